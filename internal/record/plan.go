@@ -1,0 +1,95 @@
+// Package record declares what the arena stores while it plays a tournament,
+// and the [Ledger] through which it does so.
+//
+// Package results implements the ledger. The records live here so that the
+// write path, which changes with the arena, is no public promise.
+package record
+
+import "time"
+
+// A Plan is everything needed to play a tournament, or the rest of one.
+type Plan struct {
+	ID      int64
+	Title   string
+	Started time.Time
+	Rules   string // canonical
+	Players int    // seats at a table, and so matches in a set
+	Seed    string // secret until Finished
+
+	Entrants []Entrant // sorted by name
+	Gauntlet string    // if set, only this bot's tables are played
+	Sets     int64     // per table
+	Replays  int64     // how many of each table's first matches are kept
+
+	MoveTime  time.Duration
+	StartTime time.Duration
+	Memory    int64 // bytes per bot process
+
+	Remote   bool // played by workers
+	Finished bool
+}
+
+// An Entrant is one bot of a tournament.
+type Entrant struct {
+	Name    string
+	Version string
+	// Origin says how to run the bot again. Only package entrant reads it.
+	Origin string
+	// ChunkSets is the largest chunk that the bot should be given.
+	ChunkSets int64
+
+	// Strikes counts the strikes in the chunks stored so far.
+	Strikes int64
+	// Disqualified is nil while the bot's tables count.
+	Disqualified *Disqualification
+}
+
+// A Disqualification says why a bot's tables do not count.
+type Disqualification struct {
+	Reason string
+	Detail string
+}
+
+// MatchesPerTable is the number of matches that each table plays.
+func (p *Plan) MatchesPerTable() int64 { return p.Sets * int64(p.Players) }
+
+// FirstMatch is the number of a table's first match. Matches are numbered from
+// 1 through the tournament: by table, then set, then rotation of the seats.
+func (p *Plan) FirstMatch(table int) int64 { return int64(table)*p.MatchesPerTable() + 1 }
+
+// Locate finds a match by its number. It reports false if there is none.
+func (p *Plan) Locate(match int64) (table int, set int64, rotation int, ok bool) {
+	if match < 1 || match > int64(p.TableCount())*p.MatchesPerTable() {
+		return 0, 0, 0, false
+	}
+	within, players := (match-1)%p.MatchesPerTable(), int64(p.Players)
+	return int((match - 1) / p.MatchesPerTable()), within / players, int(within % players), true
+}
+
+// Names gives the names of the entrants with these indexes.
+func (p *Plan) Names(bots []int) []string {
+	names := make([]string, len(bots))
+	for i, bot := range bots {
+		names[i] = p.Entrants[bot].Name
+	}
+	return names
+}
+
+// Counts reports whether a table of these entrants counts: none is disqualified.
+func (p *Plan) Counts(bots []int) bool {
+	for _, bot := range bots {
+		if p.Entrants[bot].Disqualified != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// ScheduledMatches is the number of matches that were planned for an entrant.
+func (p *Plan) ScheduledMatches(bot int) int64 {
+	others, seats := len(p.Entrants)-1, p.Players-1
+	if p.Gauntlet != "" && p.Gauntlet != p.Entrants[bot].Name {
+		others, seats = others-1, seats-1
+	}
+	return Combinations(others, seats) * p.MatchesPerTable()
+}
