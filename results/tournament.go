@@ -1,0 +1,119 @@
+package results
+
+import "time"
+
+// A Status says how far a tournament has come.
+type Status string
+
+// An unfinished tournament is running while a process plays it or workers may.
+const (
+	Running     Status = "running"
+	Interrupted Status = "interrupted"
+	Finished    Status = "finished"
+)
+
+// A Summary describes a tournament without its results.
+type Summary struct {
+	ID      int64     `json:"tournament"`
+	Title   string    `json:"title"`
+	Started time.Time `json:"started"` // UTC, to the second
+	Rules   string    `json:"rules"`   // canonical
+	Status  Status    `json:"status"`
+	Seed    *string   `json:"seed"` // nil until the tournament is finished
+
+	// The counts leave out the tables of disqualified bots.
+	Matches        int64   `json:"matches"`
+	PlannedMatches int64   `json:"planned_matches"`
+	Decisions      int64   `json:"decisions"`
+	Seconds        float64 `json:"seconds"` // spent playing
+
+	Bots    int    `json:"bots"`             // entered, the disqualified included
+	Players int    `json:"players"`          // seats at a table
+	Replays int64  `json:"replays"`          // how many of each table's first matches are kept
+	Remote  bool   `json:"remote"`           // played by workers
+	Leader  string `json:"leader,omitempty"` // first in the standings, once finished
+}
+
+// A Tournament is a tournament with its results so far. A disqualified bot
+// appears in Disqualified alone: its tables count nowhere. No list is nil.
+type Tournament struct {
+	Summary
+	Gauntlet     string             `json:"gauntlet,omitempty"` // the bot that sits at every table
+	Standings    []Standing         `json:"standings"`          // best first, of the bots that have played
+	Tables       []Table            `json:"tables"`             // those begun, in the order of their matches
+	Faults       []Fault            `json:"faults"`             // by bot, then reason
+	Disqualified []Disqualification `json:"disqualified"`       // by bot
+}
+
+// A Standing is one version of a bot in a tournament or on a ladder.
+type Standing struct {
+	Rank    int    `json:"rank"` // from 1, and never shared
+	Bot     string `json:"bot"`
+	Version string `json:"version"`
+
+	*Rating // nil in solitaire
+
+	Matches  int64 `json:"matches"`
+	Wins     int64 `json:"wins"`
+	Forfeits int64 `json:"forfeits"`
+	// SeatWins counts the wins from each seat. A bot plays the same number of
+	// matches in every seat.
+	SeatWins []int64 `json:"seat_wins"`
+
+	*Points        // nil but in Pointy
+	Chips   *int64 `json:"chips,omitempty"` // the net total; nil without an ante
+
+	// Separated is true if the data puts this bot above the next one in the
+	// list: the 95% interval of their difference excludes zero. It is true for
+	// the last.
+	Separated bool `json:"separated"`
+}
+
+// A Rating is an Elo rating with its 95% interval. The bot named reference is
+// 1500 by definition, so its interval has no width.
+type Rating struct {
+	Elo     float64 `json:"elo"`
+	EloLow  float64 `json:"elo_low"`
+	EloHigh float64 `json:"elo_high"`
+	// Anchored is false if no chain of tables leads to reference. Such a group
+	// of bots is centred on 1500, and compares with no bot outside it.
+	Anchored bool `json:"anchored"`
+	// Prior is true if a perfect score left the bot without a finite rating,
+	// and the prior supplied one: the true gap may be far wider.
+	Prior bool `json:"prior"`
+}
+
+// Points are a bot's scores in one match of Pointy: their mean, with its 95%
+// interval, and the best.
+type Points struct {
+	MeanPoints     float64 `json:"mean_points"`
+	MeanPointsLow  float64 `json:"mean_points_low"`
+	MeanPointsHigh float64 `json:"mean_points_high"`
+	BestPoints     int64   `json:"best_points"`
+}
+
+// A Table is the score between some bots. Its lists are in the order of Bots.
+type Table struct {
+	Bots          []string `json:"bots"`                  // sorted
+	Versions      []string `json:"versions,omitempty"`    // on a ladder of all versions only
+	FirstMatch    int64    `json:"first_match,omitempty"` // in a tournament only
+	Matches       int64    `json:"matches"`
+	Wins          []int64  `json:"wins"`
+	FirstSeatWins []int64  `json:"first_seat_wins"`
+}
+
+// A Fault counts one bot's forfeits for one reason, and describes the first.
+type Fault struct {
+	Bot    string `json:"bot"`
+	Reason string `json:"reason"`
+	Count  int64  `json:"count"`
+	Match  int64  `json:"match"`
+	Detail string `json:"detail"` // may hold the bot's own output
+}
+
+// A Disqualification says why a bot's tables do not count.
+type Disqualification struct {
+	Bot    string `json:"bot"`
+	Reason string `json:"reason"`
+	Detail string `json:"detail"` // may hold the bot's own output
+}
