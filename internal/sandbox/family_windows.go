@@ -1,0 +1,61 @@
+package sandbox
+
+import (
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+const notAProgram = uintptr(windows.ERROR_BAD_EXE_FORMAT)
+
+// family is a job object, which Windows ends when its last handle closes.
+type family struct{ job windows.Handle }
+
+// janitor has nothing to do where the system ends families itself.
+var janitor noJanitor
+
+type noJanitor struct{}
+
+func (noJanitor) add(chore) error { return nil }
+
+func (noJanitor) remove(chore) {}
+
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+}
+
+func (p *Process) adopt(spec Spec) (err error) {
+	if p.family.job, err = windows.CreateJobObject(nil, nil); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			p.release()
+		}
+	}()
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if spec.Memory > 0 {
+		limits.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_JOB_MEMORY
+		limits.JobMemoryLimit = uintptr(spec.Memory)
+	}
+	if _, err := windows.SetInformationJobObject(p.family.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return err
+	}
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.SYNCHRONIZE, false, uint32(p.pid))
+	if err != nil {
+		return err
+	}
+	defer windows.CloseHandle(process)
+	err = windows.AssignProcessToJobObject(p.family.job, process)
+	if state, _ := windows.WaitForSingleObject(process, 0); state == windows.WAIT_OBJECT_0 {
+		return nil // a program that has already ended cannot join, and need not
+	}
+	return err
+}
+
+func (p *Process) killFamily() { _ = windows.TerminateJobObject(p.family.job, 1) }
+
+func (p *Process) release() { _ = windows.CloseHandle(p.family.job) }

@@ -1,0 +1,69 @@
+package sandbox
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+)
+
+// The Landlock versions that first restrict these. Seccomp stands in before them.
+const (
+	landlockTruncate = 3
+	landlockSignals  = 6
+)
+
+// systemPaths is what every program may read. It leaves out the rest of /usr, where people
+// keep projects and databases, and the rest of /etc.
+var systemPaths = []string{
+	"/bin", "/sbin", "/lib", "/lib32", "/lib64",
+	"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec", "/usr/share",
+	"/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec", "/usr/local/share",
+	"/nix/store", "/gnu/store",
+	"/etc/ld.so.cache", "/etc/ld-musl-*.path", "/etc/localtime", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf",
+	"/etc/crypto-policies", "/etc/java*", "/etc/perl", "/etc/python3*",
+	"/dev/zero", "/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
+}
+
+var systemRules = sync.OnceValue(func() []landlock.Rule {
+	var paths []string
+	for _, pattern := range systemPaths {
+		matches, _ := filepath.Glob(pattern) // the patterns are well formed
+		for _, match := range matches {
+			if path, err := filepath.EvalSymlinks(match); err == nil && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return append(readRules(paths), landlock.RWFiles(os.DevNull))
+})
+
+func readRules(paths []string) []landlock.Rule {
+	var rules []landlock.Rule
+	for _, path := range paths {
+		switch info, err := os.Stat(path); {
+		case err != nil: // what the arena cannot reach, the program cannot either
+		case info.IsDir():
+			rules = append(rules, landlock.RODirs(path).IgnoreIfMissing())
+		default:
+			rules = append(rules, landlock.ROFiles(path).IgnoreIfMissing())
+		}
+	}
+	return rules
+}
+
+// ruleset returns the descriptor of a Landlock ruleset, for the caller to close.
+func (m means) ruleset(read []string, scratch string) (int, error) {
+	versions := []landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6}
+	config := versions[min(m.landlock, len(versions))-1]
+
+	// With a symbolic link, a bot could pass off someone else's socket as its own.
+	const never = ll.AccessFSMakeSym | ll.AccessFSMakeChar | ll.AccessFSMakeBlock | ll.AccessFSIoctlDev
+	write := landlock.PathAccess(config.HandledAccessFS&^never, scratch)
+
+	fd, _, err := config.NewRulesetFD(slices.Concat(systemRules(), readRules(read), []landlock.Rule{write})...)
+	return fd, err
+}

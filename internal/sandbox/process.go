@@ -1,0 +1,162 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+// Process is a started program and its family. The family ends when the program does.
+// Its methods may be called from any goroutine.
+type Process struct {
+	pid     int
+	scratch string
+	done    chan struct{}
+	exit    string // set before done closes
+	family  family
+
+	mu     sync.Mutex
+	ended  bool // pid may be someone else's now
+	excess excess
+}
+
+// excess is the limit for which a family was killed.
+type excess string
+
+const (
+	tooMuchMemory  excess = "out of memory"
+	tooManyTasks   excess = "too many processes and threads"
+	tooMuchScratch excess = "too much in its scratch folder"
+)
+
+// Start runs a program. An error is either an *ExecError or a failure of the host.
+func Start(spec Spec) (*Process, error) {
+	if spec.Mode == Require {
+		if _, err := Check(Require); err != nil {
+			return nil, err
+		}
+	}
+	path, err := locate(spec.Path)
+	if err != nil {
+		return nil, &ExecError{Path: spec.Path, Err: err}
+	}
+	spec.Path = path
+	return startWith(spec, start)
+}
+
+// startWith fills in what spec leaves out and calls start, which on success must see to it
+// that finish is called.
+func startWith(spec Spec, start func(*Process, Spec) error) (*Process, error) {
+	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
+	if err != nil {
+		return nil, fmt.Errorf("starting a bot: %w", err)
+	}
+	defer null.Close()
+	scratch, err := makeScratch()
+	if err != nil {
+		return nil, fmt.Errorf("making a bot's scratch folder: %w", err)
+	}
+	if len(spec.Args) == 0 {
+		spec.Args = []string{spec.Path}
+	}
+	spec.Stdin, spec.Stdout, spec.Stderr = cmp.Or(spec.Stdin, null), cmp.Or(spec.Stdout, null), cmp.Or(spec.Stderr, null)
+	spec.Dir = cmp.Or(spec.Dir, scratch)
+	spec.Env = environment(spec, scratch)
+
+	p := &Process{scratch: scratch, done: make(chan struct{})}
+	if err := start(p, spec); err != nil {
+		dropScratch(scratch)
+		return nil, err
+	}
+	return p, nil
+}
+
+func locate(path string) (string, error) {
+	if filepath.Base(path) == path {
+		found, err := exec.LookPath(path)
+		if err != nil {
+			return "", err
+		}
+		path = found
+	}
+	return filepath.Abs(path)
+}
+
+// Pid returns the program's process id, which on Unix is also its family's group id.
+func (p *Process) Pid() int { return p.pid }
+
+// Scratch returns the only folder in which the family may write. Its path is short enough
+// to hold a unix socket, and it is gone once Done closes.
+func (p *Process) Scratch() string { return p.scratch }
+
+// Done closes when the program has ended and its family and scratch folder are gone.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Kill ends the whole family, running or stopped, and waits for Done.
+func (p *Process) Kill() {
+	p.killFor("")
+	<-p.done
+}
+
+// Exit says how the program ended, such as "exit status 3", "signal: killed" or
+// "killed: out of memory". It is empty until Done closes.
+func (p *Process) Exit() string {
+	select {
+	case <-p.done:
+		return p.exit
+	default:
+		return ""
+	}
+}
+
+// OutOfMemory reports whether the family was killed for holding more than Spec.Memory.
+// A program that is merely refused memory fails in its own way, and says so on Stderr.
+func (p *Process) OutOfMemory() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.excess == tooMuchMemory
+}
+
+// Usage returns the time that the family's threads have spent running, and ready to run but
+// waiting for a core. Neither ever decreases. Both are sums, so with several busy threads they
+// grow faster than the clock. ok is false where the system does not tell, and after the end.
+// A call lists the system's processes: it suits a deadline, not every decision.
+func (p *Process) Usage() (cpu, waiting time.Duration, ok bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ended {
+		return 0, 0, false
+	}
+	return p.usage()
+}
+
+func (p *Process) killFor(reason excess) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.ended {
+		p.excess = cmp.Or(p.excess, reason)
+		p.killFamily()
+	}
+}
+
+// end kills what the program has left behind. No signal is sent after it.
+func (p *Process) end() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.killFamily()
+	p.ended = true
+}
+
+// finish follows end, once the family is gone.
+func (p *Process) finish(exit string) {
+	p.exit = exit
+	if p.excess != "" {
+		p.exit = "killed: " + string(p.excess)
+	}
+	dropScratch(p.scratch)
+	close(p.done)
+}
