@@ -53,11 +53,16 @@ func processGroups() map[int][]int {
 
 func onlyZombies(group int) bool {
 	for _, pid := range processGroups()[group] {
-		if s := readStatus(pid); s.threads > 1 || s.threads == 1 && !s.zombie {
+		if alive(pid) {
 			return false
 		}
 	}
 	return true
+}
+
+func alive(pid int) bool {
+	s := readStatus(pid)
+	return s.threads > 1 || s.threads == 1 && !s.zombie
 }
 
 // status is the state of a process, and zero for one that is gone.

@@ -1,0 +1,167 @@
+package sandbox
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// roleVariable makes the test binary play one of roles, or try one of deeds.
+const roleVariable = "SANDBOX_TEST_ROLE"
+
+// patience bounds a wait for something that takes milliseconds.
+const patience = time.Minute
+
+func TestMain(m *testing.M) {
+	name, ok := os.LookupEnv(roleVariable)
+	if !ok {
+		os.Exit(m.Run())
+	}
+	play, ok := roles[name]
+	if !ok {
+		play = deeds[name]
+	}
+	if err := play(); err != nil {
+		fmt.Println("refused:", err)
+	} else {
+		fmt.Println("done")
+	}
+}
+
+// TestAsOrdinaryUser runs the other tests again without root's powers.
+func TestAsOrdinaryUser(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("the tests already run as an ordinary user")
+	}
+	t.Parallel()
+	const user = 54321
+	home, err := os.MkdirTemp("/tmp", "sandbox-test-")
+	must(t, err)
+	t.Cleanup(func() { os.RemoveAll(home) })
+	if err := os.Chown(home, user, user); err != nil {
+		t.Skipf("root cannot give a folder away here: %v", err)
+	}
+	program, err := os.ReadFile(testBinary(t))
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(home, "test"), program, 0o755))
+
+	// The copy is busy while a child that another test has just forked holds it open.
+	var output []byte
+	eventually(t, "the copy of the tests can be executed", func() bool {
+		cmd := exec.Command(filepath.Join(home, "test"), "-test.v")
+		cmd.Dir, cmd.Env = home, []string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + home}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: user, Gid: user}}
+		output, err = cmd.CombinedOutput()
+		return !errors.Is(err, syscall.ETXTBSY)
+	})
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	t.Logf("%d passed, %d skipped", strings.Count(string(output), "--- PASS"), strings.Count(string(output), "--- SKIP"))
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+func testBinary(t testing.TB) string {
+	path, err := os.Executable()
+	must(t, err)
+	return path
+}
+
+func role(t testing.TB, name string, env ...string) Spec {
+	return Spec{Path: testBinary(t), Env: append(env, roleVariable+"="+name)}
+}
+
+func shell(script string) Spec { return Spec{Path: "/bin/sh", Args: []string{"sh", "-c", script}} }
+
+// fullMeans returns this system's means, and skips the test where they have gaps.
+func fullMeans(t *testing.T) means {
+	m, err := systemMeans()
+	must(t, err)
+	if gaps := m.gaps(); len(gaps) > 0 {
+		t.Skipf("this system cannot confine: %s", gaps)
+	}
+	return m
+}
+
+// onEachSystem runs test with this system's means, and with those of poorer systems.
+func onEachSystem(t *testing.T, test func(*testing.T, means)) {
+	here := fullMeans(t)
+	shared, oldest := here, here
+	shared.counting = withUser
+	oldest.counting, oldest.landlock = withUser, 1
+	for name, m := range map[string]means{"here": here, "one user for all": shared, "first Landlock": oldest} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, m)
+		})
+	}
+}
+
+// running is a process with both of its outputs on one pipe.
+type running struct {
+	*Process
+	t      *testing.T
+	output *bufio.Reader
+}
+
+func begin(t *testing.T, m means, spec Spec) running {
+	t.Helper()
+	r, w, err := os.Pipe()
+	must(t, err)
+	defer w.Close()
+	t.Cleanup(func() { r.Close() })
+	must(t, r.SetReadDeadline(time.Now().Add(patience)))
+	spec.Stdout, spec.Stderr = w, w
+	p, err := startWith(spec, m.start)
+	must(t, err)
+	t.Cleanup(p.Kill)
+	return running{p, t, bufio.NewReader(r)}
+}
+
+func (r running) line() string {
+	r.t.Helper()
+	line, err := r.output.ReadString('\n')
+	must(r.t, err)
+	return strings.TrimSpace(line)
+}
+
+// rest waits for the end and returns the output that is left.
+func (r running) rest() string {
+	r.t.Helper()
+	output, err := io.ReadAll(r.output)
+	must(r.t, err)
+	<-r.Done()
+	return strings.TrimSpace(string(output))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func stopped(pid int) bool {
+	return strings.Contains(string(readProc(fmt.Sprintf("/proc/%d/stat", pid))), ") T ")
+}
