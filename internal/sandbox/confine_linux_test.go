@@ -111,7 +111,7 @@ func TestInheritsNothing(t *testing.T) {
 	must(t, err)
 	defer unix.Close(leak)
 	for _, m := range []means{{}, fullMeans(t)} {
-		if got := begin(t, m, role(t, "list descriptors")).rest(); got != "0 1 2 done" {
+		if got := begin(t, m, role(t, "list descriptors")).line(); got != "0 1 2" {
 			t.Errorf("descriptors: %s", got)
 		}
 		r := begin(t, m, Spec{Path: "/usr/bin/env", Env: []string{"GIVEN=a=b", "LANG=C"}})

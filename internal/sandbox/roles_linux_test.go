@@ -35,12 +35,13 @@ var roles = map[string]func() error{
 		return second(io.WriteString(conn, "inherited"))
 	},
 	"list descriptors": func() error {
+		var open []any
 		for fd := range maxOpenFiles {
 			if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
-				fmt.Print(fd, " ")
+				open = append(open, fd)
 			}
 		}
-		return nil
+		return second(fmt.Println(open...))
 	},
 	"print capabilities": func() error {
 		var sets [2]unix.CapUserData

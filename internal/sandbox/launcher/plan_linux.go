@@ -5,8 +5,8 @@ import (
 	"syscall"
 )
 
-// Variable, in the environment of any binary that imports this package, turns it into the
-// launcher. Its value is the descriptor of a socket that brings the Plan and takes the Report.
+// Variable turns any binary that imports this package into the launcher, by being in its
+// environment. Its value is the descriptor of a socket for the Plan and the Report.
 const Variable = "DICEARENA_LAUNCHER_FD"
 
 // Plan says how to confine the launcher, and which program it then becomes.
