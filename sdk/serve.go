@@ -1,0 +1,69 @@
+package sdk
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+
+	"github.com/dicearena/dicearena/internal/wire"
+)
+
+// Serve plays the bot for the arena that started this program, until the arena
+// ends it. Run by hand, it says how to enter the bot, and exits.
+func Serve(bot Bot) {
+	if os.Getenv(wire.CookieKey) != wire.CookieValue {
+		fmt.Fprintln(os.Stderr, `This is a Dice Arena bot: the arena starts it. Give its folder, its Go file or
+this program to one of:
+
+	dicearena compare BOT    is it stronger than the reference?
+	dicearena run BOT        rate it against the built-in bots`)
+		os.Exit(2)
+	}
+	stdout, stderr := os.Stdout, os.Stderr
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: wire.Handshake(),
+		Logger:          hclog.NewNullLogger(),
+		Plugins: plugin.PluginSet{wire.PluginName: wire.Plugin{NewServer: func(broker *plugin.MuxBroker) any {
+			// go-plugin sends prints through a stream that loses them in a crash.
+			os.Stdout, os.Stderr = stdout, stderr
+			return &server{bot, broker}
+		}}},
+	})
+}
+
+type server struct {
+	bot    Bot
+	broker *plugin.MuxBroker
+}
+
+// Open is the arena's one remote call.
+func (s *server) Open(args wire.OpenArgs, reply *wire.OpenReply) error {
+	rules, err := ParseRules(args.Rules)
+	if err != nil {
+		reply.Refusal = err.Error()
+		return nil
+	}
+	go func() {
+		defer os.Exit(1) // reached only if the bot function ends its goroutine
+		if err := s.play(rules, args); !errors.Is(err, io.EOF) {
+			fmt.Fprintln(os.Stderr, "lost the arena:", err)
+		}
+		os.Exit(0)
+	}()
+	return nil
+}
+
+func (s *server) play(rules Rules, args wire.OpenArgs) error {
+	if args.Socket != 0 {
+		return newPlayer(s.bot, rules, os.NewFile(uintptr(args.Socket), "arena")).play()
+	}
+	stream, err := s.broker.Accept(args.Stream)
+	if err != nil {
+		return err
+	}
+	return newPlayer(s.bot, rules, stream).play()
+}
