@@ -1,0 +1,154 @@
+// Package cache keeps snapshots and builds of bots between commands.
+//
+// An entry is a folder, named after its content, that appears whole or not at
+// all. Any number of processes may share the cache. It stays near its size
+// limit by dropping what was used longest ago, but never an entry that a
+// running process has asked for.
+package cache
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/gofrs/flock"
+)
+
+const defaultLimit = 1 << 30
+
+// A Cache is one cache folder, as this process uses it.
+type Cache struct {
+	// Dir is the folder's real, absolute path.
+	Dir   string
+	limit int64
+
+	mu        sync.Mutex
+	lease     *lease
+	untilTrim int64 // bytes that may be added before the size is checked again
+}
+
+// opened holds one Cache per folder, since a lease belongs to the process.
+var opened sync.Map
+
+// Open returns the cache in DICEARENA_CACHE, or else in the user's cache folder.
+func Open() (*Cache, error) {
+	dir, err := locate()
+	if err == nil {
+		dir, err = prepare(dir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the cache of bots: %w; set DICEARENA_CACHE to a folder that you can write", err)
+	}
+	limit := uint64(defaultLimit)
+	if text := os.Getenv("DICEARENA_CACHE_SIZE"); text != "" {
+		if limit, err = humanize.ParseBytes(text); err != nil {
+			return nil, fmt.Errorf("DICEARENA_CACHE_SIZE is %q, which is not a size such as 2GiB", text)
+		}
+	}
+	c, _ := opened.LoadOrStore(dir, &Cache{Dir: dir, limit: int64(min(limit, 1<<62))})
+	return c.(*Cache), nil
+}
+
+func locate() (string, error) {
+	if dir := os.Getenv("DICEARENA_CACHE"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	if base, err := os.UserCacheDir(); err == nil {
+		if dir := filepath.Join(base, "dicearena"); os.MkdirAll(dir, 0o700) == nil {
+			return dir, nil
+		}
+	}
+	// Anyone can write in the temporary folder, so the name may have been taken.
+	dir := filepath.Join(os.TempDir(), fmt.Sprintf("dicearena-cache-%d", os.Getuid()))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || !isPrivate(info) {
+		return "", fmt.Errorf("%s is not a private folder", dir)
+	}
+	return filepath.Abs(dir)
+}
+
+func prepare(dir string) (string, error) {
+	for _, sub := range []string{"entries", "leases", "locks"} {
+		if err := os.MkdirAll(filepath.Join(dir, sub), 0o700); err != nil {
+			return "", err
+		}
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// Find returns an entry's folder and whether it exists. From now on the entry
+// is safe from eviction, until the process ends or calls Release as often.
+func (c *Cache) Find(name string) (dir string, found bool, err error) {
+	if err := c.pin(name); err != nil {
+		return "", false, fmt.Errorf("cannot use the cache of bots: %w", err)
+	}
+	dir = c.entry(name)
+	now := time.Now()
+	return dir, os.Chtimes(dir, now, now) == nil, nil
+}
+
+// Add makes an entry, for which Find has been called, from what fill puts in an
+// empty folder. If another process was quicker, that one's entry stays.
+func (c *Cache) Add(name string, fill func(dir string) error) error {
+	dir, err := c.TempDir()
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := fill(dir); err != nil {
+		return err
+	}
+	size := sizeOf(dir)
+	if err := os.Rename(dir, c.entry(name)); err != nil {
+		if _, gone := os.Stat(c.entry(name)); gone != nil {
+			return err
+		}
+	}
+	c.grew(size)
+	return nil
+}
+
+// Discard removes an entry that turned out to be damaged.
+func (c *Cache) Discard(name string) error {
+	trash, err := c.TempDir()
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(trash)
+	if err := os.Rename(c.entry(name), filepath.Join(trash, name)); !os.IsNotExist(err) {
+		return err
+	}
+	return nil
+}
+
+// TempDir makes a folder for the caller to remove. If the process dies first, a
+// later one removes it.
+func (c *Cache) TempDir() (string, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.takeLease(); err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(c.lease.tempDir(), 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(c.lease.tempDir(), "")
+}
+
+// Lock waits until no other goroutine or process holds the lock of this name.
+// Locks are files that stay, so callers keep to a small set of names.
+func (c *Cache) Lock(ctx context.Context, name string) (unlock func(), err error) {
+	lock := flock.New(filepath.Join(c.Dir, "locks", name))
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+func (c *Cache) entry(name string) string { return filepath.Join(c.Dir, "entries", name) }

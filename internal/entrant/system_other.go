@@ -1,0 +1,9 @@
+//go:build !unix
+
+package entrant
+
+import "os/exec"
+
+func holdForks() (release func()) { return func() {} }
+
+func killTreeOnCancel(*exec.Cmd) {}
