@@ -6,7 +6,9 @@
 package results
 
 import (
+	"context"
 	"errors"
+	"strings"
 
 	"github.com/dicearena/dicearena/internal/record"
 )
@@ -16,19 +18,50 @@ import (
 var ErrNotFound = errors.New("not found")
 
 // A DB is an open database of results. It is safe for concurrent use.
-//
-// The methods, which are landing:
-//
-//	Open(ctx, target) (*DB, error)
-//	OpenExisting(ctx, target) (*DB, error) // a missing file reads as empty
-//	Copy(ctx, from, to *DB) ([]Copied, error)
-//	(*DB) Close() error
-//	(*DB) Location() string
-//	(*DB) Tournaments(ctx) ([]Summary, error) // latest first
-//	(*DB) Summary(ctx, id) (Summary, error)
-//	(*DB) Tournament(ctx, id) (Tournament, error)
-//	(*DB) Ladder(ctx, rules string, LadderOptions) (Ladder, error)
-//	(*DB) Ladders(ctx) ([]LadderSummary, error)
-//	(*DB) History(ctx, bot string) (History, error)
-//	(*DB) Delete(ctx, id) error
 type DB record.Handle
+
+// Open opens the database at target, which is a postgres:// or postgresql://
+// URL or the path of a file. It creates the file and the tables if need be,
+// and brings older tables up to date. It changes nothing in a database that
+// belongs to another program or to a later release.
+func Open(ctx context.Context, target string) (*DB, error) { return open(ctx, target, true) }
+
+// OpenExisting is like [Open], but creates nothing until there is a tournament
+// to store. Until then, or until another process stores one, a missing file or
+// an empty schema reads as a database with no tournaments.
+func OpenExisting(ctx context.Context, target string) (*DB, error) { return open(ctx, target, false) }
+
+func open(ctx context.Context, target string, create bool) (*DB, error) {
+	s, err := connect(target)
+	if err != nil {
+		return nil, err
+	}
+	err = s.retry(ctx, s.engine.openPatience(), func() error { return s.prepare(ctx, create) })
+	if err != nil && !errors.Is(err, errBlank) {
+		_ = s.pool.Close()
+		return nil, err
+	}
+	return (*DB)(record.NewHandle(s)), nil
+}
+
+func connect(target string) (*store, error) {
+	scheme, rest, isURL := strings.Cut(target, "://")
+	lower := strings.ToLower(target)
+	switch scheme = strings.ToLower(strings.TrimSpace(scheme)); {
+	case isURL && (scheme == "postgres" || scheme == "postgresql"):
+		return connectPostgres(scheme + "://" + strings.TrimSpace(rest))
+	case target == "", isURL, strings.HasPrefix(lower, "postgres:"), strings.HasPrefix(lower, "postgresql:"),
+		strings.Contains(lower, "password="), strings.Contains(lower, "dbname="):
+		// The target is not quoted: it may hold a password.
+		return nil, errors.New("a database is the path of a file, or a URL like postgres://USER:PASSWORD@HOST/NAME")
+	}
+	return connectSQLite(target)
+}
+
+func (db *DB) store() *store { return (*record.Handle)(db).Ledger().(*store) }
+
+// Close releases the database.
+func (db *DB) Close() error { return db.store().pool.Close() }
+
+// Location names the database for people. It never holds a password.
+func (db *DB) Location() string { return db.store().location }

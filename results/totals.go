@@ -1,0 +1,169 @@
+package results
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/record"
+)
+
+// totals are the sums of one table's stored chunks.
+type totals struct {
+	bots      []int
+	played    []span // ascending, and neither touching nor overlapping
+	decisions int64
+	tallies   []record.Tally
+}
+
+// A span is the sets from first up to, but not including, end.
+type span struct{ first, end int64 }
+
+func newTotals(bots []int) *totals {
+	t := &totals{bots: bots, tallies: make([]record.Tally, len(bots))}
+	for i := range t.tallies {
+		t.tallies[i].SeatWins = make([]int64, len(bots))
+		t.tallies[i].Products = make([]int64, len(bots))
+	}
+	return t
+}
+
+func (t *totals) sets() int64 {
+	var sets int64
+	for _, s := range t.played {
+		sets += s.end - s.first
+	}
+	return sets
+}
+
+func (t *totals) matches() int64 { return t.sets() * int64(len(t.bots)) }
+
+// overlap counts the sets of a chunk that are in the totals already.
+func (t *totals) overlap(key record.Key) int64 {
+	var sets int64
+	for _, s := range t.played {
+		sets += max(0, min(s.end, key.First+key.Sets)-max(s.first, key.First))
+	}
+	return sets
+}
+
+// add takes in a chunk that has no overlap.
+func (t *totals) add(c *record.Chunk) {
+	spans := append(t.played, span{c.First, c.First + c.Sets})
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.first, b.first) })
+	t.played = spans[:1]
+	for _, s := range spans[1:] {
+		if last := &t.played[len(t.played)-1]; last.end == s.first {
+			last.end = s.end
+		} else {
+			t.played = append(t.played, s)
+		}
+	}
+
+	t.decisions += c.Decisions
+	for i, from := range c.Tallies {
+		to := &t.tallies[i]
+		addEach(to.SeatWins, from.SeatWins)
+		addEach(to.Products, from.Products)
+		to.Forfeits += from.Forfeits
+		to.Points += from.Points
+		to.PointSquares += from.PointSquares
+		to.BestPoints = max(to.BestPoints, from.BestPoints)
+		to.Chips += from.Chips
+	}
+}
+
+func addEach(to, from []int64) {
+	for i, n := range from {
+		to[i] += n
+	}
+}
+
+func sum(numbers []int64) int64 {
+	var total int64
+	for _, n := range numbers {
+		total += n
+	}
+	return total
+}
+
+// Stored totals are varints: the number of bots and of spans, the bots, and
+// then the numbers in the order of walk.
+func (t *totals) walk(visit func(*int64)) {
+	for i := range t.played {
+		visit(&t.played[i].first)
+		visit(&t.played[i].end)
+	}
+	visit(&t.decisions)
+	for i := range t.tallies {
+		tally := &t.tallies[i]
+		for j := range t.bots {
+			visit(&tally.SeatWins[j])
+			visit(&tally.Products[j])
+		}
+		for _, n := range [...]*int64{&tally.Forfeits, &tally.Points, &tally.PointSquares, &tally.BestPoints, &tally.Chips} {
+			visit(n)
+		}
+	}
+}
+
+func (t *totals) encode() []byte {
+	data := binary.AppendVarint(make([]byte, 0, 64), int64(len(t.bots)))
+	data = binary.AppendVarint(data, int64(len(t.played)))
+	for _, bot := range t.bots {
+		data = binary.AppendVarint(data, int64(bot))
+	}
+	t.walk(func(n *int64) { data = binary.AppendVarint(data, *n) })
+	return data
+}
+
+var errDamaged = errors.New("the totals of a table are damaged")
+
+// decode replaces t, which has a place for each seat, by stored totals.
+func (t *totals) decode(data []byte, entrants int) error {
+	sound := true
+	next := func() int64 {
+		n, size := binary.Varint(data)
+		sound = sound && size > 0
+		data = data[max(size, 0):]
+		return n
+	}
+	seats, spans := next(), next()
+	if seats != int64(len(t.bots)) || spans < 1 || spans > int64(len(data)) {
+		return errDamaged
+	}
+	for i := range t.bots {
+		bot := next()
+		sound = sound && bot >= 0 && bot < int64(entrants) && (i == 0 || int(bot) > t.bots[i-1])
+		t.bots[i] = int(bot)
+	}
+	t.played = slices.Grow(t.played[:0], int(spans))[:spans]
+	t.walk(func(n *int64) { *n = next() })
+	for _, tally := range t.tallies {
+		sound = sound && slices.Min(tally.SeatWins) >= 0
+	}
+	if !sound || len(data) > 0 || t.sets() < 1 {
+		return errDamaged
+	}
+	return nil
+}
+
+// eachTable visits in order the tables that count. It reuses the totals.
+func (t *tx) eachTable(plan *record.Plan, visit func(table int, sums *totals)) error {
+	var (
+		table int
+		data  []byte
+		sums  = newTotals(make([]int, plan.Players))
+	)
+	return t.each(`SELECT table_number, totals FROM tables WHERE tournament = $1 ORDER BY table_number`,
+		row{plan.ID}, row{&table, &data}, func() error {
+			if err := sums.decode(data, len(plan.Entrants)); err != nil {
+				return err
+			}
+			if plan.Counts(sums.bots) {
+				visit(table, sums)
+			}
+			return nil
+		})
+}

@@ -1,0 +1,143 @@
+package results
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A tx is a transaction, with the context that it lasts for.
+type tx struct {
+	ctx   context.Context
+	inner *sql.Tx
+	store *store
+}
+
+// A row is the arguments of a statement, or the targets of a scan.
+type row = []any
+
+func (t *tx) exec(query string, args ...any) error {
+	_, err := t.inner.ExecContext(t.ctx, query, args...)
+	return err
+}
+
+// one scans a single row, or returns sql.ErrNoRows.
+func (t *tx) one(query string, args row, into ...any) error {
+	return t.inner.QueryRowContext(t.ctx, query, args...).Scan(into...)
+}
+
+// each scans every row in turn and calls visit, which must not use t.
+func (t *tx) each(query string, args, into row, visit func() error) error {
+	rows, err := t.inner.QueryContext(t.ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// column gives the values of a query for one column.
+func column[T any](t *tx, query string, args ...any) ([]T, error) {
+	var (
+		value  T
+		values []T
+	)
+	err := t.each(query, args, row{&value}, func() error {
+		values = append(values, value)
+		return nil
+	})
+	return values, err
+}
+
+// insert adds rows to into, which is a table with its columns. With an
+// onConflict clause that updates, no two rows may have one key.
+func (t *tx) insert(into string, rows []row, onConflict string) error {
+	for len(rows) > 0 {
+		// Sizes are powers of two, so that a server has few statements to cache.
+		size := t.store.batch
+		for size > len(rows) {
+			size /= 2
+		}
+		values := make([]string, size)
+		for i := range values {
+			values[i] = parameters(1+i*len(rows[0]), len(rows[0]))
+		}
+		whole := len(rows) - len(rows)%size
+		query := "INSERT INTO " + into + " VALUES " + strings.Join(values, ",") + " " + onConflict
+		if err := t.repeat(query, rows[:whole], size); err != nil {
+			return err
+		}
+		rows = rows[whole:]
+	}
+	return nil
+}
+
+// repeat runs a statement on size rows at a time.
+func (t *tx) repeat(query string, rows []row, size int) error {
+	if len(rows) == size {
+		return t.exec(query, slices.Concat(rows...)...)
+	}
+	statement, err := t.inner.PrepareContext(t.ctx, query)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	for some := range slices.Chunk(rows, size) {
+		if _, err := statement.ExecContext(t.ctx, slices.Concat(some...)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// parameters is a list like ($3,$4,$5).
+func parameters(first, count int) string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = "$" + strconv.Itoa(first+i)
+	}
+	return "(" + strings.Join(names, ",") + ")"
+}
+
+// lockArena excludes every other transaction that numbers tournaments, or that
+// changes a ladder or the stored bots. It comes before any tournament's lock.
+func (t *tx) lockArena() (lastTournament int64, err error) {
+	err = t.one(`UPDATE arena SET last_tournament = last_tournament RETURNING last_tournament`, nil, &lastTournament)
+	return lastTournament, err
+}
+
+// compute calls work, which must not use t, and meanwhile shows the server
+// that this process is alive.
+func (t *tx) compute(work func()) {
+	done, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(idleLimit / 4):
+				_ = t.exec(`SELECT 1`) // the next statement reports a lost connection
+			}
+		}
+	}()
+	work()
+	close(done)
+	<-stopped
+}
+
+// asText makes a bot's output fit for a text column.
+func asText(s string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
+}
