@@ -1,0 +1,71 @@
+package results
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/dicearena/dicearena/internal/pgtest"
+)
+
+func TestCopyThereAndBack(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx := t.Context()
+		laptop, server, back := opened(t, filepath.Join(t.TempDir(), "a.db")), opened(t, target), opened(t, filepath.Join(t.TempDir(), "b.db"))
+		for _, rules := range []string{"standard", "standard", "pointy,players=1"} {
+			finished(t, laptop, planOf(rules, "7", 100, "a@1", "faulty", "reference"))
+		}
+		check(laptop.Delete(ctx, 1))
+		plan := planOf("ante=1", "8", 100, "a", "faulty", "reference")
+		check(laptop.store().Create(ctx, plan))
+		check(laptop.store().Save(ctx, plan, playAll(plan)[:3], 5))
+		check(laptop.store().PutBot(ctx, plan.ID, "hash", []byte("bot")))
+
+		equal(t, "copied", must(Copy(ctx, laptop, server)), []Copied{{2, 2, true}, {3, 3, true}, {4, 4, true}})
+		equal(t, "again", must(Copy(ctx, laptop, server)), []Copied{{2, 2, false}, {3, 3, false}, {4, 4, false}})
+		equal(t, "onto itself", must(Copy(ctx, server, server)), []Copied{{2, 2, false}, {3, 3, false}, {4, 4, false}})
+		must(Copy(ctx, server, back))
+		everything := func(db *DB) []any {
+			replays, forfeits, err := db.store().Kept(ctx, must(db.store().Plan(ctx, 2)), 2)
+			return []any{
+				must(db.Tournaments(ctx)), must(db.Tournament(ctx, 2)), must(db.Tournament(ctx, 3)), must(db.Tournament(ctx, 4)),
+				must(db.Ladder(ctx, "standard", LadderOptions{Cross: true})), must(db.History(ctx, "a")), must(db.store().Plan(ctx, 4)),
+				replays, forfeits, err, keptForfeits(t, db, 4, 1), must(db.store().Bot(ctx, "hash")), completed(t, db, plan),
+			}
+		}
+		want := everything(laptop)
+		equal(t, "the copy", everything(server), want)
+		equal(t, "the copy's copy", everything(back), want)
+
+		// Both have a tournament 5 of their own.
+		mine, theirs := finished(t, laptop, planOf("standard", "9", 5, "a", "b")), finished(t, server, planOf("standard", "10", 5, "a", "c"))
+		equal(t, "renumbered", must(Copy(ctx, laptop, server))[3], Copied{5, 6, true})
+		equal(t, "theirs", must(server.Tournament(ctx, 5)), theirs)
+		equal(t, "mine", outcome(must(server.Tournament(ctx, 6))), outcome(mine))
+		equal(t, "the ladder", must(server.Ladders(ctx))[0], LadderSummary{"standard", 5, 3})
+	})
+}
+
+func TestCopyIsWholeOrNothing(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx, path := t.Context(), filepath.Join(t.TempDir(), "a.db")
+		from, to := opened(t, path), opened(t, target)
+		finished(t, from, planOf("standard", "1", 5, "a", "b"))
+		finished(t, from, planOf("standard", "2", 5, "a", "b"))
+		execute(t, path, `UPDATE tables SET totals = x'00' WHERE tournament = 2`)
+		_, err := Copy(ctx, from, to)
+		wantError(t, err, "nothing was copied")
+		equal(t, "the target", must(to.Tournaments(ctx)), []Summary{})
+	})
+}
+
+func TestCopyFromNowhereCreatesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	from, to := must(OpenExisting(t.Context(), "typo.db")), must(OpenExisting(t.Context(), "new.db"))
+	defer from.Close()
+	defer to.Close()
+	if _, err := Copy(t.Context(), from, to); !errors.Is(err, ErrNotFound) || len(must(os.ReadDir("."))) > 0 {
+		t.Errorf("got %v, and the files %v", err, filesBeside("."))
+	}
+}

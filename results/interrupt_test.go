@@ -1,0 +1,122 @@
+package results
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/pgtest"
+)
+
+// With this variable the test binary attends tournament 1 until its input ends.
+const attendVariable = "DICEARENA_TEST_ATTEND"
+
+func TestMain(m *testing.M) {
+	target := os.Getenv(attendVariable)
+	if target == "" {
+		os.Exit(m.Run())
+	}
+	ctx := context.Background()
+	leave := must(must(Open(ctx, target)).store().Attend(ctx, 1))
+	fmt.Println("attending")
+	_, _ = io.Copy(io.Discard, os.Stdin)
+	leave()
+}
+
+// awaitStatus allows a server the moment that it takes to notice a change.
+func awaitStatus(t *testing.T, db *DB, want Status) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); must(db.Summary(t.Context(), 1)).Status != want; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("the tournament is never %s", want)
+		}
+	}
+}
+
+func TestRunningMeansThatAProcessLives(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx, db := t.Context(), opened(t, target)
+		plan := planOf("standard", "7", 1, "a", "b")
+		check(db.store().Create(ctx, plan))
+		check(db.store().Create(ctx, planOf("standard", "8", 1, "a", "b")))
+		status := func(id int64) Status { return must(db.Summary(ctx, id)).Status }
+		leave := must(db.store().Attend(ctx, 1))
+		equal(t, "attended", []Status{status(1), status(2)}, []Status{Running, Interrupted})
+		leave()
+		equal(t, "left", status(1), Interrupted)
+
+		player := exec.CommandContext(ctx, must(os.Executable()))
+		player.Env, player.Stderr = append(os.Environ(), attendVariable+"="+target), os.Stderr
+		defer must(player.StdinPipe()).Close()
+		output := must(player.StdoutPipe())
+		check(player.Start())
+		must(bufio.NewReader(output).ReadString('\n'))
+		must(db.store().Attend(ctx, 1))()
+		equal(t, "one of two has left", status(1), Running)
+		check(player.Process.Kill())
+		_ = player.Wait()
+		if strings.HasPrefix(target, "postgres") {
+			awaitStatus(t, db, Interrupted)
+			return
+		}
+		equal(t, "killed", status(1), Interrupted)
+		completed(t, db, plan)
+		check(db.Close())
+		equal(t, "files", filesBeside(target), []string{"dicearena.db"})
+	})
+}
+
+func TestSchemasDoNotShareAttendance(t *testing.T) {
+	one, other := opened(t, pgtest.Schema(t)), opened(t, pgtest.Schema(t))
+	check(other.store().Create(t.Context(), planOf("standard", "7", 1, "a", "b")))
+	defer must(one.store().Attend(t.Context(), 1))()
+	equal(t, "the other's status", must(other.Summary(t.Context(), 1)).Status, Interrupted)
+}
+
+func TestARestartIsRiddenOut(t *testing.T) {
+	server := pgtest.Start(t)
+	ctx, db := t.Context(), opened(t, server.URL)
+	plan := planOf("standard", "7", 640, "a", "faulty", "reference")
+	check(db.store().Create(ctx, plan))
+	defer must(db.store().Attend(ctx, plan.ID))()
+
+	chunks := playAll(plan)
+	for i, stop := range []func(){server.Stop, server.Crash} {
+		begun, saved := make(chan struct{}), make(chan error, 1)
+		go func() {
+			close(begun)
+			var err error
+			for some := range slices.Chunk(chunks[15*i:15*(i+1)], 1) {
+				err = errors.Join(err, db.store().Save(ctx, plan, some, 0))
+				time.Sleep(5 * time.Millisecond)
+			}
+			saved <- err
+		}()
+		<-begun
+		stop()
+		server.Start()
+		check(<-saved)
+		awaitStatus(t, db, Running)
+	}
+	check(db.store().Finish(ctx, plan.ID))
+	equal(t, "the result", outcome(must(db.Tournament(ctx, plan.ID))), undisturbed(t, *plan))
+
+	server.Stop()
+	_, err := Open(ctx, server.URL)
+	wantError(t, err, "is PostgreSQL running there?")
+	brief, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
+	defer cancel()
+	if err := db.store().Save(brief, plan, nil, 0); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("interrupted while waiting: %v", err)
+	}
+	db.store().patience = 20 * time.Millisecond
+	wantError(t, db.store().Save(ctx, plan, nil, 0), "has been unavailable")
+}

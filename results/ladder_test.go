@@ -1,0 +1,149 @@
+package results
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/dicearena/dicearena/internal/pgtest"
+)
+
+func TestTheLadderRatesVersions(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx, db := t.Context(), opened(t, target)
+		ladder := func(options LadderOptions) Ladder { return must(db.Ladder(ctx, " Standard", options)) }
+		first := finished(t, db, planOf("standard", "1", 500, "a@111", "b@1", "reference"))
+		equal(t, "one tournament", ladder(LadderOptions{}).Standings, first.Standings)
+		equal(t, "the anchor", *first.Standings[2].Rating, Rating{Elo: 1500, EloLow: 1500, EloHigh: 1500, Anchored: true})
+
+		finished(t, db, planOf("standard", "2", 500, "a@222", "reference"))
+		latest, all := ladder(LadderOptions{Cross: true}), ladder(LadderOptions{AllVersions: true, Cross: true})
+		equal(t, "the latest", names(latest.Standings), []string{"a@222", "b@1", "reference@"})
+		equal(t, "tables", []int{len(latest.Tables), len(all.Tables), len(all.Standings)}, []int{2, 4, 4})
+		equal(t, "versions at a table", all.Tables[2].Versions, []string{"v222", "v"})
+		equal(t, "equal versions are separated", all.Standings[0].Separated, false)
+		for i, s := range latest.Standings {
+			if s.Rank != i+1 || !s.Separated {
+				t.Errorf("place %d: %+v", i+1, s)
+			}
+		}
+
+		finished(t, db, planOf("standard", "3", 500, "a@111", "reference"))
+		equal(t, "after going back", ladder(LadderOptions{}).Standings[0].Version, "v111")
+		equal(t, "summed", ladder(LadderOptions{Cross: true}).Tables[1].Matches, int64(2000))
+
+		finished(t, db, planOf("aces-wild", "4", 5, "a@3", "c"))
+		equal(t, "ladders", must(db.Ladders(ctx)), []LadderSummary{{"standard", 3, 3}, {"aces-wild", 2, 1}})
+		history := must(db.History(ctx, "a"))
+		equal(t, "history", []int{len(history.Versions), len(history.Tournaments)}, []int{3, 4})
+		equal(t, "its first tournament", history.Tournaments[3], Appearance{Summary: first.Summary, Version: "v111", Standing: &first.Standings[0]})
+		equal(t, "without reference", history.Versions[2].Anchored, false)
+		for _, name := range []string{"nobody", "\x00"} {
+			if _, err := db.History(ctx, name); !errors.Is(err, ErrNotFound) {
+				t.Errorf("the history of %q: %v", name, err)
+			}
+		}
+	})
+}
+
+func TestTheSameDiceCountOnce(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx, db := t.Context(), opened(t, target)
+		finished(t, db, planOf("standard", "7", 50, "a", "b", "reference"))
+		finished(t, db, planOf("standard", "7", 80, "a", "reference"))
+		finished(t, db, planOf("standard", "7", 80, "a", "reference"))
+		finished(t, db, planOf("standard", "8", 1, "a", "b"))
+		ladder := must(db.Ladder(ctx, "standard", LadderOptions{Cross: true}))
+		matches := map[string]int64{}
+		for _, table := range ladder.Tables {
+			matches[strings.Join(table.Bots, " ")] = table.Matches
+		}
+		for _, s := range ladder.Standings {
+			matches[s.Bot] = s.Matches
+		}
+		equal(t, "matches", matches, map[string]int64{"a b": 102, "a reference": 160, "b reference": 100, "a": 262, "b": 202, "reference": 260})
+	})
+}
+
+func TestDeleting(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx, db := t.Context(), opened(t, target)
+		first := finished(t, db, planOf("standard", "1", 50, "a@1", "reference"))
+		finished(t, db, planOf("standard", "2", 50, "a@2", "faulty", "reference"))
+		check(db.Delete(ctx, 2))
+		equal(t, "the ladder", must(db.Ladder(ctx, "standard", LadderOptions{AllVersions: true})).Standings, first.Standings)
+		equal(t, "forfeits", keptForfeits(t, db, 2, 1), nil)
+		if err := db.Delete(ctx, 2); !errors.Is(err, ErrNotFound) {
+			t.Errorf("deleting twice: %v", err)
+		}
+
+		plan := planOf("standard", "3", 50, "a", "b")
+		check(db.store().Create(ctx, plan))
+		equal(t, "the next number", plan.ID, 3)
+		leave := must(db.store().Attend(ctx, 3))
+		wantError(t, db.Delete(ctx, 3), "tournament 3 is running")
+		leave()
+		check(db.Delete(ctx, 3))
+		wantError(t, db.store().Save(ctx, plan, playAll(plan), 0), "tournament 3 has been deleted")
+		check(db.Delete(ctx, 1))
+		equal(t, "ladders", must(db.Ladders(ctx)), []LadderSummary{})
+	})
+}
+
+func TestFieldsFollowTheRules(t *testing.T) {
+	const (
+		common = " bot forfeits matches rank seat_wins separated version wins"
+		rating = " anchored elo elo_high elo_low prior"
+		points = " best_points mean_points mean_points_high mean_points_low"
+	)
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		db := opened(t, target)
+		for rules, want := range map[string]string{
+			"standard":         common + rating,
+			"players=8,ante=1": common + rating + " chips",
+			"pointy":           common + rating + points,
+			"pointy,players=1": common + points,
+		} {
+			got := finished(t, db, planOf(rules, "7", 200, "a", "b", "c", "d", "e", "f", "g@1111", "reference"))
+			var fields map[string]any
+			check(json.Unmarshal(must(json.Marshal(got.Standings[0])), &fields))
+			equal(t, rules, slices.Sorted(maps.Keys(fields)), slices.Sorted(strings.FieldsSeq(want)))
+			equal(t, "the ladder", must(db.Ladder(t.Context(), rules, LadderOptions{})).Standings, got.Standings)
+			best := got.Standings[0]
+			if got.Leader != "g" || !best.Separated || sum(best.SeatWins) != best.Wins {
+				t.Errorf("%s: the best is %+v", rules, best)
+			}
+			if best.Points == nil {
+				continue
+			}
+			// Its points are uniform from 10 to 29, in every match anew.
+			margin := 1.96 * math.Sqrt(399.0/12/float64(best.Matches))
+			if math.Abs(best.MeanPoints-19.5) > 2*margin || math.Abs(best.MeanPointsHigh-best.MeanPoints-margin) > margin/5 || best.BestPoints != 29 {
+				t.Errorf("%s: %+v, want 19.5 ± %v", rules, best.Points, margin)
+			}
+		}
+	})
+}
+
+func TestTournamentsThatEndTogetherAllCount(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		const n = 8
+		var runs sync.WaitGroup
+		for i := range n {
+			// They race to create the database, too.
+			runs.Go(func() {
+				db := must(Open(t.Context(), target))
+				defer db.Close()
+				finished(t, db, planOf("standard", fmt.Sprint(i), 10, fmt.Sprint("bot", i), "reference"))
+			})
+		}
+		runs.Wait()
+		equal(t, "ladders", must(opened(t, target).Ladders(t.Context())), []LadderSummary{{"standard", n + 1, n}})
+	})
+}
