@@ -27,7 +27,9 @@ func TestTheLadderRatesVersions(t *testing.T) {
 		equal(t, "the latest", names(latest.Standings), []string{"a@222", "b@1", "reference@"})
 		equal(t, "tables", []int{len(latest.Tables), len(all.Tables), len(all.Standings)}, []int{2, 4, 4})
 		equal(t, "versions at a table", all.Tables[2].Versions, []string{"v222", "v"})
-		equal(t, "equal versions are separated", all.Standings[0].Separated, false)
+		// The two versions share only the anchor, so their errors add in squares.
+		x, y := all.Standings[0], all.Standings[1]
+		equal(t, "the versions are separated", x.Separated, x.Elo-y.Elo > math.Hypot(x.EloHigh-x.Elo, y.EloHigh-y.Elo))
 		for i, s := range latest.Standings {
 			if s.Rank != i+1 || !s.Separated {
 				t.Errorf("place %d: %+v", i+1, s)
@@ -49,6 +51,19 @@ func TestTheLadderRatesVersions(t *testing.T) {
 				t.Errorf("the history of %q: %v", name, err)
 			}
 		}
+	})
+}
+
+func TestSeparationIsFromTheNextBotListed(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		db := opened(t, target)
+		// The old version of b wins its only set, which puts it anywhere.
+		finished(t, db, planOf("standard", "1", 1, "b@111111111111", "reference"))
+		finished(t, db, planOf("standard", "2", 2000, "a@11111111", "b@1", "reference"))
+		all := must(db.Ladder(t.Context(), "standard", LadderOptions{AllVersions: true})).Standings
+		latest := must(db.Ladder(t.Context(), "standard", LadderOptions{})).Standings
+		equal(t, "all versions", names(all), []string{"a@11111111", "b@111111111111", "b@1", "reference@"})
+		equal(t, "a from the next", []bool{all[0].Separated, latest[0].Separated, all[1].Prior}, []bool{false, true, true})
 	})
 }
 
