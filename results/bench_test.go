@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -43,7 +44,7 @@ func BenchmarkSmallRun(b *testing.B) {
 }
 
 // BenchmarkContest stores and reads the 19,900 tables of 200 bots, each in one
-// chunk with 3 KB of replays.
+// chunk with 3 KB of replays, and in no order.
 func BenchmarkContest(b *testing.B) {
 	bots := []string{"reference"}
 	for i := range 199 {
@@ -57,6 +58,7 @@ func BenchmarkContest(b *testing.B) {
 		}
 		chunks[i].Replays = slices.Clone(replays)
 	}
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(chunks), func(i, j int) { chunks[i], chunks[j] = chunks[j], chunks[i] })
 	benchEngines(b, func(b *testing.B, newTarget func() string) {
 		ctx, db := b.Context(), opened(b, newTarget())
 		step := func(name string, work func()) {

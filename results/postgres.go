@@ -49,7 +49,9 @@ func connectPostgres(target string) (*store, error) {
 		config.RuntimeParams["application_name"] = "dicearena"
 	}
 	// Keep-alives free the locks of a machine that vanishes, within a minute.
-	settings := fmt.Sprintf(`SET idle_in_transaction_session_timeout = %d;
+	// Tables grow faster than their statistics, so a scan that was cheap when a
+	// statement was planned soon is not.
+	settings := fmt.Sprintf(`SET idle_in_transaction_session_timeout = %d; SET enable_seqscan = off; SET jit = off;
 		SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3`, idleLimit.Milliseconds())
 	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error { return conn.Exec(ctx, settings).Close() }
 

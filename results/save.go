@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/record"
@@ -34,8 +35,11 @@ func (s *store) Save(ctx context.Context, plan *record.Plan, chunks []record.Chu
 	}
 	return s.amend(ctx, plan.ID, false, func(t *tx) error {
 		fresh, err := t.storeChunks(plan, chunks)
-		if err != nil || len(fresh) == 0 && len(chunks) > 0 && allPlayed(chunks) {
+		if err != nil {
 			return err
+		}
+		if len(fresh) == 0 && slices.ContainsFunc(chunks, func(c record.Chunk) bool { return !c.Split }) {
+			return nil // a repeat, whose time is counted already
 		}
 		current, err := t.withDisqualified(plan)
 		if err != nil {
@@ -56,10 +60,6 @@ func (s *store) Save(ctx context.Context, plan *record.Plan, chunks []record.Chu
 	})
 }
 
-func allPlayed(chunks []record.Chunk) bool {
-	return !slices.ContainsFunc(chunks, func(c record.Chunk) bool { return c.Split })
-}
-
 func fits(plan *record.Plan, c *record.Chunk) bool {
 	if c.Table < 0 || c.Table >= plan.TableCount() || c.First < 0 || c.Sets < 1 || c.First+c.Sets > plan.Sets {
 		return false
@@ -67,8 +67,8 @@ func fits(plan *record.Plan, c *record.Chunk) bool {
 	return c.Split || len(c.Bots) == plan.Players && len(c.Tallies) == plan.Players && plan.TableOf(c.Bots) == c.Table
 }
 
-// withDisqualified gives a plan's shape with the disqualifications that are
-// stored now. Nothing else of the entrants is filled in but their names.
+// withDisqualified gives a plan's tables with the disqualifications that are
+// stored now. The caller's own plan may be behind, or changing.
 func (t *tx) withDisqualified(plan *record.Plan) (*record.Plan, error) {
 	out, err := column[int](t, `SELECT entrant FROM entrants WHERE tournament = $1 AND disqualified IS NOT NULL`, plan.ID)
 	current := &record.Plan{
@@ -143,13 +143,23 @@ func (t *tx) totalsOf(plan *record.Plan, chunks []record.Chunk) (map[int]*totals
 	tables := map[int]*totals{}
 	var table int
 	var data []byte
-	for some := range slices.Chunk(slices.Compact(numbers), 64) {
-		args := row{plan.ID}
-		for _, number := range some {
-			args = append(args, number)
+	// One look-up for each run of numbers. Given a list, PostgreSQL scans all of
+	// a tournament that is newer than its statistics.
+	var runs []row
+	for _, number := range slices.Compact(numbers) {
+		if n := len(runs); n > 0 && runs[n-1][1] == number-1 {
+			runs[n-1][1] = number
+		} else {
+			runs = append(runs, row{number, number})
 		}
-		if err := t.each(`SELECT table_number, totals FROM tables WHERE tournament = $1 AND table_number IN `+parameters(2, len(some)),
-			args, row{&table, &data}, func() error {
+	}
+	for some := range slices.Chunk(runs, t.store.batch) {
+		queries := make([]string, len(some))
+		for i := range queries {
+			queries[i] = fmt.Sprintf(`SELECT table_number, totals FROM tables WHERE tournament = $1 AND table_number BETWEEN $%d AND $%d`, 2*i+2, 2*i+3)
+		}
+		if err := t.each(strings.Join(queries, " UNION ALL "),
+			append(row{plan.ID}, slices.Concat(some...)...), row{&table, &data}, func() error {
 				tables[table] = newTotals(make([]int, plan.Players))
 				return tables[table].decode(data, len(plan.Entrants))
 			}); err != nil {
