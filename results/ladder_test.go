@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -160,5 +161,21 @@ func TestTournamentsThatEndTogetherAllCount(t *testing.T) {
 		}
 		runs.Wait()
 		equal(t, "ladders", must(opened(t, target).Ladders(t.Context())), []LadderSummary{{"standard", n + 1, n}})
+	})
+}
+
+func TestTheManualsQueriesRun(t *testing.T) {
+	_, block, _ := strings.Cut(string(must(os.ReadFile("../docs/storage.md"))), "```sql")
+	block, _, _ = strings.Cut(block, "```")
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		db := opened(t, target)
+		finished(t, db, planOf("standard", "7", 10, "guide", "reference"))
+		var counts []int
+		for query := range strings.SplitSeq(strings.TrimRight(block, ";\r\n"), ";") {
+			var rows int
+			check(db.store().pool.QueryRow("SELECT count(*) FROM (" + query + ") AS answer").Scan(&rows))
+			counts = append(counts, rows)
+		}
+		equal(t, "rows", counts, []int{2, 1, 1})
 	})
 }
