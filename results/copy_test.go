@@ -31,7 +31,7 @@ func TestCopyThereAndBack(t *testing.T) {
 			return []any{
 				must(db.Tournaments(ctx)), must(db.Tournament(ctx, 2)), must(db.Tournament(ctx, 3)), must(db.Tournament(ctx, 4)),
 				must(db.Ladder(ctx, "standard", LadderOptions{Cross: true})), must(db.History(ctx, "a")), must(db.store().Plan(ctx, 4)),
-				replays, forfeits, err, keptForfeits(t, db, 4, 1), must(db.store().Bot(ctx, "hash")), completed(t, db, plan),
+				replays, forfeits, err, keptForfeits(t, db, 4), must(db.store().Bot(ctx, "hash")), completed(t, db, plan),
 			}
 		}
 		want := everything(laptop)

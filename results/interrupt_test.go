@@ -120,3 +120,23 @@ func TestARestartIsRiddenOut(t *testing.T) {
 	db.store().patience = 20 * time.Millisecond
 	wantError(t, db.store().Save(ctx, plan, nil, 0), "has been unavailable")
 }
+
+func TestASuspendedWriterIsCutOff(t *testing.T) {
+	target := pgtest.Schema(t)
+	ctx, paused, other := t.Context(), opened(t, target).store(), opened(t, target)
+	plan := planOf("standard", "7", 1, "a", "b")
+	check(paused.Create(ctx, plan))
+	tries := 0
+	check(paused.amend(ctx, plan.ID, false, func(tx *tx) error {
+		if tries++; tries == 1 {
+			var limit string
+			check(tx.one(`SHOW idle_in_transaction_session_timeout`, nil, &limit))
+			equal(t, "the limit", limit, idleLimit.String())
+			check(tx.exec(`SET LOCAL idle_in_transaction_session_timeout = 20`))
+			check(other.store().Save(ctx, plan, playAll(plan), 0)) // waits for the lock
+		}
+		return nil
+	}))
+	equal(t, "tries", tries, 2)
+	equal(t, "matches", must(other.Summary(ctx, plan.ID)).Matches, 2)
+}

@@ -94,7 +94,7 @@ func TestDeleting(t *testing.T) {
 		finished(t, db, planOf("standard", "2", 50, "a@2", "faulty", "reference"))
 		check(db.Delete(ctx, 2))
 		equal(t, "the ladder", must(db.Ladder(ctx, "standard", LadderOptions{AllVersions: true})).Standings, first.Standings)
-		equal(t, "forfeits", keptForfeits(t, db, 2, 1), nil)
+		equal(t, "forfeits", keptForfeits(t, db, 2), nil)
 		if err := db.Delete(ctx, 2); !errors.Is(err, ErrNotFound) {
 			t.Errorf("deleting twice: %v", err)
 		}

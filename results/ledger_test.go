@@ -71,8 +71,8 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 			check(db.store().Finish(ctx, plan.ID))
 			equal(t, rules, outcome(must(db.Tournament(ctx, plan.ID))), want)
 			equal(t, "strikes", must(db.store().Plan(ctx, plan.ID)).Entrants, must(db.store().Plan(ctx, first.ID)).Entrants)
-			kept := keptForfeits(t, db, plan.ID, 1)
-			equal(t, "kept forfeits", kept, keptForfeits(t, db, first.ID, 1))
+			kept := keptForfeits(t, db, plan.ID)
+			equal(t, "kept forfeits", kept, keptForfeits(t, db, first.ID))
 			equal(t, "their number", len(kept), record.ForfeitsKept)
 		}
 	})
@@ -157,7 +157,7 @@ func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 			check(db.store().Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
 			check(db.store().Save(ctx, plan, chunks[6:], 0))
 			check(db.store().Finish(ctx, plan.ID))
-			results, kept = append(results, outcome(must(db.Tournament(ctx, plan.ID)))), append(kept, keptForfeits(t, db, plan.ID, 1))
+			results, kept = append(results, outcome(must(db.Tournament(ctx, plan.ID)))), append(kept, keptForfeits(t, db, plan.ID))
 		}
 		got, without := results[0], undisturbed(t, *planOf("standard", "7", 200, "faulty", "reference"))
 		equal(t, "whenever it happened", results[1:], []Tournament{got, got})

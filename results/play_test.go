@@ -151,11 +151,11 @@ func outcome(t Tournament) Tournament {
 	return t
 }
 
-// keptForfeits lists the matches whose forfeits can be replayed.
-func keptForfeits(t testing.TB, db *DB, id int64, bot int) (matches []int64) {
+// keptForfeits lists the forfeits of the second entrant that can be replayed.
+func keptForfeits(t testing.TB, db *DB, id int64) (matches []int64) {
 	t.Helper()
 	check(db.store().transact(t.Context(), reading, nil, func(tx *tx) (err error) {
-		matches, err = column[int64](tx, `SELECT match_number FROM forfeits WHERE tournament = $1 AND entrant = $2 ORDER BY 1`, id, bot)
+		matches, err = column[int64](tx, `SELECT match_number FROM forfeits WHERE tournament = $1 AND entrant = 1 ORDER BY 1`, id)
 		return err
 	}))
 	return matches
