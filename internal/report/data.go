@@ -1,0 +1,95 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// WriteJSON writes a value as indented JSON. Characters that could act on a
+// terminal are written as escapes, which a reader of JSON turns back.
+func WriteJSON(w io.Writer, value any) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	safe := make([]byte, 0, text.Len())
+	for _, c := range text.String() {
+		if c != '\n' && hidden(c) {
+			safe = fmt.Appendf(safe, `\u%04x`, c)
+		} else {
+			safe = append(safe, string(c)...)
+		}
+	}
+	_, err := w.Write(safe)
+	return err
+}
+
+// WriteCSV writes a list of structs, with their JSON fields as the columns. A
+// field that every item omits has no column. A list of numbers is one cell,
+// with spaces between them.
+func WriteCSV[T any](w io.Writer, list []T) error {
+	text, err := json.Marshal(list)
+	if err != nil {
+		return err
+	}
+	var items []map[string]json.RawMessage
+	if err := json.Unmarshal(text, &items); err != nil {
+		return err
+	}
+	columns := slices.DeleteFunc(jsonFields(reflect.TypeFor[T]()), func(field string) bool {
+		return len(items) > 0 && !slices.ContainsFunc(items, func(item map[string]json.RawMessage) bool { return item[field] != nil })
+	})
+	records := [][]string{columns}
+	for _, item := range items {
+		record := make([]string, len(columns))
+		for i, field := range columns {
+			record[i] = csvCell(item[field])
+		}
+		records = append(records, record)
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// jsonFields lists a struct's JSON names in order, with those of embedded structs.
+func jsonFields(t reflect.Type) []string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	var names []string
+	for _, field := range reflect.VisibleFields(t) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" && !field.Anonymous {
+			name = field.Name
+		}
+		if field.IsExported() && name != "" && name != "-" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func csvCell(value json.RawMessage) string {
+	var text string
+	switch {
+	case len(value) == 0 || json.Unmarshal(value, &text) == nil:
+	case value[0] == '[' && !bytes.ContainsAny(value[1:], `"[{`):
+		text = strings.ReplaceAll(string(value[1:len(value)-1]), ",", " ")
+	default:
+		return Clean(string(value))
+	}
+	// A spreadsheet would run such a cell as a formula.
+	text = CleanLines(text)
+	if strings.IndexAny(strings.TrimLeftFunc(text, unicode.IsSpace), "=+-@＝＋－＠") == 0 {
+		return "'" + text
+	}
+	return text
+}

@@ -1,0 +1,109 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	redrawEvery = 100 * time.Millisecond
+	widestBar   = 30
+)
+
+// Progress shows how far some matches have come, on a terminal only. It is safe
+// for concurrent use.
+type Progress struct {
+	w   io.Writer
+	now func() time.Time
+
+	mu    sync.Mutex
+	width int    // of the terminal; 0 where there is none, and once closed
+	shown string // the bar that is on the screen
+	drawn time.Time
+	// The first update, from which the rate is measured: a resumed tournament
+	// does not start at zero.
+	started time.Time
+	base    int64
+}
+
+// NewProgress starts a bar that draws nothing until it is updated.
+func NewProgress(w io.Writer) *Progress {
+	p := &Progress{w: w, now: time.Now}
+	if width, ok := terminalWidth(w); ok {
+		p.width = width
+	}
+	return p
+}
+
+// Update says how many matches are done. It is cheap enough to call often.
+func (p *Progress) Update(done, total int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.width == 0 || total <= 0 {
+		return
+	}
+	now := p.now()
+	if p.started.IsZero() || done < p.base {
+		p.started, p.base = now, done
+	}
+	if now.Sub(p.drawn) < redrawEvery && done < total {
+		return
+	}
+	if width, ok := terminalWidth(p.w); ok {
+		p.width = width
+	}
+	p.drawn = now
+	p.draw(p.bar(min(done, total), total, now.Sub(p.started)))
+}
+
+func (p *Progress) bar(done, total int64, elapsed time.Duration) string {
+	share := float64(done) / float64(total)
+	text := fmt.Sprintf("%3d%%  %s of %s", int(100*share), Count(done), Plural(total, "match"))
+	eta := ""
+	if done > p.base && done < total {
+		const century = 100 * 365 * 24 * time.Hour
+		left := float64(elapsed) * float64(total-done) / float64(done-p.base)
+		eta = "  ETA " + Duration(time.Duration(min(left, float64(century))))
+	}
+	// The bar keeps its size as the text grows, and stays clear of the last column.
+	size := min(widestBar, p.width-len(fmt.Sprintf("[] 100%%  %s of %[1]s matches  ETA 59 min 59 s ", Count(total))))
+	if size < 5 {
+		return Shorten(fmt.Sprintf("%d%%%s", int(100*share), eta), p.width-1)
+	}
+	filled := Bar(share, size)
+	return "[" + filled + strings.Repeat(" ", max(0, size-Width(filled))) + "] " + text + eta
+}
+
+// draw overwrites the bar with spaces, which even the plainest terminal understands.
+func (p *Progress) draw(bar string) {
+	if bar == p.shown {
+		return
+	}
+	text := "\r" + bar + strings.Repeat(" ", max(0, Width(p.shown)-Width(bar)))
+	if bar == "" {
+		text += "\r"
+	}
+	fmt.Fprint(p.w, text)
+	p.shown = bar
+}
+
+// Notice prints some lines above the bar, whether or not there is a terminal.
+func (p *Progress) Notice(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	bar := p.shown
+	p.draw("")
+	fmt.Fprintln(p.w, strings.TrimRight(CleanLines(text), "\n"))
+	p.draw(bar)
+}
+
+// Close takes the bar off the screen for good. Notices still print.
+func (p *Progress) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.draw("")
+	p.width = 0
+}

@@ -1,0 +1,190 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/dicearena/dicearena/results"
+)
+
+// A figure is one column of the standings.
+type figure struct {
+	title string
+	cell  func(results.Standing) string
+}
+
+// roomyName is the width that names get before figures move to another table.
+const roomyName = 18
+
+// standings prints the figures in as few tables as fit, then what their marks mean.
+func (p *Page) standings(standings []results.Standing, names []string) {
+	ranks := make([]string, len(standings))
+	for i, s := range standings {
+		if ranks[i] = strconv.Itoa(s.Rank); !s.Separated {
+			ranks[i] += " ~"
+		}
+	}
+	room := p.width - max(len("Rank"), widest(ranks)) - len(gap) - min(roomyName, max(len("Bot"), widest(names)))
+	var tables [][]figure
+	used := 0
+	for _, group := range figures(standings) {
+		needs := 0
+		for _, f := range group {
+			needs += len(gap) + max(Width(f.title), widest(cells(standings, f)))
+		}
+		if used += needs; len(tables) == 0 || used > room && !p.markdown {
+			tables, used = append(tables, nil), needs
+		}
+		tables[len(tables)-1] = append(tables[len(tables)-1], group...)
+	}
+	for _, table := range tables {
+		columns := []Column{{Title: "Rank"}, {Title: "Bot", Wraps: true}}
+		rows := make([][]string, len(standings))
+		for i := range rows {
+			rows[i] = []string{ranks[i], names[i]}
+		}
+		for _, f := range table {
+			columns = append(columns, Column{Title: f.title, Right: true})
+			for i, cell := range cells(standings, f) {
+				rows[i] = append(rows[i], cell)
+			}
+		}
+		p.Grid(columns, rows)
+	}
+	p.Text(legend(standings)...)
+}
+
+// figures gives the columns that apply, in groups that stay in one table.
+func figures(standings []results.Standing) [][]figure {
+	first := standings[0]
+	matches := figure{"Matches", func(s results.Standing) string { return Count(s.Matches) }}
+	forfeits := figure{"Forfeits", func(s results.Standing) string { return Count(s.Forfeits) }}
+	points := []figure{
+		interval("Points", standings, "%.2f", func(s results.Standing) (mean, low, high float64) {
+			return s.MeanPoints, s.MeanPointsLow, s.MeanPointsHigh
+		}),
+		{"Best", func(s results.Standing) string { return Count(s.BestPoints) }},
+	}
+	if first.Rating == nil {
+		if first.Points == nil {
+			points = nil
+		}
+		return [][]figure{append(points, matches, forfeits)}
+	}
+
+	groups := [][]figure{
+		{elo(standings), matches, {"Wins", func(s results.Standing) string { return rate(s.Wins, s.Matches) }}},
+		{forfeits},
+	}
+	if first.Points != nil {
+		groups = append(groups, points)
+	}
+	if first.Chips != nil {
+		groups = append(groups, []figure{{"Chips/match", func(s results.Standing) string {
+			return fmt.Sprintf("%+.2f", float64(*s.Chips)/float64(max(s.Matches, 1)))
+		}}})
+	}
+	var seats []figure
+	for seat := range first.SeatWins {
+		seats = append(seats, figure{humanize.Ordinal(seat + 1), func(s results.Standing) string {
+			return rate(s.SeatWins[seat]*int64(len(s.SeatWins)), s.Matches)
+		}})
+	}
+	if len(seats) == 2 {
+		return slices.Insert(groups, 1, seats)
+	}
+	return append(groups, seats)
+}
+
+func elo(standings []results.Standing) figure {
+	plain := interval("Elo", standings, "%.1f", func(s results.Standing) (mean, low, high float64) {
+		return s.Elo, s.EloLow, s.EloHigh
+	})
+	return figure{plain.title, func(s results.Standing) string {
+		marks := ""
+		if !s.Anchored {
+			marks += "?"
+		}
+		if s.Prior {
+			marks += "*"
+		}
+		return marks + plain.cell(s)
+	}}
+}
+
+// interval lines up a column's ± signs. An uneven interval shows its wider side.
+func interval(title string, standings []results.Standing, verb string, read func(results.Standing) (mean, low, high float64)) figure {
+	margin := figure{cell: func(s results.Standing) string {
+		mean, low, high := read(s)
+		return fmt.Sprintf(verb, max(high-mean, mean-low))
+	}}
+	width := -1
+	return figure{title, func(s results.Standing) string {
+		if width < 0 {
+			width = widest(cells(standings, margin))
+		}
+		mean, _, _ := read(s)
+		return fmt.Sprintf(verb+" ± %*s", mean, width, margin.cell(s))
+	}}
+}
+
+func legend(standings []results.Standing) []string {
+	lines := []string{"± is the 95% interval."}
+	note := func(text string, applies func(results.Standing) bool) {
+		if slices.ContainsFunc(standings, applies) {
+			lines = append(lines, text)
+		}
+	}
+	if seats := len(standings[0].SeatWins); seats == 2 {
+		lines[0] += " 1st and 2nd are the win rates in each seat."
+	} else if seats > 2 {
+		lines[0] += fmt.Sprintf(" 1st to %s are the win rates in each seat.", humanize.Ordinal(seats))
+	}
+	note("~ too close to the next bot to say which is stronger.", func(s results.Standing) bool { return !s.Separated })
+	note("? unanchored: no table leads to reference, so its group is centred on 1500.",
+		func(s results.Standing) bool { return s.Rating != nil && !s.Anchored })
+	note("* a perfect score has no finite rating: the true gap may be far wider.",
+		func(s results.Standing) bool { return s.Rating != nil && s.Prior })
+	return lines
+}
+
+// labels names the standings, with the start of the version where a name repeats.
+func labels(standings []results.Standing) []string {
+	count := map[string]int{}
+	for _, s := range standings {
+		count[s.Bot]++
+	}
+	names := make([]string, len(standings))
+	for i, s := range standings {
+		if names[i] = Clean(s.Bot); count[s.Bot] > 1 {
+			names[i] += "@" + s.Version[:min(len(s.Version), 7)]
+		}
+	}
+	return names
+}
+
+func rate(wins, matches int64) string {
+	if matches == 0 {
+		return "-"
+	}
+	return Percent(float64(wins) / float64(matches))
+}
+
+func cells(standings []results.Standing, f figure) []string {
+	texts := make([]string, len(standings))
+	for i, s := range standings {
+		texts[i] = f.cell(s)
+	}
+	return texts
+}
+
+func widest(texts []string) int {
+	width := 0
+	for _, text := range texts {
+		width = max(width, Width(text))
+	}
+	return width
+}
