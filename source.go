@@ -12,7 +12,7 @@ import (
 
 //go:embed go.mod go.sum LICENSE
 //go:embed sdk/*.go referee/*.go bots/*.go
-//go:embed internal/hand/*.go internal/wire/*.go internal/match/*.go internal/sdkview/*.go
+//go:embed internal/hand/*.go internal/wire/*.go internal/match/*.go internal/sdkview/*.go internal/solver/*.go
 var source embed.FS
 
 // Source returns the part of this module that bots are built against, laid out

@@ -16,6 +16,7 @@ type builtin struct {
 var builtins = []builtin{
 	{"guide", Guide, guide},
 	{"largest-group", LargestGroup, largestGroup},
+	{"optimal", Optimal, optimal},
 	{"random", Random, random},
 	{"reference", Reference, reference},
 	{"stand", Stand, stand},
