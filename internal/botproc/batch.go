@@ -20,6 +20,8 @@ type Batch struct {
 	Faults []Fault
 	// Strikes has the view at which each incident was noticed.
 	Strikes []int
+	// LastStrike describes the last of them, which may have forfeited nothing.
+	LastStrike Fault
 
 	rules  hand.Rules
 	size   int

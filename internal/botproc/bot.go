@@ -140,6 +140,7 @@ func (b *Bot) try(ctx context.Context, batch *Batch, first, end int, careful boo
 
 func (b *Bot) strike(batch *Batch, view int, failure *incident) error {
 	batch.Strikes = append(batch.Strikes, view)
+	batch.LastStrike = Fault{view, failure.reason, failure.what, failure.output}
 	b.inARow++
 	reason, limit := failure.reason, b.Spec.StrikeLimit
 	var why string
