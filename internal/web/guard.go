@@ -1,0 +1,59 @@
+package web
+
+import (
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+const (
+	maxBody = 8 << 10
+	maxURL  = 2 << 10
+
+	contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+// guard turns away what other sites make a browser send, and what is too large.
+func (s *server) guard(next http.Handler) http.Handler {
+	origins := http.NewCrossOriginProtection()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", contentPolicy)
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("Cross-Origin-Resource-Policy", "same-origin")
+		switch {
+		case !s.answersTo(r.Host):
+			http.Error(w, "This server does not answer to that name. Use its IP address, or start it with --host NAME.", http.StatusForbidden)
+		case origins.Check(r) != nil:
+			http.Error(w, "This request came from another site.", http.StatusForbidden)
+		case len(r.RequestURI) > maxURL:
+			http.Error(w, "This address is too long.", http.StatusRequestURITooLong)
+		case r.ContentLength > maxBody:
+			http.Error(w, "This request is too large.", http.StatusRequestEntityTooLarge)
+		default:
+			r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// answersTo defeats DNS rebinding, which needs a name that the other site
+// controls. No site controls an IP address or localhost.
+func (s *server) answersTo(host string) bool {
+	name := hostName(host)
+	if _, err := netip.ParseAddr(name); err == nil {
+		return true
+	}
+	return name == "localhost" || slices.ContainsFunc(s.hosts, func(h string) bool { return name != "" && hostName(h) == name })
+}
+
+func hostName(host string) string {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	return strings.ToLower(strings.TrimSuffix(strings.Trim(host, "[]"), "."))
+}

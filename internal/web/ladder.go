@@ -1,0 +1,56 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/dicearena/dicearena/results"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+type ladderView struct {
+	Rules, Game, About string
+	Ladders            []results.LadderSummary
+	Board              *board
+	Heat               *heatMap
+	Matches            int64
+	AllVersions        bool
+	Linked             bool
+}
+
+func (s *server) ladder(r *http.Request) (page, error) {
+	query := r.URL.Query()
+	var rules sdk.Rules
+	if text := query.Get("rules"); text != "" {
+		if err := rules.UnmarshalText([]byte(text)); err != nil {
+			return page{}, refuse(http.StatusBadRequest, "%v", err)
+		}
+	}
+	f := framing{query: query}
+	ladder, err := s.db.Ladder(r.Context(), rules.String(), results.LadderOptions{AllVersions: f.allVersions(), Cross: true})
+	if err != nil {
+		return page{}, err
+	}
+	ladders, err := s.db.Ladders(r.Context())
+	if err != nil {
+		return page{}, err
+	}
+	return ladderPage(ladder, ladders, f)
+}
+
+func ladderPage(ladder results.Ladder, ladders []results.LadderSummary, f framing) (page, error) {
+	rules, err := sdk.ParseRules(ladder.Rules)
+	if err != nil {
+		return page{}, err
+	}
+	v := &ladderView{Rules: ladder.Rules, Game: gameName(rules), About: describe(rules), Linked: !f.alone, AllVersions: f.allVersions()}
+	if slices.ContainsFunc(ladders, func(l results.LadderSummary) bool { return l.Rules != ladder.Rules }) {
+		v.Ladders = ladders
+	}
+	v.Board = newBoard(rules, ladder.Standings, f)
+	v.Heat = newHeatMap(v.Board, ladder.Tables, f)
+	for _, t := range ladder.Tables {
+		v.Matches += t.Matches
+	}
+	return page{template: "ladder", Title: "The " + ladder.Rules + " ladder", Section: "ladder", Script: "results.js", Body: v}, nil
+}

@@ -1,0 +1,86 @@
+package web
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/dicearena/dicearena/results"
+)
+
+//go:embed templates assets
+var files embed.FS
+
+// A page is one template in the common frame.
+type page struct {
+	template string
+
+	Title   string
+	Section string // the tab of the navigation bar
+	Script  string // in assets, or ""
+	Body    any
+	// Styles is set on a page that stands alone, which has no links or scripts.
+	Styles template.CSS
+}
+
+// Parsing waits for the first page, so that other commands do not pay for it.
+var templates = sync.OnceValue(func() map[string]*template.Template {
+	parts := template.Must(template.New("").Funcs(functions()).ParseFS(files, "templates/parts/*.html"))
+	names, _ := fs.Glob(files, "templates/*.html")
+	pages := map[string]*template.Template{}
+	for _, name := range names {
+		pages[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(parts.Clone()).ParseFS(files, name))
+	}
+	return pages
+})
+
+// render gives the whole page or nothing.
+func (p page) render() ([]byte, error) {
+	var text bytes.Buffer
+	if err := templates()[p.template].ExecuteTemplate(&text, "frame", p); err != nil {
+		return nil, fmt.Errorf("rendering the %s page: %w", p.template, err)
+	}
+	return text.Bytes(), nil
+}
+
+// WriteLadder writes a ladder as one self-contained page. It has a heat map if
+// the ladder was read with its tables.
+func WriteLadder(w io.Writer, ladder results.Ladder) error {
+	p, err := ladderPage(ladder, nil, framing{alone: true})
+	if err != nil {
+		return err
+	}
+	return writeAlone(w, p)
+}
+
+// WriteTournament writes a tournament as one self-contained page. It leaves out
+// the details of faults, which may hold what a bot printed.
+func WriteTournament(w io.Writer, t results.Tournament) error {
+	p, err := tournamentPage(t, framing{alone: true})
+	if err != nil {
+		return err
+	}
+	return writeAlone(w, p)
+}
+
+func writeAlone(w io.Writer, p page) error {
+	for _, name := range []string{"assets/base.css", "assets/results.css"} {
+		styles, err := files.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		p.Styles += template.CSS(styles)
+	}
+	text, err := p.render()
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(text)
+	return err
+}

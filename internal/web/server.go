@@ -1,0 +1,170 @@
+// Package web serves the ladders, tournaments and replays of a database, and
+// lets visitors play.
+//
+// Every page is rendered here and works without script, which only adds live
+// updates, pace and the visitor's own records. Nothing that a visitor sends is
+// written to the database.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/dicearena/dicearena/results"
+)
+
+const (
+	requestTime = 30 * time.Second
+	// readers is the number of pages made from the database at once. The others wait.
+	readers = 4
+)
+
+// Options say what a server offers.
+type Options struct {
+	DB *results.DB
+	// Hosts are the names to answer to, beyond localhost and IP addresses.
+	Hosts []string
+	// Log receives the errors whose causes visitors are not shown.
+	Log io.Writer
+}
+
+type server struct {
+	db      *results.DB
+	hosts   []string
+	bots    []string
+	log     *log.Logger
+	reading chan struct{}
+}
+
+// Serve answers visitors until the context ends, and closes the listener.
+func Serve(ctx context.Context, listener net.Listener, o Options) error {
+	s := &server{db: o.DB, hosts: o.Hosts, log: log.New(o.Log, "dicearena: ", 0), reading: make(chan struct{}, readers)}
+	h := &http.Server{
+		Handler:           s.handler(),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 5 * time.Second,
+		ReadTimeout:       10 * time.Second,
+		WriteTimeout:      2 * requestTime,
+		IdleTimeout:       time.Minute,
+		MaxHeaderBytes:    32 << 10,
+		ErrorLog:          s.log,
+	}
+	stopped := make(chan error, 1)
+	go func() { stopped <- h.Serve(listener) }()
+	select {
+	case err := <-stopped:
+		return errors.Join(err, h.Close())
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 500*time.Millisecond)
+	defer cancel()
+	_ = h.Shutdown(grace) // Close ends what is left.
+	<-stopped
+	return h.Close()
+}
+
+func (s *server) handler() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", s.read(s.ladder))
+	mux.Handle("GET /bot", s.read(s.bot))
+	mux.Handle("GET /tournaments", s.read(s.tournaments))
+	mux.Handle("GET /tournaments/{id}", s.read(s.tournament))
+	mux.HandleFunc("GET /assets/{name}", asset)
+	mux.Handle("GET /", s.show(func(*http.Request) (page, error) {
+		return page{}, refuse(http.StatusNotFound, "there is no such page")
+	}))
+	return s.guard(mux)
+}
+
+func asset(w http.ResponseWriter, r *http.Request) {
+	// Go asks the system for these types, and Windows often answers wrongly.
+	name := r.PathValue("name")
+	for suffix, kind := range map[string]string{".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"} {
+		if text, err := files.ReadFile("assets/" + name); err == nil && strings.HasSuffix(name, suffix) {
+			w.Header().Set("Content-Type", kind+"; charset=utf-8")
+			w.Header().Set("Cache-Control", "max-age=60")
+			_, _ = w.Write(text)
+			return
+		}
+	}
+	http.NotFound(w, r)
+}
+
+// A refusal is an error that is the visitor's to read.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r *refusal) Error() string { return r.message }
+
+func refuse(status int, format string, args ...any) error {
+	return &refusal{status, fmt.Sprintf(format, args...)}
+}
+
+// A redirect sends the visitor on to a path.
+type redirect string
+
+func (r redirect) Error() string { return "see " + string(r) }
+
+// read shows a page that is made from the database.
+func (s *server) read(build func(*http.Request) (page, error)) http.Handler {
+	return s.show(func(r *http.Request) (page, error) {
+		select {
+		case s.reading <- struct{}{}:
+			defer func() { <-s.reading }()
+			return build(r)
+		case <-r.Context().Done():
+			return page{}, r.Context().Err()
+		}
+	})
+}
+
+func (s *server) show(build func(*http.Request) (page, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), requestTime)
+		defer cancel()
+		status := http.StatusOK
+		p, err := build(r.WithContext(ctx))
+		if to, ok := errors.AsType[redirect](err); ok {
+			http.Redirect(w, r, string(to), http.StatusSeeOther)
+			return
+		}
+		if err != nil {
+			cause := s.explain(ctx, r, err)
+			status, p = cause.status, page{template: "refusal", Title: http.StatusText(cause.status), Body: sentence(cause.message)}
+		}
+		text, err := p.render()
+		if err != nil {
+			s.log.Print(err)
+			http.Error(w, "This page could not be made.", http.StatusInternalServerError)
+			return
+		}
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Cache-Control", "no-store")
+		w.WriteHeader(status)
+		_, _ = w.Write(text)
+	})
+}
+
+// explain keeps paths and database addresses from visitors.
+func (s *server) explain(ctx context.Context, r *http.Request, err error) *refusal {
+	if cause, ok := errors.AsType[*refusal](err); ok {
+		return cause
+	}
+	switch {
+	case errors.Is(err, results.ErrNotFound):
+		return &refusal{http.StatusNotFound, "the database holds no such tournament or bot"}
+	case ctx.Err() != nil:
+		return &refusal{http.StatusServiceUnavailable, "the server is too busy; try again"}
+	}
+	s.log.Printf("%s %q: %v", r.Method, r.URL.Path, err)
+	return &refusal{http.StatusInternalServerError, "this page could not be made; the server's terminal says why"}
+}

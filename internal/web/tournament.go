@@ -1,0 +1,100 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/dicearena/dicearena/results"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+const (
+	// listSpan is the number of tournaments on one page of the list.
+	listSpan = 50
+	// tablesListed is the most tables that a tournament's page lists.
+	tablesListed = 60
+)
+
+type tournamentsView struct {
+	List []results.Summary
+	// The neighbouring pages, or 0.
+	Newer, Older int
+}
+
+func (s *server) tournaments(r *http.Request) (page, error) {
+	list, err := s.db.Tournaments(r.Context())
+	if err != nil {
+		return page{}, err
+	}
+	pages := max(1, (len(list)+listSpan-1)/listSpan)
+	number, _ := strconv.Atoi(r.URL.Query().Get("page"))
+	number = min(max(number, 1), pages)
+	v := tournamentsView{List: list[(number-1)*listSpan : min(number*listSpan, len(list))], Newer: number - 1}
+	if number < pages {
+		v.Older = number + 1
+	}
+	return page{template: "tournaments", Title: "Tournaments", Section: "tournaments", Script: "results.js", Body: v}, nil
+}
+
+type tournamentView struct {
+	results.Tournament
+	Name, Game, About string
+	Board             *board
+	Heat              *heatMap
+	Linked, Done      bool
+	// Listed are the first tables of the bot named by Only, or of all.
+	Listed   []results.Table
+	Only     string
+	Unlisted int
+}
+
+func (s *server) tournament(r *http.Request) (page, error) {
+	id, err := number(r.PathValue("id"), "tournament")
+	if err != nil {
+		return page{}, err
+	}
+	t, err := s.db.Tournament(r.Context(), id)
+	if err != nil {
+		return page{}, err
+	}
+	return tournamentPage(t, framing{query: r.URL.Query()})
+}
+
+func number(text, of string) (int64, error) {
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || n < 1 {
+		return 0, refuse(http.StatusNotFound, "%q is not the number of a %s", text, of)
+	}
+	return n, nil
+}
+
+func tournamentPage(t results.Tournament, f framing) (page, error) {
+	rules, err := sdk.ParseRules(t.Rules)
+	if err != nil {
+		return page{}, err
+	}
+	v := &tournamentView{
+		Tournament: t, Name: cmp.Or(t.Title, fmt.Sprintf("Tournament %d", t.ID)), Game: gameName(rules), About: describe(rules),
+		Linked: !f.alone, Done: t.Status == results.Finished,
+	}
+	v.Board = newBoard(rules, t.Standings, f)
+	v.Heat = newHeatMap(v.Board, t.Tables, f)
+	v.list(f.query.Get("bot"))
+	return page{template: "tournament", Title: v.Name, Section: "tournaments", Script: "results.js", Body: v}, nil
+}
+
+func (v *tournamentView) list(only string) {
+	v.Only = only
+	for _, t := range v.Tables {
+		switch {
+		case only != "" && !slices.Contains(t.Bots, only):
+		case len(v.Listed) < tablesListed:
+			v.Listed = append(v.Listed, t)
+		default:
+			v.Unlisted++
+		}
+	}
+}
