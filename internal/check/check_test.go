@@ -11,6 +11,7 @@ import (
 	"github.com/dicearena/dicearena/internal/botproc"
 	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/position"
 )
 
 // The tests share one cache, so that the SDK is compiled once.
@@ -113,7 +114,7 @@ func TestPositionsCouldHappen(t *testing.T) {
 			t.Fatal(err)
 		}
 		seen := map[[4]uint8]bool{}
-		for v := range everyHand(rules) {
+		for v := range position.EveryHand(rules) {
 			seen[[4]uint8{v.Seat, v.Own().Hand, v.Own().Rolls, v.RollsLeft}] = true
 			allowed := uint8(hand.MaxRolls)
 			if rules.Has(hand.RollLimit) && v.Seat > 0 {

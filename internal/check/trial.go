@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/botproc"
 	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/position"
 	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/referee"
@@ -39,7 +40,7 @@ type trial struct {
 	batch   botproc.Batch
 	result  Result
 
-	first  []answer // to everyHand
+	first  []answer // to position.EveryHand
 	struck bool     // a fault has cost the bot its process, and more would be slow to find
 }
 
@@ -151,17 +152,17 @@ func (t *trial) start(ctx context.Context) error {
 }
 
 func (t *trial) askPositions(ctx context.Context) error {
-	spent, all, err := t.askAll(ctx, everyHand(t.rules), everyHandTime, func(a answer) { t.first = append(t.first, a) })
+	spent, all, err := t.askAll(ctx, position.EveryHand(t.rules), everyHandTime, func(a answer) { t.first = append(t.first, a) })
 	t.result.Positions, t.result.EveryHand = t.result.Positions+len(t.first), all
 	switch {
 	case err != nil || len(t.result.Faults) > 0:
 	case all:
 		var more time.Duration
-		more, _, err = t.askAll(ctx, everyPairing(t.rules), pairingTime, func(answer) { t.result.Positions++ })
+		more, _, err = t.askAll(ctx, position.EveryPairing(t.rules), pairingTime, func(answer) { t.result.Positions++ })
 		spent += more
 	default:
 		t.warn(fmt.Sprintf("It is too slow to be asked every hand: %v went on the first %d of %d positions.",
-			spent.Round(time.Second), len(t.first), len(moments(t.rules))*hand.Count),
+			spent.Round(time.Second), len(t.first), position.HandCount(t.rules)),
 			"A fault may hide in the rest. Keep what it works out in a table, so that it is worked out once.")
 	}
 	t.result.MeanSeconds = spent.Seconds() / float64(max(t.result.Positions-1, 1))

@@ -1,4 +1,6 @@
-package check
+// Package position lists the positions in which a bot can be asked, for trying
+// one on all of them.
+package position
 
 import (
 	"iter"
@@ -21,23 +23,23 @@ func moments(rules hand.Rules) (all []moment) {
 	return all
 }
 
-// everyHand gives each hand at each moment. Like everyPairing it is shuffled, so
+// EveryHand gives each hand at each moment. Like EveryPairing it is shuffled, so
 // that a slow bot which is asked only the first few meets all kinds, and is the
 // same every time.
-func everyHand(rules hand.Rules) iter.Seq[wire.View] {
+func EveryHand(rules hand.Rules) iter.Seq[wire.View] {
 	return func(yield func(wire.View) bool) {
 		random, moments := rand.New(rand.NewPCG(1, 1)), moments(rules)
 		for _, i := range random.Perm(len(moments) * hand.Count) {
-			if !yield(position(rules, moments[i/hand.Count], uint8(i%hand.Count), random)) {
+			if !yield(view(rules, moments[i/hand.Count], uint8(i%hand.Count), random)) {
 				return
 			}
 		}
 	}
 }
 
-// everyPairing gives each hand at each moment of the last seat, against each
+// EveryPairing gives each hand at each moment of the last seat, against each
 // hand of the first.
-func everyPairing(rules hand.Rules) iter.Seq[wire.View] {
+func EveryPairing(rules hand.Rules) iter.Seq[wire.View] {
 	return func(yield func(wire.View) bool) {
 		var last []moment
 		for _, m := range moments(rules) {
@@ -47,7 +49,7 @@ func everyPairing(rules hand.Rules) iter.Seq[wire.View] {
 		}
 		random := rand.New(rand.NewPCG(2, 2))
 		for _, i := range random.Perm(len(last) * hand.Count * hand.Count) {
-			v := position(rules, last[i/hand.Count/hand.Count], uint8(i%hand.Count), random)
+			v := view(rules, last[i/hand.Count/hand.Count], uint8(i%hand.Count), random)
 			if v.Seats[0].Hand = uint8(i / hand.Count % hand.Count); !yield(v) {
 				return
 			}
@@ -55,8 +57,8 @@ func everyPairing(rules hand.Rules) iter.Seq[wire.View] {
 	}
 }
 
-// position puts a hand in a match whose round, scores and rivals are random.
-func position(rules hand.Rules, at moment, own uint8, random *rand.Rand) wire.View {
+// view puts a hand in a match whose round, scores and rivals are random.
+func view(rules hand.Rules, at moment, own uint8, random *rand.Rand) wire.View {
 	v := wire.View{Seed: random.Uint64() >> 11, Seat: at.seat, RollsLeft: at.rollsLeft, Round: 1 + uint16(random.IntN(2))}
 	if rules.Pointy() {
 		v.Round = 1 + uint16(random.IntN(rules.Rounds()))
@@ -86,3 +88,6 @@ func position(rules hand.Rules, at moment, own uint8, random *rand.Rand) wire.Vi
 	}
 	return v
 }
+
+// HandCount is the number of views in [EveryHand].
+func HandCount(rules hand.Rules) int { return len(moments(rules)) * hand.Count }
