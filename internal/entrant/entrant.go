@@ -56,6 +56,14 @@ type origin struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+// venv is the path of the bot's own virtual environment, or "".
+func (o origin) venv() string {
+	if !o.Venv {
+		return ""
+	}
+	return filepath.Join(o.Source, ".venv")
+}
+
 // Origin is the text from which [Reopen] and [Unpack] restore the entrant.
 func (e Entrant) Origin() string {
 	text, _ := json.Marshal(e.origin) // strings and booleans always encode

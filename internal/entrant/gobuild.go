@@ -98,6 +98,9 @@ func (e Entrant) cachedBuild(ctx context.Context, notice func(string)) (string, 
 }
 
 func (e Entrant) build(ctx context.Context, tool *toolchain, sdkDir, binary string) error {
+	if name := includesOutside(e.snap.files); name != "" {
+		return &Failure{"build", name + " includes a file from another folder, which assembly built by the arena may not"}
+	}
 	temp, err := e.snap.cache.TempDir()
 	if err != nil {
 		return err

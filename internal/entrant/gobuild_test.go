@@ -59,12 +59,13 @@ func TestBuildFailures(t *testing.T) {
 		"future/main.go":        goMain("", "1"), "future/go.mod": "module future\ngo 1.99\n",
 		"greedy/main.go": goMain("", "1"), "greedy/go.mod": "module greedy\nreplace example.com/lib => ../cgo\n",
 		"garbled/main.go": goMain("", "1"), "garbled/go.mod": "modul x\n",
+		"asm/main.go": goMain("", "1"), "asm/a.s": `#include "a.h"`, "asm/a.h": `# /**/ include "../library.go"`,
 		"needy.go": goMain(`"example.com/lib"`, "lib.Word"),
 	}.enter(t)
 	for arg, want := range map[string]string{
 		"class/ann lee": "class/ann lee/main.go:7:23: undefined: oops", "class/_typo.go": "class/_typo.go:2:",
 		"library.go": "package main", "cgo": "without cgo", "future": "1.99", "greedy": "outside the bot's folder",
-		"garbled": "garbled/go.mod:1", "needy.go": "go.mod that requires",
+		"garbled": "garbled/go.mod:1", "needy.go": "go.mod that requires", "asm": "a.h includes a file from another folder",
 	} {
 		_, err := resolve(t, arg).Prepare(t.Context(), nil)
 		wantError[*Failure](t, err, want)

@@ -1,6 +1,7 @@
 package entrant
 
 import (
+	"bytes"
 	"debug/buildinfo"
 	"go/ast"
 	"go/build/constraint"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,6 +61,28 @@ func importsOf(files []file) (imports []string) {
 	}
 	slices.Sort(imports)
 	return slices.Compact(imports)
+}
+
+var includeDirective = regexp.MustCompile(`(?s)#(?:\s|/\*.*?\*/|//[^\n]*)*include(?:\s|/\*.*?\*/|//[^\n]*)*("\w+\.h"|.)`)
+
+// includesOutside names a file of assembly that includes anything but a header
+// beside it. That is the one way in which source can make the go command read
+// any of the user's files.
+func includesOutside(files []file) string {
+	if !slices.ContainsFunc(files, func(f file) bool { return f.ext() == ".s" }) {
+		return ""
+	}
+	for _, f := range files {
+		if f.ext() != ".s" && f.ext() != ".h" {
+			continue
+		}
+		for _, m := range includeDirective.FindAllSubmatch(f.head(maxBytes), -1) {
+			if !bytes.HasSuffix(m[1], []byte(`.h"`)) {
+				return f.Name
+			}
+		}
+	}
+	return ""
 }
 
 // completeGo drops from a Go bot what the go command left in its folder, and

@@ -151,7 +151,7 @@ func (e Entrant) load() (Entrant, error) {
 }
 
 func (e Entrant) stored(c *cache.Cache, files []file) (Entrant, error) {
-	snap, err := store(c, files)
+	snap, err := store(c, files, e.origin.venv())
 	if err != nil {
 		return Entrant{}, fmt.Errorf("cannot copy the bot %q to the cache: %w", e.shown, err)
 	}

@@ -33,7 +33,7 @@ func TestRefusals(t *testing.T) {
 	tree{"greedy.py": "", "random/bot.py": "", "a/greedy.py": "", "huge/bot.py": "", "huge/weights": ""}.enter(t)
 	check(t, os.Truncate("huge/weights", maxBytes+1))
 	for args, want := range map[string]string{
-		"refrence":                             `did you mean "reference"`,
+		"referenc3":                            `did you mean "reference"`,
 		"greedy":                               `did you mean "greedy.py"`,
 		"zzzzzz":                               "the built-ins are",
 		"gone.go":                              "does not exist",

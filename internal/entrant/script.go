@@ -65,7 +65,9 @@ func (e Entrant) prepareScript(ctx context.Context, command []string) (Program, 
 	return p, ctx.Err()
 }
 
-func systemPath() []string { return []string{"/usr/local/bin", "/usr/bin", "/bin", "/opt/homebrew/bin"} }
+func systemPath() []string {
+	return []string{"/usr/local/bin", "/usr/bin", "/bin", "/opt/homebrew/bin"}
+}
 
 func (e Entrant) hasSourceFor(language string) bool {
 	return slices.ContainsFunc(e.snap.files, func(f file) bool { return string(kindByExtension(&f)) == language })
@@ -76,7 +78,7 @@ func (e Entrant) hasSourceFor(language string) bool {
 func (e Entrant) interpreter(ctx context.Context, name string) (interpreter, error) {
 	base := path.Base(name)
 	if strings.HasPrefix(base, "python") && e.origin.Venv {
-		return venvPython(filepath.Join(e.origin.Source, ".venv"))
+		return venvPython(e.origin.venv())
 	}
 	// An interpreter that is itself a script is a shim, which cannot run confined.
 	if filepath.IsAbs(name) && isExecutable(name) && systemOf(readRegular(name, headerSize)) != "" {

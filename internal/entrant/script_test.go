@@ -69,8 +69,14 @@ func TestVenvSuppliesThePython(t *testing.T) {
 	if exists(ran) {
 		t.Error("the bot's environment ran before the bot was started")
 	}
-	if got := output(t, p); got != "from the venv" {
-		t.Errorf("printed %q", got)
+	for _, run := range []string{"", "python3 bot.py", ".venv/bin/python bot.py"} {
+		if run != "" {
+			tree{"b/run*": "#!/bin/sh\nexec " + run}.write(t)
+			p = prepare(t, resolve(t, "b"))
+		}
+		if got := output(t, p); got != "from the venv" {
+			t.Errorf("with the run script %q it printed %q", run, got)
+		}
 	}
 }
 

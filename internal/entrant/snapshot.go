@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/dicearena/dicearena/internal/cache"
@@ -52,13 +53,14 @@ func digest(text []byte) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// store makes a snapshot of hashed files, unless the cache has it.
-func store(c *cache.Cache, files []file) (*snapshot, error) {
+// store makes a snapshot of hashed files, unless the cache has it. Given a virtual
+// environment it links to that, since a run script may name .venv/bin/python.
+func store(c *cache.Cache, files []file, venv string) (*snapshot, error) {
 	manifest, err := json.Marshal(files)
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{id: "bot-" + digest(manifest), cache: c}
+	s := &snapshot{id: "bot-" + digest(slices.Concat(manifest, []byte(venv))), cache: c}
 	entry, found, err := s.find(s.id)
 	if err != nil {
 		return nil, err
@@ -77,6 +79,9 @@ func store(c *cache.Cache, files []file) (*snapshot, error) {
 			if err := writeFile(f, filepath.Join(dir, "bot", filepath.FromSlash(f.Name)), 0o444); err != nil {
 				return err
 			}
+		}
+		if venv != "" {
+			_ = os.Symlink(venv, filepath.Join(dir, "bot", ".venv")) // Windows may refuse, and has no run scripts
 		}
 		return os.WriteFile(filepath.Join(dir, manifestName), manifest, 0o444)
 	})

@@ -106,6 +106,7 @@ func (t *toolchain) run(ctx context.Context, dir string, args ...string) (output
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on",
 		"GOFLAGS=-buildvcs=false", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+temp)
 	if home, err := os.UserHomeDir(); err != nil || !isDir(home) {
+		cmd.Env = append(cmd.Env, "GOFLAGS=-buildvcs=false -modcacherw") // so that the cache can be deleted
 		for _, variable := range []string{"GOCACHE", "GOPATH"} {
 			if os.Getenv(variable) == "" {
 				cmd.Env = append(cmd.Env, variable+"="+filepath.Join(t.cache.Dir, strings.ToLower(variable)))
