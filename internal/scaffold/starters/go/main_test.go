@@ -4,11 +4,14 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/sdk"
+	"github.com/dicearena/dicearena/sdk/sdktest"
 )
 
-func TestHoldsAPair(t *testing.T) {
-	dice := sdk.Dice{1, 2, 4, 6, 6}
-	if got := decide(sdk.View{Dice: dice, RollsUsed: 1, RollsLeft: 2}); got != dice.Keep(6, 6) {
-		t.Errorf("kept %v, want 6 6", dice.Kept(got))
-	}
+func TestHolds(t *testing.T) {
+	sdktest.Keeps(t, decide, "12466", 6, 6)
+	sdktest.Keeps(t, decide, "23456 rolls-left=1 to-beat=66421", 2, 3, 4, 5, 6)
+}
+
+func TestEveryPosition(t *testing.T) {
+	sdktest.TryAll(t, decide, sdk.Rules{})
 }
