@@ -80,6 +80,7 @@ func (b *Bot) Ask(ctx context.Context, batch *Batch) error {
 // askSingly finds the views that fail again after an incident.
 func (b *Bot) askSingly(ctx context.Context, batch *Batch, from int, careful bool) error {
 	struck := true // the next failure is the repeat of one that has its strike
+	retrying := false
 	for view := from; view < batch.Len(); {
 		fresh := b.process == nil
 		_, failure, err := b.try(ctx, batch, view, view+1, careful)
@@ -87,6 +88,7 @@ func (b *Bot) askSingly(ctx context.Context, batch *Batch, from int, careful boo
 			return err
 		}
 		if failure == nil {
+			struck, retrying = struck && !retrying, false
 			view++
 			continue
 		}
@@ -99,11 +101,11 @@ func (b *Bot) askSingly(ctx context.Context, batch *Batch, from int, careful boo
 		// A process that has answered other views may have failed for their
 		// sake, so unless this is a repeat the view gets a fresh one.
 		if !struck && !fresh {
-			struck = true
+			struck, retrying = true, true
 			continue
 		}
 		batch.fail(Fault{view, failure.reason, failure.what, failure.output})
-		struck = false
+		struck, retrying = false, false
 		view++
 	}
 	return nil
@@ -171,3 +173,6 @@ func (b *Bot) Start(ctx context.Context) error {
 
 // seconds prints a time as a flag would give it.
 func seconds(d time.Duration) string { return d.Round(time.Millisecond).String() }
+
+// Forgive forgets the strikes in a row that this copy has earned.
+func (b *Bot) Forgive() { b.inARow = 0 }

@@ -180,15 +180,9 @@ func (s *stream) exchange(ctx context.Context, batch *Batch, first, end int, _ b
 		}
 		message = message[n:]
 	}
-	panics := len(batch.Faults)
 	answers := wire.Answers{Holds: batch.Holds[first:end], Panic: func(view int, text []byte) {
 		p.panicked(batch, first+view, Panic, string(text))
 	}}
-	defer func() {
-		for _, f := range batch.Faults[panics:] {
-			batch.Holds[f.View] = Failed
-		}
-	}()
 	for held := 0; !answers.Ended; {
 		n, readErr := s.conn.Read(s.buffer[held:])
 		before := answers.Count

@@ -89,3 +89,6 @@ type Disqualified struct {
 func (d *Disqualified) Error() string {
 	return fmt.Sprintf("%s is disqualified (%s): %s", d.Spec.Name, d.Reason, d.Detail)
 }
+
+// Started reports whether any copy has shaken hands or written a line.
+func (s *Spec) Started() bool { return s.started.Load() }

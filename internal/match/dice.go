@@ -25,6 +25,12 @@ func ReadDraw(block []byte) Draw {
 	return Draw{binary.LittleEndian.Uint64(block), binary.LittleEndian.Uint64(block[8:DrawSize])}
 }
 
+// Put is the inverse of [ReadDraw].
+func (d Draw) Put(block []byte) {
+	binary.LittleEndian.PutUint64(block, d.Dice)
+	binary.LittleEndian.PutUint64(block[8:], d.Seed)
+}
+
 // Dice are the keyed dice of one table, for one goroutine.
 type Dice struct {
 	cipher  cipher.Block

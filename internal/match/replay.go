@@ -54,3 +54,19 @@ func FindReplay(replays []byte, number int64) (moves []byte, found bool, err err
 	}
 	return nil, false, nil
 }
+
+// Replay plays a match of a set again from moves that are known to fit it, and
+// shows visit the state before each.
+func (g *Game) Replay(dice *Dice, set int64, moves []byte, visit func(s *State, move uint8)) State {
+	s := g.Start()
+	for !s.Over() {
+		if !s.Asking() {
+			g.Begin(&s, dice.Draw(set, s.Round, s.Seat))
+			continue
+		}
+		visit(&s, moves[0])
+		g.Move(&s, moves[0])
+		moves = moves[1:]
+	}
+	return s
+}

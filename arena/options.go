@@ -1,0 +1,33 @@
+// Package arena holds tournaments between bots, and compares two of them.
+//
+// Bots are named as on the command line, and run as confined subprocesses. The
+// built-ins and the sandbox's launcher are the calling program itself, started
+// again and diverted before its main function; it needs no code for that.
+package arena
+
+import "time"
+
+// Options say how bots are run. The zero value of each field gives its default.
+type Options struct {
+	_ struct{}
+
+	// Workers is how many bots think at once; by default, one for each CPU.
+	Workers int
+	// MoveTime is the time for a decision, 1s by default. It does not count
+	// time in which the bot could not run.
+	MoveTime time.Duration
+	// StartTime is the time from a bot's launch to its first answer, 10s by default.
+	StartTime time.Duration
+	// Memory is the limit of each bot process in bytes, 1 GiB by default.
+	Memory int64
+	// Sandbox is "auto", the default, "require" or "off".
+	Sandbox string
+	// AllowRead lists files and folders that confined bots may read.
+	AllowRead []string
+
+	// Notice, if set, is told of warnings and slow steps, one at a time. The
+	// text may hold a bot's own output.
+	Notice func(text string)
+	// Progress, if set, is told how many matches have been played.
+	Progress func(played, planned int64)
+}

@@ -1,0 +1,91 @@
+// Dicearena runs tournaments between Dice Poker bots, and rates them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/internal/entrant"
+	"github.com/dicearena/dicearena/internal/report"
+)
+
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// The groups of commands in the help.
+const (
+	groupBots        = "bots"
+	groupTournaments = "tournaments"
+	groupGame        = "game"
+)
+
+func main() { os.Exit(execute()) }
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "dicearena",
+		Short: "A tournament arena for Dice Poker bots",
+		Long: `Dice Arena plays Dice Poker bots against each other and rates them.
+
+  dicearena run              rate the built-in bots
+  dicearena new mybot        start a bot of your own
+  dicearena compare mybot    is it stronger than the reference?`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddGroup(
+		&cobra.Group{ID: groupBots, Title: "Writing a bot:"},
+		&cobra.Group{ID: groupTournaments, Title: "Tournaments:"},
+		&cobra.Group{ID: groupGame, Title: "The game:"},
+	)
+	// One command a line.
+	root.AddCommand(
+		versionCommand(),
+	)
+	return root
+}
+
+// execute runs the command line, and gives the exit status.
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+
+	root, began := newRoot(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	message, status := err.Error(), exitFailed
+	switch {
+	case ctx.Err() != nil:
+		status = exitInterrupted
+		if errors.Is(err, context.Canceled) {
+			message = "interrupted"
+		}
+	case !began:
+		message, status = fmt.Sprintf("%s\nsee: %s --help", strings.TrimSpace(message), cmd.CommandPath()), exitUsage
+	case errors.As(err, new(*entrant.UsageError)):
+		status = exitUsage
+	}
+	const prefix = "dicearena: "
+	fmt.Fprintln(os.Stderr, prefix+strings.ReplaceAll(report.CleanLines(message), "\n", "\n"+strings.Repeat(" ", len(prefix))))
+	return status
+}
+
+// usageErrorf gives an error that ends the program with the status for wrong usage.
+func usageErrorf(format string, args ...any) error {
+	return &entrant.UsageError{Message: fmt.Sprintf(format, args...)}
+}
