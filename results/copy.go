@@ -26,7 +26,7 @@ var ownedTables = [...]string{"entrants", "tables", "chunks", "faults", "forfeit
 // not even an unfinished copy of a tournament that the source has finished.
 func Copy(ctx context.Context, from, to *DB) (copied []Copied, err error) {
 	source, target := from.store(), to.store()
-	blank := refusal{source.location + " is not a database of results, so there is nothing to copy", ErrNotFound}
+	blank := refusal{source.location + " does not exist or is blank, so there is nothing to copy", ErrNotFound}
 	err = source.transact(ctx, reading, blank, func(src *tx) error {
 		// The source waits while the target writes, and holds no lock meanwhile.
 		if source.url != "" {

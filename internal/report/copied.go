@@ -1,0 +1,32 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/dicearena/dicearena/results"
+)
+
+// Copied says what a copy between two databases did.
+func Copied(w io.Writer, format Format, copied []results.Copied, from, to string) error {
+	return Print(w, format, copied, copied, func(p *Page) {
+		var added int
+		var notes []string
+		for _, c := range copied {
+			if !c.Added {
+				continue
+			}
+			if added++; c.From != c.To {
+				notes = append(notes, fmt.Sprintf("Tournament %d is number %d there.", c.From, c.To))
+			}
+		}
+		if had := len(copied) - added; had > 0 {
+			notes = append(notes, fmt.Sprintf("Skipped %s that it already had.", Plural(had, "tournament")))
+		}
+		p.Textf("Copied %s", Plural(added, "tournament"))
+		p.Block("from " + from + "\nto   " + to)
+		if len(notes) > 0 {
+			p.Text(notes...)
+		}
+	})
+}
