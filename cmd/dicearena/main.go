@@ -51,6 +51,11 @@ func newRoot() *cobra.Command {
 	)
 	// One command a line.
 	root.AddCommand(
+		ratingsCommand(),
+		tournamentsCommand(),
+		showCommand(),
+		deleteCommand(),
+		dbCommand(),
 		versionCommand(),
 	)
 	return root

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/web"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -24,18 +25,22 @@ func ratingsCommand() *cobra.Command {
 	rulesFlag(cmd, &rules)
 	cmd.Flags().BoolVar(&options.AllVersions, "all-versions", false, "list every version of a bot, not only the latest")
 	cmd.Flags().BoolVar(&options.Cross, "cross", false, "add who beats whom")
-	target, format := dbFlag(cmd), formatFlag(cmd)
+	target, format := dbFlag(cmd), pageFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		options.Cross = options.Cross || format.Format == report.HTML
 		return withResults(cmd, target(), func(db *results.DB) error {
 			ladder, err := db.Ladder(cmd.Context(), rules.String(), options)
 			if err != nil {
 				return err
 			}
+			if format.Format == report.HTML {
+				return web.WriteLadder(cmd.OutOrStdout(), ladder)
+			}
 			ladders, err := db.Ladders(cmd.Context())
 			if err != nil {
 				return err
 			}
-			return report.Ladder(cmd.OutOrStdout(), *format, ladder, ladders...)
+			return report.Ladder(cmd.OutOrStdout(), format.Format, ladder, ladders...)
 		})
 	}
 	return cmd

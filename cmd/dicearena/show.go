@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/web"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -15,7 +16,7 @@ func showCommand() *cobra.Command {
 		GroupID: groupTournaments,
 		Args:    oneTournament,
 	}
-	target, format := dbFlag(cmd), formatFlag(cmd)
+	target, format := dbFlag(cmd), pageFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		id, err := parseID("tournament", args[0])
 		if err != nil {
@@ -26,7 +27,10 @@ func showCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report.Tournament(cmd.OutOrStdout(), *format, tournament)
+			if format.Format == report.HTML {
+				return web.WriteTournament(cmd.OutOrStdout(), tournament)
+			}
+			return report.Tournament(cmd.OutOrStdout(), format.Format, tournament)
 		})
 	}
 	return cmd
@@ -37,4 +41,11 @@ func oneTournament(_ *cobra.Command, args []string) error {
 		return usageErrorf("give the number of one tournament; list them with: dicearena tournaments")
 	}
 	return nil
+}
+
+// pageFormatFlag is formatFlag for a command that can also print a web page.
+func pageFormatFlag(cmd *cobra.Command) *report.FormatOrHTML {
+	format := &report.FormatOrHTML{Format: report.Table}
+	cmd.Flags().Var(format, "format", "table, json, csv, markdown, or html for a page to publish")
+	return format
 }
