@@ -9,8 +9,6 @@ import "time"
 
 // Options say how bots are run. The zero value of each field gives its default.
 type Options struct {
-	_ struct{}
-
 	// Workers is how many bots think at once; by default, one for each CPU.
 	Workers int
 	// MoveTime is the time for a decision, 1s by default. It does not count

@@ -56,6 +56,8 @@ func newRoot() *cobra.Command {
 		showCommand(),
 		deleteCommand(),
 		dbCommand(),
+		runCommand(),
+		resumeCommand(),
 		versionCommand(),
 	)
 	return root

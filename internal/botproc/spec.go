@@ -92,3 +92,11 @@ func (d *Disqualified) Error() string {
 
 // Started reports whether any copy has shaken hands or written a line.
 func (s *Spec) Started() bool { return s.started.Load() }
+
+// WarmUp is the longest that a copy has taken over its first answer.
+func (s *Spec) WarmUp() time.Duration {
+	if warmUp := s.warmUp.Load(); warmUp != nil {
+		return *warmUp
+	}
+	return 0
+}

@@ -40,6 +40,9 @@ type Played struct {
 
 // An Engine plays jobs for one goroutine, and keeps its buffers between them.
 type Engine struct {
+	// LastAsked is the bot that was thinking when Play stopped.
+	LastAsked *botproc.Bot
+
 	game    *match.Game
 	players int
 

@@ -20,6 +20,7 @@ func (e *Engine) playTurn(ctx context.Context, round uint16, seat uint8) error {
 	rows := e.moves.rows(hand.MaxRolls - 1)
 	for _, q := range e.queues {
 		for roll := 0; len(q.matches) > 0; roll++ {
+			e.LastAsked = q.bot
 			err := q.bot.Ask(ctx, &q.batch)
 			q.strikes += int64(len(q.batch.Strikes))
 			if err != nil {

@@ -131,3 +131,27 @@ func (p *Plan) TableOf(bots []int) int {
 	}
 	return int(table)
 }
+
+// TablesByBlock yields what [Plan.Tables] does, in an order that starts few bot
+// processes: a block of this many bots meets each group of later bots in turn.
+func (p *Plan) TablesByBlock(block int) iter.Seq2[int, []int] {
+	n, k := p.choice()
+	if k < 2 {
+		return p.Tables()
+	}
+	return func(yield func(int, []int) bool) {
+		chosen := make([]int, k)
+		for low := 0; low < n; low += block {
+			for later := range Choose(n-low-1, k-1) {
+				for i, bot := range later {
+					chosen[i+1] = low + 1 + bot
+				}
+				for chosen[0] = low; chosen[0] < min(low+block, chosen[1]); chosen[0]++ {
+					if bots := p.Seated(chosen); !yield(p.TableOf(bots), bots) {
+						return
+					}
+				}
+			}
+		}
+	}
+}

@@ -35,6 +35,13 @@ func TestTablesAreNumberedOneWay(t *testing.T) {
 				previous = bots
 				seen++
 			}
+			var byBlock []int
+			for table := range p.TablesByBlock(2) {
+				byBlock = append(byBlock, table)
+			}
+			if slices.Sort(byBlock); len(byBlock) != seen || len(slices.Compact(byBlock)) != seen {
+				t.Errorf("by block, the %d tables are %v", seen, byBlock)
+			}
 			if seen != p.TableCount() {
 				t.Errorf("%d tables, counted as %d", seen, p.TableCount())
 			}

@@ -21,8 +21,6 @@ const maxWorkers = 1024
 // Options say how bots are run. An arena.Options, which documents the fields,
 // converts to it.
 type Options struct {
-	_ struct{}
-
 	Workers   int
 	MoveTime  time.Duration
 	StartTime time.Duration

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/results"
+)
+
+func resumeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "resume [ID]",
+		GroupID: groupTournaments,
+		Short:   "Finish an interrupted tournament",
+		Long: `Finish an interrupted tournament, by default the latest, with exactly the result
+that it would have had. Its bots, seed, times and memory limit stay as they were.`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	var options arena.Options
+	drop := cmd.Flags().StringArray("drop", nil, "withdraw the bot with this `NAME`; repeat for more")
+	workersFlag(cmd, &options)
+	sandboxFlags(cmd, &options)
+	format, target := formatFlag(cmd), dbFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var id int64
+		if len(args) > 0 {
+			if id, err = parseID("tournament", args[0]); err != nil {
+				return err
+			}
+		}
+		db, err := results.OpenExisting(cmd.Context(), target())
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		progress := showProgress(cmd, &options)
+		result, err := arena.Resume(cmd.Context(), db, id, *drop, options)
+		progress.Close()
+		return printOutcome(cmd, *format, db, result, err)
+	}
+	return cmd
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/results"
+)
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "run [BOT...]",
+		GroupID: groupTournaments,
+		Short:   "Play a round-robin and rate its bots",
+		Long: `Play a round-robin, in which every combination of bots is a table, and store it.
+
+A BOT is a built-in's name, a Go file or folder, a compiled SDK program, a
+script, or NAME=PATH. With no bot, the built-ins play; with one, it joins them.
+reference always plays, as the anchor of the ratings, unless --no-reference.`,
+		Example: `  dicearena run
+  dicearena run greedy.go
+  dicearena run submissions/* --title "Spring contest" --matches 100000`,
+	}
+	var setup arena.Setup
+	var options arena.Options
+	cmd.Flags().StringVar(&setup.Title, "title", "", "`TEXT` to remember the tournament by")
+	cmd.Flags().StringVar(&setup.Gauntlet, "gauntlet", "", "play only the tables of the bot with this `NAME`")
+	cmd.Flags().BoolVar(&setup.NoReference, "no-reference", false, "leave out reference")
+	parsedFlag(cmd, &setup.Matches, "matches", "N", "10000", "matches at each table, rounded up to whole sets", parseCount)
+	parsedFlag(cmd, &setup.Replays, "replays", "N|all", "100", "matches of each table to keep for replay", parseReplays)
+	rulesFlag(cmd, &setup.Rules)
+	seedFlag(cmd, &setup.Seed)
+	workersFlag(cmd, &options)
+	botFlags(cmd, &options)
+	format, target := formatFlag(cmd), dbFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		setup.Bots = args
+		progress := showProgress(cmd, &options)
+		defer progress.Close()
+		tournament, err := arena.New(setup, options)
+		if err != nil {
+			return err
+		}
+		db, err := results.Open(cmd.Context(), target())
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		result, err := tournament.Run(cmd.Context(), db)
+		progress.Close()
+		return printOutcome(cmd, *format, db, result, err)
+	}
+	return cmd
+}
+
+func parseReplays(text string) (int64, error) {
+	switch strings.ToLower(text) {
+	case "all":
+		return arena.AllReplays, nil
+	case "0", "none":
+		return arena.NoReplays, nil
+	}
+	n, err := parseCount(text)
+	if err != nil {
+		return 0, errors.New(`it must be a whole number, 0 or more, or "all"`)
+	}
+	return n, nil
+}
+
+// showProgress sends the options' notices and progress to standard error.
+func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
+	progress := report.NewProgress(cmd.ErrOrStderr())
+	options.Notice, options.Progress = progress.Notice, progress.Update
+	return progress
+}
+
+// printOutcome prints a finished tournament, or says how to finish one that stopped.
+func printOutcome(cmd *cobra.Command, format report.Format, db *results.DB, t results.Tournament, err error) error {
+	if t.Status == results.Finished {
+		if err := report.Tournament(cmd.OutOrStdout(), format, t); err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Saved as tournament %d in %s\n", t.ID, report.Clean(db.Location()))
+		return err
+	}
+	if t.ID == 0 || errors.Is(err, results.ErrNotFound) {
+		return err
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	resume := fmt.Sprintf("dicearena resume %d", t.ID)
+	if cmd.Flags().Changed("db") {
+		resume += " --db " + shellWord(db.Location())
+	}
+	return fmt.Errorf("%w\nthe matches saved so far are kept; finish tournament %d with:\n%s", err, t.ID, resume)
+}
+
+// shellWord quotes text, if need be, so that it can be pasted into a shell.
+func shellWord(text string) string {
+	if !strings.ContainsAny(text, " \t'\"`$&;|<>()*?[]{}#~!") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,192 @@
+package tournament
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dicearena/dicearena/internal/botproc"
+	"github.com/dicearena/dicearena/internal/builtin"
+	"github.com/dicearena/dicearena/internal/entrant"
+	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/results"
+)
+
+// longRun is the estimate from which a tournament announces itself.
+const longRun = 10 * time.Second
+
+// A Lineup is a tournament's plan with its bots. The lists are in the order of
+// the plan's entrants.
+type Lineup struct {
+	Plan     *record.Plan
+	Rules    hand.Rules
+	Entrants []entrant.Entrant
+	Specs    []*botproc.Spec // nil until a bot is ready to start
+
+	host  *Host
+	named []string // the bots that the user asked for
+}
+
+func (h *Host) newLineup(plan *record.Plan, rules hand.Rules) *Lineup {
+	n := len(plan.Entrants)
+	return &Lineup{Plan: plan, Rules: rules, Entrants: make([]entrant.Entrant, n), Specs: make([]*botproc.Spec, n), host: h}
+}
+
+// Load gives the lineup of a stored plan, with no bot ready yet.
+func (h *Host) Load(plan *record.Plan) (*Lineup, error) {
+	rules, err := hand.ParseRules(plan.Rules)
+	if err != nil {
+		return nil, fmt.Errorf("tournament %d needs a newer release: %w", plan.ID, err)
+	}
+	l := h.newLineup(plan, rules)
+	for _, e := range plan.Entrants {
+		if !slices.Contains(builtin.Names(), e.Name) {
+			l.named = append(l.named, e.Name)
+		}
+	}
+	return l, nil
+}
+
+// Ready builds one of the entrants, under the plan's limits. Its errors are
+// those of [entrant.Entrant.Prepare].
+func (l *Lineup) Ready(ctx context.Context, bot int) error {
+	spec, err := l.host.Prepare(ctx, l.Entrants[bot], l.Rules)
+	if err != nil {
+		return err
+	}
+	spec.Limits.MoveTime, spec.Limits.StartTime, spec.Limits.Memory = l.Plan.MoveTime, l.Plan.StartTime, l.Plan.Memory
+	spec.StrikeLimit = botproc.StrikeLimit(l.Plan.ScheduledMatches(bot))
+	spec.Strikes.Store(l.Plan.Entrants[bot].Strikes)
+	l.Specs[bot] = spec
+	return nil
+}
+
+// eachBot calls a function for each bot that is not disqualified, in parallel.
+func (l *Lineup) eachBot(ctx context.Context, do func(ctx context.Context, bot int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(l.host.Limits.Workers)
+	for bot := range l.Plan.Entrants {
+		if l.Plan.Entrants[bot].Disqualified == nil {
+			group.Go(func() error { return do(ctx, bot) })
+		}
+	}
+	return group.Wait()
+}
+
+// Create builds and times the bots, sizes the chunks so that this many workers
+// all have some, and stores the plan. A bot that does not build or start is
+// disqualified.
+func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) error {
+	plan := l.Plan
+	plan.Started = time.Now()
+	decisions := make([]time.Duration, len(plan.Entrants))
+	out := make([]*record.Disqualification, len(plan.Entrants))
+	share := max(1, plan.Sets*int64(plan.TableCount())/int64(4*workers))
+	err := l.eachBot(ctx, func(ctx context.Context, bot int) error {
+		err := l.Ready(ctx, bot)
+		if err == nil {
+			process := l.Specs[bot].New()
+			defer process.Close()
+			decisions[bot], err = TimeDecision(ctx, process)
+		}
+		plan.Entrants[bot].ChunkSets = min(share, ChunkSets(l.Rules, decisions[bot]))
+		if out[bot] = Blame(err); out[bot] != nil {
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := ledger.Create(ctx, plan); err != nil {
+		return err
+	}
+	for bot, why := range out {
+		if why != nil {
+			plan.Entrants[bot].Disqualified = why
+			if err := l.disqualify(context.WithoutCancel(ctx), ledger, bot, *why); err != nil {
+				return err
+			}
+		}
+	}
+	l.estimate(decisions)
+	return nil
+}
+
+// Blame gives the disqualification that an error amounts to, or nil.
+func Blame(err error) *record.Disqualification {
+	if failure, ok := errors.AsType[*entrant.Failure](err); ok {
+		return &record.Disqualification{Reason: failure.Reason, Detail: failure.Detail}
+	}
+	if missing, ok := errors.AsType[*entrant.Unavailable](err); ok {
+		return &record.Disqualification{Reason: botproc.Start, Detail: missing.Detail}
+	}
+	if out, ok := errors.AsType[*botproc.Disqualified](err); ok {
+		return &record.Disqualification{Reason: out.Reason, Detail: out.Detail}
+	}
+	return nil
+}
+
+func (l *Lineup) disqualify(ctx context.Context, ledger record.Ledger, bot int, why record.Disqualification) error {
+	l.host.Notice(fmt.Sprintf("%s is disqualified (%s): %s", l.Plan.Entrants[bot].Name, why.Reason, why.Detail))
+	return ledger.Disqualify(ctx, l.Plan.ID, bot, why)
+}
+
+// estimate announces a long run.
+func (l *Lineup) estimate(decisions []time.Duration) {
+	players := float64(l.Plan.Players)
+	var seconds float64
+	for bot, each := range decisions {
+		seconds += each.Seconds() * float64(l.Plan.ScheduledMatches(bot)) * decisionsPerSet(l.Rules) / players / players
+	}
+	if seconds /= float64(l.host.Limits.Workers); seconds < longRun.Seconds() {
+		return
+	}
+	slowest := slices.Index(decisions, slices.Max(decisions))
+	length := time.Duration(min(seconds, 1e9)) * time.Second
+	l.host.Notice(fmt.Sprintf("tournament %d will take about %v on %d worker(s); the slowest bot is %s, at %v a decision",
+		l.Plan.ID, length, l.host.Limits.Workers, l.Plan.Entrants[slowest].Name, roughly(decisions[slowest])))
+}
+
+// roughly keeps two digits of a time.
+func roughly(d time.Duration) time.Duration {
+	unit := time.Duration(1)
+	for d/unit >= 100 {
+		unit *= 10
+	}
+	return d.Round(unit)
+}
+
+// ErrNoContest is wrapped by the error of a tournament that lost too many bots.
+var ErrNoContest = errors.New("no contest")
+
+// Result reads a finished tournament. If none of the bots that were named
+// remains, or too few to fill a table, it gives an ErrNoContest as well.
+func (l *Lineup) Result(ctx context.Context, db *results.DB) (results.Tournament, error) {
+	t, err := db.Tournament(ctx, l.Plan.ID)
+	if err != nil {
+		return t, err
+	}
+	remains := func(name string) bool {
+		return !slices.ContainsFunc(t.Disqualified, func(d results.Disqualification) bool { return d.Bot == name })
+	}
+	switch left := len(l.Plan.Entrants) - len(t.Disqualified); {
+	case len(l.named) > 0 && !slices.ContainsFunc(l.named, remains):
+		return t, fmt.Errorf("%w: every bot that was named is disqualified", ErrNoContest)
+	case left < l.Plan.Players:
+		return t, fmt.Errorf("%w: a table seats %d, and only %d of the bots remain", ErrNoContest, l.Plan.Players, left)
+	case l.Plan.Gauntlet != "" && !remains(l.Plan.Gauntlet):
+		return t, fmt.Errorf("%w: %s, who runs the gauntlet, is disqualified", ErrNoContest, l.Plan.Gauntlet)
+	}
+	return t, nil
+}
+
+// Unfinished is the result that goes with an error: the tournament's ID alone.
+func (l *Lineup) Unfinished() results.Tournament {
+	return results.Tournament{Summary: results.Summary{ID: l.Plan.ID}}
+}

@@ -1,0 +1,65 @@
+package tournament
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/botproc"
+	"github.com/dicearena/dicearena/internal/entrant"
+	"github.com/dicearena/dicearena/internal/record"
+)
+
+// Resume loads a stored tournament, or with ID 0 the latest unfinished one, and
+// withdraws the bots named in drop. No bot is ready yet.
+func (h *Host) Resume(ctx context.Context, ledger record.Ledger, id int64, drop []string) (*Lineup, error) {
+	plan, err := ledger.Plan(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	l, err := h.Load(plan)
+	if err != nil {
+		return nil, err
+	}
+	return l, l.withdraw(ctx, ledger, drop)
+}
+
+func (l *Lineup) withdraw(ctx context.Context, ledger record.Ledger, names []string) error {
+	var entered []string
+	for _, e := range l.Plan.Entrants {
+		entered = append(entered, e.Name)
+	}
+	for _, name := range names {
+		if !slices.Contains(entered, name) {
+			return notEntered("--drop", name, entered)
+		}
+		if l.Plan.Finished {
+			return fmt.Errorf("tournament %d is finished, so %s cannot be withdrawn", l.Plan.ID, name)
+		}
+	}
+	for _, name := range names {
+		bot := slices.Index(entered, name)
+		why := record.Disqualification{Reason: botproc.Withdrawn, Detail: "it was withdrawn with resume --drop"}
+		if err := ledger.Disqualify(ctx, l.Plan.ID, bot, why); err != nil {
+			return err
+		}
+		l.Plan.Entrants[bot].Disqualified = &why
+	}
+	return nil
+}
+
+// Reopen makes the bots of a stored tournament ready again. Each has played
+// before, so a failure stops the command rather than blaming the bot.
+func (l *Lineup) Reopen(ctx context.Context) error {
+	return l.eachBot(ctx, func(ctx context.Context, bot int) error {
+		e := l.Plan.Entrants[bot]
+		var err error
+		if l.Entrants[bot], err = entrant.Reopen(e.Name, e.Version, e.Origin); err == nil {
+			err = l.Ready(ctx, bot)
+		}
+		if err != nil && ctx.Err() == nil {
+			return fmt.Errorf("%w\nto finish without it: dicearena resume %d --drop %q", err, l.Plan.ID, e.Name)
+		}
+		return err
+	})
+}

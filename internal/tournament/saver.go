@@ -1,0 +1,68 @@
+package tournament
+
+import (
+	"context"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/record"
+)
+
+const (
+	// Chunks are saved this often, or sooner once this many wait.
+	saveEvery  = 250 * time.Millisecond
+	saveChunks = 512
+	// saveGrace is how long an interrupted tournament waits for its last save.
+	saveGrace = 600 * time.Millisecond
+)
+
+// A saver stores chunks in batches, beside the play. A slow database holds the
+// play up, so that memory stays bounded.
+type saver struct {
+	ledger  record.Ledger
+	plan    *record.Plan
+	chunks  chan []record.Chunk
+	stopped chan struct{}
+}
+
+func newSaver(ledger record.Ledger, plan *record.Plan) *saver {
+	return &saver{ledger, plan, make(chan []record.Chunk, 32), make(chan struct{})}
+}
+
+func (s *saver) add(chunks []record.Chunk) {
+	select {
+	case s.chunks <- chunks:
+	case <-s.stopped:
+	}
+}
+
+func (s *saver) close() { close(s.chunks) }
+
+// run saves until the saver is closed.
+func (s *saver) run(ctx context.Context) error {
+	defer close(s.stopped)
+	saving, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(saveGrace, giveUp) })()
+
+	ticker := time.NewTicker(saveEvery)
+	defer ticker.Stop()
+	var waiting []record.Chunk
+	for last, open := time.Now(), true; open; {
+		select {
+		case <-ticker.C:
+		case chunks, more := <-s.chunks:
+			if waiting, open = append(waiting, chunks...), more; open && len(waiting) < saveChunks {
+				continue
+			}
+		}
+		if len(waiting) == 0 {
+			continue
+		}
+		now := time.Now()
+		if err := s.ledger.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
+			return err
+		}
+		waiting, last = nil, now
+	}
+	return nil
+}
