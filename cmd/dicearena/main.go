@@ -58,6 +58,8 @@ func newRoot() *cobra.Command {
 		dbCommand(),
 		runCommand(),
 		resumeCommand(),
+		newCommand(),
+		checkCommand(),
 		versionCommand(),
 	)
 	return root

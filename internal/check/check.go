@@ -1,7 +1,7 @@
 // Package check tries a bot as a tournament would, and says what to change.
 //
-// It uses the tournament's own processes, clock and confinement, so a bot that
-// passes here does not fail there for another reason than a rarer position.
+// It uses a tournament's own processes, clock and confinement, so what fails
+// there fails here, but for a position that is not tried.
 package check
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/botproc"
 	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 // A Report is the result of checking some bots under one set of rules.
@@ -67,32 +68,50 @@ type Warning struct {
 	Fix    string `json:"fix"`
 }
 
-// Run checks bots, as many at once as the limits have workers. Notice is told
-// of slow builds, from any goroutine.
-func Run(ctx context.Context, entrants []entrant.Entrant, rules hand.Rules, limits botproc.Limits, notice func(string)) (Report, error) {
-	report := Report{Rules: rules.String(), OK: true, MoveSeconds: limits.MoveTime.Seconds(), Bots: make([]Result, len(entrants))}
+// Failed names the bots that have a fault.
+func (r Report) Failed() (names []string) {
+	for _, result := range r.Bots {
+		if !result.OK {
+			names = append(names, result.Bot)
+		}
+	}
+	return names
+}
+
+// Run checks the bots that the arguments name, which may share a name, as many
+// at once as there are workers.
+func Run(ctx context.Context, args []string, rules hand.Rules, options tournament.Options) (Report, error) {
+	host, err := tournament.NewHost(options)
+	if err != nil {
+		return Report{}, err
+	}
+	entrants := make([]entrant.Entrant, len(args))
+	for i, arg := range args {
+		if entrants[i], err = entrant.Resolve(arg); err != nil {
+			return Report{}, err
+		}
+	}
+	report := Report{Rules: rules.String(), MoveSeconds: host.Limits.MoveTime.Seconds(), Bots: make([]Result, len(entrants))}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(limits.Workers, 1))
+	group.SetLimit(host.Limits.Workers)
 	for i, e := range entrants {
 		group.Go(func() error {
 			t := &trial{entrant: e, rules: rules}
 			t.result = Result{Bot: e.Name, Version: e.Version, Faults: []Fault{}, Warnings: []Warning{}}
-			err := t.run(ctx, limits, notice)
+			err := t.run(ctx, host)
 			t.result.OK = len(t.result.Faults) == 0
 			report.Bots[i] = t.result
 			return err
 		})
 	}
-	err := group.Wait()
-	for _, result := range report.Bots {
-		report.OK = report.OK && result.OK
-	}
+	err = group.Wait()
+	report.OK = len(report.Failed()) == 0
 	return report, err
 }
 
 // run fills in the result. The error is no fault of the bot's.
-func (t *trial) run(ctx context.Context, limits botproc.Limits, notice func(string)) error {
-	program, err := t.entrant.Prepare(ctx, notice)
+func (t *trial) run(ctx context.Context, host *tournament.Host) error {
+	spec, err := host.Prepare(ctx, t.entrant, t.rules)
 	if failure, ok := errors.AsType[*entrant.Failure](err); ok {
 		t.fail(Fault{Reason: failure.Reason, Detail: failure.Detail, Fix: fixUnprepared(failure.Reason)})
 		return nil
@@ -104,7 +123,7 @@ func (t *trial) run(ctx context.Context, limits botproc.Limits, notice func(stri
 	if err != nil {
 		return err
 	}
-	t.bot = (&botproc.Spec{Name: t.entrant.Name, Program: botproc.Program(program), Rules: t.rules, Limits: limits}).New()
+	t.bot = spec.New()
 	defer t.bot.Close()
 	for _, step := range []func(context.Context) error{t.start, t.askPositions, t.askAgain, t.playMatches} {
 		if err := step(ctx); err != nil || len(t.result.Faults) > 0 {

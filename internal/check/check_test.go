@@ -8,9 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/position"
 )
 
@@ -45,16 +44,11 @@ func checkOne(t *testing.T, name, source, rulesText string, limit time.Duration)
 	if err := os.WriteFile(path, []byte(source), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	e, err := entrant.Resolve(path)
-	if err != nil {
-		t.Fatal(err)
-	}
 	rules, err := hand.ParseRules(rulesText)
 	if err != nil {
 		t.Fatal(err)
 	}
-	limits := botproc.Limits{MoveTime: limit, StartTime: limit, Memory: 1 << 30, Workers: 1}
-	report, err := Run(t.Context(), []entrant.Entrant{e}, rules, limits, nil)
+	report, err := Run(t.Context(), []string{path}, rules, tournament.Options{MoveTime: limit, StartTime: limit})
 	if err != nil || report.OK != report.Bots[0].OK {
 		t.Fatalf("%v: %+v", err, report)
 	}

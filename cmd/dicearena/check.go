@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/check"
+	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+func checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "check BOT...",
+		GroupID: groupBots,
+		Short:   "Try bots on every kind of position, and say what to change",
+		Long: `Start each bot as a tournament would, and try it on every hand in each seat and
+roll, on the same views again, and in a few matches. Nothing is stored.
+
+A fault is shown with its position, the bot's output and what to change, and
+makes the exit status 1. A warning does not.`,
+		Example: `  dicearena check mybot
+  dicearena check submissions/* --rules pointy,players=3`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usageErrorf("name a bot, as in: dicearena check mybot")
+			}
+			return nil
+		},
+	}
+	var rules sdk.Rules
+	var options arena.Options
+	rulesFlag(cmd, &rules)
+	workersFlag(cmd, &options)
+	botFlags(cmd, &options)
+	format := formatFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		defer showProgress(cmd, &options).Close()
+		result, err := check.Run(cmd.Context(), args, hand.Rules(rules), tournament.Options(options))
+		if err != nil {
+			return err
+		}
+		if err := report.Check(cmd.OutOrStdout(), *format, result); err != nil || result.OK {
+			return err
+		}
+		return fmt.Errorf("the check failed for %s", report.Series(result.Failed(), "and"))
+	}
+	return cmd
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/scaffold"
+)
+
+func newCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "new DIR",
+		GroupID: groupBots,
+		Short:   "Start a bot that already plays, with a test and a README",
+		Long: `Start a bot that already plays, with a test and a README.
+
+DIR must be new, or hold only hidden files. Nothing is overwritten.`,
+		Example: `  dicearena new mybot
+  dicearena new mybot --lang python`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usageErrorf("name one folder for the bot, as in: dicearena new mybot")
+			}
+			return nil
+		},
+	}
+	language := cmd.Flags().String("lang", "go", "the `LANGUAGE`: "+report.Series(scaffold.Languages(), "or"))
+	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(scaffold.Languages(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		bot, err := scaffold.Create(args[0], *language)
+		if err != nil {
+			return err
+		}
+		text := fmt.Sprintf("Created %s. Edit the function decide in %s, then:\n\n    dicearena compare %s\n",
+			bot.Name, filepath.Join(args[0], bot.Source), shellWord(args[0]))
+		if bot.Go {
+			text += "\nThe first Go build downloads modules and takes about a minute.\n"
+		}
+		_, err = fmt.Fprint(cmd.OutOrStdout(), report.CleanLines(text))
+		return err
+	}
+	return cmd
+}
