@@ -111,13 +111,30 @@ func (g *Game) Names() []string {
 
 // Status gives the round and the score in one line.
 func (g *Game) Status() string {
+	return g.status(len(g.match.Rounds()), g.match.Scores(), g.match.Pot())
+}
+
+// StatusAt is the status as it was when a round began. It has no pot for a round
+// that has ended.
+func (g *Game) StatusAt(round int) string {
+	rounds, scores := g.match.Rounds(), make([]int, len(g.players))
+	if round == len(rounds) && !g.Over() {
+		return g.Status()
+	}
+	if round > 1 {
+		scores = rounds[round-2].Scores
+	}
+	return g.status(round, scores, 0)
+}
+
+func (g *Game) status(round int, scores []int, pot int) string {
 	rules := g.match.Rules()
-	status := RoundName(rules, len(g.match.Rounds()))
+	status := RoundName(rules, round)
 	if !rules.Pointy() {
 		status += fmt.Sprintf(", first to %d", rules.Wins())
 	}
-	status += ": " + byName(g.Names(), "%d", g.match.Scores())
-	if pot := g.match.Pot(); pot > 0 {
+	status += ": " + byName(g.Names(), "%d", scores)
+	if pot > 0 {
 		status += fmt.Sprintf("; pot %d", pot)
 	}
 	return status

@@ -25,9 +25,9 @@ type Page struct {
 	colour   bool
 	width    int
 
-	begun   bool
-	heading bool // the last part was one
-	err     error
+	begun  bool
+	joined bool // on a terminal, the next part follows with no blank line
+	err    error
 }
 
 // NewPage starts a page in [Markdown], or else for a terminal. It must be flushed.
@@ -61,7 +61,7 @@ func (p *Page) Flush() error { return cmp.Or(p.out.Flush(), p.err) }
 // Heading starts a section.
 func (p *Page) Heading(text string) {
 	p.part()
-	p.heading = true
+	p.joined = true
 	if p.markdown {
 		p.line("### " + EscapeMarkdown(text))
 		return
@@ -95,6 +95,12 @@ func (p *Page) Text(lines ...string) {
 // Textf adds a paragraph of one formatted line.
 func (p *Page) Textf(format string, args ...any) { p.Text(fmt.Sprintf(format, args...)) }
 
+// Note adds a line that belongs to the part before it.
+func (p *Page) Note(text string) {
+	p.joined = true
+	p.Text(text)
+}
+
 // Block adds text whose lines must stay whole, such as a command or a
 // compiler's message. On a terminal it is indented under the part before it.
 func (p *Page) Block(text string) {
@@ -111,17 +117,17 @@ func (p *Page) Block(text string) {
 		p.line(fence + "text\n" + text + "\n" + fence)
 		return
 	}
-	p.begun, p.heading = true, false
+	p.begun, p.joined = true, false
 	for line := range strings.SplitSeq(text, "\n") {
 		p.line(strings.TrimRight("    "+line, " "))
 	}
 }
 
 func (p *Page) part() {
-	if p.begun && (p.markdown || !p.heading) {
+	if p.begun && (p.markdown || !p.joined) {
 		p.line("")
 	}
-	p.begun, p.heading = true, false
+	p.begun, p.joined = true, false
 }
 
 func (p *Page) line(text string) { fmt.Fprintln(p.out, text) }

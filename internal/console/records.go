@@ -1,0 +1,87 @@
+package console
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+)
+
+// A tally is one person's record under one set of rules.
+type tally struct {
+	Player     string `json:"player"`
+	Rules      string `json:"rules"`
+	Matches    int    `json:"matches"`
+	Wins       int    `json:"wins"`
+	BestPoints *int   `json:"best_points,omitzero"` // in Pointy
+}
+
+// recordBook is the file's content.
+type recordBook struct {
+	Records []tally `json:"records"`
+}
+
+// RecordsPath is the file in the user's config folder that holds the records.
+func RecordsPath() (string, error) {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, "dicearena", "records.json"), nil
+}
+
+func readRecords(path string) (recordBook, error) {
+	var book recordBook
+	text, err := os.ReadFile(path)
+	if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
+		return book, nil
+	}
+	if err != nil {
+		return book, err
+	}
+	if err := json.Unmarshal(text, &book); err != nil {
+		return recordBook{}, fmt.Errorf("%s is damaged (%w); mend or delete it", path, err)
+	}
+	return book, nil
+}
+
+// updateRecords changes the file under a lock, since two games may end at once,
+// and replaces it whole. It leaves a file that it cannot read as it is.
+func updateRecords(path string, change func(*recordBook)) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	book, err := readRecords(path)
+	if err != nil {
+		return err
+	}
+	change(&book)
+	text, err := json.MarshalIndent(book, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".new", append(text, '\n'), 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// of gives a person's tally, which it adds if it is new.
+func (b *recordBook) of(player, rules string) *tally {
+	i := slices.IndexFunc(b.Records, func(t tally) bool { return t.Player == player && t.Rules == rules })
+	if i < 0 {
+		i, b.Records = len(b.Records), append(b.Records, tally{Player: player, Rules: rules})
+	}
+	return &b.Records[i]
+}

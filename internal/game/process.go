@@ -1,0 +1,33 @@
+package game
+
+import (
+	"context"
+	"errors"
+
+	"github.com/dicearena/dicearena/internal/botproc"
+	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/sdkview"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// Process asks a bot's process, as a tournament would. The process must play
+// the game's rules, and is for one goroutine at a time.
+func Process(process *botproc.Bot) Bot {
+	return func(ctx context.Context, v sdk.View) (sdk.Hold, error) {
+		var batch botproc.Batch
+		compact := sdkview.Compact(&v)
+		batch.Reset(hand.Rules(v.Rules))
+		batch.Add(&compact)
+		err := process.Ask(ctx, &batch)
+		if out, ok := errors.AsType[*botproc.Disqualified](err); ok {
+			return sdk.Hold{}, &Fault{out.Reason, out.Detail}
+		}
+		if err != nil {
+			return sdk.Hold{}, err
+		}
+		if len(batch.Faults) > 0 {
+			return sdk.Hold{}, &Fault{batch.Faults[0].Reason, batch.Detail(batch.Faults[0])}
+		}
+		return hand.Unmask(batch.Holds[0]), nil
+	}
+}
