@@ -56,6 +56,7 @@ func newRoot() *cobra.Command {
 		showCommand(),
 		deleteCommand(),
 		dbCommand(),
+		compareCommand(),
 		runCommand(),
 		resumeCommand(),
 		newCommand(),
