@@ -60,7 +60,10 @@ func newRoot() *cobra.Command {
 		runCommand(),
 		resumeCommand(),
 		newCommand(),
+		adviseCommand(),
 		checkCommand(),
+		coachCommand(),
+		oddsCommand(),
 		versionCommand(),
 	)
 	return root

@@ -18,6 +18,9 @@ func newSolitaire(rules hand.Rules) *solitaire {
 	return s
 }
 
+// MostPoints is the highest mean that a full turn can earn.
+func MostPoints(rules hand.Rules) float64 { return newSolitaire(rules).mean }
+
 func (*solitaire) situations() int { return limitSlots }
 
 func (s *solitaire) situation(v *wire.View) int { return limitOf(s.rules, v) }

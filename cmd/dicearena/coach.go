@@ -1,0 +1,72 @@
+package main
+
+import (
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/coach"
+	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+func coachCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "coach BOT",
+		GroupID: groupBots,
+		Short:   "Show a bot's exact strength, and the mistakes that cost most",
+		Long: `Ask a bot about every position, and compute with no dice its chance against
+reference and optimal in each seat. Then list its kinds of mistake by what they
+cost, with an example of each. It works for two players and for solitaire.
+
+If the bot's answers vary with the seed, the round or the score, or it is too
+slow to be asked everything, the figures are estimated from played matches, and
+marked so. A fault of the bot is shown with its position, and ends the command.`,
+		Example: `  dicearena coach mybot
+  dicearena coach guide --rules roll-limit --top 3`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usageErrorf("name one bot, as in: dicearena coach mybot")
+			}
+			return nil
+		},
+	}
+	var rules sdk.Rules
+	var options arena.Options
+	var o coach.Options
+	top := 5
+	rulesFlag(cmd, &rules)
+	parsedFlag(cmd, &top, "top", "N", "5", "kinds of mistake to show; JSON and CSV have all", between(1, math.MaxUint16))
+	parsedFlag(cmd, &o.MaxTime, "max-time", "D", coach.DefaultMaxTime.String(), "time to ask about every position; an estimate gets a third", parseTime)
+	parsedFlag(cmd, &o.Matches, "matches", "N", report.Count(coach.DefaultMatches), "most matches of an estimate against each rival", parseCount)
+	cmd.Flags().StringVar(&o.Seed, "seed", "", "`TEXT` that fixes an estimate's dice (default random)")
+	botFlags(cmd, &options)
+	format := formatFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var result coach.Report
+		o.Rules = hand.Rules(rules)
+		err := withHost(cmd, options, func(host *tournament.Host) (err error) {
+			result, err = coach.Coach(cmd.Context(), host, args[0], o)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return report.Coaching(cmd.OutOrStdout(), *format, o.Rules, result, top)
+	}
+	return cmd
+}
+
+// withHost runs something that starts bots, and takes its progress off the screen afterwards.
+func withHost(cmd *cobra.Command, options arena.Options, run func(*tournament.Host) error) error {
+	defer showProgress(cmd, &options).Close()
+	host, err := tournament.NewHost(tournament.Options(options))
+	if err != nil {
+		return err
+	}
+	return run(host)
+}
