@@ -54,6 +54,8 @@ func newRoot() *cobra.Command {
 		ratingsCommand(),
 		tournamentsCommand(),
 		showCommand(),
+		replayCommand(),
+		playCommand(),
 		deleteCommand(),
 		dbCommand(),
 		compareCommand(),

@@ -18,6 +18,7 @@ func Process(process *botproc.Bot) Bot {
 		compact := sdkview.Compact(&v)
 		batch.Reset(hand.Rules(v.Rules))
 		batch.Add(&compact)
+		process.Forgive() // one game's faults are not held against the next
 		err := process.Ask(ctx, &batch)
 		if out, ok := errors.AsType[*botproc.Disqualified](err); ok {
 			return sdk.Hold{}, &Fault{out.Reason, out.Detail}

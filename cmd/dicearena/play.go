@@ -1,0 +1,77 @@
+package main
+
+import (
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/console"
+	"github.com/dicearena/dicearena/internal/game"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// botPause is long enough to follow a bot's turn as it is printed.
+const botPause = 450 * time.Millisecond
+
+func playCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "play [PLAYER...]",
+		Short: "Play a match in the terminal",
+		Long: `Play a match against bots, or with other people at this keyboard.
+
+A player is a bot, or a person: me or me=NAME. They sit in the order named, and
+set the table's size. If no person is named you sit first, and if nobody is you
+play reference.
+
+At the prompt, type the dice to keep (55, "2 3 4 5", "k k"), none to roll all
+five, stand, hint or quit. Your wins and best scores are kept in your own config
+folder.`,
+		Example: `  dicearena play
+  dicearena play optimal --faces cards
+  dicearena play me=Ann me=Bo mybot --rules pointy
+  dicearena play me --rules pointy`,
+		GroupID: groupGame,
+	}
+	var (
+		rules   sdk.Rules
+		seed    string
+		options arena.Options
+	)
+	rulesFlag(cmd, &rules)
+	seedFlag(cmd, &seed)
+	botFlags(cmd, &options)
+	faces := facesFlag(cmd)
+	fast := cmd.Flags().Bool("fast", false, "show the bots' turns without pauses")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		defer showProgress(cmd, &options).Close()
+		table, err := console.Seat(cmd.Context(), tournament.Options(options), rules, args)
+		if err != nil {
+			return err
+		}
+		defer table.Close()
+		g, err := game.New(rules, seed, table.Players)
+		if err != nil {
+			return err
+		}
+		o := console.Options{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Faces: *faces, Notice: options.Notice}
+		if o.Interactive = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())); o.Interactive && !*fast {
+			o.Pause = botPause
+		}
+		if o.Records, err = console.RecordsPath(); err != nil {
+			o.Notice("this match will not be recorded: " + err.Error())
+		}
+		return console.Play(cmd.Context(), g, o)
+	}
+	return cmd
+}
+
+func facesFlag(cmd *cobra.Command) *game.Faces {
+	faces := game.Pips
+	cmd.Flags().Var(&faces, "faces", "show dice as pips, 1 to 6, or as card faces, 9 to A")
+	return &faces
+}
