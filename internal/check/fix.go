@@ -36,6 +36,8 @@ func (t *trial) fix(reason, detail string) string {
 	switch {
 	case reason == botproc.Illegal && says("left to keep"):
 		return `Answer with faces that are in "dice", one for each die kept: [5,5] keeps two fives. Positions and true/false are not faces.`
+	case reason == botproc.Illegal && says(`wrote "None"`, `wrote "null"`, `wrote "undefined"`):
+		return "Return a list of faces in every case. To roll all five dice, return []."
 	case reason == botproc.Illegal && lines:
 		return "Write exactly one line for each view, such as [5,5]. Send anything else to standard error" +
 			t.in(map[string]string{"python": ": print(..., file=sys.stderr).", "javascript": ": console.error(...).", "": "."})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -52,6 +53,11 @@ type answer struct {
 func (t *trial) fail(f Fault) {
 	i := slices.IndexFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason })
 	if i < 0 {
+		if t.bot != nil && t.bot.Spec.Program.Dir != "" {
+			// A traceback names the snapshot's files, which the author does not know.
+			dir := t.bot.Spec.Program.Dir + string(filepath.Separator)
+			f.Detail = strings.NewReplacer(dir+"./", "", dir, "").Replace(f.Detail)
+		}
 		i, t.result.Faults = len(t.result.Faults), append(t.result.Faults, f)
 	}
 	t.result.Faults[i].Count++
@@ -136,8 +142,11 @@ func (t *trial) start(ctx context.Context) error {
 	v := wire.View{Seed: 1, Round: 1, RollsLeft: 2}
 	v.Seats[0] = wire.Seat{Hand: pair, Rolls: 1}
 	took, err := t.ask(ctx, v)
-	if err != nil || t.struck {
+	if err != nil {
 		return err
+	}
+	if t.struck {
+		return t.blameStart(ctx)
 	}
 	t.result.StartSeconds, t.result.Positions = took.Seconds(), 1
 	// A wrong answer is counted with the others, in the next step.
@@ -149,6 +158,23 @@ func (t *trial) start(ctx context.Context) error {
 			"A busier machine may disqualify it. Do less before the first answer, or raise --start-time.")
 	}
 	return nil
+}
+
+// blameStart gives a script that dies whatever it is asked the reason that a
+// tournament would.
+func (t *trial) blameStart(ctx context.Context) error {
+	first := t.result.Faults[0]
+	if first.Reason != botproc.Crash || !t.bot.Spec.Program.Lines {
+		return nil
+	}
+	v := wire.View{Seed: 2, Round: 1, RollsLeft: 1}
+	v.Seats[0] = wire.Seat{Hand: 0, Rolls: 2}
+	_, err := t.ask(ctx, v)
+	if t.result.Faults[0].Count > first.Count {
+		_, what, _ := strings.Cut(first.Detail, ": ") // less the position
+		t.result.Faults = []Fault{{Reason: botproc.Start, Count: 1, Detail: "it never answered: " + what, Fix: first.Fix}}
+	}
+	return err
 }
 
 func (t *trial) askPositions(ctx context.Context) error {
