@@ -54,6 +54,7 @@ func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) 
 	views := throwawayViews(spec.Rules)
 	var batch botproc.Batch
 	each, warm := spec.Limits.MoveTime/100, false
+	var slow retrial
 	for count := 1; count <= most; {
 		batch.Reset(spec.Rules)
 		for range count {
@@ -79,14 +80,36 @@ func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) 
 			warm = true // the first answer includes the bot's start
 			continue
 		}
-		if each = took / time.Duration(count); took > enough && count > 1 || took > 10*enough {
+		took = slow.add(took)
+		if each = took / time.Duration(count); took > enough && !slow.sure() {
+			continue
+		} else if took > enough && count > 1 || took > 10*enough {
 			break
 		}
+		slow = retrial{}
 		count = max(count+3, min(32*count, int(2*enough/max(each, 1))))
 		count = min(count, max(most, batch.Len()+1))
 	}
 	return each, nil
 }
+
+// A retrial is the timings of batches of one size. On a busy machine any one of
+// them may be a stall, and a fast bot that is taken for slow would play its
+// whole tournament in tiny chunks. So the least counts.
+type retrial struct {
+	tries        int
+	least, total time.Duration
+}
+
+func (r *retrial) add(took time.Duration) (least time.Duration) {
+	if r.tries++; r.tries == 1 || took < r.least {
+		r.least = took
+	}
+	r.total += took
+	return r.least
+}
+
+func (r *retrial) sure() bool { return r.tries >= 6 || r.tries >= 2 && r.total > time.Second/2 }
 
 // throwawayViews gives a function that steps through matches in which nobody holds a die.
 func throwawayViews(rules hand.Rules) func() *match.State {

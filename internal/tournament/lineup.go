@@ -44,10 +44,17 @@ func (h *Host) Load(plan *record.Plan) (*Lineup, error) {
 		return nil, fmt.Errorf("tournament %d needs a newer release: %w", plan.ID, err)
 	}
 	l := h.newLineup(plan, rules)
+	var builtins []string
 	for _, e := range plan.Entrants {
 		if !slices.Contains(builtin.Names(), e.Name) {
 			l.named = append(l.named, e.Name)
+		} else if e.Name != builtin.Anchor {
+			builtins = append(builtins, e.Name)
 		}
+	}
+	// Built-ins other than the anchor are implied all together or not at all.
+	if len(builtins) < len(builtin.Names())-1 {
+		l.named = append(l.named, builtins...)
 	}
 	return l, nil
 }
