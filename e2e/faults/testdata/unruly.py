@@ -1,0 +1,77 @@
+"""Holds whatever is paired, and has one bad habit. The test appends a call of play."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+
+def say(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def misbehave(verb: str, argument: str) -> bool:
+    """Returns whether the deed takes the place of the answer."""
+    if verb == "answer":
+        say(argument + "\n")
+        return True
+    if verb == "skip":
+        return True
+    if verb == "enormous":
+        say("[" + " " * (4 << 20) + "]\n")
+        return True
+    if verb == "print":
+        say(argument + "\n")
+    elif verb == "raise":
+        raise ValueError("my last words")
+    elif verb == "quit":
+        sys.exit(0)
+    elif verb == "segfault":
+        os.kill(os.getpid(), signal.SIGSEGV)
+    elif verb == "stop":
+        os.kill(os.getpid(), signal.SIGSTOP)
+    elif verb == "spin":
+        while True:
+            pass
+    elif verb == "sleep":
+        time.sleep(float(argument))
+    elif verb == "think":
+        end = time.process_time() + float(argument)
+        while time.process_time() < end:
+            pass
+    elif verb == "dribble":
+        while True:
+            say(" ")
+            time.sleep(0.05)
+    elif verb == "hoard":
+        hoard = [b"x" * (8 << 20) for _ in range(64)]
+        del hoard
+    elif verb == "flood":
+        sys.stderr.write("x" * (4 << 20))
+    elif verb == "breed":
+        subprocess.Popen(["sleep", argument])
+    else:
+        raise ValueError("unknown deed " + verb)
+    return False
+
+
+def play(habit: str) -> None:
+    """habit is "WHEN DEED", where WHEN is start, first, rarely or always."""
+    when, verb, argument, *_ = habit.split(" ", 2) + ["", ""]
+    if when == "start":
+        misbehave(verb, argument)
+    for number, line in enumerate(sys.stdin):
+        view = json.loads(line)
+        dice = view["dice"]
+        rare = dice == [6] * 5 and view["rolls_left"] == 2
+        due = when == "always" or when == "first" and number == 0 or when == "rarely" and rare
+        if due and misbehave(verb, argument):
+            continue
+        keep = [face for face in dice if dice.count(face) > 1]
+        if when == "untidily":
+            say(("\ufeff" if number == 0 else "") + f" {keep[::-1]} \r\n")
+        else:
+            say(f"{keep}\n")
