@@ -16,7 +16,7 @@ const (
 
 const (
 	// firstLook is the number of sets at the first look. Each later one doubles it.
-	firstLook = 128
+	firstLook = 512
 	// window is the most sets that are held in memory at once.
 	window = 1 << 17
 )

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dicearena/dicearena/results"
+)
+
+// A cost is what a whole command took, from its launch to its exit.
+type cost struct {
+	seconds float64
+	// megabytes is the peak of the resident memory of the program and all its
+	// children. Pages that they share count for each.
+	megabytes float64
+	output    []byte
+}
+
+// command runs the program, which must end with the given status.
+func (b *bench) command(status int, args ...string) cost {
+	// The shell sets the usual limit of open files, and then becomes the program.
+	cmd := exec.Command("sh", append([]string{"-c", `ulimit -n 1024; exec "$@"`, "sh", b.program}, args...)...)
+	var stdout, stderr bytes.Buffer
+	cmd.Dir, cmd.Stdout, cmd.Stderr = b.dir, &stdout, &stderr
+	began := time.Now()
+	check(cmd.Start())
+	done := make(chan error)
+	go func() { done <- cmd.Wait() }()
+	var c cost
+	for pause := 2 * time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
+		select {
+		case err := <-done:
+			if cmd.ProcessState.ExitCode() != status {
+				log.Fatalf("dicearena %.200s: %v\n%s", strings.Join(args, " "), err, &stderr)
+			}
+			c.seconds, c.output = time.Since(began).Seconds(), stdout.Bytes()
+			return c
+		case <-time.After(pause):
+			c.megabytes = max(c.megabytes, resident(strconv.Itoa(cmd.Process.Pid)))
+		}
+	}
+}
+
+// resident sums the memory of a process and its descendants. One that has just ended counts as nothing.
+func resident(pid string) float64 {
+	var size, pages float64
+	statm, _ := os.ReadFile("/proc/" + pid + "/statm")
+	_, _ = fmt.Sscan(string(statm), &size, &pages)
+	megabytes := pages * float64(os.Getpagesize()) / 1e6
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			megabytes += resident(child)
+		}
+	}
+	return megabytes
+}
+
+// A played is a whole run command, and its tournament.
+type played struct {
+	cost
+	results.Tournament
+	db string
+}
+
+func (p played) matchRate() float64    { return float64(p.Matches) / p.seconds }
+func (p played) decisionRate() float64 { return float64(p.Decisions) / p.seconds }
+
+// run plays a tournament into a new embedded database, unless the arguments name another.
+func (b *bench) run(matches int, args ...string) played {
+	b.databases++
+	p := played{db: fmt.Sprintf("run%d.db", b.databases)}
+	p.cost = b.command(0, append([]string{"run", "--format", "json", "--db", p.db, "--matches", strconv.Itoa(matches)}, args...)...)
+	check(json.Unmarshal(p.output, &p.Tournament))
+	if len(p.Faults)+len(p.Disqualified) > 0 {
+		log.Fatalf("a bot failed: %v %v", p.Faults, p.Disqualified)
+	}
+	return p
+}
+
+func (b *bench) write(name, text string) string {
+	check(os.WriteFile(filepath.Join(b.dir, name), []byte(text), 0o644))
+	return name
+}
+
+// userBot gives a user's Go bot, already built, which plays as bots.LargestGroup.
+func (b *bench) userBot() string {
+	name := b.write("greedy.go", `package main
+
+import (
+	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+func main() { sdk.Serve(bots.LargestGroup) }
+`)
+	b.run(2, name, "reference")
+	return name
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+func (b *bench) speed() {
+	const matches = 4_000_000
+	bot := b.userBot()
+	var remote [][2]sdk.Bot
+	for range b.workers {
+		first, stopFirst := startPerCall("largest-group")
+		defer stopFirst()
+		second, stopSecond := startPerCall("reference")
+		defer stopSecond()
+		remote = append(remote, [2]sdk.Bot{first, second})
+	}
+	local := slices.Repeat([][2]sdk.Bot{{bots.LargestGroup, bots.Reference}}, b.workers)
+	var megabytes float64
+	rates := medians(b.runs,
+		func() float64 {
+			p := b.run(matches, bot, "reference")
+			megabytes = max(megabytes, p.megabytes)
+			return p.matchRate()
+		},
+		func() float64 { return matchRate(local, matches) },
+		func() float64 { return matchRate(remote, 600) },
+	)
+	for i, label := range []string{"the whole run command", "in process", "one go-plugin call per decision"} {
+		figure(label, "%.0f matches/s", rates[i])
+	}
+	atLeast("run ÷ in process", rates[0]/rates[1], 0.6)
+	atLeast("run ÷ one call per decision", rates[0]/rates[2], 1000)
+	under("memory of the arena and its bots, MB", megabytes, 200)
+}
+
+func (b *bench) first() {
+	bot := b.userBot()
+	for _, args := range [][]string{{"run"}, {"run", bot}, {"compare", bot}, {"coach", bot}} {
+		under(fmt.Sprintf("seconds for %v", args), medians(b.runs, func() float64 { return b.command(0, args...).seconds })[0], 1)
+	}
+}
+
+func (b *bench) rules() {
+	// Each plays some thirty million decisions among as few bots as fill a table.
+	sets := []struct {
+		rules   string
+		matches int
+	}{
+		{"standard", 1e6}, {"aces-wild", 1e6}, {"dead-busts", 1e6}, {"fewer-rolls", 1e6}, {"roll-limit", 1e6},
+		{"short-straights", 1e6}, {"straight-high", 1e6}, {"wraparound", 1e6}, {"ante=5", 1e6},
+		{"aces-wild,fewer-rolls,roll-limit,wraparound", 1e6}, {"wins=1", 8e6}, {"wins=100", 45e3},
+		{"players=3", 5e5}, {"players=8,ante=1", 1e5}, {"pointy", 16e5}, {"pointy,players=1", 3e6}, {"pointy,players=8,rounds=50", 4e4},
+	}
+	var measurements []func() float64
+	for _, set := range sets {
+		rules, err := sdk.ParseRules(set.rules)
+		check(err)
+		args := []string{"--rules", set.rules, "--no-reference", "a=reference", "b=largest-group"}
+		for seat := 2; seat < rules.Players(); seat++ {
+			args = append(args, fmt.Sprintf("%c=%s", 'a'+seat, []string{"reference", "largest-group"}[seat%2]))
+		}
+		measurements = append(measurements, func() float64 { return b.run(set.matches, args...).decisionRate() })
+	}
+	rates := medians(min(b.runs, 3), measurements...)
+	figure("standard", "%.0f decisions/s", rates[0])
+	for i, set := range sets[1:] {
+		atLeast(set.rules, rates[i+1]/rates[0], 0.5)
+	}
+}

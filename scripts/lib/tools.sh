@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Finds or installs the programs that the scripts need. Source it from the
+# repository's root.
+
+tools_dir=${XDG_CACHE_HOME:-$HOME/.cache}/dicearena-tools
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+fail() {
+  echo "$0: $*" >&2
+  exit 1
+}
+
+# apt_install PACKAGE... works as root, or with sudo.
+apt_install() {
+  have apt-get || return 1
+  local as_root=()
+  if [ "$(id -u)" != 0 ]; then
+    have sudo || return 1
+    as_root=(sudo)
+  fi
+  echo "installing $*" >&2
+  "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+}
+
+# conda_install PACKAGE installs under $tools_dir, and needs no privileges.
+conda_install() {
+  have micromamba || return 1
+  echo "installing $1" >&2
+  micromamba create -y -q -p "$tools_dir/${1%%=*}" -c conda-forge "$1" >/dev/null
+}
+
+# need PROGRAM PACKAGE... installs Debian's packages unless the program is there.
+need() {
+  have "$1" || apt_install "${@:2}" || fail "$1 is missing, and could not be installed; install it and try again"
+}
+
+find_postgres() {
+  local bin
+  for bin in "${DICEARENA_TEST_PGBIN:-}" "$(pg_config --bindir 2>/dev/null)" /usr/lib/postgresql/*/bin \
+    "$(dirname "$(command -v initdb || echo .)")" "$tools_dir/postgresql/bin"; do
+    if [ -x "$bin/initdb" ] && [ -x "$bin/pg_ctl" ]; then
+      export DICEARENA_TEST_PGBIN=$bin
+      return
+    fi
+  done
+  return 1
+}
+
+# PostgreSQL refuses to run as root.
+postgres_command() {
+  local as_user=()
+  [ "$(id -u)" != 0 ] || as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+  (cd / && "${as_user[@]}" "$DICEARENA_TEST_PGBIN/$1" "${@:2}")
+}
+
+# start_postgres starts a throw-away server on a private socket, and names it in
+# DICEARENA_TEST_DB. The caller must see to stop_postgres.
+start_postgres() {
+  find_postgres || { { apt_install postgresql || conda_install postgresql; } && find_postgres; } ||
+    fail "PostgreSQL is missing, and could not be installed; set DICEARENA_TEST_PGBIN to the folder that holds initdb"
+  postgres_dir=$(mktemp -d /tmp/dicearena-pg.XXXXXX)
+  [ "$(id -u)" != 0 ] || chown 65534:65534 "$postgres_dir"
+  postgres_command initdb -D "$postgres_dir/data" -U arena -A trust -E UTF8 --no-locale --no-sync >/dev/null
+  postgres_command pg_ctl -D "$postgres_dir/data" -l "$postgres_dir/log" -w start \
+    -o "-c listen_addresses= -k $postgres_dir -c max_connections=300 $*" >/dev/null
+  export DICEARENA_TEST_DB="postgres://arena@/postgres?host=$postgres_dir"
+}
+
+stop_postgres() {
+  [ -n "${postgres_dir:-}" ] || return 0
+  postgres_command pg_ctl -D "$postgres_dir/data" -m immediate stop >/dev/null 2>&1 || true
+  rm -rf "$postgres_dir"
+}
