@@ -9,7 +9,7 @@
  */
 function decide(view) {
   const { dice } = view;
-  if (view.hand === "straight") {
+  if (!["high-card", "one-pair", "two-pair"].includes(view.hand)) {
     return dice; // keeping all five stands
   }
   return dice.filter((face) => dice.indexOf(face) !== dice.lastIndexOf(face));

@@ -11,7 +11,7 @@ from typing import TypedDict
 def decide(view: View) -> list[int]:
     """Return the faces to keep. The other dice are rolled again."""
     dice = view["dice"]
-    if view["hand"] == "straight":
+    if view["hand"] not in ("high-card", "one-pair", "two-pair"):
         return dice  # keeping all five stands
     return [face for face in dice if dice.count(face) >= 2]
 
