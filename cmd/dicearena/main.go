@@ -66,6 +66,7 @@ func newRoot() *cobra.Command {
 		checkCommand(),
 		coachCommand(),
 		oddsCommand(),
+		serveCommand(),
 		versionCommand(),
 	)
 	return root

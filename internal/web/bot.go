@@ -55,7 +55,7 @@ func (s *server) bot(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	v := botView{Name: history.Bot, Playable: slices.Contains(s.bots, name), Earlier: max(0, len(history.Tournaments)-listSpan)}
+	v := botView{Name: history.Bot, Playable: slices.Contains(s.bots.names(), name), Earlier: max(0, len(history.Tournaments)-listSpan)}
 	for rest := history.Versions; len(rest) > 0; {
 		n := slices.IndexFunc(rest, func(v results.Version) bool { return v.Rules != rest[0].Rules })
 		if n < 0 {

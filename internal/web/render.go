@@ -20,6 +20,7 @@ var files embed.FS
 // A page is one template in the common frame.
 type page struct {
 	template string
+	status   int // 0 for OK
 
 	Title   string
 	Section string // the tab of the navigation bar

@@ -7,15 +7,16 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"log"
 	"net"
 	"net/http"
 	"strings"
 	"time"
+
+	"golang.org/x/net/netutil"
 
 	"github.com/dicearena/dicearena/results"
 )
@@ -24,40 +25,55 @@ const (
 	requestTime = 30 * time.Second
 	// readers is the number of pages made from the database at once. The others wait.
 	readers = 4
+	// Beyond this many connections, visitors wait for one to close.
+	connections = 800
 )
 
 // Options say what a server offers.
 type Options struct {
-	DB *results.DB
+	DB   *results.DB
+	Bots *Bots
 	// Hosts are the names to answer to, beyond localhost and IP addresses.
 	Hosts []string
-	// Log receives the errors whose causes visitors are not shown.
-	Log io.Writer
+	// Notice is told of the errors whose causes visitors are not shown. It must
+	// be safe for concurrent use.
+	Notice func(text string)
 }
 
 type server struct {
 	db      *results.DB
 	hosts   []string
-	bots    []string
-	log     *log.Logger
+	bots    *Bots
+	lobby   *lobby
+	notice  func(string)
 	reading chan struct{}
+}
+
+// Address gives a URL that reaches a listener from this machine, and reports
+// whether other machines may reach it too.
+func Address(listener net.Listener) (url string, open bool) {
+	address := *listener.Addr().(*net.TCPAddr)
+	open = !address.IP.IsLoopback()
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String(), open
 }
 
 // Serve answers visitors until the context ends, and closes the listener.
 func Serve(ctx context.Context, listener net.Listener, o Options) error {
-	s := &server{db: o.DB, hosts: o.Hosts, log: log.New(o.Log, "dicearena: ", 0), reading: make(chan struct{}, readers)}
+	s := &server{db: o.DB, bots: o.Bots, lobby: newLobby(), hosts: o.Hosts, notice: o.Notice, reading: make(chan struct{}, readers)}
 	h := &http.Server{
 		Handler:           s.handler(),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 5 * time.Second,
 		ReadTimeout:       10 * time.Second,
 		WriteTimeout:      2 * requestTime,
-		IdleTimeout:       time.Minute,
+		IdleTimeout:       requestTime,
 		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          s.log,
 	}
 	stopped := make(chan error, 1)
-	go func() { stopped <- h.Serve(listener) }()
+	go func() { stopped <- h.Serve(netutil.LimitListener(listener, connections)) }()
 	select {
 	case err := <-stopped:
 		return errors.Join(err, h.Close())
@@ -76,6 +92,11 @@ func (s *server) handler() http.Handler {
 	mux.Handle("GET /bot", s.read(s.bot))
 	mux.Handle("GET /tournaments", s.read(s.tournaments))
 	mux.Handle("GET /tournaments/{id}", s.read(s.tournament))
+	mux.Handle("GET /tournaments/{id}/replay", s.read(s.replay))
+	mux.Handle("GET /play", s.show(s.offerGame))
+	mux.Handle("POST /play", s.show(s.startGame))
+	mux.Handle("GET /play/{id}", s.show(s.showGame))
+	mux.Handle("POST /play/{id}", s.show(s.move))
 	mux.HandleFunc("GET /assets/{name}", asset)
 	mux.Handle("GET /", s.show(func(*http.Request) (page, error) {
 		return page{}, refuse(http.StatusNotFound, "there is no such page")
@@ -131,7 +152,6 @@ func (s *server) show(build func(*http.Request) (page, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), requestTime)
 		defer cancel()
-		status := http.StatusOK
 		p, err := build(r.WithContext(ctx))
 		if to, ok := errors.AsType[redirect](err); ok {
 			http.Redirect(w, r, string(to), http.StatusSeeOther)
@@ -139,17 +159,17 @@ func (s *server) show(build func(*http.Request) (page, error)) http.Handler {
 		}
 		if err != nil {
 			cause := s.explain(ctx, r, err)
-			status, p = cause.status, page{template: "refusal", Title: http.StatusText(cause.status), Body: sentence(cause.message)}
+			p = page{template: "refusal", status: cause.status, Title: http.StatusText(cause.status), Body: sentence(cause.message)}
 		}
 		text, err := p.render()
 		if err != nil {
-			s.log.Print(err)
+			s.notice(err.Error())
 			http.Error(w, "This page could not be made.", http.StatusInternalServerError)
 			return
 		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Cache-Control", "no-store")
-		w.WriteHeader(status)
+		w.WriteHeader(cmp.Or(p.status, http.StatusOK))
 		_, _ = w.Write(text)
 	})
 }
@@ -165,6 +185,6 @@ func (s *server) explain(ctx context.Context, r *http.Request, err error) *refus
 	case ctx.Err() != nil:
 		return &refusal{http.StatusServiceUnavailable, "the server is too busy; try again"}
 	}
-	s.log.Printf("%s %q: %v", r.Method, r.URL.Path, err)
+	s.notice(fmt.Sprintf("%s %q: %v", r.Method, r.URL.Path, err))
 	return &refusal{http.StatusInternalServerError, "this page could not be made; the server's terminal says why"}
 }

@@ -6,7 +6,9 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +17,7 @@ import (
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/match"
 	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
@@ -24,6 +27,13 @@ const (
 	secretSeed = "the-secret-seed"
 	botOutput  = "printed <script>alert(2)</script>"
 )
+
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "web"))
+	defer os.RemoveAll(cache)
+	check(os.Setenv("DICEARENA_CACHE", cache))
+	m.Run()
+}
 
 func must[T any](value T, err error) T {
 	check(err)
@@ -45,7 +55,11 @@ type site struct {
 }
 
 func newSite(t *testing.T, o Options) *site {
-	o.DB, o.Log = must(results.OpenExisting(t.Context(), filepath.Join(t.TempDir(), "results.db"))), t.Output()
+	o.DB = must(results.OpenExisting(t.Context(), filepath.Join(t.TempDir(), "results.db")))
+	o.Notice = func(text string) { t.Log(text) }
+	if o.Bots == nil {
+		o.Bots = must(OpenBots(t.Context(), nil, tournament.Options{}))
+	}
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan error)
@@ -53,6 +67,7 @@ func newSite(t *testing.T, o Options) *site {
 	t.Cleanup(func() {
 		cancel()
 		check(<-stopped)
+		o.Bots.Close()
 		check(o.DB.Close())
 	})
 	return &site{t, "http://" + listener.Addr().String(), o.DB, (*record.Handle)(o.DB).Ledger()}
@@ -151,9 +166,12 @@ func playMatch(plan *record.Plan, c *record.Chunk, m *referee.Match, number int6
 		check(m.Forfeit())
 		if c.Tallies[i].Forfeits++; len(c.Faults) == 0 {
 			c.Faults = []record.Fault{{Bot: c.Bots[i], Reason: "panic", Match: number, Detail: botOutput}}
-			c.Forfeited = []record.Forfeit{{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput, Moves: m.Moves()}}
+			c.Forfeited = []record.Forfeit{{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput}}
 		}
 		c.Faults[0].Count++
+	}
+	if len(c.Forfeited) > 0 && c.Forfeited[0].Match == number {
+		c.Forfeited[0].Moves = m.Moves()
 	}
 }
 
@@ -181,6 +199,19 @@ func (s *site) request(method, path string, form url.Values) *http.Request {
 }
 
 func (s *site) get(path string) answer { return s.send(s.request(http.MethodGet, path, nil)) }
+
+func (s *site) post(path string, form url.Values) answer {
+	return s.send(s.request(http.MethodPost, path, form))
+}
+
+// find gives the first group of each match of a pattern.
+func (a answer) find(pattern string) []string {
+	var found []string
+	for _, groups := range regexp.MustCompile(pattern).FindAllStringSubmatch(a.body, -1) {
+		found = append(found, groups[1])
+	}
+	return found
+}
 
 func (a answer) expect(status int, texts ...string) answer {
 	a.t.Helper()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/dicearena/dicearena/internal/game"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -27,7 +28,10 @@ func functions() template.FuncMap {
 		"next":      func(n int) int { return n + 1 },
 		"at":        func(x float64) string { return fmt.Sprintf("%.2f%%", x) },
 		"date":      func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
-		"card":      func(face int) string { return [...]string{"", "9", "10", "J", "Q", "K", "A"}[face] },
+		"card":      game.Cards.Face,
+		"capital":   capital,
+		"next64":    func(n int64) int64 { return n + 1 },
+		"handName":  func(h sdk.Hand) string { return game.HandName(sdk.Rules{}, h) },
 		"botURL":    botURL,
 		"ladderURL": ladderURL,
 	}

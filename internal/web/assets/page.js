@@ -57,3 +57,42 @@ export function followFaces() {
     remember("faces", box.checked ? "cards" : "pips");
   });
 }
+
+/**
+ * @param {string} id
+ * @param {Document} [page]
+ * @returns {HTMLElement}
+ */
+export function element(id, page = document) {
+  const found = page.getElementById(id);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/**
+ * Replaces parts of this page with those of another.
+ * @param {Document} page
+ * @param {...string} ids
+ */
+export function adopt(page, ...ids) {
+  for (const id of ids) element(id).replaceWith(element(id, page));
+}
+
+/**
+ * Gives a part's text with the chosen faces only.
+ * @param {Element} part
+ * @returns {string}
+ */
+export function spoken(part) {
+  return part instanceof HTMLElement ? part.innerText.replace(/\s+/g, " ") : "";
+}
+
+/**
+ * Gives the key that was pressed, or "" if it is meant for the browser or for a field.
+ * @param {KeyboardEvent} event
+ * @returns {string}
+ */
+export function plainKey(event) {
+  const typing = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
+  return typing || event.ctrlKey || event.metaKey || event.altKey ? "" : event.key;
+}

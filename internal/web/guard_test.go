@@ -1,0 +1,60 @@
+package web
+
+import (
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+)
+
+func TestOnlyOurOwnNamesAreAnswered(t *testing.T) {
+	s := newSite(t, Options{Hosts: []string{"Club.test", ""}})
+	for host, want := range map[string]int{
+		"localhost:8080": ok, "127.0.0.1": ok, "[::1]:80": ok, "club.test:8080": ok, "CLUB.test.": ok,
+		"other.test": http.StatusForbidden, "localhost.other.test": http.StatusForbidden, "127.0.0.1.other.test:80": http.StatusForbidden,
+	} {
+		r := s.request(http.MethodGet, "/", nil)
+		r.Host = host
+		if got := s.send(r).status; got != want {
+			t.Errorf("Host %s: status %d, want %d", host, got, want)
+		}
+	}
+}
+
+func TestOtherSitesCannotPlay(t *testing.T) {
+	s := newSite(t, Options{})
+	for _, c := range []struct {
+		header, value string
+		want          int
+	}{
+		{"Origin", s.url, ok},
+		{"Origin", "http://other.test", http.StatusForbidden},
+		{"Origin", "null", http.StatusForbidden},
+		{"Sec-Fetch-Site", "cross-site", http.StatusForbidden},
+		{"Sec-Fetch-Site", "same-site", http.StatusForbidden},
+	} {
+		r := s.request(http.MethodPost, "/play", nil)
+		r.Header.Set(c.header, c.value)
+		s.send(r).expect(c.want)
+	}
+}
+
+func TestRequestsAreBounded(t *testing.T) {
+	s := newSite(t, Options{})
+	large := url.Values{"name": {strings.Repeat("x", maxBody)}}
+	s.post("/play", large).expect(http.StatusRequestEntityTooLarge)
+	s.get("/?" + large.Encode()).expect(http.StatusRequestURITooLong)
+
+	unsized := s.request(http.MethodPost, "/play", nil)
+	unsized.Body, unsized.ContentLength = io.NopCloser(strings.NewReader(large.Encode())), -1
+	s.send(unsized).expect(http.StatusBadRequest, "too large")
+}
+
+func TestResultsCannotBeChanged(t *testing.T) {
+	s := newSite(t, Options{})
+	s.run("", "standard", 1, "reference", "guide")
+	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {
+		s.send(s.request(method, "/tournaments/1", nil)).expect(http.StatusMethodNotAllowed)
+	}
+}
