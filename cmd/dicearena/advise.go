@@ -47,7 +47,7 @@ Write DICE in any order, as 23455, 2-3-4-5-5, "2 3 4 5 5" or "a k q 10 9".`,
 	parsedFlag(cmd, &at.ToBeat, "to-beat", "DICE", "", "the best hand so far in this round (default none: the first seat)", parseFiveDice)
 	parsedFlag(cmd, &at.RivalRolls, "rival-rolls", "N", "3", "rolls that hand took, for fewer-rolls and roll-limit", between(1, hand.MaxRolls))
 	parsedFlag(cmd, &at.Seat, "seat", "N", "", "your seat, from 0 (default 0, or with --to-beat the last)", between(0, hand.MaxPlayers-1))
-	parsedFlag(cmd, &at.Round, "round", "N", "1", "the round, which matters in Pointy", between(1, math.MaxUint16))
+	parsedFlag(cmd, &at.Round, "round", "N", "", "the round, which matters in Pointy (default the earliest)", between(1, math.MaxUint16))
 	parsedFlag(cmd, &at.Score, "score", "N", "", "your score before this round", between(0, math.MaxUint16))
 	parsedFlag(cmd, &at.RivalScore, "rival-score", "N", "", "the rival's score before this round", between(0, math.MaxUint16))
 	bot := cmd.Flags().String("bot", "", "also show what this `BOT` holds, and what it prints")

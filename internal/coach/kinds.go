@@ -69,7 +69,7 @@ func describe(rules hand.Rules, h uint8, keep hand.Keep) string {
 			singles = append(singles, face)
 		}
 	}
-	groups := describeGroups(has, kept)
+	groups := describeGroups(rules, has, kept)
 	switch parts = append(parts, groups...); {
 	case len(singles) == 0:
 	case len(groups) == 0:
@@ -83,7 +83,7 @@ func describe(rules hand.Rules, h uint8, keep hand.Keep) string {
 }
 
 // describeGroups names the kept dice that match each other.
-func describeGroups(has, kept [7]int) []string {
+func describeGroups(rules hand.Rules, has, kept [7]int) []string {
 	var pairs []int
 	for face, n := range has {
 		if n == 2 {
@@ -94,6 +94,8 @@ func describeGroups(has, kept [7]int) []string {
 		switch low, high := kept[pairs[0]] == 2, kept[pairs[1]] == 2; {
 		case low && high:
 			return []string{"both pairs"}
+		case (low || high) && rules.Pointy():
+			return []string{"one of the pairs"}
 		case low:
 			return []string{"the lower pair"}
 		case high:

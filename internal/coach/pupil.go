@@ -42,14 +42,13 @@ func (p *pupil) ask(ctx context.Context, views ...wire.View) ([]uint8, error) {
 	for i := range views {
 		p.batch.Add(&views[i])
 	}
-	if err := p.bot.Ask(ctx, &p.batch); err != nil {
-		return nil, p.explain(err)
-	}
-	if len(p.batch.Faults) > 0 {
+	// A fault that was pinned to its view says more than the strikes that followed it.
+	err := p.bot.Ask(ctx, &p.batch)
+	if len(p.batch.Faults) > 0 && ctx.Err() == nil {
 		fault := p.batch.Faults[0]
 		return nil, p.fault(p.name, fault.Reason, p.batch.Detail(fault), &views[fault.View])
 	}
-	return p.batch.Holds, nil
+	return p.batch.Holds, p.explain(err)
 }
 
 // explain rewords a disqualification, since there is no tournament here.

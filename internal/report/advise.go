@@ -63,7 +63,7 @@ func adviceLegend(a coach.Advice) string {
 }
 
 func (p *Page) choice(measure coach.Measure, c *coach.Choice) {
-	text := c.Name + " " + keepVerb(c.Keep)
+	text := c.Name + " " + keepVerb(c.Keep, "s")
 	if c.Reason != "" {
 		text += " (" + c.Reason + ")"
 	}
@@ -115,14 +115,15 @@ func keepName(faces []int) string {
 	return faceList(faces)
 }
 
-func keepVerb(faces []int) string {
+// keepVerb words a hold. The ending is "s" where somebody does it.
+func keepVerb(faces []int, ending string) string {
 	switch len(faces) {
 	case 0:
-		return "rolls all five"
+		return "roll" + ending + " all five"
 	case 5:
-		return "stands"
+		return "stand" + ending
 	}
-	return "keeps " + faceList(faces)
+	return "keep" + ending + " " + faceList(faces)
 }
 
 func measured(measure coach.Measure, value float64) string {

@@ -98,9 +98,9 @@ func (p *Page) mistakes(rules hand.Rules, r coach.Report, shown int) {
 
 	p.Heading("An example of each")
 	for i, m := range r.Mistakes[:shown] {
-		best := strings.Replace(keepVerb(m.Best), "s", "", 1) // "stands" becomes "stand"
-		p.Textf("%d. With %s and %s left, %s, it %s. Best is to %s; the loss is %s.", i+1, faceList(m.Dice), Plural(m.RollsLeft, "roll"),
-			setting(rules, m.Position), keepVerb(m.Keep), best, lossText(r.Measure, m.Loss))
+		p.Text(
+			fmt.Sprintf("%d. %s, %s left; %s.", i+1, faceList(m.Dice), Plural(m.RollsLeft, "roll"), setting(rules, m.Position)),
+			fmt.Sprintf("   It %s. Best is to %s; the loss is %s.", keepVerb(m.Keep, "s"), keepVerb(m.Best, ""), lossText(r.Measure, m.Loss)))
 		p.Block(m.Essentials(rules).Command(rules))
 	}
 }
