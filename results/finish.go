@@ -78,7 +78,7 @@ func (t *tx) rank(plan *record.Plan) ([]Standing, error) {
 func (db *DB) Delete(ctx context.Context, id int64) error {
 	s := db.store()
 	defer s.engine.tidy()
-	return s.transact(ctx, writing, s.noTournament(id), func(t *tx) error {
+	err := s.transact(ctx, writing, s.noTournament(id), func(t *tx) error {
 		if _, err := t.lockArena(); err != nil {
 			return err
 		}
@@ -97,4 +97,8 @@ func (db *DB) Delete(ctx context.Context, id int64) error {
 		}
 		return t.refit(summary.Rules)
 	})
+	if err != nil || s.url == "" {
+		return err
+	}
+	return s.Sweep(ctx)
 }

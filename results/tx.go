@@ -12,8 +12,16 @@ import (
 // A tx is a transaction, with the context that it lasts for.
 type tx struct {
 	ctx   context.Context
-	inner *sql.Tx
+	inner session
 	store *store
+}
+
+// A session is a *sql.Tx, or the pool for statements that stand alone.
+type session interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
 }
 
 // A row is the arguments of a statement, or the targets of a scan.

@@ -4,6 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/queue"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -13,7 +15,8 @@ func resumeCommand() *cobra.Command {
 		GroupID: groupTournaments,
 		Short:   "Finish an interrupted tournament",
 		Long: `Finish an interrupted tournament, by default the latest, with exactly the result
-that it would have had. Its bots, seed, times and memory limit stay as they were.`,
+that it would have had. Its bots, seed, times and memory limit stay as they were.
+One that workers play needs no finishing: resume attaches to it and waits.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	var options arena.Options
@@ -35,9 +38,24 @@ that it would have had. Its bots, seed, times and memory limit stay as they were
 		}
 		defer db.Close()
 		progress := showProgress(cmd, &options)
-		result, err := arena.Resume(cmd.Context(), db, id, *drop, options)
+		result, err := resume(cmd, db, id, *drop, options)
 		progress.Close()
 		return printOutcome(cmd, *format, db, result, err)
 	}
 	return cmd
+}
+
+func resume(cmd *cobra.Command, db *results.DB, id int64, drop []string, options arena.Options) (result results.Tournament, err error) {
+	remote, err := queue.Awaited(cmd.Context(), db, id)
+	if err != nil {
+		return result, err
+	}
+	if remote == 0 {
+		return arena.Resume(cmd.Context(), db, id, drop, options)
+	}
+	err = withQueue(cmd, db, func(q *queue.Queue) error {
+		result, err = q.Resume(cmd.Context(), remote, drop, tournament.Options(options))
+		return err
+	})
+	return result, err
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/queue"
 	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -32,6 +34,7 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 	cmd.Flags().StringVar(&setup.Title, "title", "", "`TEXT` to remember the tournament by")
 	cmd.Flags().StringVar(&setup.Gauntlet, "gauntlet", "", "play only the tables of the bot with this `NAME`")
 	cmd.Flags().BoolVar(&setup.NoReference, "no-reference", false, "leave out reference")
+	remote := cmd.Flags().Bool("remote", false, "leave the play to dicearena worker processes; needs PostgreSQL")
 	parsedFlag(cmd, &setup.Matches, "matches", "N", "10000", "matches at each table, rounded up to whole sets", parseCount)
 	parsedFlag(cmd, &setup.Replays, "replays", "N|all", "100", "matches of each table to keep for replay", parseReplays)
 	rulesFlag(cmd, &setup.Rules)
@@ -44,7 +47,10 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 		setup.Bots = args
 		progress := showProgress(cmd, &options)
 		defer progress.Close()
-		tournament, err := arena.New(setup, options)
+		if *remote {
+			return runRemote(cmd, *format, target(), setup, options, progress)
+		}
+		planned, err := arena.New(setup, options)
 		if err != nil {
 			return err
 		}
@@ -53,11 +59,29 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 			return err
 		}
 		defer db.Close()
-		result, err := tournament.Run(cmd.Context(), db)
+		result, err := planned.Run(cmd.Context(), db)
 		progress.Close()
 		return printOutcome(cmd, *format, db, result, err)
 	}
 	return cmd
+}
+
+func runRemote(cmd *cobra.Command, format report.Format, target string, setup arena.Setup, options arena.Options, progress *report.Progress) error {
+	host, err := tournament.NewHost(tournament.Options(options))
+	if err != nil {
+		return err
+	}
+	lineup, err := host.Enter(tournament.Setup(setup))
+	if err != nil {
+		return err
+	}
+	return withResults(cmd, target, func(db *results.DB) error {
+		return withQueue(cmd, db, func(q *queue.Queue) error {
+			result, err := q.Run(cmd.Context(), host, lineup)
+			progress.Close()
+			return printOutcome(cmd, format, db, result, err)
+		})
+	})
 }
 
 func parseReplays(text string) (int64, error) {
@@ -99,6 +123,9 @@ func printOutcome(cmd *cobra.Command, format report.Format, db *results.DB, t re
 	resume := fmt.Sprintf("dicearena resume %d", t.ID)
 	if cmd.Flags().Changed("db") {
 		resume += " --db " + shellWord(db.Location())
+	}
+	if t.Remote {
+		return fmt.Errorf("%w\ntournament %d goes on wherever workers run; attach to it again with:\n%s", err, t.ID, resume)
 	}
 	return fmt.Errorf("%w\nthe matches saved so far are kept; finish tournament %d with:\n%s", err, t.ID, resume)
 }

@@ -1,8 +1,12 @@
 package main
 
 import (
-	"github.com/spf13/cobra"
+	"os"
 
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/dicearena/dicearena/internal/queue"
 	"github.com/dicearena/dicearena/internal/report"
 	"github.com/dicearena/dicearena/internal/web"
 	"github.com/dicearena/dicearena/results"
@@ -10,19 +14,26 @@ import (
 
 func showCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "show ID",
-		Short:   "Print a tournament's results again",
-		Long:    "Print a tournament as run did, or its results so far if it is not finished.",
+		Use:   "show ID",
+		Short: "Print a tournament's results again",
+		Long: `Print a tournament as run did, or its results so far if it is not finished.
+On a terminal, show attaches to one that workers play, and waits for its end.`,
 		GroupID: groupTournaments,
 		Args:    oneTournament,
 	}
 	target, format := dbFlag(cmd), pageFormatFlag(cmd)
+	wait := cmd.Flags().Bool("wait", false, "wait until workers finish the tournament (default true on a terminal)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		id, err := parseID("tournament", args[0])
 		if err != nil {
 			return err
 		}
 		return withResults(cmd, target(), func(db *results.DB) error {
+			if *wait || !cmd.Flags().Changed("wait") && term.IsTerminal(int(os.Stderr.Fd())) {
+				if err := attach(cmd, db, id); err != nil {
+					return err
+				}
+			}
 			tournament, err := db.Tournament(cmd.Context(), id)
 			if err != nil {
 				return err
@@ -34,6 +45,17 @@ func showCommand() *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+// attach shows the progress of a tournament that workers play, until its end.
+func attach(cmd *cobra.Command, db *results.DB, id int64) error {
+	if remote, err := queue.Awaited(cmd.Context(), db, id); err != nil || remote == 0 {
+		return err
+	}
+	progress := report.NewProgress(cmd.ErrOrStderr())
+	defer progress.Close()
+	progress.Notice("waiting for the workers; --wait=false prints the results so far")
+	return queue.Watch(cmd.Context(), db, id, progress.Notice, progress.Update)
 }
 
 func oneTournament(_ *cobra.Command, args []string) error {

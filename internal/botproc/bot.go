@@ -145,6 +145,8 @@ func (b *Bot) strike(batch *Batch, view int, failure *incident) error {
 	batch.LastStrike = Fault{view, failure.reason, failure.what, failure.output}
 	b.inARow++
 	reason, limit := failure.reason, b.Spec.StrikeLimit
+	detail := batch.Detail(batch.LastStrike)
+	b.Spec.LastStrike.Store(&Disqualified{b.Spec, reason, detail})
 	var why string
 	switch strikes := b.Spec.Strikes.Add(1); {
 	case reason == Crash && !b.Spec.started.Load() && b.inARow >= strikesInARow:
@@ -152,11 +154,11 @@ func (b *Bot) strike(batch *Batch, view int, failure *incident) error {
 	case b.inARow >= strikesInARow:
 		why = fmt.Sprintf("a strike on %d views in a row", strikesInARow)
 	case limit > 0 && strikes > limit:
-		why = fmt.Sprintf("more than the %d strikes allowed", limit)
+		why = TooManyStrikes(limit)
 	default:
 		return nil
 	}
-	return &Disqualified{b.Spec, reason, why + ", the last " + batch.Detail(Fault{view, reason, failure.what, failure.output})}
+	return &Disqualified{b.Spec, reason, why + ", the last " + detail}
 }
 
 // Start starts a process if there is none. Ask does that too.

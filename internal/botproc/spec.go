@@ -54,6 +54,8 @@ type Spec struct {
 	// StrikeLimit disqualifies the bot, unless the limit is 0.
 	Strikes     atomic.Int64
 	StrikeLimit int64
+	// LastStrike describes the latest, for whoever adds up the strikes of several machines.
+	LastStrike atomic.Pointer[Disqualified]
 
 	started atomic.Bool                   // a copy has shaken hands or written a line
 	warmUp  atomic.Pointer[time.Duration] // how long a first answer takes, once known
@@ -61,6 +63,11 @@ type Spec struct {
 
 // StrikeLimit is the number of strikes allowed in this many scheduled matches.
 func StrikeLimit(matches int64) int64 { return 10 + matches/1000 }
+
+// TooManyStrikes begins the detail of a disqualification for passing that limit.
+func TooManyStrikes(limit int64) string {
+	return fmt.Sprintf("more than the %d strikes allowed", limit)
+}
 
 // firstAnswerTime is the time for the first answer of a process of some age.
 //

@@ -20,6 +20,14 @@ import (
 // longRun is the estimate from which a tournament announces itself.
 const longRun = 10 * time.Second
 
+const (
+	// fleetSize is how many workers, at least, a remote tournament has chunks
+	// for, since more may join.
+	fleetSize = 16
+	// untimed is the time for a decision of a bot that only workers can run.
+	untimed = 100 * time.Microsecond
+)
+
 // A Lineup is a tournament's plan with its bots. The lists are in the order of
 // the plan's entrants.
 type Lineup struct {
@@ -87,19 +95,26 @@ func (l *Lineup) eachBot(ctx context.Context, do func(ctx context.Context, bot i
 
 // Create builds and times the bots, sizes the chunks so that this many workers
 // all have some, and stores the plan. A bot that does not build or start is
-// disqualified.
+// disqualified, but one that this machine cannot run is left to remote workers.
 func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) error {
 	plan := l.Plan
 	plan.Started = time.Now()
 	decisions := make([]time.Duration, len(plan.Entrants))
 	out := make([]*record.Disqualification, len(plan.Entrants))
-	share := max(1, plan.Sets*int64(plan.TableCount())/int64(4*workers))
+	chunks := 4 * workers
+	if plan.Remote {
+		chunks = 4 * max(workers, fleetSize)
+	}
+	share := max(1, plan.Sets*int64(plan.TableCount())/int64(chunks))
 	err := l.eachBot(ctx, func(ctx context.Context, bot int) error {
 		err := l.Ready(ctx, bot)
 		if err == nil {
 			process := l.Specs[bot].New()
 			defer process.Close()
 			decisions[bot], err = TimeDecision(ctx, process)
+		} else if plan.Remote && errors.As(err, new(*entrant.Unavailable)) {
+			l.host.Notice(fmt.Sprintf("%v\nit is entered all the same, for the workers that can run it", err))
+			decisions[bot], err = untimed, nil
 		}
 		plan.Entrants[bot].ChunkSets = min(share, ChunkSets(l.Rules, decisions[bot]))
 		if out[bot] = Blame(err); out[bot] != nil {
@@ -121,7 +136,7 @@ func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) 
 			}
 		}
 	}
-	l.estimate(decisions)
+	l.estimate(decisions, workers)
 	return nil
 }
 
@@ -145,19 +160,19 @@ func (l *Lineup) disqualify(ctx context.Context, ledger record.Ledger, bot int, 
 }
 
 // estimate announces a long run.
-func (l *Lineup) estimate(decisions []time.Duration) {
+func (l *Lineup) estimate(decisions []time.Duration, workers int) {
 	players := float64(l.Plan.Players)
 	var seconds float64
 	for bot, each := range decisions {
 		seconds += each.Seconds() * float64(l.Plan.ScheduledMatches(bot)) * decisionsPerSet(l.Rules) / players / players
 	}
-	if seconds /= float64(l.host.Limits.Workers); seconds < longRun.Seconds() {
+	if seconds /= float64(workers); seconds < longRun.Seconds() {
 		return
 	}
 	slowest := slices.Index(decisions, slices.Max(decisions))
 	length := time.Duration(min(seconds, 1e9)) * time.Second
 	l.host.Notice(fmt.Sprintf("tournament %d will take about %v on %d worker(s); the slowest bot is %s, at %v a decision",
-		l.Plan.ID, length, l.host.Limits.Workers, l.Plan.Entrants[slowest].Name, roughly(decisions[slowest])))
+		l.Plan.ID, length, workers, l.Plan.Entrants[slowest].Name, roughly(decisions[slowest])))
 }
 
 // roughly keeps two digits of a time.

@@ -98,7 +98,7 @@ func (d *dispatcher) run(ctx context.Context, orders chan<- *order, done <-chan 
 	for {
 		// One order waits in the channel, so that a worker never waits for the next.
 		for len(d.away) <= cap(orders) && ctx.Err() == nil {
-			tasks, err := d.nextGroup(ctx)
+			tasks, err := d.schedule.Next(func(task Task) (bool, error) { return Split(ctx, d.ledger, d.Plan, task) })
 			if err != nil {
 				return err
 			}
@@ -122,22 +122,6 @@ func (d *dispatcher) run(ctx context.Context, orders chan<- *order, done <-chan 
 	}
 }
 
-// nextGroup first splits a chunk that is too large for a bot which has turned out slow.
-func (d *dispatcher) nextGroup(ctx context.Context) ([]Task, error) {
-	for {
-		tasks := d.schedule.Group()
-		if len(tasks) == 0 || d.schedule.weight(tasks[0]) <= 1 {
-			return tasks, nil
-		}
-		split, err := Split(ctx, d.ledger, d.Plan, tasks[0])
-		if err != nil {
-			return nil, err
-		}
-		d.schedule.recorded[tasks[0].Key] = split
-		d.schedule.putBack(tasks...)
-	}
-}
-
 // Split records that a chunk's halves replace it. It reports false, and the
 // halves must not be played, if the chunk has been played whole meanwhile.
 func Split(ctx context.Context, ledger record.Ledger, plan *record.Plan, task Task) (bool, error) {
@@ -150,7 +134,7 @@ func Split(ctx context.Context, ledger record.Ledger, plan *record.Plan, task Ta
 
 func (d *dispatcher) receive(ctx context.Context, o *order) error {
 	if overrun, ok := errors.AsType[*Overrun](o.err); ok {
-		d.schedule.slow(overrun.Bot, o.tasks)
+		d.schedule.Slow(overrun.Bot, o.tasks)
 		return nil
 	}
 	if out, ok := errors.AsType[*botproc.Disqualified](o.err); ok {

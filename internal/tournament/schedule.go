@@ -112,8 +112,39 @@ func (s *Schedule) Group() []Task {
 	return group
 }
 
-// slow notes that a bot is much slower than it was timed, and takes its tasks back.
-func (s *Schedule) slow(bot int, tasks []Task) {
+// Next is like Group, but first splits a chunk that is too large for a bot which
+// has turned out slow. The function records that, as [Split] does.
+func (s *Schedule) Next(split func(Task) (bool, error)) ([]Task, error) {
+	for {
+		tasks := s.Group()
+		if len(tasks) == 0 || s.weight(tasks[0]) <= 1 {
+			return tasks, nil
+		}
+		halved, err := split(tasks[0])
+		if err != nil {
+			return nil, err
+		}
+		s.recorded[tasks[0].Key] = halved
+		s.putBack(tasks...)
+	}
+}
+
+// Exclude hands out no more tasks of the entrants that are marked.
+func (s *Schedule) Exclude(out []bool) { copy(s.out, out) }
+
+// Return takes back tasks that were not played, even ones that the schedule was
+// told were taken care of.
+func (s *Schedule) Return(tasks []Task) {
+	for _, task := range tasks {
+		if !s.recorded[task.Key] {
+			delete(s.recorded, task.Key)
+		}
+	}
+	s.putBack(tasks...)
+}
+
+// Slow notes that a bot is much slower than it was timed, and takes its tasks back.
+func (s *Schedule) Slow(bot int, tasks []Task) {
 	var sets int64
 	for _, task := range tasks {
 		if slices.Contains(task.Bots, bot) {
@@ -121,5 +152,5 @@ func (s *Schedule) slow(bot int, tasks []Task) {
 		}
 	}
 	s.limit[bot] = max(1, min(s.limit[bot], sets/8))
-	s.putBack(tasks...)
+	s.Return(tasks)
 }

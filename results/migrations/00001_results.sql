@@ -147,3 +147,34 @@ CREATE TABLE bot_needs (
     hash       TEXT NOT NULL,
     PRIMARY KEY (tournament, hash)
 );
+
+-- The remote tournaments that workers may join: their bots are all stored.
+CREATE TABLE queues (
+    tournament BIGINT PRIMARY KEY REFERENCES tournaments ON DELETE CASCADE,
+    edition    INTEGER NOT NULL,
+    feeder     TEXT NOT NULL, -- the worker that tops the queue up
+    term       BIGINT NOT NULL, -- counts the changes of feeder
+    claimed    TIMESTAMP NOT NULL
+);
+
+CREATE TABLE workers (
+    worker TEXT PRIMARY KEY,
+    slots  INTEGER NOT NULL,
+    seen   TIMESTAMP NOT NULL
+);
+
+CREATE TABLE refusals (
+    tournament BIGINT NOT NULL REFERENCES queues ON DELETE CASCADE,
+    worker     TEXT NOT NULL,
+    bot        TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    PRIMARY KEY (tournament, worker)
+);
+
+CREATE TABLE last_strikes (
+    tournament BIGINT NOT NULL REFERENCES queues ON DELETE CASCADE,
+    entrant    INTEGER NOT NULL,
+    reason     TEXT NOT NULL,
+    detail     TEXT NOT NULL,
+    PRIMARY KEY (tournament, entrant)
+);

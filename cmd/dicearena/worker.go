@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/queue"
+	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/results"
+)
+
+func workerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "worker",
+		GroupID: groupTournaments,
+		Short:   "Play the work of run --remote",
+		Long: `Play the tournaments that run --remote queues in a PostgreSQL database, until
+stopped. Start and stop workers at any time, on any number of machines: Ctrl-C
+or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
+		Example: "  DICEARENA_DB=postgres://arena:PASSWORD@db.example.org/arena dicearena worker --sandbox require",
+		// Arguments are not quoted, since one may hold a password.
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return usageErrorf("worker takes no arguments; name the database with --db URL")
+			}
+			return nil
+		},
+	}
+	var options arena.Options
+	silence := queue.DefaultSilence
+	workersFlag(cmd, &options)
+	sandboxFlags(cmd, &options)
+	parsedFlag(cmd, &silence, "silence", "D", silence.String(), "time after which a silent worker's jobs go to others", parseTime)
+	cmd.Flag("silence").Hidden = true
+	target := dbFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		options.Notice = func(text string) {
+			fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), report.CleanLines(text))
+		}
+		host, err := tournament.NewHost(tournament.Options(options))
+		if err != nil {
+			return err
+		}
+		return withResults(cmd, target(), func(db *results.DB) error {
+			return withQueue(cmd, db, func(q *queue.Queue) error { return q.Work(cmd.Context(), host, silence) })
+		})
+	}
+	return cmd
+}
+
+func withQueue(cmd *cobra.Command, db *results.DB, use func(*queue.Queue) error) error {
+	q, err := queue.Open(cmd.Context(), db)
+	if err != nil {
+		return err
+	}
+	defer q.Close()
+	return use(q)
+}
