@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ import (
 type cost struct {
 	seconds float64
 	// megabytes is the peak of the resident memory of the program and all its
-	// children. Pages that they share count for each.
+	// children. A page that several share counts once.
 	megabytes float64
 	output    []byte
 }
@@ -35,7 +36,7 @@ func (b *bench) command(status int, args ...string) cost {
 	done := make(chan error)
 	go func() { done <- cmd.Wait() }()
 	var c cost
-	for pause := 2 * time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
+	for pause := 2 * time.Millisecond; ; pause = min(2*pause, 500*time.Millisecond) {
 		select {
 		case err := <-done:
 			if cmd.ProcessState.ExitCode() != status {
@@ -49,12 +50,15 @@ func (b *bench) command(status int, args ...string) cost {
 	}
 }
 
+var proportionalSize = regexp.MustCompile(`(?m)^Pss: +(\d+) kB`)
+
 // resident sums the memory of a process and its descendants. One that has just ended counts as nothing.
-func resident(pid string) float64 {
-	var size, pages float64
-	statm, _ := os.ReadFile("/proc/" + pid + "/statm")
-	_, _ = fmt.Sscan(string(statm), &size, &pages)
-	megabytes := pages * float64(os.Getpagesize()) / 1e6
+func resident(pid string) (megabytes float64) {
+	rollup, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")
+	if found := proportionalSize.FindSubmatch(rollup); found != nil {
+		kibibytes, _ := strconv.Atoi(string(found[1]))
+		megabytes = float64(kibibytes) * 1024 / 1e6
+	}
 	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
