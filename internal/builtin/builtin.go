@@ -4,6 +4,7 @@ package builtin
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 
 	"github.com/dicearena/dicearena/bots"
@@ -15,12 +16,15 @@ const Anchor = "reference"
 // Names lists the built-ins in alphabetical order.
 func Names() []string { return bots.Names() }
 
-// Version gives a built-in's version, or false if none has the name. A bot
-// whose policy changes needs a new one, or its ratings would mix two bots.
+// policies counts each built-in's policies. A bot whose policy changes needs the
+// next number, or its ratings would mix two bots.
+var policies = map[string]int{"guide": 1, "largest-group": 1, "optimal": 1, "random": 1, "reference": 1, "stand": 1}
+
+// Version gives a built-in's version, or false if none has the name.
 func Version(name string) (string, bool) {
 	if !slices.Contains(Names(), name) {
 		return "", false
 	}
-	sum := sha256.Sum256([]byte("built-in " + name + ", policy 1"))
+	sum := sha256.Sum256(fmt.Appendf(nil, "built-in %s, policy %d", name, policies[name]))
 	return hex.EncodeToString(sum[:]), true
 }

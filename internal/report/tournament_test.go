@@ -169,3 +169,20 @@ func TestNoTournaments(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkLadderOf200(b *testing.B) {
+	names := make([]string, 200)
+	for i := range names {
+		names[i] = fmt.Sprint("student-", i)
+	}
+	s := sample(2, names...)
+	for name, tables := range map[string][]results.Table{"ratings": nil, "cross": s.Tables} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := Ladder(io.Discard, Table, results.Ladder{Standings: s.Standings, Tables: tables}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
