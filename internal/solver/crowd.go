@@ -20,7 +20,7 @@ type crowd struct {
 	below, notAbove []float64
 }
 
-func newCrowd(rules hand.Rules) *crowd {
+func newCrowd(rules hand.Rules, shelf *shelf) *crowd {
 	c := &crowd{rules: rules, ranking: rules.Ranking(), strengths: strengths(rules.Ranking())}
 	players := rules.Players()
 	size := c.at(players+1, 0, 0)
@@ -28,10 +28,14 @@ func newCrowd(rules hand.Rules) *crowd {
 	for s := c.at(players, 0, 0); s < size; s++ {
 		c.below[s], c.notAbove[s] = 1, 1
 	}
+	*shelf = newShelf(c.at(players, 0, 0))
+	var w worths
 	for seat := players - 1; seat > 0; seat-- {
 		for target := 1; target < c.strengths; target++ {
 			for _, limit := range limits(rules) {
-				c.challenge(seat, target, limit)
+				s := c.at(seat, target, limit)
+				c.goal(s).solve(&w)
+				c.challenge(seat, target, limit, shelf.stock(s, &w))
 			}
 		}
 	}
@@ -39,9 +43,8 @@ func newCrowd(rules hand.Rules) *crowd {
 }
 
 // challenge works out how often a hand survives this seat and those after it.
-func (c *crowd) challenge(seat, target, limit int) {
+func (c *crowd) challenge(seat, target, limit int, holds *choices) {
 	s, next := c.at(seat, target, limit), c.at(seat+1, target, limit)
-	holds := c.goal(s).choices()
 	for end, chance := range follow(limit, func(rolls int, h uint8) uint8 { return holds[limit-rolls-1][h] }).Endings {
 		strength := int(c.ranking.Strength[end.Rolls][end.Hand])
 		if strength < target {
@@ -54,8 +57,6 @@ func (c *crowd) challenge(seat, target, limit int) {
 }
 
 func (c *crowd) at(seat, target, limit int) int { return (seat*c.strengths+target)*limitSlots + limit }
-
-func (c *crowd) situations() int { return c.at(c.rules.Players(), 0, 0) }
 
 func (c *crowd) situation(v *wire.View) int {
 	seat := min(int(v.Seat), c.rules.Players()-1)

@@ -23,21 +23,23 @@ type duel struct {
 
 const limitSlots = hand.MaxRolls + 1
 
-func newDuel(rules hand.Rules) *duel {
+func newDuel(rules hand.Rules, shelf *shelf) *duel {
 	d := &duel{rules: rules, ranking: rules.Ranking(), wins: rules.Wins()}
 	d.reply = make([]float64, strengths(d.ranking)*limitSlots)
 
 	// A draw is worth a new round, so the round's chance is a fixed point. The
 	// function is piecewise linear and nearly flat: secants reach it in a few steps.
-	before, excessBefore := 0.5, d.solveRound(0.5)-0.5
+	before, excessBefore := 0.5, d.solveRound(0.5, nil)-0.5
 	guess := before + excessBefore
 	for range 50 {
-		excess := d.solveRound(guess) - guess
+		excess := d.solveRound(guess, nil) - guess
 		if math.Abs(excess) < 1e-15 || excess == excessBefore {
 			break
 		}
 		before, excessBefore, guess = guess, excess, guess-excess*(guess-before)/(excess-excessBefore)
 	}
+	*shelf = newShelf(len(d.reply))
+	d.solveRound(d.round, shelf)
 
 	d.match = make([]float64, (d.wins+1)*(d.wins+1))
 	for second := d.wins - 1; second >= 0; second-- {
@@ -49,8 +51,9 @@ func newDuel(rules hand.Rules) *duel {
 	return d
 }
 
-// solveRound gives the first seat's chance in a round whose draw is worth so much to it.
-func (d *duel) solveRound(draw float64) float64 {
+// solveRound gives the first seat's chance in a round whose draw is worth so
+// much to it. It stocks the shelf, if there is one.
+func (d *duel) solveRound(draw float64, shelf *shelf) float64 {
 	d.round = draw
 	var w worths
 	done := make([]bool, len(d.reply))
@@ -58,6 +61,9 @@ func (d *duel) solveRound(draw float64) float64 {
 		for h := range hand.Count {
 			if s := d.after(rolls, uint8(h)); !done[s] {
 				d.reply[s], done[s] = d.goal(s).solve(&w), true
+				if shelf != nil {
+					shelf.stock(s, &w)
+				}
 			}
 		}
 	}
@@ -70,8 +76,6 @@ func (d *duel) after(rolls int, h uint8) int {
 }
 
 func (d *duel) matchAt(first, second int) *float64 { return &d.match[first*(d.wins+1)+second] }
-
-func (d *duel) situations() int { return len(d.reply) }
 
 func (d *duel) situation(v *wire.View) int {
 	if v.Seat == 0 {

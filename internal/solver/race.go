@@ -24,19 +24,26 @@ type race struct {
 // The second seat as a mover is its roll limit.
 const firstMover = 0
 
-func newRace(rules hand.Rules) *race {
+func newRace(rules hand.Rules, shelf *shelf) *race {
 	r := &race{rules: rules, points: &rules.Ranking().Points, rounds: rules.Rounds()}
 	r.reach = maxPoints*r.rounds + 1
 	r.chance = make([]float64, r.rounds*(2*r.reach+1)*limitSlots)
+	*shelf = newShelf(len(r.chance))
 	var w worths
+	decided := new(w.choose()) // every hold is as good as another
 	for toCome := range r.rounds {
-		open := maxPoints * (toCome + 1)
+		open, reached := maxPoints*(toCome+1), maxPoints*(r.rounds-toCome)
 		for _, mover := range append(limits(rules), firstMover) {
 			for lead := -r.reach; lead <= r.reach; lead++ {
 				if s := r.at(toCome, lead, mover); -open <= lead && lead <= open {
-					r.chance[s] = r.goal(s).solve(&w)
-				} else if (lead > 0) == (mover == firstMover) {
-					r.chance[s] = 1
+					if r.chance[s] = r.goal(s).solve(&w); -reached <= lead && lead <= reached {
+						shelf.stock(s, &w)
+					}
+				} else {
+					shelf.choices[s].Store(decided)
+					if (lead > 0) == (mover == firstMover) {
+						r.chance[s] = 1
+					}
 				}
 			}
 		}
@@ -60,8 +67,6 @@ func (r *race) afterRound(toCome, lead int) float64 {
 	}
 	return 0.5
 }
-
-func (r *race) situations() int { return len(r.chance) }
 
 func (r *race) situation(v *wire.View) int {
 	toCome := min(max(r.rounds-int(v.Round), 0), r.rounds-1)

@@ -12,16 +12,15 @@ type solitaire struct {
 	mean  float64 // of a full turn
 }
 
-func newSolitaire(rules hand.Rules) *solitaire {
-	s := &solitaire{rules: rules}
-	s.mean = s.goal(hand.MaxRolls).solve(new(worths))
-	return s
+func newSolitaire(rules hand.Rules, shelf *shelf) *solitaire {
+	*shelf = newShelf(limitSlots)
+	return &solitaire{rules, MostPoints(rules)}
 }
 
 // MostPoints is the highest mean that a full turn can earn.
-func MostPoints(rules hand.Rules) float64 { return newSolitaire(rules).mean }
-
-func (*solitaire) situations() int { return limitSlots }
+func MostPoints(rules hand.Rules) float64 {
+	return (&solitaire{rules: rules}).goal(hand.MaxRolls).solve(new(worths))
+}
 
 func (s *solitaire) situation(v *wire.View) int { return limitOf(s.rules, v) }
 

@@ -17,7 +17,6 @@ import (
 
 // A game sorts views into situations: all that matters to a turn but its own dice.
 type game interface {
-	situations() int
 	situation(v *wire.View) int
 	goal(situation int) goal
 	// stakes turns a worth into a value: base + scale × worth.
@@ -30,10 +29,7 @@ type game interface {
 type Solver struct {
 	rules hand.Rules
 	game  game
-	// A situation's tables are filled when first needed, since a long game of
-	// Pointy has tens of thousands and meets few. A player needs only choices.
-	choices []atomic.Pointer[choices]
-	worths  []atomic.Pointer[worths]
+	shelf
 }
 
 var (
@@ -60,19 +56,19 @@ func lookUp(rules hand.Rules) *Solver {
 }
 
 func solve(rules hand.Rules) *Solver {
-	var g game
+	s := &Solver{rules: rules}
 	switch {
 	case rules.Pointy() && rules.Players() == 2:
-		g = newRace(rules)
+		s.game = newRace(rules, &s.shelf)
 	case rules.Pointy():
-		g = newSolitaire(rules)
+		s.game = newSolitaire(rules, &s.shelf)
 	case rules.Players() == 2:
-		g = newDuel(rules)
+		s.game = newDuel(rules, &s.shelf)
 	default:
-		g = newCrowd(rules)
+		s.game = newCrowd(rules, &s.shelf)
 	}
-	n := g.situations()
-	return &Solver{rules, g, make([]atomic.Pointer[choices], n), make([]atomic.Pointer[worths], n)}
+	s.distinct = nil
+	return s
 }
 
 // Exact reports whether play is perfect: with two players, or in solitaire.
@@ -150,31 +146,6 @@ func (s *Solver) Start() float64 {
 func (s *Solver) StartWorth() float64 {
 	worth, _ := s.game.start()
 	return worth
-}
-
-func (s *Solver) choicesIn(situation int) *choices {
-	c := s.choices[situation].Load()
-	if c == nil {
-		c = s.game.goal(situation).choices()
-		s.choices[situation].Store(c)
-	}
-	return c
-}
-
-func (g goal) choices() *choices {
-	var w worths
-	g.solve(&w)
-	return w.choose()
-}
-
-func (s *Solver) worthsIn(situation int) *worths {
-	w := s.worths[situation].Load()
-	if w == nil {
-		w = new(worths)
-		s.game.goal(situation).solve(w)
-		s.worths[situation].Store(w)
-	}
-	return w
 }
 
 // stage is a view's row in worths and choices.

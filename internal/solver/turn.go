@@ -31,6 +31,7 @@ type choices [hand.MaxRolls - 1][256]uint8
 func (g goal) solve(w *worths) float64 {
 	links := keepLinks()
 	var next [hand.KeepCount]float64
+	clear(w[g.limit-1:])
 	for h := range hand.Count {
 		next[h] = g.payoff(g.limit, uint8(h))
 	}
@@ -49,7 +50,7 @@ func (g goal) solve(w *worths) float64 {
 }
 
 // choose picks the best holds: of equals, the most dice, then the lowest faces.
-func (w *worths) choose() *choices {
+func (w *worths) choose() choices {
 	var c choices
 	links := keepLinks()
 	for left := range w {
@@ -64,7 +65,7 @@ func (w *worths) choose() *choices {
 			}
 		}
 	}
-	return &c
+	return c
 }
 
 // links joins each keep of fewer than five dice to the keeps of one die more,
