@@ -137,7 +137,7 @@ func (p *process) tick(ctx context.Context) error {
 
 var (
 	outOfMemory = regexp.MustCompile(`(?i)out of memory|cannot allocate memory|MemoryError|bad_alloc|allocation (of \d+ bytes )?failed`)
-	goFatal     = regexp.MustCompile(`(?m)^(panic|fatal error): .{0,200}`)
+	goFatal     = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 )
 
 // died describes a process that has stopped listening.
@@ -156,7 +156,7 @@ func (p *process) died() *incident {
 		return &incident{reason: Memory, what: fmt.Sprintf("it needed more than %s of memory (--memory)", limit)}
 	}
 	if fatal := goFatal.FindString(printed); fatal != "" {
-		what += " after " + fatal
+		what += fmt.Sprintf(" after %.220s", fatal)
 	}
 	return &incident{reason: Crash, what: what}
 }
