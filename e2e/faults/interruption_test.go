@@ -16,7 +16,6 @@ import (
 // A slow bot sleeps, so that however fast the machine is, its tournament lasts some seconds.
 var (
 	slowBot    = goBot("always sleep 1ms")
-	slowFlags  = []string{"--matches", "300"}
 	resumeArgs = []string{"resume", "--workers", "2", "--format", "json"}
 )
 
@@ -40,7 +39,7 @@ func (r tournament) suspectMatches() int {
 // startSlow starts a slow tournament, and returns once some of the slow bot's work is saved.
 func startSlow(t *testing.T, u *clitest.User, b bot, flags ...string) *clitest.Command {
 	t.Helper()
-	run := u.Start(runArgs(b(t, u), append(flags, slowFlags...)...)...)
+	run := u.Start(runArgs(b(t, u), flags...)...)
 	run.Until("work is saved", func() bool { return stored(u).suspectMatches() > 0 })
 	return run
 }
@@ -67,7 +66,7 @@ func TestCtrlCKeepsTheWorkAndSaysHowToResume(t *testing.T) {
 	run.Wait().Expect(130, "dicearena resume")
 	awaitEnd(t, family)
 
-	want := blameless(t, slowFlags...)
+	want := blameless(t)
 	if kept := stored(u); kept.Status != "interrupted" || kept.suspectMatches() == 0 || kept.Matches >= want.Matches || len(kept.Faults) > 0 {
 		t.Errorf("kept: %+v", kept)
 	}
@@ -92,7 +91,7 @@ func TestResumeAfterSIGKILL(t *testing.T) {
 			awaitEnd(t, family)
 			command = u.Start(resumeArgs...)
 		}
-		same(t, "result", decode(command.Wait().Expect(0)), blameless(t, slowFlags...))
+		same(t, "result", decode(command.Wait().Expect(0)), blameless(t))
 	})
 }
 
@@ -105,9 +104,9 @@ func TestTwoResumesAndAnotherRunShareADatabase(t *testing.T) {
 		resumes := []*clitest.Command{u.Start(append(resumeArgs, "1")...), u.Start(append(resumeArgs, "1")...)}
 		same(t, "the other run", decode(other.Run(runArgs(goBot("never")(t, other))...).Expect(0)), blameless(t))
 		for _, resume := range resumes {
-			same(t, "resumed", decode(resume.Wait().Expect(0)), blameless(t, slowFlags...))
+			same(t, "resumed", decode(resume.Wait().Expect(0)), blameless(t))
 		}
-		same(t, "stored", stored(u), blameless(t, slowFlags...))
+		same(t, "stored", stored(u), blameless(t))
 	})
 }
 
@@ -119,7 +118,7 @@ func TestResumeWithAChangedBot(t *testing.T) {
 		u := clitest.NewUser(t)
 		interrupted(t, u, slowScript)
 		changed(t, u)
-		same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t, slowFlags...))
+		same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t))
 	})
 	t.Run("that is changed back", func(t *testing.T) {
 		t.Parallel()
@@ -129,7 +128,7 @@ func TestResumeWithAChangedBot(t *testing.T) {
 		u.Cache = t.TempDir()
 		u.Run(resumeArgs...).Expect(1, suspect, "changed")
 		slowScript(t, u)
-		same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t, slowFlags...))
+		same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t))
 	})
 	t.Run("that is dropped", func(t *testing.T) {
 		t.Parallel()
@@ -141,7 +140,7 @@ func TestResumeWithAChangedBot(t *testing.T) {
 		if len(got.Disqualified) != 1 || got.Disqualified[0].Reason != "withdrawn" {
 			t.Errorf("disqualified: %+v", got.Disqualified)
 		}
-		onlyOthersCount(t, got, slowFlags...)
+		onlyOthersCount(t, got)
 	})
 }
 
@@ -159,7 +158,7 @@ func TestSuspendingTheArenaCostsNoBotAnything(t *testing.T) {
 				run.Signal(syscall.SIGCONT)
 				time.Sleep(10 * time.Millisecond)
 			}
-			same(t, "result", decode(run.Wait().Expect(0)), blameless(t, slowFlags...))
+			same(t, "result", decode(run.Wait().Expect(0)), blameless(t))
 		})
 	}
 }
@@ -172,8 +171,8 @@ func TestADatabaseRestartIsRiddenOut(t *testing.T) {
 	server.Crash()
 	time.Sleep(1500 * time.Millisecond) // long enough for a chunk to be due
 	server.Start()
-	same(t, "result", decode(run.Wait().Expect(0)), blameless(t, slowFlags...))
-	same(t, "stored", stored(u), blameless(t, slowFlags...))
+	same(t, "result", decode(run.Wait().Expect(0)), blameless(t))
+	same(t, "stored", stored(u), blameless(t))
 }
 
 func TestCtrlCWorksWhileTheDatabaseIsLost(t *testing.T) {
@@ -188,5 +187,5 @@ func TestCtrlCWorksWhileTheDatabaseIsLost(t *testing.T) {
 	run.Wait().Expect(130, "dicearena resume")
 	awaitEnd(t, family)
 	server.Start()
-	same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t, slowFlags...))
+	same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t))
 }

@@ -136,7 +136,7 @@ func (c *Command) Until(what string, holds func() bool) {
 		select {
 		case <-c.done:
 			c.t.Fatalf("the program ended before %s:\n%s", what, c.Wait())
-		case <-time.After(50 * time.Millisecond):
+		case <-time.After(200 * time.Millisecond):
 		}
 	}
 }
