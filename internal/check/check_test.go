@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/position"
+	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 // The tests share one cache, so that the SDK is compiled once.
