@@ -27,6 +27,8 @@ var sections = []section{
 	{"rules", "each rule set, against standard", (*bench).rules},
 	{"contest", "200 bots, against two", (*bench).contest},
 	{"scale", "ten times the matches or the tables, and the limits", (*bench).scale},
+	{"remote", "eight workers against one, and a worker against a local run", (*bench).remote},
+	{"chunk", "what a chunk costs PostgreSQL", (*bench).chunk},
 }
 
 // A bench is one run of the benchmarks. Its methods end the program on any failure.

@@ -113,9 +113,30 @@ func (u *User) Start(args ...string) *Command {
 type Command struct {
 	t              testing.TB
 	cmd            *exec.Cmd
-	stdout, stderr bytes.Buffer
+	stdout, stderr stream
 	done           chan struct{}
 }
+
+// A stream is output that may be read while it is written.
+type stream struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (s *stream) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.text.Write(p)
+}
+
+func (s *stream) String() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.text.String()
+}
+
+// Stderr returns what the program has written to standard error so far.
+func (c *Command) Stderr() string { return c.stderr.String() }
 
 // Pid returns the program's process id.
 func (c *Command) Pid() int { return c.cmd.Process.Pid }

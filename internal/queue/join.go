@@ -94,9 +94,7 @@ func (w *worker) ready(ctx context.Context, lineup *tournament.Lineup, bot int) 
 	if err == nil {
 		// A spec counts only the strikes that are not stored yet; judge sees to the rest.
 		lineup.Specs[bot].Strikes.Store(0)
-		process := lineup.Specs[bot].New()
-		defer process.Close()
-		_, err = tournament.TimeDecision(ctx, process)
+		err = tournament.TryStart(ctx, lineup.Specs[bot])
 	}
 	if err == nil || ctx.Err() != nil {
 		return err

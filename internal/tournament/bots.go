@@ -93,6 +93,27 @@ func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) 
 	return each, nil
 }
 
+// TryStart starts a bot and asks it for one decision that belongs to no match.
+// Faults count for nothing, but a bot that does not start gives a
+// *botproc.Disqualified.
+func TryStart(ctx context.Context, spec *botproc.Spec) error {
+	bot := spec.New()
+	defer bot.Close()
+	defer spec.Strikes.Store(spec.Strikes.Load())
+	var batch botproc.Batch
+	batch.Reset(spec.Rules)
+	batch.Add(&throwawayViews(spec.Rules)().View)
+	for {
+		err := bot.Ask(ctx, &batch)
+		if out, ok := errors.AsType[*botproc.Disqualified](err); ok && out.Reason != botproc.Start {
+			return nil
+		}
+		if err != nil || spec.Started() {
+			return err
+		}
+	}
+}
+
 // A retrial is the timings of batches of one size. On a busy machine any one of
 // them may be a stall, and a fast bot that is taken for slow would play its
 // whole tournament in tiny chunks. So the least counts.

@@ -1,0 +1,176 @@
+//go:build linux
+
+// Package remote tests run --remote with a real PostgreSQL and real workers.
+package remote
+
+import (
+	"context"
+	_ "embed"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dicearena/dicearena/internal/clitest"
+	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/results"
+)
+
+func TestMain(m *testing.M) {
+	// These tests mostly wait. A flag still overrides this.
+	if err := flag.Set("test.parallel", "6"); err != nil {
+		panic(err)
+	}
+	clitest.Main(m)
+}
+
+//go:embed testdata/bot.py
+var botSource string
+
+// A contest is a database, and a user who has a Python bot to enter.
+type contest struct {
+	*clitest.User
+	t      *testing.T
+	url    string
+	habits string // a folder that only some workers let the bot read
+	args   []string
+}
+
+func newContest(t *testing.T) *contest {
+	t.Parallel()
+	return contestAt(t, pgtest.Schema(t))
+}
+
+func contestAt(t *testing.T, url string) *contest {
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Skip(err)
+	}
+	c := &contest{User: clitest.NewUser(t), t: t, url: url, habits: t.TempDir()}
+	c.Env = []string{"DICEARENA_DB=" + url}
+	c.Write("bot.py", strings.Replace(botSource, "@HABIT@", filepath.Join(c.habits, "habit"), 1))
+	c.args = []string{"run", "pairs=bot.py", "stand", "--seed", "remote", "--matches", "200", "--move-time", "5m", "--start-time", "5m", "--format", "json"}
+	return c
+}
+
+// setHabit changes what the bot does on the workers that infect it.
+func (c *contest) setHabit(habit string) {
+	c.must(os.WriteFile(filepath.Join(c.habits, "next"), []byte(habit), 0o644))
+	c.must(os.Rename(filepath.Join(c.habits, "next"), filepath.Join(c.habits, "habit")))
+}
+
+// worker starts one with a folder and a cache of its own.
+func (c *contest) worker(flags ...string) *clitest.Command {
+	return c.workerWith(nil, flags...)
+}
+
+func (c *contest) workerWith(env []string, flags ...string) *clitest.Command {
+	u := clitest.NewUser(c.t)
+	u.Env = env
+	return u.Start(append([]string{"worker", "--db", c.url, "--workers", "1"}, flags...)...)
+}
+
+// infected starts a worker on which the bot has a habit.
+func (c *contest) infected(habit string, flags ...string) *clitest.Command {
+	c.setHabit(habit)
+	return c.worker(append(flags, "--allow-read", c.habits)...)
+}
+
+// stalled starts a worker, and returns once the bot is stuck in one of its jobs.
+func (c *contest) stalled(flags ...string) *clitest.Command {
+	w := c.infected("stall", flags...)
+	w.Until("a job stalls", func() bool {
+		job := c.heldJob()
+		time.Sleep(500 * time.Millisecond)
+		return job != 0 && job == c.heldJob()
+	})
+	return w
+}
+
+// heldJob is the oldest running job at the table of pairs and stand, or 0.
+func (c *contest) heldJob() int {
+	return c.number(`SELECT coalesce(min(id), 0) FROM river_job WHERE state = 'running'
+		AND EXISTS (SELECT FROM jsonb_array_elements(args->'chunks') chunk WHERE chunk->0 = '1')`)
+}
+
+// start runs the tournament remotely, and returns once it is queued.
+func (c *contest) start(flags ...string) *clitest.Command {
+	run := c.Start(append(append(c.args, "--remote"), flags...)...)
+	run.Until("the tournament is queued", func() bool {
+		return c.number(`SELECT count(to_regclass('queues'))`) > 0 &&
+			c.number(`SELECT count(*) FROM tournaments WHERE finished OR id IN (SELECT tournament FROM queues)`) > 0
+	})
+	return run
+}
+
+// submit queues the tournament, and leaves it with nobody watching.
+func (c *contest) submit(flags ...string) {
+	run := c.start(flags...)
+	hear(run, "no worker is alive")
+	run.Signal(os.Interrupt)
+	run.Wait().Expect(130, "dicearena resume 1")
+}
+
+// outcome waits, without attaching, until the worker has seen the tournament finished.
+func (c *contest) outcome(w *clitest.Command) clitest.Result {
+	w.Until("the end", func() bool { return c.number(`SELECT count(*) FROM tournaments WHERE finished`) > 0 })
+	return c.Run("show", "1", "--format", "json")
+}
+
+// equalsLocal checks a result against the same tournament on this machine alone.
+func (c *contest) equalsLocal(remote clitest.Result, flags ...string) {
+	c.t.Helper()
+	got := decode(remote.Expect(0))
+	want := decode(c.Run(append(append(c.args, "--db", "local.db"), flags...)...).Expect(0))
+	got.ID, got.Started, got.Seconds, got.Remote = want.ID, want.Started, want.Seconds, false
+	if got.Matches == 0 || !reflect.DeepEqual(got, want) {
+		c.t.Errorf("the remote result differs from the local one:\n got %+v\nwant %+v", got, want)
+	}
+}
+
+func (c *contest) number(query string) (n int) {
+	c.t.Helper()
+	ctx := context.Background()
+	conn, err := pgx.Connect(ctx, c.url)
+	c.must(err)
+	defer conn.Close(ctx)
+	c.must(conn.QueryRow(ctx, query).Scan(&n))
+	return n
+}
+
+func (c *contest) expect(query string, want int) {
+	c.t.Helper()
+	if got := c.number(query); got != want {
+		c.t.Errorf("%s gives %d, want %d", query, got, want)
+	}
+}
+
+func (c *contest) must(err error) {
+	c.t.Helper()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+func decode(r clitest.Result) (t results.Tournament) {
+	r.Decode(&t)
+	return t
+}
+
+// hear waits until a command has written each text to standard error.
+func hear(command *clitest.Command, texts ...string) {
+	for _, text := range texts {
+		command.Until("it says "+text, func() bool { return strings.Contains(command.Stderr(), text) })
+	}
+}
+
+func stop(w *clitest.Command) clitest.Result {
+	w.Signal(syscall.SIGTERM)
+	return w.Wait().Expect(0, "stopped")
+}

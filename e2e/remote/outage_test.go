@@ -1,0 +1,98 @@
+//go:build linux
+
+package remote
+
+import (
+	"fmt"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/pgtest"
+)
+
+// impatient shortens the silence after which jobs are taken up.
+const impatient = "--silence=2s"
+
+func TestAKilledWorkersJobsAreTakenUp(t *testing.T) {
+	c := newContest(t)
+	c.submit()
+	c.stalled(impatient).Signal(syscall.SIGKILL)
+	heir := c.worker(impatient)
+	c.equalsLocal(c.outcome(heir))
+	stop(heir).Expect(0, "queued again")
+}
+
+func TestAPausedWorkerAddsNothingTwice(t *testing.T) {
+	c := newContest(t)
+	run := c.start()
+	paused := c.stalled(impatient)
+	paused.Signal(syscall.SIGSTOP)
+
+	// The heir is held up at the same table, so that the tournament outlasts the pause.
+	heir := c.worker(impatient, "--allow-read", c.habits, "--workers", "2")
+	hear(heir, "queued again")
+	paused.Signal(syscall.SIGCONT)
+	c.setHabit("")
+	c.equalsLocal(run.Wait())
+	stop(paused)
+}
+
+func TestSIGTERMHandsJobsBack(t *testing.T) {
+	c := newContest(t)
+	run := c.start()
+	stop(c.stalled())
+	c.expect(`SELECT count(*) FROM river_job WHERE state = 'running'`, 0)
+	hear(run, "no worker is alive")
+	c.worker("--silence=1h")
+	c.equalsLocal(run.Wait())
+}
+
+func TestASlowWorkerKeepsItsJob(t *testing.T) {
+	c := newContest(t)
+	run := c.start("--matches", "2")
+	slow := c.stalled(impatient)
+	job := c.heldJob()
+	c.worker(impatient)
+	beat := fmt.Sprintf(`SELECT extract(epoch FROM attempted_at)::bigint FROM river_job WHERE id = %d`, job)
+	began := c.number(beat)
+	slow.Until("twice the silence has passed", func() bool { return c.number(beat) > began+4 })
+	c.expect(fmt.Sprintf(`SELECT cardinality(attempted_by) FROM river_job WHERE id = %d`, job), 1)
+	c.setHabit("")
+	c.equalsLocal(run.Wait(), "--matches", "2")
+}
+
+func TestTheDatabaseRestarts(t *testing.T) {
+	t.Parallel()
+	server := pgtest.Start(t)
+	c := contestAt(t, server.URL)
+	run := c.start()
+	w := c.stalled(impatient)
+	server.Crash()
+	c.setHabit("") // the job ends while there is nowhere to save it
+	time.Sleep(time.Second)
+	server.Start()
+	c.equalsLocal(run.Wait())
+	stop(w)
+}
+
+func TestLostAndDamagedJobsAreQueuedAgain(t *testing.T) {
+	c := newContest(t)
+	c.submit()
+	w := c.stalled()
+	pgtest.Exec(t, c.url, `UPDATE river_job SET args = '{"chunks": [[99, -1, 0]]}' WHERE id % 3 = 0;
+		UPDATE river_job SET args = '{"chunks": 7}' WHERE id % 3 = 1;
+		DELETE FROM river_job WHERE id % 3 = 2`)
+	c.setHabit("")
+	c.equalsLocal(c.outcome(w))
+}
+
+func TestAChunkThatOverrunsIsSplit(t *testing.T) {
+	c := newContest(t)
+	c.submit("--move-time", "2s")
+	pgtest.Exec(t, c.url, `UPDATE entrants SET chunk_sets = 100; DELETE FROM river_job`)
+	w := c.infected("dawdle")
+	w.Until("a chunk is split", func() bool { return c.number(`SELECT count(*) FROM chunks WHERE split`) > 0 })
+	c.setHabit("")
+	c.equalsLocal(c.outcome(w))
+}
