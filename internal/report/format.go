@@ -75,14 +75,3 @@ func Print[T any](w io.Writer, format Format, whole any, list []T, draw func(*Pa
 	draw(page)
 	return page.Flush()
 }
-
-// List writes a result that is one list. Row gives an item's cells in a table.
-func List[T any](w io.Writer, format Format, list []T, columns []Column, row func(T) []string) error {
-	return Print(w, format, append([]T{}, list...), list, func(p *Page) {
-		rows := make([][]string, len(list))
-		for i, item := range list {
-			rows[i] = row(item)
-		}
-		p.Grid(columns, rows)
-	})
-}

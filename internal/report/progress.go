@@ -69,7 +69,7 @@ func (p *Progress) bar(done, total int64, elapsed time.Duration) string {
 		eta = "  ETA " + Duration(time.Duration(min(left, float64(century))))
 	}
 	// The bar keeps its size as the text grows, and stays clear of the last column.
-	size := min(widestBar, p.width-len(fmt.Sprintf("[] 100%%  %s of %[1]s matches  ETA 59 min 59 s ", Count(total))))
+	size := min(widestBar, p.width-len(fmt.Sprintf("[] 100%%  %s of %[1]s matches  ETA 59 min 59 s^C ", Count(total))))
 	if size < 5 {
 		return Shorten(fmt.Sprintf("%d%%%s", int(100*share), eta), p.width-1)
 	}
@@ -84,7 +84,8 @@ func (p *Progress) draw(bar string) {
 	}
 	text := "\r" + bar + strings.Repeat(" ", max(0, Width(p.shown)-Width(bar)))
 	if bar == "" {
-		text += "\r"
+		// The whole line goes, with any ^C that the terminal has put after the bar.
+		text = "\r" + strings.Repeat(" ", p.width-1) + "\r"
 	}
 	fmt.Fprint(p.w, text)
 	p.shown = bar

@@ -23,7 +23,7 @@ func screen(output string) string {
 func TestProgressOnATerminal(t *testing.T) {
 	var out strings.Builder
 	now := time.Unix(1, 0)
-	p := &Progress{w: &out, width: 60, now: func() time.Time { return now }}
+	p := &Progress{w: &out, width: 62, now: func() time.Time { return now }}
 	shows := func(want string) {
 		t.Helper()
 		if got := screen(out.String()); got != want {
