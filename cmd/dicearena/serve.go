@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -61,14 +60,14 @@ none of it.`,
 	return cmd
 }
 
-// parseAddress keeps a port on its own, as in 8080 or :8080, on loopback.
+// parseAddress keeps a port on its own, as in 8080, on loopback.
 func parseAddress(text string) (string, error) {
 	host, port, err := net.SplitHostPort(text)
 	if err != nil {
-		port = text
+		host, port = "127.0.0.1", text
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return "", errors.New("it must be a host and a port, such as 127.0.0.1:8080 or 0.0.0.0:8080")
 	}
-	return net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), nil
+	return net.JoinHostPort(host, port), nil
 }

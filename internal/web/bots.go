@@ -12,7 +12,6 @@ import (
 	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/game"
 	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -120,24 +119,13 @@ func (b *Bots) ask(ctx context.Context, o offer, v sdk.View) (sdk.Hold, error) {
 	bot := b.wake(o, hand.Rules(v.Rules))
 	defer b.rest(bot)
 
-	var batch botproc.Batch
-	compact := sdkview.Compact(&v)
-	batch.Reset(bot.Spec.Rules)
-	batch.Add(&compact)
-	err := bot.Ask(ctx, &batch)
-	var fault game.Fault
-	if out, ok := errors.AsType[*botproc.Disqualified](err); ok {
-		fault = game.Fault{Reason: out.Reason, Detail: out.Detail}
-		bot.Forgive()
-	} else if err != nil {
-		return sdk.Hold{}, err
-	} else if len(batch.Faults) == 0 {
-		return hand.Unmask(batch.Holds[0]), nil
-	} else {
-		fault = game.Fault{Reason: batch.Faults[0].Reason, Detail: batch.Detail(batch.Faults[0])}
+	hold, err := game.Process(bot)(ctx, v)
+	if fault, ok := errors.AsType[*game.Fault](err); ok {
+		// What the bot printed is for whoever runs the server.
+		b.notice(fmt.Sprintf("%s forfeited a visitor's game (%v)", o.name, fault))
+		return hold, &game.Fault{Reason: fault.Reason}
 	}
-	b.notice(fmt.Sprintf("%s forfeited a visitor's game (%v)", o.name, &fault))
-	return sdk.Hold{}, &game.Fault{Reason: fault.Reason}
+	return hold, err
 }
 
 func (b *Bots) wake(o offer, rules hand.Rules) *botproc.Bot {

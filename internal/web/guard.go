@@ -28,7 +28,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 		switch {
 		case !s.answersTo(r.Host):
 			http.Error(w, "This server does not answer to that name. Use its IP address, or start it with --host NAME.", http.StatusForbidden)
-		case origins.Check(r) != nil:
+		case foreign(origins, r):
 			http.Error(w, "This request came from another site.", http.StatusForbidden)
 		case len(r.RequestURI) > maxURL:
 			http.Error(w, "This address is too long.", http.StatusRequestURITooLong)
@@ -39,6 +39,15 @@ func (s *server) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+// foreign lets other sites link to a page, and do no more. A link sends no Origin.
+func foreign(origins *http.CrossOriginProtection, r *http.Request) bool {
+	if r.Header.Get("Origin") != "" {
+		r = r.WithContext(r.Context())
+		r.Method = http.MethodPost // reads are not checked otherwise
+	}
+	return origins.Check(r) != nil
 }
 
 // answersTo defeats DNS rebinding, which needs a name that the other site

@@ -37,6 +37,13 @@ func TestOtherSitesCannotPlay(t *testing.T) {
 		r := s.request(http.MethodPost, "/play", nil)
 		r.Header.Set(c.header, c.value)
 		s.send(r).expect(c.want)
+
+		r = s.request(http.MethodGet, "/", nil)
+		if r.Header.Set(c.header, c.value); c.header == "Origin" {
+			s.send(r).expect(c.want)
+		} else {
+			s.send(r).expect(ok) // a link from elsewhere
+		}
 	}
 }
 

@@ -130,8 +130,8 @@ func heatCells(row boardRow, columns []boardRow, cells []meeting) template.HTML 
 		case m.Met() == 0:
 			text.WriteString(`<td></td>`)
 		default:
-			fmt.Fprintf(&text, `<td class="h%d" title="%s %s – %s %s">%.0f</td>`, m.Shade(),
-				name, humanize.Comma(m.Won), humanize.Comma(m.Lost), html.EscapeString(column.Label), 100*float64(m.Won)/float64(m.Met()))
+			fmt.Fprintf(&text, `<td class="h%d" title="%s v %s: %s–%s">%.0f</td>`, m.Shade(),
+				name, html.EscapeString(column.Label), humanize.Comma(m.Won), humanize.Comma(m.Lost), 100*float64(m.Won)/float64(m.Met()))
 		}
 	}
 	return template.HTML(text.String())

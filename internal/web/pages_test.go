@@ -34,7 +34,7 @@ func TestTheLadderShowsWhatIsStored(t *testing.T) {
 	}
 	for _, table := range ladder.Tables {
 		for i := range 2 {
-			front.expect(ok, fmt.Sprintf(`title="%s %d – %d %s">%d<`, table.Bots[i], table.Wins[i], table.Wins[1-i], table.Bots[1-i], table.Wins[i]))
+			front.expect(ok, fmt.Sprintf(`title="%s v %s: %d–%d">%d<`, table.Bots[i], table.Bots[1-i], table.Wins[i], table.Wins[1-i], table.Wins[i]))
 		}
 	}
 	s.get("/?versions=all").expect(ok, "4 bots", "mine@random", "mine@largest")
@@ -62,7 +62,7 @@ func TestALongLadderIsMappedBlockByBlock(t *testing.T) {
 	ladder.Tables = []results.Table{{Bots: []string{"bot120", "bot249"}, Matches: 4, Wins: []int64{3, 1}}}
 	p := must(ladderPage(ladder, nil, framing{query: map[string][]string{"rows": {"100"}, "columns": {"9999"}, "rules": {"x"}}}))
 	text := string(must(p.render()))
-	answer{t, ok, "the map", text}.expect(ok, `title="bot120 3 – 1 bot249">75<`, "?columns=200&amp;rows=0&amp;rules=x#heat")
+	answer{t, ok, "the map", text}.expect(ok, `title="bot120 v bot249: 3–1">75<`, "?columns=200&amp;rows=0&amp;rules=x#heat")
 	if cells := strings.Count(text, "<td></td>"); cells != 100*50 {
 		t.Errorf("%d empty cells, want 100 rows of 50, less the one score and with the corner", cells)
 	}

@@ -162,7 +162,7 @@ func (s *server) gamePage(seated *sitting, from int, hinted bool) page {
 	}
 	switch {
 	case !v.Over && (!v.Waiting || !hinted):
-	case v.Over && rules.Players() > 2:
+	case !game.Solved(rules):
 		v.Unsolved = notSolved
 	case !s.lobby.maySolve(rules):
 		v.Unsolved = "This server has solved as many different sets of rules as it keeps."

@@ -46,7 +46,7 @@ func TestGamesOfEveryKindEnd(t *testing.T) {
 		"game=pointy&seat=person&name=<i>Ann&seat=person&house=dead-busts&house=aces-wild": {
 			"&lt;i&gt;Ann rolled", "Player 2", "for the turn order", `data-rules="pointy,aces-wild"`,
 		},
-		"wins=1&house=roll-limit&seat=person" + strings.Repeat("&seat=bot:guide", 7): {"guide 7", "not solved"},
+		"wins=1&house=roll-limit&seat=person" + strings.Repeat("&seat=bot:guide", 7): {"guide 7", "no hold is judged"},
 	} {
 		end := s.finish(s.sit(setup)).expect(ok, want...).without("<i>Ann")
 		s.move(end, "stand").expect(http.StatusConflict)
@@ -101,7 +101,7 @@ func TestIllegalMovesChangeNothing(t *testing.T) {
 func TestAHintSetsTheBestHold(t *testing.T) {
 	s := newSite(t, Options{})
 	a := s.sit("")
-	hinted := s.get(a.path+"&hint").expect(ok, "chance to take the round")
+	hinted := s.get(a.path+"&hint").expect(ok, "Chance to take the round")
 	view := sdk.View{Dice: must(sdk.ParseDice(strings.Join(a.dice(), ""))), RollsUsed: 1, RollsLeft: 2, Round: 1, Rivals: []sdk.Rival{{Seat: 1}}}
 	if held, want := fmt.Sprint(hinted.find(`value="(\d)" checked`)), fmt.Sprint(view.Dice.Kept(bots.Optimal(view))); held != want {
 		t.Errorf("the hint for %v holds %s, want %s", view.Dice, held, want)

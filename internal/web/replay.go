@@ -51,10 +51,10 @@ func (s *server) replay(r *http.Request) (page, error) {
 		Tournament: id, Number: n, Game: gameName(rules), About: describe(rules), Rules: rules.String(), Names: m.Seats(),
 		Step: step, Steps: len(lines), Previous: max(step-1, 1), Next: min(step+1, len(lines)), Unsolved: notSolved,
 	}
-	if rules.Players() <= 2 {
+	if game.Solved(rules) {
 		all := costs(m.Match, lines)
 		for _, c := range all {
-			if v.NextCostly == 0 && c.Index >= step {
+			if c.Index >= step && (v.NextCostly == 0 || c.Index < v.NextCostly) {
 				v.NextCostly = c.Index + 1
 			}
 		}

@@ -47,7 +47,7 @@ func TestReplaysOfEveryKind(t *testing.T) {
 	forfeited = s.get("/tournaments/1/replay?match=1&step=" + forfeited.find(`class="forfeit"><a [^>]*step=(\d+)`)[0])
 	forfeited.expect(ok, "panic", "printed &lt;script&gt;").without("<script>alert")
 	s.get("/tournaments/2/replay?match=1&step=-3").expect(ok, "Step 1 of", "points on average")
-	s.get("/tournaments/3/replay?match=1&step=9999").expect(ok, "not solved", "Chips:", "forfeited")
+	s.get("/tournaments/3/replay?match=1&step=9999").expect(ok, "no hold is judged", "Chips:", "forfeited")
 
 	s.get("/tournaments/1/replay?match=9").expect(http.StatusNotFound, "was not kept")
 	s.get("/tournaments/1/replay?match=11").expect(http.StatusNotFound, "no match 11")

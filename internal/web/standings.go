@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/dicearena/dicearena/internal/builtin"
 	"github.com/dicearena/dicearena/results"
@@ -39,6 +40,7 @@ type board struct {
 	Scale  scale
 	Anchor float64 // where reference stands on the scale, or 0
 	Linked bool
+	BySeat bool // there is room for a rate from each seat
 
 	Solitaire, Pointy, Ante               bool
 	Forfeits, Close, Unanchored, AnyPrior bool
@@ -90,7 +92,7 @@ func newBoard(rules sdk.Rules, standings []results.Standing, f framing) *board {
 	if len(standings) == 0 {
 		return nil
 	}
-	b := &board{Linked: !f.alone, Solitaire: rules.Players() == 1, Pointy: rules.Pointy(), Ante: rules.Ante() > 0}
+	b := &board{Linked: !f.alone, BySeat: rules.Players() <= 3, Solitaire: rules.Players() == 1, Pointy: rules.Pointy(), Ante: rules.Ante() > 0}
 	versions := map[string]int{}
 	intervals := make([]interval, len(standings))
 	for i, s := range standings {
@@ -127,10 +129,10 @@ func (b *board) Podium() []boardRow {
 }
 
 // SeatRates gives the share of matches won from each seat.
-func (r boardRow) SeatRates() []string {
+func (r boardRow) SeatRates() string {
 	rates := make([]string, len(r.SeatWins))
 	for seat, wins := range r.SeatWins {
 		rates[seat] = fmt.Sprintf("%.0f", 100*float64(wins)*float64(len(rates))/float64(max(r.Matches, 1)))
 	}
-	return rates
+	return strings.Join(rates, " · ")
 }

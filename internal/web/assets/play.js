@@ -38,9 +38,9 @@ async function perform() {
 
 /**
  * Takes up a position that has just arrived.
- * @param {string} [focus] the control to return to
+ * @param {string} [focus] the control to go on from, if the game does
  */
-async function arrive(focus) {
+async function arrive(focus = "die1") {
   const stage = element("stage");
   const from = Number(stage.querySelector("template")?.dataset.line ?? Infinity);
   history.replaceState(null, "", "/play/" + stage.dataset.game);
@@ -48,8 +48,9 @@ async function arrive(focus) {
   await perform();
   showRecords(stage.dataset.rules);
   allowRoll();
-  const next = [focus ?? "die1", "die1", "again", "continue"].map((id) => document.getElementById(id));
-  next.find((control) => control && !control.matches(":disabled"))?.focus({ preventScroll: true });
+  const next = [focus, "again", "continue"].map((id) => document.getElementById(id));
+  next.find((control) => control)?.focus({ preventScroll: true });
+  (document.getElementById("advice") ?? stage.querySelector("#position .controls"))?.scrollIntoView({ block: "nearest" });
 
   const lines = [...element("log").querySelectorAll("li")];
   const news = lines.filter((line, i) => Number(line.dataset.line) >= from || i === lines.length - 1);
@@ -97,6 +98,8 @@ if (document.getElementById("stage")) {
   document.addEventListener("submit", send);
   document.addEventListener("change", allowRoll);
   document.addEventListener("keydown", (event) => {
+    // Enter on a die would roll, and a late press for Skip lands there.
+    if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
     const control = document.getElementById(keys[plainKey(event).toLowerCase()] ?? "");
     if (control?.offsetParent && !event.repeat) control.click();
   });
