@@ -140,9 +140,10 @@ func clickThroughAMatch(b tab, s *site) {
 	kept := b.until(`$("#die5").value`)
 	b.moves(func() { b.click("#roll") })
 	b.sees("#log", "You held "+kept+".")
+	b.until(`new MutationObserver(() => { window.shown += $("#showing").innerText })
+		.observe($(".room"), { childList: true, subtree: true }) ?? true`)
 	b.click("#stand")
-	b.sees("#showing .turn", "stand")
-	b.until(`$("#showing").hidden`)
+	b.until(`window.shown.includes("stand stood") && $("#showing").hidden`)
 	b.sees("#position", "Round 2")
 }
 

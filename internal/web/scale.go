@@ -5,7 +5,7 @@ import (
 	"strconv"
 )
 
-// A scale is an axis that begins and ends on round numbers.
+// A scale is an axis with ticks at round numbers.
 type scale struct {
 	low, high float64
 	Ticks     []tick
@@ -18,22 +18,23 @@ type tick struct {
 
 // newScale covers low to high, with a little room, in about five steps.
 func newScale(low, high float64) scale {
-	room := (high - low) / 50
+	room := (high - low) / 25
 	if room < 0.001 {
 		room = 1
 	}
 	low, high = low-room, high+room
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/5)))
 	for _, factor := range []float64{1, 2, 5, 10} {
-		if (high-low)/(step*factor) <= 6 {
+		if (high-low)/(step*factor) <= 7.5 {
 			step *= factor
 			break
 		}
 	}
-	first, last := math.Floor(low/step), math.Ceil(high/step)
-	s := scale{low: first * step, high: last * step}
+	first, last := math.Ceil(low/step), math.Floor(high/step)
+	s := scale{low: low, high: high}
 	decimals := max(0, int(-math.Floor(math.Log10(step))))
-	for i := first; i <= last; i++ {
+	for n := int(first); n <= int(last); n++ {
+		i := float64(n) // never −0
 		s.Ticks = append(s.Ticks, tick{s.at(i * step), strconv.FormatFloat(i*step, 'f', decimals, 64)})
 	}
 	return s
