@@ -75,8 +75,8 @@ func (t *Tournament) Run(ctx context.Context, db *results.DB) (results.Tournamen
 
 // Resume finishes an interrupted tournament, with the result that it would have
 // had, or with ID 0 the latest one. It first withdraws the bots named in drop.
-// The times and the memory limit are the tournament's own, whatever the options
-// say. The errors are those of [Tournament.Run].
+// The times and the memory limit default to the tournament's own. The errors
+// are those of [Tournament.Run].
 func Resume(ctx context.Context, db *results.DB, id int64, drop []string, options Options) (results.Tournament, error) {
 	host, err := tournament.NewHost(tournament.Options(options))
 	if err != nil {

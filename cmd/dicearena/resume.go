@@ -15,14 +15,18 @@ func resumeCommand() *cobra.Command {
 		GroupID: groupTournaments,
 		Short:   "Finish an interrupted tournament",
 		Long: `Finish an interrupted tournament, by default the latest, with exactly the result
-that it would have had. Its bots, seed, times and memory limit stay as they were.
-One that workers play needs no finishing: resume attaches to it and waits.`,
+that it would have had. Other times or another memory limit, for a slower machine,
+may change which matches are forfeited. A tournament that workers play needs no
+finishing and keeps its limits: resume attaches to it and waits.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	var options arena.Options
 	drop := cmd.Flags().StringArray("drop", nil, "withdraw the bot with this `NAME`; repeat for more")
 	workersFlag(cmd, &options)
-	sandboxFlags(cmd, &options)
+	botFlags(cmd, &options)
+	for _, name := range []string{"move-time", "start-time", "memory"} {
+		cmd.Flags().Lookup(name).DefValue = "the tournament's"
+	}
 	format, target := formatFlag(cmd), dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {

@@ -1,6 +1,7 @@
 package tournament
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,14 +68,16 @@ func (h *Host) Load(plan *record.Plan) (*Lineup, error) {
 	return l, nil
 }
 
-// Ready builds one of the entrants, under the plan's limits. Its errors are
-// those of [entrant.Entrant.Prepare].
+// Ready builds one of the entrants, under the plan's limits unless the host
+// was given others. Its errors are those of [entrant.Entrant.Prepare].
 func (l *Lineup) Ready(ctx context.Context, bot int) error {
 	spec, err := l.host.Prepare(ctx, l.Entrants[bot], l.Rules)
 	if err != nil {
 		return err
 	}
-	spec.Limits.MoveTime, spec.Limits.StartTime, spec.Limits.Memory = l.Plan.MoveTime, l.Plan.StartTime, l.Plan.Memory
+	spec.Limits.MoveTime = cmp.Or(l.host.given.MoveTime, l.Plan.MoveTime)
+	spec.Limits.StartTime = cmp.Or(l.host.given.StartTime, l.Plan.StartTime)
+	spec.Limits.Memory = cmp.Or(l.host.given.Memory, l.Plan.Memory)
 	spec.StrikeLimit = botproc.StrikeLimit(l.Plan.ScheduledMatches(bot))
 	spec.Strikes.Store(l.Plan.Entrants[bot].Strikes)
 	l.Specs[bot] = spec

@@ -36,6 +36,8 @@ type Host struct {
 	Limits   botproc.Limits
 	Notice   func(text string) // never nil, and safe for concurrent use
 	Progress func(played, planned int64)
+
+	given Options // without their defaults
 }
 
 // NewHost checks the options, fills in their defaults, and warns of what this
@@ -50,7 +52,7 @@ func NewHost(o Options) (*Host, error) {
 	case o.MoveTime < 0 || o.StartTime < 0 || o.Memory < 0:
 		return nil, usagef("a bot's time and memory cannot be negative")
 	}
-	h := &Host{Notice: serially(o.Notice), Progress: o.Progress, Limits: botproc.Limits{
+	h := &Host{given: o, Notice: serially(o.Notice), Progress: o.Progress, Limits: botproc.Limits{
 		Workers:   cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
 		MoveTime:  cmp.Or(o.MoveTime, time.Second),
 		StartTime: cmp.Or(o.StartTime, 10*time.Second),

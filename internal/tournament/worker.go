@@ -102,7 +102,7 @@ func (w *Worker) Play(ctx context.Context, tasks []Task) ([]record.Chunk, error)
 // meet them again.
 func (w *Worker) limit(ctx context.Context, bots []*botproc.Bot) (context.Context, func()) {
 	crowd := max(1, w.lineup.host.Limits.Workers/runtime.NumCPU())
-	patience := time.Duration(crowd) * (3*time.Second + 2*w.lineup.Plan.MoveTime)
+	patience := time.Duration(crowd) * (3*time.Second + 2*bots[0].Spec.Limits.MoveTime)
 	failures := func() (n int64) {
 		for _, bot := range bots {
 			n += bot.Failures.Load()

@@ -1,0 +1,86 @@
+package promises
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/dicearena/dicearena/internal/clitest"
+	"github.com/dicearena/dicearena/internal/pgtest"
+)
+
+func read(t *testing.T, path ...string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// Each testdata/storedN has a database of schema N in both engines, with
+// finished tournaments and an interrupted one, and what commands printed from it.
+func TestStoredDatabasesOpenWhole(t *testing.T) {
+	folders, _ := filepath.Glob("testdata/stored*")
+	if len(folders) == 0 {
+		t.Fatal("no stored databases")
+	}
+	for _, folder := range folders {
+		var printed []struct {
+			Command string
+			Output  any
+		}
+		if err := json.Unmarshal(read(t, folder, "printed.json"), &printed); err != nil {
+			t.Fatal(err)
+		}
+		pgtest.Engines(t, func(t *testing.T, target string) {
+			if strings.HasPrefix(target, "postgres") {
+				pgtest.Exec(t, target, string(read(t, folder, "postgres.sql")))
+			} else if err := os.WriteFile(target, read(t, folder, "sqlite.db"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			user := clitest.NewUser(t)
+			for _, want := range printed {
+				var got any
+				user.Run(append(strings.Fields(want.Command), "--db", target, "--format", "json")...).Expect(0).Decode(&got)
+				contains(t, want.Command, got, want.Output)
+			}
+		})
+	}
+}
+
+// contains allows JSON to have gained fields, and nothing else to have changed.
+func contains(t *testing.T, where string, got, want any) {
+	t.Helper()
+	switch want := want.(type) {
+	case map[string]any:
+		fields, _ := got.(map[string]any)
+		for key, value := range want {
+			if _, ok := fields[key]; !ok {
+				t.Errorf("%s has lost %q", where, key)
+			} else if key != "seconds" {
+				contains(t, where+" "+key, fields[key], value)
+			}
+		}
+	case []any:
+		list, _ := got.([]any)
+		if len(list) != len(want) {
+			t.Fatalf("%s has %d items, want %d", where, len(list), len(want))
+		}
+		for i := range want {
+			contains(t, fmt.Sprint(where, " ", i), list[i], want[i])
+		}
+	case float64:
+		if number, ok := got.(float64); !ok || math.Abs(number-want) > 1e-6 {
+			t.Errorf("%s is %v, want %v", where, got, want)
+		}
+	default:
+		if got != want {
+			t.Errorf("%s is %v, want %v", where, got, want)
+		}
+	}
+}
