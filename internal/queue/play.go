@@ -85,24 +85,39 @@ func (p *post) play(ctx context.Context, h *hold) ([]record.Chunk, error) {
 func (p *post) attempt(ctx context.Context, h *hold) ([]record.Chunk, error) {
 	ctx, h.cancel = context.WithCancel(ctx)
 	defer h.cancel()
+	player := p.lend(h)
+	if player == nil {
+		return nil, ctx.Err()
+	}
+	defer p.takeBack(h, player)
+	return player.Play(ctx, h.tasks)
+}
 
+// lend drops a job's void tasks, and gives a player for the rest, or nil if
+// there is nothing to play.
+func (p *post) lend(h *hold) *tournament.Worker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if h.tasks = slices.DeleteFunc(h.tasks, p.void); len(h.tasks) == 0 {
-		return nil, nil
+	if h.tasks = slices.DeleteFunc(h.tasks, p.void); len(h.tasks) == 0 || p.left {
+		return nil
 	}
-	if len(p.idle) == 0 {
-		p.idle = append(p.idle, p.lineup.NewWorker())
+	p.playing[h] = true
+	p.players.Add(1)
+	last := len(p.idle) - 1
+	if last < 0 {
+		return p.lineup.NewWorker()
 	}
-	player := p.idle[len(p.idle)-1]
-	p.idle, p.playing[h] = p.idle[:len(p.idle)-1], true
-	p.mu.Unlock()
-	defer func() {
-		p.mu.Lock()
-		p.idle = append(p.idle, player)
-		delete(p.playing, h)
-	}()
-	return player.Play(ctx, h.tasks)
+	player := p.idle[last]
+	p.idle = p.idle[:last]
+	return player
+}
+
+func (p *post) takeBack(h *hold, player *tournament.Worker) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.playing, h)
+	p.idle = append(p.idle, player)
+	p.players.Done()
 }
 
 func (p *post) disqualify(ctx context.Context, bot int, why record.Disqualification) error {

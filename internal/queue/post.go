@@ -14,6 +14,9 @@ import (
 	"github.com/dicearena/dicearena/internal/tournament"
 )
 
+// handBackTime is how long a worker that leaves waits for the database to take its jobs back.
+const handBackTime = 5 * time.Second
+
 // A post is a worker's part in one tournament.
 type post struct {
 	*worker
@@ -25,9 +28,11 @@ type post struct {
 	played atomic.Int64 // matches
 
 	mu      sync.Mutex
+	left    bool   // no more play begins
 	out     []bool // by entrant
 	playing map[*hold]bool
 	idle    []*tournament.Worker
+	players sync.WaitGroup // those that are not idle
 }
 
 func newPost(w *worker, lineup *tournament.Lineup) *post {
@@ -61,7 +66,14 @@ func (p *post) run(ctx context.Context) error {
 		p.keepUp(ctx)
 	}
 	feeding.Wait()
-	<-client.Stopped()
+	select {
+	case <-client.Stopped():
+	case <-time.After(handBackTime):
+	}
+	p.mu.Lock()
+	p.left = true
+	p.mu.Unlock()
+	p.players.Wait()
 	for _, player := range p.idle {
 		player.Close()
 	}

@@ -64,7 +64,7 @@ func TestScheduleSkipsWhatIsRecorded(t *testing.T) {
 func TestSlowBotsTasksComeBackOverweight(t *testing.T) {
 	s := lineupOf(2, 64, 64).NewSchedule(nil)
 	defer s.Close()
-	s.slow(1, s.Group())
+	s.Slow(1, s.Group())
 	if group := s.Group(); len(group) != 1 || s.weight(group[0]) != 8 {
 		t.Errorf("after an overrun the next group is %v", group)
 	}
