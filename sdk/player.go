@@ -22,7 +22,9 @@ const flushEvery = 5 * time.Millisecond
 type player struct {
 	bot    Bot
 	stream io.ReadWriter
-	view   View
+	// views are unpacked some at a time, ahead of their calls: copying one that
+	// has only just been written stalls the processor.
+	views [16]View
 
 	answers []byte
 	timer   *time.Timer
@@ -30,7 +32,10 @@ type player struct {
 }
 
 func newPlayer(bot Bot, rules Rules, stream io.ReadWriter) *player {
-	p := &player{bot: bot, stream: stream, view: View{Rules: rules, Rivals: make([]Rival, rules.Players()-1)}}
+	p := &player{bot: bot, stream: stream}
+	for i := range p.views {
+		p.views[i] = View{Rules: rules, Rivals: make([]Rival, rules.Players()-1)}
+	}
 	p.timer = time.AfterFunc(flushEvery, func() { p.due.Store(true) })
 	return p
 }
@@ -42,7 +47,7 @@ func (p *player) play() error {
 	for {
 		var size int
 		var err error
-		if batch, size, err = wire.ReadBatch(p.stream, batch, wire.ViewSize(len(p.view.Rivals)+1)); err != nil {
+		if batch, size, err = wire.ReadBatch(p.stream, batch, wire.ViewSize(p.views[0].Rules.Players())); err != nil {
 			return err
 		}
 		views := batch[wire.HeaderSize:]
@@ -72,29 +77,35 @@ func (p *player) decide(views []byte, size int) (rest []byte) {
 		}
 	}()
 	for rest = views; len(rest) > 0; {
-		p.unpack(rest[:size])
-		rest = rest[size:]
-		hold := p.bot(p.view)
-		p.answers = append(p.answers, hand.Mask((*[5]bool)(&hold)))
-		if p.due.Load() {
-			break
+		ready := p.views[:min(len(p.views), len(rest)/size)]
+		for i := range ready {
+			ready[i].unpack(rest[i*size:][:size])
+		}
+		for i := range ready {
+			rest = rest[size:]
+			hold := p.bot(ready[i])
+			p.answers = append(p.answers, hand.Mask((*[5]bool)(&hold)))
+			if p.due.Load() {
+				return rest
+			}
 		}
 	}
 	return rest
 }
 
-func (p *player) unpack(packed wire.Packed) {
-	v := &p.view
-	v.Seed, v.Round, v.Seat, v.RollsLeft = packed.Head()
-	own := packed.Seat(v.Seat)
-	v.Dice, v.RollsUsed, v.Score = hand.Faces[own.Hand], int(own.Rolls), int(own.Score)
-	for i := range v.Rivals {
-		rival := &v.Rivals[i]
-		if rival.Seat = i; i >= v.Seat {
-			rival.Seat++
+func (v *View) unpack(packed wire.Packed) {
+	seed, round, mover, rollsLeft := packed.Head()
+	own, rivals := packed.Seat(mover), v.Rivals
+	v.Seed, v.Round, v.Seat, v.RollsLeft, v.RollsUsed, v.Score = seed, round, mover, rollsLeft, int(own.Rolls), int(own.Score)
+	v.Dice = hand.Faces[own.Hand]
+	for i := range rivals {
+		seat := i
+		if i >= mover {
+			seat++
 		}
-		seat := packed.Seat(rival.Seat)
-		rival.Score, rival.RollsUsed, rival.Dice = int(seat.Score), int(seat.Rolls), hand.Faces[seat.Shown()]
+		rival, state := &rivals[i], packed.Seat(seat)
+		rival.Seat, rival.Score, rival.RollsUsed = seat, int(state.Score), int(state.Rolls)
+		rival.Dice = hand.Faces[state.Shown()]
 	}
 }
 

@@ -43,13 +43,13 @@ func (b *Batch) Reset(rules hand.Rules) {
 }
 
 // Add appends a view.
-func (b *Batch) Add(v *wire.View) {
+func (b *Batch) Add(v *wire.View) { v.Pack(b.Extend(1)) }
+
+// Extend adds views, and gives the space into which the caller must pack them.
+func (b *Batch) Extend(views int) []byte {
 	n := len(b.packed)
-	if n+b.size > cap(b.packed) {
-		b.packed = slices.Grow(b.packed, n+b.size)
-	}
-	b.packed = b.packed[:n+b.size]
-	v.Pack(b.packed[n:])
+	b.packed = slices.Grow(b.packed, views*b.size)[:n+views*b.size]
+	return b.packed[n:]
 }
 
 // Len is the number of views.

@@ -6,6 +6,7 @@ import (
 	"github.com/dicearena/dicearena/internal/botproc"
 	"github.com/dicearena/dicearena/internal/hand"
 	"github.com/dicearena/dicearena/internal/match"
+	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // A bot's failure to answer is the referee's forfeit, so answers are moves as they stand.
@@ -20,6 +21,7 @@ func (e *Engine) playTurn(ctx context.Context, round uint16, seat uint8) error {
 	rows := e.moves.rows(hand.MaxRolls - 1)
 	for _, q := range e.queues {
 		for roll := 0; len(q.matches) > 0; roll++ {
+			e.pack(q)
 			e.LastAsked = q.bot
 			err := q.bot.Ask(ctx, &q.batch)
 			q.strikes += int64(len(q.batch.Strikes))
@@ -33,12 +35,11 @@ func (e *Engine) playTurn(ctx context.Context, round uint16, seat uint8) error {
 	return nil
 }
 
-// beginTurn makes the first rolls, and queues each view for its bot.
+// beginTurn makes the first rolls, and queues each match for its bot.
 func (e *Engine) beginTurn(round uint16, seat uint8) {
 	e.drawTurn(round, seat)
 	for _, q := range e.queues {
 		q.matches = q.matches[:0]
-		q.batch.Reset(e.game.Rules)
 	}
 	game, states, slots, draws, queues := e.game, e.states, e.slots, e.draws, e.queues
 	for _, i := range e.live {
@@ -49,7 +50,6 @@ func (e *Engine) beginTurn(round uint16, seat uint8) {
 		if game.Begin(s, match.ReadDraw(draws[int(slot.set)*match.DrawSize:])); s.Asking() {
 			q := queues[slot.queues[seat%hand.MaxPlayers]]
 			q.matches = append(q.matches, i)
-			q.batch.Add(&s.View)
 		}
 	}
 }
@@ -77,17 +77,26 @@ func (e *Engine) drawTurn(round uint16, seat uint8) {
 	}
 }
 
-// apply makes a batch's moves, and queues the matches that ask again.
+// pack fills a queue's batch. It is a pass of its own because reading a view
+// that has only just been written stalls the processor.
+func (e *Engine) pack(q *queue) {
+	q.batch.Reset(e.game.Rules)
+	space, size, states := q.batch.Extend(len(q.matches)), wire.ViewSize(e.players), e.states
+	for _, i := range q.matches {
+		states[i].Pack(space[:size])
+		space = space[size:]
+	}
+}
+
+// apply makes a batch's moves, and keeps in the queue the matches that ask again.
 func (e *Engine) apply(q *queue, row []byte) {
 	game, states, matches, holds, n := e.game, e.states, q.matches, q.batch.Holds, 0
-	q.batch.Reset(game.Rules)
 	for view, i := range matches {
 		s, move := &states[i], holds[view]
 		row[i] = move + 1
 		if game.Move(s, move); s.Asking() {
 			matches[n] = i
 			n++
-			q.batch.Add(&s.View)
 		}
 	}
 	q.matches = matches[:n]

@@ -19,14 +19,16 @@ func Expand(rules hand.Rules, compact *wire.View) sdk.View {
 func Refill(v *sdk.View, compact *wire.View) {
 	own := compact.Own()
 	v.Seed, v.Round, v.Seat, v.RollsLeft = compact.Seed, int(compact.Round), int(compact.Seat), int(compact.RollsLeft)
-	v.Dice, v.RollsUsed, v.Score = hand.Faces[own.Hand], int(own.Rolls), int(own.Score)
+	v.RollsUsed, v.Score = int(own.Rolls), int(own.Score)
+	v.Dice = hand.Faces[own.Hand]
 	for i := range v.Rivals {
 		rival := &v.Rivals[i]
 		if rival.Seat = i; i >= v.Seat {
 			rival.Seat++
 		}
 		seat := compact.Seats[rival.Seat%hand.MaxPlayers]
-		rival.Score, rival.RollsUsed, rival.Dice = int(seat.Score), int(seat.Rolls), hand.Faces[seat.Shown()]
+		rival.Score, rival.RollsUsed = int(seat.Score), int(seat.Rolls)
+		rival.Dice = hand.Faces[seat.Shown()]
 	}
 }
 

@@ -49,7 +49,7 @@ func (h *Host) Prepare(ctx context.Context, e entrant.Entrant, rules hand.Rules)
 // that belong to no match. Faults here count for nothing, but a bot that does
 // not start gives a *botproc.Disqualified.
 func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) {
-	const enough, most = 3 * time.Millisecond, 1024
+	const enough, most = 5 * time.Millisecond, 4096
 	spec := bot.Spec
 	views := throwawayViews(spec.Rules)
 	var batch botproc.Batch
