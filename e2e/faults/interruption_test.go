@@ -112,29 +112,27 @@ func TestTwoResumesAndAnotherRunShareADatabase(t *testing.T) {
 
 func TestResumeWithAChangedBot(t *testing.T) {
 	t.Parallel()
-	slowScript, changed := pythonBot("always sleep 0.001"), pythonBot("always answer []")
-	t.Run("that is still in the cache", func(t *testing.T) {
+	slowScript := pythonBot("always sleep 0.001")
+	interruptAndChange := func(t *testing.T) *clitest.User {
 		t.Parallel()
 		u := clitest.NewUser(t)
 		interrupted(t, u, slowScript)
-		changed(t, u)
+		pythonBot("always answer []")(t, u)
+		return u
+	}
+	t.Run("that is still in the cache", func(t *testing.T) {
+		u := interruptAndChange(t)
 		same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t))
 	})
 	t.Run("that is changed back", func(t *testing.T) {
-		t.Parallel()
-		u := clitest.NewUser(t)
-		interrupted(t, u, slowScript)
-		changed(t, u)
+		u := interruptAndChange(t)
 		u.Cache = t.TempDir()
 		u.Run(resumeArgs...).Expect(1, suspect, "changed")
 		slowScript(t, u)
 		same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t))
 	})
 	t.Run("that is dropped", func(t *testing.T) {
-		t.Parallel()
-		u := clitest.NewUser(t)
-		interrupted(t, u, slowScript)
-		changed(t, u)
+		u := interruptAndChange(t)
 		u.Cache = t.TempDir()
 		got := decode(u.Run(append(resumeArgs, "--drop", suspect)...).Expect(0))
 		if len(got.Disqualified) != 1 || got.Disqualified[0].Reason != "withdrawn" {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -152,7 +153,14 @@ func TestCapabilitiesAreDropped(t *testing.T) {
 	})
 }
 
+func skipUnderRaceDetector(t *testing.T) {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector alone needs more memory than this test allows")
+	}
+}
+
 func TestMemoryIsLimited(t *testing.T) {
+	skipUnderRaceDetector(t)
 	t.Parallel()
 	for _, m := range []means{{}, fullMeans(t)} {
 		spec := role(t, "map 512 MiB")
@@ -166,6 +174,7 @@ func TestMemoryIsLimited(t *testing.T) {
 }
 
 func TestHoardedMemoryIsFound(t *testing.T) {
+	skipUnderRaceDetector(t)
 	t.Parallel()
 	spec := role(t, "hoard 192 MiB")
 	spec.Memory = 160 << 20

@@ -34,6 +34,7 @@ func TestMain(m *testing.M) {
 	} else {
 		fmt.Println("done")
 	}
+	syscall.Exit(0) // os.Exit lingers for a second under the race detector
 }
 
 // TestAsOrdinaryUser runs the other tests again without root's powers.

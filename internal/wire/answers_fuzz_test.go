@@ -19,7 +19,7 @@ func FuzzAnswers(f *testing.F) {
 		decode := func(size int) string {
 			var panics []string
 			a := Answers{Holds: make([]byte, views), Panic: func(view int, text []byte) {
-				panics = append(panics, fmt.Sprint(view, text))
+				panics = append(panics, fmt.Sprintf("%d %q", view, text))
 			}}
 			var held []byte
 			for read := range slices.Chunk(data, size) {
@@ -34,7 +34,7 @@ func FuzzAnswers(f *testing.F) {
 			if a.Ended && a.Count != int(views) || slices.ContainsFunc(a.Holds, func(h byte) bool { return h > hand.Stand }) {
 				t.Fatalf("accepts %+v", a)
 			}
-			return fmt.Sprint(a.Holds, a.Count, a.Ended, panics)
+			return fmt.Sprintf("%x %d %t %s", a.Holds, a.Count, a.Ended, panics)
 		}
 		if whole, cut := decode(len(data)+1), decode(int(readSize)+1); whole != cut {
 			t.Errorf("whole: %s\ncut up: %s", whole, cut)
