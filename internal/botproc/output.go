@@ -18,6 +18,8 @@ const (
 type output struct {
 	pipe *os.File
 	done chan struct{}
+	// dir is the bot's snapshot. A traceback names it, and the author does not know it.
+	dir string
 
 	mu   sync.Mutex
 	text []byte // up to twice outputKept, so that old text is seldom moved
@@ -28,8 +30,8 @@ var handshakeLine = regexp.MustCompile(`1\|\d+\|(unix|tcp)\|[^|\n]+\|\w+\|[^\n]*
 
 // drain reads a pipe to its end. Given a channel, it takes go-plugin's
 // handshake line out of the text and sends it there.
-func drain(pipe *os.File, handshake chan<- string) *output {
-	o := &output{pipe: pipe, done: make(chan struct{})}
+func drain(pipe *os.File, dir string, handshake chan<- string) *output {
+	o := &output{pipe: pipe, dir: dir, done: make(chan struct{})}
 	go func() {
 		defer close(o.done)
 		for buffer := make([]byte, 1<<10); ; {
@@ -90,7 +92,12 @@ func (o *output) lastLines() string { return lastLines(o.last(2 * outputQuoted))
 func (o *output) last(n int) string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return string(o.text[max(0, len(o.text)-n):])
+	text := string(o.text[max(0, len(o.text)-n):])
+	if o.dir == "" {
+		return text
+	}
+	dir := o.dir + string(os.PathSeparator)
+	return strings.ReplaceAll(strings.ReplaceAll(text, dir+"./", ""), dir, "")
 }
 
 // lastLines shortens output for a message. Of a Go traceback it keeps the start,

@@ -71,7 +71,7 @@ func (p *process) start(s sandbox.Spec, handshake chan<- string) error {
 		return err
 	}
 	defer w.Close()
-	p.output = drain(r, handshake)
+	p.output = drain(r, program.Dir, handshake)
 	if s.Stderr = w; s.Stdout == nil {
 		s.Stdout = w
 	}

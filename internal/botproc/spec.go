@@ -107,3 +107,7 @@ func (s *Spec) WarmUp() time.Duration {
 	}
 	return 0
 }
+
+// MarkStarted notes that a copy started under an earlier command, so that a bot
+// which now hangs on its first view is not taken for one that never starts.
+func (s *Spec) MarkStarted() { s.started.Store(true) }

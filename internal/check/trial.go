@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -53,11 +52,6 @@ type answer struct {
 func (t *trial) fail(f Fault) {
 	i := slices.IndexFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason })
 	if i < 0 {
-		if t.bot != nil && t.bot.Spec.Program.Dir != "" {
-			// A traceback names the snapshot's files, which the author does not know.
-			dir := t.bot.Spec.Program.Dir + string(filepath.Separator)
-			f.Detail = strings.NewReplacer(dir+"./", "", dir, "").Replace(f.Detail)
-		}
 		i, t.result.Faults = len(t.result.Faults), append(t.result.Faults, f)
 	}
 	t.result.Faults[i].Count++

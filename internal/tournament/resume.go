@@ -57,7 +57,9 @@ func (l *Lineup) Reopen(ctx context.Context) error {
 		if l.Entrants[bot], err = entrant.Reopen(e.Name, e.Version, e.Origin); err == nil {
 			err = l.Ready(ctx, bot)
 		}
-		if err != nil && ctx.Err() == nil {
+		if err == nil {
+			l.Specs[bot].MarkStarted()
+		} else if ctx.Err() == nil {
 			return fmt.Errorf("%w\nto finish without it: dicearena resume %d --drop %q", err, l.Plan.ID, e.Name)
 		}
 		return err

@@ -49,6 +49,8 @@ def main() -> None:
     for line in sys.stdin:
         try:
             answer = json.dumps(decide(json.loads(line)))
+        except MemoryError:
+            raise  # only a new process gets the memory back
         except Exception as error:
             where = traceback.extract_tb(error.__traceback__)[-1]
             file = where.filename.replace("\\", "/").rpartition("/")[2]
