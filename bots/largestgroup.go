@@ -10,15 +10,15 @@ func LargestGroup(v sdk.View) sdk.Hold {
 }
 
 func largestGroup(v *sdk.View) (sdk.Hold, string) {
-	var count [8]int
-	best := 0 // eight times a count, plus its face
-	for _, face := range v.Dice {
-		count[face&7]++
-		best = max(best, 8*count[face&7]+face)
+	var counts, best uint // four bits for each face; and eight times a count, plus its face
+	for i := range v.Dice {
+		face := uint(v.Dice[i]) % 8
+		counts += 1 << (4 * face)
+		best = max(best, counts>>(4*face)&7*8+face)
 	}
 	var hold sdk.Hold
-	for i, face := range v.Dice {
-		hold[i] = face == best%8
+	for i := range v.Dice {
+		hold[i] = uint(v.Dice[i]) == best%8
 	}
 	return hold, "that is the largest group"
 }

@@ -33,17 +33,16 @@ func ParseDice(text string) (Dice, error) {
 
 // Matching keeps the dice whose face shows twice or more.
 func (d Dice) Matching() Hold {
-	var once, twice uint
+	var once, twice, hold uint64
 	for i := range d {
-		face := uint(1) << (d[i] & 63)
+		face := uint64(1) << (d[i] & 63)
 		twice |= once & face
 		once |= face
 	}
-	var h Hold
 	for i := range d {
-		h[i] = twice>>(d[i]&63)&1 != 0
+		hold |= twice >> (d[i] & 63) & 1 << i
 	}
-	return h
+	return hand.Unmask(uint8(hold))
 }
 
 // Keep keeps one die for each face listed: Keep(5, 5) keeps two fives. It

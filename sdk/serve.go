@@ -59,7 +59,7 @@ func (s *server) Open(args wire.OpenArgs, reply *wire.OpenReply) error {
 
 func (s *server) play(rules Rules, args wire.OpenArgs) error {
 	if args.Socket != 0 {
-		return newPlayer(s.bot, rules, os.NewFile(uintptr(args.Socket), "arena")).play()
+		return newPlayer(s.bot, rules, wire.BotSocket(args.Socket)).play()
 	}
 	stream, err := s.broker.Accept(args.Stream)
 	if err != nil {

@@ -69,7 +69,7 @@ const perCallBot = "BENCH_PER_CALL_BOT"
 type PerCall struct{ bot sdk.Bot }
 
 // Decide is one decision.
-func (p *PerCall) Decide(v wire.View, hold *sdk.Hold) error {
+func (p *PerCall) Decide(v wire.View, hold *sdk.Hold) error { //nolint:unparam // net/rpc requires the result
 	*hold = p.bot(sdkview.Expand(hand.Rules{}, &v))
 	return nil
 }

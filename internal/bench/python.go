@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"time"
 
@@ -24,7 +25,7 @@ for line in sys.stdin:
 `
 
 // python sets the bot against itself, so that every decision is Python's, and
-// compares that with one copy on each core reading the views of such matches from a file.
+// compares that with the bot reading the views of such matches from a file.
 func (b *bench) python() {
 	const sets = 10_000
 	script := b.write("greedy.py", pythonBot)
@@ -37,12 +38,16 @@ func (b *bench) python() {
 	})
 	views := b.write("views.jsonl", string(batch.AppendLines(nil)))
 
-	rates := medians(b.runs,
-		func() float64 { return b.run(2*sets*b.workers, entries(script, 2)...).decisionRate() },
-		func() float64 {
+	inArena := func(workers int) func() float64 {
+		return func() float64 {
+			return b.run(2*sets*workers, append(entries(script, 2), "--workers", strconv.Itoa(workers))...).decisionRate()
+		}
+	}
+	alone := func(copies int) func() float64 {
+		return func() float64 {
 			began := time.Now()
 			var group sync.WaitGroup
-			for range b.workers {
+			for range copies {
 				group.Go(func() {
 					input, err := os.Open(filepath.Join(b.dir, views))
 					check(err)
@@ -53,10 +58,12 @@ func (b *bench) python() {
 				})
 			}
 			group.Wait()
-			return float64(batch.Len()*b.workers) / time.Since(began).Seconds()
-		},
-	)
-	figure("in the arena", "%.0f decisions/s", rates[0])
+			return float64(batch.Len()*copies) / time.Since(began).Seconds()
+		}
+	}
+	rates := medians(min(b.runs, 3), inArena(1), alone(1), inArena(b.workers), alone(b.workers))
+	figure("in the arena, with one worker", "%.0f decisions/s", rates[0])
 	figure("alone", "%.0f decisions/s", rates[1])
 	atLeast("arena ÷ alone", rates[0]/rates[1], 0.8)
+	figure("the same ratio with a worker and a copy on each core", "%.3f", rates[2]/rates[3])
 }

@@ -17,12 +17,16 @@ type lines struct {
 	process       *process
 	stdin, stdout *os.File
 
-	questions chan []byte // to the writer
-	written   chan []byte // the buffer, back from the writer
-	received  chan []byte // from the reader, closed at the end of output
-	closed    chan struct{}
+	questions chan []byte        // to the writer
+	written   chan []byte        // the buffer, back from the writer
+	received  chan []byte        // from the reader, closed at the end of output
+	readOn    chan time.Duration // to the reader after each of those: how long to pause
 
 	partial []byte // a line that has not ended
+
+	pace     time.Duration // of a decision, when last seen
+	flowing  time.Time     // when the batch's first answers came
+	flowFrom int           // how many they were
 }
 
 func (p *process) openLines(context.Context) error {
@@ -31,6 +35,7 @@ func (p *process) openLines(context.Context) error {
 		return err
 	}
 	defer theirIn.Close()
+	widen(stdin)
 	stdout, theirOut, err := quietPipe()
 	if err != nil {
 		stdin.Close()
@@ -39,7 +44,8 @@ func (p *process) openLines(context.Context) error {
 	defer theirOut.Close()
 	l := &lines{
 		process: p, stdin: stdin, stdout: stdout,
-		questions: make(chan []byte, 1), written: make(chan []byte, 1), received: make(chan []byte), closed: make(chan struct{}),
+		questions: make(chan []byte, 1), written: make(chan []byte, 1), received: make(chan []byte, 1),
+		readOn: make(chan time.Duration, 1),
 	}
 	l.written <- nil
 	p.protocol = l
@@ -65,16 +71,19 @@ func (l *lines) read() {
 		if err != nil {
 			return
 		}
-		select {
-		case l.received <- bytes.Clone(buffer[:n]):
-		case <-l.closed:
+		l.received <- buffer[:n]
+		pause, open := <-l.readOn
+		if !open {
 			return
+		}
+		if pause > 0 {
+			nap(pause)
 		}
 	}
 }
 
 func (l *lines) close() {
-	close(l.closed)
+	close(l.readOn)
 	close(l.questions)
 }
 
@@ -82,6 +91,7 @@ func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int, care
 	if err := l.expectSilence(0); err != nil {
 		return first, err
 	}
+	defer takeCore(l.process.family.Pid(), l.process.spec.Limits.Workers)()
 	doubted, doubtedText := -1, ""
 	answered, err := l.converse(ctx, batch, first, end, func(view int, line []byte) error {
 		hold, fault, err := readAnswer(line, batch.View(view))
@@ -119,7 +129,8 @@ func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int, care
 func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answer func(view int, line []byte) error) (int, error) {
 	ticker := time.NewTicker(l.process.clock.period)
 	defer ticker.Stop()
-	began, written, view := time.Now(), l.written, first
+	written, view := l.written, first
+	l.flowing = time.Time{}
 	for view < end || written != nil {
 		select {
 		case text := <-written:
@@ -154,15 +165,27 @@ func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answ
 				}
 				l.partial = rest
 			}
-			if view > before {
-				// Waking for every line would slow the bot, so let answers gather.
-				if expected := time.Since(began) / time.Duration(view-first) * time.Duration(end-view); expected > 3*time.Millisecond && view-first > 16 {
-					time.Sleep(min(expected/3, 4*time.Millisecond))
-				}
-			}
+			l.readOn <- l.gatherTime(view-first, end-view)
 		}
 	}
 	return end, nil
+}
+
+// gatherTime is most of the time that the answers still to come will take.
+// Waking for each line would cost the bot more than a simple decision does.
+func (l *lines) gatherTime(answered, left int) time.Duration {
+	switch {
+	case answered == 0 || left == 0:
+		return 0
+	case l.flowing.IsZero():
+		l.flowing, l.flowFrom = time.Now(), answered
+	case answered-l.flowFrom >= 8:
+		l.pace = time.Since(l.flowing) / time.Duration(answered-l.flowFrom)
+	}
+	if expected := l.pace * time.Duration(left) * 7 / 8; expected > 50*time.Microsecond && l.pace < time.Millisecond {
+		return min(expected, 10*time.Millisecond, l.process.clock.period)
+	}
+	return 0
 }
 
 // expectSilence fails if the bot writes while it has nothing to answer.
@@ -172,7 +195,7 @@ func (l *lines) expectSilence(wait time.Duration) error {
 	}
 	select {
 	case data := <-l.received:
-		l.partial = append(l.partial, data...)
+		l.partial = append(l.partial, data...) // if that is anything, the process is ended
 	default:
 	}
 	if len(l.partial) == 0 {

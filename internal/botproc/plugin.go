@@ -27,6 +27,9 @@ func (p *process) openPlugin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if private != nil {
+		private = quiet(private, p.spec.Limits.Workers)
+	}
 	s := &stream{process: p, conn: private}
 	p.protocol = s
 	handshake := make(chan string, 1)

@@ -171,10 +171,18 @@ func Mask(hold *[5]bool) uint8 {
 	return bit(hold[0]) | bit(hold[1])<<1 | bit(hold[2])<<2 | bit(hold[3])<<3 | bit(hold[4])<<4
 }
 
-// Unmask is the inverse of [Mask].
-func Unmask(hold uint8) [5]bool {
-	return [5]bool{hold&1 != 0, hold&2 != 0, hold&4 != 0, hold&8 != 0, hold&16 != 0}
-}
+// Unmask is the inverse of [Mask]. It copies from a table, because a hold that
+// is written a die at a time stalls the processor when it is returned.
+func Unmask(hold uint8) [5]bool { return unmasked[hold&Stand] }
+
+var unmasked = func() (holds [Stand + 1][5]bool) {
+	for hold := range holds {
+		for i := range holds[hold] {
+			holds[hold][i] = hold>>i&1 != 0
+		}
+	}
+	return holds
+}()
 
 func bit(set bool) uint8 {
 	if set {

@@ -161,10 +161,10 @@ func decisionsPerSet(rules hand.Rules) float64 {
 }
 
 // ChunkSets is the most sets that a bot with this time for a decision should
-// play in one go: about half a second's work, and few enough matches for the
+// play in one go: about a second's work, and few enough matches for the
 // processor's cache.
 func ChunkSets(rules hand.Rules, decision time.Duration) int64 {
-	const matches, decisions, work = 16384, 1 << 21, time.Second / 2
+	const matches, decisions, work = 16384, 1 << 21, time.Second
 	affordable := min(decisions, float64(work)/float64(max(decision, 1)))
 	return max(1, min(matches/int64(rules.Players()), int64(affordable/decisionsPerSet(rules))))
 }

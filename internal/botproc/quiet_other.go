@@ -1,0 +1,21 @@
+//go:build !linux
+
+package botproc
+
+import (
+	"net"
+	"os"
+	"time"
+)
+
+func quiet(conn net.Conn, _ int) net.Conn { return conn }
+
+func nap(d time.Duration) {
+	if d >= time.Millisecond {
+		time.Sleep(d)
+	}
+}
+
+func widen(*os.File) {}
+
+func takeCore(int, int) (done func()) { return func() {} }
