@@ -83,6 +83,10 @@ func execute() int {
 	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
+		// A server that SIGTERM ends has done as it was asked.
+		if ctx.Err() != nil && strings.Contains(context.Cause(ctx).Error(), os.Interrupt.String()) {
+			return exitInterrupted
+		}
 		return 0
 	}
 	message, status := err.Error(), exitFailed

@@ -41,7 +41,7 @@ func Choices(v sdk.View) []Choice {
 
 // Text describes a choice in its view, as in "keep 5 5: 44.1% to take the round".
 func (c Choice) Text(v sdk.View, faces Faces) string {
-	return action(v.Dice, c.Hold, faces) + ": " + worth(v.Rules, c.Worth) + " " + aim(v.Rules)
+	return action(v.Dice, c.Hold, faces) + ": " + Figure(v.Rules, c.Worth) + " " + Aim(v.Rules)
 }
 
 // A Mistake is a hold that perfect play would not have made.
@@ -62,8 +62,8 @@ func (m Mistake) Text(faces Faces) string {
 		text += " against " + faces.Dice(dice[:])
 	}
 	return fmt.Sprintf("%s: %s (%s %s), not %s (%s)", text,
-		action(v.Dice, m.Best.Hold, faces), worth(v.Rules, m.Best.Worth), aim(v.Rules),
-		action(v.Dice, m.Chosen.Hold, faces), worth(v.Rules, m.Chosen.Worth))
+		action(v.Dice, m.Best.Hold, faces), Figure(v.Rules, m.Best.Worth), Aim(v.Rules),
+		action(v.Dice, m.Chosen.Hold, faces), Figure(v.Rules, m.Chosen.Worth))
 }
 
 // leastLoss is the smallest that shows in a figure as it is printed.
@@ -110,14 +110,16 @@ func action(dice sdk.Dice, hold sdk.Hold, faces Faces) string {
 	return "keep " + faces.Dice(dice.Kept(hold))
 }
 
-func worth(rules sdk.Rules, value float64) string {
+// Figure prints the worth of a [Choice], or a difference of two.
+func Figure(rules sdk.Rules, value float64) string {
 	if rules.Players() == 1 {
 		return fmt.Sprintf("%.3f", value)
 	}
 	return fmt.Sprintf("%.1f%%", 100*value)
 }
 
-func aim(rules sdk.Rules) string {
+// Aim says what such a figure measures.
+func Aim(rules sdk.Rules) string {
 	switch {
 	case rules.Players() == 1:
 		return "points on average"

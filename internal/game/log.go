@@ -61,6 +61,16 @@ func (g *Game) Log(faces Faces) []Entry {
 	return log
 }
 
+// StoredLog gives a tournament's match the log that it would have had as a game.
+// The faults are by seat.
+func StoredLog(m *referee.Match, faults map[int]*Fault, faces Faces) []Entry {
+	g := &Game{match: m, faults: faults}
+	for _, name := range m.Seats() {
+		g.players = append(g.players, Player{Name: name})
+	}
+	return g.Log(faces)
+}
+
 func (g *Game) entry(kind Kind, round, seat int, text string) Entry {
 	e := Entry{Kind: kind, Round: round, Seat: seat, Text: text}
 	if seat != referee.Nobody {

@@ -1,10 +1,8 @@
 package web
 
 import (
-	"fmt"
 
 	"github.com/dicearena/dicearena/internal/game"
-	"github.com/dicearena/dicearena/internal/report"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -18,20 +16,10 @@ const (
 
 // measure says what the worth of a [game.Choice] is.
 func measure(rules sdk.Rules) string {
-	switch {
-	case rules.Players() == 1:
-		return "points on average"
-	case rules.Pointy():
-		return "chance to win the match"
-	}
-	return "chance to take the round"
-}
-
-func figure(rules sdk.Rules, worth float64) string {
 	if rules.Players() == 1 {
-		return fmt.Sprintf("%.3f", worth)
+		return game.Aim(rules)
 	}
-	return report.Percent(worth)
+	return "chance " + game.Aim(rules)
 }
 
 // A hint is the best holds of a position.
@@ -48,7 +36,7 @@ type hintedHold struct {
 func newHint(v sdk.View) *hint {
 	h := &hint{Measure: measure(v.Rules)}
 	for _, c := range game.Choices(v)[:holdsHinted] {
-		h.Holds = append(h.Holds, hintedHold{v.Dice.Kept(c.Hold), figure(v.Rules, c.Worth)})
+		h.Holds = append(h.Holds, hintedHold{v.Dice.Kept(c.Hold), game.Figure(v.Rules, c.Worth)})
 	}
 	return h
 }
@@ -78,7 +66,7 @@ func costs(m *referee.Match, lines []line) []cost {
 		i := holds[turn{v.Round, v.Seat}][v.RollsUsed-1]
 		c := cost{
 			Entry: lines[i].Entry, Index: i, Keep: v.Dice.Kept(mistake.Chosen.Hold), Best: v.Dice.Kept(mistake.Best.Hold),
-			RollsLeft: v.RollsLeft, Amount: figure(v.Rules, mistake.Loss()), Measure: measure(v.Rules),
+			RollsLeft: v.RollsLeft, Amount: game.Figure(v.Rules, mistake.Loss()), Measure: measure(v.Rules),
 		}
 		if target, ok := v.ToBeat(); ok && !v.Rules.Pointy() {
 			c.ToBeat = target.Dice().Kept(sdk.Stand())

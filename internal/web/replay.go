@@ -9,8 +9,6 @@ import (
 	"github.com/dicearena/dicearena/internal/game"
 	"github.com/dicearena/dicearena/internal/record"
 	"github.com/dicearena/dicearena/internal/replay"
-	"github.com/dicearena/dicearena/referee"
-	"github.com/dicearena/dicearena/sdk"
 )
 
 type replayView struct {
@@ -41,7 +39,11 @@ func (s *server) replay(r *http.Request) (page, error) {
 	} else if err != nil {
 		return page{}, err
 	}
-	rules, lines := m.Rules(), newLines(func(faces game.Faces) []game.Entry { return tell(m, faces) })
+	faults := map[int]*game.Fault{}
+	for _, f := range m.Forfeits {
+		faults[f.Seat] = &game.Fault{Reason: f.Reason, Detail: f.Detail}
+	}
+	rules, lines := m.Rules(), newLines(func(faces game.Faces) []game.Entry { return game.StoredLog(m.Match, faults, faces) })
 	step, err := strconv.Atoi(r.URL.Query().Get("step"))
 	if err != nil {
 		step = 2 // the first roll
@@ -68,38 +70,3 @@ func (s *server) replay(r *http.Request) (page, error) {
 
 // At is the address of a step.
 func (v replayView) At(step int) string { return fmt.Sprintf("?match=%d&step=%d", v.Number, step) }
-
-// tell gives a stored match the log that it would have had as a game.
-func tell(m *replay.Match, faces game.Faces) []game.Entry {
-	var log []game.Entry
-	names, rules, forfeits := m.Seats(), m.Rules(), m.Forfeits
-	for i, round := range m.Rounds() {
-		log = append(log, game.Entry{Kind: game.RoundBegins, Round: i + 1, Seat: referee.Nobody, Text: game.RoundName(rules, i+1)})
-		for _, turn := range round.Turns {
-			add := func(e game.Entry, format string, args ...any) {
-				e.Round, e.Seat, e.Name = i+1, turn.Seat, names[turn.Seat]
-				e.Text = e.Name + " " + fmt.Sprintf(format, args...) + "."
-				log = append(log, e)
-			}
-			if turn.Die != 0 {
-				add(game.Entry{Kind: game.RollOff, Die: turn.Die}, "rolled %s", faces.Face(turn.Die))
-			}
-			for _, step := range turn.Steps {
-				add(game.Entry{Kind: game.Roll, Dice: step.Dice}, "rolled %s (%s)", faces.Dice(step.Dice[:]), game.HandName(rules, rules.Rank(step.Dice)))
-				if held := (game.Entry{Kind: game.Hold, Dice: step.Dice, Hold: step.Hold}); step.Held && step.Hold == sdk.Stand() {
-					add(held, "stood")
-				} else if step.Held {
-					add(held, "held %s", faces.Dice(step.Dice.Kept(step.Hold)))
-				}
-			}
-			if turn.Forfeited {
-				add(game.Entry{Kind: game.Forfeit, Fault: &game.Fault{Reason: forfeits[0].Reason, Detail: forfeits[0].Detail}}, "forfeited the match")
-				forfeits = forfeits[1:]
-			}
-		}
-		if text := game.Outcome(m.Match, i+1, names); text != "" {
-			log = append(log, game.Entry{Kind: game.RoundEnds, Round: i + 1, Seat: round.Winner, Text: text})
-		}
-	}
-	return append(log, game.Entry{Kind: game.MatchEnds, Round: len(m.Rounds()), Seat: m.Winner(), Text: game.Result(m.Match, names)})
-}
