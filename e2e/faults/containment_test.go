@@ -53,6 +53,8 @@ func TestARareFaultCostsOnlyItsMatch(t *testing.T) {
 		"python keeps what it lacks": {pythonBot("rarely answer [1]"), "illegal", "[1]", nil},
 		"python answers nonsense":    {pythonBot("rarely answer six"), "illegal", "six", nil},
 		"python prints a stray line": {pythonBot("rarely print lucky me"), "illegal", "lucky me", nil},
+		"python prints a late line":  {pythonBot("rarely trail lucky me"), "illegal", "lucky me", nil},
+		"python answers twice":       {pythonBot("rarely blurt []"), "illegal", "more lines", nil},
 		"node hoards":                {nodeBot("const all = []; for (let i = 0; i < 256; i++) all.push(new Array(1 << 20).fill(0.5));"), "memory", "", nodeMemory},
 		"node throws":                {nodeBot(`throw new Error("my last words");`), "crash", "my last words", nil},
 		"python writes a vast line":  {pythonBot("rarely enormous"), "illegal", "", nil},

@@ -32,6 +32,7 @@ type incident struct {
 	reason, what string
 	// shifted means that no answer of the batch can be trusted.
 	shifted bool
+	view    int // at which it was noticed
 	output  string
 }
 
@@ -71,15 +72,22 @@ func (b *Bot) Ask(ctx context.Context, batch *Batch) error {
 	if first == nil || err != nil {
 		return err
 	}
-	if err := b.strike(batch, min(answered, count-1), first); err != nil {
+	if !first.shifted {
+		if err := b.strike(batch, first); err != nil {
+			return err
+		}
+	}
+	// A stray line may be noticed some views after its own, so its strike waits
+	// for the repeat, which tells the position.
+	if err := b.askSingly(ctx, batch, answered, first.shifted); err != nil || len(batch.Strikes) > 0 {
 		return err
 	}
-	return b.askSingly(ctx, batch, answered, first.shifted)
+	return b.strike(batch, first)
 }
 
 // askSingly finds the views that fail again after an incident.
 func (b *Bot) askSingly(ctx context.Context, batch *Batch, from int, careful bool) error {
-	struck := true // the next failure is the repeat of one that has its strike
+	struck := len(batch.Strikes) > 0 // the next failure is the repeat of one that has its strike
 	retrying := false
 	for view := from; view < batch.Len(); {
 		fresh := b.process == nil
@@ -94,13 +102,13 @@ func (b *Bot) askSingly(ctx context.Context, batch *Batch, from int, careful boo
 		}
 		careful = careful || failure.shifted
 		if !struck {
-			if err := b.strike(batch, view, failure); err != nil {
+			if err := b.strike(batch, failure); err != nil {
 				return err
 			}
 		}
 		// A process that has answered other views may have failed for their
-		// sake, so unless this is a repeat the view gets a fresh one.
-		if !struck && !fresh {
+		// sake, so unless this is a sure repeat the view gets a fresh one.
+		if !fresh && (!struck || failure.shifted) {
 			struck, retrying = true, true
 			continue
 		}
@@ -125,7 +133,7 @@ func (b *Bot) try(ctx context.Context, batch *Batch, first, end int, careful boo
 	if failure != nil {
 		b.Close()
 		b.Failures.Add(1)
-		failure.output = lastLines(b.output)
+		failure.view, failure.output = min(answered, end-1), lastLines(b.output)
 		if failure.shifted {
 			answered = first
 		}
@@ -140,9 +148,9 @@ func (b *Bot) try(ctx context.Context, batch *Batch, first, end int, careful boo
 	return answered, failure, nil
 }
 
-func (b *Bot) strike(batch *Batch, view int, failure *incident) error {
-	batch.Strikes = append(batch.Strikes, view)
-	batch.LastStrike = Fault{view, failure.reason, failure.what, failure.output}
+func (b *Bot) strike(batch *Batch, failure *incident) error {
+	batch.Strikes = append(batch.Strikes, failure.view)
+	batch.LastStrike = Fault{failure.view, failure.reason, failure.what, failure.output}
 	b.inARow++
 	reason, limit := failure.reason, b.Spec.StrikeLimit
 	detail := batch.Detail(batch.LastStrike)

@@ -92,13 +92,14 @@ func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int, care
 		return first, err
 	}
 	defer takeCore(l.process.family.Pid(), l.process.spec.Limits.Workers)()
+	if careful {
+		return l.askTwice(ctx, batch, first)
+	}
+	cold := !l.process.warm
 	doubted, doubtedText := -1, ""
 	answered, err := l.converse(ctx, batch, first, end, func(view int, line []byte) error {
-		hold, fault, err := readAnswer(line, batch.View(view))
-		if batch.Holds[view] = hold; fault.Reason != "" {
-			l.process.panicked(batch, view, fault.Reason, fault.What)
-		}
-		if fault.Reason == Illegal && doubted < 0 {
+		wrong, err := l.take(batch, view, line)
+		if wrong && doubted < 0 {
 			doubted, doubtedText = view, string(line)
 		}
 		return err
@@ -116,13 +117,52 @@ func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int, care
 			return nil
 		})
 		if err != nil {
-			return first, err
+			return doubted, err
 		}
 	}
-	if err == nil && (careful || doubted >= 0) {
+	if err == nil && (cold || doubted >= 0) {
 		err = l.expectSilence(time.Millisecond)
 	}
 	return answered, err
+}
+
+// take records a line as a view's answer, and says whether it keeps faces that are not there.
+func (l *lines) take(batch *Batch, view int, line []byte) (wrong bool, err error) {
+	hold, fault, err := readAnswer(line, batch.View(view))
+	if batch.Holds[view] = hold; fault.Reason != "" {
+		l.process.panicked(batch, view, fault.Reason, fault.What)
+	}
+	return fault.Reason == Illegal, err
+}
+
+// askTwice takes the first answer to a view. The second shows that the bot has
+// finished with the first, so that a stray line, however late, is not put down
+// to the next view.
+func (l *lines) askTwice(ctx context.Context, batch *Batch, view int) (int, error) {
+	var answer string
+	began, wait := time.Now(), time.Millisecond
+	_, err := l.converse(ctx, batch, view, view+1, func(_ int, line []byte) error {
+		answer = string(line)
+		_, err := l.take(batch, view, line)
+		return err
+	})
+	if err == nil {
+		_, err = l.converse(ctx, batch, view, view+1, func(_ int, line []byte) error {
+			if string(line) != answer {
+				// Either the bot tosses coins, or both lines were for the first asking.
+				wait += min(2*time.Since(began), l.process.spec.Limits.MoveTime)
+			}
+			_, _, err := readAnswer(line, batch.View(view))
+			return err
+		})
+	}
+	if err == nil {
+		err = l.expectSilence(wait)
+	}
+	if err != nil {
+		return view, err
+	}
+	return view + 1, nil
 }
 
 // converse sends views and passes on a line for each.
@@ -149,7 +189,7 @@ func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answ
 				line, rest, whole := bytes.Cut(l.partial, []byte("\n"))
 				if len(line) > maxAnswerLine {
 					l.process.spec.started.Store(true)
-					return first, &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote a line of more than 4 KiB, starting %.60q", line)}
+					return view, &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote a line of more than 4 KiB, starting %.60q", line)}
 				}
 				if !whole {
 					break
@@ -158,10 +198,10 @@ func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answ
 					l.process.answered()
 				}
 				if view == end {
-					return first, surplus(line)
+					return view, surplus(line)
 				}
 				if err := answer(view, line); err != nil {
-					return first, err
+					return view, err
 				}
 				l.partial = rest
 			}
@@ -209,7 +249,7 @@ func (l *lines) expectSilence(wait time.Duration) error {
 const wherePrintsGo = "standard output is for answers alone, so print anything else to standard error"
 
 func stray(line []byte) error {
-	return &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote %.200q, which is not a list of faces to keep; %s", line, wherePrintsGo)}
+	return &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote %.200q, which is not a list of faces to keep such as [5,5], or [] to roll all five; %s", line, wherePrintsGo)}
 }
 
 func surplus(line []byte) error {

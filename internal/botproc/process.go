@@ -17,8 +17,8 @@ import (
 // A protocol is one way to talk to a bot's process.
 type protocol interface {
 	// exchange asks for the views from first to before end, and gives the view
-	// after the last that was answered. Being careful, it also waits a moment
-	// for an answer too many.
+	// after the last that was answered. Being careful, which is for one view,
+	// it also makes sure that the bot has no more to say to it.
 	exchange(ctx context.Context, batch *Batch, first, end int, careful bool) (int, error)
 	close()
 }
@@ -103,7 +103,7 @@ func (p *process) ask(ctx context.Context, batch *Batch, first, end int, careful
 		limit = p.spec.firstAnswerTime(p.asked.Sub(p.launched))
 	}
 	p.clock.reset(limit, end-first > 1)
-	return p.protocol.exchange(ctx, batch, first, end, careful || !p.warm)
+	return p.protocol.exchange(ctx, batch, first, end, careful)
 }
 
 // answered restarts the clock for the next of the batch's decisions.

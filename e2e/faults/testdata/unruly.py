@@ -13,7 +13,7 @@ def say(text: str) -> None:
     sys.stdout.flush()
 
 
-def misbehave(verb: str, argument: str) -> bool:
+def misbehave(verb: str, argument: str, answer: str = "") -> bool:
     """Returns whether the deed takes the place of the answer."""
     if verb == "answer":
         say(argument + "\n")
@@ -23,8 +23,16 @@ def misbehave(verb: str, argument: str) -> bool:
     if verb == "enormous":
         say("[" + " " * (4 << 20) + "]\n")
         return True
+    if verb == "trail":
+        say(answer)
+        time.sleep(0.03)
+        say(argument + "\n")
+        return True
     if verb == "print":
         say(argument + "\n")
+    elif verb == "blurt":
+        say(argument + "\n")
+        time.sleep(0.03)
     elif verb == "raise":
         raise ValueError("my last words")
     elif verb == "quit":
@@ -68,9 +76,9 @@ def play(habit: str) -> None:
         dice = view["dice"]
         rare = dice == [6] * 5 and view["rolls_left"] == 2
         due = when == "always" or when == "first" and number == 0 or when == "rarely" and rare
-        if due and misbehave(verb, argument):
-            continue
         keep = [face for face in dice if dice.count(face) > 1]
+        if due and misbehave(verb, argument, f"{keep}\n"):
+            continue
         if when == "untidily":
             say(("\ufeff" if number == 0 else "") + f" {keep[::-1]} \r\n")
         else:
