@@ -170,7 +170,7 @@ func (r Rules) checkGame(given map[string]int) error {
 // ParseFaces reads any number of dice as people type them: "23455", "2-3-4",
 // "2, 3, 4" or "a k q 10 9". It keeps their order.
 func ParseFaces(text string) ([]int, error) {
-	faces := []int{}
+	faces, cards := []int{}, 0
 	for _, c := range strings.ReplaceAll(strings.ToLower(text), "10", "t") {
 		switch card := strings.IndexRune("9tjqka", c); {
 		case c >= '1' && c <= '6':
@@ -178,10 +178,13 @@ func ParseFaces(text string) ([]int, error) {
 		case c >= '⚀' && c <= '⚅':
 			faces = append(faces, int(c-'⚀')+1)
 		case card >= 0:
-			faces = append(faces, card+1)
+			faces, cards = append(faces, card+1), cards+1
 		case !unicode.IsSpace(c) && !strings.ContainsRune(`-–,;[]"'`, c):
 			return nil, fmt.Errorf("%q in %q is not a face: use 1 to 6, or 9, 10, J, Q, K, A", string(c), text)
 		}
+	}
+	if cards > 0 && cards < len(faces) {
+		return nil, fmt.Errorf("%q mixes pips with card faces: use 1 to 6, or 9, 10, J, Q, K, A", text)
 	}
 	return faces, nil
 }

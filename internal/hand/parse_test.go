@@ -66,7 +66,7 @@ func TestDiceAsPeopleTypeThem(t *testing.T) {
 			t.Errorf("%q is %v", text, got)
 		}
 	}
-	for text, want := range map[string]string{"": "has 0", "1234": "has 4", "123456": "has 6", "12347": `"7"`, "23450": `"0"`, "1234x": `"x"`} {
+	for text, want := range map[string]string{"": "has 0", "1234": "has 4", "123456": "has 6", "12347": `"7"`, "23450": `"0"`, "1234x": `"x"`, "23459": "mixes"} {
 		if _, err := ParseDice(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
