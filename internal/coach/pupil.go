@@ -32,8 +32,13 @@ func enrol(ctx context.Context, host *tournament.Host, arg string, rules hand.Ru
 	if err != nil {
 		return nil, err
 	}
+	p := &pupil{name: e.Name, version: e.Version, arg: arg, host: host, rules: rules, bot: spec.New()}
+	if err := tournament.TryStart(ctx, p.bot); err != nil {
+		p.bot.Close()
+		return nil, p.explain(err)
+	}
 	spec.StrikeLimit = strikeLimit
-	return &pupil{name: e.Name, version: e.Version, arg: arg, host: host, rules: rules, bot: spec.New()}, nil
+	return p, nil
 }
 
 // ask gives the bot's holds, which are valid until the next call.

@@ -113,7 +113,7 @@ func (t *Table) startBots(ctx context.Context, o tournament.Options, rules hand.
 		}
 		process := spec.New()
 		t.processes = append(t.processes, process)
-		if err := process.Start(ctx); err != nil {
+		if err := tournament.TryStart(ctx, process); err != nil {
 			return err
 		}
 		name := e.Name

@@ -94,7 +94,9 @@ func (w *worker) ready(ctx context.Context, lineup *tournament.Lineup, bot int) 
 	if err == nil {
 		// A spec counts only the strikes that are not stored yet; judge sees to the rest.
 		lineup.Specs[bot].Strikes.Store(0)
-		err = tournament.TryStart(ctx, lineup.Specs[bot])
+		trial := lineup.Specs[bot].New()
+		defer trial.Close()
+		err = tournament.TryStart(ctx, trial)
 	}
 	if err == nil || ctx.Err() != nil {
 		return err

@@ -93,25 +93,24 @@ func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) 
 	return each, nil
 }
 
-// TryStart starts a bot and asks it for one decision that belongs to no match.
-// Faults count for nothing, but a bot that does not start gives a
-// *botproc.Disqualified.
-func TryStart(ctx context.Context, spec *botproc.Spec) error {
-	bot := spec.New()
-	defer bot.Close()
+// TryStart starts a bot. One that has no handshake is asked for a decision that
+// belongs to no match. Faults count for nothing, but a bot that does not start
+// gives a *botproc.Disqualified.
+func TryStart(ctx context.Context, bot *botproc.Bot) error {
+	spec := bot.Spec
 	defer spec.Strikes.Store(spec.Strikes.Load())
+	defer bot.Forgive()
 	var batch botproc.Batch
 	batch.Reset(spec.Rules)
 	batch.Add(&throwawayViews(spec.Rules)().View)
-	for {
-		err := bot.Ask(ctx, &batch)
-		if out, ok := errors.AsType[*botproc.Disqualified](err); ok && out.Reason != botproc.Start {
-			return nil
-		}
-		if err != nil || spec.Started() {
-			return err
-		}
+	err := bot.Start(ctx)
+	for err == nil && !spec.Started() {
+		err = bot.Ask(ctx, &batch)
 	}
+	if out, ok := errors.AsType[*botproc.Disqualified](err); ok && out.Reason != botproc.Start {
+		return nil
+	}
+	return err
 }
 
 // A retrial is the timings of batches of one size. On a busy machine any one of

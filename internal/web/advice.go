@@ -1,7 +1,6 @@
 package web
 
 import (
-
 	"github.com/dicearena/dicearena/internal/game"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
