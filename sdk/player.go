@@ -98,14 +98,20 @@ func (v *View) unpack(packed wire.Packed) {
 	own, rivals := packed.Seat(mover), v.Rivals
 	v.Seed, v.Round, v.Seat, v.RollsLeft, v.RollsUsed, v.Score = seed, round, mover, rollsLeft, int(own.Rolls), int(own.Score)
 	v.Dice = hand.Faces[own.Hand]
+	unpackRivals(rivals[:mover], packed, 0)
+	unpackRivals(rivals[mover:], packed, mover+1)
+}
+
+// unpackRivals fills in neighbours, of whom the first has the given seat.
+func unpackRivals(rivals []Rival, packed wire.Packed, seat int) {
 	for i := range rivals {
-		seat := i
-		if i >= mover {
-			seat++
+		rival, state := &rivals[i], packed.Seat(seat+i)
+		rival.Seat, rival.Score, rival.RollsUsed = seat+i, int(state.Score), int(state.Rolls)
+		if state.Rolls == 0 {
+			rival.Dice = Dice{}
+		} else {
+			rival.Dice = hand.Faces[state.Hand]
 		}
-		rival, state := &rivals[i], packed.Seat(seat)
-		rival.Seat, rival.Score, rival.RollsUsed = seat, int(state.Score), int(state.Rolls)
-		rival.Dice = hand.Faces[state.Shown()]
 	}
 }
 

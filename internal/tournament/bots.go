@@ -163,7 +163,7 @@ func decisionsPerSet(rules hand.Rules) float64 {
 // play in one go: about a second's work, and few enough matches for the
 // processor's cache.
 func ChunkSets(rules hand.Rules, decision time.Duration) int64 {
-	const matches, decisions, work = 16384, 1 << 21, time.Second
+	const matches, decisions, work = 16384, 6e6, time.Second
 	affordable := min(decisions, float64(work)/float64(max(decision, 1)))
 	return max(1, min(matches/int64(rules.Players()), int64(affordable/decisionsPerSet(rules))))
 }

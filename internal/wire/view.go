@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/dicearena/dicearena/internal/hand"
 )
@@ -35,16 +36,16 @@ func ViewSize(players int) int { return seatsOffset + seatSize*players }
 // Own is the seat of the player to move.
 func (v *View) Own() *Seat { return &v.Seats[v.Seat%hand.MaxPlayers] }
 
+var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+
 // Pack writes the view into a buffer whose length is its ViewSize.
 func (v *View) Pack(packed []byte) {
-	binary.LittleEndian.PutUint64(packed, v.Seed)
-	binary.LittleEndian.PutUint32(packed[8:], uint32(v.Round)|uint32(v.Seat)<<16|uint32(v.RollsLeft)<<24)
-	packed = packed[seatsOffset:]
-	for i := 0; i < len(v.Seats) && len(packed) >= seatSize; i++ {
-		s := &v.Seats[i]
-		binary.LittleEndian.PutUint32(packed, uint32(s.Score)|uint32(s.Hand)<<16|uint32(s.Rolls)<<24)
-		packed = packed[seatSize:]
+	// On most processors a view in memory is already in its packed form.
+	whole := (*[seatsOffset + seatSize*hand.MaxPlayers]byte)(unsafe.Pointer(v))[:]
+	if !littleEndian {
+		whole, _ = binary.Append(nil, binary.LittleEndian, *v) // its fields have fixed sizes
 	}
+	copy(packed, whole)
 }
 
 // Packed is one packed view. Its methods read it in place.
@@ -58,7 +59,8 @@ func (p Packed) Head() (seed uint64, round, seat, rollsLeft int) {
 
 // Seat reads one seat.
 func (p Packed) Seat(i int) Seat {
-	s := binary.LittleEndian.Uint32(p[seatsOffset+seatSize*i:])
+	at := seatsOffset + seatSize*i
+	s := binary.LittleEndian.Uint32(p[at : at+seatSize : at+seatSize])
 	return Seat{uint16(s), uint8(s >> 16), uint8(s >> 24)}
 }
 
