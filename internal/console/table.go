@@ -32,9 +32,13 @@ type Table struct {
 // person. The table must be closed.
 func Seat(ctx context.Context, o tournament.Options, rules sdk.Rules, args []string) (*Table, error) {
 	args = complete(args, rules)
+	asked := rules.Players()
 	rules, err := game.Seat(rules, len(args))
 	if err != nil {
 		return nil, &entrant.UsageError{Message: err.Error()}
+	}
+	if asked != len(args) && asked != (sdk.Rules{}).Players() && o.Notice != nil {
+		o.Notice(fmt.Sprintf("the rules say players=%d, but the players named make a table of %d", asked, len(args)))
 	}
 	t := &Table{Players: make([]game.Player, len(args))}
 	if err := t.namePeople(args); err != nil {
