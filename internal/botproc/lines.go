@@ -23,10 +23,7 @@ type lines struct {
 	readOn    chan time.Duration // to the reader after each of those: how long to pause
 
 	partial []byte // a line that has not ended
-
-	pace     time.Duration // of a decision, when last seen
-	flowing  time.Time     // when the batch's first answers came
-	flowFrom int           // how many they were
+	pace    pace
 }
 
 func (p *process) openLines(context.Context) error {
@@ -170,7 +167,7 @@ func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answ
 	ticker := time.NewTicker(l.process.clock.period)
 	defer ticker.Stop()
 	written, view := l.written, first
-	l.flowing = time.Time{}
+	l.pace.begin()
 	for view < end || written != nil {
 		select {
 		case text := <-written:
@@ -205,27 +202,10 @@ func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answ
 				}
 				l.partial = rest
 			}
-			l.readOn <- l.gatherTime(view-first, end-view)
+			l.readOn <- min(l.pace.pause(time.Now(), view-first, end-view), l.process.clock.period)
 		}
 	}
 	return end, nil
-}
-
-// gatherTime is most of the time that the answers still to come will take.
-// Waking for each line would cost the bot more than a simple decision does.
-func (l *lines) gatherTime(answered, left int) time.Duration {
-	switch {
-	case answered == 0 || left == 0:
-		return 0
-	case l.flowing.IsZero():
-		l.flowing, l.flowFrom = time.Now(), answered
-	case answered-l.flowFrom >= 8:
-		l.pace = time.Since(l.flowing) / time.Duration(answered-l.flowFrom)
-	}
-	if expected := l.pace * time.Duration(left) * 7 / 8; expected > 50*time.Microsecond && l.pace < time.Millisecond {
-		return min(expected, 10*time.Millisecond, l.process.clock.period)
-	}
-	return 0
 }
 
 // expectSilence fails if the bot writes while it has nothing to answer.
