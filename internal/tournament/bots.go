@@ -81,7 +81,7 @@ func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) 
 			continue
 		}
 		took = slow.add(took)
-		if each = took / time.Duration(count); took > enough && !slow.sure() {
+		if each = took / time.Duration(count); (took > enough || count == most) && !slow.sure() {
 			continue
 		} else if took > enough && count > 1 || took > 10*enough {
 			break

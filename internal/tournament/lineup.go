@@ -108,7 +108,7 @@ func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) 
 	if plan.Remote {
 		chunks = 4 * max(workers, fleetSize)
 	}
-	share := max(1, plan.Sets*int64(plan.TableCount())/int64(chunks))
+	share := (plan.Sets*int64(plan.TableCount())-1)/int64(chunks) + 1
 	err := l.eachBot(ctx, func(ctx context.Context, bot int) error {
 		err := l.Ready(ctx, bot)
 		if err == nil {
