@@ -54,7 +54,9 @@ func (b *bench) rules() {
 		{"standard", 1e6}, {"aces-wild", 1e6}, {"dead-busts", 1e6}, {"fewer-rolls", 1e6}, {"roll-limit", 1e6},
 		{"short-straights", 1e6}, {"straight-high", 1e6}, {"wraparound", 1e6}, {"ante=5", 1e6},
 		{"aces-wild,fewer-rolls,roll-limit,wraparound", 1e6}, {"wins=1", 8e6}, {"wins=100", 45e3},
-		{"players=3", 5e5}, {"players=8,ante=1", 1e5}, {"pointy", 16e5}, {"pointy,players=1", 3e6}, {"pointy,players=8,rounds=50", 4e4},
+		{"players=3", 5e5}, {"players=8,ante=1", 1e5},
+		{"pointy", 16e5}, {"pointy,players=1", 3e6}, {"pointy,players=8", 4e5}, {"pointy,players=8,rounds=50", 4e4},
+		{"players=8,wins=100", 3e3}, // the slowest there is: its matches are so long that few are played at once
 	}
 	var measurements []func() float64
 	for _, set := range sets {

@@ -57,6 +57,10 @@ type Engine struct {
 	purses []match.Purse // with an ante
 	live   []int32
 
+	asking  []question
+	counts  [256]int32  // of those, by queue
+	cursors [256][]byte // by queue: the rest of the batch that is being written or read
+
 	draws    []byte // the turn's, by slot.set
 	moves    moveLog
 	forfeits []forfeit
@@ -69,11 +73,16 @@ type slot struct {
 	job    int32
 }
 
-// A queue is the matches that wait for one bot.
+// A question is a match that waits for a hold.
+type question struct {
+	match int32
+	queue uint8
+}
+
+// A queue is the questions for one bot.
 type queue struct {
 	bot     *botproc.Bot
 	batch   botproc.Batch
-	matches []int32
 	strikes int64
 }
 

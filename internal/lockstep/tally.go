@@ -27,15 +27,24 @@ func newChunk(job Job) record.Chunk {
 
 // noteFaults records the strikes and faults of an answered batch.
 func (e *Engine) noteFaults(q *queue, seat uint8) {
+	if len(q.batch.Strikes)+len(q.batch.Faults) == 0 {
+		return
+	}
+	var matches []int32 // by view
+	for _, ask := range e.asking {
+		if e.queues[ask.queue] == q {
+			matches = append(matches, ask.match)
+		}
+	}
 	for _, view := range q.batch.Strikes {
-		job := e.slots[q.matches[view]].job
+		job := e.slots[matches[view]].job
 		e.chunks[job].Tallies[slices.Index(e.jobs[job].Bots, q.bot)].Strikes++
 	}
 	// A batch's faults are in the order of their matches, so only the first of
 	// each job and reason can be among those that are kept.
 	job, described := int32(-1), map[string]int(nil)
 	for _, fault := range q.batch.Faults {
-		f := forfeit{match: q.matches[fault.View], seat: seat, reason: fault.Reason}
+		f := forfeit{match: matches[fault.View], seat: seat, reason: fault.Reason}
 		if e.slots[f.match].job != job {
 			job, described = e.slots[f.match].job, map[string]int{}
 		}

@@ -18,10 +18,9 @@ var _ = [1]struct{}{}[botproc.Failed-match.ForfeitMove]
 // no bot's clock runs while the arena waits for another.
 func (e *Engine) playTurn(ctx context.Context, round uint16, seat uint8) error {
 	e.beginTurn(round, seat)
-	rows := e.moves.rows(hand.MaxRolls - 1)
-	for _, q := range e.queues {
-		for roll := 0; len(q.matches) > 0; roll++ {
-			e.pack(q)
+	for _, row := range e.moves.rows(hand.MaxRolls - 1) {
+		e.pack()
+		for _, q := range e.queues {
 			e.LastAsked = q.bot
 			err := q.bot.Ask(ctx, &q.batch)
 			q.strikes += int64(len(q.batch.Strikes))
@@ -29,29 +28,29 @@ func (e *Engine) playTurn(ctx context.Context, round uint16, seat uint8) error {
 				return err
 			}
 			e.noteFaults(q, seat)
-			e.apply(q, rows[roll])
 		}
+		e.apply(row)
 	}
 	return nil
 }
 
-// beginTurn makes the first rolls, and queues each match for its bot.
+// beginTurn makes the first rolls, and lists the matches that ask for a hold.
 func (e *Engine) beginTurn(round uint16, seat uint8) {
 	e.drawTurn(round, seat)
-	for _, q := range e.queues {
-		q.matches = q.matches[:0]
-	}
-	game, states, slots, draws, queues := e.game, e.states, e.slots, e.draws, e.queues
+	clear(e.counts[:len(e.queues)])
+	game, states, slots, draws, asking := e.game, e.states, e.slots, e.draws, e.asking[:0]
 	for _, i := range e.live {
 		s, slot := &states[i], &slots[i]
 		if s.Seat != seat || s.Round != round || s.Over() {
 			continue
 		}
 		if game.Begin(s, match.ReadDraw(draws[int(slot.set)*match.DrawSize:])); s.Asking() {
-			q := queues[slot.queues[seat%hand.MaxPlayers]]
-			q.matches = append(q.matches, i)
+			q := slot.queues[seat%hand.MaxPlayers]
+			asking = append(asking, question{i, q})
+			e.counts[q]++
 		}
 	}
+	e.asking = asking
 }
 
 // drawTurn encrypts the turn's dice: in bulk, which is many times faster, until
@@ -77,27 +76,36 @@ func (e *Engine) drawTurn(round uint16, seat uint8) {
 	}
 }
 
-// pack fills a queue's batch. It is a pass of its own because reading a view
-// that has only just been written stalls the processor.
-func (e *Engine) pack(q *queue) {
-	q.batch.Reset(e.game.Rules)
-	space, size, states := q.batch.Extend(len(q.matches)), wire.ViewSize(e.players), e.states
-	for _, i := range q.matches {
-		states[i].Pack(space[:size])
-		space = space[size:]
+// pack fills the queues' batches. It is a pass of its own because reading a view
+// that has only just been written stalls the processor. Like apply, it goes
+// through the matches in order and not bot by bot, which would miss the cache.
+func (e *Engine) pack() {
+	for i, q := range e.queues {
+		q.batch.Reset(e.game.Rules)
+		e.cursors[i] = q.batch.Extend(int(e.counts[i]))
+	}
+	size, states, spaces := wire.ViewSize(e.players), e.states, &e.cursors
+	for _, ask := range e.asking {
+		space := spaces[ask.queue]
+		states[ask.match].Pack(space[:size])
+		spaces[ask.queue] = space[size:]
 	}
 }
 
-// apply makes a batch's moves, and keeps in the queue the matches that ask again.
-func (e *Engine) apply(q *queue, row []byte) {
-	game, states, matches, holds, n := e.game, e.states, q.matches, q.batch.Holds, 0
-	for view, i := range matches {
-		s, move := &states[i], holds[view]
-		row[i] = move + 1
+// apply makes the batches' moves, and keeps on the list the matches that ask again.
+func (e *Engine) apply(row []byte) {
+	for i, q := range e.queues {
+		e.cursors[i], e.counts[i] = q.batch.Holds, 0
+	}
+	game, states, asking, holds, n := e.game, e.states, e.asking, &e.cursors, 0
+	for _, ask := range asking {
+		s, move := &states[ask.match], holds[ask.queue][0]
+		holds[ask.queue], row[ask.match] = holds[ask.queue][1:], move+1
 		if game.Move(s, move); s.Asking() {
-			matches[n] = i
+			asking[n] = ask
+			e.counts[ask.queue]++
 			n++
 		}
 	}
-	q.matches = matches[:n]
+	e.asking = asking[:n]
 }
