@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,6 +44,9 @@ func Build(t testing.TB, pkg string) string {
 		t.Fatal("TestMain must call clitest.Main")
 	}
 	build, _ := built.programs.LoadOrStore(pkg, sync.OnceValues(func() (string, error) {
+		if err := dependOnSource(); err != nil {
+			return "", err
+		}
 		path := filepath.Join(built.dir, filepath.Base(pkg))
 		if runtime.GOOS == "windows" {
 			path += ".exe"
@@ -57,6 +61,21 @@ func Build(t testing.TB, pkg string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+// dependOnSource lists the module's folders. Go's test cache sees what a test opens but not
+// what it builds, and would otherwise repeat a pass after the program has changed.
+func dependOnSource() error {
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
+	if err != nil {
+		return fmt.Errorf("finding the module: %w", err)
+	}
+	return fs.WalkDir(os.DirFS(strings.TrimSpace(string(root))), ".", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return err
+	})
 }
 
 // A User has a working directory, and with it a database, and a cache.
