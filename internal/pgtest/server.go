@@ -95,12 +95,6 @@ func (s *Server) Stop() { s.stop("fast") }
 // Crash ends the server at once, so that it has to recover when it starts.
 func (s *Server) Crash() { s.stop("immediate") }
 
-// Restart stops the server and starts it again.
-func (s *Server) Restart() {
-	s.Stop()
-	s.Start()
-}
-
 func (s *Server) stop(mode string) {
 	if s.running {
 		s.running = false
