@@ -19,6 +19,8 @@ var (
 	shortMoves  = []string{"--move-time", "300ms"}
 	nodeMemory  = []string{"--memory", "512MiB", "--move-time", "1m"}
 	smallMemory = []string{"--memory", "256MiB", "--move-time", "1m"}
+	// With more workers than cores, a script's pipes are worked as on other systems.
+	crowded = []string{"--workers", strconv.Itoa(runtime.NumCPU() + 1)}
 )
 
 // A panic is caught at the very decision, with no restart. So a bot that fails in any other
@@ -55,6 +57,9 @@ func TestARareFaultCostsOnlyItsMatch(t *testing.T) {
 		"python prints a stray line": {pythonBot("rarely print lucky me"), "illegal", "lucky me", nil},
 		"python prints a late line":  {pythonBot("rarely trail lucky me"), "illegal", "lucky me", nil},
 		"python answers twice":       {pythonBot("rarely blurt []"), "illegal", "more lines", nil},
+		"crowded python raises":      {pythonBot("rarely raise"), "crash", "my last words", crowded},
+		"crowded python is stopped":  {pythonBot("rarely stop"), "timeout", "", append(crowded[:2:2], shortMoves...)},
+		"crowded python prints":      {pythonBot("rarely print lucky me"), "illegal", "lucky me", crowded},
 		"node hoards":                {nodeBot("const all = []; for (let i = 0; i < 256; i++) all.push(new Array(1 << 20).fill(0.5));"), "memory", "", nodeMemory},
 		"node throws":                {nodeBot(`throw new Error("my last words");`), "crash", "my last words", nil},
 		"python writes a vast line":  {pythonBot("rarely enormous"), "illegal", "", nil},

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/sandbox"
@@ -14,16 +13,12 @@ const maxAnswerLine = 4 << 10
 
 // lines speaks the line protocol.
 type lines struct {
-	process       *process
-	stdin, stdout *os.File
+	process *process
+	pipes
 
-	questions chan []byte        // to the writer
-	written   chan []byte        // the buffer, back from the writer
-	received  chan []byte        // from the reader, closed at the end of output
-	readOn    chan time.Duration // to the reader after each of those: how long to pause
-
-	partial []byte // a line that has not ended
-	pace    pace
+	questions []byte
+	partial   []byte // a line that has not ended
+	pace      pace
 }
 
 func (p *process) openLines(context.Context) error {
@@ -39,49 +34,8 @@ func (p *process) openLines(context.Context) error {
 		return err
 	}
 	defer theirOut.Close()
-	l := &lines{
-		process: p, stdin: stdin, stdout: stdout,
-		questions: make(chan []byte, 1), written: make(chan []byte, 1), received: make(chan []byte, 1),
-		readOn: make(chan time.Duration, 1),
-	}
-	l.written <- nil
-	p.protocol = l
-	go l.write()
-	go l.read()
+	p.protocol = &lines{process: p, pipes: newPipes(stdin, stdout, p.spec.Limits.Workers)}
 	return p.start(sandbox.Spec{Stdin: theirIn, Stdout: theirOut}, nil)
-}
-
-// write and read end with the process, which holds the other ends of their pipes.
-func (l *lines) write() {
-	defer l.stdin.Close()
-	for text := range l.questions {
-		_, _ = l.stdin.Write(text) // a bot that has gone is noticed by the reader
-		l.written <- text
-	}
-}
-
-func (l *lines) read() {
-	defer l.stdout.Close()
-	defer close(l.received)
-	for buffer := make([]byte, 32<<10); ; {
-		n, err := l.stdout.Read(buffer)
-		if err != nil {
-			return
-		}
-		l.received <- buffer[:n]
-		pause, open := <-l.readOn
-		if !open {
-			return
-		}
-		if pause > 0 {
-			nap(pause)
-		}
-	}
-}
-
-func (l *lines) close() {
-	close(l.readOn)
-	close(l.questions)
 }
 
 func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int, careful bool) (int, error) {
@@ -164,48 +118,55 @@ func (l *lines) askTwice(ctx context.Context, batch *Batch, view int) (int, erro
 
 // converse sends views and passes on a line for each.
 func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answer func(view int, line []byte) error) (int, error) {
-	ticker := time.NewTicker(l.process.clock.period)
-	defer ticker.Stop()
-	written, view := l.written, first
+	l.questions = appendQuestions(l.questions[:0], batch, first, end)
+	l.send(l.questions)
 	l.pace.begin()
-	for view < end || written != nil {
-		select {
-		case text := <-written:
-			l.questions <- appendQuestions(text[:0], batch, first, end)
-			written = nil
-		case <-ticker.C:
+	period := l.process.clock.period
+	for view, tick := first, time.Now().Add(period); view < end || !l.sent(); {
+		data, open := l.receive(time.Until(tick))
+		if !open {
+			return min(view, end-1), l.process.died()
+		}
+		if len(data) > 0 {
+			var err error
+			if view, err = l.split(data, view, end, answer); err != nil {
+				return view, err
+			}
+			l.rest(min(l.pace.pause(time.Now(), view-first, end-view), period))
+		}
+		if now := time.Now(); now.After(tick) && (view < end || !l.sent()) {
 			if err := l.process.tick(ctx); err != nil {
 				return min(view, end-1), err
 			}
-		case data, open := <-l.received:
-			if !open {
-				return min(view, end-1), l.process.died()
-			}
-			before := view
-			for l.partial = append(l.partial, data...); ; view++ {
-				line, rest, whole := bytes.Cut(l.partial, []byte("\n"))
-				if len(line) > maxAnswerLine {
-					l.process.spec.started.Store(true)
-					return view, &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote a line of more than 4 KiB, starting %.60q", line)}
-				}
-				if !whole {
-					break
-				}
-				if view == before {
-					l.process.answered()
-				}
-				if view == end {
-					return view, surplus(line)
-				}
-				if err := answer(view, line); err != nil {
-					return view, err
-				}
-				l.partial = rest
-			}
-			l.readOn <- min(l.pace.pause(time.Now(), view-first, end-view), l.process.clock.period)
+			tick = now.Add(period)
 		}
 	}
 	return end, nil
+}
+
+// split passes on the whole lines that some output ends, and gives the next view to be answered.
+func (l *lines) split(data []byte, first, end int, answer func(view int, line []byte) error) (int, error) {
+	l.partial = append(l.partial, data...)
+	for view := first; ; view++ {
+		line, rest, whole := bytes.Cut(l.partial, []byte("\n"))
+		if len(line) > maxAnswerLine {
+			l.process.spec.started.Store(true)
+			return view, &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote a line of more than 4 KiB, starting %.60q", line)}
+		}
+		if !whole {
+			return view, nil
+		}
+		if view == first {
+			l.process.answered()
+		}
+		if view == end {
+			return view, surplus(line)
+		}
+		if err := answer(view, line); err != nil {
+			return view, err
+		}
+		l.partial = rest
+	}
 }
 
 // expectSilence fails if the bot writes while it has nothing to answer.
@@ -213,11 +174,8 @@ func (l *lines) expectSilence(wait time.Duration) error {
 	if wait > 0 {
 		time.Sleep(wait)
 	}
-	select {
-	case data := <-l.received:
-		l.partial = append(l.partial, data...) // if that is anything, the process is ended
-	default:
-	}
+	data, _ := l.receive(0) // a bot that has ended is noticed when it is next asked
+	l.partial = append(l.partial, data...)
 	if len(l.partial) == 0 {
 		return nil
 	}

@@ -13,6 +13,9 @@ import (
 	"github.com/dicearena/dicearena/internal/wire"
 )
 
+// quietWait is how long a worker waits for an answer before it gives up its processor.
+const quietWait = 2 * time.Millisecond
+
 // quiet keeps a socket's reads and writes from the runtime, for the reason that
 // wire.BotSocket gives.
 //
@@ -35,7 +38,7 @@ type quietConn struct {
 
 func (c quietConn) Read(data []byte) (int, error) {
 	if c.waits {
-		_ = c.raw.Control(func(fd uintptr) { wire.RawWait(fd, 2*time.Millisecond) }) // a closed socket fails the read
+		_ = c.raw.Control(func(fd uintptr) { wire.RawWait(fd, quietWait) }) // a closed socket fails the read
 	}
 	n, err := transfer(c.raw.Read, syscall.SYS_READ, data)
 	if n == 0 && err == nil {

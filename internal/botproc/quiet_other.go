@@ -10,6 +10,8 @@ import (
 
 func quiet(conn net.Conn, _ int) net.Conn { return conn }
 
+func newPipes(stdin, stdout *os.File, _ int) pipes { return relay(stdin, stdout) }
+
 func nap(d time.Duration) {
 	if d >= time.Millisecond {
 		time.Sleep(d)
