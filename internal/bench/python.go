@@ -33,7 +33,7 @@ func (b *bench) python() {
 	var batch botproc.Batch
 	batch.Reset(rules)
 	game, dice := match.NewGame(rules), match.NewDice("bench", rules, nil)
-	inProcess([2]sdk.Bot{bots.LargestGroup, bots.LargestGroup}, dice, 0, sets/2, func(set int64, _ uint8, moves []byte) {
+	inProcess([2]sdk.Bot{bots.LargestGroup, bots.LargestGroup}, dice, 0, sets, func(set int64, _ uint8, moves []byte) {
 		game.Replay(dice, set, moves, func(s *match.State, _ uint8) { batch.Add(&s.View) })
 	})
 	views := b.write("views.jsonl", string(batch.AppendLines(nil)))
@@ -61,7 +61,7 @@ func (b *bench) python() {
 			return float64(batch.Len()*copies) / time.Since(began).Seconds()
 		}
 	}
-	rates := medians(min(b.runs, 3), inArena(1), alone(1), inArena(b.workers), alone(b.workers))
+	rates := medians(b.runs, inArena(1), alone(1), inArena(b.workers), alone(b.workers))
 	figure("in the arena, with one worker", "%.0f decisions/s", rates[0])
 	figure("alone", "%.0f decisions/s", rates[1])
 	atLeast("arena ÷ alone", rates[0]/rates[1], 0.8)
