@@ -7,6 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/check"
+	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
 	"github.com/dicearena/dicearena/internal/report"
 	"github.com/dicearena/dicearena/internal/tournament"
@@ -27,7 +28,7 @@ makes the exit status 1. A warning does not.`,
   dicearena check submissions/* --rules pointy,players=3`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return usageErrorf("name a bot, as in: dicearena check mybot")
+				return entrant.Usagef("name a bot, as in: dicearena check mybot")
 			}
 			return nil
 		},

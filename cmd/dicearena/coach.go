@@ -7,6 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/coach"
+	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
 	"github.com/dicearena/dicearena/internal/report"
 	"github.com/dicearena/dicearena/internal/tournament"
@@ -29,7 +30,7 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
   dicearena coach guide --rules roll-limit --top 3`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return usageErrorf("name one bot, as in: dicearena coach mybot")
+				return entrant.Usagef("name one bot, as in: dicearena coach mybot")
 			}
 			return nil
 		},

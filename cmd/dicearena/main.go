@@ -124,8 +124,3 @@ func execute() int {
 	fmt.Fprintln(os.Stderr, prefix+strings.ReplaceAll(report.CleanLines(message), "\n", "\n"+strings.Repeat(" ", len(prefix))))
 	return status
 }
-
-// usageErrorf gives an error that ends the program with the status for wrong usage.
-func usageErrorf(format string, args ...any) error {
-	return &entrant.UsageError{Message: fmt.Sprintf(format, args...)}
-}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/report"
 	"github.com/dicearena/dicearena/internal/scaffold"
 )
@@ -22,7 +23,7 @@ DIR must be new, or hold only hidden files. Nothing is overwritten.`,
   dicearena new mybot --lang python`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return usageErrorf("name one folder for the bot, as in: dicearena new mybot")
+				return entrant.Usagef("name one folder for the bot, as in: dicearena new mybot")
 			}
 			return nil
 		},

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/queue"
 	"github.com/dicearena/dicearena/internal/report"
 	"github.com/dicearena/dicearena/internal/web"
@@ -60,7 +61,7 @@ func attach(cmd *cobra.Command, db *results.DB, id int64) error {
 
 func oneTournament(_ *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return usageErrorf("give the number of one tournament; list them with: dicearena tournaments")
+		return entrant.Usagef("give the number of one tournament; list them with: dicearena tournaments")
 	}
 	return nil
 }

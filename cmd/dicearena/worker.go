@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/queue"
 	"github.com/dicearena/dicearena/internal/report"
 	"github.com/dicearena/dicearena/internal/tournament"
@@ -25,7 +26,7 @@ or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
 		// Arguments are not quoted, since one may hold a password.
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return usageErrorf("worker takes no arguments; name the database with --db URL")
+				return entrant.Usagef("worker takes no arguments; name the database with --db URL")
 			}
 			return nil
 		},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/builtin"
+	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
 	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/internal/solver"
@@ -86,7 +87,7 @@ type Totals struct {
 // Coach rates the bot that an argument names. A fault of the bot is an error.
 func Coach(ctx context.Context, host *tournament.Host, arg string, o Options) (Report, error) {
 	if o.Rules.Players() > 2 {
-		return Report{}, usagef("coach measures a bot against perfect play, which is known for two players and for solitaire, not for %d;\n"+
+		return Report{}, entrant.Usagef("coach measures a bot against perfect play, which is known for two players and for solitaire, not for %d;\n"+
 			"coach it without players=%[1]d, or rate it with: dicearena run --rules %v BOT", o.Rules.Players(), o.Rules)
 	}
 	o.MaxTime, o.Matches = cmp.Or(o.MaxTime, DefaultMaxTime), cmp.Or(o.Matches, DefaultMatches)

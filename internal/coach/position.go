@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
 	"github.com/dicearena/dicearena/internal/solver"
 	"github.com/dicearena/dicearena/internal/wire"
@@ -137,11 +138,11 @@ func (p *Position) settleSeat(rules hand.Rules) error {
 	last := rules.Players() - 1
 	switch {
 	case last == 0 && (p.ToBeat != nil || p.RivalRolls != 0 || p.RivalScore != 0):
-		return usagef("solitaire has no rival: leave out --to-beat, --rival-rolls and --rival-score")
+		return entrant.Usagef("solitaire has no rival: leave out --to-beat, --rival-rolls and --rival-score")
 	case p.Seat > last:
-		return usagef("--seat counts from 0, so under %v the last is %d, not %d", rules, last, p.Seat)
+		return entrant.Usagef("--seat counts from 0, so under %v the last is %d, not %d", rules, last, p.Seat)
 	case p.ToBeat == nil && (p.Seat > 0 || p.RivalRolls != 0):
-		return usagef("after the first seat a rival has played: give its dice with --to-beat")
+		return entrant.Usagef("after the first seat a rival has played: give its dice with --to-beat")
 	case p.ToBeat != nil:
 		p.Seat, p.RivalRolls = cmp.Or(p.Seat, last), cmp.Or(p.RivalRolls, hand.MaxRolls)
 	}
@@ -155,9 +156,9 @@ func (p *Position) settleRolls(rules hand.Rules) error {
 	}
 	switch p.RollsLeft = cmp.Or(p.RollsLeft, most); {
 	case most == 0:
-		return usagef("under roll-limit a rival that stood on its first roll leaves you one roll, and nothing to choose")
+		return entrant.Usagef("under roll-limit a rival that stood on its first roll leaves you one roll, and nothing to choose")
 	case p.RollsLeft > most:
-		return usagef("this turn has %d rolls, so --rolls-left cannot be %d", most+1, p.RollsLeft)
+		return entrant.Usagef("this turn has %d rolls, so --rolls-left cannot be %d", most+1, p.RollsLeft)
 	}
 	return nil
 }
@@ -166,16 +167,16 @@ func (p *Position) settleScore(rules hand.Rules) error {
 	highest := max(p.Score, p.RivalScore)
 	if !rules.Pointy() {
 		if p.Round = cmp.Or(p.Round, p.Score+p.RivalScore*(rules.Players()-1)+1); highest >= rules.Wins() {
-			return usagef("at a score of %d the match is over: under %v it takes %d to win", highest, rules, rules.Wins())
+			return entrant.Usagef("at a score of %d the match is over: under %v it takes %d to win", highest, rules, rules.Wins())
 		}
 		return nil
 	}
 	p.Round = cmp.Or(p.Round, 1)
 	switch most := int(slices.Max(rules.Ranking().Points[:])) * (p.Round - 1); {
 	case p.Round > rules.Rounds():
-		return usagef("under %v the last round is %d, so --round cannot be %d", rules, rules.Rounds(), p.Round)
+		return entrant.Usagef("under %v the last round is %d, so --round cannot be %d", rules, rules.Rounds(), p.Round)
 	case highest > most:
-		return usagef("nobody can have %d points before round %d; give the round with --round, and the scores before it", highest, p.Round)
+		return entrant.Usagef("nobody can have %d points before round %d; give the round with --round, and the scores before it", highest, p.Round)
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/entrant"
 	"github.com/dicearena/dicearena/internal/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/wire"
@@ -80,8 +79,4 @@ func shellWord(text string) string {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-func usagef(format string, args ...any) error {
-	return &entrant.UsageError{Message: fmt.Sprintf(format, args...)}
 }

@@ -85,10 +85,10 @@ func (t *Table) namePeople(args []string) error {
 		case !named:
 			name = fmt.Sprintf("Player %d", seat+1)
 		case name == "" || utf8.RuneCountInString(name) > longestName || report.Clean(name) != name:
-			return &entrant.UsageError{Message: fmt.Sprintf("%q: a name has 1 to %d characters, and no control characters", arg, longestName)}
+			return entrant.Usagef("%q: a name has 1 to %d characters, and no control characters", arg, longestName)
 		}
 		if t.has(name) {
-			return &entrant.UsageError{Message: fmt.Sprintf("two people are named %q; give each their own me=NAME", name)}
+			return entrant.Usagef("two people are named %q; give each their own me=NAME", name)
 		}
 		t.Players[seat].Name = name
 	}

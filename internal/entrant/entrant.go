@@ -126,7 +126,8 @@ type UsageError struct{ Message string }
 
 func (e *UsageError) Error() string { return e.Message }
 
-func usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(format, args...)} }
+// Usagef gives a UsageError, which ends the program with the status for wrong usage.
+func Usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(format, args...)} }
 
 // A Failure is a bot that cannot play, through its own fault.
 type Failure struct {

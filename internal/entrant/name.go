@@ -62,7 +62,7 @@ func CheckName(name, path string) error {
 	default:
 		return nil
 	}
-	return usagef("the name %.80q %s; choose another with NAME=PATH, as in %q", name, problem, "mine="+path)
+	return Usagef("the name %.80q %s; choose another with NAME=PATH, as in %q", name, problem, "mine="+path)
 }
 
 func isControl(r rune) bool {

@@ -32,7 +32,7 @@ func Resolve(arg string) (Entrant, error) {
 // ResolveAll resolves the entrants of one tournament, whose names must differ.
 func ResolveAll(args []string) ([]Entrant, error) {
 	if len(args) > maxBots {
-		return nil, usagef("%d bots are too many: a tournament takes at most 1,000", len(args))
+		return nil, Usagef("%d bots are too many: a tournament takes at most 1,000", len(args))
 	}
 	entrants := make([]Entrant, len(args))
 	byName := map[string]string{}
@@ -42,7 +42,7 @@ func ResolveAll(args []string) ([]Entrant, error) {
 			return nil, err
 		}
 		if other, taken := byName[e.Name]; taken {
-			return nil, usagef("two bots are named %q (%q and %q); rename one with NAME=PATH, as in %q",
+			return nil, Usagef("two bots are named %q (%q and %q); rename one with NAME=PATH, as in %q",
 				e.Name, other, arg, e.Name+"2="+e.shown)
 		}
 		entrants[i], byName[e.Name] = e, arg
@@ -67,7 +67,7 @@ func parse(arg string) (Entrant, error) {
 	}
 	name = norm.NFC.String(strings.TrimSpace(name))
 	if target == "" {
-		return Entrant{}, usagef("%q names no bot; give a built-in's name, a path, or NAME=PATH", arg)
+		return Entrant{}, Usagef("%q names no bot; give a built-in's name, a path, or NAME=PATH", arg)
 	}
 	if version, ok := builtin.Version(target); ok {
 		e := newBuiltin(target, target, version)
@@ -105,15 +105,15 @@ func expandHome(path string) string {
 
 func notFound(target string, err error) error {
 	if !errors.Is(err, fs.ErrNotExist) {
-		return usagef("cannot read the bot %q: %v", target, cause(err))
+		return Usagef("cannot read the bot %q: %v", target, cause(err))
 	}
 	for _, ext := range []string{".go", ".py", ".js"} {
 		if exists(target + ext) {
-			return usagef("the bot %q does not exist; did you mean %q?", target, target+ext)
+			return Usagef("the bot %q does not exist; did you mean %q?", target, target+ext)
 		}
 	}
 	if strings.ContainsAny(target, `/\.`) {
-		return usagef("the bot %q does not exist: no such file or folder", target)
+		return Usagef("the bot %q does not exist: no such file or folder", target)
 	}
 	nearest, distance := "", 3
 	for _, name := range builtin.Names() {
@@ -126,9 +126,9 @@ func notFound(target string, err error) error {
 		}
 	}
 	if nearest != "" {
-		return usagef("unknown bot %q: it is no built-in, file or folder; did you mean %q?", target, nearest)
+		return Usagef("unknown bot %q: it is no built-in, file or folder; did you mean %q?", target, nearest)
 	}
-	return usagef("unknown bot %q: it is no file or folder, and the built-ins are %s", target, strings.Join(builtin.Names(), ", "))
+	return Usagef("unknown bot %q: it is no file or folder, and the built-ins are %s", target, strings.Join(builtin.Names(), ", "))
 }
 
 // load reads the bot at the entrant's source path into the cache.
@@ -139,7 +139,7 @@ func (e Entrant) load() (Entrant, error) {
 	}
 	o, files, err := read(e.origin.Source, c.Dir)
 	if errors.Is(err, errTooLarge) {
-		return Entrant{}, usagef("the bot %q is too large: %v", e.shown, err)
+		return Entrant{}, Usagef("the bot %q is too large: %v", e.shown, err)
 	}
 	if err != nil {
 		e.origin = origin{Kind: kindBroken, Source: e.origin.Source, Problem: fmt.Sprintf("%s: %v", e.shown, err)}

@@ -54,7 +54,7 @@ func describe(language string) (Bot, error) {
 	case "javascript", "js", "node":
 		return Bot{Source: "bot.js", Test: "node --test", starter: "javascript", ignore: "node_modules/\n"}, nil
 	}
-	return Bot{}, usagef("unknown language %q; --lang takes %s", language, strings.Join(Languages(), ", "))
+	return Bot{}, entrant.Usagef("unknown language %q; --lang takes %s", language, strings.Join(Languages(), ", "))
 }
 
 // Create writes a working bot into a folder that is new, or holds only hidden
@@ -71,7 +71,7 @@ func Create(dir, language string) (Bot, error) {
 	}
 	bot.Name = entrant.DefaultName(abs, true)
 	if dir == "" || entrant.CheckName(bot.Name, dir) != nil {
-		return Bot{}, usagef("%.80q cannot be a bot's folder: its name must be 1 to 64 printable characters, and not that of a built-in bot", dir)
+		return Bot{}, entrant.Usagef("%.80q cannot be a bot's folder: its name must be 1 to 64 printable characters, and not that of a built-in bot", dir)
 	}
 	files, err := bot.files()
 	if err != nil {
@@ -158,8 +158,4 @@ func write(dir string, files map[string][]byte) (err error) {
 		}
 	}
 	return nil
-}
-
-func usagef(format string, args ...any) error {
-	return &entrant.UsageError{Message: fmt.Sprintf(format, args...)}
 }

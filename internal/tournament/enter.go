@@ -39,7 +39,7 @@ type Setup struct {
 // stores nothing.
 func (h *Host) Enter(s Setup) (*Lineup, error) {
 	if s.Matches < 0 {
-		return nil, usagef("--matches must be 1 or more, not %d", s.Matches)
+		return nil, entrant.Usagef("--matches must be 1 or more, not %d", s.Matches)
 	}
 	players := int64(s.Rules.Players())
 	plan := &record.Plan{
@@ -69,7 +69,7 @@ func (h *Host) Enter(s Setup) (*Lineup, error) {
 		return nil, err
 	}
 	if len(all) < plan.Players {
-		return nil, usagef("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
+		return nil, entrant.Usagef("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
 			s.Rules, plan.Players, len(all), strings.Join(names(all), ", "))
 	}
 	if err := checkSize(plan); err != nil {
@@ -125,7 +125,7 @@ func notEntered(flag, name string, entered []string) error {
 	if len(entered) > 12 {
 		entered = append(entered[:12:12], "…")
 	}
-	return usagef("%s %q is not in the tournament; its bots are %s", flag, name, strings.Join(entered, ", "))
+	return entrant.Usagef("%s %q is not in the tournament; its bots are %s", flag, name, strings.Join(entered, ", "))
 }
 
 func checkSize(plan *record.Plan) error {
@@ -136,12 +136,12 @@ func checkSize(plan *record.Plan) error {
 	}
 	switch {
 	case bots > maxBots:
-		return usagef("%s bots are too many: a tournament takes %s", humanize.Comma(int64(bots)), humanize.Comma(maxBots))
+		return entrant.Usagef("%s bots are too many: a tournament takes %s", humanize.Comma(int64(bots)), humanize.Comma(maxBots))
 	case tables > maxTables:
-		return usagef("%d bots at tables of %d make %s tables, and a tournament takes %s; enter fewer, or use --gauntlet",
+		return entrant.Usagef("%d bots at tables of %d make %s tables, and a tournament takes %s; enter fewer, or use --gauntlet",
 			bots, plan.Players, count, humanize.Comma(maxTables))
 	case tables > MaxMatches/plan.MatchesPerTable():
-		return usagef("--matches is too large: a tournament takes %s matches in all, and this one has %s table(s)", humanize.Comma(MaxMatches), count)
+		return entrant.Usagef("--matches is too large: a tournament takes %s matches in all, and this one has %s table(s)", humanize.Comma(MaxMatches), count)
 	}
 	return nil
 }

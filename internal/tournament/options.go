@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/hex"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -46,11 +45,11 @@ func NewHost(o Options) (*Host, error) {
 	mode, err := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto"))
 	switch {
 	case err != nil:
-		return nil, usagef("%v", err)
+		return nil, entrant.Usagef("%v", err)
 	case o.Workers < 0 || o.Workers > maxWorkers:
-		return nil, usagef("--workers must be 1 to %d, not %d", maxWorkers, o.Workers)
+		return nil, entrant.Usagef("--workers must be 1 to %d, not %d", maxWorkers, o.Workers)
 	case o.MoveTime < 0 || o.StartTime < 0 || o.Memory < 0:
-		return nil, usagef("a bot's time and memory cannot be negative")
+		return nil, entrant.Usagef("a bot's time and memory cannot be negative")
 	}
 	h := &Host{given: o, Notice: serially(o.Notice), Progress: o.Progress, Limits: botproc.Limits{
 		Workers:   cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
@@ -68,7 +67,7 @@ func NewHost(o Options) (*Host, error) {
 			_, err = os.Stat(absolute)
 		}
 		if err != nil {
-			return nil, usagef("--allow-read: %v", err)
+			return nil, entrant.Usagef("--allow-read: %v", err)
 		}
 		h.Limits.AllowRead = append(h.Limits.AllowRead, absolute)
 	}
@@ -95,8 +94,4 @@ func NewSeed() string {
 	var bits [16]byte
 	rand.Read(bits[:])
 	return hex.EncodeToString(bits[:])
-}
-
-func usagef(format string, args ...any) error {
-	return &entrant.UsageError{Message: fmt.Sprintf(format, args...)}
 }
