@@ -9,56 +9,88 @@ import (
 
 const module = "github.com/dicearena/dicearena"
 
-// layers is in the order of the import arrows: a package imports only from later lines.
-var layers = [][]string{
-	{"cmd/dicearena", "internal/bench"},
-	{"internal/web", "internal/console", "internal/queue"},
-	{"internal/report"},
+// parts is in the order of the import arrows: a package imports from its own part and from
+// later lines. A package belongs to the longest name here that its path begins with.
+var parts = [][]string{
+	{"cmd", "internal/dev/bench"},
+	{"internal/ui"},
 	{"arena"},
-	{"internal/compare", "internal/coach", "internal/check", "internal/game", "internal/replay"},
-	{"internal/tournament", "internal/scaffold"},
-	{"internal/lockstep", "internal/entrant", "results"},
-	{"internal/botproc", "internal/record", "internal/elo", "internal/cache", "internal/sdkcopy", "internal/builtin"},
-	{"internal/sandbox", ""},
-	{"internal/sandbox/launcher"},
+	{"internal/contest"},
+	{"internal/analysis", "internal/play"},
+	{"internal/tournament"},
+	{"results", "internal/bot"},
+	{"internal/store", "."},
+	{"internal/elo", "internal/ui/text", "internal/ui/usage"},
 	{"sdk/sdktest"},
 	{"bots", "referee"},
 	{"internal/sdkview"},
-	{"sdk", "internal/solver", "internal/match", "internal/position"},
+	{"sdk", "internal/game"},
 	{"internal/wire"},
-	{"internal/hand"},
+	{"internal/game/hand"},
 }
 
-// onlyFor names the packages that may import a library.
+// onlyFor names the packages that may import a library, with those in their folders.
 var onlyFor = map[string][]string{
-	"database/sql":                   {"results", "internal/pgtest"},
-	"modernc.org/sqlite":             {"results"},
-	"github.com/jackc/pgx":           {"results", "internal/queue", "internal/pgtest", "internal/bench"},
-	"github.com/riverqueue":          {"internal/queue"},
-	"github.com/hashicorp/go-plugin": {"sdk", "internal/wire", "internal/botproc", "internal/bench"},
-	"github.com/spf13/cobra":         {"cmd/dicearena"},
+	"database/sql":                   {"results", "internal/store", "internal/dev"},
+	"modernc.org/sqlite":             {"results", "internal/store"},
+	"github.com/jackc/pgx":           {"results", "internal/store", "internal/tournament/remote", "internal/dev"},
+	"github.com/riverqueue":          {"internal/tournament/remote"},
+	"github.com/hashicorp/go-plugin": {"sdk", "internal/wire", "internal/bot/process", "internal/dev"},
+	"github.com/spf13/cobra":         {"cmd"},
 }
 
-func TestImportsRunOneWay(t *testing.T) {
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
+
+// short gives a package's path in the module, or false for a library.
+func short(path string) (string, bool) {
+	if path == module {
+		return ".", true
+	}
+	return strings.CutPrefix(path, module+"/")
+}
+
+// partOf gives a package's part and that part's line, which is -1 if it has none.
+func partOf(name string) (part string, line int) {
+	line = -1
+	for i, names := range parts {
+		for _, candidate := range names {
+			if within(name, candidate) && len(candidate) > len(part) {
+				part, line = candidate, i
+			}
+		}
+	}
+	return part, line
+}
+
+// goList gives, for each package that matches, the packages in one of go list's fields.
+func goList(t *testing.T, field, pattern string) map[string][]string {
+	t.Helper()
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, pattern).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	short := func(path string) string { return strings.TrimPrefix(strings.TrimPrefix(path, module), "/") }
-	layerOf := func(name string) int {
-		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
-	}
+	listed := map[string][]string{}
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
-		name := short(paths[0])
-		for _, imported := range paths[1:] {
-			// A package with no layer, such as an example, imports what it likes and is imported by none.
-			if strings.HasPrefix(imported, module) && layerOf(short(imported)) <= layerOf(name) {
-				t.Errorf("%s imports %s, which is not below it", name, imported)
+		name, _ := short(paths[0])
+		listed[name] = paths[1:]
+	}
+	return listed
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	for name, imports := range goList(t, "Imports", "./...") {
+		part, line := partOf(name)
+		for _, path := range imports {
+			// A package in no part, such as an example, imports what it likes and is imported by none.
+			if imported, ours := short(path); ours {
+				if otherPart, otherLine := partOf(imported); otherLine < 0 || otherPart != part && otherLine <= line {
+					t.Errorf("%s imports %s, which is not below it", name, imported)
+				}
 			}
 			for library, users := range onlyFor {
-				if strings.HasPrefix(imported, library) && !slices.Contains(users, name) {
-					t.Errorf("%s imports %s, which is only for %v", name, imported, users)
+				if within(path, library) && !slices.ContainsFunc(users, func(user string) bool { return within(name, user) }) {
+					t.Errorf("%s imports %s, which is only for %v", name, path, users)
 				}
 			}
 		}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/builtin"
-	"github.com/dicearena/dicearena/internal/compare"
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/analysis/compare"
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
@@ -41,19 +41,19 @@ func Compare(ctx context.Context, q Question, options Options) (results.Comparis
 	}
 	q.Other, q.Seed, q.MaxMatches = cmp.Or(q.Other, builtin.Anchor), cmp.Or(q.Seed, tournament.NewSeed()), cmp.Or(q.MaxMatches, 10_000_000)
 	if problem := q.problem(); problem != "" {
-		return results.Comparison{}, &entrant.UsageError{Message: problem}
+		return results.Comparison{}, &source.UsageError{Message: problem}
 	}
 	host, err := tournament.NewHost(tournament.Options(options))
 	if err != nil {
 		return results.Comparison{}, err
 	}
-	var entrants [2]entrant.Entrant
+	var entrants [2]source.Entrant
 	for i, arg := range []string{q.Bot, q.Other} {
-		if entrants[i], err = entrant.Resolve(arg); err != nil {
+		if entrants[i], err = source.Resolve(arg); err != nil {
 			return results.Comparison{}, err
 		}
 	}
-	var specs [2]*botproc.Spec
+	var specs [2]*process.Spec
 	for i, e := range entrants {
 		if specs[i], err = host.Prepare(ctx, e, rules); err != nil {
 			return results.Comparison{}, err
@@ -85,7 +85,7 @@ func (q Question) problem() string {
 	return ""
 }
 
-func (q Question) answer(bots [2]entrant.Entrant, duel *compare.Duel, f compare.Finding) results.Comparison {
+func (q Question) answer(bots [2]source.Entrant, duel *compare.Duel, f compare.Finding) results.Comparison {
 	c := results.Comparison{
 		Bot: bots[0].Name, Version: bots[0].Version, Other: bots[1].Name, OtherVersion: bots[1].Version,
 		Rules: q.Rules.String(), Seed: q.Seed, Verdict: results.Verdict(f.Verdict), Margin: q.Margin,

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"

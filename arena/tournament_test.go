@@ -14,7 +14,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/bots"
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"

@@ -100,7 +100,7 @@ func TestRandomMakesEveryHoldEquallyOften(t *testing.T) {
 }
 
 // A rated built-in is its name and its policy. If a change to a policy is meant,
-// give the bot its next number in internal/builtin, and put the new hash here.
+// give the bot its next number in internal/bot/builtin, and put the new hash here.
 func TestPoliciesNeverChangeUnnoticed(t *testing.T) {
 	want := map[string]string{
 		"guide":         "9315b5ba96c0f26f",

@@ -1,9 +1,9 @@
 package bots
 
 import (
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/solver"
 	"github.com/dicearena/dicearena/sdk"
 )
 

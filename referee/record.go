@@ -1,8 +1,8 @@
 package referee
 
 import (
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/match"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/sdk"
 )
 

@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/match"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/sdk"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 func benchEngines(b *testing.B, bench func(b *testing.B, newTarget func() string)) {

@@ -10,7 +10,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // ErrNotFound is wrapped by the error for a tournament or a bot that the

@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // forfeitsHeld is how many of a bot's forfeited matches are stored until the

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 func (s *store) Finish(ctx context.Context, id int64) error {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 // With this variable the test binary attends tournament 1 until its input ends.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 func TestTheLadderRatesVersions(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/pgtest"
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // undisturbed is the result of a plan played alone, in order, in a new file.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 // execute runs SQL on a target behind the store's back.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 var (

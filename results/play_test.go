@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // These tests play a stand-in game. As in the real one, a set's result follows

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // Ladder gives the current ratings under a set of rules, which may be written

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // An identity is what a ladder rates.

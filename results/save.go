@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 func (s *store) Recorded(ctx context.Context, id int64) (recorded map[record.Key]bool, err error) {

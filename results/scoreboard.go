@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/elo"
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 const (

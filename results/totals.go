@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // totals are the sums of one table's stored chunks.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // Dice are five faces, each 1 to 6. They are ascending in every [View]. The

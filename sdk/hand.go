@@ -3,7 +3,7 @@ package sdk
 import (
 	"fmt"
 
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // A Category is a kind of hand.

@@ -1,6 +1,6 @@
 package sdk
 
-import "github.com/dicearena/dicearena/internal/hand"
+import "github.com/dicearena/dicearena/internal/game/hand"
 
 // Rules says which game is played and how. The zero value is standard Dice
 // Poker: two players, first to five rounds.

@@ -6,11 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/coach"
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -30,7 +30,7 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
   dicearena coach guide --rules roll-limit --top 3`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return entrant.Usagef("name one bot, as in: dicearena coach mybot")
+				return source.Usagef("name one bot, as in: dicearena coach mybot")
 			}
 			return nil
 		},

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/results"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/results"
 )
 

@@ -4,11 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/builtin"
-	"github.com/dicearena/dicearena/internal/coach"
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/sdk"
 )
 

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/console"
-	"github.com/dicearena/dicearena/internal/game"
+	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/ui/console"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -54,7 +54,7 @@ folder.`,
 			return err
 		}
 		defer table.Close()
-		g, err := game.New(rules, seed, table.Players)
+		g, err := play.New(rules, seed, table.Players)
 		if err != nil {
 			return err
 		}
@@ -70,8 +70,8 @@ folder.`,
 	return cmd
 }
 
-func facesFlag(cmd *cobra.Command) *game.Faces {
-	faces := game.Pips
+func facesFlag(cmd *cobra.Command) *play.Faces {
+	faces := play.Pips
 	cmd.Flags().Var(&faces, "faces", "show dice as pips, 1 to 6, or as card faces, 9 to A")
 	return &faces
 }

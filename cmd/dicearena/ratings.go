@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dicearena/dicearena/internal/report"
-	"github.com/dicearena/dicearena/internal/web"
+	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )

@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/queue"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -50,15 +50,15 @@ finishing and keeps its limits: resume attaches to it and waits.`,
 }
 
 func resume(cmd *cobra.Command, db *results.DB, id int64, drop []string, options arena.Options) (result results.Tournament, err error) {
-	remote, err := queue.Awaited(cmd.Context(), db, id)
+	awaited, err := remote.Awaited(cmd.Context(), db, id)
 	if err != nil {
 		return result, err
 	}
-	if remote == 0 {
+	if awaited == 0 {
 		return arena.Resume(cmd.Context(), db, id, drop, options)
 	}
-	err = withQueue(cmd, db, func(q *queue.Queue) error {
-		result, err = q.Resume(cmd.Context(), remote, drop, tournament.Options(options))
+	err = withQueue(cmd, db, func(q *remote.Queue) error {
+		result, err = q.Resume(cmd.Context(), awaited, drop, tournament.Options(options))
 		return err
 	})
 	return result, err

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/queue"
-	"github.com/dicearena/dicearena/internal/report"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/tournament/remote"
+	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -76,7 +76,7 @@ func runRemote(cmd *cobra.Command, format report.Format, target string, setup ar
 		return err
 	}
 	return withResults(cmd, target, func(db *results.DB) error {
-		return withQueue(cmd, db, func(q *queue.Queue) error {
+		return withQueue(cmd, db, func(q *remote.Queue) error {
 			result, err := q.Run(cmd.Context(), host, lineup)
 			progress.Close()
 			return printOutcome(cmd, format, db, result, err)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/web"
+	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 )
 

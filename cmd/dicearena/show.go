@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/queue"
-	"github.com/dicearena/dicearena/internal/report"
-	"github.com/dicearena/dicearena/internal/web"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/tournament/remote"
+	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -50,18 +50,18 @@ On a terminal, show attaches to one that workers play, and waits for its end.`,
 
 // attach shows the progress of a tournament that workers play, until its end.
 func attach(cmd *cobra.Command, db *results.DB, id int64) error {
-	if remote, err := queue.Awaited(cmd.Context(), db, id); err != nil || remote == 0 {
+	if awaited, err := remote.Awaited(cmd.Context(), db, id); err != nil || awaited == 0 {
 		return err
 	}
 	progress := report.NewProgress(cmd.ErrOrStderr())
 	defer progress.Close()
 	progress.Notice("waiting for the workers; --wait=false prints the results so far")
-	return queue.Watch(cmd.Context(), db, id, progress.Notice, progress.Update)
+	return remote.Watch(cmd.Context(), db, id, progress.Notice, progress.Update)
 }
 
 func oneTournament(_ *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return entrant.Usagef("give the number of one tournament; list them with: dicearena tournaments")
+		return source.Usagef("give the number of one tournament; list them with: dicearena tournaments")
 	}
 	return nil
 }

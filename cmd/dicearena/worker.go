@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/queue"
-	"github.com/dicearena/dicearena/internal/report"
+	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/tournament/remote"
+	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -26,13 +26,13 @@ or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
 		// Arguments are not quoted, since one may hold a password.
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return entrant.Usagef("worker takes no arguments; name the database with --db URL")
+				return source.Usagef("worker takes no arguments; name the database with --db URL")
 			}
 			return nil
 		},
 	}
 	var options arena.Options
-	silence := queue.DefaultSilence
+	silence := remote.DefaultSilence
 	workersFlag(cmd, &options)
 	sandboxFlags(cmd, &options)
 	parsedFlag(cmd, &silence, "silence", "D", silence.String(), "time after which a silent worker's jobs go to others", parseTime)
@@ -48,14 +48,14 @@ or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
 			return err
 		}
 		return withResults(cmd, target(), func(db *results.DB) error {
-			return withQueue(cmd, db, func(q *queue.Queue) error { return q.Work(cmd.Context(), host, silence) })
+			return withQueue(cmd, db, func(q *remote.Queue) error { return q.Work(cmd.Context(), host, silence) })
 		})
 	}
 	return cmd
 }
 
-func withQueue(cmd *cobra.Command, db *results.DB, use func(*queue.Queue) error) error {
-	q, err := queue.Open(cmd.Context(), db)
+func withQueue(cmd *cobra.Command, db *results.DB, use func(*remote.Queue) error) error {
+	q, err := remote.Open(cmd.Context(), db)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/clitest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
 // sharedCache lets the tests compile the SDK once between them.

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/clitest"
-	"github.com/dicearena/dicearena/internal/sandbox"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
 func TestRememberingDiceGainsNothing(t *testing.T) {

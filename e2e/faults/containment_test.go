@@ -11,8 +11,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/dicearena/dicearena/internal/clitest"
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 var (

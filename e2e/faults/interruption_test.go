@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/clitest"
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 // A slow bot sleeps, so that however fast the machine is, its tournament lasts some seconds.

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/clitest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
 func TestMain(m *testing.M) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/clitest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
 type process struct {

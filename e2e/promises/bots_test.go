@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/clitest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
 	"github.com/dicearena/dicearena/results"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/dicearena/dicearena/internal/clitest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
 var add = flag.Bool("add", false, "add new names to the lists of promises")

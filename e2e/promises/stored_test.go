@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/clitest"
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 func read(t *testing.T, path ...string) []byte {

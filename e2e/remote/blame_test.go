@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 func TestAWorkerThatCannotRunABotLeavesItToOthers(t *testing.T) {

@@ -18,8 +18,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/dicearena/dicearena/internal/clitest"
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 	"github.com/dicearena/dicearena/results"
 )
 

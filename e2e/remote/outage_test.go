@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/pgtest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 // impatient shortens the silence after which jobs are taken up.

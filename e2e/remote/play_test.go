@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/clitest"
-	"github.com/dicearena/dicearena/internal/sandbox"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
 	"github.com/dicearena/dicearena/results"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // simulate plays every table in mirrored sets. The highest strength plus Gumbel

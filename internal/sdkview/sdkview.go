@@ -3,7 +3,7 @@
 package sdkview
 
 import (
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/sdk"
 )

@@ -8,17 +8,17 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/bots"
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/match"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/sdk"
 )
 
 // A built-in bot is the running program, started again under another name. That
 // is caught here so that any program which holds tournaments can be one.
 func init() {
-	if len(os.Args) == 2 && os.Args[0] == entrant.BuiltinArg0 {
+	if len(os.Args) == 2 && os.Args[0] == source.BuiltinArg0 {
 		if bot, ok := bots.Named(os.Args[1]); ok {
 			sdk.Serve(bot)
 		}
@@ -27,8 +27,8 @@ func init() {
 }
 
 // Open makes the bot that an argument names ready to start.
-func (h *Host) Open(ctx context.Context, arg string, rules hand.Rules) (entrant.Entrant, *botproc.Spec, error) {
-	e, err := entrant.Resolve(arg)
+func (h *Host) Open(ctx context.Context, arg string, rules hand.Rules) (source.Entrant, *process.Spec, error) {
+	e, err := source.Resolve(arg)
 	if err != nil {
 		return e, nil, err
 	}
@@ -36,23 +36,23 @@ func (h *Host) Open(ctx context.Context, arg string, rules hand.Rules) (entrant.
 	return e, spec, err
 }
 
-// Prepare builds an entrant. Its errors are those of [entrant.Entrant.Prepare].
-func (h *Host) Prepare(ctx context.Context, e entrant.Entrant, rules hand.Rules) (*botproc.Spec, error) {
+// Prepare builds an entrant. Its errors are those of [source.Entrant.Prepare].
+func (h *Host) Prepare(ctx context.Context, e source.Entrant, rules hand.Rules) (*process.Spec, error) {
 	program, err := e.Prepare(ctx, h.Notice)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
 	}
-	return &botproc.Spec{Name: e.Name, Program: botproc.Program(program), Rules: rules, Limits: h.Limits}, nil
+	return &process.Spec{Name: e.Name, Program: process.Program(program), Rules: rules, Limits: h.Limits}, nil
 }
 
 // TimeDecision starts a bot and estimates how long it takes to decide, on dice
 // that belong to no match. Faults here count for nothing, but a bot that does
-// not start gives a *botproc.Disqualified.
-func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) {
+// not start gives a *process.Disqualified.
+func TimeDecision(ctx context.Context, bot *process.Bot) (time.Duration, error) {
 	const enough, most = 5 * time.Millisecond, 4096
 	spec := bot.Spec
 	views := throwawayViews(spec.Rules)
-	var batch botproc.Batch
+	var batch process.Batch
 	each, warm := spec.Limits.MoveTime/100, false
 	var slow retrial
 	for count := 1; count <= most; {
@@ -64,9 +64,9 @@ func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) 
 		err := bot.Ask(ctx, &batch)
 		took := time.Since(began)
 		spec.Strikes.Add(-int64(len(batch.Strikes)))
-		var out *botproc.Disqualified
+		var out *process.Disqualified
 		switch {
-		case errors.As(err, &out) && out.Reason != botproc.Start:
+		case errors.As(err, &out) && out.Reason != process.Start:
 			bot.Forgive()
 			return each, nil
 		case err != nil:
@@ -95,19 +95,19 @@ func TimeDecision(ctx context.Context, bot *botproc.Bot) (time.Duration, error) 
 
 // TryStart starts a bot. One that has no handshake is asked for a decision that
 // belongs to no match. Faults count for nothing, but a bot that does not start
-// gives a *botproc.Disqualified.
-func TryStart(ctx context.Context, bot *botproc.Bot) error {
+// gives a *process.Disqualified.
+func TryStart(ctx context.Context, bot *process.Bot) error {
 	spec := bot.Spec
 	defer spec.Strikes.Store(spec.Strikes.Load())
 	defer bot.Forgive()
-	var batch botproc.Batch
+	var batch process.Batch
 	batch.Reset(spec.Rules)
 	batch.Add(&throwawayViews(spec.Rules)().View)
 	err := bot.Start(ctx)
 	for err == nil && !spec.Started() {
 		err = bot.Ask(ctx, &batch)
 	}
-	if out, ok := errors.AsType[*botproc.Disqualified](err); ok && out.Reason != botproc.Start {
+	if out, ok := errors.AsType[*process.Disqualified](err); ok && out.Reason != process.Start {
 		return nil
 	}
 	return err

@@ -8,10 +8,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/dicearena/dicearena/internal/builtin"
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -39,7 +39,7 @@ type Setup struct {
 // stores nothing.
 func (h *Host) Enter(s Setup) (*Lineup, error) {
 	if s.Matches < 0 {
-		return nil, entrant.Usagef("--matches must be 1 or more, not %d", s.Matches)
+		return nil, source.Usagef("--matches must be 1 or more, not %d", s.Matches)
 	}
 	players := int64(s.Rules.Players())
 	plan := &record.Plan{
@@ -53,7 +53,7 @@ func (h *Host) Enter(s Setup) (*Lineup, error) {
 	if err := checkSize(plan); err != nil {
 		return nil, err
 	}
-	named, err := entrant.ResolveAll(s.Bots)
+	named, err := source.ResolveAll(s.Bots)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (h *Host) Enter(s Setup) (*Lineup, error) {
 		return nil, err
 	}
 	if len(all) < plan.Players {
-		return nil, entrant.Usagef("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
+		return nil, source.Usagef("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
 			s.Rules, plan.Players, len(all), strings.Join(names(all), ", "))
 	}
 	if err := checkSize(plan); err != nil {
@@ -81,7 +81,7 @@ func (h *Host) Enter(s Setup) (*Lineup, error) {
 }
 
 // withBuiltins adds the built-ins that are implied, and sorts by name.
-func withBuiltins(named []entrant.Entrant, noReference bool) ([]entrant.Entrant, error) {
+func withBuiltins(named []source.Entrant, noReference bool) ([]source.Entrant, error) {
 	all := slices.Clone(named)
 	for _, name := range builtin.Names() {
 		wanted := len(named) <= 1
@@ -89,18 +89,18 @@ func withBuiltins(named []entrant.Entrant, noReference bool) ([]entrant.Entrant,
 			wanted = !noReference
 		}
 		if wanted && !slices.Contains(names(named), name) {
-			e, err := entrant.Resolve(name)
+			e, err := source.Resolve(name)
 			if err != nil {
 				return nil, err
 			}
 			all = append(all, e)
 		}
 	}
-	slices.SortFunc(all, func(a, b entrant.Entrant) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(all, func(a, b source.Entrant) int { return strings.Compare(a.Name, b.Name) })
 	return all, nil
 }
 
-func names(entrants []entrant.Entrant) []string {
+func names(entrants []source.Entrant) []string {
 	list := make([]string, len(entrants))
 	for i, e := range entrants {
 		list[i] = e.Name
@@ -109,7 +109,7 @@ func names(entrants []entrant.Entrant) []string {
 }
 
 // findGauntlet accepts a bot's name, or its path as it was entered.
-func findGauntlet(wanted string, entrants []entrant.Entrant) (string, error) {
+func findGauntlet(wanted string, entrants []source.Entrant) (string, error) {
 	if wanted == "" || slices.Contains(names(entrants), wanted) {
 		return wanted, nil
 	}
@@ -125,7 +125,7 @@ func notEntered(flag, name string, entered []string) error {
 	if len(entered) > 12 {
 		entered = append(entered[:12:12], "…")
 	}
-	return entrant.Usagef("%s %q is not in the tournament; its bots are %s", flag, name, strings.Join(entered, ", "))
+	return source.Usagef("%s %q is not in the tournament; its bots are %s", flag, name, strings.Join(entered, ", "))
 }
 
 func checkSize(plan *record.Plan) error {
@@ -136,12 +136,12 @@ func checkSize(plan *record.Plan) error {
 	}
 	switch {
 	case bots > maxBots:
-		return entrant.Usagef("%s bots are too many: a tournament takes %s", humanize.Comma(int64(bots)), humanize.Comma(maxBots))
+		return source.Usagef("%s bots are too many: a tournament takes %s", humanize.Comma(int64(bots)), humanize.Comma(maxBots))
 	case tables > maxTables:
-		return entrant.Usagef("%d bots at tables of %d make %s tables, and a tournament takes %s; enter fewer, or use --gauntlet",
+		return source.Usagef("%d bots at tables of %d make %s tables, and a tournament takes %s; enter fewer, or use --gauntlet",
 			bots, plan.Players, count, humanize.Comma(maxTables))
 	case tables > MaxMatches/plan.MatchesPerTable():
-		return entrant.Usagef("--matches is too large: a tournament takes %s matches in all, and this one has %s table(s)", humanize.Comma(MaxMatches), count)
+		return source.Usagef("--matches is too large: a tournament takes %s matches in all, and this one has %s table(s)", humanize.Comma(MaxMatches), count)
 	}
 	return nil
 }

@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/builtin"
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -34,8 +34,8 @@ const (
 type Lineup struct {
 	Plan     *record.Plan
 	Rules    hand.Rules
-	Entrants []entrant.Entrant
-	Specs    []*botproc.Spec // nil until a bot is ready to start
+	Entrants []source.Entrant
+	Specs    []*process.Spec // nil until a bot is ready to start
 
 	host  *Host
 	named []string // the bots that the user asked for
@@ -43,7 +43,7 @@ type Lineup struct {
 
 func (h *Host) newLineup(plan *record.Plan, rules hand.Rules) *Lineup {
 	n := len(plan.Entrants)
-	return &Lineup{Plan: plan, Rules: rules, Entrants: make([]entrant.Entrant, n), Specs: make([]*botproc.Spec, n), host: h}
+	return &Lineup{Plan: plan, Rules: rules, Entrants: make([]source.Entrant, n), Specs: make([]*process.Spec, n), host: h}
 }
 
 // Load gives the lineup of a stored plan, with no bot ready yet.
@@ -69,7 +69,7 @@ func (h *Host) Load(plan *record.Plan) (*Lineup, error) {
 }
 
 // Ready builds one of the entrants, under the plan's limits unless the host
-// was given others. Its errors are those of [entrant.Entrant.Prepare].
+// was given others. Its errors are those of [source.Entrant.Prepare].
 func (l *Lineup) Ready(ctx context.Context, bot int) error {
 	spec, err := l.host.Prepare(ctx, l.Entrants[bot], l.Rules)
 	if err != nil {
@@ -78,7 +78,7 @@ func (l *Lineup) Ready(ctx context.Context, bot int) error {
 	spec.Limits.MoveTime = cmp.Or(l.host.given.MoveTime, l.Plan.MoveTime)
 	spec.Limits.StartTime = cmp.Or(l.host.given.StartTime, l.Plan.StartTime)
 	spec.Limits.Memory = cmp.Or(l.host.given.Memory, l.Plan.Memory)
-	spec.StrikeLimit = botproc.StrikeLimit(l.Plan.ScheduledMatches(bot))
+	spec.StrikeLimit = process.StrikeLimit(l.Plan.ScheduledMatches(bot))
 	spec.Strikes.Store(l.Plan.Entrants[bot].Strikes)
 	l.Specs[bot] = spec
 	return nil
@@ -115,7 +115,7 @@ func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) 
 			process := l.Specs[bot].New()
 			defer process.Close()
 			decisions[bot], err = TimeDecision(ctx, process)
-		} else if plan.Remote && errors.As(err, new(*entrant.Unavailable)) {
+		} else if plan.Remote && errors.As(err, new(*source.Unavailable)) {
 			l.host.Notice(fmt.Sprintf("%v\nit is entered all the same, for the workers that can run it", err))
 			decisions[bot], err = untimed, nil
 		}
@@ -145,13 +145,13 @@ func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) 
 
 // Blame gives the disqualification that an error amounts to, or nil.
 func Blame(err error) *record.Disqualification {
-	if failure, ok := errors.AsType[*entrant.Failure](err); ok {
+	if failure, ok := errors.AsType[*source.Failure](err); ok {
 		return &record.Disqualification{Reason: failure.Reason, Detail: failure.Detail}
 	}
-	if missing, ok := errors.AsType[*entrant.Unavailable](err); ok {
-		return &record.Disqualification{Reason: botproc.Start, Detail: missing.Detail}
+	if missing, ok := errors.AsType[*source.Unavailable](err); ok {
+		return &record.Disqualification{Reason: process.Start, Detail: missing.Detail}
 	}
-	if out, ok := errors.AsType[*botproc.Disqualified](err); ok {
+	if out, ok := errors.AsType[*process.Disqualified](err); ok {
 		return &record.Disqualification{Reason: out.Reason, Detail: out.Detail}
 	}
 	return nil

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/sandbox"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/bot/source"
 )
 
 const maxWorkers = 1024
@@ -32,7 +32,7 @@ type Options struct {
 
 // A Host is this machine, ready to run bots.
 type Host struct {
-	Limits   botproc.Limits
+	Limits   process.Limits
 	Notice   func(text string) // never nil, and safe for concurrent use
 	Progress func(played, planned int64)
 
@@ -45,13 +45,13 @@ func NewHost(o Options) (*Host, error) {
 	mode, err := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto"))
 	switch {
 	case err != nil:
-		return nil, entrant.Usagef("%v", err)
+		return nil, source.Usagef("%v", err)
 	case o.Workers < 0 || o.Workers > maxWorkers:
-		return nil, entrant.Usagef("--workers must be 1 to %d, not %d", maxWorkers, o.Workers)
+		return nil, source.Usagef("--workers must be 1 to %d, not %d", maxWorkers, o.Workers)
 	case o.MoveTime < 0 || o.StartTime < 0 || o.Memory < 0:
-		return nil, entrant.Usagef("a bot's time and memory cannot be negative")
+		return nil, source.Usagef("a bot's time and memory cannot be negative")
 	}
-	h := &Host{given: o, Notice: serially(o.Notice), Progress: o.Progress, Limits: botproc.Limits{
+	h := &Host{given: o, Notice: serially(o.Notice), Progress: o.Progress, Limits: process.Limits{
 		Workers:   cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
 		MoveTime:  cmp.Or(o.MoveTime, time.Second),
 		StartTime: cmp.Or(o.StartTime, 10*time.Second),
@@ -67,7 +67,7 @@ func NewHost(o Options) (*Host, error) {
 			_, err = os.Stat(absolute)
 		}
 		if err != nil {
-			return nil, entrant.Usagef("--allow-read: %v", err)
+			return nil, source.Usagef("--allow-read: %v", err)
 		}
 		h.Limits.AllowRead = append(h.Limits.AllowRead, absolute)
 	}

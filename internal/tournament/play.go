@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // Play plays what a stored tournament still needs, and finishes it. However it
@@ -137,7 +137,7 @@ func (d *dispatcher) receive(ctx context.Context, o *order) error {
 		d.schedule.Slow(overrun.Bot, o.tasks)
 		return nil
 	}
-	if out, ok := errors.AsType[*botproc.Disqualified](o.err); ok {
+	if out, ok := errors.AsType[*process.Disqualified](o.err); ok {
 		d.schedule.putBack(o.tasks...)
 		return d.takeOut(ctx, slices.Index(d.Specs, out.Spec), *Blame(out))
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/entrant"
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // Resume loads a stored tournament, or with ID 0 the latest unfinished one, and
@@ -39,7 +39,7 @@ func (l *Lineup) withdraw(ctx context.Context, ledger record.Ledger, names []str
 	}
 	for _, name := range names {
 		bot := slices.Index(entered, name)
-		why := record.Disqualification{Reason: botproc.Withdrawn, Detail: "it was withdrawn with resume --drop"}
+		why := record.Disqualification{Reason: process.Withdrawn, Detail: "it was withdrawn with resume --drop"}
 		if err := ledger.Disqualify(ctx, l.Plan.ID, bot, why); err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func (l *Lineup) Reopen(ctx context.Context) error {
 	return l.eachBot(ctx, func(ctx context.Context, bot int) error {
 		e := l.Plan.Entrants[bot]
 		var err error
-		if l.Entrants[bot], err = entrant.Reopen(e.Name, e.Version, e.Origin); err == nil {
+		if l.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin); err == nil {
 			err = l.Ready(ctx, bot)
 		}
 		if err == nil {

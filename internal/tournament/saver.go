@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // A Schedule hands out the chunks that a tournament still needs, for one

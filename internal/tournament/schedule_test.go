@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 func lineupOf(bots int, sets, chunkSets int64) *Lineup {
@@ -15,7 +15,7 @@ func lineupOf(bots int, sets, chunkSets int64) *Lineup {
 	for i := range bots {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: fmt.Sprintf("%03d", i), ChunkSets: chunkSets})
 	}
-	return (&Host{Limits: botproc.Limits{Workers: 2}}).newLineup(plan, hand.Rules{})
+	return (&Host{Limits: process.Limits{Workers: 2}}).newLineup(plan, hand.Rules{})
 }
 
 func TestSmallTablesShareBatchesAndProcesses(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/botproc"
-	"github.com/dicearena/dicearena/internal/lockstep"
-	"github.com/dicearena/dicearena/internal/match"
-	"github.com/dicearena/dicearena/internal/record"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/batch"
 )
 
 // A Task is a chunk to play, with the entrants at its table.
@@ -31,12 +31,12 @@ func (o *Overrun) Error() string { return fmt.Sprintf("a chunk ran over its time
 // the bots that it has used last, and must be closed.
 type Worker struct {
 	lineup *Lineup
-	engine *lockstep.Engine
-	pool   []*botproc.Bot // the least recently used first
+	engine *batch.Engine
+	pool   []*process.Bot // the least recently used first
 }
 
 // NewWorker gives a worker for the bots that are ready.
-func (l *Lineup) NewWorker() *Worker { return &Worker{lineup: l, engine: lockstep.New(l.Rules)} }
+func (l *Lineup) NewWorker() *Worker { return &Worker{lineup: l, engine: batch.New(l.Rules)} }
 
 // poolSize is how many processes a worker keeps. More would save starts, at the
 // cost of memory and of three open files each.
@@ -51,9 +51,9 @@ func (w *Worker) evict(keep int) {
 	}
 }
 
-func (w *Worker) use(spec *botproc.Spec) *botproc.Bot {
+func (w *Worker) use(spec *process.Spec) *process.Bot {
 	bot := spec.New()
-	if i := slices.IndexFunc(w.pool, func(b *botproc.Bot) bool { return b.Spec == spec }); i >= 0 {
+	if i := slices.IndexFunc(w.pool, func(b *process.Bot) bool { return b.Spec == spec }); i >= 0 {
 		bot = w.pool[i]
 		w.pool = slices.Delete(w.pool, i, i+1)
 	}
@@ -62,13 +62,13 @@ func (w *Worker) use(spec *botproc.Spec) *botproc.Bot {
 }
 
 // Play plays tasks together. On an error nothing counts; it is an *Overrun, a
-// *botproc.Disqualified, the context's, or a failure of this machine.
+// *process.Disqualified, the context's, or a failure of this machine.
 func (w *Worker) Play(ctx context.Context, tasks []Task) ([]record.Chunk, error) {
 	l := w.lineup
-	jobs := make([]lockstep.Job, len(tasks))
-	var playing []*botproc.Bot
+	jobs := make([]batch.Job, len(tasks))
+	var playing []*process.Bot
 	for i, task := range tasks {
-		jobs[i] = lockstep.Job{
+		jobs[i] = batch.Job{
 			Key: task.Key, Dice: match.NewDice(l.Plan.Seed, l.Rules, l.Plan.Names(task.Bots)), Entrants: task.Bots,
 			FirstMatch: l.Plan.FirstMatch(task.Table), Replays: l.Plan.Replays,
 		}
@@ -100,7 +100,7 @@ func (w *Worker) Play(ctx context.Context, tasks []Task) ([]record.Chunk, error)
 // limit gives a context that ends when the bots have taken far longer than a
 // chunk should. Time lost to faults is no reason, since a smaller chunk would
 // meet them again.
-func (w *Worker) limit(ctx context.Context, bots []*botproc.Bot) (context.Context, func()) {
+func (w *Worker) limit(ctx context.Context, bots []*process.Bot) (context.Context, func()) {
 	crowd := max(1, w.lineup.host.Limits.Workers/runtime.NumCPU())
 	patience := time.Duration(crowd) * (3*time.Second + 2*bots[0].Spec.Limits.MoveTime)
 	failures := func() (n int64) {

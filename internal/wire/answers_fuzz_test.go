@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // Answers mean the same however they are cut into reads, and are never more than holds.

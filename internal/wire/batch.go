@@ -16,7 +16,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // HeaderSize is the length of a batch's header: the number of views and the

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"unsafe"
 
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // A View is all that the player to move may know, in the form that is packed.

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/hand"
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // Pack copies memory, so it depends on the fields having no gaps between them.

@@ -20,8 +20,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/hand"
-	"github.com/dicearena/dicearena/internal/position"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/sdk"

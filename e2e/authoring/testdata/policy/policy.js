@@ -2,7 +2,7 @@
 // The policy of policy.go.
 
 /**
- * @param {import("../../../../internal/scaffold/starters/javascript/bot.js").View} v
+ * @param {import("../../../../internal/bot/scaffold/starters/javascript/bot.js").View} v
  * @returns {number[]}
  */
 function decide(v) {

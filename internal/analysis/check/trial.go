@@ -1,0 +1,252 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/sdkview"
+	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/referee"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// A slow bot is asked less, so that a check takes under a minute.
+const (
+	everyHandTime = 15 * time.Second
+	pairingTime   = 2 * time.Second
+	repeatTime    = 2 * time.Second
+	matchTime     = 5 * time.Second
+
+	batchTime    = 100 * time.Millisecond
+	largestBatch = 1024
+	matches      = 8
+)
+
+// A trial is the check of one bot.
+type trial struct {
+	entrant source.Entrant
+	rules   hand.Rules
+	bot     *process.Bot
+	batch   process.Batch
+	result  Result
+
+	first  []answer // to position.EveryHand
+	struck bool     // a fault has cost the bot its process, and more would be slow to find
+}
+
+type answer struct {
+	view wire.View
+	hold uint8
+}
+
+func (t *trial) fail(f Fault) {
+	i := slices.IndexFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason })
+	if i < 0 {
+		i, t.result.Faults = len(t.result.Faults), append(t.result.Faults, f)
+	}
+	t.result.Faults[i].Count++
+}
+
+func (t *trial) warn(detail, fix string) {
+	t.result.Warnings = append(t.result.Warnings, Warning{detail, fix})
+}
+
+// ask puts views to the bot as one batch, and records its faults. Unless the bot
+// is struck, the answers are then in the batch.
+func (t *trial) ask(ctx context.Context, views ...wire.View) (took time.Duration, err error) {
+	t.batch.Reset(t.rules)
+	for i := range views {
+		t.batch.Add(&views[i])
+	}
+	began := time.Now()
+	err = t.bot.Ask(ctx, &t.batch)
+	took = time.Since(began)
+	if out, ok := errors.AsType[*process.Disqualified](err); ok {
+		t.struck = true
+		t.fail(Fault{Reason: out.Reason, Detail: out.Detail, Fix: t.fix(out.Reason, out.Detail)})
+		return took, nil
+	}
+	if err != nil {
+		return took, err
+	}
+	t.struck = len(t.batch.Strikes) > 0
+	for _, f := range t.batch.Faults {
+		detail := t.batch.Detail(f)
+		t.fail(Fault{Reason: f.Reason, Detail: detail, Fix: t.fix(f.Reason, detail), View: t.line(views[f.View])})
+	}
+	if f := t.batch.LastStrike; t.struck && !slices.ContainsFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason }) {
+		detail := t.batch.Detail(f)
+		t.fail(Fault{Reason: f.Reason, Detail: detail, Fix: fixUnrepeated + t.fix(f.Reason, detail)})
+	}
+	return took, nil
+}
+
+func (t *trial) line(v wire.View) string {
+	var one process.Batch
+	one.Reset(t.rules)
+	one.Add(&v)
+	return strings.TrimSpace(string(one.AppendLines(nil)))
+}
+
+// askAll asks for views until they or the time run out, and reports which. Its
+// batches start at one view, so a bot that always hangs is found at the cost of one.
+func (t *trial) askAll(ctx context.Context, views iter.Seq[wire.View], allowed time.Duration, answered func(answer)) (spent time.Duration, all bool, err error) {
+	var pending []wire.View
+	size := 1
+	flush := func() {
+		var took time.Duration
+		if took, err = t.ask(ctx, pending...); err == nil && !t.struck {
+			for i, hold := range t.batch.Holds {
+				answered(answer{pending[i], hold})
+			}
+			spent += took
+		}
+		if pending = pending[:0]; took < batchTime {
+			size = min(2*size, largestBatch)
+		}
+	}
+	for v := range views {
+		if err != nil || t.struck || spent > allowed {
+			return spent, false, err
+		}
+		if pending = append(pending, v); len(pending) == size {
+			flush()
+		}
+	}
+	if len(pending) > 0 {
+		flush()
+	}
+	return spent, !t.struck, err
+}
+
+// start asks one view alone, as the last match of a chunk does. A bot that does
+// not flush can hide in a batch, but not here.
+func (t *trial) start(ctx context.Context) error {
+	pair, _ := hand.Of(&[5]int{2, 3, 4, 5, 5})
+	v := wire.View{Seed: 1, Round: 1, RollsLeft: 2}
+	v.Seats[0] = wire.Seat{Hand: pair, Rolls: 1}
+	took, err := t.ask(ctx, v)
+	if err != nil {
+		return err
+	}
+	if t.struck {
+		return t.blameStart(ctx)
+	}
+	t.result.StartSeconds, t.result.Positions = took.Seconds(), 1
+	// A wrong answer is counted with the others, in the next step.
+	if len(t.result.Faults) > 0 {
+		return t.askPositions(ctx)
+	}
+	if limit := t.bot.Spec.Limits.StartTime; took > limit/2 {
+		t.warn(fmt.Sprintf("It took %v of the %v allowed to give its first answer.", took.Round(time.Millisecond), limit),
+			"A busier machine may disqualify it. Do less before the first answer, or raise --start-time.")
+	}
+	return nil
+}
+
+// blameStart gives a script that dies whatever it is asked the reason that a
+// tournament would.
+func (t *trial) blameStart(ctx context.Context) error {
+	first := t.result.Faults[0]
+	if first.Reason != process.Crash || !t.bot.Spec.Program.Lines {
+		return nil
+	}
+	v := wire.View{Seed: 2, Round: 1, RollsLeft: 1}
+	v.Seats[0] = wire.Seat{Hand: 0, Rolls: 2}
+	_, err := t.ask(ctx, v)
+	if t.result.Faults[0].Count > first.Count {
+		_, what, _ := strings.Cut(first.Detail, ": ") // less the position
+		t.result.Faults = []Fault{{Reason: process.Start, Count: 1, Detail: "it never answered: " + what, Fix: first.Fix}}
+	}
+	return err
+}
+
+func (t *trial) askPositions(ctx context.Context) error {
+	spent, all, err := t.askAll(ctx, position.EveryHand(t.rules), everyHandTime, func(a answer) { t.first = append(t.first, a) })
+	t.result.Positions, t.result.EveryHand = t.result.Positions+len(t.first), all
+	switch {
+	case err != nil || len(t.result.Faults) > 0:
+	case all:
+		var more time.Duration
+		more, _, err = t.askAll(ctx, position.EveryPairing(t.rules), pairingTime, func(answer) { t.result.Positions++ })
+		spent += more
+	default:
+		t.warn(fmt.Sprintf("It is too slow to be asked every hand: %v went on the first %d of %d positions.",
+			spent.Round(time.Second), len(t.first), position.HandCount(t.rules)),
+			"A fault may hide in the rest. Keep what it works out in a table, so that it is worked out once.")
+	}
+	t.result.MeanSeconds = spent.Seconds() / float64(max(t.result.Positions-1, 1))
+	return err
+}
+
+// askAgain asks a new process the first views in the opposite order, which shows
+// up unseeded randomness and memory of earlier views alike.
+func (t *trial) askAgain(ctx context.Context) error {
+	t.bot.Close()
+	slices.Reverse(t.first)
+	if _, err := t.ask(ctx, t.first[0].view); err != nil || t.struck { // starting is not part of the time
+		return err
+	}
+	views := func(yield func(wire.View) bool) {
+		for _, a := range t.first {
+			if !yield(a.view) {
+				return
+			}
+		}
+	}
+	next, same := 0, true
+	_, _, err := t.askAll(ctx, views, repeatTime, func(again answer) {
+		kept := &hand.Kept[again.view.Own().Hand]
+		if before := t.first[next].hold; same && again.hold != process.Failed && kept[again.hold] != kept[before] {
+			same = false
+			t.warn(fmt.Sprintf("The same view got two answers: from %v it kept %v, then %v.",
+				sdkview.Expand(t.rules, &again.view).Dice, kept[before].Faces(), kept[again.hold].Faces()), t.fixUnrepeatable())
+		}
+		next++
+	})
+	t.result.Repeatable = &same
+	return err
+}
+
+// playMatches plays the bot in each seat in turn, with the reference in the others.
+func (t *trial) playMatches(ctx context.Context) error {
+	var spent, slowest time.Duration
+	for n := range matches {
+		m, err := referee.New(referee.Deal{Rules: sdk.Rules(t.rules), Seed: "check", Set: int64(n)})
+		for err == nil && !m.Over() && spent < matchTime {
+			view := m.View()
+			if view.Seat != n%t.rules.Players() {
+				err = m.Hold(bots.Reference(view))
+				continue
+			}
+			var took time.Duration
+			if took, err = t.ask(ctx, sdkview.Compact(&view)); err != nil || len(t.result.Faults) > 0 {
+				return err
+			}
+			spent, slowest = spent+took, max(slowest, took)
+			err = m.Hold(hand.Unmask(t.batch.Holds[0]))
+		}
+		if err != nil {
+			return err
+		}
+		if m.Over() {
+			t.result.Matches++
+		}
+	}
+	t.result.SlowestSeconds = slowest.Seconds()
+	if limit := t.bot.Spec.Limits.MoveTime; slowest > limit/2 {
+		t.warn(fmt.Sprintf("A decision took %v of the %v allowed.", slowest.Round(time.Millisecond), limit),
+			"On a slower machine it may forfeit. Think less per decision, or raise --move-time.")
+	}
+	return nil
+}

@@ -1,0 +1,201 @@
+package coach
+
+import (
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/wire"
+)
+
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "coach"))
+	defer os.RemoveAll(cache)
+	if err := os.Setenv("DICEARENA_CACHE", cache); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func patientHost() *tournament.Host {
+	return must(tournament.NewHost(tournament.Options{MoveTime: time.Minute, StartTime: time.Minute}))
+}
+
+func patient(rules string) Options {
+	return Options{Rules: must(hand.ParseRules(rules)), MaxTime: time.Hour, Matches: 4000, Seed: "coach"}
+}
+
+func coached(t *testing.T, bot, rules string) Report {
+	t.Helper()
+	r, err := Coach(t.Context(), patientHost(), bot, patient(rules))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Errorf("%s is %.10f, want %.10f ± %.1g", what, got, want, tolerance)
+	}
+}
+
+func TestExactScores(t *testing.T) {
+	for _, c := range []struct {
+		bot, rules         string
+		first, second, elo float64
+	}{
+		{"optimal", "standard", 0.609288488, 0.693776637, 108.70956949},
+		{"guide", "standard", 0.561991906, 0.565413665, 44.507096116},
+		{"stand", "standard", 0.021467867, 0.021467867, -663.514477369},
+		{"largest-group", "roll-limit", 0.558439406, 0.439656128, -0.661679769},
+		{"largest-group", "fewer-rolls", 0.55737693, 0.55737693, 40.045977395},
+		{"largest-group", "aces-wild", 0.530395784, 0.530395784, 21.147230726},
+		{"largest-group", "pointy", 0.510028919, 0.510028919, 400 * math.Log10(0.510028919/0.489971081)},
+	} {
+		r := coached(t, c.bot, c.rules)
+		if !r.Exact || (len(r.Mistakes) == 0) != (c.bot == "optimal") {
+			t.Errorf("%s under %s: exact is %v, with %d mistakes", c.bot, c.rules, r.Exact, len(r.Mistakes))
+		}
+		near(t, c.bot+" first", r.VsReference.FirstSeat, c.first, 1e-7)
+		near(t, c.bot+" second", r.VsReference.SecondSeat, c.second, 1e-7)
+		near(t, c.bot+"'s Elo", r.VsReference.Elo, c.elo, 1e-5)
+	}
+}
+
+func TestExamplesAgreeWithAdvice(t *testing.T) {
+	for _, name := range []string{"standard", "aces-wild,fewer-rolls,roll-limit", "pointy,rounds=3,roll-limit", "pointy,players=1"} {
+		rules, last := must(hand.ParseRules(name)), math.Inf(1)
+		for _, m := range coached(t, "reference", name).Mistakes {
+			holds := must(Advise(rules, m.Essentials(rules))).Holds
+			kept := holds[slices.IndexFunc(holds, func(h Hold) bool { return slices.Equal(h.Keep, m.Keep) })]
+			if !slices.Equal(holds[0].Keep, m.Best) || m.Loss <= 0 {
+				t.Errorf("%s: %+v, but the advice is %v", name, m, holds[0])
+			}
+			near(t, m.Kind, m.Loss, kept.Loss, 1e-12)
+			cost := m.Frequency * m.MeanLoss
+			if cost > last*(1+1e-12) {
+				t.Errorf("%s: %q comes after a cheaper kind", name, m.Kind)
+			}
+			last = cost
+		}
+	}
+}
+
+// In Pointy the mistakes, at their frequencies, are the whole distance to perfect play.
+func TestMistakesAddUp(t *testing.T) {
+	cost := func(r Report) (sum float64) {
+		for _, m := range r.Mistakes {
+			sum += 5 * m.Frequency * m.MeanLoss
+		}
+		return sum
+	}
+	r := coached(t, "guide", "pointy")
+	near(t, "the chance given away", cost(r), 0.5-r.VsOptimal.WinRate, 1e-7)
+	r = coached(t, "reference", "pointy,players=1")
+	near(t, "the points given away", cost(r), 5*(4.054987701-3.814888729), 1e-7)
+	near(t, "the mean", r.Solitaire.Mean, 5*3.814888729, 1e-7)
+}
+
+// Merging the turns that a bot plays alike must not lose what it makes of the rival's dice.
+func TestPlansKeepRivalsApart(t *testing.T) {
+	rules, a := must(hand.ParseRules("pointy,rounds=2")), new(answers)
+	reference := referencePolicy(rules)
+	for _, turns := range turnsBySeat(rules) {
+		for _, p := range positionsOf(turns) {
+			v := p.turn.At(int(p.rolls), p.hand)
+			if *a.at(v) = reference.Hold(v); v.Seat == 1 && (v.Seats[0].Hand+v.Seats[0].Rolls)%3 == 0 {
+				*a.at(v) = hand.Stand
+			}
+		}
+	}
+	chance := func(p solver.Policy) float64 {
+		return solver.Evaluate(rules, []solver.Policy{solver.For(rules).Policy(), p}, nil)[1]
+	}
+	near(t, "the chance", chance(a.policy()), chance(solver.Policy{Hold: func(v *wire.View) uint8 { return *a.at(v) }}), 1e-12)
+}
+
+func TestVaryingBotsAreEstimated(t *testing.T) {
+	for _, c := range []struct{ bot, rules, why string }{
+		{"random", "standard", "seed"},
+		{"random", "pointy,players=1", "seed"},
+		{"optimal", "pointy", "score"},
+	} {
+		if r := coached(t, c.bot, c.rules); r.Exact || !strings.Contains(r.Why, c.why) || r.Matches < 4000 {
+			t.Errorf("%s under %s: exact is %v after %d matches, because %q", c.bot, c.rules, r.Exact, r.Matches, r.Why)
+		}
+	}
+}
+
+func TestEstimatesMeetExactValues(t *testing.T) {
+	for _, name := range []string{"standard", "roll-limit,wins=2", "pointy", "pointy,players=1"} {
+		o, exact := patient(name), coached(t, "largest-group", name)
+		p, book := must(enrol(t.Context(), patientHost(), "largest-group", o.Rules)), newNotebook(o.Rules)
+		defer p.bot.Close()
+		r := Report{Seed: o.Seed}
+		if err := r.estimate(t.Context(), p, o, book); err != nil {
+			t.Fatal(err)
+		}
+		// The whole width of a 95% interval is four standard errors.
+		if s := r.Solitaire; s != nil {
+			near(t, name, s.Mean, exact.Solitaire.Mean, s.High-s.Low)
+		} else {
+			near(t, name+" against reference", r.VsReference.Elo, exact.VsReference.Elo, r.VsReference.EloHigh-r.VsReference.EloLow)
+			near(t, name+" against optimal", r.VsOptimal.Elo, exact.VsOptimal.Elo, r.VsOptimal.EloHigh-r.VsOptimal.EloLow)
+		}
+		want, mistakes := exact.Mistakes[0], book.mistakes(0)
+		got := mistakes[slices.IndexFunc(mistakes, func(m Mistake) bool { return m.Kind == want.Kind })]
+		near(t, name+", "+want.Kind, got.Frequency, want.Frequency, 4*math.Sqrt(2*want.Frequency/float64(book.turns)))
+	}
+}
+
+func TestKinds(t *testing.T) {
+	for _, c := range []struct{ rules, dice, keep, best, want string }{
+		{"", "22466", "2266", "66", "two pair: you hold both pairs, best is the higher pair"},
+		{"pointy", "22466", "22466", "22", "two pair: you stand, best is one of the pairs"},
+		{"", "11444", "1444", "444", "full house: you hold the three of a kind and a kicker, best is the three of a kind"},
+		{"", "23455", "2345", "", "one pair: you hold four in a row, open at both ends, best is to roll all five"},
+		{"", "12456", "", "6", "high card: you roll all five, best is the highest die"},
+		{"", "12456", "12", "56", "high card: you hold two unmatched dice, best is the same with other faces"},
+		{"", "55552", "55", "5555", "four of a kind: you hold two of the four alike, best is the four of a kind"},
+		{"aces-wild", "14466", "446", "4466", "four of a kind: you hold only some wild aces and the pair, best is the wild aces and the pair"},
+	} {
+		keep := func(text string) hand.Keep {
+			k := hand.Nothing
+			for _, face := range must(hand.ParseFaces(text)) {
+				k = k.With(face)
+			}
+			return k
+		}
+		s := slip{rolls: 1, hand: must(hand.ParseDice(c.dice)), keep: keep(c.keep), best: keep(c.best)}
+		if got := s.kind(must(hand.ParseRules(c.rules))); got != "first roll, "+c.want {
+			t.Errorf("%s keeping %s: %q", c.dice, c.keep, got)
+		}
+	}
+}
+
+func TestOdds(t *testing.T) {
+	o := must(OddsOf(t.Context(), patientHost(), "reference", must(hand.ParseRules("aces-wild"))))
+	if ways, ok := o.OneRollWays["high-card"]; !o.Exact || !ok || ways != 0 || o.OneRollWays["straight"] != 1320 {
+		t.Errorf("exact is %v, and the ways are %v", o.Exact, o.OneRollWays)
+	}
+	near(t, "five of a kind", o.Final["five-of-a-kind"], 0.214098143, 1e-7)
+	near(t, "the first seat", o.PerfectFirstSeat.Match, 0.419024524, 1e-7)
+	if o = must(OddsOf(t.Context(), patientHost(), "random", must(hand.ParseRules("players=3")))); o.Exact || o.PerfectFirstSeat != nil {
+		t.Errorf("random at a table of three gives %+v", o)
+	}
+}

@@ -1,0 +1,150 @@
+package coach
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/wire"
+)
+
+// Ways is the number of ways in which five dice can fall.
+const Ways = 6 * 6 * 6 * 6 * 6
+
+// A turn is asked whole with new seeds: steadyPasses times to see whether they
+// matter, and mostPasses times if they do. After two, passTime ends it sooner.
+const (
+	steadyPasses = 32
+	mostPasses   = 1000
+	passTime     = 3 * time.Second
+)
+
+// Odds say how one roll falls, and where a bot ends the first turn of a match.
+type Odds struct {
+	Bot   string `json:"bot"`
+	Rules string `json:"rules"`
+	// Exact is false if the bot's holds vary by chance. Final is then the mean
+	// over so many Seeds for each position.
+	Exact bool `json:"exact"`
+	Seeds int  `json:"seeds,omitempty"`
+
+	OneRollWays map[string]int     `json:"one_roll_ways"`
+	Final       map[string]float64 `json:"final"`
+	// Hands has the same figures as a list, the best hand first.
+	Hands []HandOdds `json:"hands"`
+
+	// In Pointy, the turn's mean points, and the most that any policy makes of it.
+	MeanPoints     *float64 `json:"mean_points,omitempty"`
+	BestMeanPoints *float64 `json:"best_mean_points,omitempty"`
+
+	Players          int        `json:"-"`
+	PerfectFirstSeat *FirstSeat `json:"perfect_first_seat,omitempty"`
+}
+
+// HandOdds are the odds of one category.
+type HandOdds struct {
+	Hand    string  `json:"hand"`
+	Points  *int    `json:"points,omitempty"`
+	Ways    int     `json:"one_roll_ways"`
+	OneRoll float64 `json:"one_roll"`
+	Final   float64 `json:"final"`
+}
+
+// FirstSeat has the first seat's chances between two perfect players. Round,
+// with draws replayed, is only for Dice Poker.
+type FirstSeat struct {
+	Round *float64 `json:"round,omitempty"`
+	Match float64  `json:"match"`
+}
+
+// OddsOf gives the odds of the rules, and of the bot that an argument names.
+func OddsOf(ctx context.Context, host *tournament.Host, arg string, rules hand.Rules) (Odds, error) {
+	p, err := enrol(ctx, host, arg, rules)
+	if err != nil {
+		return Odds{}, err
+	}
+	defer p.bot.Close()
+	o := Odds{Bot: p.name, Rules: rules.String(), Players: rules.Players(), OneRollWays: map[string]int{}, Final: map[string]float64{}}
+	final, err := o.followOpening(ctx, p)
+	if err != nil {
+		return Odds{}, err
+	}
+	o.listHands(rules, final)
+
+	if rules.Pointy() {
+		o.MeanPoints, o.BestMeanPoints = new(0.0), new(solver.MostPoints(rules))
+		for _, h := range o.Hands {
+			*o.MeanPoints += h.Final * float64(*h.Points)
+		}
+	}
+	if rules.Players() == 2 {
+		if o.PerfectFirstSeat = (&FirstSeat{Match: solver.For(rules).Start()}); !rules.Pointy() {
+			o.PerfectFirstSeat.Round = new(solver.For(rules).StartWorth())
+		}
+	}
+	return o, nil
+}
+
+// followOpening gives the chance that the bot ends the first turn in each category.
+func (o *Odds) followOpening(ctx context.Context, p *pupil) (final [hand.CategoryCount]float64, err error) {
+	positions, random := positionsOf([]solver.Turn{solver.Opening()}), newRandom()
+	views := make([]wire.View, len(positions))
+	var first solver.Course
+	var a answers
+	passes, varies := 0, false
+	for began := time.Now(); passes < 2 || time.Since(began) < passTime && (passes < steadyPasses || varies && passes < mostPasses); passes++ {
+		for i, position := range positions {
+			views[i] = position.view(random)
+		}
+		holds, err := p.ask(ctx, views...)
+		if err != nil {
+			return final, err
+		}
+		for i, hold := range holds {
+			*a.at(&views[i]) = hold
+		}
+		course := solver.Opening().Follow(solver.Policy{Hold: func(v *wire.View) uint8 { return *a.at(v) }})
+		if passes == 0 {
+			first = *course
+		}
+		varies = varies || *course != first
+		for end, chance := range course.Endings {
+			final[p.rules.Ranking().Category[end.Hand]] += chance
+		}
+	}
+	for c := range final {
+		final[c] /= float64(passes)
+	}
+	if o.Exact = !varies; varies {
+		o.Seeds = passes
+	}
+	return final, nil
+}
+
+func (o *Odds) listHands(rules hand.Rules, final [hand.CategoryCount]float64) {
+	var ways [hand.CategoryCount]int
+	for _, h := range hand.Nothing.AppendRolls(nil) {
+		ways[rules.Ranking().Category[h]]++
+	}
+	// A category that no dice make under these rules is a bust, which has no points.
+	var points [hand.CategoryCount]int
+	for h, c := range rules.Ranking().Category[:hand.Count] {
+		points[c] = int(rules.Ranking().Points[h])
+	}
+	order := []hand.Category{}
+	for c := range hand.CategoryCount {
+		order = append(order, c)
+	}
+	slices.SortFunc(order, func(a, b hand.Category) int { return cmp.Or(cmp.Compare(points[b], points[a]), cmp.Compare(b, a)) })
+	for _, c := range order {
+		h := HandOdds{Hand: c.String(), Ways: ways[c], OneRoll: float64(ways[c]) / Ways, Final: final[c]}
+		if rules.Pointy() {
+			h.Points = &points[c]
+		}
+		o.Hands, o.OneRollWays[h.Hand], o.Final[h.Hand] = append(o.Hands, h), h.Ways, h.Final
+	}
+}

@@ -1,0 +1,103 @@
+package process
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/wire"
+)
+
+// Failed stands in Batch.Holds for a view that the bot failed to answer.
+const Failed = hand.Stand + 1
+
+// A Batch is views for one bot, and then its answers. It can be reset and reused.
+type Batch struct {
+	// Holds has a hold, or Failed, for each view.
+	Holds []byte
+	// Faults explains each Failed, in the order of the views.
+	Faults []Fault
+	// Strikes has the view at which each incident was noticed.
+	Strikes []int
+	// LastStrike describes the last of them, which may have forfeited nothing.
+	LastStrike Fault
+
+	rules  hand.Rules
+	size   int
+	packed []byte // a header, then the views
+}
+
+// A Fault is a view that a bot failed to answer.
+type Fault struct {
+	View   int
+	Reason string
+	// What says what happened, and Output is the end of what the bot had printed.
+	What, Output string
+}
+
+// Reset empties the batch for views under some rules.
+func (b *Batch) Reset(rules hand.Rules) {
+	b.rules, b.size = rules, wire.ViewSize(rules.Players())
+	b.packed = slices.Grow(b.packed[:0], wire.HeaderSize)[:wire.HeaderSize]
+}
+
+// Add appends a view.
+func (b *Batch) Add(v *wire.View) { v.Pack(b.Extend(1)) }
+
+// Extend adds views, and gives the space into which the caller must pack them.
+func (b *Batch) Extend(views int) []byte {
+	n := len(b.packed)
+	b.packed = slices.Grow(b.packed, views*b.size)[:n+views*b.size]
+	return b.packed[n:]
+}
+
+// Len is the number of views.
+func (b *Batch) Len() int { return (len(b.packed) - wire.HeaderSize) / b.size }
+
+// View gives one of the views.
+func (b *Batch) View(i int) wire.View { return b.view(i).Unpack(b.rules.Players()) }
+
+func (b *Batch) view(i int) wire.Packed { return b.packed[wire.HeaderSize+i*b.size:][:b.size] }
+
+// message gives the views from first to before end as the SDK's protocol has them.
+func (b *Batch) message(first, end int) []byte {
+	message := b.packed
+	if end-first < b.Len() {
+		message = append(make([]byte, wire.HeaderSize), b.packed[wire.HeaderSize+first*b.size:wire.HeaderSize+end*b.size]...)
+	}
+	wire.PutHeader(message, b.size)
+	return message
+}
+
+// Detail describes a fault in full: the position, what happened, and the output.
+func (b *Batch) Detail(f Fault) string {
+	v := b.View(f.View)
+	dice := func(s wire.Seat) string { return strings.Trim(fmt.Sprint(hand.Faces[s.Hand]), "[]") }
+	position := fmt.Sprintf("holding %s with %d rolls left", dice(*v.Own()), v.RollsLeft)
+	position = strings.Replace(position, "1 rolls", "1 roll", 1)
+	if best, ok := v.ToBeat(b.rules.Ranking()); ok {
+		position += " against " + dice(best)
+	}
+	return withOutput(position+": "+f.What, f.Output)
+}
+
+func withOutput(text, output string) string {
+	if output == "" {
+		return text
+	}
+	return text + "\nits last output:\n" + output
+}
+
+// fail records a fault.
+func (b *Batch) fail(f Fault) {
+	b.Holds[f.View] = Failed
+	b.Faults = append(b.Faults, f)
+}
+
+// forget drops the faults of a view and of those after it.
+func (b *Batch) forget(from int) {
+	for len(b.Faults) > 0 && b.Faults[len(b.Faults)-1].View >= from {
+		b.Faults = b.Faults[:len(b.Faults)-1]
+	}
+}

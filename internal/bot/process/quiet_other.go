@@ -1,0 +1,23 @@
+//go:build !linux
+
+package process
+
+import (
+	"net"
+	"os"
+	"time"
+)
+
+func quiet(conn net.Conn, _ int) net.Conn { return conn }
+
+func newPipes(stdin, stdout *os.File, _ int) pipes { return relay(stdin, stdout) }
+
+func nap(d time.Duration) {
+	if d >= time.Millisecond {
+		time.Sleep(d)
+	}
+}
+
+func widen(*os.File) {}
+
+func takeCore(int, int) (done func()) { return func() {} }

@@ -1,0 +1,113 @@
+// Package process starts, feeds, watches and ends a bot process, by either
+// protocol. It turns whatever a bot does into a hold or a named fault.
+package process
+
+import (
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/game/hand"
+)
+
+// The reasons for a forfeit or a disqualification.
+const (
+	Panic     = "panic"
+	Crash     = "crash"
+	Timeout   = "timeout"
+	Memory    = "memory"
+	Illegal   = "illegal"
+	Start     = "start"
+	Withdrawn = "withdrawn"
+)
+
+// A Program says how to start a bot. An entrant.Program converts to it.
+type Program struct {
+	Path  string
+	Args  []string
+	Dir   string
+	Env   []string
+	Read  []string
+	Lines bool
+}
+
+// Limits are what a bot process may use.
+type Limits struct {
+	MoveTime  time.Duration
+	StartTime time.Duration
+	Memory    int64
+	Sandbox   sandbox.Mode
+	AllowRead []string
+	// Workers is how many bots may be thinking at once.
+	Workers int
+}
+
+// A Spec is what all the copies of one bot share. It must not be copied.
+type Spec struct {
+	Name    string
+	Program Program
+	Rules   hand.Rules
+	Limits  Limits
+
+	// Strikes counts the incidents of all the copies. One more than
+	// StrikeLimit disqualifies the bot, unless the limit is 0.
+	Strikes     atomic.Int64
+	StrikeLimit int64
+	// LastStrike describes the latest, for whoever adds up the strikes of several machines.
+	LastStrike atomic.Pointer[Disqualified]
+
+	started atomic.Bool                   // a copy has shaken hands or written a line
+	warmUp  atomic.Pointer[time.Duration] // how long a first answer takes, once known
+}
+
+// StrikeLimit is the number of strikes allowed in this many scheduled matches.
+func StrikeLimit(matches int64) int64 { return 10 + matches/1000 }
+
+// TooManyStrikes begins the detail of a disqualification for passing that limit.
+func TooManyStrikes(limit int64) string {
+	return fmt.Sprintf("more than the %d strikes allowed", limit)
+}
+
+// firstAnswerTime is the time for the first answer of a process of some age.
+//
+// A bot may spend the start time preparing its first answer. Once an SDK bot has
+// shown how much it needs, it gets a multiple of that, or else each restart of
+// a bot that hangs would cost the whole start time.
+func (s *Spec) firstAnswerTime(age time.Duration) time.Duration {
+	left := s.Limits.StartTime - age
+	if warmUp := s.warmUp.Load(); warmUp != nil {
+		allowed := s.Limits.MoveTime + 4**warmUp
+		if s.Program.Lines {
+			allowed += time.Second / 2 // an interpreter's start varies
+		}
+		left = min(left, allowed)
+	}
+	return max(left, s.Limits.MoveTime)
+}
+
+// Disqualified is the error of a bot that cannot go on.
+type Disqualified struct {
+	Spec   *Spec
+	Reason string
+	Detail string
+}
+
+func (d *Disqualified) Error() string {
+	return fmt.Sprintf("%s is disqualified (%s): %s", d.Spec.Name, d.Reason, d.Detail)
+}
+
+// Started reports whether any copy has shaken hands or written a line.
+func (s *Spec) Started() bool { return s.started.Load() }
+
+// WarmUp is the longest that a copy has taken over its first answer.
+func (s *Spec) WarmUp() time.Duration {
+	if warmUp := s.warmUp.Load(); warmUp != nil {
+		return *warmUp
+	}
+	return 0
+}
+
+// MarkStarted notes that a copy started under an earlier command, so that a bot
+// which now hangs on its first view is not taken for one that never starts.
+func (s *Spec) MarkStarted() { s.started.Store(true) }

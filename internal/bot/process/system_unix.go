@@ -1,0 +1,72 @@
+//go:build unix
+
+package process
+
+import (
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// privateSocket gives our end of a socket pair, and the bot's to inherit.
+func privateSocket() (net.Conn, []*os.File, error) {
+	ours, theirs, err := filePair(func(fds *[2]int) (err error) {
+		*fds, err = unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+		if err == nil {
+			_ = unix.SetsockoptInt(fds[0], unix.SOL_SOCKET, unix.SO_SNDBUF, 1<<20) // a smaller buffer is only slower
+		}
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	defer ours.Close()
+	conn, err := net.FileConn(ours)
+	if err != nil {
+		theirs.Close()
+		return nil, nil, err
+	}
+	return conn, []*os.File{theirs}, nil
+}
+
+// quietPipe is os.Pipe outside Go's poller, which every line would wake.
+func quietPipe() (r, w *os.File, err error) {
+	return filePair(func(fds *[2]int) error { return unix.Pipe(fds[:]) })
+}
+
+func filePair(create func(*[2]int) error) (a, b *os.File, err error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	var fds [2]int
+	if err := create(&fds); err != nil {
+		return nil, nil, err
+	}
+	unix.CloseOnExec(fds[0])
+	unix.CloseOnExec(fds[1])
+	return os.NewFile(uintptr(fds[0]), "bot"), os.NewFile(uintptr(fds[1]), "bot"), nil
+}
+
+// ownAddress accepts only a socket in the bot's own folder.
+func ownAddress(network, address, scratch string) bool {
+	if network != "unix" || filepath.Join(scratch, filepath.Base(address)) != address {
+		return false
+	}
+	info, err := os.Lstat(address)
+	return err == nil && info.Mode().Type() == fs.ModeSocket
+}
+
+// unread reports whether a pipe holds data.
+func unread(pipe *os.File) (waiting bool) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { // a closed pipe holds nothing
+			fds := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+			_, err := unix.Poll(fds, 0)
+			waiting = err == nil && fds[0].Revents&unix.POLLIN != 0
+		})
+	}
+	return waiting
+}

@@ -1,0 +1,179 @@
+package sandbox
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"sync"
+
+	seccomp "github.com/elastic/go-seccomp-bpf"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+
+	"github.com/dicearena/dicearena/internal/bot/sandbox/launcher"
+)
+
+const (
+	maxTasks     = 128 // processes and threads in a family
+	maxOpenFiles = 1024
+	maxFileSize  = 64 << 20
+	maxStack     = 64 << 20
+
+	// sharedTasks is the room for new processes and threads where a bot's cannot be counted
+	// apart from those of its user and of the other bots.
+	sharedTasks = 2048
+
+	// No convention gives out user ids in this range.
+	firstSpareUser, spareUsers = 0x7000_0000, 0x0F00_0000
+)
+
+// means is what a system offers to confine with. The zero value confines nothing.
+type means struct {
+	confine  bool
+	landlock int // the ABI version, or 0
+	seccomp  bool
+	counting counting
+}
+
+// counting is how the kernel is made to count a family's tasks. RLIMIT_NPROC counts those of
+// a user within a user namespace, and never root's.
+type counting int
+
+const (
+	withUser    counting = iota // among all of the arena's user
+	byOwnUser                   // root gives each family a user id
+	byNamespace                 // others give each a user namespace
+)
+
+var surveyed struct {
+	sync.Mutex
+	means means
+}
+
+// systemMeans surveys the system once. A failure is not remembered, as it may pass.
+func systemMeans() (means, error) {
+	surveyed.Lock()
+	defer surveyed.Unlock()
+	if !surveyed.means.confine {
+		m, err := survey()
+		if err != nil {
+			return means{}, err
+		}
+		surveyed.means = m
+	}
+	return surveyed.means, nil
+}
+
+func survey() (means, error) {
+	m := means{confine: true}
+	if version, err := ll.LandlockGetABIVersion(); err == nil {
+		m.landlock = version
+	}
+	m.seccomp = (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64") && seccomp.Supported()
+
+	// Containers and security modules forbid these in many ways, so only a trial tells.
+	best := m
+	switch {
+	case os.Geteuid() == 0 && hasCapability(unix.CAP_KILL) && hasCapability(unix.CAP_DAC_OVERRIDE):
+		best.counting = byOwnUser
+	case os.Geteuid() != 0 && kernelAtLeast(5, 14):
+		best.counting = byNamespace
+	default:
+		return m, nil
+	}
+	p, err := startWith(Spec{}, best.start)
+	if shortage(err) {
+		return means{}, err
+	}
+	if err != nil {
+		return m, nil
+	}
+	p.Kill()
+	return best, nil
+}
+
+func systemGaps() ([]string, error) {
+	m, err := systemMeans()
+	if err != nil {
+		return nil, err
+	}
+	return m.gaps(), nil
+}
+
+func (m means) gaps() []string {
+	var gaps []string
+	if m.landlock == 0 {
+		gaps = append(gaps, "without Landlock (Linux 5.13 or later, with it enabled) they can read and write your files")
+	}
+	if !m.seccomp {
+		gaps = append(gaps, "without seccomp (on x86-64 or ARM64) they can use the network and disturb other processes")
+	}
+	if m.counting == withUser && os.Getuid() == 0 {
+		gaps = append(gaps, "as root cannot change user, the kernel may not limit how many processes they start")
+	}
+	return gaps
+}
+
+// plan returns all of the launcher's plan but the ruleset and the filter.
+func (m means) plan(spec Spec, scratch string) (*launcher.Plan, error) {
+	plan := &launcher.Plan{Path: spec.Path, Dir: spec.Dir, Args: spec.Args, Env: spec.Env, Confine: m.confine}
+	limit := func(resource int, most int64) {
+		plan.Limits = append(plan.Limits, launcher.Limit{Resource: resource, Max: most})
+	}
+	if m.confine {
+		tasks, err := m.taskLimit()
+		if err != nil {
+			return nil, err
+		}
+		limit(unix.RLIMIT_NPROC, tasks)
+		limit(unix.RLIMIT_NOFILE, maxOpenFiles)
+		limit(unix.RLIMIT_FSIZE, maxFileSize)
+		limit(unix.RLIMIT_STACK, maxStack)
+		limit(unix.RLIMIT_CORE, 1) // unlike 0, this also keeps dumps from a crash reporter
+	}
+	if spec.Memory > 0 {
+		limit(unix.RLIMIT_DATA, spec.Memory)
+	}
+	if m.counting != byOwnUser {
+		return plan, nil
+	}
+	// The new user must still reach what root has granted, such as an interpreter under /root.
+	// Landlock decides what that is; the capability only gets it past the owner's permissions.
+	plan.User, plan.Keep = firstSpareUser+rand.IntN(spareUsers), unix.CAP_DAC_OVERRIDE
+	for _, file := range []*os.File{spec.Stdin, spec.Stdout, spec.Stderr} {
+		// Scripts open their pipes again, as /dev/stderr and the like.
+		var system unix.Statfs_t
+		if unix.Fstatfs(int(file.Fd()), &system) == nil && system.Type == unix.PIPEFS_MAGIC {
+			if err := file.Chown(plan.User, plan.User); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return plan, os.Chown(scratch, plan.User, plan.User)
+}
+
+func (m means) taskLimit() (int64, error) {
+	if m.counting != withUser {
+		return maxTasks, nil
+	}
+	var info unix.Sysinfo_t
+	err := unix.Sysinfo(&info)
+	return int64(info.Procs) + sharedTasks, err
+}
+
+func hasCapability(capability int) bool {
+	var sets [2]unix.CapUserData
+	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
+	return err == nil && sets[0].Effective&(1<<capability) != 0
+}
+
+func kernelAtLeast(major, minor int) bool {
+	var name unix.Utsname
+	if unix.Uname(&name) != nil {
+		return false
+	}
+	var x, y int
+	_, err := fmt.Sscanf(unix.ByteSliceToString(name.Release[:]), "%d.%d", &x, &y)
+	return err == nil && (x > major || x == major && y >= minor)
+}

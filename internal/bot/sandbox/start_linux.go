@@ -1,0 +1,192 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/dicearena/dicearena/internal/bot/sandbox/launcher"
+)
+
+const launcherName = "dicearena-launcher"
+
+// ownBinary names the running program even after its file is replaced or removed.
+func ownBinary() (string, error) { return "/proc/self/exe", nil }
+
+func start(p *Process, spec Spec) error {
+	if spec.Mode == Off {
+		return means{}.start(p, spec)
+	}
+	m, err := systemMeans()
+	if err != nil {
+		return err
+	}
+	return m.start(p, spec)
+}
+
+// start runs spec through the launcher, confined by m.
+func (m means) start(p *Process, spec Spec) error {
+	plan, err := m.plan(spec, p.scratch)
+	if err != nil {
+		return fmt.Errorf("confining a bot: %w", err)
+	}
+	line, err := m.spawn(p, spec, plan)
+	if err != nil {
+		return fmt.Errorf("starting a bot: %w", err)
+	}
+	defer line.Close()
+	if err := m.instruct(p.pid, line, plan); err != nil {
+		killGroup(p.pid)
+		janitor.remove(chore{Group: p.pid})
+		reap(p.pid)
+		return err
+	}
+	patrol.add(p, allowance{memory: spec.Memory, confined: m.confine})
+	go p.wait()
+	return nil
+}
+
+// spawn starts a launcher, which does nothing until a plan comes down the returned line.
+func (m means) spawn(p *Process, spec Spec, plan *launcher.Plan) (*os.File, error) {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer unix.Close(ends[1])
+	line := os.NewFile(uintptr(ends[0]), "launcher")
+
+	var fds []uintptr
+	for _, file := range slices.Concat([]*os.File{spec.Stdin, spec.Stdout, spec.Stderr}, spec.Files) {
+		fds = append(fds, file.Fd())
+	}
+	defer runtime.KeepAlive(spec)
+	attr := &syscall.ProcAttr{
+		Env:   []string{launcher.Variable + "=" + strconv.Itoa(len(fds)), "GOMAXPROCS=1"},
+		Files: append(fds, uintptr(ends[1])),
+		// A session of its own has no terminal, so neither keys nor /dev/tty reach it.
+		Sys: &syscall.SysProcAttr{Setsid: true},
+	}
+	if m.counting == byNamespace {
+		attr.Sys.Cloneflags = unix.CLONE_NEWUSER
+	}
+	if m.landlock > 0 {
+		ruleset, err := m.ruleset(append([]string{spec.Path}, spec.Read...), p.scratch)
+		if err != nil {
+			line.Close()
+			return nil, err
+		}
+		defer unix.Close(ruleset)
+		plan.Ruleset = len(attr.Files)
+		attr.Files = append(attr.Files, uintptr(ruleset))
+	}
+	self, _ := ownBinary()
+	onLastingThread(func() { p.pid, err = syscall.ForkExec(self, []string{launcherName}, attr) })
+	if err != nil {
+		line.Close()
+		return nil, err
+	}
+	return line, nil
+}
+
+// instruct sends the plan and waits until the launcher has become the program, or failed to.
+func (m means) instruct(pid int, line *os.File, plan *launcher.Plan) error {
+	if err := janitor.add(chore{Group: pid}); err != nil {
+		return err
+	}
+	var err error
+	if m.seccomp {
+		if plan.Filter, err = m.filter(pid); err != nil {
+			return fmt.Errorf("confining a bot: %w", err)
+		}
+	}
+	_, err = line.Write(plan.Marshal())
+	err = errors.Join(err, unix.Shutdown(int(line.Fd()), unix.SHUT_WR))
+	answer, readErr := io.ReadAll(line)
+	if err := errors.Join(err, readErr); err != nil {
+		return fmt.Errorf("starting a bot: %w", err)
+	}
+	switch report := launcher.ParseReport(answer); {
+	case report.Confined && report.Err == 0:
+		return nil
+	case report.Confined && !shortage(report.Err):
+		return &ExecError{Path: plan.Path, Err: report.Err}
+	case report.Err != 0:
+		return fmt.Errorf("starting a bot: %s: %w", report.Step, report.Err)
+	default:
+		return errors.New("starting a bot: the launcher died")
+	}
+}
+
+// shortage reports whether err says that the host has run out of something.
+func shortage(err error) bool {
+	var errno syscall.Errno
+	return errors.As(err, &errno) &&
+		slices.Contains([]syscall.Errno{unix.EMFILE, unix.ENFILE, unix.ENOMEM, unix.EAGAIN}, errno)
+}
+
+// lastingThread takes work to a thread that never ends. The kernel sends a death signal when
+// the thread that forked ends, and Go may end any other thread at any time.
+var lastingThread = sync.OnceValue(func() chan<- func() {
+	work := make(chan func())
+	go func() {
+		runtime.LockOSThread()
+		for do := range work {
+			do()
+		}
+	}()
+	return work
+})
+
+func onLastingThread(do func()) {
+	done := make(chan struct{})
+	lastingThread() <- func() {
+		do()
+		close(done)
+	}
+	<-done
+}
+
+// wait leaves the dead program unreaped until its family has been killed, so that the group's
+// id cannot have passed to a stranger.
+func (p *Process) wait() {
+	var info unix.Siginfo
+	for errors.Is(unix.Waitid(unix.P_PID, p.pid, &info, unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {
+		continue
+	}
+	p.end()
+	patrol.remove(p)
+	janitor.remove(chore{Group: p.pid})
+	status := reap(p.pid)
+	awaitGroup(p.pid)
+	reapOrphans(p.pid)
+	if status.Signaled() {
+		p.finish("signal: " + status.Signal().String())
+	} else {
+		p.finish("exit status " + strconv.Itoa(status.ExitStatus()))
+	}
+}
+
+func reap(pid int) (status unix.WaitStatus) {
+	for {
+		if _, err := unix.Wait4(pid, &status, 0, nil); !errors.Is(err, unix.EINTR) {
+			return status
+		}
+	}
+}
+
+// reapOrphans matters where the arena is a container's first process, and so inherits them.
+func reapOrphans(group int) {
+	for {
+		if pid, _ := unix.Wait4(-group, nil, unix.WNOHANG, nil); pid <= 0 {
+			return
+		}
+	}
+}

@@ -1,0 +1,161 @@
+// Package scaffold writes the folder of a new bot.
+package scaffold
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template"
+
+	"golang.org/x/mod/module"
+
+	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
+	"github.com/dicearena/dicearena/internal/bot/source"
+)
+
+// The starters are real source, which this repository's checks compile and test.
+//
+//go:embed starters/README.tmpl starters/go/*.go starters/python/*.py starters/javascript/*.js starters/javascript/package.json
+var starters embed.FS
+
+// sdkDir holds a Go bot's copy of the SDK. It is hidden, so that the bot's
+// version and ./... both leave it out.
+const sdkDir = ".dicearena"
+
+// A Bot describes a new bot.
+type Bot struct {
+	Name   string
+	Go     bool
+	Source string // the file to edit
+	Test   string // the command that tests it
+
+	starter string
+	ignore  string // for git, beyond the database
+}
+
+// Languages lists what a bot can be started in.
+func Languages() []string { return []string{"go", "python", "javascript"} }
+
+func describe(language string) (Bot, error) {
+	switch strings.ToLower(language) {
+	case "go", "golang":
+		return Bot{Go: true, Source: "main.go", Test: "go test", starter: "go"}, nil
+	case "python", "python3", "py":
+		return Bot{Source: "bot.py", Test: "python3 -m unittest", starter: "python", ignore: "__pycache__/\n.venv/\n"}, nil
+	case "javascript", "js", "node":
+		return Bot{Source: "bot.js", Test: "node --test", starter: "javascript", ignore: "node_modules/\n"}, nil
+	}
+	return Bot{}, source.Usagef("unknown language %q; --lang takes %s", language, strings.Join(Languages(), ", "))
+}
+
+// Create writes a working bot into a folder that is new, or holds only hidden
+// files such as .git. It overwrites nothing. A bad language or name is an
+// [*source.UsageError].
+func Create(dir, language string) (Bot, error) {
+	bot, err := describe(language)
+	if err != nil {
+		return Bot{}, err
+	}
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return Bot{}, err
+	}
+	bot.Name = source.DefaultName(abs, true)
+	if dir == "" || source.CheckName(bot.Name, dir) != nil {
+		return Bot{}, source.Usagef("%.80q cannot be a bot's folder: its name must be 1 to 64 printable characters, and not that of a built-in bot", dir)
+	}
+	files, err := bot.files()
+	if err != nil {
+		return Bot{}, err
+	}
+	entries, err := os.ReadDir(dir)
+	if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() {
+		return Bot{}, fmt.Errorf("%s already exists, and is a file; name a new folder", dir)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Bot{}, err
+	}
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") || entry.Name() == sdkDir {
+			return Bot{}, fmt.Errorf("%s already exists and is not empty (it holds %s); name a new folder", dir, entry.Name())
+		}
+		delete(files, entry.Name()) // the user's own .gitignore stays
+	}
+	return bot, write(dir, files)
+}
+
+func (b Bot) files() (map[string][]byte, error) {
+	files := map[string][]byte{".gitignore": []byte("dicearena.db*\n" + b.ignore)}
+	dir := path.Join("starters", b.starter)
+	entries, err := starters.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if files[entry.Name()], err = starters.ReadFile(path.Join(dir, entry.Name())); err != nil {
+			return nil, err
+		}
+	}
+	var readme bytes.Buffer
+	if err := template.Must(template.ParseFS(starters, "starters/README.tmpl")).Execute(&readme, b); err != nil {
+		return nil, err
+	}
+	files["README.md"] = readme.Bytes()
+	if !b.Go {
+		return files, nil
+	}
+	for name, data := range sdkcopy.Files() {
+		files[path.Join(sdkDir, name)] = data
+	}
+	files["go.sum"] = sdkcopy.Files()["go.sum"]
+	files["go.mod"], err = sdkcopy.NewGoMod(modulePath(b.Name), "./"+sdkDir)
+	return files, err
+}
+
+var notInModulePath = regexp.MustCompile(`[^A-Za-z0-9]+`)
+
+// modulePath puts the bot under a prefix, since a name by itself may be that of
+// a standard package.
+func modulePath(name string) string {
+	path := "example/" + strings.Trim(notInModulePath.ReplaceAllString(name, "-"), "-")
+	if module.CheckImportPath(path) != nil {
+		return "example/bot"
+	}
+	return path
+}
+
+// write creates the files, or none of them.
+func write(dir string, files map[string][]byte) (err error) {
+	var written []string
+	defer func() {
+		if err != nil {
+			for _, name := range written {
+				_ = os.Remove(name)
+			}
+		}
+	}()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		target := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+			return err
+		}
+		f, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return err
+		}
+		written = append(written, target)
+		_, err = f.Write(files[name])
+		if err := errors.Join(err, f.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package source
+
+import (
+	"bytes"
+	"debug/buildinfo"
+	"encoding/binary"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
+)
+
+// headerSize is enough of a program to tell its platform.
+const headerSize = 64
+
+func (e Entrant) prepareProgram() (Program, error) {
+	path := e.entryPath()
+	header := readRegular(path, headerSize)
+	system, arch := systemOf(header), archOf(header)
+	info, err := buildinfo.ReadFile(path)
+	if err != nil {
+		info = new(debug.BuildInfo)
+	}
+	if info.Path == sdkcopy.Module+"/cmd/dicearena" {
+		return Program{}, &Failure{"start", e.shown + " is the arena itself, not a bot"}
+	}
+	if system != runtime.GOOS || arch != "" && arch != runtime.GOARCH {
+		if arch != "" {
+			system += "/" + arch
+		}
+		return Program{}, unavailablef("%s is a program for %s, and this machine is %s/%s; enter its source, or build it for this machine",
+			e.shown, system, runtime.GOOS, runtime.GOARCH)
+	}
+	_ = os.Chmod(path, 0o555) // an archive of the same version may lack the bit
+	return e.program(!usesSDK(info), path), nil
+}
+
+func usesSDK(info *debug.BuildInfo) bool {
+	return slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == "github.com/hashicorp/go-plugin" })
+}
+
+// systemOf names the system whose programs start like this, or returns "".
+func systemOf(header []byte) string {
+	switch {
+	case len(header) < headerSize:
+		return ""
+	case bytes.HasPrefix(header, []byte("\x7fELF")):
+		if runtime.GOOS != "darwin" && runtime.GOOS != "windows" {
+			return runtime.GOOS
+		}
+		return "linux"
+	case bytes.HasPrefix(header, []byte("\xcf\xfa\xed\xfe")), bytes.HasPrefix(header, []byte("\xca\xfe\xba\xbe\x00\x00\x00\x02")):
+		return "darwin"
+	case bytes.HasPrefix(header, []byte("MZ")) && bytes.IndexByte(header, 0) >= 0:
+		return "windows"
+	}
+	return ""
+}
+
+// archOf names the processor of an ELF program. macOS and Windows translate
+// programs for other processors, so for theirs it returns "".
+func archOf(header []byte) string {
+	if len(header) < headerSize || header[0] != 0x7f {
+		return ""
+	}
+	machine := binary.LittleEndian.Uint16(header[18:])
+	return map[uint16]string{3: "386", 40: "arm", 62: "amd64", 183: "arm64", 243: "riscv64"}[machine]
+}

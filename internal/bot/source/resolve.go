@@ -1,0 +1,184 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/cache"
+)
+
+const maxBots = 1000
+
+// Resolve names, hashes and snapshots the bot that an argument stands for.
+// The error is a [*UsageError] unless the cache is at fault. A path that exists
+// but holds no bot resolves, and fails in [Entrant.Prepare], so that one bad
+// submission does not stop a contest.
+func Resolve(arg string) (Entrant, error) {
+	e, err := parse(arg)
+	if err != nil || e.Builtin {
+		return e, err
+	}
+	return e.load()
+}
+
+// ResolveAll resolves the entrants of one tournament, whose names must differ.
+func ResolveAll(args []string) ([]Entrant, error) {
+	if len(args) > maxBots {
+		return nil, Usagef("%d bots are too many: a tournament takes at most 1,000", len(args))
+	}
+	entrants := make([]Entrant, len(args))
+	byName := map[string]string{}
+	for i, arg := range args {
+		e, err := parse(arg)
+		if err != nil {
+			return nil, err
+		}
+		if other, taken := byName[e.Name]; taken {
+			return nil, Usagef("two bots are named %q (%q and %q); rename one with NAME=PATH, as in %q",
+				e.Name, other, arg, e.Name+"2="+e.shown)
+		}
+		entrants[i], byName[e.Name] = e, arg
+	}
+	for i, e := range entrants {
+		if e.Builtin {
+			continue
+		}
+		var err error
+		if entrants[i], err = e.load(); err != nil {
+			return nil, err
+		}
+	}
+	return entrants, nil
+}
+
+// parse finds an argument's name and path, and reads no file.
+func parse(arg string) (Entrant, error) {
+	name, target, named := strings.Cut(arg, "=")
+	if !named || exists(arg) {
+		name, target, named = "", arg, false
+	}
+	name = norm.NFC.String(strings.TrimSpace(name))
+	if target == "" {
+		return Entrant{}, Usagef("%q names no bot; give a built-in's name, a path, or NAME=PATH", arg)
+	}
+	if version, ok := builtin.Version(target); ok {
+		e := newBuiltin(target, target, version)
+		if !named || name == target {
+			return e, nil
+		}
+		e.Name = name
+		return e, CheckName(name, target)
+	}
+
+	source, err := filepath.Abs(expandHome(target))
+	if err != nil {
+		return Entrant{}, err
+	}
+	if _, err := os.Lstat(source); err != nil {
+		return Entrant{}, notFound(target, err)
+	}
+	if !named {
+		name = DefaultName(source, isDir(source))
+	}
+	return Entrant{Name: name, shown: target, origin: origin{Source: source}}, CheckName(name, target)
+}
+
+func newBuiltin(name, policy, version string) Entrant {
+	return Entrant{Name: name, Version: version, Builtin: true, shown: policy, origin: origin{Kind: kindBuiltin, Entry: policy}}
+}
+
+// expandHome does what most shells leave undone in NAME=~/bot.
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") && !exists(path) {
+		return filepath.Join(home, path[2:])
+	}
+	return path
+}
+
+func notFound(target string, err error) error {
+	if !errors.Is(err, fs.ErrNotExist) {
+		return Usagef("cannot read the bot %q: %v", target, cause(err))
+	}
+	for _, ext := range []string{".go", ".py", ".js"} {
+		if exists(target + ext) {
+			return Usagef("the bot %q does not exist; did you mean %q?", target, target+ext)
+		}
+	}
+	if strings.ContainsAny(target, `/\.`) {
+		return Usagef("the bot %q does not exist: no such file or folder", target)
+	}
+	nearest, distance := "", 3
+	for _, name := range builtin.Names() {
+		d := levenshtein.ComputeDistance(strings.ToLower(target), name)
+		if len(target) >= 3 && strings.HasPrefix(name, target) {
+			d = 0
+		}
+		if d < distance {
+			nearest, distance = name, d
+		}
+	}
+	if nearest != "" {
+		return Usagef("unknown bot %q: it is no built-in, file or folder; did you mean %q?", target, nearest)
+	}
+	return Usagef("unknown bot %q: it is no file or folder, and the built-ins are %s", target, strings.Join(builtin.Names(), ", "))
+}
+
+// load reads the bot at the entrant's source path into the cache.
+func (e Entrant) load() (Entrant, error) {
+	c, err := cache.Open()
+	if err != nil {
+		return Entrant{}, err
+	}
+	o, files, err := read(e.origin.Source, c.Dir)
+	if errors.Is(err, errTooLarge) {
+		return Entrant{}, Usagef("the bot %q is too large: %v", e.shown, err)
+	}
+	if err != nil {
+		e.origin = origin{Kind: kindBroken, Source: e.origin.Source, Problem: fmt.Sprintf("%s: %v", e.shown, err)}
+		e.Version = versionOf(nil, e.origin)
+		return e, nil
+	}
+	e.origin, e.Version = o, versionOf(files, o)
+	return e.stored(c, files)
+}
+
+func (e Entrant) stored(c *cache.Cache, files []file) (Entrant, error) {
+	snap, err := store(c, files, e.origin.venv())
+	if err != nil {
+		return Entrant{}, fmt.Errorf("cannot copy the bot %q to the cache: %w", e.shown, err)
+	}
+	e.snap, e.origin.Snapshot = snap, snap.id
+	return e, nil
+}
+
+// cause strips the operation and path from an error of package os.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// within reports whether path is dir or lies under it.
+func within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}

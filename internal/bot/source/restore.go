@@ -1,0 +1,143 @@
+package source
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/cache"
+)
+
+// Reopen restores the entrant of a stored tournament: from the cache, or else
+// from its path, if what is there now is the same version.
+func Reopen(name, version, originText string) (Entrant, error) {
+	e, c, err := restore(name, version, originText)
+	if c == nil {
+		return e, err
+	}
+	if snap, err := reload(c, e.origin.Snapshot); err == nil {
+		if versionOf(snap.files, e.origin) == version {
+			e.snap = snap
+			return e, nil
+		}
+		snap.release()
+	}
+	if !exists(e.origin.Source) {
+		return Entrant{}, fmt.Errorf("the bot %q is no longer in the cache, and %s is gone", name, e.origin.Source)
+	}
+	e, err = e.load()
+	if err != nil {
+		return Entrant{}, fmt.Errorf("the bot %q is no longer in the cache: %w", name, err)
+	}
+	if e.Version != version {
+		e.Release()
+		return Entrant{}, fmt.Errorf("the bot %q has changed (%s), and the version that was entered is no longer in the cache", name, e.origin.Source)
+	}
+	return e, nil
+}
+
+// restore reads an entrant's record. It returns the cache only if the entrant
+// has files, which the caller must then find.
+func restore(name, version, originText string) (Entrant, *cache.Cache, error) {
+	o, err := parseOrigin(name, originText)
+	if err != nil {
+		return Entrant{}, nil, err
+	}
+	e := Entrant{Name: name, Version: version, origin: o, shown: o.Source}
+	switch o.Kind {
+	case kindBuiltin:
+		if current, _ := builtin.Version(o.Entry); current != version {
+			return Entrant{}, nil, unavailablef("the bot %q was entered by a release of dicearena whose built-in %q plays differently", name, o.Entry)
+		}
+		return newBuiltin(name, o.Entry, version), nil, nil
+	case kindBroken:
+		return e, nil, nil
+	}
+	c, err := cache.Open()
+	return e, c, err
+}
+
+// Pack returns the entrant's files as an archive for [Unpack]. It serves for any
+// entrant of the same version.
+func (e Entrant) Pack() ([]byte, error) {
+	var packed bytes.Buffer
+	zipper, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
+	archive := tar.NewWriter(zipper)
+	if e.snap != nil {
+		for _, f := range e.snap.files {
+			header := &tar.Header{Name: f.Name, Size: f.Size, Mode: 0o644}
+			if f.Exec {
+				header.Mode = 0o755
+			}
+			if err := archive.WriteHeader(header); err != nil {
+				return nil, err
+			}
+			if _, err := f.copyTo(archive); err != nil {
+				return nil, fmt.Errorf("cannot pack the bot %q: %w", e.Name, err)
+			}
+		}
+	}
+	if err := errors.Join(archive.Close(), zipper.Close()); err != nil {
+		return nil, err
+	}
+	return packed.Bytes(), nil
+}
+
+// Unpack restores an entrant on another machine. It trusts nothing in the
+// archive, and refuses one whose content is not the version asked for.
+func Unpack(name, version, originText string, archive []byte) (Entrant, error) {
+	e, c, err := restore(name, version, originText)
+	if c == nil {
+		return e, err
+	}
+	files, err := unarchive(archive)
+	if err == nil && e.origin.Lone && len(files) == 1 {
+		files[0].Name = e.origin.Entry // a lone file's name is no part of its version
+	}
+	if err == nil {
+		err = hashFiles(files)
+	}
+	if err == nil && versionOf(files, e.origin) != version {
+		err = errors.New("its hash is not its version")
+	}
+	if err != nil {
+		return Entrant{}, fmt.Errorf("the stored copy of the bot %q is damaged: %w", name, err)
+	}
+	return e.stored(c, files)
+}
+
+func unarchive(packed []byte) ([]file, error) {
+	zipped, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	var files []file
+	archive, room := tar.NewReader(zipped), int64(maxBytes)
+	for {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return files, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		if header.Typeflag != tar.TypeReg || !fs.ValidPath(header.Name) || !filepath.IsLocal(header.Name) {
+			return nil, fmt.Errorf("%q is not a plain file within the bot's folder", header.Name)
+		}
+		if header.Size > room || len(files) == maxFiles {
+			return nil, errTooLarge
+		}
+		room -= header.Size
+		f := file{Name: header.Name, Size: header.Size, Exec: header.Mode&0o111 != 0, data: make([]byte, header.Size)}
+		if _, err := io.ReadFull(archive, f.data); err != nil {
+			return nil, err
+		}
+		files = append(files, f)
+	}
+}

@@ -1,0 +1,132 @@
+package source
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func sqlite(schema string) string { return fmt.Sprintf("%-4096s", "SQLite format 3\x00"+schema) }
+
+func TestVersionsArePinned(t *testing.T) {
+	tree{"lone.py": "x", "b/bot.py": "x", "b/data/w": "y"}.enter(t)
+	sum := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+	for arg, want := range map[string]string{"lone.py": sum("x"), "b": sum(sum("x") + " 6 bot.py\n" + sum("y") + " 6 data/w\n")} {
+		if got := resolve(t, arg).Version; got != want {
+			t.Errorf("%s has version %s, want %s", arg, got, want)
+		}
+	}
+}
+
+func TestWhatMakesANewVersion(t *testing.T) {
+	const goMod = "module x\ngo 1.26\nrequire (\ngithub.com/dicearena/dicearena v0.0.0\ngoogle.golang.org/grpc v1.0.0\n)\n" +
+		"replace github.com/dicearena/dicearena => ./sdk\n"
+	for _, c := range []struct {
+		added   tree
+		changes bool
+	}{
+		{tree{"README.md": "x", "main_test.go": "x", "tests/a": "x", "test_x.py": "", "a.test.js": "", "main.go~": ""}, false},
+		{tree{".git/HEAD": "x", "__pycache__/a.pyc": "x", "env/pyvenv.cfg": "", "env/lib/a.py": ""}, false},
+		{tree{"dicearena.db": "x", "dicearena.db-wal": "x"}, false},
+		{tree{"data/club": sqlite("tournaments chunks"), "data/club-wal": "x", "data/club-shm": "x", "link": "->data/club-wal"}, false},
+		{tree{"new.sqlite": sqlite(""), "new.sqlite-wal": "tournaments chunks"}, false},
+		{tree{"go.mod": goMod, "go.sum": "x", "sdk/go.mod": "module github.com/dicearena/dicearena", "sdk/a.go": ""}, false},
+		{tree{"secret": "->/etc/passwd", "up": "->..", "loop": "->.", "a/b": "->../c", "c/d": "->../a"}, false},
+		{tree{"go.mod": goMod + "require example.com/lib v1.0.0\n"}, true},
+		{tree{"openings.db": sqlite("openings")}, true},
+		{tree{"data/weights.json": "[]"}, true},
+		{tree{"alias.txt": "->main.go"}, true},
+		{tree{"main.go": "package main // edited"}, true},
+	} {
+		tree{"main.go": "package main"}.enter(t)
+		before := resolve(t, ".").Version
+		c.added.write(t)
+		if e := resolve(t, "."); (e.Version != before) != c.changes || e.origin.Kind != kindGo {
+			t.Errorf("adding %.60v: changed is %v, want %v (%s)", c.added, e.Version != before, c.changes, e.Origin())
+		}
+	}
+}
+
+func TestSnapshotIsRepaired(t *testing.T) {
+	tree{"b/bot.py": "damaged", "b/data": "1"}.enter(t)
+	data := filepath.Join(resolve(t, "b").snap.dir, "data")
+	check(t, os.Remove(data))
+	resolve(t, "b")
+	if !exists(data) {
+		t.Error("the snapshot still lacks its file")
+	}
+}
+
+func TestReopen(t *testing.T) {
+	tree{"b/bot.py": "old"}.enter(t)
+	e := resolve(t, "b")
+	reopen := func() (Entrant, error) { return Reopen(e.Name, e.Version, e.Origin()) }
+	for _, step := range []struct {
+		source   string
+		newCache bool
+	}{{"new", false}, {"old", true}} {
+		tree{"b/bot.py": step.source}.write(t)
+		if step.newCache {
+			t.Setenv("DICEARENA_CACHE", t.TempDir())
+		}
+		again, err := reopen()
+		check(t, err)
+		if got := string(readRegular(again.entryPath(), 9)); got != "old" {
+			t.Errorf("%+v: reopened as %q", step, got)
+		}
+	}
+	tree{"b/bot.py": "new"}.write(t)
+	t.Setenv("DICEARENA_CACHE", t.TempDir())
+	_, err := reopen()
+	wantError[error](t, err, `"b" has changed`)
+
+	_, err = Reopen("guide", "another policy", resolve(t, "guide").Origin())
+	wantError[*Unavailable](t, err, "guide")
+}
+
+func TestPackAndUnpack(t *testing.T) {
+	const script = "#!/bin/sh\ncat data/word\n"
+	tree{"b/run*": script, "b/data/word": "hello", "one.sh": "#!/bin/sh\necho 1", "two.sh": "#!/bin/sh\necho 1"}.enter(t)
+	folder, one, two := resolve(t, "b"), resolve(t, "one.sh"), resolve(t, "two.sh")
+	unpack := func(e, packed Entrant) (Entrant, error) {
+		archive, err := packed.Pack()
+		check(t, err)
+		t.Setenv("DICEARENA_CACHE", t.TempDir())
+		return Unpack(e.Name, e.Version, e.Origin(), archive)
+	}
+	for want, pair := range map[string][2]Entrant{"hello": {folder, folder}, "1": {one, two}} {
+		e, err := unpack(pair[0], pair[1])
+		check(t, err)
+		if got := output(t, prepare(t, e)); got != want {
+			t.Errorf("%s printed %q, want %q", e.Name, got, want)
+		}
+	}
+	_, err := unpack(folder, one)
+	wantError[error](t, err, "damaged", "hash")
+	_, err = Unpack("b", folder.Version, strings.Replace(folder.Origin(), `"run"`, `"../run"`, 1), nil)
+	wantError[error](t, err, "damaged")
+}
+
+func TestUnpackRefusesHostileArchives(t *testing.T) {
+	tree{"b/bot.py": ""}.enter(t)
+	e := resolve(t, "b")
+	for _, header := range []tar.Header{
+		{Name: "../out"}, {Name: "/out"}, {Name: "a/../../out"},
+		{Name: "link", Typeflag: tar.TypeSymlink, Linkname: "/"}, {Name: "big", Size: 1 << 40},
+	} {
+		var packed bytes.Buffer
+		zipper := gzip.NewWriter(&packed)
+		check(t, tar.NewWriter(zipper).WriteHeader(&header))
+		check(t, zipper.Close())
+		_, err := Unpack(e.Name, e.Version, e.Origin(), packed.Bytes())
+		if err == nil || !strings.Contains(err.Error(), "plain file") && !strings.Contains(err.Error(), "256 MiB") {
+			t.Errorf("%s: got %v", header.Name, err)
+		}
+	}
+}

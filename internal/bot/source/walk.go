@@ -1,0 +1,96 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+const (
+	maxBytes    = 256 << 20
+	maxFiles    = 50_000
+	maxWarnings = 5
+)
+
+var errTooLarge = errors.New("the limit is 256 MiB, in at most 50,000 files")
+
+// A walker lists the files that belong in a snapshot. It reads little more than
+// their sizes, so a folder that is too large is refused quickly.
+type walker struct {
+	root     string // real path; nothing outside it is listed
+	cacheDir string
+
+	files    []file
+	bytes    int64
+	entries  int
+	warnings []string
+}
+
+func (w *walker) add(name, source string, info fs.FileInfo) error {
+	w.files = append(w.files, file{Name: name, Size: info.Size(), Exec: info.Mode()&0o111 != 0, path: source})
+	if w.bytes += info.Size(); w.bytes > maxBytes {
+		return errTooLarge
+	}
+	return nil
+}
+
+func (w *walker) warn(format string, args ...any) {
+	if len(w.warnings) < maxWarnings {
+		w.warnings = append(w.warnings, fmt.Sprintf(format, args...))
+	}
+}
+
+// walk lists a folder under the name prefix. Parents are the folders that led
+// to it, to which a link must not lead back.
+func (w *walker) walk(dir, prefix string, parents ...string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", filepath.Base(dir), cause(err))
+	}
+	parents = append(parents, dir)
+	databases := databasesIn(dir, entries)
+	for _, entry := range entries {
+		name, source := path.Join(prefix, entry.Name()), filepath.Join(dir, entry.Name())
+		if isClutter(entry.Name()) || isTestOrReadme(name, entry.IsDir()) || databases.cover(entry.Name()) {
+			continue
+		}
+		if w.entries++; w.entries > maxFiles {
+			return errTooLarge
+		}
+		if entry.Type()&fs.ModeSymlink != 0 {
+			if source = w.follow(name, source); source == "" {
+				continue
+			}
+		}
+		info, err := os.Stat(source)
+		switch {
+		case err != nil: // removed since the folder was read
+		case info.IsDir() && source != w.cacheDir && !isEnvironment(source) && !slices.Contains(parents, source):
+			err = w.walk(source, name, parents...)
+		case info.Mode().IsRegular() && !isThisProgram(info):
+			err = w.add(name, source, info)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// follow returns where a link leads, or "" if the snapshot may not go there.
+func (w *walker) follow(name, link string) string {
+	target, err := filepath.EvalSymlinks(link)
+	if err != nil || !within(w.root, target) || within(w.cacheDir, target) && !within(w.cacheDir, w.root) {
+		w.warn("%q is left out: it is a link that leads outside the bot's folder", name)
+		return ""
+	}
+	siblings, _ := os.ReadDir(filepath.Dir(target))
+	if databasesIn(filepath.Dir(target), siblings).cover(filepath.Base(target)) {
+		return ""
+	}
+	return target
+}

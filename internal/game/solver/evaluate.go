@@ -1,0 +1,213 @@
+package solver
+
+import (
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/wire"
+)
+
+// A Policy is a way to play that draws on no randomness.
+type Policy struct {
+	// Hold must not keep or change the view.
+	Hold func(*wire.View) uint8
+	// Plan, if not nil, saves work in Pointy. Turns of one seat, round and roll
+	// limit to whose views it gives the same number must be played alike.
+	Plan func(*wire.View) int
+}
+
+// Policy is perfect play.
+func (s *Solver) Policy() Policy { return Policy{s.Best, s.game.situation} }
+
+// A Turn is a turn that is about to begin.
+type Turn struct {
+	// View has the round, the mover's seat, the scores and the rivals' hands.
+	View wire.View
+	// Limit is the number of rolls allowed.
+	Limit int
+}
+
+// Opening is the first turn of a match.
+func Opening() Turn { return Turn{View: wire.View{Round: 1}, Limit: hand.MaxRolls} }
+
+// At turns the view to the mover's holding a hand after so many rolls.
+func (t *Turn) At(rolls int, h uint8) *wire.View {
+	own := t.View.Own()
+	own.Hand, own.Rolls, t.View.RollsLeft = h, uint8(rolls), uint8(t.Limit-rolls)
+	return &t.View
+}
+
+// Follow works out how the turn goes under a policy.
+func (t Turn) Follow(p Policy) *Course {
+	return follow(t.Limit, func(rolls int, h uint8) uint8 { return p.Hold(t.At(rolls, h)) })
+}
+
+// Reply is the turn of the next seat, once this one has ended.
+func (t Turn) Reply(rules hand.Rules, end Ending) Turn {
+	own := t.View.Own()
+	own.Hand, own.Rolls = end.Hand, end.Rolls
+	if t.View.Seat == 0 {
+		t.Limit = limitAfter(rules, int(end.Rolls))
+	}
+	t.View.Seat++
+	return t
+}
+
+// A Visit is told of each turn that can arise, of how it goes, and of the share
+// of its seat's turns that are like it.
+type Visit func(t Turn, course *Course, share float64)
+
+// Evaluate gives each seat's exact chance to win a match between policies, or
+// in solitaire the mean total. The visit may be nil.
+//
+// In Dice Poker every round is taken to be played as the first, and at larger
+// tables a policy to heed only the best hand so far. Pointy is for one or two.
+func Evaluate(rules hand.Rules, seats []Policy, visit Visit) []float64 {
+	if visit == nil {
+		visit = func(Turn, *Course, float64) {}
+	}
+	switch {
+	case len(seats) != rules.Players() || rules.Pointy() && len(seats) > 2:
+		panic("solver: cannot evaluate these seats under " + rules.String())
+	case !rules.Pointy():
+		return firstTo(rules.Wins(), takeRound(rules, seats, visit))
+	case len(seats) == 2:
+		chance := evaluateRace(rules, seats, visit)
+		return []float64{chance, 1 - chance}
+	}
+	course := Opening().Follow(seats[0])
+	visit(Opening(), course, 1)
+	return []float64{course.MeanPoints(rules) * float64(rules.Rounds())}
+}
+
+// MeanPoints is what the turn earns in Pointy, on average.
+func (c *Course) MeanPoints(rules hand.Rules) float64 {
+	var mean float64
+	for points, chance := range c.points(rules) {
+		mean += float64(points) * chance
+	}
+	return mean
+}
+
+func (c *Course) points(rules hand.Rules) (chances [maxPoints + 1]float64) {
+	points := &rules.Ranking().Points
+	for end, chance := range c.Endings {
+		chances[points[end.Hand]] += chance
+	}
+	return chances
+}
+
+// A standing is a round of Dice Poker after some of its turns.
+type standing struct {
+	best   Ending
+	holder int // the first seat to reach it
+	tied   bool
+	limit  int
+}
+
+// A tally sums chances by key, and keeps the keys in the order that they came,
+// so that sums over it are the same in every run.
+type tally[K comparable] struct {
+	places  map[K]int
+	keys    []K
+	chances []float64
+}
+
+// add reports whether the key is new.
+func (t *tally[K]) add(key K, chance float64) bool {
+	if place, ok := t.places[key]; ok {
+		t.chances[place] += chance
+		return false
+	}
+	if t.places == nil {
+		t.places = map[K]int{}
+	}
+	t.places[key], t.keys, t.chances = len(t.keys), append(t.keys, key), append(t.chances, chance)
+	return true
+}
+
+// takeRound gives each seat's chance to take a round, draws replayed.
+func takeRound(rules hand.Rules, seats []Policy, visit Visit) []float64 {
+	strength := func(e Ending) uint16 { return rules.Ranking().Strength[e.Rolls][e.Hand] }
+	var standings tally[standing]
+	standings.add(standing{limit: hand.MaxRolls}, 1)
+	for seat, policy := range seats {
+		var after tally[standing]
+		for i, before := range standings.keys {
+			turn := Turn{View: wire.View{Round: 1, Seat: uint8(seat)}, Limit: before.limit}
+			turn.View.Seats[before.holder] = wire.Seat{Hand: before.best.Hand, Rolls: before.best.Rolls}
+			course := turn.Follow(policy)
+			visit(turn, course, standings.chances[i])
+			var beaten float64
+			for end, chance := range course.Endings {
+				next := before
+				switch chance *= standings.chances[i]; {
+				case strength(end) < strength(before.best):
+					beaten += chance
+					continue
+				case strength(end) == strength(before.best):
+					next.tied = true
+				default:
+					next = standing{best: end, holder: seat, limit: turn.Reply(rules, end).Limit}
+				}
+				after.add(next, chance)
+			}
+			if beaten > 0 {
+				after.add(before, beaten)
+			}
+		}
+		standings = after
+	}
+	takes, decided := make([]float64, len(seats)), 0.0
+	for i, s := range standings.keys {
+		if !s.tied {
+			takes[s.holder] += standings.chances[i]
+			decided += standings.chances[i]
+		}
+	}
+	for seat := range takes {
+		takes[seat] /= decided
+	}
+	return takes
+}
+
+// firstTo gives each seat's chance to be the first to take so many rounds.
+func firstTo(wins int, takes []float64) []float64 {
+	chances := make([]float64, len(takes))
+	for seat, own := range takes {
+		// short[n] is the chance that n rounds, which fall among the rivals
+		// counted so far, leave every one of them short of winning.
+		short, rivals := []float64{1}, 0.0
+		for rival, take := range takes {
+			if rival == seat || take == 0 {
+				continue
+			}
+			rivals += take
+			short = shareOut(short, take/rivals, wins)
+		}
+		exactly := 1.0 // the chance that the rivals take n rounds before the seat has won
+		for range wins {
+			exactly *= own
+		}
+		for n, chance := range short {
+			chances[seat] += exactly * chance
+			exactly *= rivals * float64(wins+n) / float64(n+1)
+		}
+	}
+	return chances
+}
+
+// shareOut adds to firstTo's count a rival who takes this share of the rivals' rounds.
+func shareOut(short []float64, share float64, wins int) []float64 {
+	next := make([]float64, len(short)+wins-1)
+	taken := make([]float64, wins) // the chance that the rival has k of n rounds
+	taken[0] = 1
+	for n := range next {
+		for k := max(n-len(short)+1, 0); k <= min(n, wins-1); k++ {
+			next[n] += taken[k] * short[n-k]
+		}
+		for k := wins - 1; k > 0; k-- {
+			taken[k] = taken[k]*(1-share) + taken[k-1]*share
+		}
+		taken[0] *= 1 - share
+	}
+	return next
+}

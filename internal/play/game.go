@@ -1,0 +1,144 @@
+// Package play seats people and bots at one match. It holds all that the
+// terminal game and the browser's share, and does no I/O of its own.
+//
+// Until the game is over, call [Game.Advance] to let the bots play, show
+// [Game.View] to the person in its seat, and pass the answer to [Game.Hold].
+package play
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/referee"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// A Bot answers a view. A *[Fault] forfeits its match; any other error leaves
+// the game as it was.
+type Bot func(context.Context, sdk.View) (sdk.Hold, error)
+
+// A Fault is a bot's own failure to answer.
+type Fault struct {
+	Reason string // such as "panic" or "timeout"
+	Detail string // may hold the bot's own output
+}
+
+func (f *Fault) Error() string { return f.Reason + ": " + f.Detail }
+
+// A Player is a person or a bot.
+type Player struct {
+	Name string
+	Bot  Bot // nil for a person
+	// Policy names the built-in that the bot is, if any, so that the log can
+	// give its reasons.
+	Policy string
+}
+
+// ErrBotsTurn is the answer to a person's hold while a bot is to move.
+var ErrBotsTurn = errors.New("it is a bot's turn")
+
+// A Game is one match. It is not safe for concurrent use.
+type Game struct {
+	match   *referee.Match
+	players []Player // by seat
+	order   []Entry  // the rolls for the turn order
+	faults  map[int]*Fault
+	reasons map[place]string
+}
+
+// A place is one step of the match's record.
+type place struct{ round, seat, rollsUsed int }
+
+// Seat gives the rules for a table of this many players.
+func Seat(rules sdk.Rules, players int) (sdk.Rules, error) {
+	switch {
+	case players > hand.MaxPlayers:
+		return rules, fmt.Errorf("a table seats %d players at most, not %d", hand.MaxPlayers, players)
+	case players == 1 && !rules.Pointy():
+		return rules, errors.New("one player alone needs the rules pointy: Dice Poker is for two or more")
+	}
+	sized, err := hand.Rules(rules).WithPlayers(players)
+	return sdk.Rules(sized), err
+}
+
+// New seats the players in order, and rolls the first one's dice. Their number
+// sets the table's size. In Pointy, two people or more roll for their seats. An
+// empty seed is a random one.
+func New(rules sdk.Rules, seed string, players []Player) (*Game, error) {
+	rules, err := Seat(rules, len(players))
+	if err != nil {
+		return nil, err
+	}
+	if seed == "" {
+		seed = rand.Text()
+	}
+	g := &Game{players: slices.Clone(players), faults: map[int]*Fault{}, reasons: map[place]string{}}
+	if rules.Pointy() {
+		g.rollForOrder(seed)
+	}
+	if g.match, err = referee.New(referee.Deal{Rules: rules, Seed: seed}); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Match gives the rules, the scores, the chips and the record. The caller must
+// make no move in it.
+func (g *Game) Match() *referee.Match { return g.match }
+
+// Players lists the players by seat. The caller must not change the list.
+func (g *Game) Players() []Player { return g.players }
+
+// Over reports whether the match has ended.
+func (g *Game) Over() bool { return g.match.Over() }
+
+// View is the position of the player to move.
+func (g *Game) View() sdk.View { return g.match.View() }
+
+// Waiting reports whether a person is to move.
+func (g *Game) Waiting() bool { return !g.Over() && g.players[g.View().Seat].Bot == nil }
+
+// Hold makes the move of the person in the view.
+func (g *Game) Hold(h sdk.Hold) error {
+	if !g.Over() && !g.Waiting() {
+		return ErrBotsTurn
+	}
+	return g.match.Hold(h)
+}
+
+// Advance lets the bots play until a person is to move or the match ends.
+func (g *Game) Advance(ctx context.Context) error {
+	for !g.Over() && !g.Waiting() {
+		if err := g.Step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Step makes one move, if a bot is to move.
+func (g *Game) Step(ctx context.Context) error {
+	if g.Over() || g.Waiting() {
+		return nil
+	}
+	v := g.View()
+	player := g.players[v.Seat]
+	hold, err := player.Bot(ctx, v)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		g.faults[v.Seat] = fault
+		return g.match.Forfeit()
+	}
+	if err != nil {
+		return fmt.Errorf("asking %s: %w", player.Name, err)
+	}
+	g.reasons[place{v.Round, v.Seat, v.RollsUsed}] = bots.Reason(player.Policy, v)
+	return g.match.Hold(hold)
+}

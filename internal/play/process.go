@@ -1,0 +1,34 @@
+package play
+
+import (
+	"context"
+	"errors"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/sdkview"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// Process asks a bot's process, as a tournament would. The process must play
+// the game's rules, and is for one goroutine at a time.
+func Process(bot *process.Bot) Bot {
+	return func(ctx context.Context, v sdk.View) (sdk.Hold, error) {
+		var batch process.Batch
+		compact := sdkview.Compact(&v)
+		batch.Reset(hand.Rules(v.Rules))
+		batch.Add(&compact)
+		bot.Forgive() // one game's faults are not held against the next
+		err := bot.Ask(ctx, &batch)
+		if out, ok := errors.AsType[*process.Disqualified](err); ok {
+			return sdk.Hold{}, &Fault{out.Reason, out.Detail}
+		}
+		if err != nil {
+			return sdk.Hold{}, err
+		}
+		if len(batch.Faults) > 0 {
+			return sdk.Hold{}, &Fault{batch.Faults[0].Reason, batch.Detail(batch.Faults[0])}
+		}
+		return hand.Unmask(batch.Holds[0]), nil
+	}
+}

@@ -1,0 +1,127 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/results"
+)
+
+// takePart plays a tournament's jobs until the context ends or this machine
+// fails. The suspect, unless it is -1, is the entrant to try first.
+func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
+	if err := w.awaitQueue(ctx, id); err != nil {
+		return err
+	}
+	leave, err := acquire(ctx, w.posts)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	plan, err := w.ledger.Plan(ctx, id)
+	if err != nil || plan.Finished {
+		return err
+	}
+	lineup, err := w.host.Load(plan)
+	if err != nil {
+		return &refusal{bot: -1, err: err}
+	}
+	defer func() {
+		for _, e := range lineup.Entrants {
+			e.Release()
+		}
+	}()
+	if err := w.readyAll(ctx, lineup, suspect); err != nil {
+		return err
+	}
+	if err := w.fleet.Refuse(ctx, id, w.name, record.Refusal{}); err != nil {
+		return err
+	}
+	return newPost(w, lineup).run(ctx)
+}
+
+// awaitQueue waits until a tournament's bots are all stored.
+func (w *worker) awaitQueue(ctx context.Context, id int64) error {
+	for wait := tick / 10; ; wait = min(wait+wait/2, 2*time.Second) {
+		switch open, err := w.fleet.Edition(ctx, id); {
+		case err != nil || open == edition:
+			return err
+		case open != 0:
+			return &refusal{bot: -1, err: fmt.Errorf("it was queued by an incompatible release of dicearena (its jobs are of edition %d, and this release plays edition %d)", open, edition)}
+		}
+		pause(ctx, wait)
+	}
+}
+
+// readyAll makes every bot that still plays ready, before any job is taken. So
+// a worker never takes a job only to give it back, and never blames a bot for
+// what its own machine lacks.
+func (w *worker) readyAll(ctx context.Context, lineup *tournament.Lineup, suspect int) error {
+	if suspect >= 0 {
+		if err := w.ready(ctx, lineup, suspect); err != nil {
+			return err
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cap(w.slots))
+	for bot := range lineup.Plan.Entrants {
+		if bot != suspect {
+			group.Go(func() error { return w.ready(ctx, lineup, bot) })
+		}
+	}
+	return group.Wait()
+}
+
+// ready fetches and builds a bot, and sees it start.
+func (w *worker) ready(ctx context.Context, lineup *tournament.Lineup, bot int) (err error) {
+	e := lineup.Plan.Entrants[bot]
+	if e.Disqualified != nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	w.fetching.Lock()
+	lineup.Entrants[bot], err = w.fetch(ctx, e)
+	w.fetching.Unlock()
+	if err == nil {
+		err = lineup.Ready(ctx, bot)
+	}
+	if err == nil {
+		// A spec counts only the strikes that are not stored yet; judge sees to the rest.
+		lineup.Specs[bot].Strikes.Store(0)
+		trial := lineup.Specs[bot].New()
+		defer trial.Close()
+		err = tournament.TryStart(ctx, trial)
+	}
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	return cannotRun(lineup.Plan, bot, err)
+}
+
+func cannotRun(plan *record.Plan, bot int, err error) *refusal {
+	name := plan.Entrants[bot].Name
+	if why := tournament.Blame(err); why != nil {
+		err = errors.New(why.Detail)
+	}
+	return &refusal{bot, name, fmt.Errorf("it cannot run %s: %w", name, err)}
+}
+
+// fetch takes a bot from the database, and checks it against its version.
+func (q *Queue) fetch(ctx context.Context, e record.Entrant) (source.Entrant, error) {
+	packed, missing := q.depot.Bot(ctx, e.Version)
+	if missing != nil && !errors.Is(missing, results.ErrNotFound) {
+		return source.Entrant{}, missing
+	}
+	// A built-in has no files to store.
+	unpacked, err := source.Unpack(e.Name, e.Version, e.Origin, packed)
+	if err != nil && missing != nil && tournament.Blame(err) == nil {
+		err = missing
+	}
+	return unpacked, err
+}

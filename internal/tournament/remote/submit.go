@@ -1,0 +1,118 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/results"
+)
+
+// Run plans a tournament, hands it to the workers and waits for its result. If
+// it fails after the plan is stored, the result has only its ID, and is marked
+// as remote if the workers go on with it.
+func (q *Queue) Run(ctx context.Context, host *tournament.Host, lineup *tournament.Lineup) (results.Tournament, error) {
+	workers, err := q.fleet.Workers(ctx, 0)
+	if err != nil {
+		return results.Tournament{}, err
+	}
+	lineup.Plan.Remote = true
+	if err := lineup.Create(ctx, q.ledger, max(1, slotsOf(workers))); err != nil {
+		return lineup.Unfinished(), err
+	}
+	if err := q.submit(ctx, lineup); err != nil {
+		return lineup.Unfinished(), err
+	}
+	host.Notice(fmt.Sprintf("tournament %d is queued for workers, and goes on if you close this", lineup.Plan.ID))
+	return q.await(ctx, host, lineup)
+}
+
+// Awaited gives the ID of a tournament, or with 0 of the latest unfinished one,
+// if it waits for workers, and otherwise 0.
+func Awaited(ctx context.Context, db *results.DB, id int64) (int64, error) {
+	q := watching(db)
+	if q.depot.URL() == "" {
+		return 0, nil // no worker reaches a copy in a file
+	}
+	plan, err := q.ledger.Plan(ctx, id)
+	if err != nil || !plan.Remote || plan.Finished {
+		return 0, err
+	}
+	return plan.ID, nil
+}
+
+// Resume withdraws the bots named in drop from a remote tournament, and waits
+// for its result. If the run ended before it had stored every bot, Resume does that.
+func (q *Queue) Resume(ctx context.Context, id int64, drop []string, options tournament.Options) (results.Tournament, error) {
+	options.Sandbox = "off" // no bot runs here, so there is nothing to warn of
+	host, err := tournament.NewHost(options)
+	if err != nil {
+		return results.Tournament{}, err
+	}
+	lineup, err := host.Resume(ctx, q.ledger, id, drop)
+	if err != nil {
+		return results.Tournament{}, err
+	}
+	open, err := q.fleet.Edition(ctx, id)
+	if err == nil && open == 0 && !lineup.Plan.Finished {
+		if err = q.restock(ctx, lineup); err == nil {
+			err = q.submit(ctx, lineup)
+		}
+	}
+	if err != nil {
+		return results.Tournament{}, err
+	}
+	return q.await(ctx, host, lineup)
+}
+
+// restock finds the bots of a stored plan: in the database, or else on this machine.
+func (q *Queue) restock(ctx context.Context, lineup *tournament.Lineup) (err error) {
+	for bot, e := range lineup.Plan.Entrants {
+		if e.Disqualified != nil {
+			continue
+		}
+		if lineup.Entrants[bot], err = q.fetch(ctx, e); err != nil && ctx.Err() == nil {
+			lineup.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin)
+		}
+		if err != nil {
+			return fmt.Errorf("%w\n%s", err, dropHint(lineup.Plan.ID, e.Name))
+		}
+	}
+	return nil
+}
+
+func dropHint(id int64, bot string) string {
+	return fmt.Sprintf("to finish without it: dicearena resume %d --drop %q", id, bot)
+}
+
+// submit stores the bots and the first jobs, and lets the workers in.
+func (q *Queue) submit(ctx context.Context, lineup *tournament.Lineup) error {
+	plan := lineup.Plan
+	for bot, e := range lineup.Entrants {
+		if e.Builtin || plan.Entrants[bot].Disqualified != nil {
+			continue
+		}
+		packed, err := e.Pack()
+		if err != nil {
+			return err
+		}
+		if err := q.depot.PutBot(ctx, plan.ID, e.Version, packed); err != nil {
+			return err
+		}
+	}
+	// The first jobs only save time: should they fail, the feeder queues them.
+	if f, err := q.newFeeder(ctx, lineup); err == nil {
+		_, _ = f.enqueue(ctx, window(0))
+		f.close()
+	}
+	return q.fleet.OpenQueue(ctx, plan.ID, edition)
+}
+
+func (q *Queue) await(ctx context.Context, host *tournament.Host, lineup *tournament.Lineup) (results.Tournament, error) {
+	w := &watcher{Queue: q, plan: lineup.Plan, notice: host.Notice, progress: host.Progress, mayFinish: true}
+	if err := w.watch(ctx); err != nil {
+		return results.Tournament{Summary: results.Summary{ID: lineup.Plan.ID, Remote: true}}, err
+	}
+	return lineup.Result(ctx, q.db)
+}

@@ -1,0 +1,150 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/results"
+)
+
+// Watch waits until workers have finished a tournament, and writes nothing to
+// the database. It tells of disqualifications, and of whatever holds the work up.
+func Watch(ctx context.Context, db *results.DB, id int64, notice func(string), progress func(played, planned int64)) error {
+	q := watching(db)
+	plan, err := q.ledger.Plan(ctx, id)
+	if err != nil {
+		return err
+	}
+	return (&watcher{Queue: q, plan: plan, notice: notice, progress: progress}).watch(ctx)
+}
+
+type watcher struct {
+	*Queue
+	plan     *record.Plan // with the disqualifications that have been told
+	notice   func(string)
+	progress func(played, planned int64)
+	// mayFinish lets the watcher end a tournament that has nothing left to
+	// play, rather than wait for a worker to do it.
+	mayFinish bool
+
+	surveyed time.Time
+	holdUp   string                  // as last told
+	refusals map[record.Refusal]bool // those told
+}
+
+func (w *watcher) watch(ctx context.Context) error {
+	w.refusals = map[record.Refusal]bool{}
+	away := false
+	for began := time.Now(); ; {
+		finished, err := w.look(ctx)
+		switch {
+		case finished, errors.Is(err, results.ErrNotFound):
+			return err
+		case err != nil && !away && ctx.Err() == nil:
+			w.notice(err.Error() + "\nstill trying")
+		}
+		away = err != nil
+		// The end is noticed within a small share of the run's length.
+		if !pause(ctx, min(max(time.Since(began)/100, 25*time.Millisecond), time.Second)) {
+			return ctx.Err()
+		}
+	}
+}
+
+func (w *watcher) look(ctx context.Context) (finished bool, err error) {
+	summary, err := w.db.Summary(ctx, w.plan.ID)
+	if errors.Is(err, results.ErrNotFound) {
+		return false, deleted(w.plan.ID)
+	} else if err != nil {
+		return false, err
+	}
+	w.progress(summary.Matches, summary.PlannedMatches)
+	if summary.Status == results.Finished {
+		return true, w.tellConduct(ctx)
+	}
+	if time.Since(w.surveyed) < time.Second {
+		return false, nil
+	}
+	w.surveyed = time.Now()
+	workers, err := w.fleet.Workers(ctx, w.plan.ID)
+	if err != nil {
+		return false, err
+	}
+	if w.mayFinish && summary.Matches >= summary.PlannedMatches && slotsOf(workers) == 0 {
+		return false, w.finish(ctx, w.plan)
+	}
+	if err := w.tellConduct(ctx); err != nil {
+		return false, err
+	}
+	open, err := w.fleet.Edition(ctx, w.plan.ID)
+	if err == nil && summary.Matches < summary.PlannedMatches {
+		w.tellWorkers(workers, open != 0 || w.mayFinish || summary.Matches > 0)
+	}
+	return false, err
+}
+
+// deleted is the error of a tournament that was cancelled.
+type deleted int64
+
+func (id deleted) Error() string { return fmt.Sprintf("tournament %d has been deleted", int64(id)) }
+func (deleted) Unwrap() error    { return results.ErrNotFound }
+
+func (w *watcher) tellConduct(ctx context.Context) error {
+	all, err := w.fleet.Conduct(ctx, w.plan.ID)
+	for _, c := range all {
+		if e := &w.plan.Entrants[c.Bot]; c.Out && e.Disqualified == nil {
+			e.Disqualified = &c.Cause
+			w.notice(disqualified(w.plan, c.Bot, c.Cause))
+		}
+	}
+	return err
+}
+
+func (w *watcher) tellWorkers(workers []record.Worker, open bool) {
+	var culprit string
+	for _, worker := range workers {
+		why := worker.Refusal
+		if why.Bot != "" && w.isOut(why.Bot) {
+			return // that worker is about to join
+		}
+		if why.Reason != "" && !w.refusals[why] {
+			w.refusals[why] = true
+			w.notice(fmt.Sprintf("worker %s leaves tournament %d to others: %s", worker.Name, w.plan.ID, why.Reason))
+		}
+		if why.Bot != "" {
+			culprit = why.Bot
+		}
+	}
+	var holdUp string
+	switch {
+	case !open:
+		holdUp = fmt.Sprintf("the bots of tournament %d are not all stored yet; if its run has ended, store them with: dicearena resume %[1]d", w.plan.ID)
+	case len(workers) == 0:
+		holdUp = fmt.Sprintf("no worker is alive, so tournament %d waits; start one with: dicearena worker --db URL", w.plan.ID)
+	case slotsOf(workers) == 0:
+		holdUp = fmt.Sprintf("no worker can play tournament %d, so it waits for one that can", w.plan.ID)
+		if culprit != "" {
+			holdUp += "\nthe obstacle is " + culprit + "; " + dropHint(w.plan.ID, culprit)
+		}
+	}
+	switch holdUp {
+	case w.holdUp:
+	case "":
+		w.notice("a worker has joined")
+	default:
+		w.notice(holdUp)
+	}
+	w.holdUp = holdUp
+}
+
+func (w *watcher) isOut(bot string) bool {
+	for _, e := range w.plan.Entrants {
+		if e.Name == bot {
+			return e.Disqualified != nil
+		}
+	}
+	return false
+}

@@ -1,0 +1,126 @@
+package console
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// errQuit is the answer of a person who leaves, or whose input has ended.
+var errQuit = errors.New("quit")
+
+const hintChoices = 3
+
+// ask prompts until the person to move gives a hold.
+func (s *session) ask(ctx context.Context) (sdk.Hold, error) {
+	v := s.game.View()
+	for {
+		fmt.Fprintf(s.Out, "%s%s ", indent, s.bold("Keep ("+report.Plural(v.RollsLeft, "roll")+" left)>"))
+		line, err := s.readLine(ctx)
+		if err != nil || !s.Interactive {
+			fmt.Fprintln(s.Out, report.Shorten(report.Clean(line), width))
+		}
+		if err != nil {
+			return sdk.Hold{}, err
+		}
+		switch word := strings.ToLower(line); word {
+		case "quit", "exit":
+			return sdk.Hold{}, errQuit
+		case "stand", "s", "all":
+			return sdk.Stand(), nil
+		case "none", "n":
+			return sdk.Hold{}, nil
+		case "hint", "h":
+			s.hint(v)
+		case "", "help", "?":
+			s.say(indent, s.usage(v.Dice))
+		default:
+			hold, err := parseHold(word, v.Dice, s.Faces)
+			if err == nil {
+				return hold, nil
+			}
+			s.say(indent, err.Error()+" "+s.usage(v.Dice))
+		}
+	}
+}
+
+func (s *session) usage(dice sdk.Dice) string {
+	return fmt.Sprintf("Type the dice to keep (such as %s), none, stand, hint or quit.", s.Faces.Dice(dice[3:]))
+}
+
+// A slip is a mistyped line, in words for the person who typed it.
+type slip string
+
+func (s slip) Error() string { return string(s) }
+
+func parseHold(text string, dice sdk.Dice, shown play.Faces) (sdk.Hold, error) {
+	faces, err := hand.ParseFaces(strings.TrimPrefix(strings.TrimPrefix(text, "keep"), "hold"))
+	if err != nil || len(faces) == 0 && text != "[]" {
+		return sdk.Hold{}, slip(fmt.Sprintf("%q is neither dice nor a command.", report.Shorten(text, 20)))
+	}
+	hold, missing, ok := hand.HoldOf((*[5]int)(&dice), faces)
+	if ok {
+		return hand.Unmask(hold), nil
+	}
+	has := "no"
+	if n := dice.Count(missing); n > 0 {
+		has = "only " + [...]string{"one", "two", "three", "four", "five"}[n-1]
+	}
+	return sdk.Hold{}, slip(fmt.Sprintf("The dice %s have %s %s.", shown.Dice(dice[:]), has, shown.Face(missing)))
+}
+
+func (s *session) hint(v sdk.View) {
+	choices := play.Choices(v)
+	if choices == nil {
+		s.say(indent, play.NoHint)
+	}
+	for i, c := range choices[:min(len(choices), hintChoices)] {
+		label := "Next: "
+		if i == 0 {
+			label = "Best: "
+		}
+		s.say(indent, label+c.Text(v, s.Faces))
+	}
+}
+
+// readLine gives up when the context ends. A read from a terminal cannot be
+// cancelled, so its goroutine is then left to end with the program.
+func (s *session) readLine(ctx context.Context) (string, error) {
+	type read struct {
+		line string
+		err  error
+	}
+	done := make(chan read, 1)
+	go func() {
+		line, err := firstOfLine(s.input)
+		done <- read{line, err}
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case r := <-done:
+		if errors.Is(r.err, io.EOF) {
+			r.err = errQuit
+		}
+		return r.line, r.err
+	}
+}
+
+// firstOfLine reads a line, and keeps no more of it than the reader buffers.
+func firstOfLine(r *bufio.Reader) (string, error) {
+	start, more, err := r.ReadLine()
+	line := strings.TrimSpace(strings.TrimPrefix(string(start), "\ufeff"))
+	for more && err == nil {
+		_, more, err = r.ReadLine()
+		line = report.Shorten(line, width) + "…"
+	}
+	return line, err
+}

@@ -1,0 +1,105 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/internal/ui/report"
+)
+
+const reviewedHolds = 3
+
+// people gives the seats that people play.
+func (s *session) people() []int {
+	var seats []int
+	for seat, p := range s.game.Players() {
+		if p.Bot == nil {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
+}
+
+func (s *session) welcome() {
+	rules, names := s.game.Match().Rules(), s.game.Names()
+	title := "Dice Poker"
+	if rules.Pointy() {
+		title = "Pointy Poker Dice"
+	}
+	s.say("", fmt.Sprintf("%s (%v): %s.", title, rules, report.Series(names, "and")))
+	s.say("", "After a roll, type the dice to keep, none, stand, hint or quit.")
+	if s.Records == "" {
+		return
+	}
+	book, err := readRecords(s.Records)
+	if err != nil {
+		s.Notice("this match will not be recorded: " + err.Error())
+		s.Records = ""
+	}
+	if best := book.of(names[0], rules.String()).BestPoints; len(names) == 1 && best != nil {
+		s.say("", "The best score to beat is "+report.Plural(*best, "point")+".")
+	}
+}
+
+// review shows each person the holds that cost them most.
+func (s *session) review() {
+	if !play.Solved(s.game.Match().Rules()) {
+		return
+	}
+	all := play.Mistakes(s.game.Match())
+	for _, seat := range s.people() {
+		name := s.game.Names()[seat]
+		own := slices.DeleteFunc(slices.Clone(all), func(m play.Mistake) bool { return m.View.Seat != seat })
+		fmt.Fprintln(s.Out)
+		if len(own) == 0 {
+			s.say("", name+" made no hold that cost anything.")
+			continue
+		}
+		s.say("", fmt.Sprintf("%s made %s. The holds that cost most:", name, report.Plural(len(own), "mistake")))
+		for _, m := range own[:min(len(own), reviewedHolds)] {
+			s.say(indent, m.Text(s.Faces))
+		}
+	}
+}
+
+// record adds the match to each person's tally, and prints the tallies.
+func (s *session) record() {
+	if s.Records == "" {
+		return
+	}
+	var lines []string
+	err := updateRecords(s.Records, func(book *recordBook) {
+		for _, seat := range s.people() {
+			lines = append(lines, s.count(book.of(s.game.Names()[seat], s.game.Match().Rules().String()), seat))
+		}
+	})
+	if err != nil {
+		s.Notice("this match was not recorded: " + err.Error())
+		return
+	}
+	fmt.Fprintln(s.Out)
+	for _, line := range lines {
+		s.say("", line)
+	}
+}
+
+func (s *session) count(t *tally, seat int) string {
+	m := s.game.Match()
+	t.Matches++
+	text := fmt.Sprintf("%s played %s under these rules", t.Player, report.Plural(t.Matches, "match"))
+	if m.Rules().Players() > 1 {
+		if m.Winner() == seat {
+			t.Wins++
+		}
+		text = fmt.Sprintf("%s won %s of %s under these rules", t.Player, report.Count(t.Wins), report.Plural(t.Matches, "match"))
+	}
+	if !m.Rules().Pointy() {
+		return text + "."
+	}
+	if points := m.Scores()[seat]; t.BestPoints == nil || points > *t.BestPoints {
+		t.BestPoints = &points
+		return text + ". A new best score: " + report.Plural(points, "point") + "!"
+	}
+	return text + ". Best score: " + report.Plural(*t.BestPoints, "point") + "."
+}

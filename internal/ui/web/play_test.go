@@ -1,0 +1,188 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+func (s *site) sit(setup string) answer { return s.post("/play", must(url.ParseQuery(setup))) }
+
+func (a answer) dice() []string { return a.find(`name="keep" value="(\d)"`) }
+
+func (a answer) over() bool { return strings.Contains(a.body, " data-over") }
+
+func (s *site) move(a answer, action string, keep ...string) answer {
+	return s.post(a.path, url.Values{"action": {action}, "keep": keep, "moves": a.find(`name="moves" value="(\d+)"`)})
+}
+
+// finish plays to the end, always holding the first two dice.
+func (s *site) finish(a answer) answer {
+	for a.expect(ok); a.status == ok && !a.over(); a.expect(ok) {
+		a = s.move(a, "roll", a.dice()[:2]...)
+	}
+	return a
+}
+
+func TestGamesOfEveryKindEnd(t *testing.T) {
+	s := newSite(t, Options{})
+	for setup, want := range map[string][]string{
+		"":                                    {"won the match", "reference rolled", "The holds that cost most", "best is to"},
+		"game=pointy&seat=person&rounds=9":    {"You scored", "points on average", "data-alone"},
+		"seat=bot:optimal&seat=person&ante=3": {"Chips:", "no hold takes the round more often"},
+		"game=pointy&seat=person&name=<i>Ann&seat=person&house=dead-busts&house=aces-wild": {
+			"&lt;i&gt;Ann rolled", "Player 2", "for the turn order", `data-rules="pointy,aces-wild"`,
+		},
+		"wins=1&house=roll-limit&seat=person" + strings.Repeat("&seat=bot:guide", 7): {"guide 7", "no hold is judged"},
+	} {
+		end := s.finish(s.sit(setup)).expect(ok, want...).without("<i>Ann")
+		s.move(end, "stand").expect(http.StatusConflict)
+		if again := s.move(end, "again").expect(ok); slices.Equal(again.find(`data-game="(\w+)"`), end.find(`data-game="(\w+)"`)) {
+			t.Errorf("%s: playing again gave the same game", setup)
+		}
+	}
+}
+
+func TestABadSetupIsExplained(t *testing.T) {
+	s := newSite(t, Options{})
+	for setup, want := range map[string]string{
+		"seat=person":                                "One player alone needs",
+		"seat=bot:guide&seat=bot:stand":              "needs a person",
+		"seat=person&seat=bot:./mybot":               "has no bot",
+		"wins=101":                                   "100",
+		"game=pointy&seat=person&ante=2":             "ante",
+		"name=" + strings.Repeat("x", 25):            "24 characters",
+		"x=y" + strings.Repeat("&seat=person", 9):    "8 players at most",
+		"seat=person&seat=bot:guide&wins=2,whatever": "unknown rule",
+	} {
+		problem := s.sit(setup).expect(http.StatusBadRequest).find(`role="alert">([^<]*)`)
+		if len(problem) != 1 || !strings.Contains(strings.ToLower(problem[0]), strings.ToLower(want)) {
+			t.Errorf("%s: the problem is %q, want %q", setup, problem, want)
+		}
+	}
+}
+
+func TestIllegalMovesChangeNothing(t *testing.T) {
+	s := newSite(t, Options{})
+	a := s.sit("")
+	dice := a.dice()
+	absent := slices.DeleteFunc(strings.Split("123456", ""), func(face string) bool { return slices.Contains(dice, face) })
+	for _, keep := range [][]string{absent[:1], {"7"}, {"x"}, {"-1", "0"}, append(a.dice(), dice[0])} {
+		s.move(a, "roll", keep...).expect(http.StatusBadRequest, "only dice that you have")
+	}
+	s.move(a, "win").expect(http.StatusBadRequest)
+	s.move(a, "continue").expect(http.StatusConflict)
+	s.post("/play/nosuchgame", nil).expect(http.StatusNotFound, "start a new one")
+	if now := s.get(a.path).dice(); !slices.Equal(now, dice) {
+		t.Fatalf("the dice went from %v to %v", dice, now)
+	}
+
+	rolled := s.move(a, "roll", dice[1], dice[4]).expect(ok, "1 roll left")
+	if held := rolled.find(`value="(\d)" checked`); !slices.Equal(held, []string{dice[1], dice[4]}) {
+		t.Errorf("holding two of %v left %v held among %v", dice, held, rolled.dice())
+	}
+	// The same form again, as after a double click.
+	s.move(a, "roll").expect(http.StatusConflict, "1 roll left")
+}
+
+func TestAHintSetsTheBestHold(t *testing.T) {
+	s := newSite(t, Options{})
+	a := s.sit("")
+	hinted := s.get(a.path+"&hint").expect(ok, "Chance to take the round")
+	view := sdk.View{Dice: must(sdk.ParseDice(strings.Join(a.dice(), ""))), RollsUsed: 1, RollsLeft: 2, Round: 1, Rivals: []sdk.Rival{{Seat: 1}}}
+	if held, want := fmt.Sprint(hinted.find(`value="(\d)" checked`)), fmt.Sprint(view.Dice.Kept(bots.Optimal(view))); held != want {
+		t.Errorf("the hint for %v holds %s, want %s", view.Dice, held, want)
+	}
+}
+
+func TestANamedBotPlaysAndItsOutputStaysOnTheServer(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the bots are shell scripts")
+	}
+	var paths []string
+	for name, reply := range map[string]string{"roller": "[]", "chatty": "private words"} {
+		paths = append(paths, filepath.Join(t.TempDir(), name))
+		check(os.WriteFile(paths[len(paths)-1], fmt.Appendf(nil, "#!/bin/sh\nwhile read -r view; do echo '%s'; done\n", reply), 0o755))
+	}
+	var notices strings.Builder
+	o := tournament.Options{MoveTime: time.Minute, StartTime: time.Minute, Notice: func(text string) { notices.WriteString(text) }}
+	s := newSite(t, Options{Bots: must(OpenBots(t.Context(), paths, o))})
+	s.finish(s.sit("wins=1&seat=person&seat=bot:roller")).expect(ok, "roller held nothing.")
+	s.finish(s.sit("seat=person&seat=bot:chatty")).expect(ok, "chatty forfeited the match (illegal)", "You won").without("private words")
+	if !strings.Contains(notices.String(), "private words") {
+		t.Errorf("the server's notices lack the fault: %q", notices.String())
+	}
+}
+
+func TestFiftyVisitorsPlayAtOnce(t *testing.T) {
+	offered := must(OpenBots(t.Context(), nil, tournament.Options{}))
+	s := newSite(t, Options{Bots: offered})
+	s.run("", "standard", 10, "reference", "guide")
+	var visitors sync.WaitGroup
+	for i := range 50 {
+		visitors.Go(func() {
+			s.get("/").expect(ok, "guide")
+			s.finish(s.sit(fmt.Sprintf("ante=%d&seat=person&seat=bot:%s", i%2, offered.names()[i%5]))).expect(ok, "won the match.").without("forfeit")
+			s.get("/tournaments/1/replay?match=1").expect(ok)
+		})
+	}
+	visitors.Wait()
+}
+
+func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
+	offered := must(OpenBots(t.Context(), nil, tournament.Options{}))
+	s := newSite(t, Options{Bots: offered})
+	for ante := range restingBots + 3 {
+		s.sit(fmt.Sprintf("ante=%d&seat=bot:stand&seat=person", ante)).expect(ok, "stand stood")
+	}
+	offered.mu.Lock()
+	defer offered.mu.Unlock()
+	if len(offered.resting) != restingBots {
+		t.Errorf("%d processes rest, want %d", len(offered.resting), restingBots)
+	}
+}
+
+func TestAFullLobbyDropsOnlyGamesAtRest(t *testing.T) {
+	l, now := newLobby(), time.Now()
+	longest := must(play.New(must(sdk.ParseRules("wins=100")), "", make([]play.Player, 8)))
+	first := must(l.admit(longest, setup{}, now.Add(-time.Minute)))
+	for range 14 {
+		must(l.admit(longest, setup{}, now))
+	}
+	if _, err := l.admit(longest, setup{}, now); err == nil || len(l.sittings) != 15 {
+		t.Fatalf("a full lobby answered %v, and holds %d games", err, len(l.sittings))
+	}
+	must(l.admit(longest, setup{}, now.Add(restTime)))
+	if l.sittings[first.id] != nil || len(l.sittings) != 15 {
+		t.Errorf("the longest at rest was not the one to go: %d games", len(l.sittings))
+	}
+	must(l.admit(longest, setup{}, now.Add(2*keepTime)))
+	if len(l.sittings) != 1 {
+		t.Errorf("%d games outlived their time", len(l.sittings)-1)
+	}
+}
+
+func TestOnlySoManyRulesAreSolved(t *testing.T) {
+	l := newLobby()
+	for _, ante := range []int{1, solvedRules, solvedRules + 1, 1} {
+		for n := 1; n < ante; n++ {
+			l.maySolve(must(sdk.ParseRules(fmt.Sprint("ante=", n))))
+		}
+		if got := l.maySolve(must(sdk.ParseRules(fmt.Sprint("ante=", ante)))); got != (ante <= solvedRules) {
+			t.Errorf("solving rule set %d: %v", ante, got)
+		}
+	}
+}

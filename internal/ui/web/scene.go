@@ -1,0 +1,169 @@
+package web
+
+import (
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/referee"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// A line is an entry of a match's log, worded for both kinds of face.
+type line struct {
+	play.Entry
+	Cards string
+	Index int
+	Cost  *cost
+}
+
+func newLines(log func(play.Faces) []play.Entry) []line {
+	pips, cards := log(play.Pips), log(play.Cards)
+	lines := make([]line, len(pips))
+	for i := range lines {
+		lines[i] = line{Entry: pips[i], Cards: cards[i].Text, Index: i}
+	}
+	return lines
+}
+
+// A scene is the table as it stands after one line of the log. The game and the
+// replay viewer show the same scenes.
+type scene struct {
+	Line   line
+	Round  string
+	Seats  []seat
+	Player string // whose dice are in the middle
+	Dice   []die
+	Hand   string
+	Roll   int // of the turn, from 1; 0 for a single die
+	Pointy bool
+	Wins   int
+	// Pot and each seat's Chips are shown only if Stakes is set.
+	Stakes bool
+	Pot    int
+}
+
+type seat struct {
+	Name                string
+	Score, Chips        int
+	Dice                []int
+	Hand                string
+	Active, Winner, Out bool
+}
+
+type die struct {
+	Face         int
+	Held, Rolled bool
+}
+
+// scenes gives the scene of each line from first up to, but not including, end.
+func scenes(m *referee.Match, names []string, lines []line, first, end int) []scene {
+	rules := m.Rules()
+	now := scene{Round: "Turn order", Pointy: rules.Pointy(), Wins: rules.Wins()}
+	for _, name := range names {
+		now.Seats = append(now.Seats, seat{Name: name})
+	}
+	var list []scene
+	for _, l := range lines[:end] {
+		now.follow(m, l)
+		if l.Index >= first {
+			list = append(list, now)
+			now.Seats, now.Dice = slices.Clone(now.Seats), slices.Clone(now.Dice)
+		}
+	}
+	return list
+}
+
+func (s *scene) follow(m *referee.Match, l line) {
+	s.Line = l
+	for i := range s.Dice {
+		s.Dice[i].Rolled = false
+	}
+	ends := l.Kind == play.RoundEnds || l.Kind == play.MatchEnds
+	for i := range s.Seats {
+		s.Seats[i].Active, s.Seats[i].Winner = i == l.Seat && !ends, i == l.Seat && ends
+	}
+	switch l.Kind {
+	case play.RoundBegins:
+		s.Round, s.Player, s.Dice, s.Hand, s.Roll = l.Text, "", nil, "", 0
+		for i := range s.Seats {
+			s.Seats[i].Dice, s.Seats[i].Hand = nil, ""
+		}
+	case play.OrderRoll, play.RollOff:
+		s.Player, s.Dice, s.Hand, s.Roll = l.Name, []die{{Face: l.Die, Rolled: true}}, "", 0
+		if l.Seat != referee.Nobody {
+			s.Seats[l.Seat].Dice = []int{l.Die}
+		}
+	case play.Roll:
+		if s.Seats[l.Seat].Dice == nil {
+			s.Dice, s.Roll = nil, 0
+		}
+		s.Player, s.Hand = l.Name, play.HandName(m.Rules(), m.Rules().Rank(l.Dice))
+		s.Dice, s.Roll = reroll(s.Dice, l.Dice), s.Roll+1
+		s.Seats[l.Seat].Dice, s.Seats[l.Seat].Hand = l.Dice[:], s.Hand
+	case play.Hold:
+		hold(s.Dice, l.Dice.Kept(l.Hold))
+	case play.Forfeit:
+		s.Seats[l.Seat].Out = true
+	case play.RoundEnds:
+		s.score(m.Rounds()[l.Round-1].Scores)
+	case play.MatchEnds:
+		s.score(m.Scores())
+	}
+}
+
+func (s *scene) score(scores []int) {
+	for i, score := range scores {
+		s.Seats[i].Score = score
+	}
+}
+
+// stake shows chips by seat, and the pot.
+func (s *scene) stake(chips []int, pot int) {
+	s.Stakes, s.Pot = true, pot
+	for i, n := range chips {
+		s.Seats[i].Chips = n
+	}
+}
+
+// Verdict reports whether the scene ends a round or the match.
+func (s scene) Verdict() bool { return s.Line.Kind == play.RoundEnds || s.Line.Kind == play.MatchEnds }
+
+// reroll leaves held dice where they lie, although the referee sorts them.
+func reroll(dice []die, rolled sdk.Dice) []die {
+	if dice == nil {
+		dice = make([]die, len(rolled))
+	}
+	fresh := rolled[:]
+	for _, d := range dice {
+		if d.Held {
+			fresh, _ = takeOut(fresh, d.Face)
+		}
+	}
+	for i, d := range dice {
+		if !d.Held {
+			dice[i], fresh = die{Face: fresh[0], Rolled: true}, fresh[1:]
+		}
+	}
+	return dice
+}
+
+// hold marks one die for each face, and prefers those that are held already.
+func hold(dice []die, faces []int) {
+	faces = slices.Clone(faces)
+	before := slices.Clone(dice)
+	for _, held := range []bool{true, false} {
+		for i, d := range before {
+			if d.Held == held {
+				faces, dice[i].Held = takeOut(faces, d.Face)
+			}
+		}
+	}
+}
+
+func takeOut(faces []int, face int) (rest []int, found bool) {
+	i := slices.Index(faces, face)
+	if i < 0 {
+		return faces, false
+	}
+	return slices.Delete(faces, i, i+1), true
+}

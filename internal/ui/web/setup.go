@@ -1,0 +1,200 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+const (
+	// A seat is empty, or is taken by person or by botPrefix and a name.
+	person    = "person"
+	botPrefix = "bot:"
+
+	maxName = 24
+)
+
+type houseRule struct {
+	Word, Meaning string
+	PokerOnly     bool
+	Chosen        bool
+}
+
+func houseRules() []houseRule {
+	return []houseRule{
+		{Word: "aces-wild", Meaning: "Each 6, or ace, counts as the best face."},
+		{Word: "roll-limit", Meaning: "Nobody rolls more often than the first player."},
+		{Word: "short-straights", Meaning: "Four faces in a row are a straight."},
+		{Word: "straight-high", Meaning: "A straight beats a full house."},
+		{Word: "wraparound", Meaning: "Any five different faces are a straight."},
+		{Word: "dead-busts", Meaning: "All high-card hands are equal.", PokerOnly: true},
+		{Word: "fewer-rolls", Meaning: "Of equal hands, the one with fewer rolls wins.", PokerOnly: true},
+	}
+}
+
+// A setup is the form for a new game, as it was filled in.
+type setup struct {
+	Pointy             bool
+	Wins, Rounds, Ante string
+	House              []houseRule
+	Seats              []seatChoice
+
+	Bots    []string
+	Problem string
+}
+
+type seatChoice struct {
+	Number    int
+	Who, Name string
+}
+
+func (s *server) readSetup(form url.Values) setup {
+	field := func(name, usual string) string { return cmp.Or(strings.TrimSpace(form.Get(name)), usual) }
+	asked := setup{
+		Pointy: form.Get("game") == "pointy", Wins: field("wins", "5"), Rounds: field("rounds", "5"), Ante: field("ante", "0"),
+		House: houseRules(), Bots: s.bots.names(),
+	}
+	for i, rule := range asked.House {
+		asked.House[i].Chosen = slices.Contains(form["house"], rule.Word)
+	}
+	who, names := form["seat"], form["name"]
+	if who == nil {
+		who = []string{person, botPrefix + builtin.Anchor}
+	}
+	asked.Seats = make([]seatChoice, max(len(who), hand.MaxPlayers))
+	for i := range asked.Seats {
+		asked.Seats[i].Number = i + 1
+		if i < len(who) {
+			asked.Seats[i].Who = who[i]
+		}
+		if i < len(names) {
+			asked.Seats[i].Name = strings.TrimSpace(names[i])
+		}
+	}
+	return asked
+}
+
+// Crowded reports whether a seat beyond the second is taken.
+func (f setup) Crowded() bool {
+	return slices.ContainsFunc(f.Seats[2:], func(c seatChoice) bool { return c.Who != "" })
+}
+
+// Hands has an example of each category, best first.
+func (setup) Hands() []sdk.Hand {
+	var hands []sdk.Hand
+	for _, dice := range []sdk.Dice{
+		{6, 6, 6, 6, 6}, {2, 5, 5, 5, 5}, {3, 3, 3, 6, 6}, {2, 3, 4, 5, 6}, {4, 4, 4, 5, 6}, {2, 2, 5, 5, 6}, {3, 3, 4, 5, 6}, {1, 2, 4, 5, 6},
+	} {
+		hands = append(hands, sdk.Rules{}.Rank(dice))
+	}
+	return hands
+}
+
+// URL leads to the form, filled in like this.
+func (f setup) URL() string {
+	form := url.Values{"wins": {f.Wins}, "rounds": {f.Rounds}, "ante": {f.Ante}}
+	if f.Pointy {
+		form.Set("game", "pointy")
+	}
+	for _, rule := range f.House {
+		if rule.Chosen {
+			form.Add("house", rule.Word)
+		}
+	}
+	for _, c := range f.Seats {
+		form.Add("seat", c.Who)
+		form.Add("name", c.Name)
+	}
+	return "/play?" + form.Encode()
+}
+
+// rules leaves out the fields that the form hides for the chosen game.
+func (f setup) rules() (sdk.Rules, error) {
+	words := []string{"wins=" + f.Wins}
+	if f.Pointy {
+		words = []string{"pointy", "rounds=" + f.Rounds}
+	}
+	if f.Ante != "0" {
+		words = append(words, "ante="+f.Ante)
+	}
+	for _, rule := range f.House {
+		if rule.Chosen && (!rule.PokerOnly || !f.Pointy) {
+			words = append(words, rule.Word)
+		}
+	}
+	return sdk.ParseRules(strings.Join(words, ","))
+}
+
+func (s *server) newGame(f setup) (*play.Game, error) {
+	rules, err := f.rules()
+	if err != nil {
+		return nil, err
+	}
+	seats := slices.DeleteFunc(slices.Clone(f.Seats), func(c seatChoice) bool { return c.Who == "" })
+	people := len(slices.DeleteFunc(slices.Clone(seats), func(c seatChoice) bool { return c.Who != person }))
+	if people == 0 {
+		return nil, errors.New("a game needs a person in one of its seats")
+	}
+	if rules, err = play.Seat(rules, len(seats)); err != nil {
+		return nil, err
+	}
+	var players []play.Player
+	for _, c := range seats {
+		p, err := s.player(c, people, rules)
+		if err != nil {
+			return nil, err
+		}
+		for name, n := p.Name, 2; slices.ContainsFunc(players, func(q play.Player) bool { return q.Name == p.Name }); n++ {
+			p.Name = name + " " + strconv.Itoa(n)
+		}
+		players = append(players, p)
+	}
+	return play.New(rules, "", players)
+}
+
+func (s *server) player(c seatChoice, people int, rules sdk.Rules) (play.Player, error) {
+	if c.Who != person {
+		p, ok := s.bots.player(strings.TrimPrefix(c.Who, botPrefix))
+		if !ok {
+			return p, fmt.Errorf("this server has no bot %q", strings.TrimPrefix(c.Who, botPrefix))
+		}
+		if p.Policy == "optimal" && !s.lobby.maySolve(rules) {
+			p.Policy = "" // Its reasons would be solved for in this process.
+		}
+		return p, nil
+	}
+	switch {
+	case utf8.RuneCountInString(c.Name) > maxName:
+		return play.Player{}, fmt.Errorf("a name has %d characters at most", maxName)
+	case people == 1:
+		return play.Player{Name: cmp.Or(report.Clean(c.Name), "You")}, nil
+	}
+	return play.Player{Name: cmp.Or(report.Clean(c.Name), fmt.Sprint("Player ", c.Number))}, nil
+}
+
+func setupPage(f setup) page {
+	return page{template: "setup", Title: "Play", Section: "play", Script: "play.js", Body: f}
+}
+
+func (s *server) offerGame(r *http.Request) (page, error) {
+	return setupPage(s.readSetup(r.URL.Query())), nil
+}
+
+func (s *server) startGame(r *http.Request) (page, error) {
+	if err := r.ParseForm(); err != nil {
+		return page{}, refuse(http.StatusBadRequest, "the form is damaged or too large")
+	}
+	return s.start(r, s.readSetup(r.PostForm))
+}

@@ -1,0 +1,138 @@
+package web
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/results"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// framing says how results are to be shown.
+type framing struct {
+	alone bool // as a file, with no server behind it
+	query url.Values
+}
+
+func (f framing) allVersions() bool { return f.query.Get("versions") == "all" }
+
+// block gives the place, from 0, at which the heat map's rows or columns begin.
+func (f framing) block(side string, bots int) int {
+	place, _ := strconv.Atoi(f.query.Get(side))
+	return min(max(place, 0), bots-1) / heatSpan * heatSpan
+}
+
+func (f framing) blockURL(rows, columns int) string {
+	query := url.Values{}
+	maps.Copy(query, f.query)
+	query.Set("rows", strconv.Itoa(rows))
+	query.Set("columns", strconv.Itoa(columns))
+	return "?" + query.Encode() + "#heat"
+}
+
+// A board is the standings of a ladder or a tournament, with their plot.
+type board struct {
+	Rows   []boardRow
+	Scale  scale
+	Anchor float64 // where reference stands on the scale, or 0
+	Linked bool
+	BySeat bool // there is room for a rate from each seat
+
+	Solitaire, Pointy, Ante               bool
+	Forfeits, Close, Unanchored, AnyPrior bool
+}
+
+type boardRow struct {
+	results.Standing
+	score
+	Label       string   // the name, and the version where names repeat
+	Plot        interval // percent of the scale
+	ChipsAMatch string
+}
+
+// A score is the figure that ranks a bot: its Elo, or its mean points in solitaire.
+type score struct {
+	interval
+	Value, Margin, Range string
+}
+
+func scoreOf(s results.Standing) score {
+	var v interval
+	decimals := 0
+	switch {
+	case s.Rating != nil:
+		if v = (interval{s.EloLow, s.Elo, s.EloHigh}); v.High > v.Low && v.High-v.Low < 2 {
+			decimals = 1
+		}
+	case s.Points != nil:
+		v, decimals = interval{s.MeanPointsLow, s.MeanPoints, s.MeanPointsHigh}, 2
+	}
+	text := score{
+		interval: v,
+		Value:    fmt.Sprintf("%.*f", decimals, v.Mid),
+		Margin:   fmt.Sprintf("±%.*f", decimals, max(v.High-v.Mid, v.Mid-v.Low)),
+		Range:    fmt.Sprintf("%.*f to %.*f", decimals, v.Low, decimals, v.High),
+	}
+	if isAnchor(s) {
+		text.Margin, text.Range = "anchor", text.Value+" by definition"
+	}
+	return text
+}
+
+func isAnchor(s results.Standing) bool {
+	return s.Bot == builtin.Anchor && s.Rating != nil && s.EloLow == s.EloHigh
+}
+
+// newBoard is nil without standings.
+func newBoard(rules sdk.Rules, standings []results.Standing, f framing) *board {
+	if len(standings) == 0 {
+		return nil
+	}
+	b := &board{Linked: !f.alone, BySeat: rules.Players() <= 3, Solitaire: rules.Players() == 1, Pointy: rules.Pointy(), Ante: rules.Ante() > 0}
+	versions := map[string]int{}
+	intervals := make([]interval, len(standings))
+	for i, s := range standings {
+		versions[s.Bot]++
+		intervals[i] = scoreOf(s).interval
+	}
+	b.Scale = scaleOf(intervals)
+	for i, s := range standings {
+		row := boardRow{Standing: s, score: scoreOf(s), Label: s.Bot, Plot: b.Scale.place(intervals[i])}
+		if versions[s.Bot] > 1 {
+			row.Label += "@" + shortVersion(s.Version)
+		}
+		if s.Chips != nil && s.Matches > 0 {
+			row.ChipsAMatch = fmt.Sprintf("%+.2f", float64(*s.Chips)/float64(s.Matches))
+		}
+		if isAnchor(s) {
+			b.Anchor = row.Plot.Mid
+		}
+		b.Forfeits = b.Forfeits || s.Forfeits > 0
+		b.Close = b.Close || !s.Separated
+		b.Unanchored = b.Unanchored || s.Rating != nil && !s.Anchored
+		b.AnyPrior = b.AnyPrior || s.Rating != nil && s.Prior
+		b.Rows = append(b.Rows, row)
+	}
+	return b
+}
+
+// Podium is the three best, where there is a field behind them.
+func (b *board) Podium() []boardRow {
+	if len(b.Rows) < 4 {
+		return nil
+	}
+	return b.Rows[:3]
+}
+
+// SeatRates gives the share of matches won from each seat.
+func (r boardRow) SeatRates() string {
+	rates := make([]string, len(r.SeatWins))
+	for seat, wins := range r.SeatWins {
+		rates[seat] = fmt.Sprintf("%.0f", 100*float64(wins)*float64(len(rates))/float64(max(r.Matches, 1)))
+	}
+	return strings.Join(rates, " · ")
+}
