@@ -24,9 +24,9 @@ var parts = [][]string{
 	{"sdk/sdktest"},
 	{"bots", "referee"},
 	{"internal/sdkview"},
-	{"sdk", "internal/game"},
+	{"sdk"},
 	{"internal/wire"},
-	{"internal/game/hand"},
+	{"internal/game"},
 }
 
 // onlyFor names the packages that may import a library, with those in their folders.
@@ -91,6 +91,19 @@ func TestImportsRunOneWay(t *testing.T) {
 			for library, users := range onlyFor {
 				if within(path, library) && !slices.ContainsFunc(users, func(user string) bool { return within(name, user) }) {
 					t.Errorf("%s imports %s, which is only for %v", name, path, users)
+				}
+			}
+		}
+	}
+}
+
+func TestTheGameIsPure(t *testing.T) {
+	for name, dependencies := range goList(t, "Deps", "./internal/game/...") {
+		for _, path := range dependencies {
+			first, _, _ := strings.Cut(path, "/")
+			if library := strings.Contains(first, ".") && !within(path, module); library || slices.Contains([]string{"net", "os/exec", "database/sql"}, path) {
+				if path != "github.com/agnivade/levenshtein" { // for "did you mean"
+					t.Errorf("%s depends on %s", name, path)
 				}
 			}
 		}

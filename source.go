@@ -12,7 +12,7 @@ import (
 
 //go:embed go.mod go.sum LICENSE
 //go:embed sdk/*.go sdk/sdktest/*.go referee/*.go bots/*.go
-//go:embed internal/game/hand/*.go internal/wire/*.go internal/game/match/*.go internal/game/position/*.go internal/sdkview/*.go internal/game/solver/*.go
+//go:embed internal/game/*/*.go internal/wire/*.go internal/sdkview/*.go
 var source embed.FS
 
 // Source returns the part of this module that bots are built against, laid out

@@ -11,6 +11,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -41,7 +42,7 @@ func Compare(ctx context.Context, q Question, options Options) (results.Comparis
 	}
 	q.Other, q.Seed, q.MaxMatches = cmp.Or(q.Other, builtin.Anchor), cmp.Or(q.Seed, tournament.NewSeed()), cmp.Or(q.MaxMatches, 10_000_000)
 	if problem := q.problem(); problem != "" {
-		return results.Comparison{}, &source.UsageError{Message: problem}
+		return results.Comparison{}, &usage.Error{Message: problem}
 	}
 	host, err := tournament.NewHost(tournament.Options(options))
 	if err != nil {

@@ -39,7 +39,7 @@ type Deal struct {
 
 // A Match is a game in progress, or its record. It is not safe for concurrent use.
 type Match struct {
-	game  *match.Game
+	game  *match.Referee
 	dice  *match.Dice
 	set   int64
 	seats []string
@@ -59,7 +59,7 @@ func New(deal Deal) (*Match, error) {
 	if deal.Set < 0 || deal.Rotation < 0 || deal.Rotation >= players {
 		return nil, fmt.Errorf("set %d has no rotation %d at a table of %d", deal.Set, deal.Rotation, players)
 	}
-	m := &Match{game: match.NewGame(rules), dice: match.NewDice(deal.Seed, rules, deal.Names), set: deal.Set}
+	m := &Match{game: match.NewReferee(rules), dice: match.NewDice(deal.Seed, rules, deal.Names), set: deal.Set}
 	names, order := slices.Sorted(slices.Values(deal.Names)), m.dice.Order(deal.Set)
 	for seat := range names {
 		m.seats = append(m.seats, names[order[(seat+deal.Rotation)%players]])

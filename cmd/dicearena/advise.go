@@ -11,10 +11,10 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/coach"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -35,7 +35,7 @@ Write DICE in any order, as 23455, 2-3-4-5-5, "2 3 4 5 5" or "a k q 10 9".`,
   dicearena advise 11444 --rules pointy --round 5 --score 12 --rival-score 17`,
 		Args: func(_ *cobra.Command, args []string) (err error) {
 			if len(args) == 0 {
-				return source.Usagef("give five dice, as in: dicearena advise 23455")
+				return usage.Errorf("give five dice, as in: dicearena advise 23455")
 			}
 			at.Dice, err = parseFiveDice(strings.Join(args, " "))
 			return err
@@ -58,7 +58,7 @@ Write DICE in any order, as 23455, 2-3-4-5-5, "2 3 4 5 5" or "a k q 10 9".`,
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if cmd.Flags().Changed("seat") && at.Seat == 0 && at.ToBeat != nil {
-			return source.Usagef("seat 0 plays first, so it has no hand to beat")
+			return usage.Errorf("seat 0 plays first, so it has no hand to beat")
 		}
 		advice, err := coach.Advise(hand.Rules(rules), at)
 		if err == nil && *bot != "" {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/check"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -28,7 +28,7 @@ makes the exit status 1. A warning does not.`,
   dicearena check submissions/* --rules pointy,players=3`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return source.Usagef("name a bot, as in: dicearena check mybot")
+				return usage.Errorf("name a bot, as in: dicearena check mybot")
 			}
 			return nil
 		},

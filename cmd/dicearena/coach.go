@@ -7,10 +7,10 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/coach"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -30,7 +30,7 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
   dicearena coach guide --rules roll-limit --top 3`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return source.Usagef("name one bot, as in: dicearena coach mybot")
+				return usage.Errorf("name one bot, as in: dicearena coach mybot")
 			}
 			return nil
 		},

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -26,7 +26,7 @@ func dbCommand() *cobra.Command {
 		// Its arguments are not quoted, since one may hold a password.
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return source.Usagef("db has one command: dicearena db copy FROM TO")
+				return usage.Errorf("db has one command: dicearena db copy FROM TO")
 			}
 			return cmd.Help()
 		},
@@ -45,7 +45,7 @@ nothing is overwritten. If TO is empty, tournaments keep their numbers.`,
 		Example: "  dicearena db copy dicearena.db postgres://arena@localhost/arena",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 {
-				return source.Usagef("give two databases: the one to copy from, and the one to copy to")
+				return usage.Errorf("give two databases: the one to copy from, and the one to copy to")
 			}
 			return nil
 		},

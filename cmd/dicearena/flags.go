@@ -14,8 +14,8 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -115,7 +115,7 @@ func parseSize(text string) (int64, error) {
 func parseID(what, text string) (int64, error) {
 	id, err := strconv.ParseInt(strings.ReplaceAll(strings.TrimPrefix(text, "#"), ",", ""), 10, 64)
 	if err != nil || id < 1 {
-		return 0, source.Usagef("%q is not the number of a %s", text, what)
+		return 0, usage.Errorf("%q is not the number of a %s", text, what)
 	}
 	return id, nil
 }

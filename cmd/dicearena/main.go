@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 const (
@@ -117,7 +117,7 @@ func execute() int {
 		}
 	case !began:
 		message, status = fmt.Sprintf("%s\nsee: %s --help", strings.TrimSpace(message), cmd.CommandPath()), exitUsage
-	case errors.As(err, new(*source.UsageError)):
+	case errors.As(err, new(*usage.Error)):
 		status = exitUsage
 	}
 	const prefix = "dicearena: "

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/internal/bot/scaffold"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 func newCommand() *cobra.Command {
@@ -23,7 +23,7 @@ DIR must be new, or hold only hidden files. Nothing is overwritten.`,
   dicearena new mybot --lang python`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return source.Usagef("name one folder for the bot, as in: dicearena new mybot")
+				return usage.Errorf("name one folder for the bot, as in: dicearena new mybot")
 			}
 			return nil
 		},

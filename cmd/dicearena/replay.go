@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/play/replay"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -23,7 +23,7 @@ table (see run --replays), and each bot's first 100 forfeits.`,
 		GroupID: groupTournaments,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 {
-				return source.Usagef("give the number of a tournament and of a match in it, as in: dicearena replay 3 17")
+				return usage.Errorf("give the number of a tournament and of a match in it, as in: dicearena replay 3 17")
 			}
 			return nil
 		},

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 )
@@ -61,7 +61,7 @@ func attach(cmd *cobra.Command, db *results.DB, id int64) error {
 
 func oneTournament(_ *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return source.Usagef("give the number of one tournament; list them with: dicearena tournaments")
+		return usage.Errorf("give the number of one tournament; list them with: dicearena tournaments")
 	}
 	return nil
 }

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -26,7 +26,7 @@ or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
 		// Arguments are not quoted, since one may hold a password.
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return source.Usagef("worker takes no arguments; name the database with --db URL")
+				return usage.Errorf("worker takes no arguments; name the database with --db URL")
 			}
 			return nil
 		},

@@ -4,19 +4,19 @@ package sdkview
 
 import (
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/sdk"
 )
 
 // Expand gives a view in the form that bots see.
-func Expand(rules hand.Rules, compact *wire.View) sdk.View {
+func Expand(rules hand.Rules, compact *view.View) sdk.View {
 	v := sdk.View{Rules: sdk.Rules(rules), Rivals: make([]sdk.Rival, rules.Players()-1)}
 	Refill(&v, compact)
 	return v
 }
 
 // Refill is [Expand] into a view that it gave for the same rules.
-func Refill(v *sdk.View, compact *wire.View) {
+func Refill(v *sdk.View, compact *view.View) {
 	own := compact.Own()
 	v.Seed, v.Round, v.Seat, v.RollsLeft = compact.Seed, int(compact.Round), int(compact.Seat), int(compact.RollsLeft)
 	v.RollsUsed, v.Score = int(own.Rolls), int(own.Score)
@@ -34,8 +34,8 @@ func Refill(v *sdk.View, compact *wire.View) {
 
 // Compact is the inverse of [Expand]. Rolled dice with no RollsUsed, as in a
 // view written by hand, count as having taken the rolls that are not left.
-func Compact(v *sdk.View) wire.View {
-	compact := wire.View{Seed: v.Seed, Round: uint16(max(v.Round, 1)), Seat: uint8(v.Seat), RollsLeft: uint8(v.RollsLeft)}
+func Compact(v *sdk.View) view.View {
+	compact := view.View{Seed: v.Seed, Round: uint16(max(v.Round, 1)), Seat: uint8(v.Seat), RollsLeft: uint8(v.RollsLeft)}
 	for i := range v.Rivals {
 		rival := &v.Rivals[i]
 		compact.Seats[rival.Seat%hand.MaxPlayers] = seat(&rival.Dice, rival.Score, rival.RollsUsed, 0)
@@ -44,13 +44,13 @@ func Compact(v *sdk.View) wire.View {
 	return compact
 }
 
-func seat(dice *sdk.Dice, score, rollsUsed, rollsLeft int) wire.Seat {
+func seat(dice *sdk.Dice, score, rollsUsed, rollsLeft int) view.Seat {
 	h, rolled := hand.Of((*[5]int)(dice))
 	if !rolled {
-		return wire.Seat{Score: uint16(score)}
+		return view.Seat{Score: uint16(score)}
 	}
 	if rollsUsed < 1 {
 		rollsUsed = max(hand.MaxRolls-rollsLeft, 1)
 	}
-	return wire.Seat{Score: uint16(score), Hand: h, Rolls: uint8(min(rollsUsed, hand.MaxRolls))}
+	return view.Seat{Score: uint16(score), Hand: h, Rolls: uint8(min(rollsUsed, hand.MaxRolls))}
 }

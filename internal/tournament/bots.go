@@ -42,7 +42,7 @@ func (h *Host) Prepare(ctx context.Context, e source.Entrant, rules hand.Rules) 
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
 	}
-	return &process.Spec{Name: e.Name, Program: process.Program(program), Rules: rules, Limits: h.Limits}, nil
+	return &process.Spec{Name: e.Name, Program: program, Rules: rules, Limits: h.Limits}, nil
 }
 
 // TimeDecision starts a bot and estimates how long it takes to decide, on dice
@@ -133,7 +133,7 @@ func (r *retrial) sure() bool { return r.tries >= 6 || r.tries >= 2 && r.total >
 
 // throwawayViews gives a function that steps through matches in which nobody holds a die.
 func throwawayViews(rules hand.Rules) func() *match.State {
-	game, dice := match.NewGame(rules), match.NewDice("", rules, nil)
+	game, dice := match.NewReferee(rules), match.NewDice("", rules, nil)
 	s, set := game.Start(), int64(0)
 	return func() *match.State {
 		if s.Asking() {

@@ -12,6 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -39,7 +40,7 @@ type Setup struct {
 // stores nothing.
 func (h *Host) Enter(s Setup) (*Lineup, error) {
 	if s.Matches < 0 {
-		return nil, source.Usagef("--matches must be 1 or more, not %d", s.Matches)
+		return nil, usage.Errorf("--matches must be 1 or more, not %d", s.Matches)
 	}
 	players := int64(s.Rules.Players())
 	plan := &record.Plan{
@@ -69,7 +70,7 @@ func (h *Host) Enter(s Setup) (*Lineup, error) {
 		return nil, err
 	}
 	if len(all) < plan.Players {
-		return nil, source.Usagef("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
+		return nil, usage.Errorf("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
 			s.Rules, plan.Players, len(all), strings.Join(names(all), ", "))
 	}
 	if err := checkSize(plan); err != nil {
@@ -125,7 +126,7 @@ func notEntered(flag, name string, entered []string) error {
 	if len(entered) > 12 {
 		entered = append(entered[:12:12], "…")
 	}
-	return source.Usagef("%s %q is not in the tournament; its bots are %s", flag, name, strings.Join(entered, ", "))
+	return usage.Errorf("%s %q is not in the tournament; its bots are %s", flag, name, strings.Join(entered, ", "))
 }
 
 func checkSize(plan *record.Plan) error {
@@ -136,12 +137,12 @@ func checkSize(plan *record.Plan) error {
 	}
 	switch {
 	case bots > maxBots:
-		return source.Usagef("%s bots are too many: a tournament takes %s", humanize.Comma(int64(bots)), humanize.Comma(maxBots))
+		return usage.Errorf("%s bots are too many: a tournament takes %s", humanize.Comma(int64(bots)), humanize.Comma(maxBots))
 	case tables > maxTables:
-		return source.Usagef("%d bots at tables of %d make %s tables, and a tournament takes %s; enter fewer, or use --gauntlet",
+		return usage.Errorf("%d bots at tables of %d make %s tables, and a tournament takes %s; enter fewer, or use --gauntlet",
 			bots, plan.Players, count, humanize.Comma(maxTables))
 	case tables > MaxMatches/plan.MatchesPerTable():
-		return source.Usagef("--matches is too large: a tournament takes %s matches in all, and this one has %s table(s)", humanize.Comma(MaxMatches), count)
+		return usage.Errorf("--matches is too large: a tournament takes %s matches in all, and this one has %s table(s)", humanize.Comma(MaxMatches), count)
 	}
 	return nil
 }

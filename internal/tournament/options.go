@@ -12,7 +12,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 const maxWorkers = 1024
@@ -45,11 +45,11 @@ func NewHost(o Options) (*Host, error) {
 	mode, err := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto"))
 	switch {
 	case err != nil:
-		return nil, source.Usagef("%v", err)
+		return nil, usage.Errorf("%v", err)
 	case o.Workers < 0 || o.Workers > maxWorkers:
-		return nil, source.Usagef("--workers must be 1 to %d, not %d", maxWorkers, o.Workers)
+		return nil, usage.Errorf("--workers must be 1 to %d, not %d", maxWorkers, o.Workers)
 	case o.MoveTime < 0 || o.StartTime < 0 || o.Memory < 0:
-		return nil, source.Usagef("a bot's time and memory cannot be negative")
+		return nil, usage.Errorf("a bot's time and memory cannot be negative")
 	}
 	h := &Host{given: o, Notice: serially(o.Notice), Progress: o.Progress, Limits: process.Limits{
 		Workers:   cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
@@ -67,7 +67,7 @@ func NewHost(o Options) (*Host, error) {
 			_, err = os.Stat(absolute)
 		}
 		if err != nil {
-			return nil, source.Usagef("--allow-read: %v", err)
+			return nil, usage.Errorf("--allow-read: %v", err)
 		}
 		h.Limits.AllowRead = append(h.Limits.AllowRead, absolute)
 	}

@@ -6,16 +6,17 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // Pack copies memory, so it depends on the fields having no gaps between them.
 func TestAPackedViewIsItsFieldsInOrder(t *testing.T) {
-	v := View{Seed: 0x0102030405060708, Round: 0x090a, Seat: 0, RollsLeft: 2}
+	v := view.View{Seed: 0x0102030405060708, Round: 0x090a, Seat: 0, RollsLeft: 2}
 	for players := 1; players <= hand.MaxPlayers; players++ {
-		v.Seats[players-1] = Seat{Score: uint16(300 + players), Hand: uint8(200 + players), Rolls: uint8(players % 4)}
+		v.Seats[players-1] = view.Seat{Score: uint16(300 + players), Hand: uint8(200 + players), Rolls: uint8(players % 4)}
 		want, err := binary.Append(nil, binary.LittleEndian, v)
 		packed := make(Packed, ViewSize(players))
-		if v.Pack(packed); err != nil || !bytes.Equal(packed, want[:len(packed)]) {
+		if Pack(packed, &v); err != nil || !bytes.Equal(packed, want[:len(packed)]) {
 			t.Errorf("%d players: got %x, want the start of %x (%v)", players, packed, want, err)
 		}
 		if got := packed.Unpack(players); got != v {

@@ -22,8 +22,8 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -91,7 +91,7 @@ func TryAll(t testing.TB, bot sdk.Bot, rules sdk.Rules) {
 func Positions(rules sdk.Rules) iter.Seq[sdk.View] {
 	return func(yield func(sdk.View) bool) {
 		r := hand.Rules(rules)
-		for _, views := range []iter.Seq[wire.View]{position.EveryHand(r), position.EveryPairing(r)} {
+		for _, views := range []iter.Seq[view.View]{position.EveryHand(r), position.EveryPairing(r)} {
 			for v := range views {
 				if !yield(sdkview.Expand(r, &v)) {
 					return

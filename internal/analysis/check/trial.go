@@ -14,8 +14,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -45,7 +45,7 @@ type trial struct {
 }
 
 type answer struct {
-	view wire.View
+	view view.View
 	hold uint8
 }
 
@@ -63,7 +63,7 @@ func (t *trial) warn(detail, fix string) {
 
 // ask puts views to the bot as one batch, and records its faults. Unless the bot
 // is struck, the answers are then in the batch.
-func (t *trial) ask(ctx context.Context, views ...wire.View) (took time.Duration, err error) {
+func (t *trial) ask(ctx context.Context, views ...view.View) (took time.Duration, err error) {
 	t.batch.Reset(t.rules)
 	for i := range views {
 		t.batch.Add(&views[i])
@@ -91,7 +91,7 @@ func (t *trial) ask(ctx context.Context, views ...wire.View) (took time.Duration
 	return took, nil
 }
 
-func (t *trial) line(v wire.View) string {
+func (t *trial) line(v view.View) string {
 	var one process.Batch
 	one.Reset(t.rules)
 	one.Add(&v)
@@ -100,8 +100,8 @@ func (t *trial) line(v wire.View) string {
 
 // askAll asks for views until they or the time run out, and reports which. Its
 // batches start at one view, so a bot that always hangs is found at the cost of one.
-func (t *trial) askAll(ctx context.Context, views iter.Seq[wire.View], allowed time.Duration, answered func(answer)) (spent time.Duration, all bool, err error) {
-	var pending []wire.View
+func (t *trial) askAll(ctx context.Context, views iter.Seq[view.View], allowed time.Duration, answered func(answer)) (spent time.Duration, all bool, err error) {
+	var pending []view.View
 	size := 1
 	flush := func() {
 		var took time.Duration
@@ -133,8 +133,8 @@ func (t *trial) askAll(ctx context.Context, views iter.Seq[wire.View], allowed t
 // not flush can hide in a batch, but not here.
 func (t *trial) start(ctx context.Context) error {
 	pair, _ := hand.Of(&[5]int{2, 3, 4, 5, 5})
-	v := wire.View{Seed: 1, Round: 1, RollsLeft: 2}
-	v.Seats[0] = wire.Seat{Hand: pair, Rolls: 1}
+	v := view.View{Seed: 1, Round: 1, RollsLeft: 2}
+	v.Seats[0] = view.Seat{Hand: pair, Rolls: 1}
 	took, err := t.ask(ctx, v)
 	if err != nil {
 		return err
@@ -161,8 +161,8 @@ func (t *trial) blameStart(ctx context.Context) error {
 	if first.Reason != process.Crash || !t.bot.Spec.Program.Lines {
 		return nil
 	}
-	v := wire.View{Seed: 2, Round: 1, RollsLeft: 1}
-	v.Seats[0] = wire.Seat{Hand: 0, Rolls: 2}
+	v := view.View{Seed: 2, Round: 1, RollsLeft: 1}
+	v.Seats[0] = view.Seat{Hand: 0, Rolls: 2}
 	_, err := t.ask(ctx, v)
 	if t.result.Faults[0].Count > first.Count {
 		_, what, _ := strings.Cut(first.Detail, ": ") // less the position
@@ -197,7 +197,7 @@ func (t *trial) askAgain(ctx context.Context) error {
 	if _, err := t.ask(ctx, t.first[0].view); err != nil || t.struck { // starting is not part of the time
 		return err
 	}
-	views := func(yield func(wire.View) bool) {
+	views := func(yield func(view.View) bool) {
 		for _, a := range t.first {
 			if !yield(a.view) {
 				return

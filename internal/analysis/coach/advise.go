@@ -7,9 +7,9 @@ import (
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // Advice ranks the holds of one position.
@@ -24,7 +24,7 @@ type Advice struct {
 	Holds   []Hold  `json:"holds"`
 	Bot     *Choice `json:"bot,omitempty"`
 
-	view *wire.View
+	view *view.View
 }
 
 // A Hold is one choice. Loss is how far its value falls short of the best.

@@ -13,12 +13,12 @@ import (
 
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 const perfect = "optimal"
@@ -87,7 +87,7 @@ type Totals struct {
 // Coach rates the bot that an argument names. A fault of the bot is an error.
 func Coach(ctx context.Context, host *tournament.Host, arg string, o Options) (Report, error) {
 	if o.Rules.Players() > 2 {
-		return Report{}, source.Usagef("coach measures a bot against perfect play, which is known for two players and for solitaire, not for %d;\n"+
+		return Report{}, usage.Errorf("coach measures a bot against perfect play, which is known for two players and for solitaire, not for %d;\n"+
 			"coach it without players=%[1]d, or rate it with: dicearena run --rules %v BOT", o.Rules.Players(), o.Rules)
 	}
 	o.MaxTime, o.Matches = cmp.Or(o.MaxTime, DefaultMaxTime), cmp.Or(o.Matches, DefaultMatches)
@@ -167,7 +167,7 @@ func referencePolicy(rules hand.Rules) solver.Policy {
 		holds[h] = hand.Mask((*[5]bool)(&hold))
 	}
 	return solver.Policy{
-		Hold: func(v *wire.View) uint8 { return holds[v.Own().Hand] },
-		Plan: func(*wire.View) int { return 0 },
+		Hold: func(v *view.View) uint8 { return holds[v.Own().Hand] },
+		Plan: func(*view.View) int { return 0 },
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/wire"
 )
 
 func TestMain(m *testing.M) {
@@ -126,7 +126,7 @@ func TestPlansKeepRivalsApart(t *testing.T) {
 	chance := func(p solver.Policy) float64 {
 		return solver.Evaluate(rules, []solver.Policy{solver.For(rules).Policy(), p}, nil)[1]
 	}
-	near(t, "the chance", chance(a.policy()), chance(solver.Policy{Hold: func(v *wire.View) uint8 { return *a.at(v) }}), 1e-12)
+	near(t, "the chance", chance(a.policy()), chance(solver.Policy{Hold: func(v *view.View) uint8 { return *a.at(v) }}), 1e-12)
 }
 
 func TestVaryingBotsAreEstimated(t *testing.T) {

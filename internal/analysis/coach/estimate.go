@@ -9,9 +9,9 @@ import (
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/batch"
-	"github.com/dicearena/dicearena/internal/wire"
 )
 
 const (
@@ -78,9 +78,9 @@ func (r *Report) estimate(ctx context.Context, p *pupil, o Options, book *notebo
 
 // play adds sets to the series.
 func (s *series) play(ctx context.Context, p *pupil, engine *batch.Engine, dice *match.Dice, sets int64) error {
-	game, players := match.NewGame(p.rules), len(s.bots)
+	game, players := match.NewReferee(p.rules), len(s.bots)
 	var setResult, setLuck float64
-	var fault *wire.View
+	var fault *view.View
 	var seen int
 	chunks, err := engine.Play(ctx, []batch.Job{{
 		Key: record.Key{First: s.sets, Sets: sets}, Dice: dice, Bots: s.bots, Entrants: []int{0, 1}[:players],
@@ -111,7 +111,7 @@ func (s *series) play(ctx context.Context, p *pupil, engine *batch.Engine, dice 
 }
 
 // judge replays a match for the pupil's result and luck, and notes its mistakes.
-func (s *series) judge(game *match.Game, dice *match.Dice, played batch.Played, seat uint8) (result, luck float64, forfeit *wire.View) {
+func (s *series) judge(game *match.Referee, dice *match.Dice, played batch.Played, seat uint8) (result, luck float64, forfeit *view.View) {
 	solved := solver.For(game.Rules)
 	deserved := solved.Start()
 	if seat == 1 {

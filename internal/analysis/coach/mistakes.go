@@ -6,7 +6,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 const (
@@ -59,7 +59,7 @@ type entry struct {
 	kind            string
 	frequency, cost float64
 
-	example     wire.View
+	example     view.View
 	slip        slip
 	loss, worst float64 // the example's loss, and that times its weight
 }
@@ -99,7 +99,7 @@ func (n *notebook) visit(seat uint8, policy solver.Policy) solver.Visit {
 }
 
 // note records a hold that comes up with some weight, if it is a mistake.
-func (n *notebook) note(v *wire.View, hold uint8, weight float64) {
+func (n *notebook) note(v *view.View, hold uint8, weight float64) {
 	own, best := v.Own(), n.solver.Best(v)
 	s := slip{rolls: own.Rolls, hand: own.Hand, keep: hand.Kept[own.Hand][hold], best: hand.Kept[own.Hand][best]}
 	if s.keep == s.best {

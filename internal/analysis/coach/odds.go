@@ -8,8 +8,8 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // Ways is the number of ways in which five dice can fall.
@@ -92,7 +92,7 @@ func OddsOf(ctx context.Context, host *tournament.Host, arg string, rules hand.R
 // followOpening gives the chance that the bot ends the first turn in each category.
 func (o *Odds) followOpening(ctx context.Context, p *pupil) (final [hand.CategoryCount]float64, err error) {
 	positions, random := positionsOf([]solver.Turn{solver.Opening()}), newRandom()
-	views := make([]wire.View, len(positions))
+	views := make([]view.View, len(positions))
 	var first solver.Course
 	var a answers
 	passes, varies := 0, false
@@ -107,7 +107,7 @@ func (o *Odds) followOpening(ctx context.Context, p *pupil) (final [hand.Categor
 		for i, hold := range holds {
 			*a.at(&views[i]) = hold
 		}
-		course := solver.Opening().Follow(solver.Policy{Hold: func(v *wire.View) uint8 { return *a.at(v) }})
+		course := solver.Opening().Follow(solver.Policy{Hold: func(v *view.View) uint8 { return *a.at(v) }})
 		if passes == 0 {
 			first = *course
 		}

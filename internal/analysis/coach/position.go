@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 // A Measure is what the values of holds count.
@@ -52,7 +52,7 @@ type Position struct {
 }
 
 // positionOf states a view of one or two players.
-func positionOf(rules hand.Rules, v *wire.View) Position {
+func positionOf(rules hand.Rules, v *view.View) Position {
 	own := v.Own()
 	p := Position{
 		Dice: hand.Keep(own.Hand).Faces(), RollsLeft: int(v.RollsLeft), Seat: int(v.Seat), Round: int(v.Round),
@@ -101,7 +101,7 @@ func (p Position) Command(rules hand.Rules) string {
 
 // view checks the position against the rules, fills in its defaults, and gives
 // what its player would see.
-func (p *Position) view(rules hand.Rules) (*wire.View, error) {
+func (p *Position) view(rules hand.Rules) (*view.View, error) {
 	if err := cmp.Or(p.settleSeat(rules), p.settleRolls(rules), p.settleScore(rules)); err != nil {
 		return nil, err
 	}
@@ -138,11 +138,11 @@ func (p *Position) settleSeat(rules hand.Rules) error {
 	last := rules.Players() - 1
 	switch {
 	case last == 0 && (p.ToBeat != nil || p.RivalRolls != 0 || p.RivalScore != 0):
-		return source.Usagef("solitaire has no rival: leave out --to-beat, --rival-rolls and --rival-score")
+		return usage.Errorf("solitaire has no rival: leave out --to-beat, --rival-rolls and --rival-score")
 	case p.Seat > last:
-		return source.Usagef("--seat counts from 0, so under %v the last is %d, not %d", rules, last, p.Seat)
+		return usage.Errorf("--seat counts from 0, so under %v the last is %d, not %d", rules, last, p.Seat)
 	case p.ToBeat == nil && (p.Seat > 0 || p.RivalRolls != 0):
-		return source.Usagef("after the first seat a rival has played: give its dice with --to-beat")
+		return usage.Errorf("after the first seat a rival has played: give its dice with --to-beat")
 	case p.ToBeat != nil:
 		p.Seat, p.RivalRolls = cmp.Or(p.Seat, last), cmp.Or(p.RivalRolls, hand.MaxRolls)
 	}
@@ -156,9 +156,9 @@ func (p *Position) settleRolls(rules hand.Rules) error {
 	}
 	switch p.RollsLeft = cmp.Or(p.RollsLeft, most); {
 	case most == 0:
-		return source.Usagef("under roll-limit a rival that stood on its first roll leaves you one roll, and nothing to choose")
+		return usage.Errorf("under roll-limit a rival that stood on its first roll leaves you one roll, and nothing to choose")
 	case p.RollsLeft > most:
-		return source.Usagef("this turn has %d rolls, so --rolls-left cannot be %d", most+1, p.RollsLeft)
+		return usage.Errorf("this turn has %d rolls, so --rolls-left cannot be %d", most+1, p.RollsLeft)
 	}
 	return nil
 }
@@ -167,16 +167,16 @@ func (p *Position) settleScore(rules hand.Rules) error {
 	highest := max(p.Score, p.RivalScore)
 	if !rules.Pointy() {
 		if p.Round = cmp.Or(p.Round, p.Score+p.RivalScore*(rules.Players()-1)+1); highest >= rules.Wins() {
-			return source.Usagef("at a score of %d the match is over: under %v it takes %d to win", highest, rules, rules.Wins())
+			return usage.Errorf("at a score of %d the match is over: under %v it takes %d to win", highest, rules, rules.Wins())
 		}
 		return nil
 	}
 	p.Round = cmp.Or(p.Round, 1)
 	switch most := int(slices.Max(rules.Ranking().Points[:])) * (p.Round - 1); {
 	case p.Round > rules.Rounds():
-		return source.Usagef("under %v the last round is %d, so --round cannot be %d", rules, rules.Rounds(), p.Round)
+		return usage.Errorf("under %v the last round is %d, so --round cannot be %d", rules, rules.Rounds(), p.Round)
 	case highest > most:
-		return source.Usagef("nobody can have %d points before round %d; give the round with --round, and the scores before it", highest, p.Round)
+		return usage.Errorf("nobody can have %d points before round %d; give the round with --round, and the scores before it", highest, p.Round)
 	}
 	return nil
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // strikeLimit bounds the wait for a bot that hangs on many views of one batch.
@@ -41,7 +41,7 @@ func enrol(ctx context.Context, host *tournament.Host, arg string, rules hand.Ru
 }
 
 // ask gives the bot's holds, which are valid until the next call.
-func (p *pupil) ask(ctx context.Context, views ...wire.View) ([]uint8, error) {
+func (p *pupil) ask(ctx context.Context, views ...view.View) ([]uint8, error) {
 	p.batch.Reset(p.rules)
 	for i := range views {
 		p.batch.Add(&views[i])
@@ -64,7 +64,7 @@ func (p *pupil) explain(err error) error {
 }
 
 // fault is the error of a bot that failed to answer. Given the view, it says how to see that again.
-func (p *pupil) fault(name, reason, detail string, v *wire.View) error {
+func (p *pupil) fault(name, reason, detail string, v *view.View) error {
 	if v != nil && name == p.name && p.arg != "" && p.rules.Players() <= 2 {
 		detail += fmt.Sprintf("\nsee it with: %s --seed %d --bot %s", positionOf(p.rules, v).Command(p.rules), v.Seed, shellWord(p.arg))
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 const (
@@ -34,14 +34,14 @@ type answers struct {
 	positions int
 }
 
-func rivalEnding(v *wire.View) solver.Ending {
+func rivalEnding(v *view.View) solver.Ending {
 	if v.Seat == 0 {
 		return solver.Ending{}
 	}
 	return solver.Ending{Hand: v.Seats[0].Hand, Rolls: v.Seats[0].Rolls}
 }
 
-func (a *answers) at(v *wire.View) *uint8 {
+func (a *answers) at(v *view.View) *uint8 {
 	rival, own := rivalEnding(v), v.Own()
 	return &a.sheets[rival.Rolls][rival.Hand][own.Rolls-1][own.Hand]
 }
@@ -58,8 +58,8 @@ func (a *answers) policy() solver.Policy {
 		}
 	}
 	return solver.Policy{
-		Hold: func(v *wire.View) uint8 { return *a.at(v) },
-		Plan: func(v *wire.View) int { rival := rivalEnding(v); return plans[rival.Rolls][rival.Hand] },
+		Hold: func(v *view.View) uint8 { return *a.at(v) },
+		Plan: func(v *view.View) int { rival := rivalEnding(v); return plans[rival.Rolls][rival.Hand] },
 	}
 }
 
@@ -103,7 +103,7 @@ func positionsOf(turns []solver.Turn) []position {
 }
 
 // view gives the position at the start of a match, with a new seed.
-func (p position) view(random *rand.Rand) wire.View {
+func (p position) view(random *rand.Rand) view.View {
 	v := *p.turn.At(int(p.rolls), p.hand)
 	v.Seed = random.Uint64N(1 << seedBits)
 	return v
@@ -138,14 +138,14 @@ func (p *pupil) survey(ctx context.Context, allowed time.Duration) (*answers, er
 	}
 	for _, positions := range seats {
 		err := s.each(ctx, len(positions),
-			func(i int) wire.View { return positions[i].view(s.random) },
-			func(v *wire.View, hold uint8) error { *a.at(v) = hold; return nil })
+			func(i int) view.View { return positions[i].view(s.random) },
+			func(v *view.View, hold uint8) error { *a.at(v) = hold; return nil })
 		if err != nil {
 			return nil, err
 		}
 		err = s.each(ctx, probes,
-			func(int) wire.View { return s.later(positions[s.random.IntN(len(positions))].view(s.random)) },
-			func(v *wire.View, hold uint8) error { return s.compare(ctx, v, *a.at(v), hold) })
+			func(int) view.View { return s.later(positions[s.random.IntN(len(positions))].view(s.random)) },
+			func(v *view.View, hold uint8) error { return s.compare(ctx, v, *a.at(v), hold) })
 		if err != nil {
 			return nil, err
 		}
@@ -154,12 +154,12 @@ func (p *pupil) survey(ctx context.Context, allowed time.Duration) (*answers, er
 }
 
 // each asks so many views, in batches that grow while the bot keeps pace. It stops at the first error.
-func (s *surveyor) each(ctx context.Context, count int, view func(int) wire.View, answered func(*wire.View, uint8) error) error {
-	var views []wire.View
+func (s *surveyor) each(ctx context.Context, count int, nth func(int) view.View, answered func(*view.View, uint8) error) error {
+	var views []view.View
 	for first := 0; first < count; first += len(views) {
 		views = views[:0]
 		for i := range min(s.asked+1, largestBatch, count-first) {
-			views = append(views, view(first+i))
+			views = append(views, nth(first+i))
 		}
 		began := time.Now()
 		holds, err := s.ask(ctx, views...)
@@ -196,7 +196,7 @@ func (s *surveyor) checkPace() error {
 }
 
 // later moves a view to some round and score of a match, with a bias to the extremes.
-func (s *surveyor) later(v wire.View) wire.View {
+func (s *surveyor) later(v view.View) view.View {
 	seats, random := v.Seats[:s.rules.Players()], s.random
 	if wins := s.rules.Wins(); wins > 0 {
 		v.Round = uint16(1 + random.IntN(2)*int(3*random.ExpFloat64())) // draws
@@ -222,13 +222,13 @@ func (s *surveyor) later(v wire.View) wire.View {
 }
 
 // compare gives a notExact that names the cause, if a later view got another hold than the first.
-func (s *surveyor) compare(ctx context.Context, later *wire.View, first, hold uint8) error {
+func (s *surveyor) compare(ctx context.Context, later *view.View, first, hold uint8) error {
 	kept := &hand.Kept[later.Own().Hand]
 	if kept[first] == kept[hold] {
 		return nil
 	}
 	// The same position again, in the first round and in this one, with other seeds.
-	views := make([]wire.View, 16)
+	views := make([]view.View, 16)
 	for i := range views {
 		views[i] = *later
 		if views[i].Seed = s.random.Uint64N(1 << seedBits); i%2 == 0 {

@@ -9,15 +9,15 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/sdk"
 )
 
 // inProcess is Duel.Play without the subprocesses. A nil bot forfeits.
 func inProcess(rules hand.Rules, seed string, pair [2]sdk.Bot) func(int64, []Set, int64) error {
-	game, dice, judge := match.NewGame(rules), match.NewDice(seed, rules, nil), NewJudge(rules)
-	view := sdkview.Expand(rules, &wire.View{})
+	game, dice, judge := match.NewReferee(rules), match.NewDice(seed, rules, nil), NewJudge(rules)
+	view := sdkview.Expand(rules, &view.View{})
 	var moves []byte
 	return func(first int64, sets []Set, _ int64) error {
 		for i := range sets {
@@ -57,7 +57,7 @@ func decide(t *testing.T, seed string, maxSets int64, a, b sdk.Bot) Finding {
 // exactLead is the solver's value of what a Set's Lead estimates.
 func exactLead(rules hand.Rules, a, b sdk.Bot) float64 {
 	policy := func(bot sdk.Bot) solver.Policy {
-		return solver.Policy{Hold: func(v *wire.View) uint8 {
+		return solver.Policy{Hold: func(v *view.View) uint8 {
 			hold := bot(sdkview.Expand(rules, v))
 			return hand.Mask((*[5]bool)(&hold))
 		}}

@@ -12,12 +12,12 @@ import (
 // change. Rolls change it by nothing on average, so the start value less the
 // mistakes is the result with all its luck removed.
 type Judge struct {
-	game   *match.Game
+	game   *match.Referee
 	solver *solver.Solver
 }
 
 // NewJudge solves rules for one or two players.
-func NewJudge(rules hand.Rules) Judge { return Judge{match.NewGame(rules), solver.For(rules)} }
+func NewJudge(rules hand.Rules) Judge { return Judge{match.NewReferee(rules), solver.For(rules)} }
 
 // Add adds one match to its set. The first bot had the given seat; in solitaire,
 // seat 1 means that it was the second bot's match.

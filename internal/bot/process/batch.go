@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/wire"
 )
 
@@ -43,7 +44,7 @@ func (b *Batch) Reset(rules hand.Rules) {
 }
 
 // Add appends a view.
-func (b *Batch) Add(v *wire.View) { v.Pack(b.Extend(1)) }
+func (b *Batch) Add(v *view.View) { wire.Pack(b.Extend(1), v) }
 
 // Extend adds views, and gives the space into which the caller must pack them.
 func (b *Batch) Extend(views int) []byte {
@@ -56,7 +57,7 @@ func (b *Batch) Extend(views int) []byte {
 func (b *Batch) Len() int { return (len(b.packed) - wire.HeaderSize) / b.size }
 
 // View gives one of the views.
-func (b *Batch) View(i int) wire.View { return b.view(i).Unpack(b.rules.Players()) }
+func (b *Batch) View(i int) view.View { return b.view(i).Unpack(b.rules.Players()) }
 
 func (b *Batch) view(i int) wire.Packed { return b.packed[wire.HeaderSize+i*b.size:][:b.size] }
 
@@ -73,7 +74,7 @@ func (b *Batch) message(first, end int) []byte {
 // Detail describes a fault in full: the position, what happened, and the output.
 func (b *Batch) Detail(f Fault) string {
 	v := b.View(f.View)
-	dice := func(s wire.Seat) string { return strings.Trim(fmt.Sprint(hand.Faces[s.Hand]), "[]") }
+	dice := func(s view.Seat) string { return strings.Trim(fmt.Sprint(hand.Faces[s.Hand]), "[]") }
 	position := fmt.Sprintf("holding %s with %d rolls left", dice(*v.Own()), v.RollsLeft)
 	position = strings.Replace(position, "1 rolls", "1 roll", 1)
 	if best, ok := v.ToBeat(b.rules.Ranking()); ok {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // AppendLines appends a batch's views as the line protocol has them.
@@ -16,7 +16,7 @@ func (b *Batch) AppendLines(text []byte) []byte { return appendQuestions(text, b
 func appendQuestions(text []byte, batch *Batch, first, end int) []byte {
 	rules, ranking := batch.rules.String(), batch.rules.Ranking()
 	number := func(key string, n int64) { text = strconv.AppendInt(append(text, key...), n, 10) }
-	dice := func(key string, s wire.Seat) {
+	dice := func(key string, s view.Seat) {
 		if text = append(text, key...); s.Rolls == 0 {
 			text = append(text, "null"...)
 			return
@@ -24,7 +24,7 @@ func appendQuestions(text []byte, batch *Batch, first, end int) []byte {
 		d := &hand.Faces[s.Hand]
 		text = append(text, '[', '0'+byte(d[0]), ',', '0'+byte(d[1]), ',', '0'+byte(d[2]), ',', '0'+byte(d[3]), ',', '0'+byte(d[4]), ']')
 	}
-	category := func(s wire.Seat) {
+	category := func(s view.Seat) {
 		if s.Rolls == 0 {
 			text = append(text, `,"hand":null`...)
 			return
@@ -66,7 +66,7 @@ func appendQuestions(text []byte, batch *Batch, first, end int) []byte {
 
 // readAnswer gives the hold of an answer line, or the fault of one that answers
 // wrongly, or an error for a line that is no answer at all.
-func readAnswer(line []byte, v wire.View) (uint8, Fault, error) {
+func readAnswer(line []byte, v view.View) (uint8, Fault, error) {
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 	var buffer [5]int
 	faces, ok := plainFaces(line, buffer[:0])

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 const noAnswer = "no answer"
@@ -21,12 +21,12 @@ var answerLines = map[string]string{
 	`["5"]`: noAnswer, "[5][5]": noAnswer, "[true]": noAnswer, `{"keep":[5]}`: noAnswer,
 }
 
-func viewOf(index uint8) (v wire.View) {
-	*v.Own() = wire.Seat{Hand: index, Rolls: 1}
+func viewOf(index uint8) (v view.View) {
+	*v.Own() = view.Seat{Hand: index, Rolls: 1}
 	return v
 }
 
-func kept(v wire.View, hold uint8) (faces []int) {
+func kept(v view.View, hold uint8) (faces []int) {
 	for i, keep := range hand.Unmask(hold) {
 		if keep {
 			faces = append(faces, hand.Faces[v.Own().Hand][i])

@@ -22,13 +22,17 @@ const (
 	Withdrawn = "withdrawn"
 )
 
-// A Program says how to start a bot. An entrant.Program converts to it.
+// A Program says how to start a bot.
 type Program struct {
-	Path  string
-	Args  []string
-	Dir   string
-	Env   []string
-	Read  []string
+	Path string
+	Args []string // from argv[0] on
+	Dir  string
+	// Env is what the bot needs beyond a minimal environment, and overrides it.
+	Env []string
+	// Read lists the files and folders that the bot must be able to read and
+	// execute, beyond the system's own programs and libraries.
+	Read []string
+	// Lines is set if the bot speaks the line protocol, and not the SDK's.
 	Lines bool
 }
 

@@ -20,6 +20,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 // The starters are real source, which this repository's checks compile and test.
@@ -54,12 +55,12 @@ func describe(language string) (Bot, error) {
 	case "javascript", "js", "node":
 		return Bot{Source: "bot.js", Test: "node --test", starter: "javascript", ignore: "node_modules/\n"}, nil
 	}
-	return Bot{}, source.Usagef("unknown language %q; --lang takes %s", language, strings.Join(Languages(), ", "))
+	return Bot{}, usage.Errorf("unknown language %q; --lang takes %s", language, strings.Join(Languages(), ", "))
 }
 
 // Create writes a working bot into a folder that is new, or holds only hidden
 // files such as .git. It overwrites nothing. A bad language or name is an
-// [*source.UsageError].
+// [*usage.Error].
 func Create(dir, language string) (Bot, error) {
 	bot, err := describe(language)
 	if err != nil {
@@ -71,7 +72,7 @@ func Create(dir, language string) (Bot, error) {
 	}
 	bot.Name = source.DefaultName(abs, true)
 	if dir == "" || source.CheckName(bot.Name, dir) != nil {
-		return Bot{}, source.Usagef("%.80q cannot be a bot's folder: its name must be 1 to 64 printable characters, and not that of a built-in bot", dir)
+		return Bot{}, usage.Errorf("%.80q cannot be a bot's folder: its name must be 1 to 64 printable characters, and not that of a built-in bot", dir)
 	}
 	files, err := bot.files()
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 func TestNewBotPassesItsOwnChecks(t *testing.T) {
@@ -63,7 +63,7 @@ func TestBadNameOrLanguage(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for dir, language := range map[string]string{"reference": "go", "": "go", "mybot": "cobol"} {
 		_, err := Create(dir, language)
-		if _, ok := errors.AsType[*source.UsageError](err); !ok {
+		if _, ok := errors.AsType[*usage.Error](err); !ok {
 			t.Errorf("%q in %s: got %v", dir, language, err)
 		}
 	}

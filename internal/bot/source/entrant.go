@@ -107,28 +107,6 @@ func (e Entrant) Release() {
 	}
 }
 
-// A Program says how to start a bot.
-type Program struct {
-	Path string
-	Args []string // from argv[0] on
-	Dir  string
-	// Env is what the bot needs beyond a minimal environment, and overrides it.
-	Env []string
-	// Read lists the files and folders that the bot must be able to read and
-	// execute, beyond the system's own programs and libraries.
-	Read []string
-	// Lines is set if the bot speaks the line protocol, and not the SDK's.
-	Lines bool
-}
-
-// A UsageError is an argument that names no acceptable bot.
-type UsageError struct{ Message string }
-
-func (e *UsageError) Error() string { return e.Message }
-
-// Usagef gives a UsageError, which ends the program with the status for wrong usage.
-func Usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(format, args...)} }
-
 // A Failure is a bot that cannot play, through its own fault.
 type Failure struct {
 	Reason string // "build" or "start"

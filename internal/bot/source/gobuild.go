@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 )
 
@@ -27,16 +28,16 @@ const (
 // hundreds of megabytes.
 var buildSlots = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-func (e Entrant) prepareGo(ctx context.Context, notice func(string)) (Program, error) {
+func (e Entrant) prepareGo(ctx context.Context, notice func(string)) (process.Program, error) {
 	binary, err := e.cachedBuild(ctx, notice)
 	_, failed := errors.AsType[*Failure](err)
 	switch {
 	case ctx.Err() != nil:
-		return Program{}, ctx.Err()
+		return process.Program{}, ctx.Err()
 	case failed:
-		return Program{}, err
+		return process.Program{}, err
 	case err != nil:
-		return Program{}, unavailablef("cannot build %s: %v", e.shown, err)
+		return process.Program{}, unavailablef("cannot build %s: %v", e.shown, err)
 	}
 	p := e.program(e.goSpeaksLines(), binary)
 	p.Read = append(p.Read, binary)

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
 )
 
 // The tests share one cache, so that the SDK is compiled once.
@@ -64,7 +66,7 @@ func resolve(t *testing.T, arg string) Entrant {
 	return e
 }
 
-func prepare(t *testing.T, e Entrant) Program {
+func prepare(t *testing.T, e Entrant) process.Program {
 	t.Helper()
 	p, err := e.Prepare(t.Context(), nil)
 	check(t, err)
@@ -72,7 +74,7 @@ func prepare(t *testing.T, e Entrant) Program {
 }
 
 // output runs a program, unconfined, on one line of input.
-func output(t *testing.T, p Program) string {
+func output(t *testing.T, p process.Program) string {
 	t.Helper()
 	cmd := &exec.Cmd{Path: p.Path, Args: p.Args, Dir: p.Dir, Env: append([]string{}, p.Env...), Stdin: strings.NewReader("{}\n")}
 	out, _ := cmd.CombinedOutput() // an SDK bot run by hand fails

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 const (
@@ -62,7 +63,7 @@ func CheckName(name, path string) error {
 	default:
 		return nil
 	}
-	return Usagef("the name %.80q %s; choose another with NAME=PATH, as in %q", name, problem, "mine="+path)
+	return usage.Errorf("the name %.80q %s; choose another with NAME=PATH, as in %q", name, problem, "mine="+path)
 }
 
 func isControl(r rune) bool {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
 )
 
 // BuiltinArg0 is the argv[0] that makes the arena's own program serve the
@@ -16,7 +18,7 @@ const BuiltinArg0 = "dicearena-builtin"
 //
 // Notice, which may be nil, is told of slow builds and of files that were left
 // out. It is called from one goroutine at a time, and not after Prepare returns.
-func (e Entrant) Prepare(ctx context.Context, notice func(string)) (Program, error) {
+func (e Entrant) Prepare(ctx context.Context, notice func(string)) (process.Program, error) {
 	if notice == nil {
 		notice = func(string) {}
 	}
@@ -27,11 +29,11 @@ func (e Entrant) Prepare(ctx context.Context, notice func(string)) (Program, err
 	case kindBuiltin:
 		self, err := os.Executable()
 		if err != nil {
-			return Program{}, unavailablef("cannot find the arena's own program, which plays %s: %v", e.Name, err)
+			return process.Program{}, unavailablef("cannot find the arena's own program, which plays %s: %v", e.Name, err)
 		}
-		return Program{Path: self, Args: []string{BuiltinArg0, e.origin.Entry}, Read: []string{self}}, nil
+		return process.Program{Path: self, Args: []string{BuiltinArg0, e.origin.Entry}, Read: []string{self}}, nil
 	case kindBroken:
-		return Program{}, &Failure{"start", e.origin.Problem}
+		return process.Program{}, &Failure{"start", e.origin.Problem}
 	case kindGo:
 		return e.prepareGo(ctx, notice)
 	case kindPython:
@@ -43,12 +45,12 @@ func (e Entrant) Prepare(ctx context.Context, notice func(string)) (Program, err
 	case kindProgram:
 		return e.prepareProgram()
 	}
-	return Program{}, unavailablef("%s is a kind of bot (%q) that this release cannot run", e.Name, e.origin.Kind)
+	return process.Program{}, unavailablef("%s is a kind of bot (%q) that this release cannot run", e.Name, e.origin.Kind)
 }
 
 func (e Entrant) entryPath() string { return filepath.Join(e.snap.dir, e.origin.Entry) }
 
 // program runs a command in the bot's snapshot.
-func (e Entrant) program(lines bool, command ...string) Program {
-	return Program{Path: command[0], Args: command, Dir: e.snap.dir, Read: []string{e.snap.dir}, Lines: lines}
+func (e Entrant) program(lines bool, command ...string) process.Program {
+	return process.Program{Path: command[0], Args: command, Dir: e.snap.dir, Read: []string{e.snap.dir}, Lines: lines}
 }

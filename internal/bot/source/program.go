@@ -9,13 +9,14 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 )
 
 // headerSize is enough of a program to tell its platform.
 const headerSize = 64
 
-func (e Entrant) prepareProgram() (Program, error) {
+func (e Entrant) prepareProgram() (process.Program, error) {
 	path := e.entryPath()
 	header := readRegular(path, headerSize)
 	system, arch := systemOf(header), archOf(header)
@@ -24,13 +25,13 @@ func (e Entrant) prepareProgram() (Program, error) {
 		info = new(debug.BuildInfo)
 	}
 	if info.Path == sdkcopy.Module+"/cmd/dicearena" {
-		return Program{}, &Failure{"start", e.shown + " is the arena itself, not a bot"}
+		return process.Program{}, &Failure{"start", e.shown + " is the arena itself, not a bot"}
 	}
 	if system != runtime.GOOS || arch != "" && arch != runtime.GOARCH {
 		if arch != "" {
 			system += "/" + arch
 		}
-		return Program{}, unavailablef("%s is a program for %s, and this machine is %s/%s; enter its source, or build it for this machine",
+		return process.Program{}, unavailablef("%s is a program for %s, and this machine is %s/%s; enter its source, or build it for this machine",
 			e.shown, system, runtime.GOOS, runtime.GOARCH)
 	}
 	_ = os.Chmod(path, 0o555) // an archive of the same version may lack the bit

@@ -13,12 +13,13 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 const maxBots = 1000
 
 // Resolve names, hashes and snapshots the bot that an argument stands for.
-// The error is a [*UsageError] unless the cache is at fault. A path that exists
+// The error is a [*usage.Error] unless the cache is at fault. A path that exists
 // but holds no bot resolves, and fails in [Entrant.Prepare], so that one bad
 // submission does not stop a contest.
 func Resolve(arg string) (Entrant, error) {
@@ -32,7 +33,7 @@ func Resolve(arg string) (Entrant, error) {
 // ResolveAll resolves the entrants of one tournament, whose names must differ.
 func ResolveAll(args []string) ([]Entrant, error) {
 	if len(args) > maxBots {
-		return nil, Usagef("%d bots are too many: a tournament takes at most 1,000", len(args))
+		return nil, usage.Errorf("%d bots are too many: a tournament takes at most 1,000", len(args))
 	}
 	entrants := make([]Entrant, len(args))
 	byName := map[string]string{}
@@ -42,7 +43,7 @@ func ResolveAll(args []string) ([]Entrant, error) {
 			return nil, err
 		}
 		if other, taken := byName[e.Name]; taken {
-			return nil, Usagef("two bots are named %q (%q and %q); rename one with NAME=PATH, as in %q",
+			return nil, usage.Errorf("two bots are named %q (%q and %q); rename one with NAME=PATH, as in %q",
 				e.Name, other, arg, e.Name+"2="+e.shown)
 		}
 		entrants[i], byName[e.Name] = e, arg
@@ -67,7 +68,7 @@ func parse(arg string) (Entrant, error) {
 	}
 	name = norm.NFC.String(strings.TrimSpace(name))
 	if target == "" {
-		return Entrant{}, Usagef("%q names no bot; give a built-in's name, a path, or NAME=PATH", arg)
+		return Entrant{}, usage.Errorf("%q names no bot; give a built-in's name, a path, or NAME=PATH", arg)
 	}
 	if version, ok := builtin.Version(target); ok {
 		e := newBuiltin(target, target, version)
@@ -105,15 +106,15 @@ func expandHome(path string) string {
 
 func notFound(target string, err error) error {
 	if !errors.Is(err, fs.ErrNotExist) {
-		return Usagef("cannot read the bot %q: %v", target, cause(err))
+		return usage.Errorf("cannot read the bot %q: %v", target, cause(err))
 	}
 	for _, ext := range []string{".go", ".py", ".js"} {
 		if exists(target + ext) {
-			return Usagef("the bot %q does not exist; did you mean %q?", target, target+ext)
+			return usage.Errorf("the bot %q does not exist; did you mean %q?", target, target+ext)
 		}
 	}
 	if strings.ContainsAny(target, `/\.`) {
-		return Usagef("the bot %q does not exist: no such file or folder", target)
+		return usage.Errorf("the bot %q does not exist: no such file or folder", target)
 	}
 	nearest, distance := "", 3
 	for _, name := range builtin.Names() {
@@ -126,9 +127,9 @@ func notFound(target string, err error) error {
 		}
 	}
 	if nearest != "" {
-		return Usagef("unknown bot %q: it is no built-in, file or folder; did you mean %q?", target, nearest)
+		return usage.Errorf("unknown bot %q: it is no built-in, file or folder; did you mean %q?", target, nearest)
 	}
-	return Usagef("unknown bot %q: it is no file or folder, and the built-ins are %s", target, strings.Join(builtin.Names(), ", "))
+	return usage.Errorf("unknown bot %q: it is no file or folder, and the built-ins are %s", target, strings.Join(builtin.Names(), ", "))
 }
 
 // load reads the bot at the entrant's source path into the cache.
@@ -139,7 +140,7 @@ func (e Entrant) load() (Entrant, error) {
 	}
 	o, files, err := read(e.origin.Source, c.Dir)
 	if errors.Is(err, errTooLarge) {
-		return Entrant{}, Usagef("the bot %q is too large: %v", e.shown, err)
+		return Entrant{}, usage.Errorf("the bot %q is too large: %v", e.shown, err)
 	}
 	if err != nil {
 		e.origin = origin{Kind: kindBroken, Source: e.origin.Source, Problem: fmt.Sprintf("%s: %v", e.shown, err)}

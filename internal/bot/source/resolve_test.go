@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 func TestNames(t *testing.T) {
@@ -50,7 +52,7 @@ func TestRefusals(t *testing.T) {
 		strings.Repeat("guide ", 1001):         "1,000",
 	} {
 		_, err := ResolveAll(strings.Fields(args))
-		wantError[*UsageError](t, err, want)
+		wantError[*usage.Error](t, err, want)
 	}
 }
 

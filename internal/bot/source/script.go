@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
 )
 
 // shebang returns the command on a script's first line, without any "env".
@@ -28,13 +30,13 @@ func shebang(head []byte) []string {
 }
 
 // prepareScript runs the bot's entry file with an interpreter and its flags.
-func (e Entrant) prepareScript(ctx context.Context, command []string) (Program, error) {
+func (e Entrant) prepareScript(ctx context.Context, command []string) (process.Program, error) {
 	first, err := e.interpreter(ctx, command[0])
 	if ctx.Err() != nil {
-		return Program{}, ctx.Err()
+		return process.Program{}, ctx.Err()
 	}
 	if err != nil {
-		return Program{}, unavailablef("%s needs %s: %v", e.shown, command[0], err)
+		return process.Program{}, unavailablef("%s needs %s: %v", e.shown, command[0], err)
 	}
 	interpreters := []interpreter{first}
 	if e.origin.Kind == kindScript {

@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/sdk"
@@ -22,7 +23,7 @@ import (
 // dice, the same bot functions and views, and nothing else. It gives the first
 // bot's wins, and shows each match to watch if that is not nil.
 func inProcess(pair [2]sdk.Bot, dice *match.Dice, first, sets int64, watch func(set int64, seat uint8, moves []byte)) (wins int64) {
-	game, view := match.NewGame(hand.Rules{}), sdkview.Expand(hand.Rules{}, &wire.View{})
+	game, view := match.NewReferee(hand.Rules{}), sdkview.Expand(hand.Rules{}, &view.View{})
 	moves := make([]byte, 0, 256)
 	for set := first; set < first+sets; set++ {
 		for seat := range uint8(2) {
@@ -69,7 +70,7 @@ const perCallBot = "BENCH_PER_CALL_BOT"
 type PerCall struct{ bot sdk.Bot }
 
 // Decide is one decision.
-func (p *PerCall) Decide(v wire.View, hold *sdk.Hold) error { //nolint:unparam // net/rpc requires the result
+func (p *PerCall) Decide(v view.View, hold *sdk.Hold) error { //nolint:unparam // net/rpc requires the result
 	*hold = p.bot(sdkview.Expand(hand.Rules{}, &v))
 	return nil
 }

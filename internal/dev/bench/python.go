@@ -32,7 +32,7 @@ func (b *bench) python() {
 	var rules hand.Rules
 	var batch process.Batch
 	batch.Reset(rules)
-	game, dice := match.NewGame(rules), match.NewDice("bench", rules, nil)
+	game, dice := match.NewReferee(rules), match.NewDice("bench", rules, nil)
 	inProcess([2]sdk.Bot{bots.LargestGroup, bots.LargestGroup}, dice, 0, sets, func(set int64, _ uint8, moves []byte) {
 		game.Replay(dice, set, moves, func(s *match.State, _ uint8) { batch.Add(&s.View) })
 	})

@@ -122,7 +122,7 @@ func TestRollsAreUniform(t *testing.T) {
 
 // Nothing that a bot sees before a roll, dice or seed, says anything about it.
 func TestRollsAreIndependentOfWhatCameBefore(t *testing.T) {
-	dice, g := NewDice("independent", hand.Rules{}, nil), NewGame(hand.Rules{})
+	dice, g := NewDice("independent", hand.Rules{}, nil), NewReferee(hand.Rules{})
 	sixes := func(h uint8) int {
 		first := slices.Index(hand.Faces[h][:], 6)
 		return min(2, (5-first)%6)

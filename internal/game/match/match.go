@@ -8,14 +8,14 @@ import (
 	"math/bits"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // Nobody is the winner of a drawn round, and of a forfeited solitaire.
 const Nobody = -1
 
-// A Game is a set of rules made ready for play.
-type Game struct {
+// A Referee applies one set of rules to matches.
+type Referee struct {
 	Rules hand.Rules
 
 	ranking      *hand.Ranking
@@ -24,9 +24,9 @@ type Game struct {
 	rollLimit    bool
 }
 
-// NewGame prepares the rules.
-func NewGame(rules hand.Rules) *Game {
-	return &Game{
+// NewReferee prepares the rules.
+func NewReferee(rules hand.Rules) *Referee {
+	return &Referee{
 		Rules:     rules,
 		ranking:   rules.Ranking(),
 		players:   rules.Players(),
@@ -39,7 +39,7 @@ func NewGame(rules hand.Rules) *Game {
 // A State is one match. Until it is over, its caller begins the turn of
 // Round and Seat, then gives holds while it is asking.
 type State struct {
-	wire.View
+	view.View
 	// Taker is the seat that took the last round, or Nobody.
 	Taker int8
 	// Winner is the seat that won the match, or Nobody.
@@ -51,8 +51,8 @@ type State struct {
 }
 
 // Start gives a match before its first turn.
-func (g *Game) Start() State {
-	return State{View: wire.View{Round: 1}, Taker: Nobody, Winner: Nobody, playing: uint8(1<<g.players - 1)}
+func (r *Referee) Start() State {
+	return State{View: view.View{Round: 1}, Taker: Nobody, Winner: Nobody, playing: uint8(1<<r.players - 1)}
 }
 
 // Over reports whether the match has ended.
@@ -63,16 +63,16 @@ func (s *State) Asking() bool { return s.RollsLeft > 0 }
 
 // RollOff reports whether a round is one in which Pointy's leaders roll one die
 // each. Such a turn leaves the face in its seat's Hand.
-func (g *Game) RollOff(round uint16) bool { return g.rounds > 0 && round > g.rounds }
+func (r *Referee) RollOff(round uint16) bool { return r.rounds > 0 && round > r.rounds }
 
 // Begin makes the first roll of a turn, which ends at once if it offers no choice.
-func (g *Game) Begin(s *State, draw Draw) {
+func (r *Referee) Begin(s *State, draw Draw) {
 	own := s.Own()
 	own.Rolls = 1
-	if g.RollOff(s.Round) {
+	if r.RollOff(s.Round) {
 		face, _ := bits.Mul64(draw.Dice, 6)
 		own.Hand = uint8(face) + 1
-		g.pass(s)
+		r.pass(s)
 		return
 	}
 	s.Seed = draw.Seed >> seedShift
@@ -80,13 +80,13 @@ func (g *Game) Begin(s *State, draw Draw) {
 	s.RollsLeft = hand.MaxRolls - 1
 	if s.limit > 0 {
 		if s.RollsLeft = s.limit - 1; s.RollsLeft == 0 {
-			g.pass(s)
+			r.pass(s)
 		}
 	}
 }
 
 // Hold keeps some dice of a match that is asking, and rolls the others.
-func (g *Game) Hold(s *State, hold uint8) {
+func (r *Referee) Hold(s *State, hold uint8) {
 	own := s.Own()
 	if hold &= hand.Stand; hold != hand.Stand {
 		own.Hand, s.dice = roll(hand.Kept[own.Hand][hold], s.dice)
@@ -97,65 +97,65 @@ func (g *Game) Hold(s *State, hold uint8) {
 		}
 	}
 	s.RollsLeft = 0
-	if g.rollLimit && s.limit == 0 {
+	if r.rollLimit && s.limit == 0 {
 		s.limit = own.Rolls
 	}
-	g.pass(s)
+	r.pass(s)
 }
 
 // Forfeit takes the seat that is being asked out of the match.
-func (g *Game) Forfeit(s *State) {
+func (r *Referee) Forfeit(s *State) {
 	own := s.Own()
 	own.Rolls, s.RollsLeft = 0, 0
-	if g.rounds > 0 {
+	if r.rounds > 0 {
 		own.Score = 0
 	}
 	s.playing &^= 1 << s.Seat
 	if bits.OnesCount8(s.playing) > 1 {
-		g.pass(s)
+		r.pass(s)
 		return
 	}
 	s.Taker, s.Winner, s.playing = Nobody, only(s.playing), 0
 }
 
 // pass gives the turn to the next seat, or ends the round.
-func (g *Game) pass(s *State) {
+func (r *Referee) pass(s *State) {
 	if later := s.playing >> (s.Seat & 7) >> 1; later != 0 {
 		s.Seat += 1 + uint8(bits.TrailingZeros8(later))
 		return
 	}
-	if g.rounds > 0 {
-		g.endPointyRound(s)
-	} else if s.Taker = only(g.bestHands(s)); s.Taker != Nobody {
+	if r.rounds > 0 {
+		r.endPointyRound(s)
+	} else if s.Taker = only(r.bestHands(s)); s.Taker != Nobody {
 		taker := &s.Seats[s.Taker&7]
-		if taker.Score++; taker.Score == g.wins {
+		if taker.Score++; taker.Score == r.wins {
 			s.Winner, s.playing = s.Taker, 0
 		}
 	}
 	if s.Over() {
 		return
 	}
-	for i := range s.Seats[:g.players] {
+	for i := range s.Seats[:r.players] {
 		s.Seats[i].Rolls = 0
 	}
 	s.Round++
 	s.Seat, s.limit = uint8(bits.TrailingZeros8(s.playing)), 0
 }
 
-func (g *Game) endPointyRound(s *State) {
-	if g.RollOff(s.Round) {
-		s.Taker, s.playing = Nobody, s.leaders(func(seat wire.Seat) int { return int(seat.Hand) })
+func (r *Referee) endPointyRound(s *State) {
+	if r.RollOff(s.Round) {
+		s.Taker, s.playing = Nobody, s.leaders(func(seat view.Seat) int { return int(seat.Hand) })
 	} else {
-		s.Taker = only(g.bestHands(s))
-		for i, seat := range s.Seats[:g.players] {
+		s.Taker = only(r.bestHands(s))
+		for i, seat := range s.Seats[:r.players] {
 			if seat.Rolls > 0 {
-				s.Seats[i].Score += uint16(g.ranking.Points[seat.Hand])
+				s.Seats[i].Score += uint16(r.ranking.Points[seat.Hand])
 			}
 		}
-		if s.Round < g.rounds {
+		if s.Round < r.rounds {
 			return
 		}
-		s.playing = s.leaders(func(seat wire.Seat) int { return int(seat.Score) })
+		s.playing = s.leaders(func(seat view.Seat) int { return int(seat.Score) })
 	}
 	if s.Winner = only(s.playing); s.Winner != Nobody {
 		s.playing = 0
@@ -163,12 +163,12 @@ func (g *Game) endPointyRound(s *State) {
 }
 
 // bestHands gives a bit for each seat that holds the round's best hand.
-func (g *Game) bestHands(s *State) uint8 {
-	return s.leaders(func(seat wire.Seat) int { return int(g.ranking.Strength[seat.Rolls&3][seat.Hand]) })
+func (r *Referee) bestHands(s *State) uint8 {
+	return s.leaders(func(seat view.Seat) int { return int(r.ranking.Strength[seat.Rolls&3][seat.Hand]) })
 }
 
 // leaders gives a bit for each playing seat that has the most of something.
-func (s *State) leaders(measure func(wire.Seat) int) uint8 {
+func (s *State) leaders(measure func(view.Seat) int) uint8 {
 	var most int
 	var leaders uint
 	for rest := uint(s.playing); rest != 0; rest &= rest - 1 {

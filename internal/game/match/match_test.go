@@ -12,14 +12,14 @@ import (
 // A table plays a match on chosen dice.
 type table struct {
 	t *testing.T
-	*Game
+	*Referee
 	State
 	Purse
 }
 
 func newTable(t *testing.T, rules string) *table {
-	g := NewGame(mustRules(t, rules))
-	return &table{t: t, Game: g, State: g.Start()}
+	g := NewReferee(mustRules(t, rules))
+	return &table{t: t, Referee: g, State: g.Start()}
 }
 
 // loaded gives the draw whose rolls show these faces, five to a roll.
@@ -55,7 +55,7 @@ func (m *table) play(turns string) {
 			m.Move(&m.State, hand.Stand)
 		}
 		if m.Round != round || m.Over() {
-			m.Settle(m.Game, &m.State, round)
+			m.Settle(m.Referee, &m.State, round)
 		}
 	}
 }
@@ -100,7 +100,7 @@ func TestMatches(t *testing.T) {
 			m.play(c.turns)
 			var scores, chips []int
 			for seat := range m.Rules.Players() {
-				scores, chips = append(scores, int(m.Seats[seat].Score)), append(chips, m.Chips(m.Game, seat))
+				scores, chips = append(scores, int(m.Seats[seat].Score)), append(chips, m.Chips(m.Referee, seat))
 			}
 			if !m.Over() || m.Winner != c.winner || !slices.Equal(scores, c.scores) {
 				t.Errorf("over %v, winner %d, scores %v; want winner %d, scores %v", m.Over(), m.Winner, scores, c.winner, c.scores)

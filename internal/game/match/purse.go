@@ -11,8 +11,8 @@ type Purse struct {
 }
 
 // Settle accounts for a round that has just ended, or has ended the match.
-func (p *Purse) Settle(g *Game, s *State, round uint16) {
-	if !g.RollOff(round) {
+func (p *Purse) Settle(r *Referee, s *State, round uint16) {
+	if !r.RollOff(round) {
 		p.paid = round
 		p.award(s.Taker)
 	}
@@ -27,9 +27,9 @@ func (p *Purse) award(seat int8) {
 }
 
 // Chips gives a seat's winnings less its antes, over the settled rounds.
-func (p *Purse) Chips(g *Game, seat int) int {
-	return (int(p.won[seat])*g.players - int(p.paid)) * g.Rules.Ante()
+func (p *Purse) Chips(r *Referee, seat int) int {
+	return (int(p.won[seat])*r.players - int(p.paid)) * r.Rules.Ante()
 }
 
 // Pot gives the chips that settled rounds have left on the table.
-func (p *Purse) Pot(g *Game) int { return int(p.paid-p.taken) * g.players * g.Rules.Ante() }
+func (p *Purse) Pot(r *Referee) int { return int(p.paid-p.taken) * r.players * r.Rules.Ante() }

@@ -14,11 +14,11 @@ const ForfeitMove = hand.Stand + 1
 const replayVersion = 1
 
 // Move applies a hold or a forfeit to a match that is asking.
-func (g *Game) Move(s *State, move uint8) {
+func (r *Referee) Move(s *State, move uint8) {
 	if move == ForfeitMove {
-		g.Forfeit(s)
+		r.Forfeit(s)
 	} else {
-		g.Hold(s, move)
+		r.Hold(s, move)
 	}
 }
 
@@ -57,15 +57,15 @@ func FindReplay(replays []byte, number int64) (moves []byte, found bool, err err
 
 // Replay plays a match of a set again from moves that are known to fit it, and
 // shows visit the state before each.
-func (g *Game) Replay(dice *Dice, set int64, moves []byte, visit func(s *State, move uint8)) State {
-	s := g.Start()
+func (r *Referee) Replay(dice *Dice, set int64, moves []byte, visit func(s *State, move uint8)) State {
+	s := r.Start()
 	for !s.Over() {
 		if !s.Asking() {
-			g.Begin(&s, dice.Draw(set, s.Round, s.Seat))
+			r.Begin(&s, dice.Draw(set, s.Round, s.Seat))
 			continue
 		}
 		visit(&s, moves[0])
-		g.Move(&s, moves[0])
+		r.Move(&s, moves[0])
 		moves = moves[1:]
 	}
 	return s

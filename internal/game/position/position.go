@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // A moment is a point in a round at which a bot can be asked.
@@ -26,11 +26,11 @@ func moments(rules hand.Rules) (all []moment) {
 // EveryHand gives each hand at each moment. Like EveryPairing it is shuffled, so
 // that a slow bot which is asked only the first few meets all kinds, and is the
 // same every time.
-func EveryHand(rules hand.Rules) iter.Seq[wire.View] {
-	return func(yield func(wire.View) bool) {
+func EveryHand(rules hand.Rules) iter.Seq[view.View] {
+	return func(yield func(view.View) bool) {
 		random, moments := rand.New(rand.NewPCG(1, 1)), moments(rules)
 		for _, i := range random.Perm(len(moments) * hand.Count) {
-			if !yield(view(rules, moments[i/hand.Count], uint8(i%hand.Count), random)) {
+			if !yield(inMatch(rules, moments[i/hand.Count], uint8(i%hand.Count), random)) {
 				return
 			}
 		}
@@ -39,8 +39,8 @@ func EveryHand(rules hand.Rules) iter.Seq[wire.View] {
 
 // EveryPairing gives each hand at each moment of the last seat, against each
 // hand of the first.
-func EveryPairing(rules hand.Rules) iter.Seq[wire.View] {
-	return func(yield func(wire.View) bool) {
+func EveryPairing(rules hand.Rules) iter.Seq[view.View] {
+	return func(yield func(view.View) bool) {
 		var last []moment
 		for _, m := range moments(rules) {
 			if m.seat > 0 && int(m.seat) == rules.Players()-1 {
@@ -49,7 +49,7 @@ func EveryPairing(rules hand.Rules) iter.Seq[wire.View] {
 		}
 		random := rand.New(rand.NewPCG(2, 2))
 		for _, i := range random.Perm(len(last) * hand.Count * hand.Count) {
-			v := view(rules, last[i/hand.Count/hand.Count], uint8(i%hand.Count), random)
+			v := inMatch(rules, last[i/hand.Count/hand.Count], uint8(i%hand.Count), random)
 			if v.Seats[0].Hand = uint8(i / hand.Count % hand.Count); !yield(v) {
 				return
 			}
@@ -57,9 +57,9 @@ func EveryPairing(rules hand.Rules) iter.Seq[wire.View] {
 	}
 }
 
-// view puts a hand in a match whose round, scores and rivals are random.
-func view(rules hand.Rules, at moment, own uint8, random *rand.Rand) wire.View {
-	v := wire.View{Seed: random.Uint64() >> 11, Seat: at.seat, RollsLeft: at.rollsLeft, Round: 1 + uint16(random.IntN(2))}
+// inMatch puts a hand in a match whose round, scores and rivals are random.
+func inMatch(rules hand.Rules, at moment, own uint8, random *rand.Rand) view.View {
+	v := view.View{Seed: random.Uint64() >> 11, Seat: at.seat, RollsLeft: at.rollsLeft, Round: 1 + uint16(random.IntN(2))}
 	if rules.Pointy() {
 		v.Round = 1 + uint16(random.IntN(rules.Rounds()))
 	}

@@ -2,7 +2,7 @@ package solver
 
 import (
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // A crowd is Dice Poker for three or more. Each seat plays for its own chance
@@ -58,7 +58,7 @@ func (c *crowd) challenge(seat, target, limit int, holds *choices) {
 
 func (c *crowd) at(seat, target, limit int) int { return (seat*c.strengths+target)*limitSlots + limit }
 
-func (c *crowd) situation(v *wire.View) int {
+func (c *crowd) situation(v *view.View) int {
 	seat := min(int(v.Seat), c.rules.Players()-1)
 	var target uint16
 	for _, rival := range v.Seats[:seat] {
@@ -86,7 +86,7 @@ func (c *crowd) goal(situation int) goal {
 	}}
 }
 
-func (*crowd) stakes(*wire.View) (base, scale float64) { return 0, 1 }
+func (*crowd) stakes(*view.View) (base, scale float64) { return 0, 1 }
 
 func (c *crowd) start() (worth, value float64) {
 	chance := c.goal(c.at(0, 0, hand.MaxRolls)).solve(new(worths))

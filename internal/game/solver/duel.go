@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // A duel is two-player Dice Poker. Every round is the same game, so the score
@@ -77,7 +77,7 @@ func (d *duel) after(rolls int, h uint8) int {
 
 func (d *duel) matchAt(first, second int) *float64 { return &d.match[first*(d.wins+1)+second] }
 
-func (d *duel) situation(v *wire.View) int {
+func (d *duel) situation(v *view.View) int {
 	if v.Seat == 0 {
 		return hand.MaxRolls
 	}
@@ -101,7 +101,7 @@ func (d *duel) goal(situation int) goal {
 	}}
 }
 
-func (d *duel) stakes(v *wire.View) (base, scale float64) {
+func (d *duel) stakes(v *view.View) (base, scale float64) {
 	first, second := min(int(v.Seats[0].Score), d.wins-1), min(int(v.Seats[1].Score), d.wins-1)
 	firstTakes, secondTakes := *d.matchAt(first+1, second), *d.matchAt(first, second+1)
 	if v.Seat == 0 {

@@ -2,16 +2,16 @@ package solver
 
 import (
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // A Policy is a way to play that draws on no randomness.
 type Policy struct {
 	// Hold must not keep or change the view.
-	Hold func(*wire.View) uint8
+	Hold func(*view.View) uint8
 	// Plan, if not nil, saves work in Pointy. Turns of one seat, round and roll
 	// limit to whose views it gives the same number must be played alike.
-	Plan func(*wire.View) int
+	Plan func(*view.View) int
 }
 
 // Policy is perfect play.
@@ -20,16 +20,16 @@ func (s *Solver) Policy() Policy { return Policy{s.Best, s.game.situation} }
 // A Turn is a turn that is about to begin.
 type Turn struct {
 	// View has the round, the mover's seat, the scores and the rivals' hands.
-	View wire.View
+	View view.View
 	// Limit is the number of rolls allowed.
 	Limit int
 }
 
 // Opening is the first turn of a match.
-func Opening() Turn { return Turn{View: wire.View{Round: 1}, Limit: hand.MaxRolls} }
+func Opening() Turn { return Turn{View: view.View{Round: 1}, Limit: hand.MaxRolls} }
 
 // At turns the view to the mover's holding a hand after so many rolls.
-func (t *Turn) At(rolls int, h uint8) *wire.View {
+func (t *Turn) At(rolls int, h uint8) *view.View {
 	own := t.View.Own()
 	own.Hand, own.Rolls, t.View.RollsLeft = h, uint8(rolls), uint8(t.Limit-rolls)
 	return &t.View
@@ -132,8 +132,8 @@ func takeRound(rules hand.Rules, seats []Policy, visit Visit) []float64 {
 	for seat, policy := range seats {
 		var after tally[standing]
 		for i, before := range standings.keys {
-			turn := Turn{View: wire.View{Round: 1, Seat: uint8(seat)}, Limit: before.limit}
-			turn.View.Seats[before.holder] = wire.Seat{Hand: before.best.Hand, Rolls: before.best.Rolls}
+			turn := Turn{View: view.View{Round: 1, Seat: uint8(seat)}, Limit: before.limit}
+			turn.View.Seats[before.holder] = view.Seat{Hand: before.best.Hand, Rolls: before.best.Rolls}
 			course := turn.Follow(policy)
 			visit(turn, course, standings.chances[i])
 			var beaten float64

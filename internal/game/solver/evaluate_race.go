@@ -2,7 +2,7 @@ package solver
 
 import (
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // negligible is a chance so small that all such together stay within rounding error.
@@ -21,7 +21,7 @@ func evaluateRace(rules hand.Rules, seats []Policy, visit Visit) float64 {
 			if chance < negligible {
 				continue
 			}
-			turn := Turn{View: wire.View{Round: uint16(round)}, Limit: hand.MaxRolls}
+			turn := Turn{View: view.View{Round: uint16(round)}, Limit: hand.MaxRolls}
 			turn.View.Seats[0].Score, turn.View.Seats[1].Score = uint16(max(i-reach, 0)), uint16(max(reach-i, 0))
 			r.play(turn, chance, after[i-maxPoints:])
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/game/solver"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -36,8 +36,8 @@ func checkShare(t *testing.T, what string, count, n int, want float64) {
 }
 
 // play steps the referee's core through matches, and shows it every decision and every end.
-func play(rules hand.Rules, names []string, decided func(*wire.View, uint8), ended func(*match.State)) {
-	game, dice, seats := match.NewGame(rules), match.NewDice("played", rules, names), policies(rules, names...)
+func play(rules hand.Rules, names []string, decided func(*view.View, uint8), ended func(*match.State)) {
+	game, dice, seats := match.NewReferee(rules), match.NewDice("played", rules, names), policies(rules, names...)
 	var s match.State
 	for set := range int64(matches) {
 		for s = game.Start(); !s.Over(); {
@@ -54,7 +54,7 @@ func play(rules hand.Rules, names []string, decided func(*wire.View, uint8), end
 func checkWins(t *testing.T, rules string, seat int, want float64, names ...string) {
 	t.Helper()
 	wins := 0
-	play(parse(rules), names, func(*wire.View, uint8) {}, func(s *match.State) {
+	play(parse(rules), names, func(*view.View, uint8) {}, func(s *match.State) {
 		if int(s.Winner) == seat {
 			wins++
 		}
@@ -85,7 +85,7 @@ func TestPlayedWins(t *testing.T) {
 func TestPlayedPoints(t *testing.T) {
 	for name, want := range pointsPerTurn {
 		var points sample
-		play(parse("pointy,players=1"), []string{name}, func(*wire.View, uint8) {}, func(s *match.State) {
+		play(parse("pointy,players=1"), []string{name}, func(*view.View, uint8) {}, func(s *match.State) {
 			points.add(float64(s.Seats[0].Score) / 5)
 		})
 		points.check(t, name, want)
@@ -125,7 +125,7 @@ func TestLossesAreUnbiased(t *testing.T) {
 		names, s := []string{"largest-group", "reference"}[:rules.Players()], solver.For(rules)
 		var adjusted, fromSecondRound sample
 		lost, second, seen := 0.0, 0.0, false
-		play(rules, names, func(v *wire.View, hold uint8) {
+		play(rules, names, func(v *view.View, hold uint8) {
 			sign := 1 - 2*float64(v.Seat)
 			if !seen && int(v.Round) >= min(2, rules.Wins()+rules.Rounds()) && int(v.Seat) == len(names)-1 {
 				second, seen = float64(v.Seat)+sign*s.Value(v)+lost, true

@@ -2,7 +2,7 @@ package solver
 
 import (
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // maxPoints is the most that a turn of Pointy earns.
@@ -68,7 +68,7 @@ func (r *race) afterRound(toCome, lead int) float64 {
 	return 0.5
 }
 
-func (r *race) situation(v *wire.View) int {
+func (r *race) situation(v *view.View) int {
 	toCome := min(max(r.rounds-int(v.Round), 0), r.rounds-1)
 	lead := int(v.Seats[0].Score) - int(v.Seats[1].Score)
 	if v.Seat == 0 {
@@ -97,7 +97,7 @@ func (r *race) goal(situation int) goal {
 	return goal{limit, func(rolls int, h uint8) float64 { return payoffs[rolls][r.points[h]] }}
 }
 
-func (*race) stakes(*wire.View) (base, scale float64) { return 0, 1 }
+func (*race) stakes(*view.View) (base, scale float64) { return 0, 1 }
 
 func (r *race) start() (worth, value float64) {
 	chance := r.afterRound(r.rounds, 0)

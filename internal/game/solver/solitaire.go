@@ -2,7 +2,7 @@ package solver
 
 import (
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // A solitaire is Pointy played for the most points on average: perfect alone,
@@ -22,14 +22,14 @@ func MostPoints(rules hand.Rules) float64 {
 	return (&solitaire{rules: rules}).goal(hand.MaxRolls).solve(new(worths))
 }
 
-func (s *solitaire) situation(v *wire.View) int { return limitOf(s.rules, v) }
+func (s *solitaire) situation(v *view.View) int { return limitOf(s.rules, v) }
 
 func (s *solitaire) goal(limit int) goal {
 	points := &s.rules.Ranking().Points
 	return goal{limit, func(_ int, h uint8) float64 { return float64(points[h]) }}
 }
 
-func (s *solitaire) stakes(v *wire.View) (base, scale float64) {
+func (s *solitaire) stakes(v *view.View) (base, scale float64) {
 	return float64(v.Own().Score) + s.mean*float64(max(s.rules.Rounds()-int(v.Round), 0)), 1
 }
 

@@ -12,15 +12,15 @@ import (
 	"sync/atomic"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/wire"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // A game sorts views into situations: all that matters to a turn but its own dice.
 type game interface {
-	situation(v *wire.View) int
+	situation(v *view.View) int
 	goal(situation int) goal
 	// stakes turns a worth into a value: base + scale × worth.
-	stakes(v *wire.View) (base, scale float64)
+	stakes(v *view.View) (base, scale float64)
 	// start is the first seat's worth and value before any roll.
 	start() (worth, value float64)
 }
@@ -77,7 +77,7 @@ func (s *Solver) Exact() bool { return s.rules.Players() <= 2 }
 
 // Best gives the best hold. Of holds within [Tolerance] of the best it is the
 // one with the most dice, then the lowest faces.
-func (s *Solver) Best(v *wire.View) uint8 {
+func (s *Solver) Best(v *view.View) uint8 {
 	return s.choicesIn(s.game.situation(v))[stage(v)][v.Own().Hand]
 }
 
@@ -91,7 +91,7 @@ type Hold struct {
 }
 
 // Holds ranks the distinct holds of a position. The first is [Solver.Best].
-func (s *Solver) Holds(v *wire.View) []Hold {
+func (s *Solver) Holds(v *view.View) []Hold {
 	h := v.Own().Hand
 	w := &s.worthsIn(s.game.situation(v))[stage(v)]
 	var holds []Hold
@@ -113,19 +113,19 @@ func (s *Solver) Holds(v *wire.View) []Hold {
 }
 
 // Worth gives one hold's [Hold.Worth].
-func (s *Solver) Worth(v *wire.View, hold uint8) float64 {
+func (s *Solver) Worth(v *view.View, hold uint8) float64 {
 	return s.worthsIn(s.game.situation(v))[stage(v)][hand.Kept[v.Own().Hand][hold&hand.Stand]]
 }
 
 // Value is the mover's chance to win the match with perfect play from here, or
 // in solitaire its mean final total.
-func (s *Solver) Value(v *wire.View) float64 {
+func (s *Solver) Value(v *view.View) float64 {
 	base, scale := s.game.stakes(v)
 	return base + scale*s.Worth(v, s.Best(v))
 }
 
 // Loss is how much of [Solver.Value] a hold gives away. It is never negative.
-func (s *Solver) Loss(v *wire.View, hold uint8) float64 {
+func (s *Solver) Loss(v *view.View, hold uint8) float64 {
 	situation, left, h := s.game.situation(v), stage(v), v.Own().Hand
 	best, kept := hand.Kept[h][s.choicesIn(situation)[left][h]&hand.Stand], hand.Kept[h][hold&hand.Stand]
 	if kept == best {
@@ -149,10 +149,10 @@ func (s *Solver) StartWorth() float64 {
 }
 
 // stage is a view's row in worths and choices.
-func stage(v *wire.View) int { return int(v.RollsLeft-1) & 1 }
+func stage(v *view.View) int { return int(v.RollsLeft-1) & 1 }
 
 // limitOf is the number of rolls that the view's turn may take in all.
-func limitOf(rules hand.Rules, v *wire.View) int {
+func limitOf(rules hand.Rules, v *view.View) int {
 	if rules.Has(hand.RollLimit) && v.RollsLeft == 1 && v.Own().Rolls == 1 {
 		return 2
 	}

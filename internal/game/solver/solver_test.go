@@ -9,8 +9,8 @@ import (
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -35,13 +35,13 @@ func policies(rules hand.Rules, names ...string) []solver.Policy {
 	var seats []solver.Policy
 	for _, name := range names {
 		bot, _ := bots.Named(name)
-		view := sdkview.Expand(rules, &wire.View{})
-		policy := solver.Policy{Hold: func(v *wire.View) uint8 {
+		view := sdkview.Expand(rules, &view.View{})
+		policy := solver.Policy{Hold: func(v *view.View) uint8 {
 			sdkview.Refill(&view, v)
 			hold := bot(view)
 			return hand.Mask((*[5]bool)(&hold))
 		}}
-		if policy.Plan = func(*wire.View) int { return 0 }; name == "optimal" {
+		if policy.Plan = func(*view.View) int { return 0 }; name == "optimal" {
 			policy.Plan = solver.For(rules).Policy().Plan
 		}
 		seats = append(seats, policy)

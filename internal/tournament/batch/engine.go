@@ -35,7 +35,7 @@ type Played struct {
 	Set int64
 	// Seats gives the bot in each seat, as an index into Job.Bots.
 	Seats [hand.MaxPlayers]uint8
-	Moves []byte // for match.Game.Replay
+	Moves []byte // for match.Referee.Replay
 }
 
 // An Engine plays jobs for one goroutine, and keeps its buffers between them.
@@ -43,7 +43,7 @@ type Engine struct {
 	// LastAsked is the bot that was thinking when Play stopped.
 	LastAsked *process.Bot
 
-	game    *match.Game
+	game    *match.Referee
 	players int
 
 	jobs   []Job
@@ -88,7 +88,7 @@ type queue struct {
 
 // New gives an engine for some rules.
 func New(rules hand.Rules) *Engine {
-	return &Engine{game: match.NewGame(rules), players: rules.Players()}
+	return &Engine{game: match.NewReferee(rules), players: rules.Players()}
 }
 
 // Play plays the jobs together, and gives a chunk for each.

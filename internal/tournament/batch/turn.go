@@ -87,7 +87,7 @@ func (e *Engine) pack() {
 	size, states, spaces := wire.ViewSize(e.players), e.states, &e.cursors
 	for _, ask := range e.asking {
 		space := spaces[ask.queue]
-		states[ask.match].Pack(space[:size])
+		wire.Pack(space[:size], &states[ask.match].View)
 		spaces[ask.queue] = space[size:]
 	}
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -43,7 +43,7 @@ type Queue struct {
 func Open(ctx context.Context, db *results.DB) (*Queue, error) {
 	q := watching(db)
 	if q.depot.URL() == "" {
-		return nil, &source.UsageError{Message: "workers share their work through PostgreSQL, and " + db.Location() + " is an embedded file\n" +
+		return nil, &usage.Error{Message: "workers share their work through PostgreSQL, and " + db.Location() + " is an embedded file\n" +
 			"give --db postgres://USER:PASSWORD@HOST/NAME, or set DICEARENA_DB; dicearena db copy moves results there"}
 	}
 	config, err := pgxpool.ParseConfig(q.depot.URL())

@@ -9,11 +9,11 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -35,7 +35,7 @@ func Seat(ctx context.Context, o tournament.Options, rules sdk.Rules, args []str
 	asked := rules.Players()
 	rules, err := play.Seat(rules, len(args))
 	if err != nil {
-		return nil, &source.UsageError{Message: err.Error()}
+		return nil, &usage.Error{Message: err.Error()}
 	}
 	if asked != len(args) && asked != (sdk.Rules{}).Players() && o.Notice != nil {
 		o.Notice(fmt.Sprintf("the rules say players=%d, but the players named make a table of %d", asked, len(args)))
@@ -85,10 +85,10 @@ func (t *Table) namePeople(args []string) error {
 		case !named:
 			name = fmt.Sprintf("Player %d", seat+1)
 		case name == "" || utf8.RuneCountInString(name) > longestName || report.Clean(name) != name:
-			return source.Usagef("%q: a name has 1 to %d characters, and no control characters", arg, longestName)
+			return usage.Errorf("%q: a name has 1 to %d characters, and no control characters", arg, longestName)
 		}
 		if t.has(name) {
-			return source.Usagef("two people are named %q; give each their own me=NAME", name)
+			return usage.Errorf("two people are named %q; give each their own me=NAME", name)
 		}
 		t.Players[seat].Name = name
 	}
