@@ -8,6 +8,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/sdkview"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -115,7 +116,7 @@ func Figure(rules sdk.Rules, value float64) string {
 	if rules.Players() == 1 {
 		return fmt.Sprintf("%.3f", value)
 	}
-	return fmt.Sprintf("%.1f%%", 100*value)
+	return text.Percent(value)
 }
 
 // Aim says what such a figure measures.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -62,14 +63,7 @@ func (f *Faces) Set(text string) error {
 func HandName(rules sdk.Rules, h sdk.Hand) string {
 	name := strings.ReplaceAll(h.Category().String(), "-", " ")
 	if rules.Pointy() {
-		name += ", " + points(h.Points())
+		name += ", " + text.Plural(h.Points(), "point")
 	}
 	return name
-}
-
-func points(n int) string {
-	if n == 1 {
-		return "1 point"
-	}
-	return strconv.Itoa(n) + " points"
 }

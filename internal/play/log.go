@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -71,8 +72,8 @@ func StoredLog(m *referee.Match, faults map[int]*Fault, faces Faces) []Entry {
 	return g.Log(faces)
 }
 
-func (g *Game) entry(kind Kind, round, seat int, text string) Entry {
-	e := Entry{Kind: kind, Round: round, Seat: seat, Text: text}
+func (g *Game) entry(kind Kind, round, seat int, sentence string) Entry {
+	e := Entry{Kind: kind, Round: round, Seat: seat, Text: sentence}
 	if seat != referee.Nobody {
 		e.Name = g.players[seat].Name
 	}
@@ -81,8 +82,8 @@ func (g *Game) entry(kind Kind, round, seat int, text string) Entry {
 
 func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces) []Entry {
 	rules := g.match.Rules()
-	add := func(kind Kind, text string) *Entry {
-		log = append(log, g.entry(kind, round, turn.Seat, g.players[turn.Seat].Name+" "+text+"."))
+	add := func(kind Kind, sentence string) *Entry {
+		log = append(log, g.entry(kind, round, turn.Seat, g.players[turn.Seat].Name+" "+sentence+"."))
 		return &log[len(log)-1]
 	}
 	if turn.Die != 0 {
@@ -93,14 +94,14 @@ func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces
 		if !step.Held {
 			continue
 		}
-		text := "held " + faces.Dice(step.Dice.Kept(step.Hold))
+		sentence := "held " + faces.Dice(step.Dice.Kept(step.Hold))
 		if step.Hold == sdk.Stand() {
-			text = "stood"
+			sentence = "stood"
 		}
 		if reason := g.reasons[place{round, turn.Seat, i + 1}]; reason != "" {
-			text += ": " + reason
+			sentence += ": " + reason
 		}
-		held := add(Hold, text)
+		held := add(Hold, sentence)
 		held.Dice, held.Hold = step.Dice, step.Hold
 	}
 	if turn.Forfeited {
@@ -195,21 +196,21 @@ func cutShort(m *referee.Match) bool {
 
 // Result says how a match that is over ended.
 func Result(m *referee.Match, names []string) string {
-	var text string
+	var sentence string
 	switch {
 	case m.Winner() == referee.Nobody:
 		return names[0] + " forfeited, and scored nothing."
 	case len(names) == 1:
-		return names[0] + " scored " + points(m.Scores()[0]) + "."
+		return names[0] + " scored " + text.Plural(m.Scores()[0], "point") + "."
 	case cutShort(m):
-		text = names[m.Winner()] + " won the match by forfeit."
+		sentence = names[m.Winner()] + " won the match by forfeit."
 	default:
-		text = names[m.Winner()] + " won the match."
+		sentence = names[m.Winner()] + " won the match."
 	}
 	if m.Rules().Ante() > 0 {
-		text += " Chips: " + byName(names, "%+d", m.Chips()) + "."
+		sentence += " Chips: " + byName(names, "%+d", m.Chips()) + "."
 	}
-	return text
+	return sentence
 }
 
 func byName(names []string, verb string, values []int) string {

@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -127,7 +126,7 @@ func notKept(plan *record.Plan, number int64) error {
 	}
 	were := "only forfeited matches were"
 	if kept > 0 {
-		were = fmt.Sprintf("each table keeps its first %s (here, matches %d to %d) and forfeited ones", humanize.Comma(kept), first, first+kept-1)
+		were = fmt.Sprintf("each table keeps its first %s (here, matches %d to %d) and forfeited ones", text.Count(kept), first, first+kept-1)
 	}
 	return missing(fmt.Sprintf("%s was not kept: %s\nto keep more, run with --replays N or --replays all; the same --seed deals the same dice", which, were))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 const (
@@ -29,7 +30,7 @@ type Options struct {
 	Faces       play.Faces
 	Pause       time.Duration // before each of a bot's rolls and holds is shown
 	Records     string        // the file of records; none are kept if it is empty
-	Notice      func(text string)
+	Notice      func(message string)
 }
 
 type session struct {
@@ -104,7 +105,7 @@ func (s *session) showNews(ctx context.Context) error {
 		case e.Kind == play.Hold && person:
 		case e.Kind == play.Forfeit:
 			s.say(indent, e.Text)
-			for line := range strings.Lines(report.CleanLines(e.Fault.Detail)) {
+			for line := range strings.Lines(text.CleanLines(e.Fault.Detail)) {
 				fmt.Fprintln(s.Out, indent+indent+strings.TrimSuffix(line, "\n"))
 			}
 		default:
@@ -115,22 +116,22 @@ func (s *session) showNews(ctx context.Context) error {
 	return nil
 }
 
-func (s *session) headline(text string) {
+func (s *session) headline(message string) {
 	fmt.Fprintln(s.Out)
-	for _, line := range report.Wrap(report.Clean(text), width) {
+	for _, line := range text.Wrap(text.Clean(message), width) {
 		fmt.Fprintln(s.Out, s.bold(line))
 	}
 }
 
 // say prints other people's text safely, with later lines of it indented further.
-func (s *session) say(margin, text string) {
-	lines := report.Wrap(report.Clean(text), width-len(margin)-len(indent))
+func (s *session) say(margin, message string) {
+	lines := text.Wrap(text.Clean(message), width-len(margin)-len(indent))
 	fmt.Fprintln(s.Out, margin+strings.Join(lines, "\n"+margin+indent))
 }
 
-func (s *session) bold(text string) string {
+func (s *session) bold(message string) string {
 	if report.Colour(s.Out) {
-		return "\x1b[1m" + text + "\x1b[0m"
+		return "\x1b[1m" + message + "\x1b[0m"
 	}
-	return text
+	return message
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
-	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -23,10 +23,10 @@ const hintChoices = 3
 func (s *session) ask(ctx context.Context) (sdk.Hold, error) {
 	v := s.game.View()
 	for {
-		fmt.Fprintf(s.Out, "%s%s ", indent, s.bold("Keep ("+report.Plural(v.RollsLeft, "roll")+" left)>"))
+		fmt.Fprintf(s.Out, "%s%s ", indent, s.bold("Keep ("+text.Plural(v.RollsLeft, "roll")+" left)>"))
 		line, err := s.readLine(ctx)
 		if err != nil || !s.Interactive {
-			fmt.Fprintln(s.Out, report.Shorten(report.Clean(line), width))
+			fmt.Fprintln(s.Out, text.Shorten(text.Clean(line), width))
 		}
 		if err != nil {
 			return sdk.Hold{}, err
@@ -61,10 +61,10 @@ type slip string
 
 func (s slip) Error() string { return string(s) }
 
-func parseHold(text string, dice sdk.Dice, shown play.Faces) (sdk.Hold, error) {
-	faces, err := hand.ParseFaces(strings.TrimPrefix(strings.TrimPrefix(text, "keep"), "hold"))
-	if err != nil || len(faces) == 0 && text != "[]" {
-		return sdk.Hold{}, slip(fmt.Sprintf("%q is neither dice nor a command.", report.Shorten(text, 20)))
+func parseHold(typed string, dice sdk.Dice, shown play.Faces) (sdk.Hold, error) {
+	faces, err := hand.ParseFaces(strings.TrimPrefix(strings.TrimPrefix(typed, "keep"), "hold"))
+	if err != nil || len(faces) == 0 && typed != "[]" {
+		return sdk.Hold{}, slip(fmt.Sprintf("%q is neither dice nor a command.", text.Shorten(typed, 20)))
 	}
 	hold, missing, ok := hand.HoldOf((*[5]int)(&dice), faces)
 	if ok {
@@ -120,7 +120,7 @@ func firstOfLine(r *bufio.Reader) (string, error) {
 	line := strings.TrimSpace(strings.TrimPrefix(string(start), "\ufeff"))
 	for more && err == nil {
 		_, more, err = r.ReadLine()
-		line = report.Shorten(line, width) + "…"
+		line = text.Shorten(line, width) + "…"
 	}
 	return line, err
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/play"
-	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 const reviewedHolds = 3
@@ -27,7 +27,7 @@ func (s *session) welcome() {
 	if rules.Pointy() {
 		title = "Pointy Poker Dice"
 	}
-	s.say("", fmt.Sprintf("%s (%v): %s.", title, rules, report.Series(names, "and")))
+	s.say("", fmt.Sprintf("%s (%v): %s.", title, rules, text.Series(names, "and")))
 	s.say("", "After a roll, type the dice to keep, none, stand, hint or quit.")
 	if s.Records == "" {
 		return
@@ -38,7 +38,7 @@ func (s *session) welcome() {
 		s.Records = ""
 	}
 	if best := book.of(names[0], rules.String()).BestPoints; len(names) == 1 && best != nil {
-		s.say("", "The best score to beat is "+report.Plural(*best, "point")+".")
+		s.say("", "The best score to beat is "+text.Plural(*best, "point")+".")
 	}
 }
 
@@ -56,7 +56,7 @@ func (s *session) review() {
 			s.say("", name+" made no hold that cost anything.")
 			continue
 		}
-		s.say("", fmt.Sprintf("%s made %s. The holds that cost most:", name, report.Plural(len(own), "mistake")))
+		s.say("", fmt.Sprintf("%s made %s. The holds that cost most:", name, text.Plural(len(own), "mistake")))
 		for _, m := range own[:min(len(own), reviewedHolds)] {
 			s.say(indent, m.Text(s.Faces))
 		}
@@ -87,19 +87,19 @@ func (s *session) record() {
 func (s *session) count(t *tally, seat int) string {
 	m := s.game.Match()
 	t.Matches++
-	text := fmt.Sprintf("%s played %s under these rules", t.Player, report.Plural(t.Matches, "match"))
+	line := fmt.Sprintf("%s played %s under these rules", t.Player, text.Plural(t.Matches, "match"))
 	if m.Rules().Players() > 1 {
 		if m.Winner() == seat {
 			t.Wins++
 		}
-		text = fmt.Sprintf("%s won %s of %s under these rules", t.Player, report.Count(t.Wins), report.Plural(t.Matches, "match"))
+		line = fmt.Sprintf("%s won %s of %s under these rules", t.Player, text.Count(t.Wins), text.Plural(t.Matches, "match"))
 	}
 	if !m.Rules().Pointy() {
-		return text + "."
+		return line + "."
 	}
 	if points := m.Scores()[seat]; t.BestPoints == nil || points > *t.BestPoints {
 		t.BestPoints = &points
-		return text + ". A new best score: " + report.Plural(points, "point") + "!"
+		return line + ". A new best score: " + text.Plural(points, "point") + "!"
 	}
-	return text + ". Best score: " + report.Plural(*t.BestPoints, "point") + "."
+	return line + ". Best score: " + text.Plural(*t.BestPoints, "point") + "."
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 const holdBar = 24
@@ -15,7 +16,7 @@ const holdBar = 24
 // Advice prints the holds of a position, which are the main list, and a bot's choice.
 func Advice(w io.Writer, format Format, a coach.Advice) error {
 	return Print(w, format, a, a.Holds, func(p *Page) {
-		p.Heading(fmt.Sprintf("%s (%s), %s left", faceList(a.Dice), spaced(a.Hand), Plural(a.RollsLeft, "roll")))
+		p.Heading(fmt.Sprintf("%s (%s), %s left", faceList(a.Dice), spaced(a.Hand), text.Plural(a.RollsLeft, "roll")))
 		p.Text(fmt.Sprintf("Rules %s; %s.", a.Name, setting(a.Rules, a.Position)))
 
 		most := 1.0
@@ -63,14 +64,14 @@ func adviceLegend(a coach.Advice) string {
 }
 
 func (p *Page) choice(measure coach.Measure, c *coach.Choice) {
-	text := c.Name + " " + keepVerb(c.Keep, "s")
+	words := c.Name + " " + keepVerb(c.Keep, "s")
 	if c.Reason != "" {
-		text += " (" + c.Reason + ")"
+		words += " (" + c.Reason + ")"
 	}
 	if c.Loss > 0 {
-		p.Textf("%s, a loss of %s.", text, lossText(measure, c.Loss))
+		p.Textf("%s, a loss of %s.", words, lossText(measure, c.Loss))
 	} else {
-		p.Textf("%s. No hold is better.", text)
+		p.Textf("%s. No hold is better.", words)
 	}
 	if strings.TrimSpace(c.Output) != "" {
 		p.Text("It printed:")
@@ -88,7 +89,7 @@ func setting(rules hand.Rules, at coach.Position) string {
 		h, _ := hand.Of((*[5]int)(at.ToBeat))
 		against := fmt.Sprintf("against %s (%s)", faceList(at.ToBeat), spaced(rules.Ranking().Category[h].String()))
 		if rules.Has(hand.FewerRolls | hand.RollLimit) {
-			against += " made in " + Plural(at.RivalRolls, "roll")
+			against += " made in " + text.Plural(at.RivalRolls, "roll")
 		}
 		parts = append(parts, against)
 	}
@@ -135,10 +136,10 @@ func measured(measure coach.Measure, value float64) string {
 
 // lossText never shows a loss as zero.
 func lossText(measure coach.Measure, loss float64) string {
-	text := measured(measure, loss)
-	if text == measured(measure, 0) {
-		at := strings.LastIndexByte(text, '0')
-		return "<" + text[:at] + "1" + text[at+1:]
+	words := measured(measure, loss)
+	if words == measured(measure, 0) {
+		at := strings.LastIndexByte(words, '0')
+		return "<" + words[:at] + "1" + words[at+1:]
 	}
-	return text
+	return words
 }

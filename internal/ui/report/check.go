@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/analysis/check"
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // Check prints what checking some bots found.
@@ -26,13 +27,13 @@ func drawCheck(p *Page, r check.Report, bot check.Result) {
 		verdict += " under " + r.Rules
 	}
 	if len(bot.Warnings) > 0 {
-		verdict += ", with " + Plural(len(bot.Warnings), "warning")
+		verdict += ", with " + text.Plural(len(bot.Warnings), "warning")
 	}
 	p.Heading(bot.Bot + " " + verdict)
 	if bot.OK {
-		positions, same := Count(bot.Positions)+", a sample", "yes"
+		positions, same := text.Count(bot.Positions)+", a sample", "yes"
 		if bot.EveryHand {
-			positions = Count(bot.Positions) + ", with every hand in each seat and roll"
+			positions = text.Count(bot.Positions) + ", with every hand in each seat and roll"
 		}
 		if !*bot.Repeatable {
 			same = "no"
@@ -48,7 +49,7 @@ func drawCheck(p *Page, r check.Report, bot check.Result) {
 	}
 	for _, f := range bot.Faults {
 		if f.Count > 1 {
-			p.Textf("Fault (%s) in %s of %s, first:", f.Reason, Count(f.Count), Plural(max(bot.Positions, f.Count), "position"))
+			p.Textf("Fault (%s) in %s of %s, first:", f.Reason, text.Count(f.Count), text.Plural(max(bot.Positions, f.Count), "position"))
 		} else {
 			p.Textf("Fault (%s):", f.Reason)
 		}

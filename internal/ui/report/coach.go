@@ -7,6 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 const mistakeBar = 12
@@ -17,9 +18,9 @@ func Coaching(w io.Writer, format Format, rules hand.Rules, r coach.Report, show
 	return Print(w, format, r, r.Mistakes, func(p *Page) {
 		p.Heading("The strength of " + r.Bot)
 		if r.Exact {
-			p.Textf("Rules %s; exact, from its answers in %s.", r.Rules, Plural(r.Positions, "position"))
+			p.Textf("Rules %s; exact, from its answers in %s.", r.Rules, text.Plural(r.Positions, "position"))
 		} else {
-			p.Text(fmt.Sprintf("Rules %s; estimated from %s, since %s.", r.Rules, Plural(r.Matches, "luck-adjusted match"), r.Why), "Seed "+r.Seed)
+			p.Text(fmt.Sprintf("Rules %s; estimated from %s, since %s.", r.Rules, text.Plural(r.Matches, "luck-adjusted match"), r.Why), "Seed "+r.Seed)
 		}
 		if r.Solitaire != nil {
 			p.totals(r)
@@ -27,7 +28,7 @@ func Coaching(w io.Writer, format Format, rules hand.Rules, r coach.Report, show
 			p.scores(r)
 		}
 		if r.Strikes > 0 {
-			p.Textf("It earned %s for failures that did not repeat. To look for the cause, use dicearena check.", Plural(r.Strikes, "strike"))
+			p.Textf("It earned %s for failures that did not repeat. To look for the cause, use dicearena check.", text.Plural(r.Strikes, "strike"))
 		}
 		switch {
 		case len(r.Mistakes) > 0:
@@ -50,7 +51,7 @@ func (p *Page) scores(r coach.Report) {
 	}
 	row := func(rival string, s *coach.Score) []string {
 		return []string{
-			rival, Percent(s.WinRate), Percent(s.FirstSeat), Percent(s.SecondSeat),
+			rival, text.Percent(s.WinRate), text.Percent(s.FirstSeat), text.Percent(s.SecondSeat),
 			fmt.Sprintf("%+.1f", s.Elo), fmt.Sprintf("%+.1f to %+.1f", s.EloLow, s.EloHigh),
 		}
 	}
@@ -76,7 +77,7 @@ func (p *Page) mistakes(rules hand.Rules, r coach.Report, shown int) {
 	rows := make([][]string, shown)
 	for i, m := range r.Mistakes[:shown] {
 		rows[i] = []string{
-			Count(i + 1), m.Kind, smallChance(m.Frequency), lossText(r.Measure, m.MeanLoss),
+			text.Count(i + 1), m.Kind, smallChance(m.Frequency), lossText(r.Measure, m.MeanLoss),
 			fmt.Sprintf("%.*f", digits, amount(m)), Bar(m.Share/r.Mistakes[0].Share, mistakeBar),
 		}
 	}
@@ -92,14 +93,14 @@ func (p *Page) mistakes(rules hand.Rules, r coach.Report, shown int) {
 			sum += amount(m)
 		}
 		notes = append(notes, fmt.Sprintf("Not shown: %s, %.*f %s in all. See more with --top.",
-			Plural(len(rest), "more kind"), digits, sum, strings.Replace(unit, "P", "p", 1)))
+			text.Plural(len(rest), "more kind"), digits, sum, strings.Replace(unit, "P", "p", 1)))
 	}
 	p.Text(append(notes, "Turns: how often it happens. Loss: "+lossLegend[r.Measure], legend)...)
 
 	p.Heading("An example of each")
 	for i, m := range r.Mistakes[:shown] {
 		p.Text(
-			fmt.Sprintf("%d. %s, %s left; %s.", i+1, faceList(m.Dice), Plural(m.RollsLeft, "roll"), setting(rules, m.Position)),
+			fmt.Sprintf("%d. %s, %s left; %s.", i+1, faceList(m.Dice), text.Plural(m.RollsLeft, "roll"), setting(rules, m.Position)),
 			fmt.Sprintf("   It %s. Best is to %s; the loss is %s.", keepVerb(m.Keep, "s"), keepVerb(m.Best, ""), lossText(r.Measure, m.Loss)))
 		p.Block(m.Essentials(rules).Command(rules))
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/dicearena/dicearena/internal/analysis/compare"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -20,15 +21,15 @@ func Comparison(w io.Writer, format Format, c results.Comparison) error {
 		if c.EloLead != nil {
 			p.Text(
 				fmt.Sprintf("%s won %s of %s matches (%s); with the luck taken out, %s.",
-					bot, Count(c.Wins), Count(c.Matches), Percent(float64(c.Wins)/float64(c.Matches)), Percent(c.WinRate)),
+					bot, text.Count(c.Wins), text.Count(c.Matches), text.Percent(float64(c.Wins)/float64(c.Matches)), text.Percent(c.WinRate)),
 				fmt.Sprintf("Rules %s; seed %s", c.Rules, c.Seed))
 		} else {
 			p.Text(
-				fmt.Sprintf("On the same dice, %s scored more in %s of %s matches.", bot, Count(c.Wins), Count(c.Matches/2)),
+				fmt.Sprintf("On the same dice, %s scored more in %s of %s matches.", bot, text.Count(c.Wins), text.Count(c.Matches/2)),
 				fmt.Sprintf("Rules %s; seed %s", c.Rules, c.Seed))
 		}
 		for _, f := range c.Faults {
-			p.Textf("%s: %s (%s). The first:", f.Bot, Plural(f.Count, "forfeit"), f.Reason)
+			p.Textf("%s: %s (%s). The first:", f.Bot, text.Plural(f.Count, "forfeit"), f.Reason)
 			p.Block(f.Detail)
 		}
 	})

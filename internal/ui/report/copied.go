@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -21,9 +22,9 @@ func Copied(w io.Writer, format Format, copied []results.Copied, from, to string
 			}
 		}
 		if had := len(copied) - added; had > 0 {
-			notes = append(notes, fmt.Sprintf("Skipped %s that it already had.", Plural(had, "tournament")))
+			notes = append(notes, fmt.Sprintf("Skipped %s that it already had.", text.Plural(had, "tournament")))
 		}
-		p.Textf("Copied %s", Plural(added, "tournament"))
+		p.Textf("Copied %s", text.Plural(added, "tournament"))
 		p.Block("from " + from + "\nto   " + to)
 		if len(notes) > 0 {
 			p.Text(notes...)

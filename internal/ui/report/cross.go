@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -66,7 +67,7 @@ func (p *Page) cross(standings []results.Standing, names []string, tables []resu
 	wins, step := headToHead(standings, tables), p.crossColumns(names)
 	named := len("Rank") + len(gap) + widest(names)
 	for _, name := range names {
-		named += len(gap) + max(crossCell, Width(name))
+		named += len(gap) + max(crossCell, text.Width(name))
 	}
 	for first := 0; first < len(standings); first += step {
 		last := min(first+step, len(standings))

@@ -10,20 +10,22 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // WriteJSON writes a value as indented JSON. Characters that could act on a
 // terminal are written as escapes, which a reader of JSON turns back.
 func WriteJSON(w io.Writer, value any) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
+	var content bytes.Buffer
+	encoder := json.NewEncoder(&content)
 	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	safe := make([]byte, 0, text.Len())
-	for _, c := range text.String() {
-		if c != '\n' && hidden(c) {
+	safe := make([]byte, 0, content.Len())
+	for _, c := range content.String() {
+		if c != '\n' && text.Hidden(c) {
 			safe = fmt.Appendf(safe, `\u%04x`, c)
 		} else {
 			safe = append(safe, string(c)...)
@@ -37,12 +39,12 @@ func WriteJSON(w io.Writer, value any) error {
 // field that every item omits has no column. A list of numbers is one cell,
 // with spaces between them.
 func WriteCSV[T any](w io.Writer, list []T) error {
-	text, err := json.Marshal(list)
+	content, err := json.Marshal(list)
 	if err != nil {
 		return err
 	}
 	var items []map[string]json.RawMessage
-	if err := json.Unmarshal(text, &items); err != nil {
+	if err := json.Unmarshal(content, &items); err != nil {
 		return err
 	}
 	columns := slices.DeleteFunc(jsonFields(reflect.TypeFor[T]()), func(field string) bool {
@@ -78,18 +80,18 @@ func jsonFields(t reflect.Type) []string {
 }
 
 func csvCell(value json.RawMessage) string {
-	var text string
+	var content string
 	switch {
-	case len(value) == 0 || json.Unmarshal(value, &text) == nil:
+	case len(value) == 0 || json.Unmarshal(value, &content) == nil:
 	case value[0] == '[' && !bytes.ContainsAny(value[1:], `"[{`):
-		text = strings.ReplaceAll(string(value[1:len(value)-1]), ",", " ")
+		content = strings.ReplaceAll(string(value[1:len(value)-1]), ",", " ")
 	default:
-		return Clean(string(value))
+		return text.Clean(string(value))
 	}
 	// A spreadsheet would run such a cell as a formula.
-	text = CleanLines(text)
-	if strings.IndexAny(strings.TrimLeftFunc(text, unicode.IsSpace), "=+-@＝＋－＠") == 0 {
-		return "'" + text
+	content = text.CleanLines(content)
+	if strings.IndexAny(strings.TrimLeftFunc(content, unicode.IsSpace), "=+-@＝＋－＠") == 0 {
+		return "'" + content
 	}
-	return text
+	return content
 }

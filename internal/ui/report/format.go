@@ -10,6 +10,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // A Format is a way to print results, and the value of the flag --format. The
@@ -36,10 +38,10 @@ func (f Format) String() string {
 func (Format) Type() string { return "FORMAT" }
 
 // Set reads a format's name in any letter case.
-func (f *Format) Set(text string) error { return f.choose(text, Table, JSON, CSV, Markdown) }
+func (f *Format) Set(name string) error { return f.choose(name, Table, JSON, CSV, Markdown) }
 
-func (f *Format) choose(text string, known ...Format) error {
-	chosen := Format(strings.ToLower(strings.TrimSpace(text)))
+func (f *Format) choose(name string, known ...Format) error {
+	chosen := Format(strings.ToLower(strings.TrimSpace(name)))
 	if chosen == "md" {
 		chosen = Markdown
 	}
@@ -51,15 +53,15 @@ func (f *Format) choose(text string, known ...Format) error {
 	for i, k := range known {
 		names[i] = string(k)
 	}
-	return fmt.Errorf("unknown format %q; use %s", text, Series(names, "or"))
+	return fmt.Errorf("unknown format %q; use %s", name, text.Series(names, "or"))
 }
 
 // A FormatOrHTML is the flag of a command that can also print a web page.
 type FormatOrHTML struct{ Format }
 
 // Set reads a format's name in any letter case.
-func (f *FormatOrHTML) Set(text string) error {
-	return f.choose(text, Table, JSON, CSV, Markdown, HTML)
+func (f *FormatOrHTML) Set(name string) error {
+	return f.choose(name, Table, JSON, CSV, Markdown, HTML)
 }
 
 // Print writes a command's result. JSON is all of whole, CSV is its main list,

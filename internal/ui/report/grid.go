@@ -7,6 +7,8 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // A Column describes one column of a table.
@@ -54,12 +56,12 @@ func (p *Page) Grid(columns []Column, rows [][]string) {
 		options = append(options, tablewriter.WithPadding(tw.PaddingNone), tablewriter.WithRenderer(plainRenderer()))
 	}
 
-	var text strings.Builder
-	table := tablewriter.NewTable(&text, options...)
+	var drawn strings.Builder
+	table := tablewriter.NewTable(&drawn, options...)
 	table.Header(cells[0])
 	p.err = cmp.Or(p.err, table.Bulk(cells[1:]), table.Render())
 	p.part()
-	for line := range strings.Lines(text.String()) {
+	for line := range strings.Lines(drawn.String()) {
 		p.line(strings.TrimRight(line, " \n"))
 	}
 }
@@ -82,7 +84,7 @@ func wrapCells(columns []Column, cells [][]string, width int) {
 	excess := len(gap)*(len(columns)-1) - width
 	for i := range columns {
 		for _, row := range cells {
-			widths[i] = max(widths[i], Width(row[i]))
+			widths[i] = max(widths[i], text.Width(row[i]))
 		}
 		excess += widths[i]
 	}
@@ -101,7 +103,7 @@ func wrapCells(columns []Column, cells [][]string, width int) {
 	for _, row := range cells {
 		for i, c := range columns {
 			if c.Wraps {
-				row[i] = strings.Join(Wrap(row[i], widths[i]), "\n")
+				row[i] = strings.Join(text.Wrap(row[i], widths[i]), "\n")
 			}
 		}
 	}

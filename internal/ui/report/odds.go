@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 const oddsBar = 20
@@ -29,7 +30,7 @@ func Odds(w io.Writer, format Format, o coach.Odds) error {
 			if rows[i] = []string{spaced(h.Hand)}; h.Points != nil {
 				rows[i] = append(rows[i], strconv.Itoa(*h.Points))
 			}
-			rows[i] = append(rows[i], Count(h.Ways), smallChance(h.OneRoll), smallChance(h.Final), Bar(h.Final/most, oddsBar))
+			rows[i] = append(rows[i], text.Count(h.Ways), smallChance(h.OneRoll), smallChance(h.Final), Bar(h.Final/most, oddsBar))
 		}
 		p.Grid(columns, rows)
 		p.Text(oddsNotes(o)...)
@@ -44,18 +45,18 @@ func smallChance(chance float64) string {
 }
 
 func oddsNotes(o coach.Odds) []string {
-	notes := []string{"Ways are of the " + Count(coach.Ways) + " in which five dice can fall."}
+	notes := []string{"Ways are of the " + text.Count(coach.Ways) + " in which five dice can fall."}
 	if !o.Exact {
-		notes = append(notes, fmt.Sprintf("Final is an estimate: the bot's holds vary by chance, and each position was asked with %s.", Plural(o.Seeds, "seed")))
+		notes = append(notes, fmt.Sprintf("Final is an estimate: the bot's holds vary by chance, and each position was asked with %s.", text.Plural(o.Seeds, "seed")))
 	}
 	if o.MeanPoints != nil {
 		notes = append(notes, fmt.Sprintf("The turn earns %.3f points on average; the most possible is %.3f.", *o.MeanPoints, *o.BestMeanPoints))
 	}
 	switch first := o.PerfectFirstSeat; {
 	case first != nil && first.Round != nil:
-		notes = append(notes, fmt.Sprintf("In perfect play the first seat takes %s of rounds and %s of matches.", Percent(*first.Round), Percent(first.Match)))
+		notes = append(notes, fmt.Sprintf("In perfect play the first seat takes %s of rounds and %s of matches.", text.Percent(*first.Round), text.Percent(first.Match)))
 	case first != nil:
-		notes = append(notes, fmt.Sprintf("In perfect play the first seat wins %s of matches.", Percent(first.Match)))
+		notes = append(notes, fmt.Sprintf("In perfect play the first seat wins %s of matches.", text.Percent(first.Match)))
 	case o.Players > 2:
 		notes = append(notes, "Perfect play is not known for three players or more, nor is each seat's chance.")
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 const (
@@ -59,14 +61,14 @@ func Colour(w io.Writer) bool {
 func (p *Page) Flush() error { return cmp.Or(p.out.Flush(), p.err) }
 
 // Heading starts a section.
-func (p *Page) Heading(text string) {
+func (p *Page) Heading(words string) {
 	p.part()
 	p.joined = true
 	if p.markdown {
-		p.line("### " + EscapeMarkdown(text))
+		p.line("### " + EscapeMarkdown(words))
 		return
 	}
-	for _, line := range Wrap(Clean(text), p.width) {
+	for _, line := range text.Wrap(text.Clean(words), p.width) {
 		if p.colour {
 			line = "\x1b[1m" + line + "\x1b[0m"
 		}
@@ -81,13 +83,13 @@ func (p *Page) Text(lines ...string) {
 		return
 	}
 	p.part()
-	for i, text := range lines {
+	for i, words := range lines {
 		if !p.markdown {
-			p.line(strings.Join(Wrap(Clean(text), p.width), "\n"))
+			p.line(strings.Join(text.Wrap(text.Clean(words), p.width), "\n"))
 		} else if i < len(lines)-1 {
-			p.line(EscapeMarkdown(text) + "  ")
+			p.line(EscapeMarkdown(words) + "  ")
 		} else {
-			p.line(EscapeMarkdown(text))
+			p.line(EscapeMarkdown(words))
 		}
 	}
 }
@@ -96,29 +98,29 @@ func (p *Page) Text(lines ...string) {
 func (p *Page) Textf(format string, args ...any) { p.Text(fmt.Sprintf(format, args...)) }
 
 // Note adds a line that belongs to the part before it.
-func (p *Page) Note(text string) {
+func (p *Page) Note(words string) {
 	p.joined = true
-	p.Text(text)
+	p.Text(words)
 }
 
 // Block adds text whose lines must stay whole, such as a command or a
 // compiler's message. On a terminal it is indented under the part before it.
-func (p *Page) Block(text string) {
-	text = strings.Trim(CleanLines(text), "\n")
-	if text == "" {
+func (p *Page) Block(words string) {
+	words = strings.Trim(text.CleanLines(words), "\n")
+	if words == "" {
 		return
 	}
 	if p.markdown {
 		p.part()
 		fence := "```"
-		for strings.Contains(text, fence) {
+		for strings.Contains(words, fence) {
 			fence += fence
 		}
-		p.line(fence + "text\n" + text + "\n" + fence)
+		p.line(fence + "text\n" + words + "\n" + fence)
 		return
 	}
 	p.begun, p.joined = true, false
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(words, "\n") {
 		p.line(strings.TrimRight("    "+line, " "))
 	}
 }
@@ -130,4 +132,4 @@ func (p *Page) part() {
 	p.begun, p.joined = true, false
 }
 
-func (p *Page) line(text string) { fmt.Fprintln(p.out, text) }
+func (p *Page) line(words string) { fmt.Fprintln(p.out, words) }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 const (
@@ -61,20 +63,20 @@ func (p *Progress) Update(done, total int64) {
 
 func (p *Progress) bar(done, total int64, elapsed time.Duration) string {
 	share := float64(done) / float64(total)
-	text := fmt.Sprintf("%3d%%  %s of %s", int(100*share), Count(done), Plural(total, "match"))
+	line := fmt.Sprintf("%3d%%  %s of %s", int(100*share), text.Count(done), text.Plural(total, "match"))
 	eta := ""
 	if done > p.base && done < total {
 		const century = 100 * 365 * 24 * time.Hour
 		left := float64(elapsed) * float64(total-done) / float64(done-p.base)
-		eta = "  ETA " + Duration(time.Duration(min(left, float64(century))))
+		eta = "  ETA " + text.Duration(time.Duration(min(left, float64(century))))
 	}
 	// The bar keeps its size as the text grows, and stays clear of the last column.
-	size := min(widestBar, p.width-len(fmt.Sprintf("[] 100%%  %s of %[1]s matches  ETA 59 min 59 s^C ", Count(total))))
+	size := min(widestBar, p.width-len(fmt.Sprintf("[] 100%%  %s of %[1]s matches  ETA 59 min 59 s^C ", text.Count(total))))
 	if size < 5 {
-		return Shorten(fmt.Sprintf("%d%%%s", int(100*share), eta), p.width-1)
+		return text.Shorten(fmt.Sprintf("%d%%%s", int(100*share), eta), p.width-1)
 	}
 	filled := Bar(share, size)
-	return "[" + filled + strings.Repeat(" ", max(0, size-Width(filled))) + "] " + text + eta
+	return "[" + filled + strings.Repeat(" ", max(0, size-text.Width(filled))) + "] " + line + eta
 }
 
 // draw overwrites the bar with spaces, which even the plainest terminal understands.
@@ -82,22 +84,22 @@ func (p *Progress) draw(bar string) {
 	if bar == p.shown {
 		return
 	}
-	text := "\r" + bar + strings.Repeat(" ", max(0, Width(p.shown)-Width(bar)))
+	line := "\r" + bar + strings.Repeat(" ", max(0, text.Width(p.shown)-text.Width(bar)))
 	if bar == "" {
 		// The whole line goes, with any ^C that the terminal has put after the bar.
-		text = "\r" + strings.Repeat(" ", p.width-1) + "\r"
+		line = "\r" + strings.Repeat(" ", p.width-1) + "\r"
 	}
-	fmt.Fprint(p.w, text)
+	fmt.Fprint(p.w, line)
 	p.shown = bar
 }
 
 // Notice prints some lines above the bar, whether or not there is a terminal.
-func (p *Progress) Notice(text string) {
+func (p *Progress) Notice(line string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	bar := p.shown
 	p.draw("")
-	fmt.Fprintln(p.w, strings.TrimRight(CleanLines(text), "\n"))
+	fmt.Fprintln(p.w, strings.TrimRight(text.CleanLines(line), "\n"))
 	p.draw(bar)
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // screen gives the lines that a terminal shows after this output.
@@ -48,7 +50,7 @@ func TestProgressNeverWraps(t *testing.T) {
 		p := &Progress{width: width}
 		for _, total := range []int64{1, 1000, 1e12} {
 			for _, done := range []int64{0, 1, total / 2, total} {
-				if bar := p.bar(done, total, 3599*time.Second); Width(bar) >= width {
+				if bar := p.bar(done, total, 3599*time.Second); text.Width(bar) >= width {
 					t.Fatalf("at %d columns: %s", width, bar)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/play/replay"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -67,7 +68,7 @@ func Replay(w io.Writer, format Format, m *replay.Match, faces play.Faces) error
 	return Print(w, format, replayJSON(m), replayRolls(m), func(p *Page) {
 		names := m.Seats()
 		p.Heading(fmt.Sprintf("Tournament %d, match %d", m.Tournament, m.Number))
-		p.Textf("Rules %v; in order of play: %s", m.Rules(), Series(names, "and"))
+		p.Textf("Rules %v; in order of play: %s", m.Rules(), text.Series(names, "and"))
 		for i, round := range m.Rounds() {
 			p.Heading(play.RoundName(m.Rules(), i+1))
 			p.round(m, round, faces)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -33,7 +34,7 @@ func (p *Page) standings(standings []results.Standing, names []string) {
 	for _, group := range figures(standings) {
 		needs := 0
 		for _, f := range group {
-			needs += len(gap) + max(Width(f.title), widest(cells(standings, f)))
+			needs += len(gap) + max(text.Width(f.title), widest(cells(standings, f)))
 		}
 		if used += needs; len(tables) == 0 || used > room && !p.markdown {
 			tables, used = append(tables, nil), needs
@@ -60,13 +61,13 @@ func (p *Page) standings(standings []results.Standing, names []string) {
 // figures gives the columns that apply, in groups that stay in one table.
 func figures(standings []results.Standing) [][]figure {
 	first := standings[0]
-	matches := figure{"Matches", func(s results.Standing) string { return Count(s.Matches) }}
-	forfeits := figure{"Forfeits", func(s results.Standing) string { return Count(s.Forfeits) }}
+	matches := figure{"Matches", func(s results.Standing) string { return text.Count(s.Matches) }}
+	forfeits := figure{"Forfeits", func(s results.Standing) string { return text.Count(s.Forfeits) }}
 	points := []figure{
 		interval("Points", standings, "%.2f", func(s results.Standing) (mean, low, high float64) {
 			return s.MeanPoints, s.MeanPointsLow, s.MeanPointsHigh
 		}),
-		{"Best", func(s results.Standing) string { return Count(s.BestPoints) }},
+		{"Best", func(s results.Standing) string { return text.Count(s.BestPoints) }},
 	}
 	if first.Rating == nil {
 		if first.Points == nil {
@@ -133,9 +134,9 @@ func interval(title string, standings []results.Standing, verb string, read func
 
 func legend(standings []results.Standing) []string {
 	lines := []string{"± is the 95% interval."}
-	note := func(text string, applies func(results.Standing) bool) {
+	note := func(words string, applies func(results.Standing) bool) {
 		if slices.ContainsFunc(standings, applies) {
-			lines = append(lines, text)
+			lines = append(lines, words)
 		}
 	}
 	if seats := len(standings[0].SeatWins); seats == 2 {
@@ -159,7 +160,7 @@ func labels(standings []results.Standing) []string {
 	}
 	names := make([]string, len(standings))
 	for i, s := range standings {
-		if names[i] = Clean(s.Bot); count[s.Bot] > 1 {
+		if names[i] = text.Clean(s.Bot); count[s.Bot] > 1 {
 			names[i] += "@" + s.Version[:min(len(s.Version), 7)]
 		}
 	}
@@ -170,7 +171,7 @@ func rate(wins, matches int64) string {
 	if matches == 0 {
 		return "-"
 	}
-	return Percent(float64(wins) / float64(matches))
+	return text.Percent(float64(wins) / float64(matches))
 }
 
 func cells(standings []results.Standing, f figure) []string {
@@ -183,8 +184,8 @@ func cells(standings []results.Standing, f figure) []string {
 
 func widest(texts []string) int {
 	width := 0
-	for _, text := range texts {
-		width = max(width, Width(text))
+	for _, words := range texts {
+		width = max(width, text.Width(words))
 	}
 	return width
 }

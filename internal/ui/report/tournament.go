@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -42,15 +43,15 @@ func (p *Page) summary(t results.Tournament) {
 		heading += ": " + t.Title
 	}
 	p.Heading(heading)
-	entry := fmt.Sprintf("Rules %s; %s", t.Rules, Plural(t.Bots, "bot"))
+	entry := fmt.Sprintf("Rules %s; %s", t.Rules, text.Plural(t.Bots, "bot"))
 	if t.Gauntlet != "" {
 		entry += "; a gauntlet for " + t.Gauntlet
 	}
-	played := Plural(t.Matches, "match")
+	played := text.Plural(t.Matches, "match")
 	if t.Status != results.Finished {
-		played = Count(t.Matches) + " of " + Plural(t.PlannedMatches, "match")
+		played = text.Count(t.Matches) + " of " + text.Plural(t.PlannedMatches, "match")
 	}
-	lines := []string{entry + "; " + played + " in " + Duration(time.Duration(t.Seconds*float64(time.Second)))}
+	lines := []string{entry + "; " + played + " in " + text.Duration(time.Duration(t.Seconds*float64(time.Second)))}
 	switch {
 	case t.Status == results.Interrupted:
 		lines = append(lines, fmt.Sprintf("Interrupted; finish it with: dicearena resume %d", t.ID))
@@ -70,13 +71,13 @@ func (p *Page) faults(t results.Tournament) {
 		p.Heading("Faults")
 	}
 	for _, f := range t.Faults {
-		p.Textf("%s forfeited %s (%s), first in match %d:", f.Bot, Plural(f.Count, "match"), f.Reason, f.Match)
-		lines := strings.Split(strings.TrimSpace(CleanLines(f.Detail)), "\n")
+		p.Textf("%s forfeited %s (%s), first in match %d:", f.Bot, text.Plural(f.Count, "match"), f.Reason, f.Match)
+		lines := strings.Split(strings.TrimSpace(text.CleanLines(f.Detail)), "\n")
 		if more := len(lines) - faultLines; more > 1 {
-			lines = append(lines[:faultLines], "… and "+Plural(more, "more line"))
+			lines = append(lines[:faultLines], "… and "+text.Plural(more, "more line"))
 		}
 		for i, line := range lines {
-			lines[i] = Shorten(line, 5*usualWidth)
+			lines[i] = text.Shorten(line, 5*usualWidth)
 		}
 		p.Block(fmt.Sprintf("%s\nsee it with: dicearena replay %d %d", strings.Join(lines, "\n"), t.ID, f.Match))
 	}
@@ -128,7 +129,7 @@ func Tournaments(w io.Writer, format Format, list []results.Summary) error {
 		for i, s := range list {
 			rows[i] = []string{
 				strconv.FormatInt(s.ID, 10), s.Started.Local().Format("2006-01-02 15:04"), s.Rules,
-				Count(s.Bots), Count(s.Matches), string(s.Status), s.Title,
+				text.Count(s.Bots), text.Count(s.Matches), string(s.Status), s.Title,
 			}
 		}
 		p.Grid([]Column{

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -108,7 +109,7 @@ func TestEveryTableFits80Columns(t *testing.T) {
 			tournament := withPointsAndChips(sample(players, names...))
 			tournament.Standings[0].Matches, tournament.Standings[0].Forfeits = 1e12, 1e9
 			for line := range strings.Lines(printedTournament(t, Table, tournament)) {
-				if Width(strings.TrimSuffix(line, "\n")) > 80 {
+				if text.Width(strings.TrimSuffix(line, "\n")) > 80 {
 					t.Fatalf("%d seats, %d bots: too wide: %s", players, bots, line)
 				}
 			}

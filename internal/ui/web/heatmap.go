@@ -7,8 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -121,18 +120,18 @@ func newHeatMap(b *board, tables []results.Table, f framing) *heatMap {
 
 // heatCells is written by hand because a template is slow for 10,000 cells.
 func heatCells(row boardRow, columns []boardRow, cells []meeting) template.HTML {
-	var text strings.Builder
+	var markup strings.Builder
 	name := html.EscapeString(row.Label)
 	for x, column := range columns {
 		switch m := cells[x]; {
 		case column.Rank == row.Rank:
-			text.WriteString(`<td class="self"></td>`)
+			markup.WriteString(`<td class="self"></td>`)
 		case m.Met() == 0:
-			text.WriteString(`<td></td>`)
+			markup.WriteString(`<td></td>`)
 		default:
-			fmt.Fprintf(&text, `<td class="h%d" title="%s v %s: %s–%s">%.0f</td>`, m.Shade(),
-				name, html.EscapeString(column.Label), humanize.Comma(m.Won), humanize.Comma(m.Lost), 100*float64(m.Won)/float64(m.Met()))
+			fmt.Fprintf(&markup, `<td class="h%d" title="%s v %s: %s–%s">%.0f</td>`, m.Shade(),
+				name, html.EscapeString(column.Label), text.Count(m.Won), text.Count(m.Lost), 100*float64(m.Won)/float64(m.Met()))
 		}
 	}
-	return template.HTML(text.String())
+	return template.HTML(markup.String())
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
-	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -179,9 +179,9 @@ func (s *server) player(c seatChoice, people int, rules sdk.Rules) (play.Player,
 	case utf8.RuneCountInString(c.Name) > maxName:
 		return play.Player{}, fmt.Errorf("a name has %d characters at most", maxName)
 	case people == 1:
-		return play.Player{Name: cmp.Or(report.Clean(c.Name), "You")}, nil
+		return play.Player{Name: cmp.Or(text.Clean(c.Name), "You")}, nil
 	}
-	return play.Player{Name: cmp.Or(report.Clean(c.Name), fmt.Sprint("Player ", c.Number))}, nil
+	return play.Player{Name: cmp.Or(text.Clean(c.Name), fmt.Sprint("Player ", c.Number))}, nil
 }
 
 func setupPage(f setup) page {
