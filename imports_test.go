@@ -32,8 +32,8 @@ var parts = [][]string{
 // onlyFor names the packages that may import a library, with those in their folders.
 var onlyFor = map[string][]string{
 	"database/sql":                   {"results", "internal/store", "internal/dev"},
-	"modernc.org/sqlite":             {"results", "internal/store"},
-	"github.com/jackc/pgx":           {"results", "internal/store", "internal/tournament/remote", "internal/dev"},
+	"modernc.org/sqlite":             {"internal/store"},
+	"github.com/jackc/pgx":           {"internal/store", "internal/tournament/remote", "internal/dev"},
 	"github.com/riverqueue":          {"internal/tournament/remote"},
 	"github.com/hashicorp/go-plugin": {"sdk", "internal/wire", "internal/bot/process", "internal/dev"},
 	"github.com/spf13/cobra":         {"cmd"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
@@ -102,4 +103,4 @@ func finish(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (res
 	return lineup.Result(ctx, db)
 }
 
-func ledgerOf(db *results.DB) record.Ledger { return (*record.Handle)(db).Ledger() }
+func ledgerOf(db *results.DB) record.Ledger { return store.Of(db) }

@@ -7,18 +7,19 @@ package results
 
 import (
 	"context"
-	"errors"
-	"strings"
 
-	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/store"
 )
 
 // ErrNotFound is wrapped by the error for a tournament or a bot that the
 // database does not hold.
-var ErrNotFound = errors.New("not found")
+var ErrNotFound = store.ErrNotFound
 
 // A DB is an open database of results. It is safe for concurrent use.
-type DB record.Handle
+type DB struct{ holder }
+
+// The alias keeps the name of the embedded field private.
+type holder = store.Holder
 
 // Open opens the database at target, which is a postgres:// or postgresql://
 // URL or the path of a file. It creates the file and the tables if need be,
@@ -32,36 +33,20 @@ func Open(ctx context.Context, target string) (*DB, error) { return open(ctx, ta
 func OpenExisting(ctx context.Context, target string) (*DB, error) { return open(ctx, target, false) }
 
 func open(ctx context.Context, target string, create bool) (*DB, error) {
-	s, err := connect(target)
+	s, err := store.Open(ctx, target, create)
 	if err != nil {
 		return nil, err
 	}
-	err = s.retry(ctx, s.engine.openPatience(), func() error { return s.prepare(ctx, create) })
-	if err != nil && !errors.Is(err, errBlank) {
-		_ = s.pool.Close()
-		return nil, err
-	}
-	return (*DB)(record.NewHandle(s)), nil
+	return &DB{store.Hold(s)}, nil
 }
-
-func connect(target string) (*store, error) {
-	scheme, rest, isURL := strings.Cut(target, "://")
-	lower := strings.ToLower(target)
-	switch scheme = strings.ToLower(strings.TrimSpace(scheme)); {
-	case isURL && (scheme == "postgres" || scheme == "postgresql"):
-		return connectPostgres(scheme + "://" + strings.TrimSpace(rest))
-	case target == "", isURL, strings.HasPrefix(lower, "postgres:"), strings.HasPrefix(lower, "postgresql:"),
-		strings.Contains(lower, "password="), strings.Contains(lower, "dbname="):
-		// The target is not quoted: it may hold a password.
-		return nil, errors.New("a database is the path of a file, or a URL like postgres://USER:PASSWORD@HOST/NAME")
-	}
-	return connectSQLite(target)
-}
-
-func (db *DB) store() *store { return (*record.Handle)(db).Ledger().(*store) }
 
 // Close releases the database.
-func (db *DB) Close() error { return db.store().pool.Close() }
+func (db *DB) Close() error { return store.Of(db).Close() }
 
 // Location names the database for people. It never holds a password.
-func (db *DB) Location() string { return db.store().location }
+func (db *DB) Location() string { return store.Of(db).Location() }
+
+// Delete removes a tournament and rates its ladder anew. Its number is not
+// used again. A tournament that a process is playing must be stopped first; one
+// that workers play is cancelled.
+func (db *DB) Delete(ctx context.Context, id int64) error { return store.Of(db).Delete(ctx, id) }

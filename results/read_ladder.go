@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/store"
+
 	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
@@ -22,19 +24,19 @@ func (db *DB) Ladder(ctx context.Context, rules string, options LadderOptions) (
 	if options.Cross {
 		ladder.Tables = []Table{}
 	}
-	err = db.store().transact(ctx, browsing, nil, func(t *tx) error {
+	err = store.Of(db).Read(ctx, nil, func(t *store.Tx) error {
 		ladder.Standings = ladder.Standings[:0]
 		var latestSeparated bool
-		err := t.eachStanding(`SELECT `+standingColumns+`, latest_separated FROM ratings
+		err := eachStanding(t, `SELECT `+store.StandingColumns+`, latest_separated FROM ratings
 			WHERE rules = $1 AND (latest OR $2) ORDER BY rank`,
-			row{ladder.Rules, options.AllVersions}, row{&latestSeparated}, func(s Standing) {
+			store.Row{ladder.Rules, options.AllVersions}, store.Row{&latestSeparated}, func(s Standing) {
 				if !options.AllVersions {
 					s.Rank, s.Separated = len(ladder.Standings)+1, latestSeparated
 				}
 				ladder.Standings = append(ladder.Standings, s)
 			})
 		if err == nil && options.Cross {
-			ladder.Tables, err = t.crossTables(ladder, options.AllVersions)
+			ladder.Tables, err = crossTables(t, ladder, options.AllVersions)
 		}
 		return err
 	})
@@ -42,29 +44,27 @@ func (db *DB) Ladder(ctx context.Context, rules string, options LadderOptions) (
 }
 
 // crossTables sums the tables at which only a ladder's bots sat.
-func (t *tx) crossTables(ladder Ladder, withVersions bool) ([]Table, error) {
-	e, err := t.evidence(ladder.Rules)
+func crossTables(t *store.Tx, ladder Ladder, withVersions bool) ([]Table, error) {
+	played, err := t.Ladder(ladder.Rules)
 	if err != nil {
 		return nil, err
 	}
-	listed := make([]bool, len(e.bots))
+	listed := map[store.BotVersion]bool{}
 	for _, s := range ladder.Standings {
-		if place, ok := e.place[identity{s.Bot, s.Version}]; ok {
-			listed[place] = true
-		}
+		listed[store.BotVersion{Name: s.Bot, Version: s.Version}] = true
 	}
 	tables, placeOf := []Table{}, map[string]int{}
-	err = e.eachTable(t, func(bots []int, sums *totals) {
-		if slices.ContainsFunc(bots, func(bot int) bool { return !listed[bot] }) {
+	err = played.EachTable(t, func(bots []int, sums *store.Totals) {
+		if slices.ContainsFunc(bots, func(bot int) bool { return !listed[played.Bots[bot]] }) {
 			return
 		}
-		key := lineUp(bots)
+		key := store.TableKey(bots)
 		if _, known := placeOf[key]; !known {
 			var table Table
 			for _, bot := range bots {
-				table.Bots = append(table.Bots, e.bots[bot].name)
+				table.Bots = append(table.Bots, played.Bots[bot].Name)
 				if withVersions {
-					table.Versions = append(table.Versions, e.bots[bot].version)
+					table.Versions = append(table.Versions, played.Bots[bot].Version)
 				}
 			}
 			placeOf[key], tables = len(tables), append(tables, table)
@@ -80,11 +80,11 @@ func (t *tx) crossTables(ladder Ladder, withVersions bool) ([]Table, error) {
 // Ladders lists the sets of rules that have ratings, standard first.
 func (db *DB) Ladders(ctx context.Context) ([]LadderSummary, error) {
 	ladders := []LadderSummary{}
-	err := db.store().transact(ctx, browsing, nil, func(t *tx) error {
+	err := store.Of(db).Read(ctx, nil, func(t *store.Tx) error {
 		ladders = ladders[:0]
 		var l LadderSummary
-		return t.each(`SELECT rules, count(*), (SELECT count(*) FROM tournaments WHERE tournaments.rules = ratings.rules AND finished)
-			FROM ratings WHERE latest GROUP BY rules`, nil, row{&l.Rules, &l.Bots, &l.Tournaments}, func() error {
+		return t.Each(`SELECT rules, count(*), (SELECT count(*) FROM tournaments WHERE tournaments.rules = ratings.rules AND finished)
+			FROM ratings WHERE latest GROUP BY rules`, nil, store.Row{&l.Rules, &l.Bots, &l.Tournaments}, func() error {
 			ladders = append(ladders, l)
 			return nil
 		})
@@ -105,30 +105,30 @@ func compareRules(a, b string) int {
 
 // History gives the versions and the tournaments of the bots with this name.
 func (db *DB) History(ctx context.Context, bot string) (history History, err error) {
-	s := db.store()
-	missing := s.lacks("bot named %q", bot)
-	if asText(bot) != bot {
+	s := store.Of(db)
+	missing := s.NotFound("bot named %q", bot)
+	if store.AsText(bot) != bot {
 		return History{}, missing
 	}
-	err = s.transact(ctx, browsing, missing, func(t *tx) error {
+	err = s.Read(ctx, missing, func(t *store.Tx) error {
 		history = History{Bot: bot}
-		if history.Tournaments, err = t.appearances(bot); err != nil {
+		if history.Tournaments, err = readAppearances(t, bot); err != nil {
 			return err
 		}
 		if len(history.Tournaments) == 0 {
 			return missing
 		}
-		history.Versions, err = t.versions(bot)
+		history.Versions, err = readVersions(t, bot)
 		return err
 	})
 	return history, err
 }
 
-func (t *tx) versions(bot string) ([]Version, error) {
+func readVersions(t *store.Tx, bot string) ([]Version, error) {
 	versions := []Version{}
 	var v Version
-	err := t.eachStanding(`SELECT `+standingColumns+`, rules, entered, latest FROM ratings WHERE bot = $1 ORDER BY entered, rank`,
-		row{bot}, row{&v.Rules, &v.Entered, &v.Latest}, func(s Standing) {
+	err := eachStanding(t, `SELECT `+store.StandingColumns+`, rules, entered, latest FROM ratings WHERE bot = $1 ORDER BY entered, rank`,
+		store.Row{bot}, store.Row{&v.Rules, &v.Entered, &v.Latest}, func(s Standing) {
 			v.Standing, v.Entered = s, v.Entered.UTC().Truncate(time.Second)
 			versions = append(versions, v)
 		})
@@ -136,8 +136,8 @@ func (t *tx) versions(bot string) ([]Version, error) {
 	return versions, err
 }
 
-func (t *tx) appearances(bot string) ([]Appearance, error) {
-	summaries, err := t.summaries(`id IN (SELECT tournament FROM entrants WHERE bot = $1)`, bot)
+func readAppearances(t *store.Tx, bot string) ([]Appearance, error) {
+	summaries, err := readSummaries(t, `id IN (SELECT tournament FROM entrants WHERE bot = $1)`, bot)
 	if err != nil {
 		return nil, err
 	}
@@ -152,8 +152,8 @@ func (t *tx) appearances(bot string) ([]Appearance, error) {
 		version, detail string
 		reason          sql.NullString
 	)
-	if err := t.each(`SELECT tournament, version, disqualified, detail FROM entrants WHERE bot = $1`,
-		row{bot}, row{&id, &version, &reason, &detail}, func() error {
+	if err := t.Each(`SELECT tournament, version, disqualified, detail FROM entrants WHERE bot = $1`,
+		store.Row{bot}, store.Row{&id, &version, &reason, &detail}, func() error {
 			byID[id].Version = version
 			if reason.Valid {
 				byID[id].Disqualified = &Disqualification{bot, reason.String, detail}
@@ -162,6 +162,6 @@ func (t *tx) appearances(bot string) ([]Appearance, error) {
 		}); err != nil {
 		return nil, err
 	}
-	return appearances, t.eachStanding(`SELECT `+standingColumns+`, tournament FROM standings WHERE bot = $1`,
-		row{bot}, row{&id}, func(s Standing) { byID[id].Standing = &s })
+	return appearances, eachStanding(t, `SELECT `+store.StandingColumns+`, tournament FROM standings WHERE bot = $1`,
+		store.Row{bot}, store.Row{&id}, func(s Standing) { byID[id].Standing = &s })
 }

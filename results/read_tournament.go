@@ -4,14 +4,14 @@ import (
 	"context"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/store"
 )
 
 // Tournaments lists the tournaments, the highest number first.
 func (db *DB) Tournaments(ctx context.Context) (summaries []Summary, err error) {
 	summaries = []Summary{}
-	err = db.store().transact(ctx, browsing, nil, func(t *tx) error {
-		summaries, err = t.summaries(`TRUE`)
+	err = store.Of(db).Read(ctx, nil, func(t *store.Tx) error {
+		summaries, err = readSummaries(t, `TRUE`)
 		return err
 	})
 	return summaries, err
@@ -19,9 +19,9 @@ func (db *DB) Tournaments(ctx context.Context) (summaries []Summary, err error) 
 
 // Summary describes one tournament. It is cheap enough to poll for progress.
 func (db *DB) Summary(ctx context.Context, id int64) (summary Summary, err error) {
-	s := db.store()
-	err = s.transact(ctx, browsing, s.noTournament(id), func(t *tx) error {
-		summary, err = t.summary(id)
+	s := store.Of(db)
+	err = s.Read(ctx, s.NoTournament(id), func(t *store.Tx) error {
+		summary, err = readSummary(t, id)
 		return err
 	})
 	return summary, err
@@ -29,29 +29,29 @@ func (db *DB) Summary(ctx context.Context, id int64) (summary Summary, err error
 
 // Tournament gives a tournament's results: so far, if it is not finished.
 func (db *DB) Tournament(ctx context.Context, id int64) (tournament Tournament, err error) {
-	s := db.store()
-	err = s.transact(ctx, browsing, s.noTournament(id), func(t *tx) error {
-		tournament, err = t.tournament(id)
+	s := store.Of(db)
+	err = s.Read(ctx, s.NoTournament(id), func(t *store.Tx) error {
+		tournament, err = readTournament(t, id)
 		return err
 	})
 	return tournament, err
 }
 
-func (t *tx) summary(id int64) (Summary, error) {
-	found, err := t.summaries(`id = $1`, id)
+func readSummary(t *store.Tx, id int64) (Summary, error) {
+	found, err := readSummaries(t, `id = $1`, id)
 	if err != nil {
 		return Summary{}, err
 	}
 	if len(found) == 0 {
-		return Summary{}, t.store.noTournament(id)
+		return Summary{}, t.Store().NoTournament(id)
 	}
 	return found[0], nil
 }
 
-func (t *tx) summaries(where string, args ...any) ([]Summary, error) {
-	// Attendance is read first. A player leaves only after it has finished, so a
+func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
+	// The locks are read first. A process unlocks only after it has finished, so a
 	// tournament that ends meanwhile is seldom taken for an interrupted one.
-	attended, err := t.store.engine.attended(t)
+	running, err := t.Running()
 	if err != nil {
 		return nil, err
 	}
@@ -62,10 +62,10 @@ func (t *tx) summaries(where string, args ...any) ([]Summary, error) {
 		playing   time.Duration
 		finished  bool
 	)
-	err = t.each(`SELECT id, title, started, rules, seed, matches, planned_matches, decisions, playing_ns, bots, players, replays,
+	err = t.Each(`SELECT id, title, started, rules, seed, matches, planned_matches, decisions, playing_ns, bots, players, replays,
 		remote, finished, coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), '')
 		FROM tournaments WHERE `+where+` ORDER BY id DESC`, args,
-		row{
+		store.Row{
 			&s.ID, &s.Title, &s.Started, &s.Rules, &seed, &s.Matches, &s.PlannedMatches, &s.Decisions, &playing, &s.Bots, &s.Players, &s.Replays,
 			&s.Remote, &finished, &s.Leader,
 		}, func() error {
@@ -73,7 +73,7 @@ func (t *tx) summaries(where string, args ...any) ([]Summary, error) {
 			switch s.Seed = nil; {
 			case finished:
 				s.Status, s.Seed = Finished, new(seed)
-			case attended[s.ID], s.Remote && t.store.url != "": // no worker reaches a copy in a file
+			case running[s.ID], s.Remote && t.Store().URL() != "": // no worker reaches a copy in a file
 				s.Status = Running
 			default:
 				s.Status = Interrupted
@@ -84,52 +84,48 @@ func (t *tx) summaries(where string, args ...any) ([]Summary, error) {
 	return summaries, err
 }
 
-func (t *tx) tournament(id int64) (Tournament, error) {
-	summary, err := t.summary(id)
+func readTournament(t *store.Tx, id int64) (Tournament, error) {
+	summary, err := readSummary(t, id)
 	if err != nil {
 		return Tournament{}, err
 	}
-	plan, err := t.plan(id)
+	plan, err := t.Plan(id)
 	if err != nil {
 		return Tournament{}, err
 	}
-	result := Tournament{Summary: summary, Gauntlet: plan.Gauntlet, Tables: []Table{}, Disqualified: []Disqualification{}}
+	result := Tournament{Summary: summary, Gauntlet: plan.Gauntlet, Tables: []Table{}, Faults: []Fault{}, Disqualified: []Disqualification{}}
 	for _, e := range plan.Entrants {
 		if why := e.Disqualified; why != nil {
 			result.Disqualified = append(result.Disqualified, Disqualification{e.Name, why.Reason, why.Detail})
 		}
 	}
-	if result.Standings, err = t.standings(plan); err != nil {
+	if result.Standings, err = standings(t, plan); err != nil {
 		return Tournament{}, err
 	}
-	if result.Faults, err = t.faults(plan); err != nil {
+	faults, err := t.Faults(plan)
+	if err != nil {
 		return Tournament{}, err
 	}
-	err = t.eachTable(plan, func(number int, sums *totals) {
-		table := Table{Bots: plan.Names(sums.bots), FirstMatch: plan.FirstMatch(number)}
+	for _, f := range faults {
+		result.Faults = append(result.Faults, Fault{Bot: plan.Entrants[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match, Detail: f.Detail})
+	}
+	err = t.EachTable(plan, func(number int, sums *store.Totals) {
+		table := Table{Bots: plan.Names(sums.Bots), FirstMatch: plan.FirstMatch(number)}
 		table.add(sums)
 		result.Tables = append(result.Tables, table)
 	})
 	return result, err
 }
 
-func (t *tx) standings(plan *record.Plan) ([]Standing, error) {
-	if !plan.Finished {
-		return t.rank(plan)
-	}
-	standings := []Standing{}
-	err := t.eachStanding(`SELECT `+standingColumns+` FROM standings WHERE tournament = $1 ORDER BY rank`,
-		row{plan.ID}, nil, func(s Standing) { standings = append(standings, s) })
-	return standings, err
-}
-
-func (t *Table) add(sums *totals) {
+func (t *Table) add(sums *store.Totals) {
 	if t.Wins == nil {
 		t.Wins, t.FirstSeatWins = make([]int64, len(t.Bots)), make([]int64, len(t.Bots))
 	}
-	t.Matches += sums.matches()
-	for i, tally := range sums.tallies {
-		t.Wins[i] += sum(tally.SeatWins)
+	t.Matches += sums.Matches()
+	for i, tally := range sums.Tallies {
+		for _, wins := range tally.SeatWins {
+			t.Wins[i] += wins
+		}
 		t.FirstSeatWins[i] += tally.SeatWins[0]
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/internal/play/replay"
-	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
@@ -39,7 +39,7 @@ table (see run --replays), and each bot's first 100 forfeits.`,
 			return err
 		}
 		return withResults(cmd, target(), func(db *results.DB) error {
-			match, err := replay.Load(cmd.Context(), (*record.Handle)(db).Ledger(), id, number)
+			match, err := replay.Load(cmd.Context(), store.Of(db), id, number)
 			if err != nil {
 				return err
 			}

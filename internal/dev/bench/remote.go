@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 )
@@ -110,7 +111,7 @@ func (b *bench) chunk() {
 			number(`SELECT pg_total_relation_size('chunks')::float8`),
 		}
 	}
-	ledger := (*record.Handle)(db).Ledger()
+	ledger := store.Of(db)
 
 	plan := smallChunks(ledger, chunks, true)
 	stop := b.startWorkers(1, 8)

@@ -1,11 +1,15 @@
-// Package record declares what the arena stores while it plays a tournament,
-// and the [Ledger] through which it does so.
-//
-// Package results implements the ledger. The records live here so that the
-// write path, which changes with the arena, is no public promise.
+// Package record declares what package store keeps of a tournament while it is
+// played: its plan, its chunks and its workers. These change with the arena, so
+// they are kept apart from the public types of package results.
 package record
 
-import "time"
+import (
+	"errors"
+	"time"
+)
+
+// ErrIncomplete is the answer to finishing a tournament that has sets to play.
+var ErrIncomplete = errors.New("the tournament has sets left to play")
 
 // A Plan is everything needed to play a tournament, or the rest of one.
 type Plan struct {

@@ -19,6 +19,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
@@ -72,8 +73,8 @@ func Open(ctx context.Context, db *results.DB) (*Queue, error) {
 
 // watching gives a queue that only reads, and need not be closed.
 func watching(db *results.DB) *Queue {
-	handle := (*record.Handle)(db)
-	return &Queue{db: db, ledger: handle.Ledger(), depot: handle.Depot(), fleet: handle.Fleet()}
+	s := store.Of(db)
+	return &Queue{db: db, ledger: s, depot: s, fleet: s}
 }
 
 // Close releases the queue's connections, and leaves the database open.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/play/replay"
-	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/store"
 )
 
 type replayView struct {
@@ -33,7 +33,7 @@ func (s *server) replay(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	m, err := replay.Load(r.Context(), (*record.Handle)(s.db).Ledger(), id, n)
+	m, err := replay.Load(r.Context(), store.Of(s.db), id, n)
 	if errors.Is(err, replay.ErrMissing) {
 		return page{}, refuse(http.StatusNotFound, "%v", err)
 	} else if err != nil {

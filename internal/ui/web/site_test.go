@@ -16,6 +16,7 @@ import (
 
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/referee"
@@ -70,7 +71,7 @@ func newSite(t *testing.T, o Options) *site {
 		o.Bots.Close()
 		check(o.DB.Close())
 	})
-	return &site{t, "http://" + listener.Addr().String(), o.DB, (*record.Handle)(o.DB).Ledger()}
+	return &site{t, "http://" + listener.Addr().String(), o.DB, store.Of(o.DB)}
 }
 
 // plan stores a tournament of bots written as NAME or NAME@VERSION. A bot plays

@@ -1,4 +1,4 @@
-package results
+package store_test
 
 import (
 	"encoding/json"
@@ -10,6 +10,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/results"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -44,9 +47,9 @@ func wantError(t testing.TB, err error, text string) {
 	}
 }
 
-func opened(t testing.TB, target string) *DB {
+func opened(t testing.TB, target string) *results.DB {
 	t.Helper()
-	db, err := Open(t.Context(), target)
+	db, err := results.Open(t.Context(), target)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,13 +73,12 @@ func planOf(rules, seed string, sets int64, bots ...string) *record.Plan {
 
 func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 	bots := plan.BotsAt(key.Table)
-	c := record.Chunk{Key: key, Bots: bots, Tallies: newTotals(bots).tallies, Decisions: 29 * key.Sets * int64(len(bots))}
+	c := record.Chunk{Key: key, Bots: bots, Tallies: store.NewTotals(bots).Tallies, Decisions: 29 * key.Sets * int64(len(bots))}
 	if key.First*int64(len(bots)) < plan.Replays {
 		c.Replays = fmt.Appendf(nil, "\x00\xff%v", key)
 	}
 	hash := fnv.New64()
 	_, _ = fmt.Fprint(hash, plan.Seed, plan.Names(bots))
-	faults := faultSums{}
 	for set := key.First; set < key.First+key.Sets; set++ {
 		rng := rand.New(rand.NewPCG(hash.Sum64(), uint64(set)))
 		wins, points := make([]int64, len(bots)), make([]int64, len(bots))
@@ -88,7 +90,7 @@ func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 				if strings.HasPrefix(plan.Entrants[bot].Name, "faulty") && rng.IntN(2) == 0 {
 					score = 0
 					reason, detail := []string{"panic", "crash"}[rng.IntN(2)], fmt.Sprintf("in %d\x00\xff", match)
-					faults.add(0, record.Fault{Bot: bot, Reason: reason, Count: 1, Match: match, Detail: detail})
+					c.Faults = append(c.Faults, record.Fault{Bot: bot, Reason: reason, Count: 1, Match: match, Detail: detail})
 					if c.Tallies[i].Forfeits++; c.Tallies[i].Forfeits <= record.ForfeitsKept {
 						c.Forfeited = append(c.Forfeited, record.Forfeit{
 							Match: match, Bot: bot, Seat: (i + rotation) % len(bots), Reason: reason, Detail: detail, Moves: []byte{0, 255},
@@ -115,9 +117,6 @@ func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 			}
 		}
 	}
-	for _, f := range faults {
-		c.Faults = append(c.Faults, f)
-	}
 	return c
 }
 
@@ -131,37 +130,40 @@ func playAll(plan *record.Plan) []record.Chunk {
 	return chunks
 }
 
-func finished(t testing.TB, db *DB, plan *record.Plan) Tournament {
+func finished(t testing.TB, db *results.DB, plan *record.Plan) results.Tournament {
 	t.Helper()
-	check(db.store().Create(t.Context(), plan))
+	check(store.Of(db).Create(t.Context(), plan))
 	return completed(t, db, plan)
 }
 
 // completed saves all of a created tournament, and finishes it.
-func completed(t testing.TB, db *DB, plan *record.Plan) Tournament {
+func completed(t testing.TB, db *results.DB, plan *record.Plan) results.Tournament {
 	t.Helper()
-	check(db.store().Save(t.Context(), plan, playAll(plan), 0))
-	check(db.store().Finish(t.Context(), plan.ID))
+	check(store.Of(db).Save(t.Context(), plan, playAll(plan), 0))
+	check(store.Of(db).Finish(t.Context(), plan.ID))
 	return must(db.Tournament(t.Context(), plan.ID))
 }
 
 // outcome is what two tournaments of the same bots and dice must agree on.
-func outcome(t Tournament) Tournament {
+func outcome(t results.Tournament) results.Tournament {
 	t.ID, t.Seconds = 0, 0
 	return t
 }
 
 // keptForfeits lists the forfeits of the second entrant that can be replayed.
-func keptForfeits(t testing.TB, db *DB, id int64) (matches []int64) {
+func keptForfeits(t testing.TB, db *results.DB, id int64) (matches []int64) {
 	t.Helper()
-	check(db.store().transact(t.Context(), reading, nil, func(tx *tx) (err error) {
-		matches, err = column[int64](tx, `SELECT match_number FROM forfeits WHERE tournament = $1 AND entrant = 1 ORDER BY 1`, id)
-		return err
+	check(store.Of(db).Read(t.Context(), nil, func(tx *store.Tx) error {
+		var match int64
+		return tx.Each(`SELECT match_number FROM forfeits WHERE tournament = $1 AND entrant = 1 ORDER BY 1`, store.Row{id}, store.Row{&match}, func() error {
+			matches = append(matches, match)
+			return nil
+		})
 	}))
 	return matches
 }
 
-func names(standings []Standing) []string {
+func names(standings []results.Standing) []string {
 	names := []string{}
 	for _, s := range standings {
 		names = append(names, s.Bot+"@"+s.Version[1:])

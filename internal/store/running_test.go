@@ -1,4 +1,4 @@
-package results
+package store_test
 
 import (
 	"bufio"
@@ -13,6 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/results"
+
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
@@ -25,14 +28,14 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	ctx := context.Background()
-	leave := must(must(Open(ctx, target)).store().Attend(ctx, 1))
+	leave := must(store.Of(must(results.Open(ctx, target))).Attend(ctx, 1))
 	fmt.Println("attending")
 	_, _ = io.Copy(io.Discard, os.Stdin)
 	leave()
 }
 
 // awaitStatus allows a server the moment that it takes to notice a change.
-func awaitStatus(t *testing.T, db *DB, want Status) {
+func awaitStatus(t *testing.T, db *results.DB, want results.Status) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); must(db.Summary(t.Context(), 1)).Status != want; time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -45,13 +48,13 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx, db := t.Context(), opened(t, target)
 		plan := planOf("standard", "7", 1, "a", "b")
-		check(db.store().Create(ctx, plan))
-		check(db.store().Create(ctx, planOf("standard", "8", 1, "a", "b")))
-		status := func(id int64) Status { return must(db.Summary(ctx, id)).Status }
-		leave := must(db.store().Attend(ctx, 1))
-		equal(t, "attended", []Status{status(1), status(2)}, []Status{Running, Interrupted})
+		check(store.Of(db).Create(ctx, plan))
+		check(store.Of(db).Create(ctx, planOf("standard", "8", 1, "a", "b")))
+		status := func(id int64) results.Status { return must(db.Summary(ctx, id)).Status }
+		leave := must(store.Of(db).Attend(ctx, 1))
+		equal(t, "running", []results.Status{status(1), status(2)}, []results.Status{results.Running, results.Interrupted})
 		leave()
-		equal(t, "left", status(1), Interrupted)
+		equal(t, "left", status(1), results.Interrupted)
 
 		player := exec.CommandContext(ctx, must(os.Executable()))
 		player.Env, player.Stderr = append(os.Environ(), attendVariable+"="+target), os.Stderr
@@ -59,15 +62,15 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 		output := must(player.StdoutPipe())
 		check(player.Start())
 		must(bufio.NewReader(output).ReadString('\n'))
-		must(db.store().Attend(ctx, 1))()
-		equal(t, "one of two has left", status(1), Running)
+		must(store.Of(db).Attend(ctx, 1))()
+		equal(t, "one of two has left", status(1), results.Running)
 		check(player.Process.Kill())
 		_ = player.Wait()
 		if strings.HasPrefix(target, "postgres") {
-			awaitStatus(t, db, Interrupted)
+			awaitStatus(t, db, results.Interrupted)
 			return
 		}
-		equal(t, "killed", status(1), Interrupted)
+		equal(t, "killed", status(1), results.Interrupted)
 		completed(t, db, plan)
 		check(db.Close())
 		equal(t, "files", filesBeside(target), []string{"dicearena.db"})
@@ -76,17 +79,17 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 
 func TestSchemasDoNotShareAttendance(t *testing.T) {
 	one, other := opened(t, pgtest.Schema(t)), opened(t, pgtest.Schema(t))
-	check(other.store().Create(t.Context(), planOf("standard", "7", 1, "a", "b")))
-	defer must(one.store().Attend(t.Context(), 1))()
-	equal(t, "the other's status", must(other.Summary(t.Context(), 1)).Status, Interrupted)
+	check(store.Of(other).Create(t.Context(), planOf("standard", "7", 1, "a", "b")))
+	defer must(store.Of(one).Attend(t.Context(), 1))()
+	equal(t, "the other's status", must(other.Summary(t.Context(), 1)).Status, results.Interrupted)
 }
 
 func TestARestartIsRiddenOut(t *testing.T) {
 	server := pgtest.Start(t)
 	ctx, db := t.Context(), opened(t, server.URL)
 	plan := planOf("standard", "7", 640, "a", "faulty", "reference")
-	check(db.store().Create(ctx, plan))
-	defer must(db.store().Attend(ctx, plan.ID))()
+	check(store.Of(db).Create(ctx, plan))
+	defer must(store.Of(db).Attend(ctx, plan.ID))()
 
 	chunks := playAll(plan)
 	for i, stop := range []func(){server.Stop, server.Crash} {
@@ -95,7 +98,7 @@ func TestARestartIsRiddenOut(t *testing.T) {
 			close(begun)
 			var err error
 			for some := range slices.Chunk(chunks[15*i:15*(i+1)], 1) {
-				err = errors.Join(err, db.store().Save(ctx, plan, some, 0))
+				err = errors.Join(err, store.Of(db).Save(ctx, plan, some, 0))
 				time.Sleep(5 * time.Millisecond)
 			}
 			saved <- err
@@ -104,36 +107,36 @@ func TestARestartIsRiddenOut(t *testing.T) {
 		stop()
 		server.Start()
 		check(<-saved)
-		awaitStatus(t, db, Running)
+		awaitStatus(t, db, results.Running)
 	}
-	check(db.store().Finish(ctx, plan.ID))
+	check(store.Of(db).Finish(ctx, plan.ID))
 	equal(t, "the result", outcome(must(db.Tournament(ctx, plan.ID))), undisturbed(t, *plan))
 
 	server.Stop()
-	_, err := Open(ctx, server.URL)
+	_, err := results.Open(ctx, server.URL)
 	wantError(t, err, "is PostgreSQL running there?")
 	brief, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
 	defer cancel()
-	if err := db.store().Save(brief, plan, nil, 0); !errors.Is(err, context.DeadlineExceeded) {
+	if err := store.Of(db).Save(brief, plan, nil, 0); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("interrupted while waiting: %v", err)
 	}
-	db.store().patience = 20 * time.Millisecond
-	wantError(t, db.store().Save(ctx, plan, nil, 0), "has been unavailable")
+	store.Of(db).SetRetryTime(20 * time.Millisecond)
+	wantError(t, store.Of(db).Save(ctx, plan, nil, 0), "has been unavailable")
 }
 
 func TestASuspendedWriterIsCutOff(t *testing.T) {
 	target := pgtest.Schema(t)
-	ctx, paused, other := t.Context(), opened(t, target).store(), opened(t, target)
+	ctx, paused, other := t.Context(), store.Of(opened(t, target)), opened(t, target)
 	plan := planOf("standard", "7", 1, "a", "b")
 	check(paused.Create(ctx, plan))
 	tries := 0
-	check(paused.amend(ctx, plan.ID, false, func(tx *tx) error {
+	check(store.Update(paused, ctx, plan.ID, false, func(tx *store.Tx) error {
 		if tries++; tries == 1 {
 			var limit string
-			check(tx.one(`SHOW idle_in_transaction_session_timeout`, nil, &limit))
-			equal(t, "the limit", limit, idleLimit.String())
-			check(tx.exec(`SET LOCAL idle_in_transaction_session_timeout = 20`))
-			check(other.store().Save(ctx, plan, playAll(plan), 0)) // waits for the lock
+			check(tx.One(`SHOW idle_in_transaction_session_timeout`, nil, &limit))
+			equal(t, "the limit", limit, store.IdleLimit.String())
+			check(store.Exec(tx, `SET LOCAL idle_in_transaction_session_timeout = 20`))
+			check(store.Of(other).Save(ctx, plan, playAll(plan), 0)) // waits for the lock
 		}
 		return nil
 	}))

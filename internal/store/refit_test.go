@@ -1,4 +1,4 @@
-package results
+package store_test
 
 import (
 	"encoding/json"
@@ -12,19 +12,22 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/results"
+
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 func TestTheLadderRatesVersions(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx, db := t.Context(), opened(t, target)
-		ladder := func(options LadderOptions) Ladder { return must(db.Ladder(ctx, " Standard", options)) }
+		ladder := func(options results.LadderOptions) results.Ladder { return must(db.Ladder(ctx, " Standard", options)) }
 		first := finished(t, db, planOf("standard", "1", 500, "a@111", "b@1", "reference"))
-		equal(t, "one tournament", ladder(LadderOptions{}).Standings, first.Standings)
-		equal(t, "the anchor", *first.Standings[2].Rating, Rating{Elo: 1500, EloLow: 1500, EloHigh: 1500, Anchored: true})
+		equal(t, "one tournament", ladder(results.LadderOptions{}).Standings, first.Standings)
+		equal(t, "the anchor", *first.Standings[2].Rating, results.Rating{Elo: 1500, EloLow: 1500, EloHigh: 1500, Anchored: true})
 
 		finished(t, db, planOf("standard", "2", 500, "a@222", "reference"))
-		latest, all := ladder(LadderOptions{Cross: true}), ladder(LadderOptions{AllVersions: true, Cross: true})
+		latest, all := ladder(results.LadderOptions{Cross: true}), ladder(results.LadderOptions{AllVersions: true, Cross: true})
 		equal(t, "the latest", names(latest.Standings), []string{"a@222", "b@1", "reference@"})
 		equal(t, "tables", []int{len(latest.Tables), len(all.Tables), len(all.Standings)}, []int{2, 4, 4})
 		equal(t, "versions at a table", all.Tables[2].Versions, []string{"v222", "v"})
@@ -38,17 +41,17 @@ func TestTheLadderRatesVersions(t *testing.T) {
 		}
 
 		finished(t, db, planOf("standard", "3", 500, "a@111", "reference"))
-		equal(t, "after going back", ladder(LadderOptions{}).Standings[0].Version, "v111")
-		equal(t, "summed", ladder(LadderOptions{Cross: true}).Tables[1].Matches, int64(2000))
+		equal(t, "after going back", ladder(results.LadderOptions{}).Standings[0].Version, "v111")
+		equal(t, "summed", ladder(results.LadderOptions{Cross: true}).Tables[1].Matches, int64(2000))
 
 		finished(t, db, planOf("aces-wild", "4", 5, "a@3", "c"))
-		equal(t, "ladders", must(db.Ladders(ctx)), []LadderSummary{{"standard", 3, 3}, {"aces-wild", 2, 1}})
+		equal(t, "ladders", must(db.Ladders(ctx)), []results.LadderSummary{{"standard", 3, 3}, {"aces-wild", 2, 1}})
 		history := must(db.History(ctx, "a"))
 		equal(t, "history", []int{len(history.Versions), len(history.Tournaments)}, []int{3, 4})
-		equal(t, "its first tournament", history.Tournaments[3], Appearance{Summary: first.Summary, Version: "v111", Standing: &first.Standings[0]})
+		equal(t, "its first tournament", history.Tournaments[3], results.Appearance{Summary: first.Summary, Version: "v111", Standing: &first.Standings[0]})
 		equal(t, "without reference", history.Versions[2].Anchored, false)
 		for _, name := range []string{"nobody", "\x00"} {
-			if _, err := db.History(ctx, name); !errors.Is(err, ErrNotFound) {
+			if _, err := db.History(ctx, name); !errors.Is(err, results.ErrNotFound) {
 				t.Errorf("the history of %q: %v", name, err)
 			}
 		}
@@ -61,8 +64,8 @@ func TestSeparationIsFromTheNextBotListed(t *testing.T) {
 		// The old version of b wins its only set, which puts it anywhere.
 		finished(t, db, planOf("standard", "1", 1, "b@111111111111", "reference"))
 		finished(t, db, planOf("standard", "2", 2000, "a@11111111", "b@1", "reference"))
-		all := must(db.Ladder(t.Context(), "standard", LadderOptions{AllVersions: true})).Standings
-		latest := must(db.Ladder(t.Context(), "standard", LadderOptions{})).Standings
+		all := must(db.Ladder(t.Context(), "standard", results.LadderOptions{AllVersions: true})).Standings
+		latest := must(db.Ladder(t.Context(), "standard", results.LadderOptions{})).Standings
 		equal(t, "all versions", names(all), []string{"a@11111111", "b@111111111111", "b@1", "reference@"})
 		equal(t, "a from the next", []bool{all[0].Separated, latest[0].Separated, all[1].Prior}, []bool{false, true, true})
 	})
@@ -75,7 +78,7 @@ func TestTheSameDiceCountOnce(t *testing.T) {
 		finished(t, db, planOf("standard", "7", 80, "a", "reference"))
 		finished(t, db, planOf("standard", "7", 80, "a", "reference"))
 		finished(t, db, planOf("standard", "8", 1, "a", "b"))
-		ladder := must(db.Ladder(ctx, "standard", LadderOptions{Cross: true}))
+		ladder := must(db.Ladder(ctx, "standard", results.LadderOptions{Cross: true}))
 		matches := map[string]int64{}
 		for _, table := range ladder.Tables {
 			matches[strings.Join(table.Bots, " ")] = table.Matches
@@ -93,22 +96,22 @@ func TestDeleting(t *testing.T) {
 		first := finished(t, db, planOf("standard", "1", 50, "a@1", "reference"))
 		finished(t, db, planOf("standard", "2", 50, "a@2", "faulty", "reference"))
 		check(db.Delete(ctx, 2))
-		equal(t, "the ladder", must(db.Ladder(ctx, "standard", LadderOptions{AllVersions: true})).Standings, first.Standings)
+		equal(t, "the ladder", must(db.Ladder(ctx, "standard", results.LadderOptions{AllVersions: true})).Standings, first.Standings)
 		equal(t, "forfeits", keptForfeits(t, db, 2), nil)
-		if err := db.Delete(ctx, 2); !errors.Is(err, ErrNotFound) {
+		if err := db.Delete(ctx, 2); !errors.Is(err, results.ErrNotFound) {
 			t.Errorf("deleting twice: %v", err)
 		}
 
 		plan := planOf("standard", "3", 50, "a", "b")
-		check(db.store().Create(ctx, plan))
+		check(store.Of(db).Create(ctx, plan))
 		equal(t, "the next number", plan.ID, 3)
-		leave := must(db.store().Attend(ctx, 3))
+		leave := must(store.Of(db).Attend(ctx, 3))
 		wantError(t, db.Delete(ctx, 3), "tournament 3 is running")
 		leave()
 		check(db.Delete(ctx, 3))
-		wantError(t, db.store().Save(ctx, plan, playAll(plan), 0), "tournament 3 has been deleted")
+		wantError(t, store.Of(db).Save(ctx, plan, playAll(plan), 0), "tournament 3 has been deleted")
 		check(db.Delete(ctx, 1))
-		equal(t, "ladders", must(db.Ladders(ctx)), []LadderSummary{})
+		equal(t, "ladders", must(db.Ladders(ctx)), []results.LadderSummary{})
 	})
 }
 
@@ -130,9 +133,9 @@ func TestFieldsFollowTheRules(t *testing.T) {
 			var fields map[string]any
 			check(json.Unmarshal(must(json.Marshal(got.Standings[0])), &fields))
 			equal(t, rules, slices.Sorted(maps.Keys(fields)), slices.Sorted(strings.FieldsSeq(want)))
-			equal(t, "the ladder", must(db.Ladder(t.Context(), rules, LadderOptions{})).Standings, got.Standings)
+			equal(t, "the ladder", must(db.Ladder(t.Context(), rules, results.LadderOptions{})).Standings, got.Standings)
 			best := got.Standings[0]
-			if got.Leader != "g" || !best.Separated || sum(best.SeatWins) != best.Wins {
+			if got.Leader != "g" || !best.Separated || store.Sum(best.SeatWins) != best.Wins {
 				t.Errorf("%s: the best is %+v", rules, best)
 			}
 			if best.Points == nil {
@@ -154,18 +157,18 @@ func TestTournamentsThatEndTogetherAllCount(t *testing.T) {
 		for i := range n {
 			// They race to create the database, too.
 			runs.Go(func() {
-				db := must(Open(t.Context(), target))
+				db := must(results.Open(t.Context(), target))
 				defer db.Close()
 				finished(t, db, planOf("standard", fmt.Sprint(i), 10, fmt.Sprint("bot", i), "reference"))
 			})
 		}
 		runs.Wait()
-		equal(t, "ladders", must(opened(t, target).Ladders(t.Context())), []LadderSummary{{"standard", n + 1, n}})
+		equal(t, "ladders", must(opened(t, target).Ladders(t.Context())), []results.LadderSummary{{"standard", n + 1, n}})
 	})
 }
 
 func TestTheManualsQueriesRun(t *testing.T) {
-	_, block, _ := strings.Cut(string(must(os.ReadFile("../docs/storage.md"))), "```sql")
+	_, block, _ := strings.Cut(string(must(os.ReadFile("../../docs/storage.md"))), "```sql")
 	block, _, _ = strings.Cut(block, "```")
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		db := opened(t, target)
@@ -173,7 +176,7 @@ func TestTheManualsQueriesRun(t *testing.T) {
 		var counts []int
 		for query := range strings.SplitSeq(strings.TrimRight(block, ";\r\n"), ";") {
 			var rows int
-			check(db.store().pool.QueryRow("SELECT count(*) FROM (" + query + ") AS answer").Scan(&rows))
+			check(store.Of(db).Pool().QueryRow("SELECT count(*) FROM (" + query + ") AS answer").Scan(&rows))
 			counts = append(counts, rows)
 		}
 		equal(t, "rows", counts, []int{2, 1, 1})

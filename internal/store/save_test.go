@@ -1,4 +1,4 @@
-package results
+package store_test
 
 import (
 	"bytes"
@@ -12,20 +12,23 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/results"
+
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // undisturbed is the result of a plan played alone, in order, in a new file.
-func undisturbed(t *testing.T, plan record.Plan) Tournament {
+func undisturbed(t *testing.T, plan record.Plan) results.Tournament {
 	t.Helper()
 	return outcome(finished(t, opened(t, filepath.Join(t.TempDir(), "alone.db")), &plan))
 }
 
 func TestAPlanComesBackAsItWasStored(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, s := t.Context(), opened(t, target).store()
-		if _, err := s.Plan(ctx, 0); !errors.Is(err, ErrNotFound) {
+		ctx, s := t.Context(), store.Of(opened(t, target))
+		if _, err := s.Plan(ctx, 0); !errors.Is(err, results.ErrNotFound) {
 			t.Errorf("the latest of none: %v", err)
 		}
 		plan := planOf("players=3", "007", 1e11, "o'brien", "骰子", "1e3", "reference")
@@ -54,12 +57,12 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 
 			// Three processes play it all, each in chunks of its own size.
 			plan := planOf(rules, "7", 300, bots...)
-			check(db.store().Create(ctx, plan))
+			check(store.Of(db).Create(ctx, plan))
 			var players sync.WaitGroup
 			for _, size := range []int64{16, 32, 128} {
 				own := planOf(rules, "7", 300, bots...)
 				own.ID, own.Entrants[1].ChunkSets, own.Entrants[2].ChunkSets = plan.ID, size, size
-				chunks, s := playAll(own), opened(t, target).store()
+				chunks, s := playAll(own), store.Of(opened(t, target))
 				rand.New(rand.NewPCG(1, uint64(size))).Shuffle(len(chunks), func(i, j int) { chunks[i], chunks[j] = chunks[j], chunks[i] })
 				players.Go(func() {
 					for some := range slices.Chunk(chunks, 5) {
@@ -68,9 +71,9 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 				})
 			}
 			players.Wait()
-			check(db.store().Finish(ctx, plan.ID))
+			check(store.Of(db).Finish(ctx, plan.ID))
 			equal(t, rules, outcome(must(db.Tournament(ctx, plan.ID))), want)
-			equal(t, "strikes", must(db.store().Plan(ctx, plan.ID)).Entrants, must(db.store().Plan(ctx, first.ID)).Entrants)
+			equal(t, "strikes", must(store.Of(db).Plan(ctx, plan.ID)).Entrants, must(store.Of(db).Plan(ctx, first.ID)).Entrants)
 			kept := keptForfeits(t, db, plan.ID)
 			equal(t, "kept forfeits", kept, keptForfeits(t, db, first.ID))
 			equal(t, "their number", len(kept), record.ForfeitsKept)
@@ -96,14 +99,14 @@ func TestSplitChunksCountOnce(t *testing.T) {
 			{[]record.Chunk{l, w, r}, map[record.Key]bool{whole: true, left: false, right: false}},
 		} {
 			for _, batch := range []int{1, 4} {
-				check(db.store().Create(ctx, plan))
+				check(store.Of(db).Create(ctx, plan))
 				for some := range slices.Chunk(c.saved, batch) {
-					check(db.store().Save(ctx, plan, some, 0))
+					check(store.Of(db).Save(ctx, plan, some, 0))
 				}
-				if got := must(db.store().Recorded(ctx, plan.ID)); fmt.Sprint(got) != fmt.Sprint(c.recorded) {
+				if got := must(store.Of(db).Recorded(ctx, plan.ID)); fmt.Sprint(got) != fmt.Sprint(c.recorded) {
 					t.Errorf("recorded %v, want %v", got, c.recorded)
 				}
-				check(db.store().Finish(ctx, plan.ID))
+				check(store.Of(db).Finish(ctx, plan.ID))
 				equal(t, "the result", outcome(must(db.Tournament(ctx, plan.ID))), want)
 			}
 		}
@@ -114,31 +117,31 @@ func TestAnUnfinishedTournament(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx, db := t.Context(), opened(t, target)
 		plan := planOf("standard", "secret", 100, "a", "b", "reference")
-		check(db.store().Create(ctx, plan))
+		check(store.Of(db).Create(ctx, plan))
 		empty := must(db.Tournament(ctx, plan.ID))
 		if empty.Standings == nil || empty.Tables == nil || empty.Faults == nil || empty.Disqualified == nil {
 			t.Errorf("a list is nil: %+v", empty)
 		}
 		for range 2 {
-			check(db.store().Save(ctx, plan, playAll(plan)[:1], 1500*time.Millisecond))
+			check(store.Of(db).Save(ctx, plan, playAll(plan)[:1], 1500*time.Millisecond))
 		}
-		if err := db.store().Finish(ctx, plan.ID); !errors.Is(err, record.ErrIncomplete) {
+		if err := store.Of(db).Finish(ctx, plan.ID); !errors.Is(err, record.ErrIncomplete) {
 			t.Errorf("finishing early: %v", err)
 		}
 		got := must(db.Tournament(ctx, plan.ID))
-		equal(t, "the summary", got.Summary, Summary{
-			ID: 1, Started: plan.Started.Truncate(time.Second), Rules: "standard", Status: Interrupted,
+		equal(t, "the summary", got.Summary, results.Summary{
+			ID: 1, Started: plan.Started.Truncate(time.Second), Rules: "standard", Status: results.Interrupted,
 			Matches: 128, PlannedMatches: 600, Decisions: 128 * 29, Seconds: 1.5, Bots: 3, Players: 2, Replays: 10,
 		})
 		equal(t, "bots that have played", len(got.Standings), 2)
-		equal(t, "the ladder", must(db.Ladder(ctx, "standard", LadderOptions{})).Standings, []Standing{})
+		equal(t, "the ladder", must(db.Ladder(ctx, "standard", results.LadderOptions{})).Standings, []results.Standing{})
 
 		done := completed(t, db, plan)
 		equal(t, "once resumed", outcome(done), undisturbed(t, *plan))
 		equal(t, "the seed", *done.Seed, "secret")
-		check(db.store().Save(ctx, plan, nil, time.Hour))
-		check(db.store().Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
-		check(db.store().Finish(ctx, plan.ID))
+		check(store.Of(db).Save(ctx, plan, nil, time.Hour))
+		check(store.Of(db).Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
+		check(store.Of(db).Finish(ctx, plan.ID))
 		equal(t, "after late writes", must(db.Tournament(ctx, plan.ID)), done)
 	})
 }
@@ -146,28 +149,28 @@ func TestAnUnfinishedTournament(t *testing.T) {
 func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx, db := t.Context(), opened(t, target)
-		var results []Tournament
+		var outcomes []results.Tournament
 		var kept [][]int64
 		for _, before := range []int{0, 3, 12} { // chunks saved before the disqualification
 			plan := planOf("standard", "7", 200, "a", "faulty", "reference")
-			check(db.store().Create(ctx, plan))
+			check(store.Of(db).Create(ctx, plan))
 			chunks := playAll(plan)
-			check(db.store().Save(ctx, plan, chunks[:before], 0))
-			check(db.store().Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "timeout", Detail: "\x00"}))
-			check(db.store().Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
-			check(db.store().Save(ctx, plan, chunks[6:], 0))
-			check(db.store().Finish(ctx, plan.ID))
-			results, kept = append(results, outcome(must(db.Tournament(ctx, plan.ID)))), append(kept, keptForfeits(t, db, plan.ID))
+			check(store.Of(db).Save(ctx, plan, chunks[:before], 0))
+			check(store.Of(db).Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "timeout", Detail: "\x00"}))
+			check(store.Of(db).Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
+			check(store.Of(db).Save(ctx, plan, chunks[6:], 0))
+			check(store.Of(db).Finish(ctx, plan.ID))
+			outcomes, kept = append(outcomes, outcome(must(db.Tournament(ctx, plan.ID)))), append(kept, keptForfeits(t, db, plan.ID))
 		}
-		got, without := results[0], undisturbed(t, *planOf("standard", "7", 200, "faulty", "reference"))
-		equal(t, "whenever it happened", results[1:], []Tournament{got, got})
+		got, without := outcomes[0], undisturbed(t, *planOf("standard", "7", 200, "faulty", "reference"))
+		equal(t, "whenever it happened", outcomes[1:], []results.Tournament{got, got})
 		equal(t, "kept forfeits", kept[1:], [][]int64{kept[0], kept[0]})
-		equal(t, "disqualified", got.Disqualified, []Disqualification{{"a", "timeout", "\uFFFD"}})
+		equal(t, "disqualified", got.Disqualified, []results.Disqualification{{"a", "timeout", "\uFFFD"}})
 		equal(t, "standings", got.Standings, without.Standings)
 		equal(t, "counts", []int64{got.Matches, got.PlannedMatches, got.Decisions, int64(len(got.Tables))}, []int64{400, 400, 400 * 29, 1})
 		equal(t, "faults", got.Faults[0].Count+got.Faults[1].Count, got.Standings[1].Forfeits)
 		equal(t, "the first kept forfeit", kept[0][0], min(got.Faults[0].Match, got.Faults[1].Match))
-		equal(t, "the ladder", must(db.Ladder(ctx, "standard", LadderOptions{})).Standings, without.Standings)
+		equal(t, "the ladder", must(db.Ladder(ctx, "standard", results.LadderOptions{})).Standings, without.Standings)
 	})
 }
 
@@ -176,13 +179,13 @@ func TestAGauntletWithoutItsBotIsFinished(t *testing.T) {
 		ctx, db := t.Context(), opened(t, target)
 		plan := planOf("standard", "7", 10, "a", "b", "c", "d")
 		plan.Gauntlet = "c"
-		check(db.store().Create(ctx, plan))
+		check(store.Of(db).Create(ctx, plan))
 		for _, step := range []struct{ out, planned int }{{0, 40}, {2, 0}} {
-			check(db.store().Disqualify(ctx, plan.ID, step.out, record.Disqualification{Reason: "start"}))
+			check(store.Of(db).Disqualify(ctx, plan.ID, step.out, record.Disqualification{Reason: "start"}))
 			equal(t, "planned", must(db.Summary(ctx, plan.ID)).PlannedMatches, int64(step.planned))
 		}
-		check(db.store().Finish(ctx, plan.ID))
-		equal(t, "standings", must(db.Tournament(ctx, plan.ID)).Standings, []Standing{})
+		check(store.Of(db).Finish(ctx, plan.ID))
+		equal(t, "standings", must(db.Tournament(ctx, plan.ID)).Standings, []results.Standing{})
 	})
 }
 
@@ -193,14 +196,14 @@ func TestKeptMatches(t *testing.T) {
 		fault := finished(t, db, plan).Faults[0]
 		equal(t, "the detail", fault.Detail, fmt.Sprintf("in %d\uFFFD\uFFFD", fault.Match))
 
-		replays, forfeits, err := db.store().Kept(ctx, plan, fault.Match)
+		replays, forfeits, err := store.Of(db).Kept(ctx, plan, fault.Match)
 		check(err)
 		equal(t, "replays", replays, playChunk(plan, record.Key{Table: 1, Sets: 64}).Replays)
 		equal(t, "forfeits", forfeits, []record.Forfeit{
 			{Match: fault.Match, Bot: 2, Seat: int(fault.Match % 2), Reason: fault.Reason, Detail: fault.Detail, Moves: []byte{0, 255}},
 		})
 		for _, match := range []int64{0, 129, 1200, 1201} {
-			if replays, forfeits, err := db.store().Kept(ctx, plan, match); len(replays)+len(forfeits) > 0 || err != nil {
+			if replays, forfeits, err := store.Of(db).Kept(ctx, plan, match); len(replays)+len(forfeits) > 0 || err != nil {
 				t.Errorf("match %d: %v, %v, %v", match, replays, forfeits, err)
 			}
 		}
@@ -210,39 +213,24 @@ func TestKeptMatches(t *testing.T) {
 func TestStoredBotsLastWhileNeeded(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx, db := t.Context(), opened(t, target)
-		depot := (*record.Handle)(db).Depot()
-		equal(t, "has a URL", depot.URL() == target, strings.HasPrefix(target, "postgres"))
-		packed := bytes.Repeat([]byte("\x00bot\xff"), partSize/2)
+		s := store.Of(db)
+		equal(t, "has a URL", s.URL() == target, strings.HasPrefix(target, "postgres"))
+		packed := bytes.Repeat([]byte("\x00bot\xff"), store.PartSize/2)
 		plans := []*record.Plan{planOf("standard", "1", 1, "a", "b"), planOf("standard", "2", 1, "a", "b")}
 		for _, plan := range plans {
 			plan.Remote = true
-			check(db.store().Create(ctx, plan))
-			check(depot.PutBot(ctx, plan.ID, "hash", packed))
-			check(depot.PutBot(ctx, plan.ID, "hash", packed))
+			check(store.Of(db).Create(ctx, plan))
+			check(s.PutBot(ctx, plan.ID, "hash", packed))
+			check(s.PutBot(ctx, plan.ID, "hash", packed))
 		}
-		equal(t, "remote", must(depot.Remote(ctx)), []int64{1, 2})
-		equal(t, "running unattended", must(db.Summary(ctx, 1)).Status == Running, depot.URL() != "")
+		equal(t, "remote", must(s.Remote(ctx)), []int64{1, 2})
+		equal(t, "running unattended", must(db.Summary(ctx, 1)).Status == results.Running, s.URL() != "")
 		completed(t, db, plans[0])
-		equal(t, "remote", must(depot.Remote(ctx)), []int64{2})
-		equal(t, "the bot is whole", bytes.Equal(must(depot.Bot(ctx, "hash")), packed), true)
+		equal(t, "remote", must(s.Remote(ctx)), []int64{2})
+		equal(t, "the bot is whole", bytes.Equal(must(s.Bot(ctx, "hash")), packed), true)
 		check(db.Delete(ctx, 2))
-		if _, err := depot.Bot(ctx, "hash"); !errors.Is(err, ErrNotFound) {
+		if _, err := s.Bot(ctx, "hash"); !errors.Is(err, results.ErrNotFound) {
 			t.Errorf("a bot that nobody needs: %v", err)
-		}
-	})
-}
-
-func FuzzTotals(f *testing.F) {
-	chunk := playChunk(planOf("standard", "7", 9, "a", "b"), record.Key{First: 2, Sets: 3})
-	sums := newTotals(chunk.Bots)
-	sums.add(&chunk)
-	f.Add(sums.encode())
-	f.Add(sums.encode()[:9])
-	f.Fuzz(func(t *testing.T, data []byte) {
-		got, again := newTotals(make([]int, 2)), newTotals(make([]int, 2))
-		if got.decode(data, 2) == nil {
-			check(again.decode(got.encode(), 2))
-			equal(t, "encoded again", again, got)
 		}
 	})
 }

@@ -1,16 +1,18 @@
-package results
+package store_test
 
 import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/results"
 
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
@@ -38,9 +40,9 @@ func filesBeside(path string) (files []string) {
 func refused(t *testing.T, target, text string) {
 	t.Helper()
 	before, _ := os.ReadFile(target)
-	_, err := Open(t.Context(), target)
+	_, err := results.Open(t.Context(), target)
 	wantError(t, err, text)
-	_, err = OpenExisting(t.Context(), target)
+	_, err = results.OpenExisting(t.Context(), target)
 	wantError(t, err, text)
 	after, _ := os.ReadFile(target)
 	equal(t, "the file", after, before)
@@ -67,7 +69,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 		equal(t, "files", filesBeside(path), []string{"essay.txt"})
 	}
 	refused(t, filepath.Dir(path), "it is a folder")
-	_, err := Open(t.Context(), filepath.Join(filepath.Dir(path), "missing", "x.db"))
+	_, err := results.Open(t.Context(), filepath.Join(filepath.Dir(path), "missing", "x.db"))
 	wantError(t, err, "cannot write in the folder")
 }
 
@@ -78,7 +80,7 @@ func TestTheFileIsPrivateAndAlone(t *testing.T) {
 		}
 		t.Chdir(t.TempDir())
 		db := opened(t, name)
-		leave := must(db.store().Attend(t.Context(), 1))
+		leave := must(store.Of(db).Attend(t.Context(), 1))
 		finished(t, db, planOf("standard", "7", 1, "a", "b"))
 		for _, file := range []string{name, name + "-wal"} {
 			if mode := must(os.Stat(file)).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
@@ -95,15 +97,15 @@ func TestTheFileIsPrivateAndAlone(t *testing.T) {
 func TestReadingCreatesNothing(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
-		db := must(OpenExisting(ctx, target))
+		db := must(results.OpenExisting(ctx, target))
 		defer db.Close()
-		equal(t, "tournaments", must(db.Tournaments(ctx)), []Summary{})
-		equal(t, "ladders", must(db.Ladders(ctx)), []LadderSummary{})
-		equal(t, "the ladder", must(db.Ladder(ctx, "standard", LadderOptions{Cross: true})), Ladder{"standard", []Standing{}, []Table{}})
-		if _, err := db.Tournament(ctx, 1); !errors.Is(err, ErrNotFound) || !errors.Is(db.Delete(ctx, 1), ErrNotFound) {
+		equal(t, "tournaments", must(db.Tournaments(ctx)), []results.Summary{})
+		equal(t, "ladders", must(db.Ladders(ctx)), []results.LadderSummary{})
+		equal(t, "the ladder", must(db.Ladder(ctx, "standard", results.LadderOptions{Cross: true})), results.Ladder{"standard", []results.Standing{}, []results.Table{}})
+		if _, err := db.Tournament(ctx, 1); !errors.Is(err, results.ErrNotFound) || !errors.Is(db.Delete(ctx, 1), results.ErrNotFound) {
 			t.Errorf("tournament 1: %v", err)
 		}
-		equal(t, "tables", must(db.store().engine.tableNames(ctx)), nil)
+		equal(t, "tables", must(store.Of(db).TableNames(ctx)), nil)
 		if _, err := os.Stat(target); err == nil {
 			t.Error("the file exists")
 		}
@@ -133,11 +135,11 @@ func TestPasswordsAreNeverShown(t *testing.T) {
 		"mysql://me:hunter2@%s/club":                  "a URL like",
 		"host=%s password=hunter2":                    "a URL like",
 	} {
-		s, err := connect(fmt.Sprintf(pattern, listener.Addr()))
+		s, err := store.Connect(fmt.Sprintf(pattern, listener.Addr()))
 		if err == nil && text == "" { // there is no telling which host it names
-			err = errors.New(s.location)
+			err = errors.New(s.Location())
 		} else if err == nil {
-			_, err = Open(t.Context(), fmt.Sprintf(pattern, listener.Addr()))
+			_, err = results.Open(t.Context(), fmt.Sprintf(pattern, listener.Addr()))
 		}
 		wantError(t, err, text)
 		if message := fmt.Sprint(err); strings.Contains(message, "hunter2") || strings.Contains(message, "\n") {
@@ -147,10 +149,6 @@ func TestPasswordsAreNeverShown(t *testing.T) {
 }
 
 func TestAMissingSchemaIsNamed(t *testing.T) {
-	_, err := Open(t.Context(), strings.Replace(pgtest.Schema(t), "search_path=", "search_path=no", 1))
+	_, err := results.Open(t.Context(), strings.Replace(pgtest.Schema(t), "search_path=", "search_path=no", 1))
 	wantError(t, err, "CREATE SCHEMA")
-}
-
-func TestSchemaVersionIsTheLastMigration(t *testing.T) {
-	equal(t, "migrations", len(must(fs.Glob(migrations, "migrations/*"))), schemaVersion)
 }

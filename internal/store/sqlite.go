@@ -1,4 +1,4 @@
-package results
+package store
 
 import (
 	"context"
@@ -20,13 +20,13 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// embedded is the engine of an SQLite file.
-type embedded struct {
-	*store
+// sqliteEngine is the engine of an SQLite file.
+type sqliteEngine struct {
+	*Store
 	path string // absolute
 }
 
-func connectSQLite(target string) (*store, error) {
+func connectSQLite(target string) (*Store, error) {
 	path, err := filepath.Abs(target)
 	if err != nil {
 		return nil, fmt.Errorf("database %s: %w", target, err)
@@ -47,11 +47,11 @@ func connectSQLite(target string) (*store, error) {
 	}
 	pool.SetMaxOpenConns(8)
 	pool.SetMaxIdleConns(8)
-	s := &store{
+	s := &Store{
 		pool: pool, location: target, dialect: goose.DialectSQLite3,
-		batch: 1, writers: make(chan struct{}, 1), patience: playPatience,
+		batch: 1, writers: make(chan struct{}, 1), retryTime: playRetryTime,
 	}
-	s.engine = embedded{s, path}
+	s.engine = sqliteEngine{s, path}
 	return s, nil
 }
 
@@ -62,22 +62,22 @@ func sqliteCode(err error) int {
 	return sqlite3.SQLITE_OK
 }
 
-func (e embedded) transient(err error) bool {
+func (e sqliteEngine) transient(err error) bool {
 	code := sqliteCode(err)
 	return code == sqlite3.SQLITE_BUSY || code == sqlite3.SQLITE_LOCKED || code == sqlite3.SQLITE_PROTOCOL
 }
 
-func (e embedded) openPatience() time.Duration { return readPatience }
+func (e sqliteEngine) openRetryTime() time.Duration { return readRetryTime }
 
-func (e embedded) notOurs(why string) error {
-	return refusal{message: fmt.Sprintf("%s is not a Dice Arena database (%s); name another file with --db", e.location, why)}
+func (e sqliteEngine) notOurs(why string) error {
+	return userError{message: fmt.Sprintf("%s is not a Dice Arena database (%s); name another file with --db", e.location, why)}
 }
 
-func (e embedded) foreign(table string) error {
+func (e sqliteEngine) notOursError(table string) error {
 	return e.notOurs(fmt.Sprintf("it holds the table %q", table))
 }
 
-func (e embedded) tableNames(ctx context.Context) ([]string, error) {
+func (e sqliteEngine) tableNames(ctx context.Context) ([]string, error) {
 	const pageSize = 512 // the least; SQLite would write over a file of one byte
 	switch info, err := os.Stat(e.path); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -105,7 +105,7 @@ func (e embedded) tableNames(ctx context.Context) ([]string, error) {
 
 // beside names a hidden file next to the database. Locks are taken on such
 // files, since closing the database's own would drop SQLite's locks on it.
-func (e embedded) beside(suffix string) string {
+func (e sqliteEngine) beside(suffix string) string {
 	return filepath.Join(filepath.Dir(e.path), "."+filepath.Base(e.path)+"-"+suffix)
 }
 
@@ -137,7 +137,7 @@ func discard(lock *flock.Flock) {
 	}
 }
 
-func (e embedded) migrating(ctx context.Context, migrate func() error) error {
+func (e sqliteEngine) migrating(ctx context.Context, migrate func() error) error {
 	release, err := lockFile(ctx, e.beside("migrating"))
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(e.path), cause.Err)
@@ -148,7 +148,7 @@ func (e embedded) migrating(ctx context.Context, migrate func() error) error {
 	return migrate()
 }
 
-func (e embedded) initialise(ctx context.Context) error {
+func (e sqliteEngine) initialise(ctx context.Context) error {
 	const private = 0o600 // the file holds the seeds of running tournaments
 	if _, err := os.Stat(e.path); errors.Is(err, fs.ErrNotExist) {
 		if err := os.WriteFile(e.path, nil, private); err != nil {
@@ -160,25 +160,25 @@ func (e embedded) initialise(ctx context.Context) error {
 	return err
 }
 
-// Each process that attends a tournament locks a file of its own, so that those
-// who only look can share a lock and never mistake each other for a player.
-const attending = "running-"
+// Each process that plays a tournament locks a file of its own, whose name begins
+// so. Readers try a shared lock on it, and so never take each other for a player.
+const runningPrefix = "running-"
 
-func (e embedded) attend(ctx context.Context, id int64) (func(), error) {
-	e.tidy()
-	return lockFile(ctx, e.beside(fmt.Sprintf("%s%d-%s", attending, id, rand.Text()[:8])))
+func (e sqliteEngine) markRunning(ctx context.Context, id int64) (func(), error) {
+	e.removeStaleLocks()
+	return lockFile(ctx, e.beside(fmt.Sprintf("%s%d-%s", runningPrefix, id, rand.Text()[:8])))
 }
 
-func (e embedded) attended(*tx) (map[int64]bool, error) {
-	return e.attendance(func(stale *flock.Flock) { _ = stale.Close() })
+func (e sqliteEngine) running(*Tx) (map[int64]bool, error) {
+	return e.scanLockFiles(func(stale *flock.Flock) { _ = stale.Close() })
 }
 
-func (e embedded) tidy() { _, _ = e.attendance(discard) }
+func (e sqliteEngine) removeStaleLocks() { _, _ = e.scanLockFiles(discard) }
 
-// attendance finds the tournaments whose files are locked, and hands each file
+// scanLockFiles finds the tournaments whose files are locked, and hands each file
 // that is not to onStale.
-func (e embedded) attendance(onStale func(*flock.Flock)) (map[int64]bool, error) {
-	folder, prefix := filepath.Split(e.beside(attending))
+func (e sqliteEngine) scanLockFiles(onStale func(*flock.Flock)) (map[int64]bool, error) {
+	folder, prefix := filepath.Split(e.beside(runningPrefix))
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package results
+package store
 
 import (
 	"context"
@@ -9,11 +9,11 @@ import (
 	"time"
 )
 
-// A tx is a transaction, with the context that it lasts for.
-type tx struct {
+// A Tx is a transaction, with the context that it lasts for.
+type Tx struct {
 	ctx   context.Context
 	inner session
-	store *store
+	store *Store
 }
 
 // A session is a *sql.Tx, or the pool for statements that stand alone.
@@ -24,21 +24,24 @@ type session interface {
 	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
 }
 
-// A row is the arguments of a statement, or the targets of a scan.
-type row = []any
+// A Row is the arguments of a statement, or the targets of a scan.
+type Row = []any
 
-func (t *tx) exec(query string, args ...any) error {
+// Store gives the store that the transaction is in.
+func (t *Tx) Store() *Store { return t.store }
+
+func (t *Tx) exec(query string, args ...any) error {
 	_, err := t.inner.ExecContext(t.ctx, query, args...)
 	return err
 }
 
-// one scans a single row, or returns sql.ErrNoRows.
-func (t *tx) one(query string, args row, into ...any) error {
+// One scans a single row, or returns sql.ErrNoRows.
+func (t *Tx) One(query string, args Row, into ...any) error {
 	return t.inner.QueryRowContext(t.ctx, query, args...).Scan(into...)
 }
 
-// each scans every row in turn and calls visit, which must not use t.
-func (t *tx) each(query string, args, into row, visit func() error) error {
+// Each scans every row in turn and calls visit, which must not use t.
+func (t *Tx) Each(query string, args, into Row, visit func() error) error {
 	rows, err := t.inner.QueryContext(t.ctx, query, args...)
 	if err != nil {
 		return err
@@ -56,12 +59,12 @@ func (t *tx) each(query string, args, into row, visit func() error) error {
 }
 
 // column gives the values of a query for one column.
-func column[T any](t *tx, query string, args ...any) ([]T, error) {
+func column[T any](t *Tx, query string, args ...any) ([]T, error) {
 	var (
 		value  T
 		values []T
 	)
-	err := t.each(query, args, row{&value}, func() error {
+	err := t.Each(query, args, Row{&value}, func() error {
 		values = append(values, value)
 		return nil
 	})
@@ -70,7 +73,7 @@ func column[T any](t *tx, query string, args ...any) ([]T, error) {
 
 // insert adds rows to into, which is a table with its columns. With an
 // onConflict clause that updates, no two rows may have one key.
-func (t *tx) insert(into string, rows []row, onConflict string) error {
+func (t *Tx) insert(into string, rows []Row, onConflict string) error {
 	for len(rows) > 0 {
 		// Sizes are powers of two, so that a server has few statements to cache.
 		size := t.store.batch
@@ -92,7 +95,7 @@ func (t *tx) insert(into string, rows []row, onConflict string) error {
 }
 
 // repeat runs a statement on size rows at a time.
-func (t *tx) repeat(query string, rows []row, size int) error {
+func (t *Tx) repeat(query string, rows []Row, size int) error {
 	if len(rows) == size {
 		return t.exec(query, slices.Concat(rows...)...)
 	}
@@ -120,14 +123,14 @@ func parameters(first, count int) string {
 
 // lockArena excludes every other transaction that numbers tournaments, or that
 // changes a ladder or the stored bots. It comes before any tournament's lock.
-func (t *tx) lockArena() (lastTournament int64, err error) {
-	err = t.one(`UPDATE arena SET last_tournament = last_tournament RETURNING last_tournament`, nil, &lastTournament)
+func (t *Tx) lockArena() (lastTournament int64, err error) {
+	err = t.One(`UPDATE arena SET last_tournament = last_tournament RETURNING last_tournament`, nil, &lastTournament)
 	return lastTournament, err
 }
 
-// compute calls work, which must not use t, and meanwhile shows the server
-// that this process is alive.
-func (t *tx) compute(work func()) {
+// keepAlive calls work, which must not use t, and meanwhile keeps PostgreSQL
+// from ending the transaction as idle.
+func (t *Tx) keepAlive(work func()) {
 	done, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
@@ -145,7 +148,7 @@ func (t *tx) compute(work func()) {
 	<-stopped
 }
 
-// asText makes a bot's output fit for a text column.
-func asText(s string) string {
+// AsText makes a bot's output fit for a text column.
+func AsText(s string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
 }

@@ -1,4 +1,4 @@
-package results
+package store
 
 import (
 	"cmp"
@@ -9,27 +9,27 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// totals are the sums of one table's stored chunks.
-type totals struct {
-	bots      []int
+// Totals are the sums of one table's stored chunks.
+type Totals struct {
+	Bots      []int
 	played    []span // ascending, and neither touching nor overlapping
 	decisions int64
-	tallies   []record.Tally
+	Tallies   []record.Tally
 }
 
 // A span is the sets from first up to, but not including, end.
 type span struct{ first, end int64 }
 
-func newTotals(bots []int) *totals {
-	t := &totals{bots: bots, tallies: make([]record.Tally, len(bots))}
-	for i := range t.tallies {
-		t.tallies[i].SeatWins = make([]int64, len(bots))
-		t.tallies[i].Products = make([]int64, len(bots))
+func newTotals(bots []int) *Totals {
+	t := &Totals{Bots: bots, Tallies: make([]record.Tally, len(bots))}
+	for i := range t.Tallies {
+		t.Tallies[i].SeatWins = make([]int64, len(bots))
+		t.Tallies[i].Products = make([]int64, len(bots))
 	}
 	return t
 }
 
-func (t *totals) sets() int64 {
+func (t *Totals) sets() int64 {
 	var sets int64
 	for _, s := range t.played {
 		sets += s.end - s.first
@@ -37,10 +37,11 @@ func (t *totals) sets() int64 {
 	return sets
 }
 
-func (t *totals) matches() int64 { return t.sets() * int64(len(t.bots)) }
+// Matches counts the matches played.
+func (t *Totals) Matches() int64 { return t.sets() * int64(len(t.Bots)) }
 
 // overlap counts the sets of a chunk that are in the totals already.
-func (t *totals) overlap(key record.Key) int64 {
+func (t *Totals) overlap(key record.Key) int64 {
 	var sets int64
 	for _, s := range t.played {
 		sets += max(0, min(s.end, key.First+key.Sets)-max(s.first, key.First))
@@ -49,7 +50,7 @@ func (t *totals) overlap(key record.Key) int64 {
 }
 
 // add takes in a chunk that has no overlap.
-func (t *totals) add(c *record.Chunk) {
+func (t *Totals) add(c *record.Chunk) {
 	spans := append(t.played, span{c.First, c.First + c.Sets})
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.first, b.first) })
 	t.played = spans[:1]
@@ -63,7 +64,7 @@ func (t *totals) add(c *record.Chunk) {
 
 	t.decisions += c.Decisions
 	for i, from := range c.Tallies {
-		to := &t.tallies[i]
+		to := &t.Tallies[i]
 		addEach(to.SeatWins, from.SeatWins)
 		addEach(to.Products, from.Products)
 		to.Forfeits += from.Forfeits
@@ -90,15 +91,15 @@ func sum(numbers []int64) int64 {
 
 // Stored totals are varints: the number of bots and of spans, the bots, and
 // then the numbers in the order of walk.
-func (t *totals) walk(visit func(*int64)) {
+func (t *Totals) walk(visit func(*int64)) {
 	for i := range t.played {
 		visit(&t.played[i].first)
 		visit(&t.played[i].end)
 	}
 	visit(&t.decisions)
-	for i := range t.tallies {
-		tally := &t.tallies[i]
-		for j := range t.bots {
+	for i := range t.Tallies {
+		tally := &t.Tallies[i]
+		for j := range t.Bots {
 			visit(&tally.SeatWins[j])
 			visit(&tally.Products[j])
 		}
@@ -108,10 +109,10 @@ func (t *totals) walk(visit func(*int64)) {
 	}
 }
 
-func (t *totals) encode() []byte {
-	data := binary.AppendVarint(make([]byte, 0, 64), int64(len(t.bots)))
+func (t *Totals) encode() []byte {
+	data := binary.AppendVarint(make([]byte, 0, 64), int64(len(t.Bots)))
 	data = binary.AppendVarint(data, int64(len(t.played)))
-	for _, bot := range t.bots {
+	for _, bot := range t.Bots {
 		data = binary.AppendVarint(data, int64(bot))
 	}
 	t.walk(func(n *int64) { data = binary.AppendVarint(data, *n) })
@@ -121,7 +122,7 @@ func (t *totals) encode() []byte {
 var errDamaged = errors.New("the totals of a table are damaged")
 
 // decode replaces t, which has a place for each seat, by stored totals.
-func (t *totals) decode(data []byte, entrants int) error {
+func (t *Totals) decode(data []byte, entrants int) error {
 	sound := true
 	next := func() int64 {
 		n, size := binary.Varint(data)
@@ -130,17 +131,17 @@ func (t *totals) decode(data []byte, entrants int) error {
 		return n
 	}
 	seats, spans := next(), next()
-	if seats != int64(len(t.bots)) || spans < 1 || spans > int64(len(data)) {
+	if seats != int64(len(t.Bots)) || spans < 1 || spans > int64(len(data)) {
 		return errDamaged
 	}
-	for i := range t.bots {
+	for i := range t.Bots {
 		bot := next()
-		sound = sound && bot >= 0 && bot < int64(entrants) && (i == 0 || int(bot) > t.bots[i-1])
-		t.bots[i] = int(bot)
+		sound = sound && bot >= 0 && bot < int64(entrants) && (i == 0 || int(bot) > t.Bots[i-1])
+		t.Bots[i] = int(bot)
 	}
 	t.played = slices.Grow(t.played[:0], int(spans))[:spans]
 	t.walk(func(n *int64) { *n = next() })
-	for _, tally := range t.tallies {
+	for _, tally := range t.Tallies {
 		sound = sound && slices.Min(tally.SeatWins) >= 0
 	}
 	if !sound || len(data) > 0 || t.sets() < 1 {
@@ -149,19 +150,19 @@ func (t *totals) decode(data []byte, entrants int) error {
 	return nil
 }
 
-// eachTable visits in order the tables that count. It reuses the totals.
-func (t *tx) eachTable(plan *record.Plan, visit func(table int, sums *totals)) error {
+// EachTable visits in order the tables that count. It reuses the totals.
+func (t *Tx) EachTable(plan *record.Plan, visit func(table int, sums *Totals)) error {
 	var (
 		table int
 		data  []byte
 		sums  = newTotals(make([]int, plan.Players))
 	)
-	return t.each(`SELECT table_number, totals FROM tables WHERE tournament = $1 ORDER BY table_number`,
-		row{plan.ID}, row{&table, &data}, func() error {
+	return t.Each(`SELECT table_number, totals FROM tables WHERE tournament = $1 ORDER BY table_number`,
+		Row{plan.ID}, Row{&table, &data}, func() error {
 			if err := sums.decode(data, len(plan.Entrants)); err != nil {
 				return err
 			}
-			if plan.Counts(sums.bots) {
+			if plan.Counts(sums.Bots) {
 				visit(table, sums)
 			}
 			return nil

@@ -1,4 +1,4 @@
-package results
+package store
 
 import (
 	"context"
@@ -11,13 +11,14 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-func (s *store) Recorded(ctx context.Context, id int64) (recorded map[record.Key]bool, err error) {
-	err = s.transact(ctx, reading, s.noTournament(id), func(t *tx) error {
+// Recorded gives the keys of the stored chunks, true for the split ones.
+func (s *Store) Recorded(ctx context.Context, id int64) (recorded map[record.Key]bool, err error) {
+	err = s.transact(ctx, reading, s.NoTournament(id), func(t *Tx) error {
 		recorded = map[record.Key]bool{}
 		var key record.Key
 		var split bool
-		return t.each(`SELECT table_number, first_set, sets, split FROM chunks WHERE tournament = $1`,
-			row{id}, row{&key.Table, &key.First, &key.Sets, &split}, func() error {
+		return t.Each(`SELECT table_number, first_set, sets, split FROM chunks WHERE tournament = $1`,
+			Row{id}, Row{&key.Table, &key.First, &key.Sets, &split}, func() error {
 				recorded[key] = split
 				return nil
 			})
@@ -25,15 +26,17 @@ func (s *store) Recorded(ctx context.Context, id int64) (recorded map[record.Key
 	return recorded, err
 }
 
-// Save counts no set twice, even where one process split a chunk that another
-// played whole.
-func (s *store) Save(ctx context.Context, plan *record.Plan, chunks []record.Chunk, elapsed time.Duration) error {
+// Save stores, in one transaction, those chunks whose keys are new, and
+// adds elapsed to the tournament's playing time. It does nothing to a
+// finished tournament. It counts no set twice, even where one process split a
+// chunk that another played whole.
+func (s *Store) Save(ctx context.Context, plan *record.Plan, chunks []record.Chunk, elapsed time.Duration) error {
 	for i := range chunks {
 		if c := &chunks[i]; !fits(plan, c) {
 			return fmt.Errorf("the chunk of %d sets from set %d of table %d does not fit tournament %d", c.Sets, c.First, c.Table, plan.ID)
 		}
 	}
-	return s.amend(ctx, plan.ID, false, func(t *tx) error {
+	return s.update(ctx, plan.ID, false, func(t *Tx) error {
 		fresh, err := t.storeChunks(plan, chunks)
 		if err != nil {
 			return err
@@ -69,7 +72,7 @@ func fits(plan *record.Plan, c *record.Chunk) bool {
 
 // withDisqualified gives a plan's tables with the disqualifications that are
 // stored now. The caller's own plan may be behind, or changing.
-func (t *tx) withDisqualified(plan *record.Plan) (*record.Plan, error) {
+func (t *Tx) withDisqualified(plan *record.Plan) (*record.Plan, error) {
 	out, err := column[int](t, `SELECT entrant FROM entrants WHERE tournament = $1 AND disqualified IS NOT NULL`, plan.ID)
 	current := &record.Plan{
 		ID: plan.ID, Players: plan.Players, Gauntlet: plan.Gauntlet, Sets: plan.Sets,
@@ -86,12 +89,12 @@ func (t *tx) withDisqualified(plan *record.Plan) (*record.Plan, error) {
 
 // storeChunks stores the chunks that bring something new, adds them to their
 // tables' totals, and returns those that were played.
-func (t *tx) storeChunks(plan *record.Plan, chunks []record.Chunk) (fresh []*record.Chunk, err error) {
+func (t *Tx) storeChunks(plan *record.Plan, chunks []record.Chunk) (fresh []*record.Chunk, err error) {
 	tables, err := t.totalsOf(plan, chunks)
 	if err != nil {
 		return nil, err
 	}
-	var rows []row
+	var rows []Row
 	placeOf, changed := map[record.Key]int{}, map[int]bool{}
 	for i := range chunks {
 		c := &chunks[i]
@@ -103,9 +106,9 @@ func (t *tx) storeChunks(plan *record.Plan, chunks []record.Chunk) (fresh []*rec
 			continue
 		}
 		// If part of it is stored, the rest has to be played in halves.
-		r := row{plan.ID, c.Table, c.First, c.Sets, true, nil}
+		r := Row{plan.ID, c.Table, c.First, c.Sets, true, nil}
 		if !c.Split && overlap == 0 {
-			r = row{plan.ID, c.Table, c.First, c.Sets, false, c.Replays}
+			r = Row{plan.ID, c.Table, c.First, c.Sets, false, c.Replays}
 			if tables[c.Table] == nil {
 				tables[c.Table] = newTotals(c.Bots)
 			}
@@ -127,30 +130,30 @@ func (t *tx) storeChunks(plan *record.Plan, chunks []record.Chunk) (fresh []*rec
 	}
 	rows = nil
 	for _, table := range slices.Sorted(maps.Keys(changed)) {
-		rows = append(rows, row{plan.ID, table, tables[table].encode()})
+		rows = append(rows, Row{plan.ID, table, tables[table].encode()})
 	}
 	return fresh, t.insert(`tables (tournament, table_number, totals)`, rows,
 		`ON CONFLICT (tournament, table_number) DO UPDATE SET totals = excluded.totals`)
 }
 
 // totalsOf reads the totals of those of the chunks' tables that have any.
-func (t *tx) totalsOf(plan *record.Plan, chunks []record.Chunk) (map[int]*totals, error) {
+func (t *Tx) totalsOf(plan *record.Plan, chunks []record.Chunk) (map[int]*Totals, error) {
 	numbers := make([]int, len(chunks))
 	for i := range chunks {
 		numbers[i] = chunks[i].Table
 	}
 	slices.Sort(numbers)
-	tables := map[int]*totals{}
+	tables := map[int]*Totals{}
 	var table int
 	var data []byte
 	// One look-up for each run of numbers. Given a list, PostgreSQL scans all of
 	// a tournament that is newer than its statistics.
-	var runs []row
+	var runs []Row
 	for _, number := range slices.Compact(numbers) {
 		if n := len(runs); n > 0 && runs[n-1][1] == number-1 {
 			runs[n-1][1] = number
 		} else {
-			runs = append(runs, row{number, number})
+			runs = append(runs, Row{number, number})
 		}
 	}
 	for some := range slices.Chunk(runs, t.store.batch) {
@@ -158,8 +161,8 @@ func (t *tx) totalsOf(plan *record.Plan, chunks []record.Chunk) (map[int]*totals
 		for i := range queries {
 			queries[i] = fmt.Sprintf(`SELECT table_number, totals FROM tables WHERE tournament = $1 AND table_number BETWEEN $%d AND $%d`, 2*i+2, 2*i+3)
 		}
-		if err := t.each(strings.Join(queries, " UNION ALL "),
-			append(row{plan.ID}, slices.Concat(some...)...), row{&table, &data}, func() error {
+		if err := t.Each(strings.Join(queries, " UNION ALL "),
+			append(Row{plan.ID}, slices.Concat(some...)...), Row{&table, &data}, func() error {
 				tables[table] = newTotals(make([]int, plan.Players))
 				return tables[table].decode(data, len(plan.Entrants))
 			}); err != nil {

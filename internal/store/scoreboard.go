@@ -1,8 +1,9 @@
-package results
+package store
 
 import (
 	"cmp"
 	"encoding/binary"
+	"encoding/json"
 	"math"
 	"slices"
 
@@ -20,12 +21,12 @@ const (
 type scoreboard struct {
 	rules  hand.Rules
 	anchor int
-	bots   []contender
+	bots   []botSums
 	tables []elo.Table
 }
 
-// A contender is one version of a bot, with its sums over all tables.
-type contender struct {
+// botSums are the sums of one version of a bot over all tables.
+type botSums struct {
 	name, version         string
 	sets, forfeits, chips int64
 	seatWins              []int64
@@ -40,14 +41,14 @@ func newScoreboard(rules string) (*scoreboard, error) {
 
 // enter adds a bot. Bots are entered by name, then version, which breaks ties.
 func (b *scoreboard) enter(name, version string) {
-	b.bots = append(b.bots, contender{name: name, version: version, seatWins: make([]int64, b.rules.Players())})
+	b.bots = append(b.bots, botSums{name: name, version: version, seatWins: make([]int64, b.rules.Players())})
 }
 
 // add counts a table, whose bots have these places on the board.
-func (b *scoreboard) add(bots []int, sums *totals) {
+func (b *scoreboard) add(bots []int, sums *Totals) {
 	n, sets := len(bots), sums.sets()
 	table := elo.Table{Bots: slices.Clone(bots), Sets: sets, Wins: make([]int64, n), Products: make([]int64, 0, n*n)}
-	for i, tally := range sums.tallies {
+	for i, tally := range sums.Tallies {
 		c := &b.bots[bots[i]]
 		c.sets += sets
 		c.forfeits += tally.Forfeits
@@ -83,7 +84,7 @@ func (b *scoreboard) merge() {
 
 // A ranking is the bots that have played, best first.
 type ranking struct {
-	standings []Standing
+	standings []StandingRow
 	bots      []int // each standing's place on the board
 	// separated reports whether the data tells two bots of the board apart.
 	separated func(a, b int) bool
@@ -91,7 +92,7 @@ type ranking struct {
 
 func (b *scoreboard) rank() ranking {
 	var r ranking
-	standings, means := make([]Standing, len(b.bots)), make([]elo.Mean, len(b.bots))
+	standings, means := make([]StandingRow, len(b.bots)), make([]elo.Mean, len(b.bots))
 	for bot, c := range b.bots {
 		if c.sets > 0 {
 			r.bots = append(r.bots, bot)
@@ -105,16 +106,16 @@ func (b *scoreboard) rank() ranking {
 		b.merge()
 		fit := elo.Fit(len(b.bots), b.tables, b.anchor)
 		for _, bot := range r.bots {
-			rating := &Rating{Anchored: fit.Bots[bot].Anchored, Prior: fit.Bots[bot].Prior}
-			rating.Elo, rating.EloLow, rating.EloHigh = interval(fit.Bots[bot].Elo, fit.Bots[bot].Error)
-			standings[bot].Rating = rating
+			s, rating := &standings[bot], fit.Bots[bot]
+			value, low, high := interval(rating.Elo, rating.Error)
+			s.Elo, s.EloLow, s.EloHigh, s.Anchored, s.Prior = &value, &low, &high, &rating.Anchored, &rating.Prior
 		}
-		score = func(bot int) float64 { return standings[bot].Elo }
+		score = func(bot int) float64 { return *standings[bot].Elo }
 		r.separated = fit.Separated
 	}
 
 	slices.SortStableFunc(r.bots, func(x, y int) int { return cmp.Compare(score(y), score(x)) })
-	r.standings = make([]Standing, len(r.bots))
+	r.standings = make([]StandingRow, len(r.bots))
 	for i, bot := range r.bots {
 		r.standings[i] = standings[bot]
 		r.standings[i].Rank = i + 1
@@ -124,10 +125,11 @@ func (b *scoreboard) rank() ranking {
 }
 
 // standing gives all but a bot's rating and rank, and its points per set.
-func (b *scoreboard) standing(c contender) (s Standing, perSet elo.Mean) {
-	s = Standing{
+func (b *scoreboard) standing(c botSums) (s StandingRow, perSet elo.Mean) {
+	seatWins, _ := json.Marshal(c.seatWins) // a list of integers always encodes
+	s = StandingRow{
 		Bot: c.name, Version: c.version,
-		Matches: c.sets * int64(b.rules.Players()), Wins: sum(c.seatWins), Forfeits: c.forfeits, SeatWins: c.seatWins,
+		Matches: c.sets * int64(b.rules.Players()), Wins: sum(c.seatWins), Forfeits: c.forfeits, SeatWins: string(seatWins),
 	}
 	if b.rules.Ante() > 0 {
 		s.Chips = &c.chips
@@ -138,11 +140,8 @@ func (b *scoreboard) standing(c contender) (s Standing, perSet elo.Mean) {
 		deviation := seats * roundPoints / 2
 		perSet = elo.MeanOf(float64(c.sets), c.points, c.pointSquares, rounds*deviation*deviation)
 		_, low, high := interval(perSet.Value/seats, perSet.Error/seats)
-		s.Points = &Points{
-			MeanPoints:    c.points / float64(s.Matches),
-			MeanPointsLow: max(low, 0), MeanPointsHigh: min(high, rounds*roundPoints),
-			BestPoints: c.bestPoints,
-		}
+		s.Points, s.BestPoints = new(c.points/float64(s.Matches)), &c.bestPoints
+		s.PointsLow, s.PointsHigh = new(max(low, 0)), new(min(high, rounds*roundPoints))
 	}
 	return s, perSet
 }
@@ -154,8 +153,8 @@ func interval(estimate, standardError float64) (value, low, high float64) {
 	return math.Round(estimate*unit) / unit, math.Floor((estimate-margin)*unit) / unit, math.Ceil((estimate+margin)*unit) / unit
 }
 
-// lineUp is a map key for the bots of a table.
-func lineUp(bots []int) string {
+// TableKey is a map key for the bots of a table.
+func TableKey(bots []int) string {
 	var key []byte
 	for _, bot := range bots {
 		key = binary.AppendUvarint(key, uint64(bot))

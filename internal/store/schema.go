@@ -1,4 +1,4 @@
-package results
+package store
 
 import (
 	"context"
@@ -20,11 +20,11 @@ const (
 )
 
 // errBlank says that a database has no tables yet.
-var errBlank = refusal{message: "the database is blank"}
+var errBlank = userError{message: "the database is blank"}
 
 // prepare brings the tables up to date. If there are none, and create is false,
 // it returns errBlank.
-func (s *store) prepare(ctx context.Context, create bool) error {
+func (s *Store) prepare(ctx context.Context, create bool) error {
 	if s.prepared.Load() {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (s *store) prepare(ctx context.Context, create bool) error {
 
 // version reads the version of the tables, 0 if there are none, and refuses a
 // database that this release must not touch.
-func (s *store) version(ctx context.Context) (int64, error) {
+func (s *Store) version(ctx context.Context) (int64, error) {
 	names, err := s.engine.tableNames(ctx)
 	if err != nil {
 		return 0, err
@@ -54,7 +54,7 @@ func (s *store) version(ctx context.Context) (int64, error) {
 	if !slices.Contains(names, versionTable) {
 		for _, name := range names {
 			if !strings.HasPrefix(name, "river_") {
-				return 0, s.engine.foreign(name)
+				return 0, s.engine.notOursError(name)
 			}
 		}
 		return 0, nil
@@ -64,13 +64,13 @@ func (s *store) version(ctx context.Context) (int64, error) {
 		return 0, err
 	}
 	if version > schemaVersion {
-		return 0, refusal{message: fmt.Sprintf("%s was written by a newer dicearena (its schema is version %d, and this program knows %d); upgrade dicearena",
+		return 0, userError{message: fmt.Sprintf("%s was written by a newer dicearena (its schema is version %d, and this program knows %d); upgrade dicearena",
 			s.location, version, schemaVersion)}
 	}
 	return version, nil
 }
 
-func (s *store) migrate(ctx context.Context) error {
+func (s *Store) migrate(ctx context.Context) error {
 	// Another process may have done it while this one waited.
 	version, err := s.version(ctx)
 	if err != nil || version == schemaVersion {
@@ -95,7 +95,7 @@ func (s *store) migrate(ctx context.Context) error {
 }
 
 // names runs a query for one column of text, outside any transaction.
-func (s *store) names(ctx context.Context, query string) ([]string, error) {
+func (s *Store) names(ctx context.Context, query string) ([]string, error) {
 	rows, err := s.pool.QueryContext(ctx, query)
 	if err != nil {
 		return nil, err

@@ -1,10 +1,13 @@
-package results
+package store_test
 
 import (
 	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/results"
 
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
@@ -18,20 +21,20 @@ func TestCopyThereAndBack(t *testing.T) {
 		}
 		check(laptop.Delete(ctx, 1))
 		plan := planOf("ante=1", "8", 100, "a", "faulty", "reference")
-		check(laptop.store().Create(ctx, plan))
-		check(laptop.store().Save(ctx, plan, playAll(plan)[:3], 5))
-		check(laptop.store().PutBot(ctx, plan.ID, "hash", []byte("bot")))
+		check(store.Of(laptop).Create(ctx, plan))
+		check(store.Of(laptop).Save(ctx, plan, playAll(plan)[:3], 5))
+		check(store.Of(laptop).PutBot(ctx, plan.ID, "hash", []byte("bot")))
 
-		equal(t, "copied", must(Copy(ctx, laptop, server)), []Copied{{2, 2, true}, {3, 3, true}, {4, 4, true}})
-		equal(t, "again", must(Copy(ctx, laptop, server)), []Copied{{2, 2, false}, {3, 3, false}, {4, 4, false}})
-		equal(t, "onto itself", must(Copy(ctx, server, server)), []Copied{{2, 2, false}, {3, 3, false}, {4, 4, false}})
-		must(Copy(ctx, server, back))
-		everything := func(db *DB) []any {
-			replays, forfeits, err := db.store().Kept(ctx, must(db.store().Plan(ctx, 2)), 2)
+		equal(t, "copied", must(results.Copy(ctx, laptop, server)), []results.Copied{{2, 2, true}, {3, 3, true}, {4, 4, true}})
+		equal(t, "again", must(results.Copy(ctx, laptop, server)), []results.Copied{{2, 2, false}, {3, 3, false}, {4, 4, false}})
+		equal(t, "onto itself", must(results.Copy(ctx, server, server)), []results.Copied{{2, 2, false}, {3, 3, false}, {4, 4, false}})
+		must(results.Copy(ctx, server, back))
+		everything := func(db *results.DB) []any {
+			replays, forfeits, err := store.Of(db).Kept(ctx, must(store.Of(db).Plan(ctx, 2)), 2)
 			return []any{
 				must(db.Tournaments(ctx)), must(db.Tournament(ctx, 2)), must(db.Tournament(ctx, 3)), must(db.Tournament(ctx, 4)),
-				must(db.Ladder(ctx, "standard", LadderOptions{Cross: true})), must(db.History(ctx, "a")), must(db.store().Plan(ctx, 4)),
-				replays, forfeits, err, keptForfeits(t, db, 4), must(db.store().Bot(ctx, "hash")), completed(t, db, plan),
+				must(db.Ladder(ctx, "standard", results.LadderOptions{Cross: true})), must(db.History(ctx, "a")), must(store.Of(db).Plan(ctx, 4)),
+				replays, forfeits, err, keptForfeits(t, db, 4), must(store.Of(db).Bot(ctx, "hash")), completed(t, db, plan),
 			}
 		}
 		want := everything(laptop)
@@ -40,10 +43,10 @@ func TestCopyThereAndBack(t *testing.T) {
 
 		// Both have a tournament 5 of their own.
 		mine, theirs := finished(t, laptop, planOf("standard", "9", 5, "a", "b")), finished(t, server, planOf("standard", "10", 5, "a", "c"))
-		equal(t, "renumbered", must(Copy(ctx, laptop, server))[3], Copied{5, 6, true})
+		equal(t, "renumbered", must(results.Copy(ctx, laptop, server))[3], results.Copied{5, 6, true})
 		equal(t, "theirs", must(server.Tournament(ctx, 5)), theirs)
 		equal(t, "mine", outcome(must(server.Tournament(ctx, 6))), outcome(mine))
-		equal(t, "the ladder", must(server.Ladders(ctx))[0], LadderSummary{"standard", 5, 3})
+		equal(t, "the ladder", must(server.Ladders(ctx))[0], results.LadderSummary{"standard", 5, 3})
 	})
 }
 
@@ -54,18 +57,18 @@ func TestCopyIsWholeOrNothing(t *testing.T) {
 		finished(t, from, planOf("standard", "1", 5, "a", "b"))
 		finished(t, from, planOf("standard", "2", 5, "a", "b"))
 		execute(t, path, `UPDATE tables SET totals = x'00' WHERE tournament = 2`)
-		_, err := Copy(ctx, from, to)
+		_, err := results.Copy(ctx, from, to)
 		wantError(t, err, "nothing was copied")
-		equal(t, "the target", must(to.Tournaments(ctx)), []Summary{})
+		equal(t, "the target", must(to.Tournaments(ctx)), []results.Summary{})
 	})
 }
 
 func TestCopyFromNowhereCreatesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
-	from, to := must(OpenExisting(t.Context(), "typo.db")), must(OpenExisting(t.Context(), "new.db"))
+	from, to := must(results.OpenExisting(t.Context(), "typo.db")), must(results.OpenExisting(t.Context(), "new.db"))
 	defer from.Close()
 	defer to.Close()
-	if _, err := Copy(t.Context(), from, to); !errors.Is(err, ErrNotFound) || len(must(os.ReadDir("."))) > 0 {
+	if _, err := results.Copy(t.Context(), from, to); !errors.Is(err, results.ErrNotFound) || len(must(os.ReadDir("."))) > 0 {
 		t.Errorf("got %v, and the files %v", err, filesBeside("."))
 	}
 }

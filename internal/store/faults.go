@@ -1,4 +1,4 @@
-package results
+package store
 
 import (
 	"cmp"
@@ -36,7 +36,7 @@ func (sums faultSums) add(table int, f record.Fault) {
 }
 
 // storeFaults stores the strikes, faults and forfeited matches of new chunks.
-func (t *tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
+func (t *Tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
 	strikes, faults, forfeits := map[int]int64{}, faultSums{}, map[int][]record.Forfeit{}
 	for _, c := range chunks {
 		for i, tally := range c.Tallies {
@@ -61,9 +61,9 @@ func (t *tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
 			return err
 		}
 	}
-	var rows []row
+	var rows []Row
 	for key, f := range faults {
-		rows = append(rows, row{plan.ID, key.table, f.Bot, f.Reason, f.Count, f.Match, asText(f.Detail)})
+		rows = append(rows, Row{plan.ID, key.table, f.Bot, f.Reason, f.Count, f.Match, AsText(f.Detail)})
 	}
 	return t.insert(`faults (tournament, table_number, entrant, reason, forfeits, match_number, detail)`, rows,
 		`ON CONFLICT (tournament, table_number, entrant, reason) DO UPDATE SET
@@ -75,7 +75,7 @@ func (t *tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
 // keepForfeits leaves stored the lowest-numbered of a bot's stored and offered
 // forfeits. At a table that does not count, only those of disqualified bots
 // are worth a look.
-func (t *tx) keepForfeits(plan *record.Plan, bot int, offered []record.Forfeit, limit int) error {
+func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.Forfeit, limit int) error {
 	stored, err := column[int64](t, `SELECT match_number FROM forfeits WHERE tournament = $1 AND entrant = $2`, plan.ID, bot)
 	if err != nil {
 		return err
@@ -100,10 +100,10 @@ func (t *tx) keepForfeits(plan *record.Plan, bot int, offered []record.Forfeit, 
 		}
 	}
 
-	var rows []row
+	var rows []Row
 	for _, match := range stored {
 		if !keep[match] {
-			rows = append(rows, row{plan.ID, bot, match})
+			rows = append(rows, Row{plan.ID, bot, match})
 		}
 	}
 	if len(rows) > 0 {
@@ -114,50 +114,48 @@ func (t *tx) keepForfeits(plan *record.Plan, bot int, offered []record.Forfeit, 
 	rows = nil
 	for _, f := range offered {
 		if keep[f.Match] {
-			rows = append(rows, row{plan.ID, bot, f.Match, f.Seat, f.Reason, asText(f.Detail), f.Moves})
+			rows = append(rows, Row{plan.ID, bot, f.Match, f.Seat, f.Reason, AsText(f.Detail), f.Moves})
 		}
 	}
 	return t.insert(`forfeits (tournament, entrant, match_number, seat, reason, detail, moves)`, rows, `ON CONFLICT DO NOTHING`)
 }
 
-// faults sums the faults of the tables that count.
-func (t *tx) faults(plan *record.Plan) ([]Fault, error) {
+// Faults sums the faults of the tables that count, by bot and then reason.
+func (t *Tx) Faults(plan *record.Plan) ([]record.Fault, error) {
 	var (
 		sums  = faultSums{}
 		table int
 		f     record.Fault
 	)
-	err := t.each(`SELECT table_number, entrant, reason, forfeits, match_number, detail FROM faults WHERE tournament = $1`,
-		row{plan.ID}, row{&table, &f.Bot, &f.Reason, &f.Count, &f.Match, &f.Detail}, func() error {
+	err := t.Each(`SELECT table_number, entrant, reason, forfeits, match_number, detail FROM faults WHERE tournament = $1`,
+		Row{plan.ID}, Row{&table, &f.Bot, &f.Reason, &f.Count, &f.Match, &f.Detail}, func() error {
 			if plan.Counts(plan.BotsAt(table)) {
 				sums.add(0, f)
 			}
 			return nil
 		})
-	faults := []Fault{}
-	for _, f := range slices.SortedFunc(maps.Values(sums), func(a, b record.Fault) int {
+	return slices.SortedFunc(maps.Values(sums), func(a, b record.Fault) int {
 		return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason))
-	}) {
-		faults = append(faults, Fault{Bot: plan.Entrants[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match, Detail: f.Detail})
-	}
-	return faults, err
+	}), err
 }
 
-func (s *store) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, forfeits []record.Forfeit, err error) {
+// Kept gives what is stored of one match: the Replays of the chunk that
+// holds it, and its kept forfeits by seat. Either may be empty.
+func (s *Store) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, forfeits []record.Forfeit, err error) {
 	table, set, _, ok := plan.Locate(match)
 	if !ok {
 		return nil, nil, nil
 	}
-	err = s.transact(ctx, browsing, s.noTournament(plan.ID), func(t *tx) error {
+	err = s.transact(ctx, readingForUser, s.NoTournament(plan.ID), func(t *Tx) error {
 		replays, forfeits = nil, nil
-		err := t.one(`SELECT replays FROM chunks WHERE tournament = $1 AND table_number = $2
-			AND first_set <= $3 AND first_set + sets > $3 AND NOT split ORDER BY first_set DESC LIMIT 1`, row{plan.ID, table, set}, &replays)
+		err := t.One(`SELECT replays FROM chunks WHERE tournament = $1 AND table_number = $2
+			AND first_set <= $3 AND first_set + sets > $3 AND NOT split ORDER BY first_set DESC LIMIT 1`, Row{plan.ID, table, set}, &replays)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
 		f := record.Forfeit{Match: match}
-		return t.each(`SELECT entrant, seat, reason, detail, moves FROM forfeits WHERE tournament = $1 AND match_number = $2 ORDER BY seat`,
-			row{plan.ID, match}, row{&f.Bot, &f.Seat, &f.Reason, &f.Detail, &f.Moves}, func() error {
+		return t.Each(`SELECT entrant, seat, reason, detail, moves FROM forfeits WHERE tournament = $1 AND match_number = $2 ORDER BY seat`,
+			Row{plan.ID, match}, Row{&f.Bot, &f.Seat, &f.Reason, &f.Detail, &f.Moves}, func() error {
 				forfeits = append(forfeits, f)
 				return nil
 			})

@@ -1,4 +1,4 @@
-package results
+package store_test
 
 import (
 	"fmt"
@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/results"
 
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
@@ -20,8 +23,8 @@ func benchEngines(b *testing.B, bench func(b *testing.B, newTarget func() string
 func BenchmarkSmallRun(b *testing.B) {
 	benchEngines(b, func(b *testing.B, newTarget func() string) {
 		run := func(target string) {
-			db := must(Open(b.Context(), target))
-			leave := must(db.store().Attend(b.Context(), 1))
+			db := must(results.Open(b.Context(), target))
+			leave := must(store.Of(db).Attend(b.Context(), 1))
 			finished(b, db, planOf("standard", "7", 128, "a", "reference"))
 			leave()
 			check(db.Close())
@@ -69,17 +72,17 @@ func BenchmarkContest(b *testing.B) {
 			})
 		}
 		step("save", func() {
-			check(db.store().Create(ctx, plan))
+			check(store.Of(db).Create(ctx, plan))
 			for some := range slices.Chunk(chunks, 64) {
-				check(db.store().Save(ctx, plan, some, 0))
+				check(store.Of(db).Save(ctx, plan, some, 0))
 			}
 		})
-		check(db.store().Finish(ctx, plan.ID))
+		check(store.Of(db).Finish(ctx, plan.ID))
 		step("refit", func() {
-			check(db.store().transact(ctx, writing, nil, func(t *tx) error { return t.refit(plan.Rules) }))
+			check(store.Of(db).Write(ctx, func(t *store.Tx) error { return store.Refit(t, plan.Rules) }))
 		})
 		step("tournament", func() { must(db.Tournament(ctx, plan.ID)) })
-		step("ladder", func() { must(db.Ladder(ctx, plan.Rules, LadderOptions{})) })
-		step("cross", func() { must(db.Ladder(ctx, plan.Rules, LadderOptions{Cross: true})) })
+		step("ladder", func() { must(db.Ladder(ctx, plan.Rules, results.LadderOptions{})) })
+		step("cross", func() { must(db.Ladder(ctx, plan.Rules, results.LadderOptions{Cross: true})) })
 	})
 }

@@ -1,4 +1,4 @@
-package results
+package store
 
 import (
 	"context"
@@ -31,13 +31,13 @@ const (
 	migrationLock = 0x64696365
 )
 
-// server is the engine of a PostgreSQL schema.
-type server struct {
-	*store
+// postgresEngine is the engine of a PostgreSQL schema.
+type postgresEngine struct {
+	*Store
 	config *pgx.ConnConfig
 }
 
-func connectPostgres(target string) (*store, error) {
+func connectPostgres(target string) (*Store, error) {
 	config, err := parseURL(target)
 	if err != nil {
 		return nil, err
@@ -59,11 +59,11 @@ func connectPostgres(target string) (*store, error) {
 	pool.SetMaxOpenConns(4)
 	pool.SetMaxIdleConns(4)
 	pool.SetConnMaxIdleTime(time.Minute)
-	s := &store{
+	s := &Store{
 		pool: pool, location: describe(config), url: target, dialect: goose.DialectPostgres,
-		batch: 64, writers: make(chan struct{}, 2), patience: playPatience,
+		batch: 64, writers: make(chan struct{}, 2), retryTime: playRetryTime,
 	}
-	s.engine = server{s, config}
+	s.engine = postgresEngine{s, config}
 	return s, nil
 }
 
@@ -100,7 +100,7 @@ func describe(c *pgx.ConnConfig) string {
 	return u.String()
 }
 
-func (p server) transient(err error) bool {
+func (p postgresEngine) transient(err error) bool {
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch e.Code {
 		case "57P01", "57P02", "57P03", "57P05", // the server or the session is stopping or starting
@@ -116,14 +116,14 @@ func (p server) transient(err error) bool {
 		errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone)
 }
 
-func (p server) openPatience() time.Duration { return 0 }
+func (p postgresEngine) openRetryTime() time.Duration { return 0 }
 
-func (p server) foreign(table string) error {
-	return refusal{message: fmt.Sprintf("%s is not a Dice Arena database (it holds the table %q); "+
+func (p postgresEngine) notOursError(table string) error {
+	return userError{message: fmt.Sprintf("%s is not a Dice Arena database (it holds the table %q); "+
 		"use an empty database, or create a schema and add ?search_path=SCHEMA to the URL", p.location, table)}
 }
 
-func (p server) tableNames(ctx context.Context) ([]string, error) {
+func (p postgresEngine) tableNames(ctx context.Context) ([]string, error) {
 	names, err := p.names(ctx, `SELECT relname FROM pg_class c
 		WHERE relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) AND relkind IN ('r', 'p')
 		AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
@@ -151,7 +151,7 @@ func (e connectError) Error() string {
 	return "cannot connect: " + text + "; is PostgreSQL running there?"
 }
 
-func (p server) migrating(ctx context.Context, migrate func() error) error {
+func (p postgresEngine) migrating(ctx context.Context, migrate func() error) error {
 	conn, err := pgx.ConnectConfig(ctx, p.config)
 	if err != nil {
 		return err
@@ -167,13 +167,13 @@ func (p server) migrating(ctx context.Context, migrate func() error) error {
 	return migrate()
 }
 
-func (p server) initialise(context.Context) error { return nil }
+func (p postgresEngine) initialise(context.Context) error { return nil }
 
-func (p server) tidy() {}
+func (p postgresEngine) removeStaleLocks() {}
 
-// hold opens a session that holds a tournament's lock. Advisory locks span the
+// lockSession opens a session that holds a tournament's lock. Advisory locks span the
 // database, so the key includes something that belongs to this schema.
-func (p server) hold(ctx context.Context, id int64) (*pgx.Conn, error) {
+func (p postgresEngine) lockSession(ctx context.Context, id int64) (*pgx.Conn, error) {
 	conn, err := pgx.ConnectConfig(ctx, p.config)
 	if err != nil {
 		return nil, err
@@ -185,8 +185,8 @@ func (p server) hold(ctx context.Context, id int64) (*pgx.Conn, error) {
 	return conn, nil
 }
 
-func (p server) attend(ctx context.Context, id int64) (func(), error) {
-	conn, err := p.hold(ctx, id)
+func (p postgresEngine) markRunning(ctx context.Context, id int64) (func(), error) {
+	conn, err := p.lockSession(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -197,7 +197,7 @@ func (p server) attend(ctx context.Context, id int64) (func(), error) {
 			_, _ = conn.WaitForNotification(ctx) // none comes: this returns when the session or ctx ends
 			release(conn)
 			for conn = nil; conn == nil && sleep(ctx, 100*time.Millisecond) == nil; {
-				conn, _ = p.hold(ctx, id)
+				conn, _ = p.lockSession(ctx, id)
 			}
 		}
 	})
@@ -215,7 +215,7 @@ func release(conn *pgx.Conn) {
 	_ = conn.Close(ctx)
 }
 
-func (p server) attended(t *tx) (map[int64]bool, error) {
+func (p postgresEngine) running(t *Tx) (map[int64]bool, error) {
 	ids, err := column[int64](t, `SELECT objid::bigint FROM pg_locks
 		WHERE locktype = 'advisory' AND objsubid = 2 AND classid = 'tournaments'::regclass
 		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)

@@ -1,0 +1,62 @@
+package store
+
+import "context"
+
+// partSize keeps each statement small, however large the bot.
+const partSize = 1 << 20
+
+// PutBot stores a packed bot, unless its hash is there already, and keeps
+// it at least until the tournament is finished or deleted.
+func (s *Store) PutBot(ctx context.Context, id int64, hash string, packed []byte) error {
+	return s.update(ctx, id, true, func(t *Tx) error {
+		if err := t.insert(`bot_needs (tournament, hash)`, []Row{{id, hash}}, `ON CONFLICT DO NOTHING`); err != nil {
+			return err
+		}
+		if stored, err := t.hasBot(hash); err != nil || stored {
+			return err
+		}
+		for part, rest := 0, packed; part == 0 || len(rest) > 0; part++ {
+			size := min(partSize, len(rest))
+			if err := t.insert(`bot_parts (hash, part, bytes)`, []Row{{hash, part, rest[:size]}}, ""); err != nil {
+				return err
+			}
+			rest = rest[size:]
+		}
+		return nil
+	})
+}
+
+func (t *Tx) hasBot(hash string) (stored bool, err error) {
+	err = t.One(`SELECT EXISTS (SELECT 1 FROM bot_parts WHERE hash = $1)`, Row{hash}, &stored)
+	return stored, err
+}
+
+// Bot gives a stored bot, unverified, or an error that wraps [ErrNotFound].
+func (s *Store) Bot(ctx context.Context, hash string) (packed []byte, err error) {
+	missing := s.NotFound("stored bot with the hash %s", hash)
+	err = s.transact(ctx, reading, missing, func(t *Tx) error {
+		var parts, size int64
+		if err := t.One(`SELECT count(*), coalesce(sum(length(bytes)), 0) FROM bot_parts WHERE hash = $1`, Row{hash}, &parts, &size); err != nil {
+			return err
+		}
+		if parts == 0 {
+			return missing
+		}
+		packed = make([]byte, 0, size)
+		var part []byte
+		return t.Each(`SELECT bytes FROM bot_parts WHERE hash = $1 ORDER BY part`, Row{hash}, Row{&part}, func() error {
+			packed = append(packed, part...)
+			return nil
+		})
+	})
+	return packed, err
+}
+
+// releaseBots removes the stored bots that no other tournament needs. The arena
+// must be locked.
+func (t *Tx) releaseBots(id int64) error {
+	if err := t.exec(`DELETE FROM bot_needs WHERE tournament = $1`, id); err != nil {
+		return err
+	}
+	return t.exec(`DELETE FROM bot_parts WHERE hash NOT IN (SELECT hash FROM bot_needs)`)
+}

@@ -1,0 +1,39 @@
+package store
+
+import (
+	"context"
+	"fmt"
+)
+
+// Delete removes a tournament and rates its ladder anew. It refuses one that a
+// local process is playing, and cancels the jobs of one that workers play.
+func (s *Store) Delete(ctx context.Context, id int64) error {
+	defer s.engine.removeStaleLocks()
+	err := s.transact(ctx, writing, s.NoTournament(id), func(t *Tx) error {
+		if _, err := t.lockArena(); err != nil {
+			return err
+		}
+		running, err := t.Running()
+		if err != nil {
+			return err
+		}
+		plan, err := t.Plan(id)
+		if err != nil {
+			return err
+		}
+		if running[id] && !plan.Finished && !plan.Remote {
+			return userError{message: fmt.Sprintf("tournament %d is running; stop it with Ctrl-C before deleting it", id)}
+		}
+		if err := t.releaseBots(id); err != nil {
+			return err
+		}
+		if err := t.exec(`DELETE FROM tournaments WHERE id = $1`, id); err != nil || !plan.Finished {
+			return err
+		}
+		return t.refit(plan.Rules)
+	})
+	if err != nil || s.url == "" {
+		return err
+	}
+	return s.Sweep(ctx)
+}

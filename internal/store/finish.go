@@ -1,0 +1,55 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// Finish computes the standings and brings the ladder up to date, or
+// returns record.ErrIncomplete if a table that counts lacks sets.
+func (s *Store) Finish(ctx context.Context, id int64) error {
+	defer s.engine.removeStaleLocks()
+	return s.update(ctx, id, true, func(t *Tx) error {
+		var lacking int64
+		if err := t.One(`SELECT planned_matches - matches FROM tournaments WHERE id = $1`, Row{id}, &lacking); err != nil {
+			return err
+		}
+		if lacking > 0 {
+			return userError{fmt.Sprintf("tournament %d has %d matches left to play", id, lacking), record.ErrIncomplete}
+		}
+		plan, err := t.Plan(id)
+		if err != nil {
+			return err
+		}
+		standings, err := t.Rank(plan)
+		if err != nil {
+			return err
+		}
+		rows := make([]Row, len(standings))
+		for i, standing := range standings {
+			rows[i] = append(standing.Fields(), id)
+		}
+		if err := t.insert(`standings (`+StandingColumns+`, tournament)`, rows, ""); err != nil {
+			return err
+		}
+
+		forfeiters, err := column[int](t, `SELECT DISTINCT entrant FROM forfeits WHERE tournament = $1`, id)
+		if err != nil {
+			return err
+		}
+		for _, bot := range forfeiters {
+			if err := t.keepForfeits(plan, bot, nil, record.ForfeitsKept); err != nil {
+				return err
+			}
+		}
+		if err := t.releaseBots(id); err != nil {
+			return err
+		}
+		if err := t.exec(`UPDATE tournaments SET finished = TRUE WHERE id = $1`, id); err != nil {
+			return err
+		}
+		return t.refit(plan.Rules)
+	})
+}

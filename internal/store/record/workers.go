@@ -1,0 +1,39 @@
+package record
+
+import (
+	"strconv"
+)
+
+// QueuePrefix begins the name of each of the arena's River queues.
+const QueuePrefix = "dicearena_"
+
+// QueueName names the River queue of a tournament.
+func QueueName(id int64) string { return QueuePrefix + strconv.FormatInt(id, 10) }
+
+// A Worker is a live process that plays remote tournaments.
+type Worker struct {
+	Name    string
+	Slots   int // how many jobs it plays at once
+	Refusal Refusal
+}
+
+// A Refusal says why a worker cannot play a tournament.
+type Refusal struct {
+	Bot    string // "" if no one bot is the cause
+	Reason string
+}
+
+// A Backlog is what a remote tournament still needs.
+type Backlog struct {
+	Matches          int64
+	Waiting, Running int // jobs
+}
+
+// Conduct is how an entrant has behaved on all the workers.
+type Conduct struct {
+	Bot     int
+	Strikes int64
+	Out     bool
+	// Cause is that of the disqualification, or else of the latest strike.
+	Cause Disqualification
+}

@@ -1,0 +1,148 @@
+package store
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// A BotVersion is what a ladder rates.
+type BotVersion struct{ Name, Version string }
+
+// A Ladder is the finished tournaments of one set of rules, from which its ratings follow.
+type Ladder struct {
+	plans []*record.Plan     // from the earliest started
+	Bots  []BotVersion       // sorted, so that a table's bots stay ascending
+	place map[BotVersion]int // index in Bots
+}
+
+// Ladder loads the tournaments of a set of rules, written in canonical form.
+func (t *Tx) Ladder(rules string) (*Ladder, error) {
+	l := &Ladder{place: map[BotVersion]int{}}
+	var (
+		p   record.Plan
+		bot BotVersion
+		out bool
+	)
+	err := t.Each(`SELECT id, started, seed, players, sets, bot, version, disqualified IS NOT NULL
+		FROM tournaments JOIN entrants ON tournament = id WHERE rules = $1 AND finished ORDER BY started, id, entrant`,
+		Row{rules}, Row{&p.ID, &p.Started, &p.Seed, &p.Players, &p.Sets, &bot.Name, &bot.Version, &out}, func() error {
+			if len(l.plans) == 0 || l.plans[len(l.plans)-1].ID != p.ID {
+				l.plans = append(l.plans, new(p))
+			}
+			entrant := record.Entrant{Name: bot.Name, Version: bot.Version}
+			if out {
+				entrant.Disqualified = &record.Disqualification{}
+			} else {
+				l.place[bot] = 0
+			}
+			plan := l.plans[len(l.plans)-1]
+			plan.Entrants = append(plan.Entrants, entrant)
+			return nil
+		})
+	l.Bots = slices.SortedFunc(maps.Keys(l.place), func(a, b BotVersion) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Version, b.Version))
+	})
+	for place, bot := range l.Bots {
+		l.place[bot] = place
+	}
+	return l, err
+}
+
+// EachTable visits the tables that count in the ladder, with their bots as indexes
+// in Bots. It reuses both arguments. The same seed and bots give the same matches, so
+// of such tables only the longest counts.
+func (l *Ladder) EachTable(t *Tx, visit func(bots []int, sums *Totals)) error {
+	bySeed := slices.Clone(l.plans)
+	slices.SortStableFunc(bySeed, func(a, b *record.Plan) int {
+		return cmp.Or(cmp.Compare(a.Seed, b.Seed), cmp.Compare(b.Sets, a.Sets))
+	})
+	var seen map[string]bool
+	for i, plan := range bySeed {
+		if i == 0 || bySeed[i-1].Seed != plan.Seed {
+			seen = map[string]bool{}
+		}
+		repeated := i+1 < len(bySeed) && bySeed[i+1].Seed == plan.Seed
+		places := make([]int, len(plan.Entrants))
+		for bot, entrant := range plan.Entrants {
+			places[bot] = l.place[BotVersion{entrant.Name, entrant.Version}]
+		}
+		bots := make([]int, plan.Players)
+		if err := t.EachTable(plan, func(_ int, sums *Totals) {
+			for seat, bot := range sums.Bots {
+				bots[seat] = places[bot]
+			}
+			if len(seen) > 0 && seen[TableKey(bots)] {
+				return
+			}
+			if repeated {
+				seen[TableKey(bots)] = true
+			}
+			visit(bots, sums)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refit replaces the stored ladder of a set of rules. The arena must be locked.
+func (t *Tx) refit(rules string) error {
+	l, err := t.Ladder(rules)
+	if err != nil {
+		return err
+	}
+	board, err := newScoreboard(rules)
+	if err != nil {
+		return err
+	}
+	for _, bot := range l.Bots {
+		board.enter(bot.Name, bot.Version)
+	}
+	mergeAt := 1 << 16
+	if err := l.EachTable(t, func(bots []int, sums *Totals) {
+		// Memory then grows with the different tables, not with the tournaments.
+		if board.add(bots, sums); len(board.tables) > mergeAt {
+			board.merge()
+			mergeAt = max(mergeAt, 2*len(board.tables))
+		}
+	}); err != nil {
+		return err
+	}
+
+	entered, latest := map[int]time.Time{}, map[string]int{}
+	for _, plan := range l.plans {
+		for _, entrant := range plan.Entrants {
+			bot := l.place[BotVersion{entrant.Name, entrant.Version}]
+			if entrant.Disqualified != nil || board.bots[bot].sets == 0 {
+				continue
+			}
+			latest[entrant.Name] = bot
+			if _, known := entered[bot]; !known {
+				entered[bot] = plan.Started.UTC()
+			}
+		}
+	}
+	if bot, ok := latest[anchorName]; ok {
+		board.anchor = bot
+	}
+	var ranked ranking
+	t.keepAlive(func() { ranked = board.rank() })
+
+	rows := make([]Row, len(ranked.bots))
+	below := -1 // the next latest version down the ladder
+	for i, bot := range slices.Backward(ranked.bots) {
+		isLatest := latest[ranked.standings[i].Bot] == bot
+		rows[i] = append(ranked.standings[i].Fields(), rules, entered[bot], isLatest, below < 0 || ranked.separated(bot, below))
+		if isLatest {
+			below = bot
+		}
+	}
+	if err := t.exec(`DELETE FROM ratings WHERE rules = $1`, rules); err != nil {
+		return err
+	}
+	return t.insert(`ratings (`+StandingColumns+`, rules, entered, latest, latest_separated)`, rows, "")
+}

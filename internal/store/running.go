@@ -1,0 +1,16 @@
+package store
+
+import "context"
+
+// Attend shows the tournament as running until leave is called or the
+// process ends, however it ends.
+func (s *Store) Attend(ctx context.Context, id int64) (leave func(), err error) {
+	err = s.retry(ctx, s.retryTime, func() error {
+		leave, err = s.engine.markRunning(ctx, id)
+		return err
+	})
+	return leave, err
+}
+
+// Running gives the tournaments for which a live process has called [Store.Attend].
+func (t *Tx) Running() (map[int64]bool, error) { return t.store.engine.running(t) }

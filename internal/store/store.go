@@ -1,0 +1,115 @@
+// Package store connects to PostgreSQL or to an SQLite file, migrates its
+// tables, and does all the writing. Package results reads through [Store.Read].
+//
+// Several processes may write one tournament at once: every method can be
+// repeated with no further effect, and waits for a database that is restarting.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/pressly/goose/v3"
+)
+
+// A Store is an open database. It is safe for concurrent use.
+type Store struct {
+	engine   engine
+	pool     *sql.DB
+	location string
+	url      string // of PostgreSQL
+	dialect  goose.Dialect
+	// batch is the number of rows to insert with one statement.
+	batch int
+	// writers has room for as many transactions as may usefully write at once.
+	writers chan struct{}
+	// retryTime is how long to keep trying after a transient error.
+	retryTime time.Duration
+
+	prepared atomic.Bool // the tables are there, and up to date
+}
+
+// An engine does what SQL cannot do alike in PostgreSQL and SQLite.
+type engine interface {
+	// tableNames lists the tables, none if the database does not exist.
+	tableNames(ctx context.Context) ([]string, error)
+	// migrating keeps other processes from migrating while it calls migrate.
+	migrating(ctx context.Context, migrate func() error) error
+	// initialise makes a blank database ready for its first table.
+	initialise(ctx context.Context) error
+	// notOursError says what to do about a database with another program's table.
+	notOursError(table string) error
+
+	// transient reports whether trying again may cure an error.
+	transient(err error) bool
+	// openRetryTime is how long Open keeps trying after such an error.
+	openRetryTime() time.Duration
+
+	// markRunning takes a lock that lasts until leave is called or the process ends.
+	markRunning(ctx context.Context, id int64) (leave func(), err error)
+	// running gives the tournaments for which some process holds that lock.
+	running(t *Tx) (map[int64]bool, error)
+	// removeStaleLocks removes the lock files that dead processes left.
+	removeStaleLocks()
+}
+
+// Open opens a postgres:// URL or the path of a file, and brings its tables up
+// to date. Unless create is set, a missing file or an empty schema stays as it
+// is until there is something to store.
+func Open(ctx context.Context, target string, create bool) (*Store, error) {
+	s, err := connect(target)
+	if err != nil {
+		return nil, err
+	}
+	err = s.retry(ctx, s.engine.openRetryTime(), func() error { return s.prepare(ctx, create) })
+	if err != nil && !errors.Is(err, errBlank) {
+		_ = s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func connect(target string) (*Store, error) {
+	scheme, rest, isURL := strings.Cut(target, "://")
+	lower := strings.ToLower(target)
+	switch scheme = strings.ToLower(strings.TrimSpace(scheme)); {
+	case isURL && (scheme == "postgres" || scheme == "postgresql"):
+		return connectPostgres(scheme + "://" + strings.TrimSpace(rest))
+	case target == "", isURL, strings.HasPrefix(lower, "postgres:"), strings.HasPrefix(lower, "postgresql:"),
+		strings.Contains(lower, "password="), strings.Contains(lower, "dbname="):
+		// The target is not quoted: it may hold a password.
+		return nil, errors.New("a database is the path of a file, or a URL like postgres://USER:PASSWORD@HOST/NAME")
+	}
+	return connectSQLite(target)
+}
+
+// Close releases the connections.
+func (s *Store) Close() error { return s.pool.Close() }
+
+// Location names the database for people. It never holds a password.
+func (s *Store) Location() string { return s.location }
+
+// URL is the address of the PostgreSQL database, password included, or ""
+// for the embedded file. It must reach no output and no bot.
+func (s *Store) URL() string { return s.url }
+
+// A Holder is embedded in results.DB. It has no exported method, so [Of] leads
+// from a DB to its store, and programs outside this module cannot follow.
+type Holder struct{ store *Store }
+
+// Hold wraps a store.
+func Hold(s *Store) Holder { return Holder{s} }
+
+func (h Holder) held() *Store { return h.store }
+
+// Of gives the store of a *results.DB, or nil if db is nil.
+func Of[DB interface{ held() *Store }](db *DB) *Store {
+	if db == nil {
+		return nil
+	}
+	return (*db).held()
+}

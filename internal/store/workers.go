@@ -1,0 +1,183 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// The methods in this file need PostgreSQL. Its clock is the only one that they
+// read, since the clocks of workers may disagree.
+const utcNow = `(now() AT TIME ZONE 'UTC')`
+
+// autocommit runs statements that are each their own transaction, so that a worker
+// which is suspended holds no lock, and a heartbeat never waits behind a save.
+func (s *Store) autocommit(ctx context.Context, work func(*Tx) error) error {
+	return s.retry(ctx, s.retryTime, func() error { return work(&Tx{ctx: ctx, inner: s.pool, store: s}) })
+}
+
+func (s *Store) execAlone(ctx context.Context, query string, args ...any) error {
+	return s.autocommit(ctx, func(t *Tx) error { return t.exec(query, args...) })
+}
+
+// numberOrZero runs a statement that gives one number or no row.
+func (s *Store) numberOrZero(ctx context.Context, query string, args ...any) (number int64, err error) {
+	err = s.autocommit(ctx, func(t *Tx) error {
+		numbers, err := column[int64](t, query, args...)
+		number = sum(numbers)
+		return err
+	})
+	return number, err
+}
+
+// Migrate creates the arena's tables if need be, and calls migrate while no
+// other process migrates.
+func (s *Store) Migrate(ctx context.Context, migrate func() error) error {
+	return s.retry(ctx, s.retryTime, func() error {
+		if err := s.prepare(ctx, true); err != nil {
+			return err
+		}
+		return s.engine.migrating(ctx, migrate)
+	})
+}
+
+// OpenQueue lets the workers of one edition join an unfinished tournament.
+func (s *Store) OpenQueue(ctx context.Context, id int64, edition int) error {
+	return s.update(ctx, id, false, func(t *Tx) error {
+		return t.exec(`INSERT INTO queues VALUES ($1, $2, '', 0, '-infinity') ON CONFLICT DO NOTHING`, id, edition)
+	})
+}
+
+// Edition is the one that a tournament's queue was opened with, or 0 if it is not open.
+func (s *Store) Edition(ctx context.Context, id int64) (int, error) {
+	edition, err := s.numberOrZero(ctx, `SELECT edition FROM queues WHERE tournament = $1`, id)
+	return int(edition), err
+}
+
+// Sweep removes the jobs of tournaments that are finished or deleted.
+func (s *Store) Sweep(ctx context.Context) error {
+	return s.autocommit(ctx, func(t *Tx) error {
+		// A database has no tables of River's until it has had a worker or a remote run.
+		var exists bool
+		if err := t.One(`SELECT to_regclass('river_queue') IS NOT NULL`, nil, &exists); err != nil || !exists {
+			return err
+		}
+		return t.exec(`WITH needed AS (SELECT $1::text || id FROM tournaments WHERE remote AND NOT finished),
+			jobs AS (DELETE FROM river_job WHERE starts_with(queue, $1) AND queue NOT IN (TABLE needed)),
+			names AS (DELETE FROM river_queue WHERE starts_with(name, $1) AND name NOT IN (TABLE needed)),
+			dead AS (DELETE FROM workers WHERE seen < `+utcNow+` - interval '1 hour')
+			DELETE FROM queues USING tournaments WHERE id = tournament AND finished`, record.QueuePrefix)
+	})
+}
+
+// Beat shows that a worker is alive and still holds these jobs.
+func (s *Store) Beat(ctx context.Context, worker string, slots int, jobs []int64) error {
+	return s.execAlone(ctx, `WITH held AS (UPDATE river_job SET attempted_at = now()
+			WHERE id IN (SELECT id FROM river_job WHERE id = ANY ($3) AND state = 'running' FOR UPDATE SKIP LOCKED))
+		INSERT INTO workers VALUES ($1, $2, `+utcNow+`) ON CONFLICT (worker) DO UPDATE SET seen = excluded.seen`, worker, slots, jobs)
+}
+
+// Leave forgets a worker.
+func (s *Store) Leave(ctx context.Context, worker string) error {
+	return s.execAlone(ctx, `WITH refused AS (DELETE FROM refusals WHERE worker = $1) DELETE FROM workers WHERE worker = $1`, worker)
+}
+
+// Workers lists those with a recent heartbeat, and why any cannot play a tournament.
+func (s *Store) Workers(ctx context.Context, id int64) (workers []record.Worker, err error) {
+	err = s.autocommit(ctx, func(t *Tx) error {
+		var w record.Worker
+		workers = nil
+		return t.Each(`SELECT w.worker, slots, coalesce(bot, ''), coalesce(reason, '')
+			FROM workers w LEFT JOIN refusals r ON r.worker = w.worker AND tournament = $1
+			WHERE seen > `+utcNow+` - interval '10 seconds' ORDER BY w.worker`,
+			Row{id}, Row{&w.Name, &w.Slots, &w.Refusal.Bot, &w.Refusal.Reason}, func() error {
+				workers = append(workers, w)
+				return nil
+			})
+	})
+	return workers, err
+}
+
+// Refuse records why a worker stays out of a tournament. The zero Refusal
+// says that it no longer does.
+func (s *Store) Refuse(ctx context.Context, id int64, worker string, why record.Refusal) error {
+	if why == (record.Refusal{}) {
+		return s.execAlone(ctx, `DELETE FROM refusals WHERE tournament = $1 AND worker = $2`, id, worker)
+	}
+	return s.execAlone(ctx, `INSERT INTO refusals SELECT tournament, $2, $3, $4 FROM queues WHERE tournament = $1
+		ON CONFLICT (tournament, worker) DO UPDATE SET bot = excluded.bot, reason = excluded.reason`, id, worker, why.Bot, AsText(why.Reason))
+}
+
+// Claim makes a worker the one that adds a tournament's jobs to its queue, unless
+// another has claimed that within the lease. It gives 0, or else a term that stays
+// the same for as long as no other worker has had the claim.
+func (s *Store) Claim(ctx context.Context, id int64, worker string, lease time.Duration) (int64, error) {
+	return s.numberOrZero(ctx, `UPDATE queues SET term = term + (feeder <> $2)::int, feeder = $2, claimed = `+utcNow+`
+		WHERE tournament = $1 AND (feeder = $2 OR claimed < `+utcNow+` - make_interval(secs => $3)) RETURNING term`, id, worker, lease.Seconds())
+}
+
+// Resign ends a worker's claim, if it has one.
+func (s *Store) Resign(ctx context.Context, id int64, worker string) error {
+	return s.execAlone(ctx, `UPDATE queues SET claimed = '-infinity' WHERE tournament = $1 AND feeder = $2`, id, worker)
+}
+
+// Rescue offers again the jobs that no heartbeat has named for some time, and counts
+// them. It also brings forward a job that a worker with a fast clock has handed back.
+func (s *Store) Rescue(ctx context.Context, id int64, silence time.Duration) (int, error) {
+	count, err := s.numberOrZero(ctx, `WITH lost AS (SELECT id, state FROM river_job WHERE queue = $1
+			AND (state = 'running' AND attempted_at < now() - make_interval(secs => $2) OR state = 'available' AND scheduled_at > now())
+			FOR UPDATE SKIP LOCKED)
+		UPDATE river_job j SET state = 'available', attempt = 0, scheduled_at = created_at FROM lost WHERE j.id = lost.id
+		RETURNING (lost.state = 'running')::int`, record.QueueName(id), silence.Seconds())
+	return int(count), err
+}
+
+// Backlog says how much work is left.
+func (s *Store) Backlog(ctx context.Context, id int64) (b record.Backlog, err error) {
+	err = s.autocommit(ctx, func(t *Tx) error {
+		var matches sql.NullInt64
+		err := t.One(`SELECT (SELECT planned_matches - matches FROM tournaments WHERE id = $1),
+			(SELECT count(*) FROM river_job WHERE state = 'available' AND queue = $2),
+			(SELECT count(*) FROM river_job WHERE state = 'running' AND queue = $2)`,
+			Row{id, record.QueueName(id)}, &matches, &b.Waiting, &b.Running)
+		if b.Matches = matches.Int64; err == nil && !matches.Valid {
+			return s.deleted(id)
+		}
+		return err
+	})
+	return b, err
+}
+
+// NoteStrike keeps the cause of a bot's latest strike.
+func (s *Store) NoteStrike(ctx context.Context, id int64, bot int, cause record.Disqualification) error {
+	return s.execAlone(ctx, `INSERT INTO last_strikes SELECT tournament, $2, $3, $4 FROM queues WHERE tournament = $1
+		ON CONFLICT (tournament, entrant) DO UPDATE SET reason = excluded.reason, detail = excluded.detail`, id, bot, cause.Reason, AsText(cause.Detail))
+}
+
+// Conduct lists the entrants that have strikes or are disqualified.
+func (s *Store) Conduct(ctx context.Context, id int64) (all []record.Conduct, err error) {
+	err = s.autocommit(ctx, func(t *Tx) error {
+		var c record.Conduct
+		all = nil
+		return t.Each(`SELECT entrant, strikes, disqualified IS NOT NULL, coalesce(disqualified, reason, ''),
+				CASE WHEN disqualified IS NULL THEN coalesce(l.detail, '') ELSE e.detail END
+			FROM entrants e LEFT JOIN last_strikes l USING (tournament, entrant)
+			WHERE tournament = $1 AND (strikes > 0 OR disqualified IS NOT NULL) ORDER BY entrant`,
+			Row{id}, Row{&c.Bot, &c.Strikes, &c.Out, &c.Cause.Reason, &c.Cause.Detail}, func() error {
+				all = append(all, c)
+				return nil
+			})
+	})
+	return all, err
+}
+
+// Remote lists the unfinished tournaments that workers play, oldest first.
+func (s *Store) Remote(ctx context.Context) (ids []int64, err error) {
+	err = s.transact(ctx, reading, nil, func(t *Tx) error {
+		ids, err = column[int64](t, `SELECT id FROM tournaments WHERE remote AND NOT finished ORDER BY id`)
+		return err
+	})
+	return ids, err
+}
