@@ -25,9 +25,9 @@ func TestCopyThereAndBack(t *testing.T) {
 		check(store.Of(laptop).Save(ctx, plan, playAll(plan)[:3], 5))
 		check(store.Of(laptop).PutBot(ctx, plan.ID, "hash", []byte("bot")))
 
-		equal(t, "copied", must(results.Copy(ctx, laptop, server)), []results.Copied{{2, 2, true}, {3, 3, true}, {4, 4, true}})
-		equal(t, "again", must(results.Copy(ctx, laptop, server)), []results.Copied{{2, 2, false}, {3, 3, false}, {4, 4, false}})
-		equal(t, "onto itself", must(results.Copy(ctx, server, server)), []results.Copied{{2, 2, false}, {3, 3, false}, {4, 4, false}})
+		equal(t, "copied", must(results.Copy(ctx, laptop, server)), []results.Copied{{From: 2, To: 2, Added: true}, {From: 3, To: 3, Added: true}, {From: 4, To: 4, Added: true}})
+		equal(t, "again", must(results.Copy(ctx, laptop, server)), []results.Copied{{From: 2, To: 2, Added: false}, {From: 3, To: 3, Added: false}, {From: 4, To: 4, Added: false}})
+		equal(t, "onto itself", must(results.Copy(ctx, server, server)), []results.Copied{{From: 2, To: 2, Added: false}, {From: 3, To: 3, Added: false}, {From: 4, To: 4, Added: false}})
 		must(results.Copy(ctx, server, back))
 		everything := func(db *results.DB) []any {
 			replays, forfeits, err := store.Of(db).Kept(ctx, must(store.Of(db).Plan(ctx, 2)), 2)
@@ -43,10 +43,10 @@ func TestCopyThereAndBack(t *testing.T) {
 
 		// Both have a tournament 5 of their own.
 		mine, theirs := finished(t, laptop, planOf("standard", "9", 5, "a", "b")), finished(t, server, planOf("standard", "10", 5, "a", "c"))
-		equal(t, "renumbered", must(results.Copy(ctx, laptop, server))[3], results.Copied{5, 6, true})
+		equal(t, "renumbered", must(results.Copy(ctx, laptop, server))[3], results.Copied{From: 5, To: 6, Added: true})
 		equal(t, "theirs", must(server.Tournament(ctx, 5)), theirs)
 		equal(t, "mine", outcome(must(server.Tournament(ctx, 6))), outcome(mine))
-		equal(t, "the ladder", must(server.Ladders(ctx))[0], results.LadderSummary{"standard", 5, 3})
+		equal(t, "the ladder", must(server.Ladders(ctx))[0], results.LadderSummary{Rules: "standard", Bots: 5, Tournaments: 3})
 	})
 }
 

@@ -101,7 +101,7 @@ func TestReadingCreatesNothing(t *testing.T) {
 		defer db.Close()
 		equal(t, "tournaments", must(db.Tournaments(ctx)), []results.Summary{})
 		equal(t, "ladders", must(db.Ladders(ctx)), []results.LadderSummary{})
-		equal(t, "the ladder", must(db.Ladder(ctx, "standard", results.LadderOptions{Cross: true})), results.Ladder{"standard", []results.Standing{}, []results.Table{}})
+		equal(t, "the ladder", must(db.Ladder(ctx, "standard", results.LadderOptions{Cross: true})), results.Ladder{Rules: "standard", Standings: []results.Standing{}, Tables: []results.Table{}})
 		if _, err := db.Tournament(ctx, 1); !errors.Is(err, results.ErrNotFound) || !errors.Is(db.Delete(ctx, 1), results.ErrNotFound) {
 			t.Errorf("tournament 1: %v", err)
 		}

@@ -45,7 +45,7 @@ func TestTheLadderRatesVersions(t *testing.T) {
 		equal(t, "summed", ladder(results.LadderOptions{Cross: true}).Tables[1].Matches, int64(2000))
 
 		finished(t, db, planOf("aces-wild", "4", 5, "a@3", "c"))
-		equal(t, "ladders", must(db.Ladders(ctx)), []results.LadderSummary{{"standard", 3, 3}, {"aces-wild", 2, 1}})
+		equal(t, "ladders", must(db.Ladders(ctx)), []results.LadderSummary{{Rules: "standard", Bots: 3, Tournaments: 3}, {Rules: "aces-wild", Bots: 2, Tournaments: 1}})
 		history := must(db.History(ctx, "a"))
 		equal(t, "history", []int{len(history.Versions), len(history.Tournaments)}, []int{3, 4})
 		equal(t, "its first tournament", history.Tournaments[3], results.Appearance{Summary: first.Summary, Version: "v111", Standing: &first.Standings[0]})
@@ -163,7 +163,7 @@ func TestTournamentsThatEndTogetherAllCount(t *testing.T) {
 			})
 		}
 		runs.Wait()
-		equal(t, "ladders", must(opened(t, target).Ladders(t.Context())), []results.LadderSummary{{"standard", n + 1, n}})
+		equal(t, "ladders", must(opened(t, target).Ladders(t.Context())), []results.LadderSummary{{Rules: "standard", Bots: n + 1, Tournaments: n}})
 	})
 }
 

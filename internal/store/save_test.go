@@ -165,7 +165,7 @@ func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 		got, without := outcomes[0], undisturbed(t, *planOf("standard", "7", 200, "faulty", "reference"))
 		equal(t, "whenever it happened", outcomes[1:], []results.Tournament{got, got})
 		equal(t, "kept forfeits", kept[1:], [][]int64{kept[0], kept[0]})
-		equal(t, "disqualified", got.Disqualified, []results.Disqualification{{"a", "timeout", "\uFFFD"}})
+		equal(t, "disqualified", got.Disqualified, []results.Disqualification{{Bot: "a", Reason: "timeout", Detail: "\uFFFD"}})
 		equal(t, "standings", got.Standings, without.Standings)
 		equal(t, "counts", []int64{got.Matches, got.PlannedMatches, got.Decisions, int64(len(got.Tables))}, []int64{400, 400, 400 * 29, 1})
 		equal(t, "faults", got.Faults[0].Count+got.Faults[1].Count, got.Standings[1].Forfeits)
