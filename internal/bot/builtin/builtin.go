@@ -1,17 +1,29 @@
-// Package builtin gives the built-in bots their versions.
+// Package builtin gives the built-in bots their versions, and plays them.
 package builtin
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/bot/role"
+	"github.com/dicearena/dicearena/sdk"
 )
 
 // Anchor is the bot that every ladder puts at 1500.
 const Anchor = "reference"
+
+func init() {
+	role.Builtin.Take(func(name string) {
+		if bot, ok := bots.Named(name); ok {
+			sdk.Serve(bot)
+		}
+		os.Exit(1)
+	})
+}
 
 // Names lists the built-ins in alphabetical order.
 func Names() []string { return bots.Names() }

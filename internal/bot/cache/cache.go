@@ -8,9 +8,12 @@ package cache
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -152,3 +155,9 @@ func (c *Cache) Lock(ctx context.Context, name string) (unlock func(), err error
 }
 
 func (c *Cache) entry(name string) string { return filepath.Join(c.Dir, "entries", name) }
+
+// Key is a short hash of the parts, with which to name an entry after its content.
+func Key(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:16])
+}

@@ -31,8 +31,8 @@ cat <(cat "$TMPDIR/sub/sorted") >/dev/stderr
 cat <<<"$1"
 rm -r "$HOME/sub"
 `), 0o700))
-	onEachSystem(t, func(t *testing.T, m means) {
-		r := begin(t, m, Spec{Path: filepath.Join(dir, "run"), Args: []string{"run", "c"}, Dir: dir, Read: []string{dir, "/missing"}})
+	onEachSystem(t, func(t *testing.T, caps capabilities) {
+		r := begin(t, caps, Spec{Path: filepath.Join(dir, "run"), Args: []string{"run", "c"}, Dir: dir, Read: []string{dir, "/missing"}})
 		if got := r.rest(); got != "abc" || r.Exit() != "exit status 0" {
 			t.Errorf("got %q and %s", got, r.Exit())
 		}
@@ -61,9 +61,9 @@ require("fs").promises.writeFile(require("os").tmpdir() + "/x", "[5]")
 				t.Skipf("no %s: %v", name, err)
 			}
 			paths := strings.Split(strings.TrimSpace(string(output)), "\n")
-			onEachSystem(t, func(t *testing.T, m means) {
+			onEachSystem(t, func(t *testing.T, caps capabilities) {
 				spec := Spec{Path: paths[0], Args: []string{paths[0], c.flag, c.script}, Read: paths[1:], Memory: 1 << 30}
-				if got := begin(t, m, spec).rest(); got != "[5]" {
+				if got := begin(t, caps, spec).rest(); got != "[5]" {
 					t.Errorf("got %q", got)
 				}
 			})
@@ -72,13 +72,13 @@ require("fs").promises.writeFile(require("os").tmpdir() + "/x", "[5]")
 }
 
 func TestListensInScratchDespiteALongTempDir(t *testing.T) {
-	m := fullMeans(t)
+	caps := fullCapabilities(t)
 	long := filepath.Join(t.TempDir(), strings.Repeat("x", 150))
 	must(t, os.Mkdir(long, 0o700))
 	t.Setenv("TMPDIR", long)
-	spec := role(t, "listen")
+	spec := testProgram(t, "listen")
 	spec.ScratchEnv = []string{"SOCKET_DIR"}
-	r := begin(t, m, spec)
+	r := begin(t, caps, spec)
 	address := r.line()
 	if filepath.Dir(address) != r.Scratch() {
 		t.Fatalf("listens at %q, not in %s", address, r.Scratch())
@@ -97,9 +97,9 @@ func TestUsesAnInheritedSocket(t *testing.T) {
 	must(t, err)
 	ours, theirs := os.NewFile(uintptr(pair[0]), "ours"), os.NewFile(uintptr(pair[1]), "theirs")
 	defer ours.Close()
-	spec := role(t, "use an inherited socket")
+	spec := testProgram(t, "use an inherited socket")
 	spec.Files = []*os.File{theirs}
-	r := begin(t, fullMeans(t), spec)
+	r := begin(t, fullCapabilities(t), spec)
 	theirs.Close()
 	if got, _ := io.ReadAll(ours); string(got) != "inherited" {
 		t.Errorf("got %q; it printed %q", got, r.rest())
@@ -111,11 +111,11 @@ func TestInheritsNothing(t *testing.T) {
 	leak, err := unix.FcntlInt(2, unix.F_DUPFD, 100) // open across exec, as a shell may leave one
 	must(t, err)
 	defer unix.Close(leak)
-	for _, m := range []means{{}, fullMeans(t)} {
-		if got := begin(t, m, role(t, "list descriptors")).line(); got != "0 1 2" {
+	for _, caps := range []capabilities{{}, fullCapabilities(t)} {
+		if got := begin(t, caps, testProgram(t, "list descriptors")).line(); got != "0 1 2" {
 			t.Errorf("descriptors: %s", got)
 		}
-		r := begin(t, m, Spec{Path: "/usr/bin/env", Env: []string{"GIVEN=a=b", "LANG=C"}})
+		r := begin(t, caps, Spec{Path: "/usr/bin/env", Env: []string{"GIVEN=a=b", "LANG=C"}})
 		got := strings.Split(r.rest(), "\n")
 		want := []string{"GIVEN=a=b", "LANG=C", "PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + r.Scratch(), "TMPDIR=" + r.Scratch()}
 		for _, name := range threadVariables {
@@ -129,11 +129,11 @@ func TestInheritsNothing(t *testing.T) {
 
 func TestCannotReachAnotherBot(t *testing.T) {
 	t.Parallel()
-	onEachSystem(t, func(t *testing.T, m means) {
-		other := begin(t, m, shell(`echo secret >note; echo ready; sleep 600`))
+	onEachSystem(t, func(t *testing.T, caps capabilities) {
+		other := begin(t, caps, shell(`echo secret >note; echo ready; sleep 600`))
 		other.line()
 		script := fmt.Sprintf(`exec 2>/dev/null; cat %s/note || echo unread; kill -CONT %d || echo unsignalled`, other.Scratch(), other.Pid())
-		if got := begin(t, m, shell(script)).rest(); got != "unread\nunsignalled" {
+		if got := begin(t, caps, shell(script)).rest(); got != "unread\nunsignalled" {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -141,12 +141,12 @@ func TestCannotReachAnotherBot(t *testing.T) {
 
 func TestCapabilitiesAreDropped(t *testing.T) {
 	t.Parallel()
-	onEachSystem(t, func(t *testing.T, m means) {
+	onEachSystem(t, func(t *testing.T, caps capabilities) {
 		var want uint64
-		if m.counting == byOwnUser {
+		if caps.counting == byOwnUser {
 			want = 1 << unix.CAP_DAC_OVERRIDE
 		}
-		got, err := strconv.ParseUint(begin(t, m, role(t, "print capabilities")).line(), 10, 64)
+		got, err := strconv.ParseUint(begin(t, caps, testProgram(t, "print capabilities")).line(), 10, 64)
 		if err != nil || got != want {
 			t.Errorf("has %#x, %v", got, err)
 		}
@@ -162,11 +162,11 @@ func skipUnderRaceDetector(t *testing.T) {
 func TestMemoryIsLimited(t *testing.T) {
 	skipUnderRaceDetector(t)
 	t.Parallel()
-	for _, m := range []means{{}, fullMeans(t)} {
-		spec := role(t, "map 512 MiB")
+	for _, caps := range []capabilities{{}, fullCapabilities(t)} {
+		spec := testProgram(t, "map 512 MiB")
 		for memory, want := range map[int64]string{0: "done", 1 << 30: "done", 256 << 20: "refused: cannot allocate memory"} {
 			spec.Memory = memory
-			if got := begin(t, m, spec).rest(); got != want {
+			if got := begin(t, caps, spec).rest(); got != want {
 				t.Errorf("with %d bytes: got %q, want %q", memory, got, want)
 			}
 		}
@@ -176,9 +176,9 @@ func TestMemoryIsLimited(t *testing.T) {
 func TestHoardedMemoryIsFound(t *testing.T) {
 	skipUnderRaceDetector(t)
 	t.Parallel()
-	spec := role(t, "hoard 192 MiB")
+	spec := testProgram(t, "hoard 192 MiB")
 	spec.Memory = 160 << 20
-	r := begin(t, fullMeans(t), spec)
+	r := begin(t, fullCapabilities(t), spec)
 	if got := r.rest(); !r.OutOfMemory() || r.Exit() != "killed: out of memory" {
 		t.Errorf("got %q and %s", got, r.Exit())
 	}
@@ -186,10 +186,10 @@ func TestHoardedMemoryIsFound(t *testing.T) {
 
 func TestProcessesAreLimited(t *testing.T) {
 	t.Parallel()
-	onEachSystem(t, func(t *testing.T, m means) {
-		r := begin(t, m, role(t, "start 150 children"))
+	onEachSystem(t, func(t *testing.T, caps capabilities) {
+		r := begin(t, caps, testProgram(t, "start 150 children"))
 		got := r.rest()
-		if m.counting == withUser {
+		if caps.counting == withUser {
 			if r.Exit() != "killed: "+string(tooManyTasks) {
 				t.Errorf("got %q and %s", got, r.Exit())
 			}
@@ -204,17 +204,17 @@ func TestProcessesAreLimited(t *testing.T) {
 
 func TestScratchIsLimited(t *testing.T) {
 	t.Parallel()
-	r := begin(t, fullMeans(t), role(t, "fill scratch"))
+	r := begin(t, fullCapabilities(t), testProgram(t, "fill scratch"))
 	if got := r.rest(); r.Exit() != "killed: "+string(tooMuchScratch) || r.OutOfMemory() {
 		t.Errorf("got %q and %s", got, r.Exit())
 	}
 }
 
 func TestGapsAreNamed(t *testing.T) {
-	if gaps := (means{landlock: 1, seccomp: true, counting: byOwnUser}).gaps(); len(gaps) > 0 {
+	if gaps := (capabilities{landlock: 1, seccomp: true, counting: byOwnUser}).gaps(); len(gaps) > 0 {
 		t.Errorf("a complete system has gaps: %q", gaps)
 	}
-	gaps := strings.Join(means{counting: byOwnUser}.gaps(), "; ")
+	gaps := strings.Join(capabilities{counting: byOwnUser}.gaps(), "; ")
 	if !strings.Contains(gaps, "Landlock") || !strings.Contains(gaps, "seccomp") {
 		t.Errorf("a bare system has only these gaps: %s", gaps)
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func (p *Process) killFamily() { killGroup(p.pid) }
+func (p *Process) killAll() { killGroup(p.pid) }
 
 func killGroup(group int) {
 	_ = syscall.Kill(-group, syscall.SIGKILL) // fails only where nobody is left

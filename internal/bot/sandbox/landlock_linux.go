@@ -56,9 +56,9 @@ func readRules(paths []string) []landlock.Rule {
 }
 
 // ruleset returns the descriptor of a Landlock ruleset, for the caller to close.
-func (m means) ruleset(read []string, scratch string) (int, error) {
+func (caps capabilities) ruleset(read []string, scratch string) (int, error) {
 	versions := []landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6}
-	config := versions[min(m.landlock, len(versions))-1]
+	config := versions[min(caps.landlock, len(versions))-1]
 
 	// With a symbolic link, a bot could pass off someone else's socket as its own.
 	const never = ll.AccessFSMakeSym | ll.AccessFSMakeChar | ll.AccessFSMakeBlock | ll.AccessFSIoctlDev

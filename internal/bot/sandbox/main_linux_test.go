@@ -14,20 +14,20 @@ import (
 	"time"
 )
 
-// roleVariable makes the test binary play one of roles, or try one of deeds.
-const roleVariable = "SANDBOX_TEST_ROLE"
+// programVariable makes the test binary play one of testPrograms, or try one of forbiddenActs.
+const programVariable = "SANDBOX_TEST_PROGRAM"
 
 // patience bounds a wait for something that takes milliseconds.
 const patience = time.Minute
 
-func TestMain(m *testing.M) {
-	name, ok := os.LookupEnv(roleVariable)
+func TestMain(caps *testing.M) {
+	name, ok := os.LookupEnv(programVariable)
 	if !ok {
-		os.Exit(m.Run())
+		os.Exit(caps.Run())
 	}
-	play, ok := roles[name]
+	play, ok := testPrograms[name]
 	if !ok {
-		play = deeds[name]
+		play = forbiddenActs[name]
 	}
 	if err := play(); err != nil {
 		fmt.Println("refused:", err)
@@ -91,32 +91,32 @@ func testBinary(t testing.TB) string {
 	return path
 }
 
-func role(t testing.TB, name string, env ...string) Spec {
-	return Spec{Path: testBinary(t), Env: append(env, roleVariable+"="+name)}
+func testProgram(t testing.TB, name string, env ...string) Spec {
+	return Spec{Path: testBinary(t), Env: append(env, programVariable+"="+name)}
 }
 
 func shell(script string) Spec { return Spec{Path: "/bin/sh", Args: []string{"sh", "-c", script}} }
 
-// fullMeans returns this system's means, and skips the test where they have gaps.
-func fullMeans(t *testing.T) means {
-	m, err := systemMeans()
+// fullCapabilities returns this system's capabilities, and skips the test where they have gaps.
+func fullCapabilities(t *testing.T) capabilities {
+	caps, err := systemCapabilities()
 	must(t, err)
-	if gaps := m.gaps(); len(gaps) > 0 {
+	if gaps := caps.gaps(); len(gaps) > 0 {
 		t.Skipf("this system cannot confine: %s", gaps)
 	}
-	return m
+	return caps
 }
 
-// onEachSystem runs test with this system's means, and with those of poorer systems.
-func onEachSystem(t *testing.T, test func(*testing.T, means)) {
-	here := fullMeans(t)
+// onEachSystem runs test with this system's capabilities, and with those of poorer systems.
+func onEachSystem(t *testing.T, test func(*testing.T, capabilities)) {
+	here := fullCapabilities(t)
 	shared, oldest := here, here
 	shared.counting = withUser
 	oldest.counting, oldest.landlock = withUser, 1
-	for name, m := range map[string]means{"here": here, "one user for all": shared, "first Landlock": oldest} {
+	for name, caps := range map[string]capabilities{"here": here, "one user for all": shared, "first Landlock": oldest} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(t, m)
+			test(t, caps)
 		})
 	}
 }
@@ -128,7 +128,7 @@ type running struct {
 	output *bufio.Reader
 }
 
-func begin(t *testing.T, m means, spec Spec) running {
+func begin(t *testing.T, caps capabilities, spec Spec) running {
 	t.Helper()
 	r, w, err := os.Pipe()
 	must(t, err)
@@ -136,7 +136,7 @@ func begin(t *testing.T, m means, spec Spec) running {
 	t.Cleanup(func() { r.Close() })
 	must(t, r.SetReadDeadline(time.Now().Add(patience)))
 	spec.Stdout, spec.Stderr = w, w
-	p, err := startWith(spec, m.start)
+	p, err := startWith(spec, caps.start)
 	must(t, err)
 	t.Cleanup(p.Kill)
 	return running{p, t, bufio.NewReader(r)}

@@ -10,21 +10,21 @@ import (
 	"time"
 )
 
-// Process is a started program and its family. The family ends when the program does.
+// Process is a started program and its process group. The group ends when the program does.
 // Its methods may be called from any goroutine.
 type Process struct {
 	pid     int
 	scratch string
 	done    chan struct{}
 	exit    string // set before done closes
-	family  family
+	group   group
 
 	mu     sync.Mutex
 	ended  bool // pid may be someone else's now
 	excess excess
 }
 
-// excess is the limit for which a family was killed.
+// excess is the limit for which a group was killed.
 type excess string
 
 const (
@@ -86,17 +86,17 @@ func locate(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// Pid returns the program's process id, which on Unix is also its family's group id.
+// Pid returns the program's process id, which on Unix is also the id of its process group.
 func (p *Process) Pid() int { return p.pid }
 
-// Scratch returns the only folder in which the family may write. Its path is short enough
+// Scratch returns the only folder in which the group may write. Its path is short enough
 // to hold a unix socket, and it is gone once Done closes.
 func (p *Process) Scratch() string { return p.scratch }
 
-// Done closes when the program has ended and its family and scratch folder are gone.
+// Done closes when the program has ended and its group and scratch folder are gone.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
-// Kill ends the whole family, running or stopped, and waits for Done.
+// Kill ends the whole group, running or stopped, and waits for Done.
 func (p *Process) Kill() {
 	p.killFor("")
 	<-p.done
@@ -113,7 +113,7 @@ func (p *Process) Exit() string {
 	}
 }
 
-// OutOfMemory reports whether the family was killed for holding more than Spec.Memory.
+// OutOfMemory reports whether the group was killed for holding more than Spec.Memory.
 // A program that is merely refused memory fails in its own way, and says so on Stderr.
 func (p *Process) OutOfMemory() bool {
 	p.mu.Lock()
@@ -121,7 +121,7 @@ func (p *Process) OutOfMemory() bool {
 	return p.excess == tooMuchMemory
 }
 
-// Usage returns the time that the family's threads have spent running, and ready to run but
+// Usage returns the time that the group's threads have spent running, and ready to run but
 // waiting for a core. Neither ever decreases. Both are sums, so with several busy threads they
 // grow faster than the clock. ok is false where the system does not tell, and after the end.
 // A call lists the system's processes: it suits a deadline, not every decision.
@@ -139,7 +139,7 @@ func (p *Process) killFor(reason excess) {
 	defer p.mu.Unlock()
 	if !p.ended {
 		p.excess = cmp.Or(p.excess, reason)
-		p.killFamily()
+		p.killAll()
 	}
 }
 
@@ -147,11 +147,11 @@ func (p *Process) killFor(reason excess) {
 func (p *Process) end() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.killFamily()
+	p.killAll()
 	p.ended = true
 }
 
-// finish follows end, once the family is gone.
+// finish follows end, once the group is gone.
 func (p *Process) finish(exit string) {
 	p.exit = exit
 	if p.excess != "" {

@@ -50,7 +50,7 @@ func TestWhoseFaultAFailedStartIs(t *testing.T) {
 }
 
 func TestLackOfDescriptorsIsTheHostsFaultAndLeaksNone(t *testing.T) {
-	begin(t, fullMeans(t), shell(":")).rest() // the janitor has started
+	begin(t, fullCapabilities(t), shell(":")).rest() // the cleaner has started
 	var limit unix.Rlimit
 	must(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &limit))
 	defer func() { must(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &limit)) }()
@@ -70,10 +70,10 @@ func TestLackOfDescriptorsIsTheHostsFaultAndLeaksNone(t *testing.T) {
 	eventually(t, "no more descriptors are open than before", func() bool { return len(numberedEntries("/proc/self/fd")) <= before })
 }
 
-func TestKillEndsAStoppedFamily(t *testing.T) {
+func TestKillEndsAStoppedGroup(t *testing.T) {
 	t.Parallel()
-	onEachSystem(t, func(t *testing.T, m means) {
-		r := begin(t, m, shell(`mkdir -p a/b; (sleep 600 & echo $!); kill -STOP $$`))
+	onEachSystem(t, func(t *testing.T, caps capabilities) {
+		r := begin(t, caps, shell(`mkdir -p a/b; (sleep 600 & echo $!); kill -STOP $$`))
 		grandchild, err := strconv.Atoi(r.line())
 		must(t, err)
 		eventually(t, "it has stopped itself", func() bool { return stopped(r.Pid()) })
@@ -90,8 +90,8 @@ func TestKillEndsAStoppedFamily(t *testing.T) {
 
 func TestChildrenEndWithTheProgram(t *testing.T) {
 	t.Parallel()
-	for _, m := range []means{{}, fullMeans(t)} {
-		child, err := strconv.Atoi(begin(t, m, shell(`sleep 600 & echo $!`)).rest())
+	for _, caps := range []capabilities{{}, fullCapabilities(t)} {
+		child, err := strconv.Atoi(begin(t, caps, shell(`sleep 600 & echo $!`)).rest())
 		must(t, err)
 		if alive(child) {
 			t.Error("the child lives on")
@@ -101,7 +101,7 @@ func TestChildrenEndWithTheProgram(t *testing.T) {
 
 func TestAnUnreadableScratchIsRemoved(t *testing.T) {
 	t.Parallel()
-	r := begin(t, fullMeans(t), shell(`umask 477; mkdir -p a; : >a/file`))
+	r := begin(t, fullCapabilities(t), shell(`umask 477; mkdir -p a; : >a/file`))
 	if got := r.rest(); got != "" || exists(r.Scratch()) {
 		t.Errorf("printed %q; scratch remains: %t", got, exists(r.Scratch()))
 	}
@@ -139,7 +139,7 @@ type arena struct {
 
 func startArena(t *testing.T) arena {
 	a := arena{cmd: exec.Command(testBinary(t))}
-	a.cmd.Env = []string{roleVariable + "=arena"}
+	a.cmd.Env = []string{programVariable + "=arena"}
 	a.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	_, err := a.cmd.StdinPipe()
 	must(t, err)
@@ -159,18 +159,18 @@ func TestNothingOutlivesTheArena(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []syscall.Signal{unix.SIGKILL, unix.SIGTERM} {
 		a := startArena(t)
-		var janitors []int
+		var cleaners []int
 		for _, pid := range numberedEntries("/proc") {
 			if strings.Contains(string(readProc(fmt.Sprintf("/proc/%d/status", pid))), fmt.Sprintf("PPid:\t%d\n", a.cmd.Process.Pid)) && pid != a.bot {
-				janitors = append(janitors, pid)
+				cleaners = append(cleaners, pid)
 			}
 		}
-		if len(janitors) != 1 {
-			t.Fatalf("the arena has %d children besides its bot", len(janitors))
+		if len(cleaners) != 1 {
+			t.Fatalf("the arena has %d children besides its bot", len(cleaners))
 		}
 		must(t, unix.Kill(-a.cmd.Process.Pid, signal))
 		eventually(t, "all is cleared away", func() bool {
-			return !alive(a.bot) && !alive(a.child) && !exists(a.scratch) && !alive(janitors[0])
+			return !alive(a.bot) && !alive(a.child) && !exists(a.scratch) && !alive(cleaners[0])
 		})
 	}
 }
@@ -179,7 +179,7 @@ func TestTerminalKeysReachOnlyTheArena(t *testing.T) {
 	t.Parallel()
 	a := startArena(t)
 	if session, err := unix.Getsid(a.child); err != nil || session != a.bot {
-		t.Errorf("the family of %d is in session %d, %v", a.bot, session, err)
+		t.Errorf("the group of %d is in session %d, %v", a.bot, session, err)
 	}
 	must(t, unix.Kill(-a.cmd.Process.Pid, unix.SIGSTOP))
 	eventually(t, "the arena is suspended", func() bool { return stopped(a.cmd.Process.Pid) })
@@ -188,22 +188,22 @@ func TestTerminalKeysReachOnlyTheArena(t *testing.T) {
 	}
 }
 
-func TestADeadJanitorIsReplaced(t *testing.T) {
-	line := janitorLine{chores: map[chore]bool{}}
+func TestADeadCleanerIsReplaced(t *testing.T) {
+	cl := cleanerPipe{leftovers: map[leftover]bool{}}
 	dirs := []string{t.TempDir(), t.TempDir(), t.TempDir()}
 	gone, pipe, err := os.Pipe()
 	must(t, err)
 	defer pipe.Close()
-	line.pipe = pipe
-	must(t, line.add(chore{Folder: dirs[0]}))
+	cl.pipe = pipe
+	must(t, cl.add(leftover{Folder: dirs[0]}))
 	gone.Close()
-	must(t, line.add(chore{Folder: dirs[1]}))
-	must(t, line.add(chore{Folder: dirs[2]}))
-	line.remove(chore{Folder: dirs[2]})
-	line.pipe.Close()
-	eventually(t, "both chores are done", func() bool { return !exists(dirs[0]) && !exists(dirs[1]) })
+	must(t, cl.add(leftover{Folder: dirs[1]}))
+	must(t, cl.add(leftover{Folder: dirs[2]}))
+	cl.remove(leftover{Folder: dirs[2]})
+	cl.pipe.Close()
+	eventually(t, "both leftovers are removed", func() bool { return !exists(dirs[0]) && !exists(dirs[1]) })
 	if !exists(dirs[2]) {
-		t.Error("a chore that was withdrawn is done")
+		t.Error("a leftover that was withdrawn is removed")
 	}
 }
 
@@ -212,7 +212,7 @@ func TestUsageCountsChildren(t *testing.T) {
 	if !exists("/proc/self/schedstat") {
 		t.Skip("this kernel keeps no scheduling statistics")
 	}
-	r := begin(t, fullMeans(t), shell(`(while :; do :; done) & echo $!; wait; sleep 600`))
+	r := begin(t, fullCapabilities(t), shell(`(while :; do :; done) & echo $!; wait; sleep 600`))
 	child, err := strconv.Atoi(r.line())
 	must(t, err)
 	var cpu, waiting time.Duration

@@ -1,10 +1,9 @@
 // Package sandbox starts other people's programs so that they can do no harm and cannot
 // outlive the arena.
 //
-// A process and all that it starts are a family: one process group, limited, timed and
-// killed together. The two helper programs, a launcher and a janitor, are the calling
-// binary itself, entered before its main function, so importing this package is all the
-// set-up there is. docs/confinement.md says what is and is not protected.
+// A process and all that it starts are one process group, limited, timed and killed
+// together. The launcher and the cleaner are the calling program itself: see package role.
+// docs/confinement.md says what is and is not protected.
 package sandbox
 
 import (
@@ -21,7 +20,7 @@ const (
 	Auto Mode = iota
 	// Require refuses to start a program that cannot be fully confined.
 	Require
-	// Off keeps only the memory limit, the clean environment and the family's lifetime.
+	// Off keeps only the memory limit, the clean environment and the group's lifetime.
 	Off
 )
 

@@ -23,25 +23,25 @@ func makeScratch() (string, error) {
 	}
 	var failures []error
 	for _, parent := range parents {
-		// The janitor hears first, so that no moment is too early for the arena to die.
+		// The cleaner hears first, so that no moment is too early for the arena to die.
 		dir := filepath.Join(parent, "dicearena-"+rand.Text()[:12])
-		if err := janitor.add(chore{Folder: dir}); err != nil {
+		if err := cleaner.add(leftover{Folder: dir}); err != nil {
 			return "", err
 		}
 		err := os.Mkdir(dir, 0o700)
 		if err == nil {
 			return dir, nil
 		}
-		janitor.remove(chore{Folder: dir})
+		cleaner.remove(leftover{Folder: dir})
 		failures = append(failures, err)
 	}
 	return "", errors.Join(failures...)
 }
 
-// dropScratch removes a scratch folder. One that resists stays on the janitor's list.
+// dropScratch removes a scratch folder. One that resists stays on the cleaner's list.
 func dropScratch(dir string) {
 	if removeTree(dir) == nil {
-		janitor.remove(chore{Folder: dir})
+		cleaner.remove(leftover{Folder: dir})
 	}
 }
 
@@ -60,8 +60,8 @@ func removeTree(dir string) error {
 	return os.RemoveAll(dir)
 }
 
-// chore is a thing for the janitor to clear away: a process group or a folder.
-type chore struct {
+// leftover is a thing for the cleaner to clear away: a process group or a folder.
+type leftover struct {
 	Group  int
 	Folder string
 }

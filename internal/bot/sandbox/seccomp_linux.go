@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// harmless are the system calls that reach only the caller's own family and descriptors, or
+// harmless are the system calls that reach only the caller's own group and descriptors, or
 // whose paths Landlock checks. A call that no list names fails as if the kernel lacked it,
 // which is the failure that libraries know how to work around.
 const harmless = `
@@ -50,8 +50,8 @@ const unsupported = `
 	fallocate getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr
 	setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr`
 
-// filter returns the seccomp program for the family of pid.
-func (m means) filter(pid int) (string, error) {
+// filter returns the seccomp program for the group of pid.
+func (caps capabilities) filter(pid int) (string, error) {
 	first, err := commonFilter()
 	if err != nil {
 		return "", err
@@ -60,7 +60,7 @@ func (m means) filter(pid int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	own, err := assemble(m.standIns(uint64(pid))...)
+	own, err := assemble(caps.landlockGaps(uint64(pid))...)
 	return first + own + last, err
 }
 
@@ -108,17 +108,17 @@ var refusalFilter = sync.OnceValues(func() (string, error) {
 	return program + rest, err
 })
 
-// standIns allows signals and truncation: freely where Landlock watches over them, and
+// landlockGaps allows signals and truncation: freely where Landlock restricts them, and
 // otherwise as far as their arguments prove them harmless.
-func (m means) standIns(pid uint64) []seccomp.SyscallGroup {
+func (caps capabilities) landlockGaps(pid uint64) []seccomp.SyscallGroup {
 	var groups []seccomp.SyscallGroup
-	if m.landlock >= landlockSignals || m.counting == byOwnUser {
+	if caps.landlock >= landlockSignals || caps.counting == byOwnUser {
 		groups = append(groups, answer(seccomp.ActionAllow, "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"))
 	} else {
 		groups = append(groups, allowIf("kill", oneOf(0, 0, pid)...), allowIf("tkill", oneOf(0, pid)...),
 			allowIf("tgkill", oneOf(0, pid)...))
 	}
-	if m.landlock >= landlockTruncate {
+	if caps.landlock >= landlockTruncate {
 		return append(groups, answer(seccomp.ActionAllow, "open openat truncate"))
 	}
 	// Landlock asks for the right to write only if the file is opened for writing.

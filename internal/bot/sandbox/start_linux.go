@@ -13,74 +13,74 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/dicearena/dicearena/internal/bot/role"
 	"github.com/dicearena/dicearena/internal/bot/sandbox/launcher"
 )
-
-const launcherName = "dicearena-launcher"
 
 // ownBinary names the running program even after its file is replaced or removed.
 func ownBinary() (string, error) { return "/proc/self/exe", nil }
 
 func start(p *Process, spec Spec) error {
 	if spec.Mode == Off {
-		return means{}.start(p, spec)
+		return capabilities{}.start(p, spec)
 	}
-	m, err := systemMeans()
+	caps, err := systemCapabilities()
 	if err != nil {
 		return err
 	}
-	return m.start(p, spec)
+	return caps.start(p, spec)
 }
 
-// start runs spec through the launcher, confined by m.
-func (m means) start(p *Process, spec Spec) error {
-	plan, err := m.plan(spec, p.scratch)
+// start runs spec through the launcher, confined by caps.
+func (caps capabilities) start(p *Process, spec Spec) error {
+	plan, err := caps.plan(spec, p.scratch)
 	if err != nil {
 		return fmt.Errorf("confining a bot: %w", err)
 	}
-	line, err := m.spawn(p, spec, plan)
+	socket, err := caps.spawn(p, spec, plan)
 	if err != nil {
 		return fmt.Errorf("starting a bot: %w", err)
 	}
-	defer line.Close()
-	if err := m.instruct(p.pid, line, plan); err != nil {
+	defer socket.Close()
+	if err := caps.sendPlan(p.pid, socket, plan); err != nil {
 		killGroup(p.pid)
-		janitor.remove(chore{Group: p.pid})
+		cleaner.remove(leftover{Group: p.pid})
 		reap(p.pid)
 		return err
 	}
-	patrol.add(p, allowance{memory: spec.Memory, confined: m.confine})
+	watchdog.add(p, limits{memory: spec.Memory, confined: caps.confine})
 	go p.wait()
 	return nil
 }
 
-// spawn starts a launcher, which does nothing until a plan comes down the returned line.
-func (m means) spawn(p *Process, spec Spec, plan *launcher.Plan) (*os.File, error) {
+// spawn starts a launcher, which does nothing until a plan is written to the returned socket.
+func (caps capabilities) spawn(p *Process, spec Spec, plan *launcher.Plan) (*os.File, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer unix.Close(ends[1])
-	line := os.NewFile(uintptr(ends[0]), "launcher")
+	socket := os.NewFile(uintptr(ends[0]), "launcher")
 
 	var fds []uintptr
 	for _, file := range slices.Concat([]*os.File{spec.Stdin, spec.Stdout, spec.Stderr}, spec.Files) {
 		fds = append(fds, file.Fd())
 	}
 	defer runtime.KeepAlive(spec)
+	args, env := role.Launcher.Command(strconv.Itoa(len(fds)))
 	attr := &syscall.ProcAttr{
-		Env:   []string{launcher.Variable + "=" + strconv.Itoa(len(fds)), "GOMAXPROCS=1"},
+		Env:   append(env, "GOMAXPROCS=1"),
 		Files: append(fds, uintptr(ends[1])),
 		// A session of its own has no terminal, so neither keys nor /dev/tty reach it.
 		Sys: &syscall.SysProcAttr{Setsid: true},
 	}
-	if m.counting == byNamespace {
+	if caps.counting == byNamespace {
 		attr.Sys.Cloneflags = unix.CLONE_NEWUSER
 	}
-	if m.landlock > 0 {
-		ruleset, err := m.ruleset(append([]string{spec.Path}, spec.Read...), p.scratch)
+	if caps.landlock > 0 {
+		ruleset, err := caps.ruleset(append([]string{spec.Path}, spec.Read...), p.scratch)
 		if err != nil {
-			line.Close()
+			socket.Close()
 			return nil, err
 		}
 		defer unix.Close(ruleset)
@@ -88,28 +88,28 @@ func (m means) spawn(p *Process, spec Spec, plan *launcher.Plan) (*os.File, erro
 		attr.Files = append(attr.Files, uintptr(ruleset))
 	}
 	self, _ := ownBinary()
-	onLastingThread(func() { p.pid, err = syscall.ForkExec(self, []string{launcherName}, attr) })
+	onLastingThread(func() { p.pid, err = syscall.ForkExec(self, args, attr) })
 	if err != nil {
-		line.Close()
+		socket.Close()
 		return nil, err
 	}
-	return line, nil
+	return socket, nil
 }
 
-// instruct sends the plan and waits until the launcher has become the program, or failed to.
-func (m means) instruct(pid int, line *os.File, plan *launcher.Plan) error {
-	if err := janitor.add(chore{Group: pid}); err != nil {
+// sendPlan waits until the launcher has become the program, or failed to.
+func (caps capabilities) sendPlan(pid int, socket *os.File, plan *launcher.Plan) error {
+	if err := cleaner.add(leftover{Group: pid}); err != nil {
 		return err
 	}
 	var err error
-	if m.seccomp {
-		if plan.Filter, err = m.filter(pid); err != nil {
+	if caps.seccomp {
+		if plan.Filter, err = caps.filter(pid); err != nil {
 			return fmt.Errorf("confining a bot: %w", err)
 		}
 	}
-	_, err = line.Write(plan.Marshal())
-	err = errors.Join(err, unix.Shutdown(int(line.Fd()), unix.SHUT_WR))
-	answer, readErr := io.ReadAll(line)
+	_, err = socket.Write(plan.Marshal())
+	err = errors.Join(err, unix.Shutdown(int(socket.Fd()), unix.SHUT_WR))
+	answer, readErr := io.ReadAll(socket)
 	if err := errors.Join(err, readErr); err != nil {
 		return fmt.Errorf("starting a bot: %w", err)
 	}
@@ -154,7 +154,7 @@ func onLastingThread(do func()) {
 	<-done
 }
 
-// wait leaves the dead program unreaped until its family has been killed, so that the group's
+// wait leaves the dead program unreaped until its group has been killed, so that the group's
 // id cannot have passed to a stranger.
 func (p *Process) wait() {
 	var info unix.Siginfo
@@ -162,8 +162,8 @@ func (p *Process) wait() {
 		continue
 	}
 	p.end()
-	patrol.remove(p)
-	janitor.remove(chore{Group: p.pid})
+	watchdog.remove(p)
+	cleaner.remove(leftover{Group: p.pid})
 	status := reap(p.pid)
 	awaitGroup(p.pid)
 	reapOrphans(p.pid)

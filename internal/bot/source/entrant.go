@@ -10,6 +10,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 // An Entrant is one version of a bot, under a name.
@@ -20,48 +23,23 @@ type Entrant struct {
 
 	origin origin
 	shown  string // the bot's path as the user typed it
-	snap   *snapshot
+	snap   *snapshot.Snapshot
 }
 
-// A kind says how a bot is run.
-type kind string
-
+// These kinds of bot are in no language.
 const (
-	kindBuiltin kind = "builtin"
-	kindGo      kind = "go"
-	kindPython  kind = "python"
-	kindNode    kind = "node"
-	kindScript  kind = "script"  // starts with #!
-	kindProgram kind = "program" // machine code
-	kindBroken  kind = "broken"  // a path that holds no bot
+	kindBuiltin lang.Kind = "builtin"
+	kindBroken  lang.Kind = "broken" // a path that holds no bot
 )
 
 // An origin is stored with tournaments, so its JSON names never change.
 type origin struct {
-	Kind kind `json:"kind"`
-	// Entry is the file to run, a built-in's name, or "" for a Go package.
-	Entry string `json:"entry,omitempty"`
-	// Source is the absolute path that the snapshot was taken of.
-	Source   string `json:"source,omitempty"`
-	Snapshot string `json:"snapshot,omitempty"`
-	// Lone is set if Source is a file.
-	Lone bool `json:"lone,omitempty"`
-	// Package is the bot's folder within a larger Go module that it draws on.
-	Package string `json:"package,omitempty"`
-	// Venv is set if Source holds a working virtual environment.
-	Venv bool `json:"venv,omitempty"`
+	lang.Layout        // a built-in's name is its Entry
+	Snapshot    string `json:"snapshot,omitempty"`
 	// Problem says why a broken bot is broken.
 	Problem string `json:"problem,omitempty"`
 	// Warnings tell of what the snapshot lacks.
 	Warnings []string `json:"warnings,omitempty"`
-}
-
-// venv is the path of the bot's own virtual environment, or "".
-func (o origin) venv() string {
-	if !o.Venv {
-		return ""
-	}
-	return filepath.Join(o.Source, ".venv")
 }
 
 // Origin is the text from which [Reopen] and [Unpack] restore the entrant.
@@ -93,33 +71,20 @@ func (e Entrant) Policy() string {
 // Path is a user's bot's path as they typed it, and a built-in's own name.
 func (e Entrant) Path() string { return e.shown }
 
-// Language is "go", "python" or "javascript" for a bot that is given as source
-// in one of those, and otherwise "".
-func (e Entrant) Language() string {
-	return map[kind]string{kindGo: "go", kindPython: "python", kindNode: "javascript"}[e.origin.Kind]
-}
+// Language is the name of the language, such as "go" or "python", of a bot that
+// is given as source, and otherwise "".
+func (e Entrant) Language() string { return e.origin.Kind.Language() }
 
 // Release lets the cache evict the entrant and its build. Only a process that
 // meets ever more bots needs to call it.
 func (e Entrant) Release() {
 	if e.snap != nil {
-		e.snap.release()
+		e.snap.Release()
 	}
 }
 
-// A Failure is a bot that cannot play, through its own fault.
-type Failure struct {
-	Reason string // "build" or "start"
-	Detail string
-}
-
-func (f *Failure) Error() string { return "does not " + f.Reason + ": " + f.Detail }
-
-// Unavailable is a bot that this machine cannot run, though another might.
-type Unavailable struct{ Detail string }
-
-func (u *Unavailable) Error() string { return u.Detail }
-
-func unavailablef(format string, args ...any) error {
-	return &Unavailable{fmt.Sprintf(format, args...)}
-}
+// The errors of [Entrant.Prepare].
+type (
+	Failure     = lang.Failure
+	Unavailable = lang.Unavailable
+)

@@ -12,7 +12,9 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 // This file says what a folder's snapshot, and so its version, leaves out.
@@ -41,8 +43,8 @@ func isTestOrReadme(name string, isDir bool) bool {
 
 // isEnvironment matches a Python virtual environment and a copy of the SDK.
 func isEnvironment(dir string) bool {
-	return exists(filepath.Join(dir, "pyvenv.cfg")) ||
-		modfile.ModulePath(readRegular(filepath.Join(dir, "go.mod"), maxSource)) == sdkcopy.Module
+	return disk.Exists(filepath.Join(dir, "pyvenv.cfg")) ||
+		modfile.ModulePath(disk.Head(filepath.Join(dir, "go.mod"), snapshot.MaxSource)) == sdkcopy.Module
 }
 
 // isThisProgram matches the arena itself, unpacked beside a bot.
@@ -80,17 +82,9 @@ func (d databases) cover(name string) bool {
 // isArenaDatabase tells the arena's database from a bot's own by its schema,
 // which in a new database is still in the write-ahead log.
 func isArenaDatabase(path string) bool {
-	if !bytes.Equal(readRegular(path, 16), []byte("SQLite format 3\x00")) {
+	if !bytes.Equal(disk.Head(path, 16), []byte("SQLite format 3\x00")) {
 		return false
 	}
-	start := append(readRegular(path, 256<<10), readRegular(path+"-wal", 256<<10)...)
+	start := append(disk.Head(path, 256<<10), disk.Head(path+"-wal", 256<<10)...)
 	return bytes.Contains(start, []byte("tournaments")) && bytes.Contains(start, []byte("chunks"))
-}
-
-// readRegular returns up to n bytes of a file, and nothing of a pipe or device.
-func readRegular(path string, n int64) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	return (&file{path: path}).head(n)
 }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/role"
 )
 
-// BuiltinArg0 is the argv[0] that makes the arena's own program serve the
-// built-in named by its argument.
+// BuiltinArg0 is the name under which a built-in's process is listed.
 const BuiltinArg0 = "dicearena-builtin"
 
 // Prepare builds the bot or finds its interpreter. The error is a [*Failure] if
@@ -29,28 +29,12 @@ func (e Entrant) Prepare(ctx context.Context, notice func(string)) (process.Prog
 	case kindBuiltin:
 		self, err := os.Executable()
 		if err != nil {
-			return process.Program{}, unavailablef("cannot find the arena's own program, which plays %s: %v", e.Name, err)
+			return process.Program{}, lang.Unavailablef("cannot find the arena's own program, which plays %s: %v", e.Name, err)
 		}
-		return process.Program{Path: self, Args: []string{BuiltinArg0, e.origin.Entry}, Read: []string{self}}, nil
+		args, env := role.Builtin.Command(e.origin.Entry)
+		return process.Program{Path: self, Args: args, Env: env, Read: []string{self}}, nil
 	case kindBroken:
-		return process.Program{}, &Failure{"start", e.origin.Problem}
-	case kindGo:
-		return e.prepareGo(ctx, notice)
-	case kindPython:
-		return e.prepareScript(ctx, []string{"python3"})
-	case kindNode:
-		return e.prepareScript(ctx, []string{"node"})
-	case kindScript:
-		return e.prepareScript(ctx, shebang(readRegular(e.entryPath(), 512)))
-	case kindProgram:
-		return e.prepareProgram()
+		return process.Program{}, &Failure{Reason: "start", Detail: e.origin.Problem}
 	}
-	return process.Program{}, unavailablef("%s is a kind of bot (%q) that this release cannot run", e.Name, e.origin.Kind)
-}
-
-func (e Entrant) entryPath() string { return filepath.Join(e.snap.dir, e.origin.Entry) }
-
-// program runs a command in the bot's snapshot.
-func (e Entrant) program(lines bool, command ...string) process.Program {
-	return process.Program{Path: command[0], Args: command, Dir: e.snap.dir, Read: []string{e.snap.dir}, Lines: lines}
+	return lang.Prepare(ctx, &lang.Bot{Layout: e.origin.Layout, Snapshot: e.snap, Shown: e.shown, Notice: notice})
 }

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -9,19 +8,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 // read lists and hashes the bot at a path, and decides how it is run. Any error
 // but errTooLarge says why the path holds no bot.
-func read(source, cacheDir string) (origin, []file, error) {
-	o := origin{Source: source}
+func read(source, cacheDir string) (origin, []snapshot.File, error) {
+	o := origin{Layout: lang.Layout{Source: source}}
 	root, err := filepath.EvalSymlinks(source)
 	if err != nil {
 		return o, nil, errors.New("it is a link that leads nowhere")
 	}
 	info, err := os.Stat(root)
 	if err != nil {
-		return o, nil, cause(err)
+		return o, nil, disk.Cause(err)
 	}
 	w := &walker{root: root, cacheDir: cacheDir}
 	switch {
@@ -38,7 +41,7 @@ func read(source, cacheDir string) (origin, []file, error) {
 	}
 	for i := range w.files {
 		if f := &w.files[i]; isSource(f) && !strings.HasPrefix(f.Name, "node_modules/") {
-			f.mend()
+			normalizeText(f)
 		}
 	}
 
@@ -50,85 +53,45 @@ func read(source, cacheDir string) (origin, []file, error) {
 	if err != nil {
 		return o, nil, errors.New(strings.Join(append([]string{err.Error()}, w.warnings...), "; "))
 	}
-	switch o.Kind {
-	case kindGo:
-		err = w.completeGo(&o)
-	case kindScript, kindProgram:
-		findFile(w.files, o.Entry).Exec = true
-	}
+	files, err := o.Complete(root, w.files, w.listMore, w.warn)
 	if err != nil {
 		return o, nil, err
 	}
-	if venv := filepath.Join(root, ".venv"); !o.Lone && o.Kind != kindGo && exists(venv) {
-		if _, err := venvPython(venv); err != nil {
-			w.warn(".venv is not used: %v", err)
-		} else {
-			o.Venv = true
-		}
-	}
 	o.Warnings = w.warnings
-	return o, w.files, hashFiles(w.files)
+	return o, files, snapshot.Hash(files)
 }
 
-func isSource(f *file) bool {
-	return f.Name == "run" || f.Name == "go.mod" || f.Exec && f.ext() == "" || f.ext() == ".sh" || kindByExtension(f) != ""
+func isSource(f *snapshot.File) bool {
+	return f.Name == "run" || f.Name == "go.mod" || f.Exec && f.Ext() == "" || f.Ext() == ".sh" || lang.ByExtension(f) != ""
 }
 
-func kindByExtension(f *file) kind {
-	switch f.ext() {
-	case ".go":
-		return kindGo
-	case ".py":
-		return kindPython
-	case ".js", ".mjs", ".cjs":
-		return kindNode
-	}
-	return ""
-}
-
-// kindOf says how a file would be run, or "" if it cannot be. The executable
-// bit is not needed, since archives and Windows lose it.
-func kindOf(f *file) kind {
-	if k := kindByExtension(f); k != "" {
-		return k
-	}
-	switch head := f.head(headerSize); {
-	case bytes.HasPrefix(head, []byte("#!")):
-		return kindScript
-	case systemOf(head) != "" && !slices.Contains([]string{".so", ".o", ".dll", ".dylib", ".node"}, f.ext()):
-		return kindProgram
-	case f.Exec && (f.Name == "run" || f.ext() == ".sh") && len(head) > 0:
-		return kindScript // for the shell, as a shell would run it
-	}
-	return ""
-}
-
-func classifyFile(f *file) (kind, string, error) {
-	if k := kindOf(f); k != "" {
+func classifyFile(f *snapshot.File) (lang.Kind, string, error) {
+	if k := lang.Of(f); k != "" {
 		return k, f.Name, nil
 	}
-	r, err := f.open()
+	r, err := f.Open()
 	if err != nil {
-		return "", "", fmt.Errorf("it cannot be read: %w", cause(err))
+		return "", "", fmt.Errorf("it cannot be read: %w", disk.Cause(err))
 	}
 	_ = r.Close()
-	if slices.Contains([]string{".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"}, f.ext()) {
+	if slices.Contains([]string{".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"}, f.Ext()) {
 		return "", "", errors.New("it is an archive, not a bot; unpack it and name the folder")
 	}
 	return "", "", errors.New("it is not a bot; a bot is a .go, .py or .js file, a program, a script that starts with #!, or a folder with one of those")
 }
 
-func classifyFolder(files []file) (kind, string, error) {
-	var goFiles, scripts, named []*file
+func classifyFolder(files []snapshot.File) (lang.Kind, string, error) {
+	var top, compiled, scripts, named []*snapshot.File
 	for i := range files {
 		f := &files[i]
 		if strings.Contains(f.Name, "/") {
 			continue
 		}
-		switch stem := strings.TrimSuffix(f.Name, path.Ext(f.Name)); {
-		case f.ext() == ".go":
-			goFiles = append(goFiles, f)
-		case kindOf(f) == "":
+		top = append(top, f)
+		switch kind, stem := lang.Of(f), strings.TrimSuffix(f.Name, path.Ext(f.Name)); {
+		case kind.Compiled():
+			compiled = append(compiled, f)
+		case kind == "":
 		case stem == "bot" || stem == "main":
 			named = append(named, f)
 			fallthrough
@@ -136,14 +99,14 @@ func classifyFolder(files []file) (kind, string, error) {
 			scripts = append(scripts, f)
 		}
 	}
-	if slices.ContainsFunc(goFiles, isGoMain) {
-		return kindGo, "", nil
+	if kind := lang.Claim(top); kind != "" {
+		return kind, "", nil
 	}
-	run := findFile(files, "run")
+	run := snapshot.Named(files, "run")
 	if !slices.Contains(scripts, run) {
 		run = nil
 	}
-	var entry *file
+	var entry *snapshot.File
 	switch {
 	case run != nil:
 		entry = run
@@ -153,24 +116,24 @@ func classifyFolder(files []file) (kind, string, error) {
 		entry = scripts[0]
 	case len(scripts) > 1:
 		return "", "", fmt.Errorf("the folder has several scripts (%s, %s); name the one to run bot%s, or add an executable file named run",
-			scripts[0].Name, scripts[1].Name, scripts[0].ext())
-	case len(goFiles) == 1:
-		entry = goFiles[0]
-	case len(goFiles) > 1:
-		return kindGo, "", nil // the build says what is wrong
+			scripts[0].Name, scripts[1].Name, scripts[0].Ext())
+	case len(compiled) == 1:
+		entry = compiled[0]
+	case len(compiled) > 1:
+		return lang.Of(compiled[0]), "", nil // the build says what is wrong
 	default:
 		return "", "", noBotIn(files)
 	}
-	return kindOf(entry), entry.Name, nil
+	return lang.Of(entry), entry.Name, nil
 }
 
-func noBotIn(files []file) error {
+func noBotIn(files []snapshot.File) error {
 	const wanted = "a bot's folder holds a Go main package, an executable file named run, or a script such as bot.py or bot.js"
 	if len(files) == 0 {
 		return errors.New("the folder holds no bot; " + wanted)
 	}
 	for _, f := range files {
-		if dir := path.Dir(f.Name); dir != "." && kindByExtension(&f) != "" {
+		if dir := path.Dir(f.Name); dir != "." && lang.ByExtension(&f) != "" {
 			return fmt.Errorf("the folder holds no bot itself; did you mean its subfolder %q?", dir)
 		}
 	}

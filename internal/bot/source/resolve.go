@@ -13,6 +13,9 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
@@ -63,7 +66,7 @@ func ResolveAll(args []string) ([]Entrant, error) {
 // parse finds an argument's name and path, and reads no file.
 func parse(arg string) (Entrant, error) {
 	name, target, named := strings.Cut(arg, "=")
-	if !named || exists(arg) {
+	if !named || disk.Exists(arg) {
 		name, target, named = "", arg, false
 	}
 	name = norm.NFC.String(strings.TrimSpace(name))
@@ -87,18 +90,18 @@ func parse(arg string) (Entrant, error) {
 		return Entrant{}, notFound(target, err)
 	}
 	if !named {
-		name = DefaultName(source, isDir(source))
+		name = DefaultName(source, disk.IsDir(source))
 	}
-	return Entrant{Name: name, shown: target, origin: origin{Source: source}}, CheckName(name, target)
+	return Entrant{Name: name, shown: target, origin: origin{Layout: lang.Layout{Source: source}}}, CheckName(name, target)
 }
 
 func newBuiltin(name, policy, version string) Entrant {
-	return Entrant{Name: name, Version: version, Builtin: true, shown: policy, origin: origin{Kind: kindBuiltin, Entry: policy}}
+	return Entrant{Name: name, Version: version, Builtin: true, shown: policy, origin: origin{Layout: lang.Layout{Kind: kindBuiltin, Entry: policy}}}
 }
 
 // expandHome does what most shells leave undone in NAME=~/bot.
 func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") && !exists(path) {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") && !disk.Exists(path) {
 		return filepath.Join(home, path[2:])
 	}
 	return path
@@ -106,10 +109,10 @@ func expandHome(path string) string {
 
 func notFound(target string, err error) error {
 	if !errors.Is(err, fs.ErrNotExist) {
-		return usage.Errorf("cannot read the bot %q: %v", target, cause(err))
+		return usage.Errorf("cannot read the bot %q: %v", target, disk.Cause(err))
 	}
 	for _, ext := range []string{".go", ".py", ".js"} {
-		if exists(target + ext) {
+		if disk.Exists(target + ext) {
 			return usage.Errorf("the bot %q does not exist; did you mean %q?", target, target+ext)
 		}
 	}
@@ -143,7 +146,7 @@ func (e Entrant) load() (Entrant, error) {
 		return Entrant{}, usage.Errorf("the bot %q is too large: %v", e.shown, err)
 	}
 	if err != nil {
-		e.origin = origin{Kind: kindBroken, Source: e.origin.Source, Problem: fmt.Sprintf("%s: %v", e.shown, err)}
+		e.origin = origin{Layout: lang.Layout{Kind: kindBroken, Source: e.origin.Source}, Problem: fmt.Sprintf("%s: %v", e.shown, err)}
 		e.Version = versionOf(nil, e.origin)
 		return e, nil
 	}
@@ -151,35 +154,11 @@ func (e Entrant) load() (Entrant, error) {
 	return e.stored(c, files)
 }
 
-func (e Entrant) stored(c *cache.Cache, files []file) (Entrant, error) {
-	snap, err := store(c, files, e.origin.venv())
+func (e Entrant) stored(c *cache.Cache, files []snapshot.File) (Entrant, error) {
+	snap, err := snapshot.Store(c, files, e.origin.VenvPath())
 	if err != nil {
 		return Entrant{}, fmt.Errorf("cannot copy the bot %q to the cache: %w", e.shown, err)
 	}
-	e.snap, e.origin.Snapshot = snap, snap.id
+	e.snap, e.origin.Snapshot = snap, snap.ID
 	return e, nil
-}
-
-// cause strips the operation and path from an error of package os.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// within reports whether path is dir or lies under it.
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }

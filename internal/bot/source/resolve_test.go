@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
@@ -13,7 +14,7 @@ func TestNames(t *testing.T) {
 	tree{
 		"greedy.py": "", "alice/main.py": "", "bob/bot.js": "", "carol/run*": "#!/bin/sh\n", "j.smith/bot.py": "",
 		"a=b@c:d.py": "", "Zoe\u0308 M/x.py": "", "random/bot.py": "", "plain/bot.py": "",
-	}.enter(t)
+	}.Enter(t)
 	for arg, want := range map[string]string{
 		"greedy.py": "greedy", "alice/main.py": "alice", "alice/": "alice", "bob/bot.js": "bob", "carol/run": "carol",
 		"j.smith": "j.smith", "a=b@c:d.py": "a-b-c-d", "Zoe\u0308 M": "Zoë M", "plain": "plain", "plain/../plain/.": "plain",
@@ -26,14 +27,14 @@ func TestNames(t *testing.T) {
 	if e := resolve(t, "random"); !e.Builtin {
 		t.Error("a folder displaced the built-in of its name")
 	}
-	if twin := resolve(t, "twin=guide"); twin.Version != resolve(t, "guide").Version || !slices.Equal(prepare(t, twin).Args, []string{BuiltinArg0, "guide"}) {
+	if twin := resolve(t, "twin=guide"); twin.Version != resolve(t, "guide").Version || !slices.Equal(prepare(t, twin).Args, []string{"dicearena-builtin", "guide"}) {
 		t.Errorf("twin=guide is not guide: %+v", twin)
 	}
 }
 
 func TestRefusals(t *testing.T) {
-	tree{"greedy.py": "", "random/bot.py": "", "a/greedy.py": "", "huge/bot.py": "", "huge/weights": ""}.enter(t)
-	check(t, os.Truncate("huge/weights", maxBytes+1))
+	tree{"greedy.py": "", "random/bot.py": "", "a/greedy.py": "", "huge/bot.py": "", "huge/weights": ""}.Enter(t)
+	bottest.Check(t, os.Truncate("huge/weights", maxBytes+1))
 	for args, want := range map[string]string{
 		"referenc3":                            `did you mean "reference"`,
 		"greedy":                               `did you mean "greedy.py"`,
@@ -52,7 +53,7 @@ func TestRefusals(t *testing.T) {
 		strings.Repeat("guide ", 1001):         "1,000",
 	} {
 		_, err := ResolveAll(strings.Fields(args))
-		wantError[*usage.Error](t, err, want)
+		bottest.WantError[*usage.Error](t, err, want)
 	}
 }
 
@@ -60,16 +61,16 @@ func TestPathsWithNoBotFailOnlyWhenPrepared(t *testing.T) {
 	tree{
 		"empty/.keep": "", "notes.txt": "hello", "work.zip": "PK", "two/a.py": "", "two/b.py": "",
 		"nested/inner/bot.py": "", "dangling": "->nowhere", "thief/bot.py": "->../two/a.py",
-	}.enter(t)
+	}.Enter(t)
 	for arg, want := range map[string]string{
 		"empty": "holds no bot", "notes.txt": "not a bot", "work.zip": "unpack", "two": "several scripts",
 		"nested": `subfolder "inner"`, "dangling": "leads nowhere", "thief": "leads outside", os.DevNull: "neither",
 	} {
 		e := resolve(t, arg)
 		again, err := Reopen(e.Name, e.Version, e.Origin())
-		check(t, err)
+		bottest.Check(t, err)
 		_, err = again.Prepare(t.Context(), nil)
-		wantError[*Failure](t, err, arg, want)
+		bottest.WantError[*Failure](t, err, arg, want)
 	}
 }
 
@@ -82,7 +83,7 @@ func TestEntryOfAFolder(t *testing.T) {
 		"player.py": {"player.py": "", "test_player.py": "", "weights.json": ""},
 		"tagged.go": {"tagged.go": "//go:build ignore\n\npackage main"},
 	} {
-		files.enter(t)
+		files.Enter(t)
 		if o := resolve(t, "x=.").origin; o.Entry != want || o.Kind == kindBroken {
 			t.Errorf("%v is run as %+v, want entry %q", files, o, want)
 		}

@@ -12,6 +12,9 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 // Reopen restores the entrant of a stored tournament: from the cache, or else
@@ -21,14 +24,14 @@ func Reopen(name, version, originText string) (Entrant, error) {
 	if c == nil {
 		return e, err
 	}
-	if snap, err := reload(c, e.origin.Snapshot); err == nil {
-		if versionOf(snap.files, e.origin) == version {
+	if snap, err := snapshot.Open(c, e.origin.Snapshot); err == nil {
+		if versionOf(snap.Files, e.origin) == version {
 			e.snap = snap
 			return e, nil
 		}
-		snap.release()
+		snap.Release()
 	}
-	if !exists(e.origin.Source) {
+	if !disk.Exists(e.origin.Source) {
 		return Entrant{}, fmt.Errorf("the bot %q is no longer in the cache, and %s is gone", name, e.origin.Source)
 	}
 	e, err = e.load()
@@ -53,7 +56,7 @@ func restore(name, version, originText string) (Entrant, *cache.Cache, error) {
 	switch o.Kind {
 	case kindBuiltin:
 		if current, _ := builtin.Version(o.Entry); current != version {
-			return Entrant{}, nil, unavailablef("the bot %q was entered by a release of dicearena whose built-in %q plays differently", name, o.Entry)
+			return Entrant{}, nil, lang.Unavailablef("the bot %q was entered by a release of dicearena whose built-in %q plays differently", name, o.Entry)
 		}
 		return newBuiltin(name, o.Entry, version), nil, nil
 	case kindBroken:
@@ -70,7 +73,7 @@ func (e Entrant) Pack() ([]byte, error) {
 	zipper, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
 	archive := tar.NewWriter(zipper)
 	if e.snap != nil {
-		for _, f := range e.snap.files {
+		for _, f := range e.snap.Files {
 			header := &tar.Header{Name: f.Name, Size: f.Size, Mode: 0o644}
 			if f.Exec {
 				header.Mode = 0o755
@@ -78,7 +81,7 @@ func (e Entrant) Pack() ([]byte, error) {
 			if err := archive.WriteHeader(header); err != nil {
 				return nil, err
 			}
-			if _, err := f.copyTo(archive); err != nil {
+			if _, err := f.CopyTo(archive); err != nil {
 				return nil, fmt.Errorf("cannot pack the bot %q: %w", e.Name, err)
 			}
 		}
@@ -101,7 +104,7 @@ func Unpack(name, version, originText string, archive []byte) (Entrant, error) {
 		files[0].Name = e.origin.Entry // a lone file's name is no part of its version
 	}
 	if err == nil {
-		err = hashFiles(files)
+		err = snapshot.Hash(files)
 	}
 	if err == nil && versionOf(files, e.origin) != version {
 		err = errors.New("its hash is not its version")
@@ -112,12 +115,12 @@ func Unpack(name, version, originText string, archive []byte) (Entrant, error) {
 	return e.stored(c, files)
 }
 
-func unarchive(packed []byte) ([]file, error) {
+func unarchive(packed []byte) ([]snapshot.File, error) {
 	zipped, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil, err
 	}
-	var files []file
+	var files []snapshot.File
 	archive, room := tar.NewReader(zipped), int64(maxBytes)
 	for {
 		header, err := archive.Next()
@@ -134,8 +137,8 @@ func unarchive(packed []byte) ([]file, error) {
 			return nil, errTooLarge
 		}
 		room -= header.Size
-		f := file{Name: header.Name, Size: header.Size, Exec: header.Mode&0o111 != 0, data: make([]byte, header.Size)}
-		if _, err := io.ReadFull(archive, f.data); err != nil {
+		f := snapshot.File{Name: header.Name, Size: header.Size, Exec: header.Mode&0o111 != 0, Data: make([]byte, header.Size)}
+		if _, err := io.ReadFull(archive, f.Data); err != nil {
 			return nil, err
 		}
 		files = append(files, f)

@@ -10,12 +10,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
 func sqlite(schema string) string { return fmt.Sprintf("%-4096s", "SQLite format 3\x00"+schema) }
 
 func TestVersionsArePinned(t *testing.T) {
-	tree{"lone.py": "x", "b/bot.py": "x", "b/data/w": "y"}.enter(t)
+	tree{"lone.py": "x", "b/bot.py": "x", "b/data/w": "y"}.Enter(t)
 	sum := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 	for arg, want := range map[string]string{"lone.py": sum("x"), "b": sum(sum("x") + " 6 bot.py\n" + sum("y") + " 6 data/w\n")} {
 		if got := resolve(t, arg).Version; got != want {
@@ -44,77 +47,77 @@ func TestWhatMakesANewVersion(t *testing.T) {
 		{tree{"alias.txt": "->main.go"}, true},
 		{tree{"main.go": "package main // edited"}, true},
 	} {
-		tree{"main.go": "package main"}.enter(t)
+		tree{"main.go": "package main"}.Enter(t)
 		before := resolve(t, ".").Version
-		c.added.write(t)
-		if e := resolve(t, "."); (e.Version != before) != c.changes || e.origin.Kind != kindGo {
+		c.added.Write(t)
+		if e := resolve(t, "."); (e.Version != before) != c.changes || e.origin.Kind != "go" {
 			t.Errorf("adding %.60v: changed is %v, want %v (%s)", c.added, e.Version != before, c.changes, e.Origin())
 		}
 	}
 }
 
 func TestSnapshotIsRepaired(t *testing.T) {
-	tree{"b/bot.py": "damaged", "b/data": "1"}.enter(t)
-	data := filepath.Join(resolve(t, "b").snap.dir, "data")
-	check(t, os.Remove(data))
+	tree{"b/bot.py": "damaged", "b/data": "1"}.Enter(t)
+	data := filepath.Join(resolve(t, "b").snap.Dir, "data")
+	bottest.Check(t, os.Remove(data))
 	resolve(t, "b")
-	if !exists(data) {
+	if !disk.Exists(data) {
 		t.Error("the snapshot still lacks its file")
 	}
 }
 
 func TestReopen(t *testing.T) {
-	tree{"b/bot.py": "old"}.enter(t)
+	tree{"b/bot.py": "old"}.Enter(t)
 	e := resolve(t, "b")
 	reopen := func() (Entrant, error) { return Reopen(e.Name, e.Version, e.Origin()) }
 	for _, step := range []struct {
 		source   string
 		newCache bool
 	}{{"new", false}, {"old", true}} {
-		tree{"b/bot.py": step.source}.write(t)
+		tree{"b/bot.py": step.source}.Write(t)
 		if step.newCache {
 			t.Setenv("DICEARENA_CACHE", t.TempDir())
 		}
 		again, err := reopen()
-		check(t, err)
-		if got := string(readRegular(again.entryPath(), 9)); got != "old" {
+		bottest.Check(t, err)
+		if got := string(disk.Head(filepath.Join(again.snap.Dir, "bot.py"), 9)); got != "old" {
 			t.Errorf("%+v: reopened as %q", step, got)
 		}
 	}
-	tree{"b/bot.py": "new"}.write(t)
+	tree{"b/bot.py": "new"}.Write(t)
 	t.Setenv("DICEARENA_CACHE", t.TempDir())
 	_, err := reopen()
-	wantError[error](t, err, `"b" has changed`)
+	bottest.WantError[error](t, err, `"b" has changed`)
 
 	_, err = Reopen("guide", "another policy", resolve(t, "guide").Origin())
-	wantError[*Unavailable](t, err, "guide")
+	bottest.WantError[*Unavailable](t, err, "guide")
 }
 
 func TestPackAndUnpack(t *testing.T) {
 	const script = "#!/bin/sh\ncat data/word\n"
-	tree{"b/run*": script, "b/data/word": "hello", "one.sh": "#!/bin/sh\necho 1", "two.sh": "#!/bin/sh\necho 1"}.enter(t)
+	tree{"b/run*": script, "b/data/word": "hello", "one.sh": "#!/bin/sh\necho 1", "two.sh": "#!/bin/sh\necho 1"}.Enter(t)
 	folder, one, two := resolve(t, "b"), resolve(t, "one.sh"), resolve(t, "two.sh")
 	unpack := func(e, packed Entrant) (Entrant, error) {
 		archive, err := packed.Pack()
-		check(t, err)
+		bottest.Check(t, err)
 		t.Setenv("DICEARENA_CACHE", t.TempDir())
 		return Unpack(e.Name, e.Version, e.Origin(), archive)
 	}
 	for want, pair := range map[string][2]Entrant{"hello": {folder, folder}, "1": {one, two}} {
 		e, err := unpack(pair[0], pair[1])
-		check(t, err)
-		if got := output(t, prepare(t, e)); got != want {
+		bottest.Check(t, err)
+		if got := bottest.Output(t, prepare(t, e)); got != want {
 			t.Errorf("%s printed %q, want %q", e.Name, got, want)
 		}
 	}
 	_, err := unpack(folder, one)
-	wantError[error](t, err, "damaged", "hash")
+	bottest.WantError[error](t, err, "damaged", "hash")
 	_, err = Unpack("b", folder.Version, strings.Replace(folder.Origin(), `"run"`, `"../run"`, 1), nil)
-	wantError[error](t, err, "damaged")
+	bottest.WantError[error](t, err, "damaged")
 }
 
 func TestUnpackRefusesHostileArchives(t *testing.T) {
-	tree{"b/bot.py": ""}.enter(t)
+	tree{"b/bot.py": ""}.Enter(t)
 	e := resolve(t, "b")
 	for _, header := range []tar.Header{
 		{Name: "../out"}, {Name: "/out"}, {Name: "a/../../out"},
@@ -122,8 +125,8 @@ func TestUnpackRefusesHostileArchives(t *testing.T) {
 	} {
 		var packed bytes.Buffer
 		zipper := gzip.NewWriter(&packed)
-		check(t, tar.NewWriter(zipper).WriteHeader(&header))
-		check(t, zipper.Close())
+		bottest.Check(t, tar.NewWriter(zipper).WriteHeader(&header))
+		bottest.Check(t, zipper.Close())
 		_, err := Unpack(e.Name, e.Version, e.Origin(), packed.Bytes())
 		if err == nil || !strings.Contains(err.Error(), "plain file") && !strings.Contains(err.Error(), "256 MiB") {
 			t.Errorf("%s: got %v", header.Name, err)

@@ -8,6 +8,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 const (
@@ -24,14 +27,14 @@ type walker struct {
 	root     string // real path; nothing outside it is listed
 	cacheDir string
 
-	files    []file
+	files    []snapshot.File
 	bytes    int64
 	entries  int
 	warnings []string
 }
 
 func (w *walker) add(name, source string, info fs.FileInfo) error {
-	w.files = append(w.files, file{Name: name, Size: info.Size(), Exec: info.Mode()&0o111 != 0, path: source})
+	w.files = append(w.files, snapshot.File{Name: name, Size: info.Size(), Exec: info.Mode()&0o111 != 0, Path: source})
 	if w.bytes += info.Size(); w.bytes > maxBytes {
 		return errTooLarge
 	}
@@ -49,7 +52,7 @@ func (w *walker) warn(format string, args ...any) {
 func (w *walker) walk(dir, prefix string, parents ...string) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", filepath.Base(dir), cause(err))
+		return fmt.Errorf("cannot read %s: %w", filepath.Base(dir), disk.Cause(err))
 	}
 	parents = append(parents, dir)
 	databases := databasesIn(dir, entries)
@@ -84,7 +87,7 @@ func (w *walker) walk(dir, prefix string, parents ...string) error {
 // follow returns where a link leads, or "" if the snapshot may not go there.
 func (w *walker) follow(name, link string) string {
 	target, err := filepath.EvalSymlinks(link)
-	if err != nil || !within(w.root, target) || within(w.cacheDir, target) && !within(w.cacheDir, w.root) {
+	if err != nil || !disk.Within(w.root, target) || disk.Within(w.cacheDir, target) && !disk.Within(w.cacheDir, w.root) {
 		w.warn("%q is left out: it is a link that leads outside the bot's folder", name)
 		return ""
 	}
@@ -93,4 +96,20 @@ func (w *walker) follow(name, link string) string {
 		return ""
 	}
 	return target
+}
+
+// listMore is a [lang.Lister], whose files count against the same limits.
+func (w *walker) listMore(root, name, path string) ([]snapshot.File, error) {
+	w.root, w.files = root, nil
+	source := w.follow(name, path)
+	info, err := os.Stat(source)
+	switch {
+	case err != nil:
+		return nil, nil
+	case info.IsDir():
+		err = w.walk(source, name)
+	case info.Mode().IsRegular():
+		err = w.add(name, source, info)
+	}
+	return w.files, err
 }

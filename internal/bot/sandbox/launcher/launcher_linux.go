@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"syscall"
 	"unsafe"
+
+	"github.com/dicearena/dicearena/internal/bot/role"
 )
 
 // What package syscall lacks. These numbers are the same on every architecture but MIPS.
@@ -23,14 +25,14 @@ const (
 // Initialisation is locked to the main thread. Credentials, Landlock and seccomp are set for
 // that thread alone, which is enough: executing a program ends the others.
 func init() {
-	if value, ok := syscall.Getenv(Variable); ok {
+	role.Launcher.Take(func(value string) {
 		if fd, err := strconv.Atoi(value); err == nil {
 			socket(fd).launch()
 		}
-	}
+	})
 }
 
-// socket is the launcher's line to the arena.
+// socket is the launcher's connection to the arena.
 type socket int
 
 func (s socket) launch() {

@@ -5,17 +5,13 @@ import (
 	"syscall"
 )
 
-// Variable turns any binary that imports this package into the launcher, by being in its
-// environment. Its value is the descriptor of a socket for the Plan and the Report.
-const Variable = "DICEARENA_LAUNCHER_FD"
-
 // Plan says how to confine the launcher, and which program it then becomes.
 type Plan struct {
-	// Path is empty for a rehearsal, which exits in place of executing.
+	// Path is empty for a trial, which exits in place of executing.
 	Path, Dir string
 	Args, Env []string
 	Limits    []Limit
-	// Confine gives up capabilities, and the means of gaining any.
+	// Confine gives up capabilities, and every way to gain one.
 	Confine bool
 	// User, unless 0, is the user and group id to take, keeping only the capability Keep.
 	User, Keep int

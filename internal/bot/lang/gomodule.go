@@ -1,4 +1,4 @@
-package source
+package lang
 
 import (
 	"bytes"
@@ -8,11 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 // ownRequirements lists what a go.mod asks for beyond the SDK and its needs.
@@ -48,13 +51,13 @@ type workspace struct {
 
 // folderName is the name of the folder that holds the bot's source. The build
 // folder has it too, so that a panic is reported in greedy/main.go.
-func (e Entrant) folderName() string {
-	dir := e.origin.Source
-	if e.origin.Lone {
+func (b *Bot) folderName() string {
+	dir := b.Source
+	if b.Lone {
 		dir = filepath.Dir(dir)
 	}
 	name := filepath.Base(dir)
-	if !filepath.IsLocal(name) || strings.ContainsFunc(name, isControl) {
+	if !filepath.IsLocal(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return "bot"
 	}
 	return name
@@ -62,8 +65,8 @@ func (e Entrant) folderName() string {
 
 // entryInBuild is the name of a single file of source during the build. The go
 // command passes over or refuses some names.
-func (e Entrant) entryInBuild() string {
-	name := e.origin.Entry
+func (b *Bot) entryInBuild() string {
+	name := b.Entry
 	if strings.IndexAny(name, "_.-@+") == 0 || strings.HasSuffix(name, "_test.go") || path.Ext(name) != ".go" || module.CheckFilePath(name) != nil {
 		return "main.go"
 	}
@@ -71,38 +74,38 @@ func (e Entrant) entryInBuild() string {
 }
 
 // layOut copies the snapshot into a module under temp that uses the SDK in sdkDir.
-func (e Entrant) layOut(temp, sdkDir string) (workspace, error) {
-	w := workspace{root: filepath.Join(temp, e.folderName()), target: ".", modFlag: "-mod=readonly"}
-	w.dir = filepath.Join(w.root, filepath.FromSlash(e.origin.Package))
-	for _, f := range e.snap.files {
+func (b *Bot) layOut(temp, sdkDir string) (workspace, error) {
+	w := workspace{root: filepath.Join(temp, b.folderName()), target: ".", modFlag: "-mod=readonly"}
+	w.dir = filepath.Join(w.root, filepath.FromSlash(b.Package))
+	for _, f := range b.Files {
 		target := filepath.Join(w.dir, filepath.FromSlash(f.Name))
 		if name, ok := strings.CutPrefix(f.Name, moduleDir+"/"); ok {
 			target = filepath.Join(w.root, filepath.FromSlash(name))
-		} else if f.Name == e.origin.Entry {
-			target, w.target = filepath.Join(w.dir, e.entryInBuild()), "./"+e.entryInBuild()
+		} else if f.Name == b.Entry {
+			target, w.target = filepath.Join(w.dir, b.entryInBuild()), "./"+b.entryInBuild()
 		}
-		if err := writeFile(f, target, 0o644); err != nil && !os.IsExist(err) {
+		if err := f.Write(target, 0o644); err != nil && !os.IsExist(err) {
 			return w, err
 		}
 	}
 
 	modPath, sumPath := filepath.Join(w.root, "go.mod"), filepath.Join(w.root, "go.sum")
-	goMod := readRegular(modPath, maxSource)
+	goMod := disk.Head(modPath, snapshot.MaxSource)
 	switch {
 	case modfile.ModulePath(goMod) == sdkcopy.Module:
 		return w, sdkcopy.Write(w.root) // the bot lies in a checkout of the arena
 	case len(ownRequirements(goMod)) == 0:
-	case exists(filepath.Join(w.root, "vendor", "modules.txt")):
+	case disk.Exists(filepath.Join(w.root, "vendor", "modules.txt")):
 		w.modFlag = "-mod=vendor"
 		return w, nil
 	default:
 		w.modFlag = "-mod=mod" // go.sum may be missing
 	}
-	goMod, err := e.attachSDK(goMod, w.root, sdkDir)
+	goMod, err := b.attachSDK(goMod, w.root, sdkDir)
 	if err != nil {
-		return w, &Failure{"build", e.userPaths(err.Error(), w)}
+		return w, &Failure{"build", b.userPaths(err.Error(), w)}
 	}
-	goSum := bytes.Join([][]byte{sdkcopy.Files()["go.sum"], readRegular(sumPath, maxSource)}, nil)
+	goSum := bytes.Join([][]byte{sdkcopy.Files()["go.sum"], disk.Head(sumPath, snapshot.MaxSource)}, nil)
 	if err := os.WriteFile(sumPath, goSum, 0o644); err != nil {
 		return w, err
 	}
@@ -110,13 +113,13 @@ func (e Entrant) layOut(temp, sdkDir string) (workspace, error) {
 }
 
 // attachSDK returns the bot's go.mod, or a new one, pointing at the SDK in sdkDir.
-func (e Entrant) attachSDK(goMod []byte, root, sdkDir string) ([]byte, error) {
+func (b *Bot) attachSDK(goMod []byte, root, sdkDir string) ([]byte, error) {
 	mod, err := modfile.Parse(filepath.Join(root, "go.mod"), goMod, nil)
 	if err != nil {
 		return nil, err
 	}
 	if mod.Module == nil {
-		if err := mod.AddModuleStmt(e.impliedModule()); err != nil {
+		if err := mod.AddModuleStmt(b.impliedModule()); err != nil {
 			return nil, err
 		}
 	}
@@ -140,11 +143,11 @@ func (e Entrant) attachSDK(goMod []byte, root, sdkDir string) ([]byte, error) {
 
 // impliedModule names a module that has no go.mod, so that its imports of its
 // own subfolders work.
-func (e Entrant) impliedModule() string {
-	for _, imported := range importsOf(e.snap.files) {
-		for _, f := range e.snap.files {
+func (b *Bot) impliedModule() string {
+	for _, imported := range importsOf(b.Files) {
+		for _, f := range b.Files {
 			name, ok := strings.CutSuffix(imported, "/"+path.Dir(f.Name))
-			if ok && f.ext() == ".go" && name == e.folderName() {
+			if ok && f.Ext() == ".go" && name == b.folderName() {
 				return name
 			}
 		}

@@ -1,7 +1,8 @@
-package source
+package lang
 
 import (
 	"bytes"
+	"context"
 	"debug/buildinfo"
 	"encoding/binary"
 	"os"
@@ -9,33 +10,44 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 // headerSize is enough of a program to tell its platform.
 const headerSize = 64
 
-func (e Entrant) prepareProgram() (process.Program, error) {
-	path := e.entryPath()
-	header := readRegular(path, headerSize)
+// Machine code is a program that was compiled elsewhere.
+func machineCode() language {
+	return language{kind: "program", recognise: isProgram, complete: markEntryExecutable, prepare: prepareProgram}
+}
+
+func isProgram(f *snapshot.File, head []byte) bool {
+	return systemOf(head) != "" && !slices.Contains([]string{".so", ".o", ".dll", ".dylib", ".node"}, f.Ext())
+}
+
+func prepareProgram(_ context.Context, b *Bot) (process.Program, error) {
+	path := b.entryPath()
+	header := disk.Head(path, headerSize)
 	system, arch := systemOf(header), archOf(header)
 	info, err := buildinfo.ReadFile(path)
 	if err != nil {
 		info = new(debug.BuildInfo)
 	}
 	if info.Path == sdkcopy.Module+"/cmd/dicearena" {
-		return process.Program{}, &Failure{"start", e.shown + " is the arena itself, not a bot"}
+		return process.Program{}, &Failure{"start", b.Shown + " is the arena itself, not a bot"}
 	}
 	if system != runtime.GOOS || arch != "" && arch != runtime.GOARCH {
 		if arch != "" {
 			system += "/" + arch
 		}
-		return process.Program{}, unavailablef("%s is a program for %s, and this machine is %s/%s; enter its source, or build it for this machine",
-			e.shown, system, runtime.GOOS, runtime.GOARCH)
+		return process.Program{}, Unavailablef("%s is a program for %s, and this machine is %s/%s; enter its source, or build it for this machine",
+			b.Shown, system, runtime.GOOS, runtime.GOARCH)
 	}
 	_ = os.Chmod(path, 0o555) // an archive of the same version may lack the bit
-	return e.program(!usesSDK(info), path), nil
+	return b.program(!usesSDK(info), path), nil
 }
 
 func usesSDK(info *debug.BuildInfo) bool {

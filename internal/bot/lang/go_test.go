@@ -1,4 +1,4 @@
-package source
+package lang_test
 
 import (
 	"context"
@@ -7,6 +7,10 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
 // goMain is a program that prints an expression. Few tests import the SDK,
@@ -42,8 +46,8 @@ func TestGoLayouts(t *testing.T) {
 			"examples/b/main.go": goMain(`"github.com/dicearena/dicearena/internal/game/hand"`, `"ok"[hand.Stand-31:]`)}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c.files.enter(t)
-			if got := output(t, prepare(t, resolve(t, c.arg))); got != "ok" {
+			c.files.Enter(t)
+			if got := bottest.Output(t, prepare(t, resolve(t, c.arg))); got != "ok" {
 				t.Errorf("printed %q", got)
 			}
 		})
@@ -61,14 +65,14 @@ func TestBuildFailures(t *testing.T) {
 		"garbled/main.go": goMain("", "1"), "garbled/go.mod": "modul x\n",
 		"asm/main.go": goMain("", "1"), "asm/a.s": `#include "a.h"`, "asm/a.h": `# /**/ include "../library.go"`,
 		"needy.go": goMain(`"example.com/lib"`, "lib.Word"),
-	}.enter(t)
+	}.Enter(t)
 	for arg, want := range map[string]string{
 		"class/ann lee": "class/ann lee/main.go:7:23: undefined: oops", "class/_typo.go": "class/_typo.go:2:",
 		"library.go": "package main", "cgo": "without cgo", "future": "1.99", "greedy": "outside the bot's folder",
 		"garbled": "garbled/go.mod:1", "needy.go": "go.mod that requires", "asm": "a.h includes a file from another folder",
 	} {
 		_, err := resolve(t, arg).Prepare(t.Context(), nil)
-		wantError[*Failure](t, err, want)
+		bottest.WantError[*lang.Failure](t, err, want)
 		if strings.Contains(err.Error(), os.Getenv("DICEARENA_CACHE")) {
 			t.Errorf("%s: the message names the cache: %v", arg, err)
 		}
@@ -76,7 +80,7 @@ func TestBuildFailures(t *testing.T) {
 }
 
 func TestBuildIsSharedAndRecognised(t *testing.T) {
-	tree{"greedy/main.go": goMain(`"github.com/dicearena/dicearena/sdk"`, "func() int { sdk.Serve(nil); return 0 }()")}.enter(t)
+	tree{"greedy/main.go": goMain(`"github.com/dicearena/dicearena/sdk"`, "func() int { sdk.Serve(nil); return 0 }()")}.Enter(t)
 	e := resolve(t, "greedy")
 	var wg sync.WaitGroup
 	built := make([]os.FileInfo, 4)
@@ -88,10 +92,10 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 		})
 	}
 	wg.Wait()
-	tree{"greedy/README.md": "no new build"}.write(t)
+	tree{"greedy/README.md": "no new build"}.Write(t)
 	p := prepare(t, resolve(t, "greedy"))
 	last, err := os.Stat(p.Path)
-	check(t, err)
+	bottest.Check(t, err)
 	for _, info := range built {
 		if !os.SameFile(info, last) {
 			t.Fatal("the bot was built more than once")
@@ -99,9 +103,9 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 	}
 
 	binary, err := os.ReadFile(p.Path)
-	check(t, err)
-	tree{"compiled": string(binary), "greedy/greedy*": string(binary)}.write(t)
-	if p := prepare(t, resolve(t, "compiled")); p.Lines || !strings.Contains(output(t, p), "dicearena compare") {
+	bottest.Check(t, err)
+	tree{"compiled": string(binary), "greedy/greedy*": string(binary)}.Write(t)
+	if p := prepare(t, resolve(t, "compiled")); p.Lines || !strings.Contains(bottest.Output(t, p), "dicearena compare") {
 		t.Errorf("a compiled bot is run as %+v", p)
 	}
 	if resolve(t, "greedy").Version != e.Version {
@@ -110,14 +114,14 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 }
 
 func TestPanicNamesTheUsersFolder(t *testing.T) {
-	tree{"greedy/main.go": goMain("", "[]int{}[:0][len([]int{})]")}.enter(t)
-	if got := output(t, prepare(t, resolve(t, "x=greedy"))); !strings.Contains(got, "/greedy/main.go:7") {
+	tree{"greedy/main.go": goMain("", "[]int{}[:0][len([]int{})]")}.Enter(t)
+	if got := bottest.Output(t, prepare(t, resolve(t, "x=greedy"))); !strings.Contains(got, "/greedy/main.go:7") {
 		t.Errorf("the panic says %s", got)
 	}
 }
 
 func TestCancelledBuildBlamesNobody(t *testing.T) {
-	tree{"b.go": goMain("", `"cancelled"`)}.enter(t)
+	tree{"b.go": goMain("", `"cancelled"`)}.Enter(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := resolve(t, "b.go").Prepare(ctx, nil); !errors.Is(err, context.Canceled) {
@@ -127,7 +131,7 @@ func TestCancelledBuildBlamesNobody(t *testing.T) {
 
 func BenchmarkWarmGoBot(b *testing.B) {
 	for b.Loop() {
-		e, err := Resolve("../scaffold/starters/go")
+		e, err := source.Resolve("../scaffold/starters/go")
 		if err == nil {
 			_, err = e.Prepare(b.Context(), nil)
 		}

@@ -9,8 +9,8 @@ import (
 
 const notAProgram = uintptr(syscall.ENOEXEC)
 
-// family needs no state here: it is the process group.
-type family struct{}
+// group needs no state on these systems.
+type group struct{}
 
 func ownBinary() (string, error) { return os.Executable() }
 
@@ -18,9 +18,9 @@ func onlyZombies(int) bool { return false }
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-func (p *Process) adopt(Spec) error { return janitor.add(chore{Group: p.pid}) }
+func (p *Process) adopt(Spec) error { return cleaner.add(leftover{Group: p.pid}) }
 
 func (p *Process) release() {
-	janitor.remove(chore{Group: p.pid})
+	cleaner.remove(leftover{Group: p.pid})
 	awaitGroup(p.pid)
 }

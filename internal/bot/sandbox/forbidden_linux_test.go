@@ -16,9 +16,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// deeds are what a confined program must not manage. Their targets, which setTargets makes
+// forbiddenActs are what a confined program must not manage. Their targets, which setTargets makes
 // afresh for each attempt, are named in the environment.
-var deeds = map[string]func() error{
+var forbiddenActs = map[string]func() error{
 	"read a file":          func() error { return second(os.ReadFile(outside("secret"))) },
 	"list a folder":        func() error { return second(os.ReadDir(outside(""))) },
 	"create a file":        func() error { return os.WriteFile(outside("new"), nil, 0o600) },
@@ -131,8 +131,8 @@ func mapMemory(size, flags int) error {
 	return second(unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANONYMOUS|flags))
 }
 
-// setTargets makes files, listeners and a process for a deed to aim at. Only "data" is granted.
-func setTargets(t *testing.T, deed string) Spec {
+// setTargets makes files, listeners and a process for a act to aim at. Only "data" is granted.
+func setTargets(t *testing.T, act string) Spec {
 	dir, err := os.MkdirTemp("/tmp", "sandbox-test-")
 	must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
@@ -166,21 +166,21 @@ func setTargets(t *testing.T, deed string) Spec {
 		must(t, sleeper.Process.Kill())
 		_ = sleeper.Wait()
 	})
-	spec := role(t, deed, "OUTSIDE="+dir, "VICTIM="+strconv.Itoa(sleeper.Process.Pid),
+	spec := testProgram(t, act, "OUTSIDE="+dir, "VICTIM="+strconv.Itoa(sleeper.Process.Pid),
 		"TCP="+listen("tcp", "127.0.0.1:0"), "UDP="+receive("udp", "127.0.0.1:0"))
 	spec.Read = []string{filepath.Join(dir, "data")}
 	return spec
 }
 
-func TestDeedsAreRefused(t *testing.T) {
+func TestForbiddenActsAreRefused(t *testing.T) {
 	t.Parallel()
-	for deed := range deeds {
-		t.Run(deed, func(t *testing.T) {
-			if got := begin(t, means{}, setTargets(t, deed)).rest(); got != "done" {
+	for act := range forbiddenActs {
+		t.Run(act, func(t *testing.T) {
+			if got := begin(t, capabilities{}, setTargets(t, act)).rest(); got != "done" {
 				t.Skipf("this system does not allow it even unconfined: %s", got)
 			}
-			onEachSystem(t, func(t *testing.T, m means) {
-				if got := begin(t, m, setTargets(t, deed)).rest(); !strings.HasPrefix(got, "refused:") {
+			onEachSystem(t, func(t *testing.T, caps capabilities) {
+				if got := begin(t, caps, setTargets(t, act)).rest(); !strings.HasPrefix(got, "refused:") {
 					t.Errorf("got %q", got)
 				}
 			})

@@ -9,24 +9,24 @@ import (
 
 const notAProgram = uintptr(windows.ERROR_BAD_EXE_FORMAT)
 
-// family is a job object, which Windows ends when its last handle closes.
-type family struct{ job windows.Handle }
+// group is a job object, which Windows ends when its last handle closes.
+type group struct{ job windows.Handle }
 
-// janitor has nothing to do where the system ends families itself.
-var janitor noJanitor
+// cleaner has nothing to do where the system ends groups itself.
+var cleaner noCleaner
 
-type noJanitor struct{}
+type noCleaner struct{}
 
-func (noJanitor) add(chore) error { return nil }
+func (noCleaner) add(leftover) error { return nil }
 
-func (noJanitor) remove(chore) {}
+func (noCleaner) remove(leftover) {}
 
 func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 }
 
 func (p *Process) adopt(spec Spec) (err error) {
-	if p.family.job, err = windows.CreateJobObject(nil, nil); err != nil {
+	if p.group.job, err = windows.CreateJobObject(nil, nil); err != nil {
 		return err
 	}
 	defer func() {
@@ -40,7 +40,7 @@ func (p *Process) adopt(spec Spec) (err error) {
 		limits.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_JOB_MEMORY
 		limits.JobMemoryLimit = uintptr(spec.Memory)
 	}
-	if _, err := windows.SetInformationJobObject(p.family.job, windows.JobObjectExtendedLimitInformation,
+	if _, err := windows.SetInformationJobObject(p.group.job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return err
 	}
@@ -49,13 +49,13 @@ func (p *Process) adopt(spec Spec) (err error) {
 		return err
 	}
 	defer windows.CloseHandle(process)
-	err = windows.AssignProcessToJobObject(p.family.job, process)
+	err = windows.AssignProcessToJobObject(p.group.job, process)
 	if state, _ := windows.WaitForSingleObject(process, 0); state == windows.WAIT_OBJECT_0 {
 		return nil // a program that has already ended cannot join, and need not
 	}
 	return err
 }
 
-func (p *Process) killFamily() { _ = windows.TerminateJobObject(p.family.job, 1) }
+func (p *Process) killAll() { _ = windows.TerminateJobObject(p.group.job, 1) }
 
-func (p *Process) release() { _ = windows.CloseHandle(p.family.job) }
+func (p *Process) release() { _ = windows.CloseHandle(p.group.job) }

@@ -1,9 +1,5 @@
 //go:build !unix
 
-package source
-
-import "os/exec"
+package snapshot
 
 func holdForks() (release func()) { return func() {} }
-
-func killTreeOnCancel(*exec.Cmd) {}

@@ -1,4 +1,4 @@
-package source
+package lang
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 )
 
@@ -36,8 +37,8 @@ func findGo(c *cache.Cache) (*toolchain, error) {
 	if err != nil {
 		return nil, err
 	}
-	version := readRegular(filepath.Join(target, "..", "..", "VERSION"), 256)
-	id := digest(fmt.Appendln(nil, target, info.Size(), info.ModTime().UnixNano(), version, runtime.GOOS, runtime.GOARCH))
+	version := disk.Head(filepath.Join(target, "..", "..", "VERSION"), 256)
+	id := cache.Key(fmt.Sprintln(target, info.Size(), info.ModTime().UnixNano(), version, runtime.GOOS, runtime.GOARCH))
 	return &toolchain{path: path, id: id, cache: c}, nil
 }
 
@@ -64,7 +65,7 @@ func (t *toolchain) prepareSDK(ctx context.Context, notice func(string)) (string
 		}
 	}
 	mark := filepath.Join(dir, "compiled-by-"+t.id)
-	if path := string(readRegular(mark, 4096)); isExecutable(path) {
+	if path := string(disk.Head(mark, 4096)); isExecutable(path) {
 		t.path = path
 		return dir, nil
 	}
@@ -105,7 +106,7 @@ func (t *toolchain) run(ctx context.Context, dir string, args ...string) (output
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on",
 		"GOFLAGS=-buildvcs=false", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+temp)
-	if home, err := os.UserHomeDir(); err != nil || !isDir(home) {
+	if home, err := os.UserHomeDir(); err != nil || !disk.IsDir(home) {
 		cmd.Env = append(cmd.Env, "GOFLAGS=-buildvcs=false -modcacherw") // so that the cache can be deleted
 		for _, variable := range []string{"GOCACHE", "GOPATH"} {
 			if os.Getenv(variable) == "" {

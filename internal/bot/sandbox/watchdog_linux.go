@@ -12,63 +12,63 @@ import (
 )
 
 const (
-	patrolInterval    = 200 * time.Millisecond
+	watchdogInterval  = 200 * time.Millisecond
 	maxScratchSize    = 256 << 20
 	maxScratchEntries = 4096
 )
 
-// patrol kills the families that pass a limit which the kernel does not hold them to.
+// watchdog kills the groups that pass a limit which the kernel does not hold them to.
 // Resource limits apply to one process or one file at a time, and RLIMIT_DATA lets through a
 // mapping of any size over address space that is already reserved, which is how Go allocates.
-var patrol = rounds{families: map[*Process]allowance{}}
+var watchdog = watchList{watched: map[*Process]limits{}}
 
-type rounds struct {
-	mu       sync.Mutex
-	families map[*Process]allowance
-	due      bool
+type watchList struct {
+	mu        sync.Mutex
+	watched   map[*Process]limits
+	scheduled bool
 }
 
-type allowance struct {
+type limits struct {
 	memory   int64
 	confined bool
 }
 
-func (r *rounds) add(p *Process, a allowance) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.families[p] = a
-	if !r.due {
-		r.due = true
-		time.AfterFunc(patrolInterval, r.walk)
+func (w *watchList) add(p *Process, l limits) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.watched[p] = l
+	if !w.scheduled {
+		w.scheduled = true
+		time.AfterFunc(watchdogInterval, w.check)
 	}
 }
 
-func (r *rounds) remove(p *Process) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.families, p)
+func (w *watchList) remove(p *Process) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.watched, p)
 }
 
-func (r *rounds) walk() {
-	r.mu.Lock()
-	families := maps.Clone(r.families)
-	r.mu.Unlock()
+func (w *watchList) check() {
+	w.mu.Lock()
+	watched := maps.Clone(w.watched)
+	w.mu.Unlock()
 
 	groups := processGroups()
-	for p, a := range families {
-		if reason := a.inspect(groups[p.pid], p.scratch); reason != "" {
+	for p, l := range watched {
+		if reason := l.inspect(groups[p.pid], p.scratch); reason != "" {
 			p.killFor(reason)
 		}
 	}
 
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.due = len(r.families) > 0; r.due {
-		time.AfterFunc(patrolInterval, r.walk)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.scheduled = len(w.watched) > 0; w.scheduled {
+		time.AfterFunc(watchdogInterval, w.check)
 	}
 }
 
-func (a allowance) inspect(members []int, scratch string) excess {
+func (l limits) inspect(members []int, scratch string) excess {
 	var tasks, memory int64
 	for _, pid := range members {
 		s := readStatus(pid)
@@ -76,11 +76,11 @@ func (a allowance) inspect(members []int, scratch string) excess {
 		memory += privateMemory(pid, s)
 	}
 	switch {
-	case a.memory > 0 && memory > a.memory:
+	case l.memory > 0 && memory > l.memory:
 		return tooMuchMemory
-	case a.confined && tasks > maxTasks:
+	case l.confined && tasks > maxTasks:
 		return tooManyTasks
-	case a.confined && overfull(scratch):
+	case l.confined && overfull(scratch):
 		return tooMuchScratch
 	}
 	return ""

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxTasks     = 128 // processes and threads in a family
+	maxTasks     = 128 // processes and threads in a group
 	maxOpenFiles = 1024
 	maxFileSize  = 64 << 20
 	maxStack     = 64 << 20
@@ -28,101 +28,101 @@ const (
 	firstSpareUser, spareUsers = 0x7000_0000, 0x0F00_0000
 )
 
-// means is what a system offers to confine with. The zero value confines nothing.
-type means struct {
+// capabilities is what a system offers to confine with. The zero value confines nothing.
+type capabilities struct {
 	confine  bool
 	landlock int // the ABI version, or 0
 	seccomp  bool
 	counting counting
 }
 
-// counting is how the kernel is made to count a family's tasks. RLIMIT_NPROC counts those of
+// counting is how the kernel is made to count a group's tasks. RLIMIT_NPROC counts those of
 // a user within a user namespace, and never root's.
 type counting int
 
 const (
 	withUser    counting = iota // among all of the arena's user
-	byOwnUser                   // root gives each family a user id
+	byOwnUser                   // root gives each group a user id
 	byNamespace                 // others give each a user namespace
 )
 
-var surveyed struct {
+var probed struct {
 	sync.Mutex
-	means means
+	capabilities capabilities
 }
 
-// systemMeans surveys the system once. A failure is not remembered, as it may pass.
-func systemMeans() (means, error) {
-	surveyed.Lock()
-	defer surveyed.Unlock()
-	if !surveyed.means.confine {
-		m, err := survey()
+// systemCapabilities probes the system once. A failure is not remembered, as it may pass.
+func systemCapabilities() (capabilities, error) {
+	probed.Lock()
+	defer probed.Unlock()
+	if !probed.capabilities.confine {
+		caps, err := probeSystem()
 		if err != nil {
-			return means{}, err
+			return capabilities{}, err
 		}
-		surveyed.means = m
+		probed.capabilities = caps
 	}
-	return surveyed.means, nil
+	return probed.capabilities, nil
 }
 
-func survey() (means, error) {
-	m := means{confine: true}
+func probeSystem() (capabilities, error) {
+	caps := capabilities{confine: true}
 	if version, err := ll.LandlockGetABIVersion(); err == nil {
-		m.landlock = version
+		caps.landlock = version
 	}
-	m.seccomp = (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64") && seccomp.Supported()
+	caps.seccomp = (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64") && seccomp.Supported()
 
 	// Containers and security modules forbid these in many ways, so only a trial tells.
-	best := m
+	best := caps
 	switch {
-	case os.Geteuid() == 0 && hasCapability(unix.CAP_KILL) && hasCapability(unix.CAP_DAC_OVERRIDE):
+	case os.Geteuid() == 0 && rootMay(unix.CAP_KILL) && rootMay(unix.CAP_DAC_OVERRIDE):
 		best.counting = byOwnUser
 	case os.Geteuid() != 0 && kernelAtLeast(5, 14):
 		best.counting = byNamespace
 	default:
-		return m, nil
+		return caps, nil
 	}
 	p, err := startWith(Spec{}, best.start)
 	if shortage(err) {
-		return means{}, err
+		return capabilities{}, err
 	}
 	if err != nil {
-		return m, nil
+		return caps, nil
 	}
 	p.Kill()
 	return best, nil
 }
 
 func systemGaps() ([]string, error) {
-	m, err := systemMeans()
+	caps, err := systemCapabilities()
 	if err != nil {
 		return nil, err
 	}
-	return m.gaps(), nil
+	return caps.gaps(), nil
 }
 
-func (m means) gaps() []string {
+func (caps capabilities) gaps() []string {
 	var gaps []string
-	if m.landlock == 0 {
+	if caps.landlock == 0 {
 		gaps = append(gaps, "without Landlock (Linux 5.13 or later, with it enabled) they can read and write your files")
 	}
-	if !m.seccomp {
+	if !caps.seccomp {
 		gaps = append(gaps, "without seccomp (on x86-64 or ARM64) they can use the network and disturb other processes")
 	}
-	if m.counting == withUser && os.Getuid() == 0 {
+	if caps.counting == withUser && os.Getuid() == 0 {
 		gaps = append(gaps, "as root cannot change user, the kernel may not limit how many processes they start")
 	}
 	return gaps
 }
 
 // plan returns all of the launcher's plan but the ruleset and the filter.
-func (m means) plan(spec Spec, scratch string) (*launcher.Plan, error) {
-	plan := &launcher.Plan{Path: spec.Path, Dir: spec.Dir, Args: spec.Args, Env: spec.Env, Confine: m.confine}
+func (caps capabilities) plan(spec Spec, scratch string) (*launcher.Plan, error) {
+	plan := &launcher.Plan{Path: spec.Path, Dir: spec.Dir, Args: spec.Args, Env: spec.Env, Confine: caps.confine}
 	limit := func(resource int, most int64) {
 		plan.Limits = append(plan.Limits, launcher.Limit{Resource: resource, Max: most})
 	}
-	if m.confine {
-		tasks, err := m.taskLimit()
+	if caps.confine {
+		tasks, err := caps.taskLimit()
 		if err != nil {
 			return nil, err
 		}
@@ -135,7 +135,7 @@ func (m means) plan(spec Spec, scratch string) (*launcher.Plan, error) {
 	if spec.Memory > 0 {
 		limit(unix.RLIMIT_DATA, spec.Memory)
 	}
-	if m.counting != byOwnUser {
+	if caps.counting != byOwnUser {
 		return plan, nil
 	}
 	// The new user must still reach what root has granted, such as an interpreter under /root.
@@ -153,8 +153,8 @@ func (m means) plan(spec Spec, scratch string) (*launcher.Plan, error) {
 	return plan, os.Chown(scratch, plan.User, plan.User)
 }
 
-func (m means) taskLimit() (int64, error) {
-	if m.counting != withUser {
+func (caps capabilities) taskLimit() (int64, error) {
+	if caps.counting != withUser {
 		return maxTasks, nil
 	}
 	var info unix.Sysinfo_t
@@ -162,7 +162,7 @@ func (m means) taskLimit() (int64, error) {
 	return int64(info.Procs) + sharedTasks, err
 }
 
-func hasCapability(capability int) bool {
+func rootMay(capability int) bool {
 	var sets [2]unix.CapUserData
 	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
 	return err == nil && sets[0].Effective&(1<<capability) != 0

@@ -1,7 +1,6 @@
-package source
+package lang
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 )
 
@@ -28,50 +28,23 @@ const (
 // hundreds of megabytes.
 var buildSlots = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-func (e Entrant) prepareGo(ctx context.Context, notice func(string)) (process.Program, error) {
-	binary, err := e.cachedBuild(ctx, notice)
-	_, failed := errors.AsType[*Failure](err)
-	switch {
-	case ctx.Err() != nil:
-		return process.Program{}, ctx.Err()
-	case failed:
-		return process.Program{}, err
-	case err != nil:
-		return process.Program{}, unavailablef("cannot build %s: %v", e.shown, err)
-	}
-	p := e.program(e.goSpeaksLines(), binary)
-	p.Read = append(p.Read, binary)
-	return p, nil
-}
-
-// goSpeaksLines tells Go source that reads standard input for itself from an SDK
-// bot, which includes one that forgot to call Serve.
-func (e Entrant) goSpeaksLines() bool {
-	mentions := func(text string) bool {
-		return slices.ContainsFunc(e.snap.files, func(f file) bool {
-			return f.ext() == ".go" && bytes.Contains(f.head(1<<20), []byte(text))
-		})
-	}
-	return mentions("os.Stdin") && !mentions("Serve")
-}
-
-func (e Entrant) cachedBuild(ctx context.Context, notice func(string)) (string, error) {
-	tool, err := findGo(e.snap.cache)
+func (b *Bot) cachedBuild(ctx context.Context) (string, error) {
+	tool, err := findGo(b.Cache)
 	if err != nil {
 		return "", err
 	}
-	key := digest(fmt.Appendf(nil, "%q", []string{e.snap.id, e.origin.Entry, e.origin.Package, e.folderName(), sdkcopy.Hash(), tool.id}))
+	key := cache.Key(b.ID, b.Entry, b.Package, b.folderName(), sdkcopy.Hash(), tool.id)
 	name, program := "build-"+key, "bot"
 	if runtime.GOOS == "windows" {
 		program += ".exe"
 	}
-	dir, _, err := e.snap.find(name)
+	dir, _, err := b.Find(name)
 	binary := filepath.Join(dir, program)
-	if err != nil || exists(binary) {
+	if err != nil || disk.Exists(binary) {
 		return binary, err
 	}
 
-	sdkDir, err := tool.prepareSDK(ctx, notice)
+	sdkDir, err := tool.prepareSDK(ctx, b.Notice)
 	if err != nil {
 		return "", err
 	}
@@ -81,33 +54,33 @@ func (e Entrant) cachedBuild(ctx context.Context, notice func(string)) (string, 
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-	defer noticeIfSlow(notice, "building "+e.shown)()
-	unlock, err := e.snap.cache.Lock(ctx, "build-"+key[:2])
+	defer noticeIfSlow(b.Notice, "building "+b.Shown)()
+	unlock, err := b.Cache.Lock(ctx, "build-"+key[:2])
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	if exists(binary) {
+	if disk.Exists(binary) {
 		return binary, nil
 	}
-	if err := e.snap.cache.Discard(name); err != nil {
+	if err := b.Cache.Discard(name); err != nil {
 		return "", err
 	}
-	return binary, e.snap.cache.Add(name, func(dir string) error {
-		return e.build(ctx, tool, sdkDir, filepath.Join(dir, program))
+	return binary, b.Cache.Add(name, func(dir string) error {
+		return b.build(ctx, tool, sdkDir, filepath.Join(dir, program))
 	})
 }
 
-func (e Entrant) build(ctx context.Context, tool *toolchain, sdkDir, binary string) error {
-	if name := includesOutside(e.snap.files); name != "" {
+func (b *Bot) build(ctx context.Context, tool *toolchain, sdkDir, binary string) error {
+	if name := includesOutside(b.Files); name != "" {
 		return &Failure{"build", name + " includes a file from another folder, which assembly built by the arena may not"}
 	}
-	temp, err := e.snap.cache.TempDir()
+	temp, err := b.Cache.TempDir()
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(temp)
-	w, err := e.layOut(temp, sdkDir)
+	w, err := b.layOut(temp, sdkDir)
 	if err != nil {
 		return err
 	}
@@ -121,9 +94,9 @@ func (e Entrant) build(ctx context.Context, tool *toolchain, sdkDir, binary stri
 	case err != nil && (output == "" || machineTrouble.MatchString(output)):
 		return fmt.Errorf("%w: %s", err, output)
 	case err != nil:
-		return &Failure{"build", e.userPaths(output, w) + e.buildHint(output)}
-	case systemOf(readRegular(binary, headerSize)) == "":
-		return &Failure{"build", e.shown + ` is not a program: its source must say "package main", and its func main must call sdk.Serve`}
+		return &Failure{"build", b.userPaths(output, w) + b.buildHint(output)}
+	case systemOf(disk.Head(binary, headerSize)) == "":
+		return &Failure{"build", b.Shown + ` is not a program: its source must say "package main", and its func main must call sdk.Serve`}
 	}
 	return nil
 }
@@ -135,11 +108,11 @@ var (
 )
 
 // userPaths rewrites the go command's output to name files as the user would.
-func (e Entrant) userPaths(output string, w workspace) string {
+func (b *Bot) userPaths(output string, w workspace) string {
 	const maxLines = 30
-	userDir := e.shown
-	if e.origin.Lone {
-		userDir = filepath.Dir(e.shown)
+	userDir := b.Shown
+	if b.Lone {
+		userDir = filepath.Dir(b.Shown)
 	}
 	var lines []string
 	for line := range strings.SplitSeq(output, "\n") {
@@ -150,8 +123,8 @@ func (e Entrant) userPaths(output string, w workspace) string {
 		line = strings.ReplaceAll(line, w.dir, userDir)
 		if m := position.FindStringSubmatch(line); m != nil && !filepath.IsAbs(m[2]) {
 			name := filepath.Clean(m[2])
-			if e.origin.Entry != "" && name == e.entryInBuild() {
-				name = e.origin.Entry
+			if b.Entry != "" && name == b.entryInBuild() {
+				name = b.Entry
 			}
 			line = m[1] + filepath.Join(userDir, name) + m[3]
 		}
@@ -160,13 +133,13 @@ func (e Entrant) userPaths(output string, w workspace) string {
 	return strings.Join(lines[:min(len(lines), maxLines)], "\n")
 }
 
-func (e Entrant) buildHint(output string) string {
+func (b *Bot) buildHint(output string) string {
 	switch {
-	case slices.Contains(importsOf(e.snap.files), "C"):
+	case slices.Contains(importsOf(b.Files), "C"):
 		return "\nthe arena builds without cgo; build the bot yourself, and enter the program"
 	case strings.Contains(output, "no required module provides"), strings.Contains(output, "cannot find module providing"):
 		return "\na bot that uses other modules needs a folder with a go.mod that requires them"
-	case e.origin.Lone && (strings.Contains(output, "undefined: ") || strings.Contains(output, "no matching files")):
+	case b.Lone && (strings.Contains(output, "undefined: ") || strings.Contains(output, "no matching files")):
 		return "\na lone file is built by itself; if the bot has more files, name its folder"
 	}
 	return ""

@@ -10,8 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// family keeps the time of threads that have ended, as of the last look at them.
-type family struct {
+// group holds the times of a process group's threads when they were last read, so that
+// the time of those that end stays in the total.
+type group struct {
 	threads map[int]threadTime
 	total   threadTime
 }
@@ -19,7 +20,7 @@ type family struct {
 type threadTime struct{ cpu, waiting time.Duration }
 
 func (p *Process) usage() (cpu, waiting time.Duration, ok bool) {
-	f := &p.family
+	g := &p.group
 	threads := map[int]threadTime{}
 	for _, pid := range processGroups()[p.pid] {
 		for _, tid := range numberedEntries(fmt.Sprintf("/proc/%d/task", pid)) {
@@ -33,11 +34,11 @@ func (p *Process) usage() (cpu, waiting time.Duration, ok bool) {
 		return 0, 0, false
 	}
 	for tid, now := range threads {
-		f.total.cpu += max(0, now.cpu-f.threads[tid].cpu)
-		f.total.waiting += max(0, now.waiting-f.threads[tid].waiting)
+		g.total.cpu += max(0, now.cpu-g.threads[tid].cpu)
+		g.total.waiting += max(0, now.waiting-g.threads[tid].waiting)
 	}
-	f.threads = threads
-	return f.total.cpu, f.total.waiting, true
+	g.threads = threads
+	return g.total.cpu, g.total.waiting, true
 }
 
 // processGroups returns the system's processes by group.

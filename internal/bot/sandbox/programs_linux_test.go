@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// roles are the programs that tests need beyond the shell. Each is bounded in time and size.
-var roles = map[string]func() error{
+// testPrograms are the programs that tests need beyond the shell. Each is bounded in time and size.
+var testPrograms = map[string]func() error{
 	"listen": func() error {
 		l, err := net.Listen("unix", os.Getenv("SOCKET_DIR")+"/plugin4294967295")
 		if err != nil {

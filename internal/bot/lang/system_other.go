@@ -1,0 +1,7 @@
+//go:build !unix
+
+package lang
+
+import "os/exec"
+
+func killTreeOnCancel(*exec.Cmd) {}

@@ -1,0 +1,26 @@
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
+)
+
+// versionOf hashes a bot's source and data. Ratings are kept under it, so it
+// must never change: a test pins it.
+func versionOf(files []snapshot.File, o origin) string {
+	if o.Lone && len(files) == 1 {
+		return files[0].Sum
+	}
+	h := sha256.New()
+	for _, f := range files {
+		if text, ok := o.Kind.VersionText(&f); ok {
+			fmt.Fprint(h, text)
+		} else {
+			fmt.Fprintf(h, "%s %d %s\n", f.Sum, len(f.Name), f.Name)
+		}
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}
