@@ -1,6 +1,9 @@
 package bots
 
-import "github.com/dicearena/dicearena/sdk"
+import (
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/sdk"
+)
 
 // Guide follows the usual advice to people. It plays as [Reference] does, but
 // holds a pair rather than 1-2-3-4 or 3-4-5-6, and in the last seat of Dice
@@ -11,7 +14,7 @@ func Guide(v sdk.View) sdk.Hold {
 }
 
 func guide(v *sdk.View) (sdk.Hold, string) {
-	if !v.Rules.Pointy() && v.Seat == v.Rules.Players()-1 {
+	if hand.Rules(v.Rules).HasHandToBeat() && v.Seat == v.Rules.Players()-1 {
 		if target, ok := v.ToBeat(); ok && v.Hand().Beats(target) {
 			return sdk.Stand(), "the hand already takes the round"
 		}

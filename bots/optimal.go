@@ -26,11 +26,9 @@ func optimal(v *sdk.View) (sdk.Hold, string) {
 	if sorted := sdk.Dice(hand.Faces[compact.Own().Hand]); sorted != v.Dice && v.Dice != (sdk.Dice{}) {
 		hold = v.Dice.Keep(hand.Kept[compact.Own().Hand][hand.Mask((*[5]bool)(&hold))].Faces()...)
 	}
-	switch {
-	case !rules.Pointy():
-		return hold, "no hold takes the round more often"
-	case rules.Players() == 2:
-		return hold, "no hold wins the match more often"
-	}
-	return hold, "no hold earns more points on average"
+	return hold, [...]string{
+		hand.TakeRound:  "no hold takes the round more often",
+		hand.WinMatch:   "no hold wins the match more often",
+		hand.MostPoints: "no hold earns more points on average",
+	}[rules.Aim()]
 }

@@ -52,7 +52,7 @@ func (m *Match) move(move uint8) error {
 	}
 	m.moves = append(m.moves, move)
 	turn, round := m.turn(), m.state.Round
-	m.game.Move(&m.state, move)
+	m.referee.Move(&m.state, move)
 	if turn.Forfeited = move == match.ForfeitMove; !turn.Forfeited {
 		step := &turn.Steps[len(turn.Steps)-1]
 		step.Held, step.Hold = true, hand.Unmask(move)
@@ -69,11 +69,11 @@ func (m *Match) rollToDecision() {
 	for s := &m.state; !s.Over() && !s.Asking(); {
 		round, seat := s.Round, s.Seat
 		if int(round) > len(m.rounds) {
-			m.rounds = append(m.rounds, Round{RollOff: m.game.RollOff(round), Winner: Nobody})
+			m.rounds = append(m.rounds, Round{RollOff: m.referee.RollOff(round), Winner: Nobody})
 		}
 		record := &m.rounds[round-1]
 		record.Turns = append(record.Turns, Turn{Seat: int(seat)})
-		m.game.Begin(s, m.dice.Draw(m.set, round, seat))
+		m.referee.Begin(s, m.dice.Draw(m.set, round, seat))
 		if record.RollOff {
 			m.turn().Die = int(s.Seats[seat].Hand)
 		} else {
@@ -104,7 +104,7 @@ func (m *Match) recordEnd(round uint16) {
 	if m.state.Round == round && !m.Over() {
 		return
 	}
-	m.purse.Settle(m.game, &m.state, round)
+	m.purse.Settle(m.referee, &m.state, round)
 	record := &m.rounds[round-1]
 	record.Winner, record.Scores = int(m.state.Taker), m.Scores()
 	if record.RollOff {

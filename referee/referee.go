@@ -37,12 +37,12 @@ type Deal struct {
 	Rotation int
 }
 
-// A Match is a game in progress, or its record. It is not safe for concurrent use.
+// A Match is one in progress, or the record of one that is over. It is not safe for concurrent use.
 type Match struct {
-	game  *match.Referee
-	dice  *match.Dice
-	set   int64
-	seats []string
+	referee *match.Referee
+	dice    *match.Dice
+	set     int64
+	seats   []string
 
 	state  match.State
 	purse  match.Purse
@@ -59,12 +59,12 @@ func New(deal Deal) (*Match, error) {
 	if deal.Set < 0 || deal.Rotation < 0 || deal.Rotation >= players {
 		return nil, fmt.Errorf("set %d has no rotation %d at a table of %d", deal.Set, deal.Rotation, players)
 	}
-	m := &Match{game: match.NewReferee(rules), dice: match.NewDice(deal.Seed, rules, deal.Names), set: deal.Set}
+	m := &Match{referee: match.NewReferee(rules), dice: match.NewDice(deal.Seed, rules, deal.Names), set: deal.Set}
 	names, order := slices.Sorted(slices.Values(deal.Names)), m.dice.Order(deal.Set)
 	for seat := range names {
 		m.seats = append(m.seats, names[order[(seat+deal.Rotation)%players]])
 	}
-	m.state = m.game.Start()
+	m.state = m.referee.Start()
 	m.rollToDecision()
 	return m, nil
 }
@@ -94,7 +94,7 @@ func (m *Match) View() sdk.View {
 	if m.Over() {
 		return sdk.View{}
 	}
-	return sdkview.Expand(m.game.Rules, &m.state.View)
+	return sdkview.Expand(m.referee.Rules, &m.state.View)
 }
 
 // Hold makes the move of the player in the view, and rolls up to the next decision.
@@ -105,7 +105,7 @@ func (m *Match) Hold(h sdk.Hold) error { return m.move(hand.Mask((*[5]bool)(&h))
 func (m *Match) Forfeit() error { return m.move(match.ForfeitMove) }
 
 // Rules are the rules of the deal.
-func (m *Match) Rules() sdk.Rules { return sdk.Rules(m.game.Rules) }
+func (m *Match) Rules() sdk.Rules { return sdk.Rules(m.referee.Rules) }
 
 // Seats gives the deal's names in order of play.
 func (m *Match) Seats() []string { return slices.Clone(m.seats) }
@@ -121,18 +121,18 @@ func (m *Match) Scores() []int {
 
 // Chips gives each seat's winnings less its antes, those of the round in play included.
 func (m *Match) Chips() []int {
-	return m.bySeat(func(seat int) int { return m.purse.Chips(m.game, seat) - m.staked() })
+	return m.bySeat(func(seat int) int { return m.purse.Chips(m.referee, seat) - m.staked() })
 }
 
 // Pot is the number of chips on the table.
-func (m *Match) Pot() int { return m.purse.Pot(m.game) + m.staked()*m.game.Rules.Players() }
+func (m *Match) Pot() int { return m.purse.Pot(m.referee) + m.staked()*m.referee.Rules.Players() }
 
 // staked is what each seat has paid for the round in play.
 func (m *Match) staked() int {
 	if m.Over() {
 		return 0
 	}
-	return m.game.Rules.Ante()
+	return m.referee.Rules.Ante()
 }
 
 // Rounds is the record so far, the round in play included. The caller must not
@@ -143,7 +143,7 @@ func (m *Match) Rounds() []Round { return m.rounds }
 func (m *Match) Moves() []byte { return slices.Clone(m.moves) }
 
 func (m *Match) bySeat(value func(seat int) int) []int {
-	values := make([]int, m.game.Rules.Players())
+	values := make([]int, m.referee.Rules.Players())
 	for seat := range values {
 		values[seat] = value(seat)
 	}

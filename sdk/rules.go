@@ -49,7 +49,7 @@ func (r *Rules) UnmarshalText(text []byte) error {
 }
 
 // Pointy reports whether the game is Pointy Poker Dice rather than Dice Poker.
-func (r Rules) Pointy() bool { return hand.Rules(r).Pointy() }
+func (r Rules) Pointy() bool { return hand.Rules(r).Has(hand.Pointy) }
 
 // Players is the number of seats, 1 to 8.
 func (r Rules) Players() int { return hand.Rules(r).Players() }

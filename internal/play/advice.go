@@ -19,6 +19,12 @@ const NoHint = "There are no hints at this table: only games for one or two play
 // Solved reports whether perfect play is known, and with it hints and mistakes.
 func Solved(rules sdk.Rules) bool { return rules.Players() <= 2 }
 
+// ToBeat gives the best hand of the round so far, in a game where a turn has to beat it.
+func ToBeat(v sdk.View) (sdk.Hand, bool) {
+	target, ok := v.ToBeat()
+	return target, ok && hand.Rules(v.Rules).HasHandToBeat()
+}
+
 // A Choice is a hold, and what perfect play makes of it: in Dice Poker the
 // chance to take the round, in Pointy to win the match, and in solitaire the
 // turn's mean points.
@@ -58,7 +64,7 @@ func (m Mistake) Loss() float64 { return m.Best.Worth - m.Chosen.Worth }
 func (m Mistake) Text(faces Faces) string {
 	v := m.View
 	text := fmt.Sprintf("Round %d, roll %d, %s", v.Round, v.RollsUsed, faces.Dice(v.Dice[:]))
-	if target, ok := v.ToBeat(); ok && !v.Rules.Pointy() {
+	if target, ok := ToBeat(v); ok {
 		dice := target.Dice()
 		text += " against " + faces.Dice(dice[:])
 	}
@@ -113,7 +119,7 @@ func action(dice sdk.Dice, hold sdk.Hold, faces Faces) string {
 
 // Figure prints the worth of a [Choice], or a difference of two.
 func Figure(rules sdk.Rules, value float64) string {
-	if rules.Players() == 1 {
+	if hand.Rules(rules).Aim() == hand.MostPoints {
 		return fmt.Sprintf("%.3f", value)
 	}
 	return text.Percent(value)
@@ -121,11 +127,5 @@ func Figure(rules sdk.Rules, value float64) string {
 
 // Aim says what such a figure measures.
 func Aim(rules sdk.Rules) string {
-	switch {
-	case rules.Players() == 1:
-		return "points on average"
-	case rules.Pointy():
-		return "to win the match"
-	}
-	return "to take the round"
+	return [...]string{hand.TakeRound: "to take the round", hand.WinMatch: "to win the match", hand.MostPoints: "points on average"}[hand.Rules(rules).Aim()]
 }

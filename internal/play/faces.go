@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -62,7 +63,7 @@ func (f *Faces) Set(text string) error {
 // HandName names a hand in words, with its points in Pointy.
 func HandName(rules sdk.Rules, h sdk.Hand) string {
 	name := strings.ReplaceAll(h.Category().String(), "-", " ")
-	if rules.Pointy() {
+	if hand.Rules(rules).HasPoints() {
 		name += ", " + text.Plural(h.Points(), "point")
 	}
 	return name

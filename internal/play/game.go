@@ -24,8 +24,8 @@ type Bot func(context.Context, sdk.View) (sdk.Hold, error)
 
 // A Fault is a bot's own failure to answer.
 type Fault struct {
-	Reason string // such as "panic" or "timeout"
-	Detail string // may hold the bot's own output
+	Reason string `json:"reason"` // such as "panic" or "timeout"
+	Detail string `json:"detail"` // may hold the bot's own output
 }
 
 func (f *Fault) Error() string { return f.Reason + ": " + f.Detail }
@@ -51,7 +51,7 @@ type Game struct {
 	reasons map[place]string
 }
 
-// A place is one step of the match's record.
+// A place says which hold of a match is meant.
 type place struct{ round, seat, rollsUsed int }
 
 // Seat gives the rules for a table of this many players.
@@ -59,7 +59,7 @@ func Seat(rules sdk.Rules, players int) (sdk.Rules, error) {
 	switch {
 	case players > hand.MaxPlayers:
 		return rules, fmt.Errorf("a table seats %d players at most, not %d", hand.MaxPlayers, players)
-	case players == 1 && !rules.Pointy():
+	case players == 1 && hand.Rules(rules).HasHandToBeat():
 		return rules, errors.New("one player alone needs the rules pointy: Dice Poker is for two or more")
 	}
 	sized, err := hand.Rules(rules).WithPlayers(players)
@@ -78,7 +78,7 @@ func New(rules sdk.Rules, seed string, players []Player) (*Game, error) {
 		seed = rand.Text()
 	}
 	g := &Game{players: slices.Clone(players), faults: map[int]*Fault{}, reasons: map[place]string{}}
-	if rules.Pointy() {
+	if !hand.Rules(rules).HasHandToBeat() {
 		g.rollForOrder(seed)
 	}
 	if g.match, err = referee.New(referee.Deal{Rules: rules, Seed: seed}); err != nil {

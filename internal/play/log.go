@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
@@ -141,7 +142,7 @@ func (g *Game) StatusAt(round int) string {
 func (g *Game) status(round int, scores []int, pot int) string {
 	rules := g.match.Rules()
 	status := RoundName(rules, round)
-	if !rules.Pointy() {
+	if rules.Wins() > 0 {
 		status += fmt.Sprintf(", first to %d", rules.Wins())
 	}
 	status += ": " + byName(g.Names(), "%d", scores)
@@ -154,7 +155,7 @@ func (g *Game) status(round int, scores []int, pot int) string {
 // RoundName names a round, counted from 1.
 func RoundName(rules sdk.Rules, round int) string {
 	switch {
-	case !rules.Pointy():
+	case rules.Rounds() == 0:
 		return fmt.Sprintf("Round %d", round)
 	case round > rules.Rounds():
 		return "Roll-off"
@@ -173,7 +174,7 @@ func Outcome(m *referee.Match, round int, names []string) string {
 		return "The highest dice are equal, and roll again."
 	case r.RollOff:
 		return names[r.Winner] + " won the roll-off."
-	case m.Rules().Pointy():
+	case hand.Rules(m.Rules()).HasPoints():
 		return "Points: " + byName(names, "%d", r.Scores) + "."
 	case r.Winner == referee.Nobody:
 		return "A draw: nobody scored."

@@ -134,7 +134,7 @@ func (b *scoreboard) standing(c botSums) (s StandingRow, perSet elo.Mean) {
 	if b.rules.Ante() > 0 {
 		s.Chips = &c.chips
 	}
-	if b.rules.Pointy() {
+	if b.rules.HasPoints() {
 		// Rounds vary most if each scores all or nothing, in a whole set alike.
 		seats, rounds := float64(b.rules.Players()), float64(b.rules.Rounds())
 		deviation := seats * roundPoints / 2

@@ -119,7 +119,7 @@ func TestPositionsCouldHappen(t *testing.T) {
 			ok := v.Own().Rolls+v.RollsLeft == allowed && v.Round >= 1 && v.Seed < 1<<53
 			for seat, s := range v.Seats {
 				ok = ok && s.Rolls <= allowed && (seat <= int(v.Seat) || s.Rolls == 0)
-				if rules.Pointy() {
+				if rules.HasPoints() {
 					ok = ok && int(v.Round) <= rules.Rounds() && s.Score <= 10*(v.Round-1)
 				} else {
 					ok = ok && int(s.Score) < rules.Wins() && s.Score < v.Round

@@ -97,16 +97,16 @@ func Coach(ctx context.Context, host *tournament.Host, arg string, o Options) (R
 	}
 	defer p.bot.Close()
 	r := Report{Bot: p.name, Version: p.version, Rules: o.Rules.String(), Measure: measureOf(o.Rules)}
-	book := newNotebook(o.Rules)
+	log := newMistakeLog(o.Rules)
 
 	var inexact notExact
 	switch answers, err := p.survey(ctx, o.MaxTime); {
 	case err == nil:
 		r.Exact, r.Positions = true, answers.positions
-		r.compute(answers.policy(), book)
+		r.compute(answers.policy(), log)
 	case errors.As(err, &inexact):
 		r.Why, r.Seed = string(inexact), cmp.Or(o.Seed, tournament.NewSeed())
-		if err := r.estimate(ctx, p, o, book); err != nil {
+		if err := r.estimate(ctx, p, o, log); err != nil {
 			return Report{}, err
 		}
 	default:
@@ -117,19 +117,19 @@ func Coach(ctx context.Context, host *tournament.Host, arg string, o Options) (R
 	if t := r.Solitaire; t != nil {
 		t.Reference = solver.Evaluate(o.Rules, []solver.Policy{referencePolicy(o.Rules)}, nil)[0]
 		t.Optimal = solver.For(o.Rules).Start()
-		r.Mistakes = book.mistakes(t.Optimal - t.Mean)
+		r.Mistakes = log.mistakes(t.Optimal - t.Mean)
 	} else {
-		r.Mistakes = book.mistakes(-r.VsOptimal.Elo)
+		r.Mistakes = log.mistakes(-r.VsOptimal.Elo)
 	}
 	return r, nil
 }
 
 // compute fills in the exact results of a policy. Its mistakes are weighed by
 // how often they come up against perfect play.
-func (r *Report) compute(policy solver.Policy, book *notebook) {
-	rules := book.rules
+func (r *Report) compute(policy solver.Policy, log *mistakeLog) {
+	rules := log.rules
 	if rules.Players() == 1 {
-		mean := solver.Evaluate(rules, []solver.Policy{policy}, book.visit(0, policy))[0]
+		mean := solver.Evaluate(rules, []solver.Policy{policy}, log.visit(0, policy))[0]
 		r.Solitaire = &Totals{Mean: mean, Low: mean, High: mean}
 		return
 	}
@@ -139,7 +139,7 @@ func (r *Report) compute(policy solver.Policy, book *notebook) {
 			solver.Evaluate(rules, []solver.Policy{rival, policy}, second)[1], 0, 0)
 	}
 	r.VsReference = score(referencePolicy(rules), nil, nil)
-	r.VsOptimal = score(solver.For(rules).Policy(), book.visit(0, policy), book.visit(1, policy))
+	r.VsOptimal = score(solver.For(rules).Policy(), log.visit(0, policy), log.visit(1, policy))
 }
 
 // newScore gives a score whose interval reaches a margin either way. No rate is

@@ -144,10 +144,10 @@ func TestVaryingBotsAreEstimated(t *testing.T) {
 func TestEstimatesMeetExactValues(t *testing.T) {
 	for _, name := range []string{"standard", "roll-limit,wins=2", "pointy", "pointy,players=1"} {
 		o, exact := patient(name), coached(t, "largest-group", name)
-		p, book := must(enrol(t.Context(), patientHost(), "largest-group", o.Rules)), newNotebook(o.Rules)
+		p, log := must(enrol(t.Context(), patientHost(), "largest-group", o.Rules)), newMistakeLog(o.Rules)
 		defer p.bot.Close()
 		r := Report{Seed: o.Seed}
-		if err := r.estimate(t.Context(), p, o, book); err != nil {
+		if err := r.estimate(t.Context(), p, o, log); err != nil {
 			t.Fatal(err)
 		}
 		// The whole width of a 95% interval is four standard errors.
@@ -157,9 +157,9 @@ func TestEstimatesMeetExactValues(t *testing.T) {
 			near(t, name+" against reference", r.VsReference.Elo, exact.VsReference.Elo, r.VsReference.EloHigh-r.VsReference.EloLow)
 			near(t, name+" against optimal", r.VsOptimal.Elo, exact.VsOptimal.Elo, r.VsOptimal.EloHigh-r.VsOptimal.EloLow)
 		}
-		want, mistakes := exact.Mistakes[0], book.mistakes(0)
+		want, mistakes := exact.Mistakes[0], log.mistakes(0)
 		got := mistakes[slices.IndexFunc(mistakes, func(m Mistake) bool { return m.Kind == want.Kind })]
-		near(t, name+", "+want.Kind, got.Frequency, want.Frequency, 4*math.Sqrt(2*want.Frequency/float64(book.turns)))
+		near(t, name+", "+want.Kind, got.Frequency, want.Frequency, 4*math.Sqrt(2*want.Frequency/float64(log.turns)))
 	}
 }
 
@@ -181,7 +181,7 @@ func TestKinds(t *testing.T) {
 			}
 			return k
 		}
-		s := slip{rolls: 1, hand: must(hand.ParseDice(c.dice)), keep: keep(c.keep), best: keep(c.best)}
+		s := wrongHold{rolls: 1, hand: must(hand.ParseDice(c.dice)), keep: keep(c.keep), best: keep(c.best)}
 		if got := s.kind(must(hand.ParseRules(c.rules))); got != "first roll, "+c.want {
 			t.Errorf("%s keeping %s: %q", c.dice, c.keep, got)
 		}

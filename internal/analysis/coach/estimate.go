@@ -23,7 +23,7 @@ const (
 // A series is the pupil's matches at one table. The pupil is its first bot.
 type series struct {
 	bots []*process.Bot
-	book *notebook // nil where mistakes are not noted
+	log  *mistakeLog // nil where mistakes are not noted
 
 	sets int64
 	// A match's luck is its result less what its holds deserve. Its mean is zero.
@@ -33,9 +33,9 @@ type series struct {
 }
 
 // estimate fills in the results of played matches.
-func (r *Report) estimate(ctx context.Context, p *pupil, o Options, book *notebook) error {
+func (r *Report) estimate(ctx context.Context, p *pupil, o Options, log *mistakeLog) error {
 	players := int64(o.Rules.Players())
-	all := []*series{{bots: []*process.Bot{p.bot}, book: book}}
+	all := []*series{{bots: []*process.Bot{p.bot}, log: log}}
 	if players == 2 {
 		all = append(all, &series{bots: []*process.Bot{p.bot}})
 		for i, name := range []string{perfect, builtin.Anchor} {
@@ -66,7 +66,7 @@ func (r *Report) estimate(ctx context.Context, p *pupil, o Options, book *notebo
 	}
 
 	r.Matches = all[0].sets * players * int64(len(all))
-	book.scale(1 / float64(book.turns))
+	log.scale(1 / float64(log.turns))
 	if players == 1 {
 		seats, margin := all[0].adjusted(1, 25*float64(o.Rules.Rounds()))
 		r.Solitaire = &Totals{Mean: seats[0], Low: max(seats[0]-margin, 0), High: seats[0] + margin}
@@ -124,17 +124,17 @@ func (s *series) judge(game *match.Referee, dice *match.Dice, played batch.Playe
 		case v.Seat != seat:
 			deserved += solved.Loss(v, move)
 		default:
-			if deserved -= solved.Loss(v, move); s.book != nil {
-				s.book.note(v, move, 1)
+			if deserved -= solved.Loss(v, move); s.log != nil {
+				s.log.note(v, move, 1)
 			}
 		}
 	})
-	if s.book != nil {
+	if s.log != nil {
 		turns := int(end.Round)
 		if game.RollOff(end.Round) {
 			turns = game.Rules.Rounds()
 		}
-		s.book.turns += turns
+		s.log.turns += turns
 	}
 	if len(s.bots) == 1 {
 		result = float64(end.Seats[0].Score)

@@ -10,8 +10,8 @@ import (
 
 var numberWords = [...]string{"no", "one", "two", "three", "four", "five"}
 
-// kind words a slip so that slips with one cure read alike.
-func (s slip) kind(rules hand.Rules) string {
+// kind words a wrong hold so that wrong holds with one remedy read alike.
+func (s wrongHold) kind(rules hand.Rules) string {
 	switch {
 	case s.standing == ahead && s.best < hand.Count:
 		return "already ahead in the last seat: you roll on, best is to stand"
@@ -94,7 +94,7 @@ func describeGroups(rules hand.Rules, has, kept [7]int) []string {
 		switch low, high := kept[pairs[0]] == 2, kept[pairs[1]] == 2; {
 		case low && high:
 			return []string{"both pairs"}
-		case (low || high) && rules.Pointy():
+		case (low || high) && rules.HasPoints():
 			return []string{"one of the pairs"}
 		case low:
 			return []string{"the lower pair"}

@@ -47,51 +47,51 @@ const (
 	ahead
 )
 
-// A slip is a wrong hold, less the details of the rival's hand and the score.
-type slip struct {
+// A wrongHold is a wrong hold, less the details of the rival's hand and the score.
+type wrongHold struct {
 	standing    standing
 	rolls, hand uint8
 	keep, best  hand.Keep
 }
 
-// An entry sums up the occurrences of one kind.
-type entry struct {
+// A kindTotal sums up the occurrences of one kind.
+type kindTotal struct {
 	kind            string
 	frequency, cost float64
 
 	example     view.View
-	slip        slip
+	wrongHold   wrongHold
 	loss, worst float64 // the example's loss, and that times its weight
 }
 
-// A notebook collects a bot's mistakes by kind.
-type notebook struct {
+// A mistakeLog collects a bot's mistakes by kind.
+type mistakeLog struct {
 	rules  hand.Rules
 	solver *solver.Solver
 	turns  int // played, if the mistakes are from matches
 
-	bySlip  map[slip]*entry
-	byKind  map[string]*entry
-	entries []*entry
+	byHold map[wrongHold]*kindTotal
+	byKind map[string]*kindTotal
+	totals []*kindTotal
 }
 
-func newNotebook(rules hand.Rules) *notebook {
-	return &notebook{rules: rules, solver: solver.For(rules), bySlip: map[slip]*entry{}, byKind: map[string]*entry{}}
+func newMistakeLog(rules hand.Rules) *mistakeLog {
+	return &mistakeLog{rules: rules, solver: solver.For(rules), byHold: map[wrongHold]*kindTotal{}, byKind: map[string]*kindTotal{}}
 }
 
 // visit notes the mistakes of a policy in one seat of an evaluation.
-func (n *notebook) visit(seat uint8, policy solver.Policy) solver.Visit {
+func (l *mistakeLog) visit(seat uint8, policy solver.Policy) solver.Visit {
 	var turn solver.Turn
 	return func(t solver.Turn, course *solver.Course, share float64) {
 		if turn = t; t.View.Seat != seat || share < rare {
 			return
 		}
-		share /= float64(n.rules.Players())
+		share /= float64(l.rules.Players())
 		for rolls := 1; rolls < turn.Limit; rolls++ {
 			for h, chance := range &course.Asked[rolls] {
 				if chance > 0 {
 					v := turn.At(rolls, uint8(h))
-					n.note(v, policy.Hold(v), share*chance)
+					l.note(v, policy.Hold(v), share*chance)
 				}
 			}
 		}
@@ -99,62 +99,62 @@ func (n *notebook) visit(seat uint8, policy solver.Policy) solver.Visit {
 }
 
 // note records a hold that comes up with some weight, if it is a mistake.
-func (n *notebook) note(v *view.View, hold uint8, weight float64) {
-	own, best := v.Own(), n.solver.Best(v)
-	s := slip{rolls: own.Rolls, hand: own.Hand, keep: hand.Kept[own.Hand][hold], best: hand.Kept[own.Hand][best]}
+func (l *mistakeLog) note(v *view.View, hold uint8, weight float64) {
+	own, best := v.Own(), l.solver.Best(v)
+	s := wrongHold{rolls: own.Rolls, hand: own.Hand, keep: hand.Kept[own.Hand][hold], best: hand.Kept[own.Hand][best]}
 	if s.keep == s.best {
 		return
 	}
-	loss := n.solver.Worth(v, best) - n.solver.Worth(v, hold)
+	loss := l.solver.Worth(v, best) - l.solver.Worth(v, hold)
 	if loss < slight {
 		return
 	}
-	if strength := &n.rules.Ranking().Strength; v.Seat > 0 && !n.rules.Pointy() {
+	if strength := &l.rules.Ranking().Strength; v.Seat > 0 && l.rules.HasHandToBeat() {
 		rival := v.Seats[0]
 		s.standing = standing(int(level) + cmp.Compare(strength[own.Rolls][own.Hand], strength[rival.Rolls][rival.Hand]))
 	}
-	e := n.entryFor(s)
+	e := l.totalFor(s)
 	e.frequency += weight
 	e.cost += weight * loss
 	if weight*loss > e.worst {
-		e.example, e.slip, e.loss, e.worst = *v, s, loss, weight*loss
+		e.example, e.wrongHold, e.loss, e.worst = *v, s, loss, weight*loss
 	}
 }
 
-func (n *notebook) entryFor(s slip) *entry {
-	if e := n.bySlip[s]; e != nil {
+func (l *mistakeLog) totalFor(s wrongHold) *kindTotal {
+	if e := l.byHold[s]; e != nil {
 		return e
 	}
-	kind := s.kind(n.rules)
-	if n.byKind[kind] == nil {
-		n.byKind[kind] = &entry{kind: kind}
-		n.entries = append(n.entries, n.byKind[kind])
+	kind := s.kind(l.rules)
+	if l.byKind[kind] == nil {
+		l.byKind[kind] = &kindTotal{kind: kind}
+		l.totals = append(l.totals, l.byKind[kind])
 	}
-	n.bySlip[s] = n.byKind[kind]
-	return n.byKind[kind]
+	l.byHold[s] = l.byKind[kind]
+	return l.byKind[kind]
 }
 
 // scale multiplies every weight so far.
-func (n *notebook) scale(by float64) {
-	for _, e := range n.entries {
+func (l *mistakeLog) scale(by float64) {
+	for _, e := range l.totals {
 		e.frequency, e.cost = by*e.frequency, by*e.cost
 	}
 }
 
 // mistakes ranks the kinds, and shares out among them a gap to perfect play.
-func (n *notebook) mistakes(gap float64) []Mistake {
-	slices.SortStableFunc(n.entries, func(a, b *entry) int { return cmp.Compare(b.cost, a.cost) })
+func (l *mistakeLog) mistakes(gap float64) []Mistake {
+	slices.SortStableFunc(l.totals, func(a, b *kindTotal) int { return cmp.Compare(b.cost, a.cost) })
 	var total float64
-	for _, e := range n.entries {
+	for _, e := range l.totals {
 		total += e.cost
 	}
-	mistakes := make([]Mistake, len(n.entries))
-	for i, e := range n.entries {
+	mistakes := make([]Mistake, len(l.totals))
+	for i, e := range l.totals {
 		m := Mistake{
 			Kind: e.kind, Frequency: e.frequency, MeanLoss: e.cost / e.frequency, Share: e.cost / total,
-			Position: positionOf(n.rules, &e.example), Keep: e.slip.keep.Faces(), Best: e.slip.best.Faces(), Loss: e.loss,
+			Position: positionOf(l.rules, &e.example), Keep: e.wrongHold.keep.Faces(), Best: e.wrongHold.best.Faces(), Loss: e.loss,
 		}
-		if part := new(m.Share * max(gap, 0)); n.rules.Players() == 1 {
+		if part := new(m.Share * max(gap, 0)); l.rules.Players() == 1 {
 			m.Points = part
 		} else {
 			m.Elo = part

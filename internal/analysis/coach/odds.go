@@ -75,14 +75,14 @@ func OddsOf(ctx context.Context, host *tournament.Host, arg string, rules hand.R
 	}
 	o.listHands(rules, final)
 
-	if rules.Pointy() {
+	if rules.HasPoints() {
 		o.MeanPoints, o.BestMeanPoints = new(0.0), new(solver.MostPoints(rules))
 		for _, h := range o.Hands {
 			*o.MeanPoints += h.Final * float64(*h.Points)
 		}
 	}
 	if rules.Players() == 2 {
-		if o.PerfectFirstSeat = (&FirstSeat{Match: solver.For(rules).Start()}); !rules.Pointy() {
+		if o.PerfectFirstSeat = (&FirstSeat{Match: solver.For(rules).Start()}); rules.Aim() == hand.TakeRound {
 			o.PerfectFirstSeat.Round = new(solver.For(rules).StartWorth())
 		}
 	}
@@ -142,7 +142,7 @@ func (o *Odds) listHands(rules hand.Rules, final [hand.CategoryCount]float64) {
 	slices.SortFunc(order, func(a, b hand.Category) int { return cmp.Or(cmp.Compare(points[b], points[a]), cmp.Compare(b, a)) })
 	for _, c := range order {
 		h := HandOdds{Hand: c.String(), Ways: ways[c], OneRoll: float64(ways[c]) / Ways, Final: final[c]}
-		if rules.Pointy() {
+		if rules.HasPoints() {
 			h.Points = &points[c]
 		}
 		o.Hands, o.OneRollWays[h.Hand], o.Final[h.Hand] = append(o.Hands, h), h.Ways, h.Final

@@ -23,13 +23,7 @@ const (
 )
 
 func measureOf(rules hand.Rules) Measure {
-	switch {
-	case !rules.Pointy():
-		return RoundChance
-	case rules.Players() == 2:
-		return MatchChance
-	}
-	return TurnPoints
+	return [...]Measure{hand.TakeRound: RoundChance, hand.WinMatch: MatchChance, hand.MostPoints: TurnPoints}[rules.Aim()]
 }
 
 // A Position is a decision as a person would state it. Only Dice is needed: a
@@ -165,7 +159,7 @@ func (p *Position) settleRolls(rules hand.Rules) error {
 
 func (p *Position) settleScore(rules hand.Rules) error {
 	highest := max(p.Score, p.RivalScore)
-	if !rules.Pointy() {
+	if rules.Wins() > 0 {
 		if p.Round = cmp.Or(p.Round, p.Score+p.RivalScore*(rules.Players()-1)+1); highest >= rules.Wins() {
 			return usage.Errorf("at a score of %d the match is over: under %v it takes %d to win", highest, rules, rules.Wins())
 		}

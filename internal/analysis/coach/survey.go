@@ -24,13 +24,14 @@ type notExact string
 
 func (n notExact) Error() string { return string(n) }
 
-// A sheet is a bot's holds in one turn, by rolls used less one.
-type sheet [hand.MaxRolls - 1][hand.Count]uint8
+// A turnHolds is a bot's holds in one turn, by rolls used less one.
+type turnHolds [hand.MaxRolls - 1][hand.Count]uint8
 
 // answers are a bot's whole policy.
 type answers struct {
-	// sheets are by the first seat's ending. The zero ending has the first seat's own.
-	sheets    [hand.MaxRolls + 1][hand.Count]sheet
+	// turns are by the rolls and the hand on which the first seat ended. The first
+	// seat's own turn is at [0][0].
+	turns     [hand.MaxRolls + 1][hand.Count]turnHolds
 	positions int
 }
 
@@ -43,14 +44,14 @@ func rivalEnding(v *view.View) solver.Ending {
 
 func (a *answers) at(v *view.View) *uint8 {
 	rival, own := rivalEnding(v), v.Own()
-	return &a.sheets[rival.Rolls][rival.Hand][own.Rolls-1][own.Hand]
+	return &a.turns[rival.Rolls][rival.Hand][own.Rolls-1][own.Hand]
 }
 
 func (a *answers) policy() solver.Policy {
 	var plans [hand.MaxRolls + 1][hand.Count]int
-	numbers := map[sheet]int{}
-	for rolls := range a.sheets {
-		for h, s := range &a.sheets[rolls] {
+	numbers := map[turnHolds]int{}
+	for rolls := range a.turns {
+		for h, s := range &a.turns[rolls] {
 			if _, ok := numbers[s]; !ok {
 				numbers[s] = len(numbers)
 			}
@@ -75,7 +76,7 @@ func turnsBySeat(rules hand.Rules) [][]solver.Turn {
 	for rolls := uint8(1); rolls <= hand.MaxRolls; rolls++ {
 		for h := range uint8(hand.Count) {
 			// In Pointy the score can make a perfect player stand on anything.
-			met := rules.Pointy() || reference.Ends[rolls][h]+optimal.Ends[rolls][h] > 0
+			met := rules.HasPoints() || reference.Ends[rolls][h]+optimal.Ends[rolls][h] > 0
 			if reply := opening.Reply(rules, solver.Ending{Hand: h, Rolls: rolls}); met && reply.Limit > 1 {
 				replies = append(replies, reply)
 			}
@@ -112,8 +113,8 @@ func (p position) view(random *rand.Rand) view.View {
 // newRandom gives the same draws every time, so that a bot always gets the same questions.
 func newRandom() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
-// A surveyor asks many views, and gives up once they would take too long.
-type surveyor struct {
+// A survey asks a bot many views, and gives up once they would take too long.
+type survey struct {
 	*pupil
 	random *rand.Rand
 
@@ -125,7 +126,7 @@ type surveyor struct {
 // survey asks the bot about every position. The error is a notExact if its
 // answers vary or come too slowly.
 func (p *pupil) survey(ctx context.Context, allowed time.Duration) (*answers, error) {
-	s, a := surveyor{pupil: p, random: newRandom(), allowed: allowed}, new(answers)
+	s, a := survey{pupil: p, random: newRandom(), allowed: allowed}, new(answers)
 	var seats [][]position
 	for _, turns := range turnsBySeat(p.rules) {
 		seats = append(seats, positionsOf(turns))
@@ -154,7 +155,7 @@ func (p *pupil) survey(ctx context.Context, allowed time.Duration) (*answers, er
 }
 
 // each asks so many views, in batches that grow while the bot keeps pace. It stops at the first error.
-func (s *surveyor) each(ctx context.Context, count int, nth func(int) view.View, answered func(*view.View, uint8) error) error {
+func (s *survey) each(ctx context.Context, count int, nth func(int) view.View, answered func(*view.View, uint8) error) error {
 	var views []view.View
 	for first := 0; first < count; first += len(views) {
 		views = views[:0]
@@ -180,7 +181,7 @@ func (s *surveyor) each(ctx context.Context, count int, nth func(int) view.View,
 }
 
 // checkPace gives up on a bot that is too slow, and tells the user of a long wait.
-func (s *surveyor) checkPace() error {
+func (s *survey) checkPace() error {
 	needed := time.Duration(float64(s.spent) * float64(s.total) / float64(s.asked))
 	switch {
 	case s.spent < s.allowed/20 || s.asked == s.total:
@@ -196,7 +197,7 @@ func (s *surveyor) checkPace() error {
 }
 
 // later moves a view to some round and score of a match, with a bias to the extremes.
-func (s *surveyor) later(v view.View) view.View {
+func (s *survey) later(v view.View) view.View {
 	seats, random := v.Seats[:s.rules.Players()], s.random
 	if wins := s.rules.Wins(); wins > 0 {
 		v.Round = uint16(1 + random.IntN(2)*int(3*random.ExpFloat64())) // draws
@@ -222,7 +223,7 @@ func (s *surveyor) later(v view.View) view.View {
 }
 
 // compare gives a notExact that names the cause, if a later view got another hold than the first.
-func (s *surveyor) compare(ctx context.Context, later *view.View, first, hold uint8) error {
+func (s *survey) compare(ctx context.Context, later *view.View, first, hold uint8) error {
 	kept := &hand.Kept[later.Own().Hand]
 	if kept[first] == kept[hold] {
 		return nil

@@ -16,7 +16,7 @@ import (
 
 // inProcess is Duel.Play without the subprocesses. A nil bot forfeits.
 func inProcess(rules hand.Rules, seed string, pair [2]sdk.Bot) func(int64, []Set, int64) error {
-	game, dice, judge := match.NewReferee(rules), match.NewDice(seed, rules, nil), NewJudge(rules)
+	referee, dice, judge := match.NewReferee(rules), match.NewDice(seed, rules, nil), NewJudge(rules)
 	view := sdkview.Expand(rules, &view.View{})
 	var moves []byte
 	return func(first int64, sets []Set, _ int64) error {
@@ -24,9 +24,9 @@ func inProcess(rules hand.Rules, seed string, pair [2]sdk.Bot) func(int64, []Set
 			set := first + int64(i)
 			for seat := range uint8(2) {
 				moves = moves[:0]
-				for s := game.Start(); !s.Over(); {
+				for s := referee.Start(); !s.Over(); {
 					if !s.Asking() {
-						game.Begin(&s, dice.Draw(set, s.Round, s.Seat))
+						referee.Begin(&s, dice.Draw(set, s.Round, s.Seat))
 						continue
 					}
 					move := uint8(match.ForfeitMove)
@@ -36,7 +36,7 @@ func inProcess(rules hand.Rules, seed string, pair [2]sdk.Bot) func(int64, []Set
 						move = hand.Mask((*[5]bool)(&hold))
 					}
 					moves = append(moves, move)
-					game.Move(&s, move)
+					referee.Move(&s, move)
 				}
 				judge.Add(&sets[i], dice, set, moves, seat)
 			}

@@ -12,8 +12,8 @@ import (
 // change. Rolls change it by nothing on average, so the start value less the
 // mistakes is the result with all its luck removed.
 type Judge struct {
-	game   *match.Referee
-	solver *solver.Solver
+	referee *match.Referee
+	solver  *solver.Solver
 }
 
 // NewJudge solves rules for one or two players.
@@ -23,7 +23,7 @@ func NewJudge(rules hand.Rules) Judge { return Judge{match.NewReferee(rules), so
 // seat 1 means that it was the second bot's match.
 func (j Judge) Add(to *Set, dice *match.Dice, set int64, moves []byte, seat uint8) {
 	var skill float64
-	end := j.game.Replay(dice, set, moves, func(s *match.State, move uint8) {
+	end := j.referee.Replay(dice, set, moves, func(s *match.State, move uint8) {
 		var loss float64
 		if move == match.ForfeitMove {
 			loss = j.solver.Value(&s.View)
@@ -36,7 +36,7 @@ func (j Judge) Add(to *Set, dice *match.Dice, set int64, moves []byte, seat uint
 		skill += loss
 	})
 	// The start values of a set's two matches cancel.
-	if j.game.Rules.Players() == 1 {
+	if j.referee.Rules.Players() == 1 {
 		to.Skill += skill
 		to.Lead += float64(end.Seats[0].Score) * (1 - 2*float64(seat))
 		return

@@ -12,17 +12,10 @@ import (
 
 const standard = "standard"
 
-type game string
-
-const (
-	dicePoker game = "Dice Poker"
-	pointy    game = "Pointy"
-)
-
 // A word names an option or sets a number.
 type word struct {
 	name   string
-	only   game // empty if it applies to both
+	only   *scoring // nil if it applies to every game
 	option Option
 
 	number       func(*Rules) *uint16
@@ -146,20 +139,20 @@ func (w word) parse(value string, hasValue bool) (int, error) {
 // checkGame refuses the words that mean nothing in the chosen game.
 func (r Rules) checkGame(given map[string]int) error {
 	for _, w := range words {
-		if _, ok := given[w.name]; !ok {
+		if _, ok := given[w.name]; !ok || w.only == nil || w.only == r.scoring() {
 			continue
 		}
 		switch {
-		case w.only == pointy && !r.Pointy():
+		case w.only == pointy:
 			return fmt.Errorf(`rule %q means nothing in Dice Poker; add "pointy", or did you mean "wins"?`, w.name)
-		case w.only == dicePoker && r.Pointy() && w.number != nil:
+		case w.number != nil:
 			return fmt.Errorf(`rule %q means nothing in Pointy; did you mean "rounds"?`, w.name)
-		case w.only == dicePoker && r.Pointy():
+		default:
 			return fmt.Errorf("rule %q means nothing in Pointy, where only a hand's points count", w.name)
 		}
 	}
 	switch {
-	case r.Players() == 1 && !r.Pointy():
+	case r.Players() == 1 && r.HasHandToBeat():
 		return errors.New(`rule "players=1" needs "pointy": Dice Poker is for 2 to 8 players`)
 	case r.Players() == 1 && r.ante > 0:
 		return errors.New(`rule "ante" needs two players or more`)

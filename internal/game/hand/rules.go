@@ -37,31 +37,12 @@ const (
 // Has reports whether an option is in force.
 func (r Rules) Has(o Option) bool { return r.options&o != 0 }
 
-// Pointy reports whether the game is Pointy Poker Dice.
-func (r Rules) Pointy() bool { return r.Has(Pointy) }
-
 // Players is the number of seats.
 func (r Rules) Players() int {
 	if r.players == 0 {
 		return defaultPlayers
 	}
 	return int(r.players)
-}
-
-// Wins is the number of rounds that win a match of Dice Poker, and 0 in Pointy.
-func (r Rules) Wins() int {
-	if r.Pointy() {
-		return 0
-	}
-	return cmp.Or(int(r.wins), defaultWins)
-}
-
-// Rounds is the length of a match of Pointy, and 0 in Dice Poker.
-func (r Rules) Rounds() int {
-	if !r.Pointy() {
-		return 0
-	}
-	return cmp.Or(int(r.rounds), defaultRounds)
 }
 
 // Ante is what each player pays before each round, or 0.

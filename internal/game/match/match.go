@@ -125,7 +125,7 @@ func (r *Referee) pass(s *State) {
 		return
 	}
 	if r.rounds > 0 {
-		r.endPointyRound(s)
+		r.endRoundOfPoints(s)
 	} else if s.Taker = only(r.bestHands(s)); s.Taker != Nobody {
 		taker := &s.Seats[s.Taker&7]
 		if taker.Score++; taker.Score == r.wins {
@@ -142,7 +142,7 @@ func (r *Referee) pass(s *State) {
 	s.Seat, s.limit = uint8(bits.TrailingZeros8(s.playing)), 0
 }
 
-func (r *Referee) endPointyRound(s *State) {
+func (r *Referee) endRoundOfPoints(s *State) {
 	if r.RollOff(s.Round) {
 		s.Taker, s.playing = Nobody, s.leaders(func(seat view.Seat) int { return int(seat.Hand) })
 	} else {

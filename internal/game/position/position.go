@@ -60,13 +60,13 @@ func EveryPairing(rules hand.Rules) iter.Seq[view.View] {
 // inMatch puts a hand in a match whose round, scores and rivals are random.
 func inMatch(rules hand.Rules, at moment, own uint8, random *rand.Rand) view.View {
 	v := view.View{Seed: random.Uint64() >> 11, Seat: at.seat, RollsLeft: at.rollsLeft, Round: 1 + uint16(random.IntN(2))}
-	if rules.Pointy() {
+	if rules.Rounds() > 0 {
 		v.Round = 1 + uint16(random.IntN(rules.Rounds()))
 	}
 	limited, allowed := rules.Has(hand.RollLimit), at.rollsUsed+at.rollsLeft
 	for seat := range uint8(rules.Players()) {
 		s := &v.Seats[seat]
-		if rules.Pointy() {
+		if rules.HasPoints() {
 			for range v.Round - 1 {
 				s.Score += uint16(rules.Ranking().Points[random.IntN(hand.Count)])
 			}

@@ -65,12 +65,12 @@ func Evaluate(rules hand.Rules, seats []Policy, visit Visit) []float64 {
 		visit = func(Turn, *Course, float64) {}
 	}
 	switch {
-	case len(seats) != rules.Players() || rules.Pointy() && len(seats) > 2:
+	case len(seats) != rules.Players() || rules.HasPoints() && len(seats) > 2:
 		panic("solver: cannot evaluate these seats under " + rules.String())
-	case !rules.Pointy():
+	case rules.HasHandToBeat():
 		return firstTo(rules.Wins(), takeRound(rules, seats, visit))
 	case len(seats) == 2:
-		chance := evaluateRace(rules, seats, visit)
+		chance := evaluatePointy(rules, seats, visit)
 		return []float64{chance, 1 - chance}
 	}
 	course := Opening().Follow(seats[0])
@@ -195,7 +195,8 @@ func firstTo(wins int, takes []float64) []float64 {
 	return chances
 }
 
-// shareOut adds to firstTo's count a rival who takes this share of the rivals' rounds.
+// shareOut counts one more rival, who takes this share of the rivals' rounds, into
+// the chances that n rounds leave every rival short of winning.
 func shareOut(short []float64, share float64, wins int) []float64 {
 	next := make([]float64, len(short)+wins-1)
 	taken := make([]float64, wins) // the chance that the rival has k of n rounds

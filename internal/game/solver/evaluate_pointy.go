@@ -8,14 +8,14 @@ import (
 // negligible is a chance so small that all such together stay within rounding error.
 const negligible = 1e-18
 
-// evaluateRace gives the first seat's chance in two-player Pointy. A policy may
+// evaluatePointy gives the first seat's chance in two-player Pointy. A policy may
 // heed the round and the lead, but not the scores that make it up.
-func evaluateRace(rules hand.Rules, seats []Policy, visit Visit) float64 {
+func evaluatePointy(rules hand.Rules, seats []Policy, visit Visit) float64 {
 	reach := maxPoints * rules.Rounds()
 	leads := make([]float64, 2*reach+1) // the chance of each, from -reach
 	leads[reach] = 1
 	for round := 1; round <= rules.Rounds(); round++ {
-		r := raceRound{rules: rules, seats: seats, visit: visit, plans: map[planKey]*plan{}}
+		r := pointyRound{rules: rules, seats: seats, visit: visit, plans: map[planKey]*plan{}}
 		after := make([]float64, len(leads))
 		for i, chance := range leads {
 			if chance < negligible {
@@ -34,8 +34,8 @@ func evaluateRace(rules hand.Rules, seats []Policy, visit Visit) float64 {
 	return chance
 }
 
-// A raceRound remembers how the turns of one round go.
-type raceRound struct {
+// A pointyRound remembers how the turns of one round go.
+type pointyRound struct {
 	rules hand.Rules
 	seats []Policy
 	visit Visit
@@ -55,8 +55,9 @@ type reply struct {
 	points int
 }
 
-// play adds a round that has this chance to swings, which starts at a swing of -maxPoints.
-func (r *raceRound) play(first Turn, chance float64, swings []float64) {
+// play adds a round that has this chance to swings: the chance of each change in
+// the first seat's lead, from -maxPoints up.
+func (r *pointyRound) play(first Turn, chance float64, swings []float64) {
 	rounds, points := float64(r.rules.Rounds()), &r.rules.Ranking().Points
 	course := r.plan(&first).course
 	r.visit(first, course, chance/rounds)
@@ -77,7 +78,7 @@ func (r *raceRound) play(first Turn, chance float64, swings []float64) {
 	}
 }
 
-func (r *raceRound) plan(t *Turn) *plan {
+func (r *pointyRound) plan(t *Turn) *plan {
 	policy := r.seats[t.View.Seat]
 	key := planKey{seat: int(t.View.Seat), limit: t.Limit}
 	if policy.Plan != nil && t.Limit > 1 {

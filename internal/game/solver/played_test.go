@@ -37,14 +37,14 @@ func checkShare(t *testing.T, what string, count, n int, want float64) {
 
 // play steps the referee's core through matches, and shows it every decision and every end.
 func play(rules hand.Rules, names []string, decided func(*view.View, uint8), ended func(*match.State)) {
-	game, dice, seats := match.NewReferee(rules), match.NewDice("played", rules, names), policies(rules, names...)
+	referee, dice, seats := match.NewReferee(rules), match.NewDice("played", rules, names), policies(rules, names...)
 	var s match.State
 	for set := range int64(matches) {
-		for s = game.Start(); !s.Over(); {
-			for game.Begin(&s, dice.Draw(set, s.Round, s.Seat)); s.Asking(); {
+		for s = referee.Start(); !s.Over(); {
+			for referee.Begin(&s, dice.Draw(set, s.Round, s.Seat)); s.Asking(); {
 				hold := seats[s.Seat].Hold(&s.View)
 				decided(&s.View, hold)
-				game.Hold(&s, hold)
+				referee.Hold(&s, hold)
 			}
 		}
 		ended(&s)

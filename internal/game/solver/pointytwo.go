@@ -8,11 +8,11 @@ import (
 // maxPoints is the most that a turn of Pointy earns.
 const maxPoints = 10
 
-// A race is two-player Pointy, played for the win.
+// pointyForTwo solves two-player Pointy, played for the win.
 //
 // A situation is the rounds to come after this one, the first seat's lead, and
 // a mover. The lead includes the first seat's hand once it has played.
-type race struct {
+type pointyForTwo struct {
 	rules  hand.Rules
 	points *[256]uint8
 	rounds int
@@ -24,42 +24,42 @@ type race struct {
 // The second seat as a mover is its roll limit.
 const firstMover = 0
 
-func newRace(rules hand.Rules, shelf *shelf) *race {
-	r := &race{rules: rules, points: &rules.Ranking().Points, rounds: rules.Rounds()}
-	r.reach = maxPoints*r.rounds + 1
-	r.chance = make([]float64, r.rounds*(2*r.reach+1)*limitSlots)
-	*shelf = newShelf(len(r.chance))
+func newPointyForTwo(rules hand.Rules, tables *tables) *pointyForTwo {
+	p := &pointyForTwo{rules: rules, points: &rules.Ranking().Points, rounds: rules.Rounds()}
+	p.reach = maxPoints*p.rounds + 1
+	p.chance = make([]float64, p.rounds*(2*p.reach+1)*limitSlots)
+	*tables = newTables(len(p.chance))
 	var w worths
 	decided := new(w.choose()) // every hold is as good as another
-	for toCome := range r.rounds {
-		open, reached := maxPoints*(toCome+1), maxPoints*(r.rounds-toCome)
+	for toCome := range p.rounds {
+		open, reached := maxPoints*(toCome+1), maxPoints*(p.rounds-toCome)
 		for _, mover := range append(limits(rules), firstMover) {
-			for lead := -r.reach; lead <= r.reach; lead++ {
-				if s := r.at(toCome, lead, mover); -open <= lead && lead <= open {
-					if r.chance[s] = r.goal(s).solve(&w); -reached <= lead && lead <= reached {
-						shelf.stock(s, &w)
+			for lead := -p.reach; lead <= p.reach; lead++ {
+				if s := p.at(toCome, lead, mover); -open <= lead && lead <= open {
+					if p.chance[s] = p.goal(s).solve(&w); -reached <= lead && lead <= reached {
+						tables.store(s, &w)
 					}
 				} else {
-					shelf.choices[s].Store(decided)
+					tables.choices[s].Store(decided)
 					if (lead > 0) == (mover == firstMover) {
-						r.chance[s] = 1
+						p.chance[s] = 1
 					}
 				}
 			}
 		}
 	}
-	return r
+	return p
 }
 
-func (r *race) at(toCome, lead, mover int) int {
-	return (toCome*(2*r.reach+1)+r.reach+min(max(lead, -r.reach), r.reach))*limitSlots + mover
+func (p *pointyForTwo) at(toCome, lead, mover int) int {
+	return (toCome*(2*p.reach+1)+p.reach+min(max(lead, -p.reach), p.reach))*limitSlots + mover
 }
 
 // afterRound is the first seat's chance between rounds. The roll-off is even.
-func (r *race) afterRound(toCome, lead int) float64 {
+func (p *pointyForTwo) afterRound(toCome, lead int) float64 {
 	switch {
 	case toCome > 0:
-		return r.chance[r.at(toCome-1, lead, firstMover)]
+		return p.chance[p.at(toCome-1, lead, firstMover)]
 	case lead > 0:
 		return 1
 	case lead < 0:
@@ -68,25 +68,25 @@ func (r *race) afterRound(toCome, lead int) float64 {
 	return 0.5
 }
 
-func (r *race) situation(v *view.View) int {
-	toCome := min(max(r.rounds-int(v.Round), 0), r.rounds-1)
+func (p *pointyForTwo) situation(v *view.View) int {
+	toCome := min(max(p.rounds-int(v.Round), 0), p.rounds-1)
 	lead := int(v.Seats[0].Score) - int(v.Seats[1].Score)
 	if v.Seat == 0 {
-		return r.at(toCome, lead, firstMover)
+		return p.at(toCome, lead, firstMover)
 	}
-	return r.at(toCome, lead+int(r.points[v.Seats[0].Shown()]), limitOf(r.rules, v))
+	return p.at(toCome, lead+int(p.points[v.Seats[0].Shown()]), limitOf(p.rules, v))
 }
 
-func (r *race) goal(situation int) goal {
+func (p *pointyForTwo) goal(situation int) goal {
 	mover, place := situation%limitSlots, situation/limitSlots
-	toCome, lead := place/(2*r.reach+1), place%(2*r.reach+1)-r.reach
+	toCome, lead := place/(2*p.reach+1), place%(2*p.reach+1)-p.reach
 	var payoffs [limitSlots][maxPoints + 1]float64
 	for rolls := 1; rolls <= hand.MaxRolls; rolls++ {
 		for points := range maxPoints + 1 {
 			if mover == firstMover {
-				payoffs[rolls][points] = 1 - r.chance[r.at(toCome, lead+points, limitAfter(r.rules, rolls))]
+				payoffs[rolls][points] = 1 - p.chance[p.at(toCome, lead+points, limitAfter(p.rules, rolls))]
 			} else {
-				payoffs[rolls][points] = 1 - r.afterRound(toCome, lead-points)
+				payoffs[rolls][points] = 1 - p.afterRound(toCome, lead-points)
 			}
 		}
 	}
@@ -94,12 +94,12 @@ func (r *race) goal(situation int) goal {
 	if mover == firstMover {
 		limit = hand.MaxRolls
 	}
-	return goal{limit, func(rolls int, h uint8) float64 { return payoffs[rolls][r.points[h]] }}
+	return goal{limit, func(rolls int, h uint8) float64 { return payoffs[rolls][p.points[h]] }}
 }
 
-func (*race) stakes(*view.View) (base, scale float64) { return 0, 1 }
+func (*pointyForTwo) toValue(*view.View) (base, scale float64) { return 0, 1 }
 
-func (r *race) start() (worth, value float64) {
-	chance := r.afterRound(r.rounds, 0)
+func (p *pointyForTwo) start() (worth, value float64) {
+	chance := p.afterRound(p.rounds, 0)
 	return chance, chance
 }

@@ -5,12 +5,12 @@ import (
 	"github.com/dicearena/dicearena/internal/game/view"
 )
 
-// A crowd is Dice Poker for three or more. Each seat plays for its own chance
+// pokerForMany solves Dice Poker for three or more. Each seat plays for its own chance
 // in the round, whatever the score, and counts a draw that it shares in as one
 // chance in the number of players.
 //
 // A situation is the seat, the strength to beat, 0 for none, and the roll limit.
-type crowd struct {
+type pokerForMany struct {
 	rules     hand.Rules
 	ranking   *hand.Ranking
 	strengths int
@@ -20,75 +20,77 @@ type crowd struct {
 	below, notAbove []float64
 }
 
-func newCrowd(rules hand.Rules, shelf *shelf) *crowd {
-	c := &crowd{rules: rules, ranking: rules.Ranking(), strengths: strengths(rules.Ranking())}
+func newPokerForMany(rules hand.Rules, tables *tables) *pokerForMany {
+	p := &pokerForMany{rules: rules, ranking: rules.Ranking(), strengths: strengths(rules.Ranking())}
 	players := rules.Players()
-	size := c.at(players+1, 0, 0)
-	c.below, c.notAbove = make([]float64, size), make([]float64, size)
-	for s := c.at(players, 0, 0); s < size; s++ {
-		c.below[s], c.notAbove[s] = 1, 1
+	size := p.at(players+1, 0, 0)
+	p.below, p.notAbove = make([]float64, size), make([]float64, size)
+	for s := p.at(players, 0, 0); s < size; s++ {
+		p.below[s], p.notAbove[s] = 1, 1
 	}
-	*shelf = newShelf(c.at(players, 0, 0))
+	*tables = newTables(p.at(players, 0, 0))
 	var w worths
 	for seat := players - 1; seat > 0; seat-- {
-		for target := 1; target < c.strengths; target++ {
+		for target := 1; target < p.strengths; target++ {
 			for _, limit := range limits(rules) {
-				s := c.at(seat, target, limit)
-				c.goal(s).solve(&w)
-				c.challenge(seat, target, limit, shelf.stock(s, &w))
+				s := p.at(seat, target, limit)
+				p.goal(s).solve(&w)
+				p.fillChances(seat, target, limit, tables.store(s, &w))
 			}
 		}
 	}
-	return c
+	return p
 }
 
-// challenge works out how often a hand survives this seat and those after it.
-func (c *crowd) challenge(seat, target, limit int, holds *choices) {
-	s, next := c.at(seat, target, limit), c.at(seat+1, target, limit)
+// fillChances works out how often a hand survives this seat and those after it.
+func (p *pokerForMany) fillChances(seat, target, limit int, holds *choices) {
+	s, next := p.at(seat, target, limit), p.at(seat+1, target, limit)
 	for end, chance := range follow(limit, func(rolls int, h uint8) uint8 { return holds[limit-rolls-1][h] }).Endings {
-		strength := int(c.ranking.Strength[end.Rolls][end.Hand])
+		strength := int(p.ranking.Strength[end.Rolls][end.Hand])
 		if strength < target {
-			c.below[s] += chance * c.below[next]
+			p.below[s] += chance * p.below[next]
 		}
 		if strength <= target {
-			c.notAbove[s] += chance * c.notAbove[next]
+			p.notAbove[s] += chance * p.notAbove[next]
 		}
 	}
 }
 
-func (c *crowd) at(seat, target, limit int) int { return (seat*c.strengths+target)*limitSlots + limit }
+func (p *pokerForMany) at(seat, target, limit int) int {
+	return (seat*p.strengths+target)*limitSlots + limit
+}
 
-func (c *crowd) situation(v *view.View) int {
-	seat := min(int(v.Seat), c.rules.Players()-1)
+func (p *pokerForMany) situation(v *view.View) int {
+	seat := min(int(v.Seat), p.rules.Players()-1)
 	var target uint16
 	for _, rival := range v.Seats[:seat] {
-		target = max(target, c.ranking.Strength[rival.Rolls&3][rival.Hand])
+		target = max(target, p.ranking.Strength[rival.Rolls&3][rival.Hand])
 	}
-	return c.at(seat, int(target), limitOf(c.rules, v))
+	return p.at(seat, int(target), limitOf(p.rules, v))
 }
 
-func (c *crowd) goal(situation int) goal {
+func (p *pokerForMany) goal(situation int) goal {
 	limit, place := situation%limitSlots, situation/limitSlots
-	seat, target := place/c.strengths, place%c.strengths
-	draw := 1 / float64(c.rules.Players())
+	seat, target := place/p.strengths, place%p.strengths
+	draw := 1 / float64(p.rules.Players())
 	return goal{limit, func(rolls int, h uint8) float64 {
-		strength, later := int(c.ranking.Strength[rolls][h]), limit
+		strength, later := int(p.ranking.Strength[rolls][h]), limit
 		if target == 0 {
-			later = limitAfter(c.rules, rolls)
+			later = limitAfter(p.rules, rolls)
 		}
-		switch next := c.at(seat+1, strength, later); {
+		switch next := p.at(seat+1, strength, later); {
 		case strength > target:
-			return c.below[next] + draw*(c.notAbove[next]-c.below[next])
+			return p.below[next] + draw*(p.notAbove[next]-p.below[next])
 		case strength == target:
-			return draw * c.notAbove[next]
+			return draw * p.notAbove[next]
 		}
 		return 0
 	}}
 }
 
-func (*crowd) stakes(*view.View) (base, scale float64) { return 0, 1 }
+func (*pokerForMany) toValue(*view.View) (base, scale float64) { return 0, 1 }
 
-func (c *crowd) start() (worth, value float64) {
-	chance := c.goal(c.at(0, 0, hand.MaxRolls)).solve(new(worths))
+func (p *pokerForMany) start() (worth, value float64) {
+	chance := p.goal(p.at(0, 0, hand.MaxRolls)).solve(new(worths))
 	return chance, chance
 }

@@ -12,8 +12,8 @@ type solitaire struct {
 	mean  float64 // of a full turn
 }
 
-func newSolitaire(rules hand.Rules, shelf *shelf) *solitaire {
-	*shelf = newShelf(limitSlots)
+func newSolitaire(rules hand.Rules, tables *tables) *solitaire {
+	*tables = newTables(limitSlots)
 	return &solitaire{rules, MostPoints(rules)}
 }
 
@@ -29,7 +29,7 @@ func (s *solitaire) goal(limit int) goal {
 	return goal{limit, func(_ int, h uint8) float64 { return float64(points[h]) }}
 }
 
-func (s *solitaire) stakes(v *view.View) (base, scale float64) {
+func (s *solitaire) toValue(v *view.View) (base, scale float64) {
 	return float64(v.Own().Score) + s.mean*float64(max(s.rules.Rounds()-int(v.Round), 0)), 1
 }
 

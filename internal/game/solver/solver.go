@@ -19,8 +19,8 @@ import (
 type game interface {
 	situation(v *view.View) int
 	goal(situation int) goal
-	// stakes turns a worth into a value: base + scale × worth.
-	stakes(v *view.View) (base, scale float64)
+	// toValue turns a worth into a value: base + scale × worth.
+	toValue(v *view.View) (base, scale float64)
 	// start is the first seat's worth and value before any roll.
 	start() (worth, value float64)
 }
@@ -29,7 +29,7 @@ type game interface {
 type Solver struct {
 	rules hand.Rules
 	game  game
-	shelf
+	tables
 }
 
 var (
@@ -58,14 +58,14 @@ func lookUp(rules hand.Rules) *Solver {
 func solve(rules hand.Rules) *Solver {
 	s := &Solver{rules: rules}
 	switch {
-	case rules.Pointy() && rules.Players() == 2:
-		s.game = newRace(rules, &s.shelf)
-	case rules.Pointy():
-		s.game = newSolitaire(rules, &s.shelf)
+	case rules.Aim() == hand.WinMatch:
+		s.game = newPointyForTwo(rules, &s.tables)
+	case rules.Aim() == hand.MostPoints:
+		s.game = newSolitaire(rules, &s.tables)
 	case rules.Players() == 2:
-		s.game = newDuel(rules, &s.shelf)
+		s.game = newPokerForTwo(rules, &s.tables)
 	default:
-		s.game = newCrowd(rules, &s.shelf)
+		s.game = newPokerForMany(rules, &s.tables)
 	}
 	s.distinct = nil
 	return s
@@ -120,7 +120,7 @@ func (s *Solver) Worth(v *view.View, hold uint8) float64 {
 // Value is the mover's chance to win the match with perfect play from here, or
 // in solitaire its mean final total.
 func (s *Solver) Value(v *view.View) float64 {
-	base, scale := s.game.stakes(v)
+	base, scale := s.game.toValue(v)
 	return base + scale*s.Worth(v, s.Best(v))
 }
 
@@ -132,7 +132,7 @@ func (s *Solver) Loss(v *view.View, hold uint8) float64 {
 		return 0
 	}
 	w := &s.worthsIn(situation)[left]
-	_, scale := s.game.stakes(v)
+	_, scale := s.game.toValue(v)
 	return scale * max(w[best]-w[kept], 0)
 }
 

@@ -35,10 +35,10 @@ func policies(rules hand.Rules, names ...string) []solver.Policy {
 	var seats []solver.Policy
 	for _, name := range names {
 		bot, _ := bots.Named(name)
-		view := sdkview.Expand(rules, &view.View{})
+		expanded := sdkview.Expand(rules, &view.View{})
 		policy := solver.Policy{Hold: func(v *view.View) uint8 {
-			sdkview.Refill(&view, v)
-			hold := bot(view)
+			sdkview.Refill(&expanded, v)
+			hold := bot(expanded)
 			return hand.Mask((*[5]bool)(&hold))
 		}}
 		if policy.Plan = func(*view.View) int { return 0 }; name == "optimal" {

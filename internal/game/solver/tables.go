@@ -2,24 +2,24 @@ package solver
 
 import "sync/atomic"
 
-// A shelf holds each situation's tables.
+// tables hold the best holds, and what each hold is worth, by situation.
 //
-// A game stocks the choices that play can reach, so that a bot's first decisions
+// Solving stores the choices that play can reach, so that a bot's first decisions
 // are as quick as its later ones. The rest is worked out when first needed:
 // worths are large, and a long game of Pointy has tens of thousands of situations.
-type shelf struct {
+type tables struct {
 	choices []atomic.Pointer[choices]
 	worths  []atomic.Pointer[worths]
 
-	distinct map[choices]*choices // while stocking; most situations share theirs
+	distinct map[choices]*choices // while solving; most situations share theirs
 }
 
-func newShelf(situations int) shelf {
-	return shelf{make([]atomic.Pointer[choices], situations), make([]atomic.Pointer[worths], situations), map[choices]*choices{}}
+func newTables(situations int) tables {
+	return tables{make([]atomic.Pointer[choices], situations), make([]atomic.Pointer[worths], situations), map[choices]*choices{}}
 }
 
-// stock stores the choices that follow from a situation's worths.
-func (s *shelf) stock(situation int, w *worths) *choices {
+// store keeps the choices that follow from a situation's worths.
+func (s *tables) store(situation int, w *worths) *choices {
 	c := w.choose()
 	shared := s.distinct[c]
 	if shared == nil {

@@ -11,7 +11,7 @@ import (
 // Tolerance is the difference below which two holds are equally good.
 const Tolerance = 1e-12
 
-// partial is the number of keeps of fewer than five dice.
+// partial is the number of keeps (see [hand.Keep]) of fewer than five dice.
 const partial = hand.KeepCount - hand.Count
 
 // A goal is what one turn is played for.
@@ -21,7 +21,8 @@ type goal struct {
 	payoff func(rolls int, h uint8) float64
 }
 
-// worths gives each keep's worth with perfect play after it, by rolls left less one.
+// worths gives, by rolls left less one, the mean payoff of keeping some dice and
+// playing perfectly from there.
 type worths [hand.MaxRolls - 1][hand.KeepCount]float64
 
 // choices gives each hand's hold, by rolls left less one.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/referee"
@@ -23,9 +24,17 @@ type Match struct {
 
 // A Forfeit says why a seat left a match.
 type Forfeit struct {
-	Seat   int    `json:"seat"`
-	Reason string `json:"reason"` // empty if it was not kept
-	Detail string `json:"detail"` // may hold the bot's own output
+	Seat       int `json:"seat"`
+	play.Fault     // its Reason is empty if it was not kept
+}
+
+// Log tells the match as a game's log would.
+func (m *Match) Log(faces play.Faces) []play.Entry {
+	faults := map[int]*play.Fault{}
+	for _, f := range m.Forfeits {
+		faults[f.Seat] = &f.Fault
+	}
+	return play.StoredLog(m.Match, faults, faces)
 }
 
 // ErrMissing matches the error for a match that does not exist, has not been
@@ -101,7 +110,7 @@ func explain(played *referee.Match, stored []record.Forfeit) []Forfeit {
 			if !turn.Forfeited {
 				continue
 			}
-			f := Forfeit{Seat: turn.Seat, Detail: fmt.Sprintf("the reason is kept only for a bot's first %d forfeits", record.ForfeitsKept)}
+			f := Forfeit{Seat: turn.Seat, Fault: play.Fault{Detail: fmt.Sprintf("the reason is kept only for a bot's first %d forfeits", record.ForfeitsKept)}}
 			for _, s := range stored {
 				if s.Seat == turn.Seat {
 					f.Reason, f.Detail = s.Reason, s.Detail

@@ -17,16 +17,16 @@ import (
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// A shelf is a ledger with one chunk.
-type shelf struct {
+// A fakeSource is a ledger with one chunk.
+type fakeSource struct {
 	plan     record.Plan
 	replays  []byte
 	forfeits []record.Forfeit
 }
 
-func (s *shelf) Plan(context.Context, int64) (*record.Plan, error) { return &s.plan, nil }
+func (s *fakeSource) Plan(context.Context, int64) (*record.Plan, error) { return &s.plan, nil }
 
-func (s *shelf) Kept(context.Context, *record.Plan, int64) ([]byte, []record.Forfeit, error) {
+func (s *fakeSource) Kept(context.Context, *record.Plan, int64) ([]byte, []record.Forfeit, error) {
 	return s.replays, s.forfeits, nil
 }
 
@@ -36,8 +36,8 @@ const (
 	number = 65
 )
 
-func newShelf() *shelf {
-	return &shelf{plan: record.Plan{
+func newFakeSource() *fakeSource {
+	return &fakeSource{plan: record.Plan{
 		ID: 3, Rules: rules, Players: 3, Seed: "7", Sets: 10, Replays: 6,
 		Entrants: []record.Entrant{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}},
 	}}
@@ -61,7 +61,7 @@ func playOne(t testing.TB, forfeiting ...int) *referee.Match {
 }
 
 func TestAKeptMatchComesBack(t *testing.T) {
-	s, want := newShelf(), playOne(t)
+	s, want := newFakeSource(), playOne(t)
 	s.replays = match.AppendReplay(match.AppendReplay(nil, number-1, []byte{32, 32}), number, want.Moves())
 	got, err := replay.Load(t.Context(), s, 3, number)
 	if err != nil || !reflect.DeepEqual(got.Rounds(), want.Rounds()) || !reflect.DeepEqual(got.Seats(), want.Seats()) || len(got.Forfeits) != 0 {
@@ -70,13 +70,13 @@ func TestAKeptMatchComesBack(t *testing.T) {
 }
 
 func TestAForfeitIsKeptWithoutItsChunk(t *testing.T) {
-	s := newShelf()
+	s := newFakeSource()
 	s.forfeits = []record.Forfeit{{Seat: 2, Reason: "panic", Detail: "oops", Moves: playOne(t, 0, 2).Moves()}}
 	got, err := replay.Load(t.Context(), s, 3, number)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if f := got.Forfeits; got.Winner() != 1 || len(f) != 2 || !strings.Contains(f[0].Detail, "first 100 forfeits") || f[1] != (replay.Forfeit{Seat: 2, Reason: "panic", Detail: "oops"}) {
+	if f := got.Forfeits; got.Winner() != 1 || len(f) != 2 || !strings.Contains(f[0].Detail, "first 100 forfeits") || f[1] != (replay.Forfeit{Seat: 2, Fault: play.Fault{Reason: "panic", Detail: "oops"}}) {
 		t.Errorf("winner %d, forfeits %+v", got.Winner(), f)
 	}
 }
@@ -94,7 +94,7 @@ func TestAMissingMatchSaysWhy(t *testing.T) {
 		{90, 1 << 62, "has not been played yet"},
 		{1, 6, "disqualified"},
 	} {
-		s := newShelf()
+		s := newFakeSource()
 		s.plan.Replays, s.plan.Entrants[1].Disqualified = c.kept, &record.Disqualification{}
 		if _, err := replay.Load(t.Context(), s, 3, c.number); !errors.Is(err, replay.ErrMissing) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("match %d: got %v, want %s", c.number, err, c.want)
@@ -105,7 +105,7 @@ func TestAMissingMatchSaysWhy(t *testing.T) {
 func TestDamagedMovesAreRefused(t *testing.T) {
 	moves := playOne(t).Moves()
 	for _, damaged := range [][]byte{moves[:len(moves)-1], append(playOne(t).Moves(), 0), {200}} {
-		s := newShelf()
+		s := newFakeSource()
 		s.replays = match.AppendReplay(nil, number, damaged)
 		if _, err := replay.Load(t.Context(), s, 3, number); err == nil || errors.Is(err, replay.ErrMissing) || !strings.Contains(err.Error(), "damaged") {
 			t.Errorf("%v: got %v", damaged, err)
@@ -115,12 +115,12 @@ func TestDamagedMovesAreRefused(t *testing.T) {
 
 // Whatever is stored, the answer is an error or a finished match that prints.
 func FuzzStoredReplays(f *testing.F) {
-	f.Add(match.AppendReplay(nil, number, play(f).Moves()), []byte{}, 0)
+	f.Add(match.AppendReplay(nil, number, playOne(f).Moves()), []byte{}, 0)
 	f.Add([]byte{1, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1}, []byte{}, 0)
-	f.Add([]byte{}, play(f, 1).Moves(), 1)
-	f.Add([]byte{}, play(f, 0, 1).Moves(), 99)
+	f.Add([]byte{}, playOne(f, 1).Moves(), 1)
+	f.Add([]byte{}, playOne(f, 0, 1).Moves(), 99)
 	f.Fuzz(func(t *testing.T, replays, forfeited []byte, seat int) {
-		s := newShelf()
+		s := newFakeSource()
 		if s.replays = replays; len(forfeited) > 0 {
 			s.forfeits = []record.Forfeit{{Seat: seat, Reason: "crash", Moves: forfeited}}
 		}

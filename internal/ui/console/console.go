@@ -58,7 +58,7 @@ func Play(ctx context.Context, g *play.Game, o Options) error {
 
 func (s *session) play(ctx context.Context) error {
 	for {
-		if err := s.showNews(ctx); err != nil || s.game.Over() {
+		if err := s.showNewEntries(ctx); err != nil || s.game.Over() {
 			return err
 		}
 		if !s.game.Waiting() {
@@ -68,7 +68,7 @@ func (s *session) play(ctx context.Context) error {
 			continue
 		}
 		v := s.game.View()
-		if target, ok := v.ToBeat(); ok && !v.Rules.Pointy() {
+		if target, ok := play.ToBeat(v); ok {
 			dice := target.Dice()
 			s.say(indent, fmt.Sprintf("To beat: %s (%s).", s.Faces.Dice(dice[:]), play.HandName(v.Rules, target)))
 		}
@@ -82,8 +82,8 @@ func (s *session) play(ctx context.Context) error {
 	}
 }
 
-// showNews prints what has been added to the log.
-func (s *session) showNews(ctx context.Context) error {
+// showNewEntries prints what has been added to the log.
+func (s *session) showNewEntries(ctx context.Context) error {
 	log := s.game.Log(s.Faces)
 	for _, e := range log[s.shown:] {
 		person := e.Seat >= 0 && s.game.Players()[e.Seat].Bot == nil

@@ -89,9 +89,9 @@ func TestGamesThatEndAtOnceAreAllRecorded(t *testing.T) {
 		games.Go(func() { typed(t, seed, "stand\n", path) })
 	}
 	games.Wait()
-	book, err := readRecords(path)
-	if err != nil || len(book.Records) != 1 || book.Records[0].Matches != len(points) || *book.Records[0].BestPoints != slices.Max(points) {
-		t.Errorf("got %+v, %v after the scores %v", book, err, points)
+	all, err := readRecords(path)
+	if err != nil || len(all.Records) != 1 || all.Records[0].Matches != len(points) || *all.Records[0].BestPoints != slices.Max(points) {
+		t.Errorf("got %+v, %v after the scores %v", all, err, points)
 	}
 }
 

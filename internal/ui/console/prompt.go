@@ -56,15 +56,15 @@ func (s *session) usage(dice sdk.Dice) string {
 	return fmt.Sprintf("Type the dice to keep (such as %s), none, stand, hint or quit.", s.Faces.Dice(dice[3:]))
 }
 
-// A slip is a mistyped line, in words for the person who typed it.
-type slip string
+// A typo is a mistyped line, in words for the person who typed it.
+type typo string
 
-func (s slip) Error() string { return string(s) }
+func (t typo) Error() string { return string(t) }
 
 func parseHold(typed string, dice sdk.Dice, shown play.Faces) (sdk.Hold, error) {
 	faces, err := hand.ParseFaces(strings.TrimPrefix(strings.TrimPrefix(typed, "keep"), "hold"))
 	if err != nil || len(faces) == 0 && typed != "[]" {
-		return sdk.Hold{}, slip(fmt.Sprintf("%q is neither dice nor a command.", text.Shorten(typed, 20)))
+		return sdk.Hold{}, typo(fmt.Sprintf("%q is neither dice nor a command.", text.Shorten(typed, 20)))
 	}
 	hold, missing, ok := hand.HoldOf((*[5]int)(&dice), faces)
 	if ok {
@@ -74,7 +74,7 @@ func parseHold(typed string, dice sdk.Dice, shown play.Faces) (sdk.Hold, error) 
 	if n := dice.Count(missing); n > 0 {
 		has = "only " + [...]string{"one", "two", "three", "four", "five"}[n-1]
 	}
-	return sdk.Hold{}, slip(fmt.Sprintf("The dice %s have %s %s.", shown.Dice(dice[:]), has, shown.Face(missing)))
+	return sdk.Hold{}, typo(fmt.Sprintf("The dice %s have %s %s.", shown.Dice(dice[:]), has, shown.Face(missing)))
 }
 
 func (s *session) hint(v sdk.View) {
@@ -100,7 +100,7 @@ func (s *session) readLine(ctx context.Context) (string, error) {
 	}
 	done := make(chan read, 1)
 	go func() {
-		line, err := firstOfLine(s.input)
+		line, err := readLineStart(s.input)
 		done <- read{line, err}
 	}()
 	select {
@@ -114,8 +114,8 @@ func (s *session) readLine(ctx context.Context) (string, error) {
 	}
 }
 
-// firstOfLine reads a line, and keeps no more of it than the reader buffers.
-func firstOfLine(r *bufio.Reader) (string, error) {
+// readLineStart reads a line, and keeps no more of it than the reader buffers.
+func readLineStart(r *bufio.Reader) (string, error) {
 	start, more, err := r.ReadLine()
 	line := strings.TrimSpace(strings.TrimPrefix(string(start), "\ufeff"))
 	for more && err == nil {

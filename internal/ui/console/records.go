@@ -22,8 +22,8 @@ type tally struct {
 	BestPoints *int   `json:"best_points,omitzero"` // in Pointy
 }
 
-// recordBook is the file's content.
-type recordBook struct {
+// records is the file's content.
+type records struct {
 	Records []tally `json:"records"`
 }
 
@@ -36,24 +36,24 @@ func RecordsPath() (string, error) {
 	return filepath.Join(dir, "dicearena", "records.json"), nil
 }
 
-func readRecords(path string) (recordBook, error) {
-	var book recordBook
+func readRecords(path string) (records, error) {
+	var all records
 	text, err := os.ReadFile(path)
 	if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
-		return book, nil
+		return all, nil
 	}
 	if err != nil {
-		return book, err
+		return all, err
 	}
-	if err := json.Unmarshal(text, &book); err != nil {
-		return recordBook{}, fmt.Errorf("%s is damaged (%w); mend or delete it", path, err)
+	if err := json.Unmarshal(text, &all); err != nil {
+		return records{}, fmt.Errorf("%s is damaged (%w); mend or delete it", path, err)
 	}
-	return book, nil
+	return all, nil
 }
 
 // updateRecords changes the file under a lock, since two games may end at once,
 // and replaces it whole. It leaves a file that it cannot read as it is.
-func updateRecords(path string, change func(*recordBook)) error {
+func updateRecords(path string, change func(*records)) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -62,12 +62,12 @@ func updateRecords(path string, change func(*recordBook)) error {
 		return err
 	}
 	defer lock.Close()
-	book, err := readRecords(path)
+	all, err := readRecords(path)
 	if err != nil {
 		return err
 	}
-	change(&book)
-	text, err := json.MarshalIndent(book, "", "  ")
+	change(&all)
+	text, err := json.MarshalIndent(all, "", "  ")
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func updateRecords(path string, change func(*recordBook)) error {
 }
 
 // of gives a person's tally, which it adds if it is new.
-func (b *recordBook) of(player, rules string) *tally {
+func (b *records) of(player, rules string) *tally {
 	i := slices.IndexFunc(b.Records, func(t tally) bool { return t.Player == player && t.Rules == rules })
 	if i < 0 {
 		i, b.Records = len(b.Records), append(b.Records, tally{Player: player, Rules: rules})

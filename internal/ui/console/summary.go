@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/ui/text"
 )
@@ -23,21 +24,17 @@ func (s *session) people() []int {
 
 func (s *session) welcome() {
 	rules, names := s.game.Match().Rules(), s.game.Names()
-	title := "Dice Poker"
-	if rules.Pointy() {
-		title = "Pointy Poker Dice"
-	}
-	s.say("", fmt.Sprintf("%s (%v): %s.", title, rules, text.Series(names, "and")))
+	s.say("", fmt.Sprintf("%s (%v): %s.", hand.Rules(rules).Game(), rules, text.Series(names, "and")))
 	s.say("", "After a roll, type the dice to keep, none, stand, hint or quit.")
 	if s.Records == "" {
 		return
 	}
-	book, err := readRecords(s.Records)
+	all, err := readRecords(s.Records)
 	if err != nil {
 		s.Notice("this match will not be recorded: " + err.Error())
 		s.Records = ""
 	}
-	if best := book.of(names[0], rules.String()).BestPoints; len(names) == 1 && best != nil {
+	if best := all.of(names[0], rules.String()).BestPoints; len(names) == 1 && best != nil {
 		s.say("", "The best score to beat is "+text.Plural(*best, "point")+".")
 	}
 }
@@ -69,9 +66,9 @@ func (s *session) record() {
 		return
 	}
 	var lines []string
-	err := updateRecords(s.Records, func(book *recordBook) {
+	err := updateRecords(s.Records, func(all *records) {
 		for _, seat := range s.people() {
-			lines = append(lines, s.count(book.of(s.game.Names()[seat], s.game.Match().Rules().String()), seat))
+			lines = append(lines, s.count(all.of(s.game.Names()[seat], s.game.Match().Rules().String()), seat))
 		}
 	})
 	if err != nil {
@@ -94,7 +91,7 @@ func (s *session) count(t *tally, seat int) string {
 		}
 		line = fmt.Sprintf("%s won %s of %s under these rules", t.Player, text.Count(t.Wins), text.Plural(t.Matches, "match"))
 	}
-	if !m.Rules().Pointy() {
+	if !hand.Rules(m.Rules()).HasPoints() {
 		return line + "."
 	}
 	if points := m.Scores()[seat]; t.BestPoints == nil || points > *t.BestPoints {

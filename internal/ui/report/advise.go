@@ -93,7 +93,7 @@ func setting(rules hand.Rules, at coach.Position) string {
 		}
 		parts = append(parts, against)
 	}
-	if rules.Pointy() && rules.Players() == 2 {
+	if rules.Aim() == hand.WinMatch {
 		parts = append(parts, fmt.Sprintf("round %d of %d at %d to %d", at.Round, rules.Rounds(), at.Score, at.RivalScore))
 	}
 	if len(parts) == 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/play/replay"
 	"github.com/dicearena/dicearena/internal/ui/text"
@@ -125,7 +126,7 @@ func replayJSON(m *replay.Match) replayMatch {
 		var dice []replayDie
 		for _, turn := range round.Turns {
 			t := replayTurn{Seat: turn.Seat, Hand: turn.Hand.Category().String(), Forfeited: turn.Forfeited}
-			if m.Rules().Pointy() && !turn.Forfeited {
+			if hand.Rules(m.Rules()).HasPoints() && !turn.Forfeited {
 				t.Points = new(turn.Hand.Points())
 			}
 			for _, step := range turn.Steps {

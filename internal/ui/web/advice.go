@@ -67,7 +67,7 @@ func costs(m *referee.Match, lines []line) []cost {
 			Entry: lines[i].Entry, Index: i, Keep: v.Dice.Kept(mistake.Chosen.Hold), Best: v.Dice.Kept(mistake.Best.Hold),
 			RollsLeft: v.RollsLeft, Amount: play.Figure(v.Rules, mistake.Loss()), Measure: measure(v.Rules),
 		}
-		if target, ok := v.ToBeat(); ok && !v.Rules.Pointy() {
+		if target, ok := play.ToBeat(v); ok {
 			c.ToBeat = target.Dice().Kept(sdk.Stand())
 		}
 		found, lines[i].Cost = append(found, c), &c

@@ -3,6 +3,7 @@ package web
 import (
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
@@ -25,18 +26,18 @@ func newLines(log func(play.Faces) []play.Entry) []line {
 	return lines
 }
 
-// A scene is the table as it stands after one line of the log. The game and the
-// replay viewer show the same scenes.
-type scene struct {
-	Line   line
-	Round  string
-	Seats  []seat
-	Player string // whose dice are in the middle
-	Dice   []die
-	Hand   string
-	Roll   int // of the turn, from 1; 0 for a single die
-	Pointy bool
-	Wins   int
+// A board is the players, scores and dice as they stand after one line of the log.
+// The game and the replay viewer show the same boards.
+type board struct {
+	Line      line
+	Round     string
+	Seats     []seat
+	Player    string // whose dice are in the middle
+	Dice      []die
+	Hand      string
+	Roll      int // of the turn, from 1; 0 for a single die
+	HasPoints bool
+	Wins      int
 	// Pot and each seat's Chips are shown only if Stakes is set.
 	Stakes bool
 	Pot    int
@@ -55,14 +56,14 @@ type die struct {
 	Held, Rolled bool
 }
 
-// scenes gives the scene of each line from first up to, but not including, end.
-func scenes(m *referee.Match, names []string, lines []line, first, end int) []scene {
+// boards gives the board of each line from first up to, but not including, end.
+func boards(m *referee.Match, names []string, lines []line, first, end int) []board {
 	rules := m.Rules()
-	now := scene{Round: "Turn order", Pointy: rules.Pointy(), Wins: rules.Wins()}
+	now := board{Round: "Turn order", HasPoints: hand.Rules(rules).HasPoints(), Wins: rules.Wins()}
 	for _, name := range names {
 		now.Seats = append(now.Seats, seat{Name: name})
 	}
-	var list []scene
+	var list []board
 	for _, l := range lines[:end] {
 		now.follow(m, l)
 		if l.Index >= first {
@@ -73,7 +74,7 @@ func scenes(m *referee.Match, names []string, lines []line, first, end int) []sc
 	return list
 }
 
-func (s *scene) follow(m *referee.Match, l line) {
+func (s *board) follow(m *referee.Match, l line) {
 	s.Line = l
 	for i := range s.Dice {
 		s.Dice[i].Rolled = false
@@ -111,22 +112,22 @@ func (s *scene) follow(m *referee.Match, l line) {
 	}
 }
 
-func (s *scene) score(scores []int) {
+func (s *board) score(scores []int) {
 	for i, score := range scores {
 		s.Seats[i].Score = score
 	}
 }
 
 // stake shows chips by seat, and the pot.
-func (s *scene) stake(chips []int, pot int) {
+func (s *board) stake(chips []int, pot int) {
 	s.Stakes, s.Pot = true, pot
 	for i, n := range chips {
 		s.Seats[i].Chips = n
 	}
 }
 
-// Verdict reports whether the scene ends a round or the match.
-func (s scene) Verdict() bool { return s.Line.Kind == play.RoundEnds || s.Line.Kind == play.MatchEnds }
+// Verdict reports whether the board ends a round or the match.
+func (s board) Verdict() bool { return s.Line.Kind == play.RoundEnds || s.Line.Kind == play.MatchEnds }
 
 // reroll leaves held dice where they lie, although the referee sorts them.
 func reroll(dice []die, rolled sdk.Dice) []die {

@@ -13,16 +13,16 @@ const versionsPlotted = 24
 
 type botView struct {
 	Name        string
-	Careers     []career
+	Histories   []ladderHistory
 	Tournaments []appearance
 	Earlier     int // tournaments beyond those listed
 	Playable    bool
-	// Rivals are the bot's records on the ladder of the first career.
-	Rivals []rivalry
+	// Rivals are the bot's records on the first ladder of Histories.
+	Rivals []rivalRecord
 }
 
-// A career is a bot's versions on one ladder, earliest first.
-type career struct {
+// A ladderHistory is a bot's versions on one ladder, earliest first.
+type ladderHistory struct {
 	Rules     string
 	Solitaire bool
 	Versions  []plottedVersion
@@ -44,9 +44,9 @@ type appearance struct {
 	Score score
 }
 
-type rivalry struct {
+type rivalRecord struct {
 	Name string
-	meeting
+	headToHead
 }
 
 func (s *server) bot(r *http.Request) (page, error) {
@@ -61,7 +61,7 @@ func (s *server) bot(r *http.Request) (page, error) {
 		if n < 0 {
 			n = len(rest)
 		}
-		v.Careers, rest = append(v.Careers, newCareer(rest[:n])), rest[n:]
+		v.Histories, rest = append(v.Histories, newLadderHistory(rest[:n])), rest[n:]
 	}
 	for _, a := range history.Tournaments[:len(history.Tournaments)-v.Earlier] {
 		entry := appearance{Appearance: a}
@@ -70,19 +70,19 @@ func (s *server) bot(r *http.Request) (page, error) {
 		}
 		v.Tournaments = append(v.Tournaments, entry)
 	}
-	if len(v.Careers) > 0 {
-		ladder, err := s.db.Ladder(r.Context(), v.Careers[0].Rules, results.LadderOptions{Cross: true})
+	if len(v.Histories) > 0 {
+		ladder, err := s.db.Ladder(r.Context(), v.Histories[0].Rules, results.LadderOptions{Cross: true})
 		if err != nil {
 			return page{}, err
 		}
-		v.Rivals = rivalries(name, ladder)
+		v.Rivals = rivalRecords(name, ladder)
 	}
 	return page{template: "bot", Title: name, Section: "ladder", Body: v}, nil
 }
 
-func newCareer(versions []results.Version) career {
+func newLadderHistory(versions []results.Version) ladderHistory {
 	versions = versions[max(0, len(versions)-versionsPlotted):]
-	c := career{Rules: versions[0].Rules, Solitaire: versions[0].Rating == nil}
+	c := ladderHistory{Rules: versions[0].Rules, Solitaire: versions[0].Rating == nil}
 	intervals := make([]interval, len(versions))
 	for i, v := range versions {
 		intervals[i] = scoreOf(v.Standing).interval
@@ -107,17 +107,17 @@ func newCareer(versions []results.Version) career {
 	return c
 }
 
-// rivalries gives a bot's record against each bot that it has met, best rival first.
-func rivalries(name string, ladder results.Ladder) []rivalry {
-	b := newBoard(sdk.Rules{}, ladder.Standings, framing{})
+// rivalRecords gives a bot's record against each bot that it has met, best rival first.
+func rivalRecords(name string, ladder results.Ladder) []rivalRecord {
+	b := newStandings(sdk.Rules{}, ladder.Standings, display{})
 	if b == nil {
 		return nil
 	}
-	list := make([]rivalry, len(b.Rows))
-	meetings(b.Rows, ladder.Tables, func(bot, rival int, m meeting) {
+	list := make([]rivalRecord, len(b.Rows))
+	eachPair(b.Rows, ladder.Tables, func(bot, rival int, m headToHead) {
 		if b.Rows[bot].Bot == name {
-			list[rival] = rivalry{b.Rows[rival].Bot, meeting{list[rival].Won + m.Won, list[rival].Lost + m.Lost}}
+			list[rival] = rivalRecord{b.Rows[rival].Bot, headToHead{list[rival].Won + m.Won, list[rival].Lost + m.Lost}}
 		}
 	})
-	return slices.DeleteFunc(list, func(r rivalry) bool { return r.Met() == 0 })
+	return slices.DeleteFunc(list, func(r rivalRecord) bool { return r.Met() == 0 })
 }

@@ -57,9 +57,23 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+// click waits until the mouse can reach an element, and clicks it. It goes by
+// place, since a page may replace the element at any moment.
 func (b tab) click(selector string) {
 	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	var x, y float64
+	must(fmt.Sscan(b.until(fmt.Sprintf(`((e) => {
+		e.scrollIntoView({ block: "center", behavior: "instant" });
+		const box = e.getClientRects()[0], x = box.x + box.width / 2, y = box.y + box.height / 2;
+		return e.contains(document.elementFromPoint(x, y)) && x + " " + y;
+	})($(%q))`, selector)), &x, &y))
+	b.do(chromedp.MouseClickXY(x, y))
+}
+
+func (b tab) press(selector, key string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`document.readyState == "complete" && ($(%q).focus(), true)`, selector))
+	b.do(chromedp.KeyEvent(key))
 }
 
 // until waits for an expression to be truthy, across page loads, and gives it as text.
@@ -106,12 +120,13 @@ func clickThroughAMatch(b tab, s *site) {
 	b.do(chromedp.Navigate(s.url))
 	b.click(`nav a[href="/play"]`)
 	b.until(`$("#start")`)
-	b.do(chromedp.SetValue(chromedp.CSS("#seat2"), "bot:stand"), chromedp.SetValue(chromedp.CSS("[name=wins]"), "2"))
+	b.until(`($("#seat2").value = "bot:stand") && ($("[name=wins]").value = 2)`)
 	b.click("#start")
 	b.until(`document.activeElement.id == "die1"`)
 	played := 0
 	for won := false; !won; {
 		for !b.over() {
+			b.until(`!$("#advice") && !$("#position").hidden`)
 			b.click("#hint")
 			b.until(`$("#advice") && document.activeElement.id == "hint"`)
 			b.moves(func() { b.click(b.until(`$("#roll").disabled ? "#stand" : "#roll"`)) })
@@ -150,7 +165,8 @@ func clickThroughAMatch(b tab, s *site) {
 func typeThroughSolitaire(b tab, s *site) {
 	b.do(chromedp.EmulateViewport(360, 700), chromedp.Navigate(s.url+"/play?game=pointy&rounds=2&seat=person"))
 	defer b.do(chromedp.EmulateReset())
-	b.do(chromedp.Focus(chromedp.CSS("#cards")), chromedp.KeyEvent(" "), chromedp.Focus(chromedp.CSS("#start")), chromedp.KeyEvent(kb.Enter))
+	b.press("#cards", " ")
+	b.press("#start", kb.Enter)
 	b.until(`document.activeElement.id == "die1"`)
 	b.until(`/^Hold die 1:\s+(9|10|J|Q|K|A)$/.test($("#die1").labels[0].innerText.trim())`)
 	b.until(`document.documentElement.scrollWidth <= 360`)
@@ -194,5 +210,5 @@ func watchATournament(b tab, s *site) {
 	s.play(plan, 3)
 	b.sees(".hero", "finished")
 	b.sees(".faults", botOutput)
-	b.until(`window.sameLoad && document.querySelectorAll(".board tbody tr").length == 3`)
+	b.until(`window.sameLoad && document.querySelectorAll(".standings tbody tr").length == 3`)
 }

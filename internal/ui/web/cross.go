@@ -12,53 +12,53 @@ import (
 )
 
 const (
-	// heatSpan is the most bots along a side of one heat map. A longer ladder is
+	// crossSpan is the most bots along a side of one cross table. A longer ladder is
 	// shown block by block.
-	heatSpan = 100
-	// Beyond heatRoomy bots, the cells show their colour alone until asked.
-	heatRoomy = 20
-	// heatShades is the number of colours on either side of even.
-	heatShades = 6
+	crossSpan = 100
+	// Beyond crossRoomy bots, the cells show their colour alone until asked.
+	crossRoomy = 20
+	// crossShades is the number of colours on either side of even.
+	crossShades = 6
 )
 
-// A heatMap shows who beats whom.
-type heatMap struct {
-	Rows    []heatRow
-	Columns []boardRow
+// A crossTable shows who beats whom.
+type crossTable struct {
+	Rows    []crossRow
+	Columns []standingsRow
 	Dense   bool
 	Shared  bool // the tables have more than two seats
 	Linked  bool
 	Total   int
-	// The blocks of a ladder that is longer than heatSpan.
-	RowBlocks, ColumnBlocks []heatBlock
+	// The blocks of a ladder that is longer than crossSpan.
+	RowBlocks, ColumnBlocks []crossBlock
 }
 
-type heatRow struct {
-	boardRow
+type crossRow struct {
+	standingsRow
 	Cells template.HTML
 }
 
-type heatBlock struct {
+type crossBlock struct {
 	First, Last int
 	URL         string
 	Current     bool
 }
 
-// A meeting is one bot's wins and a rival's, at the tables that they shared.
-type meeting struct{ Won, Lost int64 }
+// A headToHead is one bot's wins and a rival's, at the tables that they shared.
+type headToHead struct{ Won, Lost int64 }
 
-// Shade runs from 0, always beaten, to twice heatShades. The steps are finest
+// Shade runs from 0, always beaten, to twice crossShades. The steps are finest
 // near even, where most pairs of bots are.
-func (m meeting) Shade() int {
+func (m headToHead) Shade() int {
 	edge := float64(m.Won-m.Lost) / float64(m.Met())
-	return heatShades + int(math.Round(math.Copysign(math.Pow(math.Abs(edge), 0.65), edge)*heatShades))
+	return crossShades + int(math.Round(math.Copysign(math.Pow(math.Abs(edge), 0.65), edge)*crossShades))
 }
 
 // Met counts the matches that one of the two won.
-func (m meeting) Met() int64 { return m.Won + m.Lost }
+func (m headToHead) Met() int64 { return m.Won + m.Lost }
 
-// meetings calls add for each ordered pair of standings at each table.
-func meetings(rows []boardRow, tables []results.Table, add func(bot, rival int, m meeting)) {
+// eachPair calls add for each ordered pair of standings at each table.
+func eachPair(rows []standingsRow, tables []results.Table, add func(bot, rival int, m headToHead)) {
 	place := map[[2]string]int{}
 	for i, row := range rows {
 		place[[2]string{row.Bot, row.Version}], place[[2]string{row.Bot}] = i, i
@@ -80,46 +80,46 @@ func meetings(rows []boardRow, tables []results.Table, add func(bot, rival int, 
 		for i, bot := range seats {
 			for j, rival := range seats {
 				if bot >= 0 && rival >= 0 && bot != rival {
-					add(bot, rival, meeting{t.Wins[i], t.Wins[j]})
+					add(bot, rival, headToHead{t.Wins[i], t.Wins[j]})
 				}
 			}
 		}
 	}
 }
 
-// newHeatMap is nil where no two bots have met.
-func newHeatMap(b *board, tables []results.Table, f framing) *heatMap {
+// newCrossTable is nil where no two bots have met.
+func newCrossTable(b *standings, tables []results.Table, f display) *crossTable {
 	if b == nil || b.Solitaire || len(tables) == 0 {
 		return nil
 	}
 	total := len(b.Rows)
 	top, left := f.block("rows", total), f.block("columns", total)
-	rows := b.Rows[top:min(top+heatSpan, total)]
-	h := &heatMap{
-		Columns: b.Rows[left:min(left+heatSpan, total)], Total: total,
-		Dense: total > heatRoomy, Shared: len(tables[0].Bots) > 2, Linked: !f.alone,
+	rows := b.Rows[top:min(top+crossSpan, total)]
+	h := &crossTable{
+		Columns: b.Rows[left:min(left+crossSpan, total)], Total: total,
+		Dense: total > crossRoomy, Shared: len(tables[0].Bots) > 2, Linked: !f.alone,
 	}
 	width := len(h.Columns)
-	cells := make([]meeting, len(rows)*width)
-	meetings(b.Rows, tables, func(bot, rival int, m meeting) {
+	cells := make([]headToHead, len(rows)*width)
+	eachPair(b.Rows, tables, func(bot, rival int, m headToHead) {
 		if y, x := bot-top, rival-left; y >= 0 && y < len(rows) && x >= 0 && x < width {
 			cells[y*width+x].Won += m.Won
 			cells[y*width+x].Lost += m.Lost
 		}
 	})
 	for y, row := range rows {
-		h.Rows = append(h.Rows, heatRow{row, heatCells(row, h.Columns, cells[y*width:])})
+		h.Rows = append(h.Rows, crossRow{row, crossCells(row, h.Columns, cells[y*width:])})
 	}
-	for first := 0; total > heatSpan && first < total; first += heatSpan {
-		last := min(first+heatSpan, total)
-		h.RowBlocks = append(h.RowBlocks, heatBlock{first + 1, last, f.blockURL(first, left), first == top})
-		h.ColumnBlocks = append(h.ColumnBlocks, heatBlock{first + 1, last, f.blockURL(top, first), first == left})
+	for first := 0; total > crossSpan && first < total; first += crossSpan {
+		last := min(first+crossSpan, total)
+		h.RowBlocks = append(h.RowBlocks, crossBlock{first + 1, last, f.blockURL(first, left), first == top})
+		h.ColumnBlocks = append(h.ColumnBlocks, crossBlock{first + 1, last, f.blockURL(top, first), first == left})
 	}
 	return h
 }
 
-// heatCells is written by hand because a template is slow for 10,000 cells.
-func heatCells(row boardRow, columns []boardRow, cells []meeting) template.HTML {
+// crossCells is written by hand because a template is slow for 10,000 cells.
+func crossCells(row standingsRow, columns []standingsRow, cells []headToHead) template.HTML {
 	var markup strings.Builder
 	name := html.EscapeString(row.Label)
 	for x, column := range columns {

@@ -11,8 +11,8 @@ import (
 type ladderView struct {
 	Rules, Game, About string
 	Ladders            []results.LadderSummary
-	Board              *board
-	Heat               *heatMap
+	Ranked             *standings
+	Cross              *crossTable
 	Matches            int64
 	AllVersions        bool
 	Linked             bool
@@ -23,10 +23,10 @@ func (s *server) ladder(r *http.Request) (page, error) {
 	var rules sdk.Rules
 	if text := query.Get("rules"); text != "" {
 		if err := rules.UnmarshalText([]byte(text)); err != nil {
-			return page{}, refuse(http.StatusBadRequest, "%v", err)
+			return page{}, httpErrorf(http.StatusBadRequest, "%v", err)
 		}
 	}
-	f := framing{query: query}
+	f := display{query: query}
 	ladder, err := s.db.Ladder(r.Context(), rules.String(), results.LadderOptions{AllVersions: f.allVersions(), Cross: true})
 	if err != nil {
 		return page{}, err
@@ -38,7 +38,7 @@ func (s *server) ladder(r *http.Request) (page, error) {
 	return ladderPage(ladder, ladders, f)
 }
 
-func ladderPage(ladder results.Ladder, ladders []results.LadderSummary, f framing) (page, error) {
+func ladderPage(ladder results.Ladder, ladders []results.LadderSummary, f display) (page, error) {
 	rules, err := sdk.ParseRules(ladder.Rules)
 	if err != nil {
 		return page{}, err
@@ -47,8 +47,8 @@ func ladderPage(ladder results.Ladder, ladders []results.LadderSummary, f framin
 	if slices.ContainsFunc(ladders, func(l results.LadderSummary) bool { return l.Rules != ladder.Rules }) {
 		v.Ladders = ladders
 	}
-	v.Board = newBoard(rules, ladder.Standings, f)
-	v.Heat = newHeatMap(v.Board, ladder.Tables, f)
+	v.Ranked = newStandings(rules, ladder.Standings, f)
+	v.Cross = newCrossTable(v.Ranked, ladder.Tables, f)
 	for _, t := range ladder.Tables {
 		v.Matches += t.Matches
 	}

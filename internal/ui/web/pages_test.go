@@ -60,7 +60,7 @@ func TestALongLadderIsMappedBlockByBlock(t *testing.T) {
 		ladder.Standings = append(ladder.Standings, results.Standing{Rank: i + 1, Bot: fmt.Sprint("bot", i), Rating: &results.Rating{}})
 	}
 	ladder.Tables = []results.Table{{Bots: []string{"bot120", "bot249"}, Matches: 4, Wins: []int64{3, 1}}}
-	p := must(ladderPage(ladder, nil, framing{query: map[string][]string{"rows": {"100"}, "columns": {"9999"}, "rules": {"x"}}}))
+	p := must(ladderPage(ladder, nil, display{query: map[string][]string{"rows": {"100"}, "columns": {"9999"}, "rules": {"x"}}}))
 	text := string(must(p.render()))
 	answer{t, ok, "the map", text}.expect(ok, `title="bot120 v bot249: 3–1">75<`, "?columns=200&amp;rows=0&amp;rules=x#heat")
 	if cells := strings.Count(text, "<td></td>"); cells != 100*50 {

@@ -18,8 +18,8 @@ import (
 const (
 	// linesShown is the most lines of a log on one page.
 	linesShown = 300
-	// scenesShown is the most scenes that lead up to a position.
-	scenesShown = 80
+	// boardsShown is the most boards that lead up to a position.
+	boardsShown = 80
 	// botsTime is how long bots play within one request. The page asks for the rest.
 	botsTime = requestTime - 5*time.Second
 )
@@ -30,8 +30,8 @@ type gameView struct {
 	Moves                  int // so far: a form that names another number is stale
 	Lines                  []line
 	// Before leads from the visitor's last move to Now.
-	Before []scene
-	Now    scene
+	Before []board
+	Now    board
 
 	Waiting, Over bool
 	Turn          string
@@ -59,15 +59,15 @@ func (s *server) start(r *http.Request, f setup) (page, error) {
 		p.status = http.StatusBadRequest
 		return p, nil
 	}
-	seated, err := s.lobby.admit(g, f, time.Now())
+	open, err := s.games.add(g, f, time.Now())
 	if err != nil {
 		return page{}, err
 	}
-	return s.lobby.visit(r, seated.id, func(seated *sitting) (page, error) { return page{}, advance(r.Context(), seated, 0) })
+	return s.games.use(r, open.id, func(open *openGame) (page, error) { return page{}, advance(r.Context(), open, 0) })
 }
 
 // advance lets the bots play, and sends the visitor to see the log from one line on.
-func advance(ctx context.Context, s *sitting, from int) error {
+func advance(ctx context.Context, s *openGame, from int) error {
 	ctx, cancel := context.WithTimeout(ctx, botsTime)
 	defer cancel()
 	if err := s.game.Advance(ctx); err != nil && !errors.Is(err, context.DeadlineExceeded) {
@@ -78,20 +78,20 @@ func advance(ctx context.Context, s *sitting, from int) error {
 
 func (s *server) move(r *http.Request) (page, error) {
 	if err := r.ParseForm(); err != nil {
-		return page{}, refuse(http.StatusBadRequest, "the form is damaged or too large")
+		return page{}, httpErrorf(http.StatusBadRequest, "the form is damaged or too large")
 	}
-	return s.lobby.visit(r, r.PathValue("id"), func(seated *sitting) (page, error) {
-		g, action := seated.game, r.PostForm.Get("action")
+	return s.games.use(r, r.PathValue("id"), func(open *openGame) (page, error) {
+		g, action := open.game, r.PostForm.Get("action")
 		if action == "again" {
-			return s.start(r, seated.setup)
+			return s.start(r, open.setup)
 		}
 		m, from := g.Match(), len(g.Log(play.Pips))
 		if g.Over() || r.PostForm.Get("moves") != strconv.Itoa(len(m.Moves())) || g.Waiting() == (action == "continue") {
-			p := s.gamePage(seated, from, false)
+			p := s.gamePage(open, from, false)
 			p.status = http.StatusConflict
 			return p, nil
 		}
-		seated.chips, seated.pot = m.Chips(), m.Pot()
+		open.chips, open.pot = m.Chips(), m.Pot()
 		if g.Waiting() {
 			hold, err := holdOf(action, r.PostForm["keep"], g.View().Dice)
 			if err != nil {
@@ -102,7 +102,7 @@ func (s *server) move(r *http.Request) (page, error) {
 			}
 			from++ // The visitor has seen their own hold.
 		}
-		return page{}, advance(r.Context(), seated, from)
+		return page{}, advance(r.Context(), open, from)
 	})
 }
 
@@ -114,9 +114,9 @@ func holdOf(action string, keep []string, dice sdk.Dice) (sdk.Hold, error) {
 	mask, _, there := hand.HoldOf((*[5]int)(&dice), faces)
 	switch {
 	case action != "roll":
-		return sdk.Hold{}, refuse(http.StatusBadRequest, "a move is roll or stand")
+		return sdk.Hold{}, httpErrorf(http.StatusBadRequest, "a move is roll or stand")
 	case err != nil || !there:
-		return sdk.Hold{}, refuse(http.StatusBadRequest, "you can hold only dice that you have, and those are %v", dice)
+		return sdk.Hold{}, httpErrorf(http.StatusBadRequest, "you can hold only dice that you have, and those are %v", dice)
 	}
 	return hand.Unmask(mask), nil
 }
@@ -127,28 +127,28 @@ func (s *server) showGame(r *http.Request) (page, error) {
 	if err != nil {
 		from = -1
 	}
-	return s.lobby.visit(r, r.PathValue("id"), func(seated *sitting) (page, error) {
-		return s.gamePage(seated, from, query.Has("hint")), nil
+	return s.games.use(r, r.PathValue("id"), func(open *openGame) (page, error) {
+		return s.gamePage(open, from, query.Has("hint")), nil
 	})
 }
 
-// gamePage has the scenes from one line of the log on, or none if that is negative.
-func (s *server) gamePage(seated *sitting, from int, hinted bool) page {
-	g, m := seated.game, seated.game.Match()
+// gamePage has the boards from one line of the log on, or none if that is negative.
+func (s *server) gamePage(open *openGame, from int, hinted bool) page {
+	g, m := open.game, open.game.Match()
 	rules, lines := m.Rules(), newLines(g.Log)
 	last := len(lines) - 1
 	if from < 0 || from > last {
 		from = last
 	}
-	shown := scenes(m, g.Names(), lines, max(from, last-scenesShown), len(lines))
+	shown := boards(m, g.Names(), lines, max(from, last-boardsShown), len(lines))
 	v := gameView{
-		ID: seated.id, Rules: rules.String(), Game: gameName(rules), About: describe(rules), SetupURL: seated.setup.URL(),
+		ID: open.id, Rules: rules.String(), Game: gameName(rules), About: describe(rules), SetupURL: open.setup.URL(),
 		Moves: len(m.Moves()), Lines: lines[max(0, len(lines)-linesShown):], Before: shown[:len(shown)-1], Now: shown[len(shown)-1],
 		Waiting: g.Waiting(), Over: g.Over(),
 	}
 	if rules.Ante() > 0 {
 		for i := range v.Before {
-			v.Before[i].stake(seated.chips, seated.pot)
+			v.Before[i].stake(open.chips, open.pot)
 		}
 		v.Now.stake(m.Chips(), m.Pot())
 	}
@@ -164,7 +164,7 @@ func (s *server) gamePage(seated *sitting, from int, hinted bool) page {
 	case !v.Over && (!v.Waiting || !hinted):
 	case !play.Solved(rules):
 		v.Unsolved = notSolved
-	case !s.lobby.maySolve(rules):
+	case !s.games.maySolve(rules):
 		v.Unsolved = "This server has solved as many different sets of rules as it keeps."
 	case v.Over:
 		v.Costs = costliest(slices.DeleteFunc(costs(m, lines), func(c cost) bool { return g.Players()[c.Seat].Bot != nil }))

@@ -155,28 +155,28 @@ func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
 	}
 }
 
-func TestAFullLobbyDropsOnlyGamesAtRest(t *testing.T) {
-	l, now := newLobby(), time.Now()
+func TestAFullServerDropsOnlyIdleGames(t *testing.T) {
+	l, now := newOpenGames(), time.Now()
 	longest := must(play.New(must(sdk.ParseRules("wins=100")), "", make([]play.Player, 8)))
-	first := must(l.admit(longest, setup{}, now.Add(-time.Minute)))
+	first := must(l.add(longest, setup{}, now.Add(-time.Minute)))
 	for range 14 {
-		must(l.admit(longest, setup{}, now))
+		must(l.add(longest, setup{}, now))
 	}
-	if _, err := l.admit(longest, setup{}, now); err == nil || len(l.sittings) != 15 {
-		t.Fatalf("a full lobby answered %v, and holds %d games", err, len(l.sittings))
+	if _, err := l.add(longest, setup{}, now); err == nil || len(l.byID) != 15 {
+		t.Fatalf("a full openGames answered %v, and holds %d games", err, len(l.byID))
 	}
-	must(l.admit(longest, setup{}, now.Add(restTime)))
-	if l.sittings[first.id] != nil || len(l.sittings) != 15 {
-		t.Errorf("the longest at rest was not the one to go: %d games", len(l.sittings))
+	must(l.add(longest, setup{}, now.Add(idleTime)))
+	if l.byID[first.id] != nil || len(l.byID) != 15 {
+		t.Errorf("the longest at rest was not the one to go: %d games", len(l.byID))
 	}
-	must(l.admit(longest, setup{}, now.Add(2*keepTime)))
-	if len(l.sittings) != 1 {
-		t.Errorf("%d games outlived their time", len(l.sittings)-1)
+	must(l.add(longest, setup{}, now.Add(2*keepTime)))
+	if len(l.byID) != 1 {
+		t.Errorf("%d games outlived their time", len(l.byID)-1)
 	}
 }
 
 func TestOnlySoManyRulesAreSolved(t *testing.T) {
-	l := newLobby()
+	l := newOpenGames()
 	for _, ante := range []int{1, solvedRules, solvedRules + 1, 1} {
 		for n := 1; n < ante; n++ {
 			l.maySolve(must(sdk.ParseRules(fmt.Sprint("ante=", n))))

@@ -50,10 +50,10 @@ func (p page) render() ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-// WriteLadder writes a ladder as one self-contained page. It has a heat map if
+// WriteLadder writes a ladder as one self-contained page. It has a cross table if
 // the ladder was read with its tables.
 func WriteLadder(w io.Writer, ladder results.Ladder) error {
-	p, err := ladderPage(ladder, nil, framing{alone: true})
+	p, err := ladderPage(ladder, nil, display{alone: true})
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func WriteLadder(w io.Writer, ladder results.Ladder) error {
 // WriteTournament writes a tournament as one self-contained page. It leaves out
 // the details of faults, which may hold what a bot printed.
 func WriteTournament(w io.Writer, t results.Tournament) error {
-	p, err := tournamentPage(t, framing{alone: true})
+	p, err := tournamentPage(t, display{alone: true})
 	if err != nil {
 		return err
 	}

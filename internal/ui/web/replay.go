@@ -15,7 +15,7 @@ type replayView struct {
 	Tournament, Number int64
 	Game, About, Rules string
 	Names              []string
-	Now                scene
+	Now                board
 	Lines              []line
 	// Steps are the lines of the log, counted from 1.
 	Step, Steps, Previous, Next int
@@ -35,15 +35,11 @@ func (s *server) replay(r *http.Request) (page, error) {
 	}
 	m, err := replay.Load(r.Context(), store.Of(s.db), id, n)
 	if errors.Is(err, replay.ErrMissing) {
-		return page{}, refuse(http.StatusNotFound, "%v", err)
+		return page{}, httpErrorf(http.StatusNotFound, "%v", err)
 	} else if err != nil {
 		return page{}, err
 	}
-	faults := map[int]*play.Fault{}
-	for _, f := range m.Forfeits {
-		faults[f.Seat] = &play.Fault{Reason: f.Reason, Detail: f.Detail}
-	}
-	rules, lines := m.Rules(), newLines(func(faces play.Faces) []play.Entry { return play.StoredLog(m.Match, faults, faces) })
+	rules, lines := m.Rules(), newLines(m.Log)
 	step, err := strconv.Atoi(r.URL.Query().Get("step"))
 	if err != nil {
 		step = 2 // the first roll
@@ -62,7 +58,7 @@ func (s *server) replay(r *http.Request) (page, error) {
 		}
 		v.Costs, v.Unsolved = costliest(all), ""
 	}
-	v.Now = scenes(m.Match, v.Names, lines, step-1, step)[0]
+	v.Now = boards(m.Match, v.Names, lines, step-1, step)[0]
 	first := max(0, min(step-linesShown/2, len(lines)-linesShown))
 	v.Lines = lines[first:min(first+linesShown, len(lines))]
 	return page{template: "replay", Title: fmt.Sprintf("Match %d of tournament %d", n, id), Section: "tournaments", Script: "replay.js", Body: v}, nil

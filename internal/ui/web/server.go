@@ -44,7 +44,7 @@ type server struct {
 	db      *results.DB
 	hosts   []string
 	bots    *Bots
-	lobby   *lobby
+	games   *openGames
 	notice  func(string)
 	reading chan struct{}
 }
@@ -62,7 +62,7 @@ func Address(listener net.Listener) (url string, open bool) {
 
 // Serve answers visitors until the context ends, and closes the listener.
 func Serve(ctx context.Context, listener net.Listener, o Options) error {
-	s := &server{db: o.DB, bots: o.Bots, lobby: newLobby(), hosts: o.Hosts, notice: o.Notice, reading: make(chan struct{}, readers)}
+	s := &server{db: o.DB, bots: o.Bots, games: newOpenGames(), hosts: o.Hosts, notice: o.Notice, reading: make(chan struct{}, readers)}
 	h := &http.Server{
 		Handler:           s.handler(),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
@@ -93,13 +93,13 @@ func (s *server) handler() http.Handler {
 	mux.Handle("GET /tournaments", s.read(s.tournaments))
 	mux.Handle("GET /tournaments/{id}", s.read(s.tournament))
 	mux.Handle("GET /tournaments/{id}/replay", s.read(s.replay))
-	mux.Handle("GET /play", s.show(s.offerGame))
+	mux.Handle("GET /play", s.show(s.showSetup))
 	mux.Handle("POST /play", s.show(s.startGame))
 	mux.Handle("GET /play/{id}", s.show(s.showGame))
 	mux.Handle("POST /play/{id}", s.show(s.move))
 	mux.HandleFunc("GET /assets/{name}", asset)
 	mux.Handle("GET /", s.show(func(*http.Request) (page, error) {
-		return page{}, refuse(http.StatusNotFound, "there is no such page")
+		return page{}, httpErrorf(http.StatusNotFound, "there is no such page")
 	}))
 	return s.guard(mux)
 }
@@ -118,16 +118,16 @@ func asset(w http.ResponseWriter, r *http.Request) {
 	http.NotFound(w, r)
 }
 
-// A refusal is an error that is the visitor's to read.
-type refusal struct {
+// An httpError is an error that is the visitor's to read.
+type httpError struct {
 	status  int
 	message string
 }
 
-func (r *refusal) Error() string { return r.message }
+func (r *httpError) Error() string { return r.message }
 
-func refuse(status int, format string, args ...any) error {
-	return &refusal{status, fmt.Sprintf(format, args...)}
+func httpErrorf(status int, format string, args ...any) error {
+	return &httpError{status, fmt.Sprintf(format, args...)}
 }
 
 // A redirect sends the visitor on to a path.
@@ -159,7 +159,7 @@ func (s *server) show(build func(*http.Request) (page, error)) http.Handler {
 		}
 		if err != nil {
 			cause := s.explain(ctx, r, err)
-			p = page{template: "refusal", status: cause.status, Title: http.StatusText(cause.status), Body: sentence(cause.message)}
+			p = page{template: "error", status: cause.status, Title: http.StatusText(cause.status), Body: sentence(cause.message)}
 		}
 		text, err := p.render()
 		if err != nil {
@@ -175,16 +175,16 @@ func (s *server) show(build func(*http.Request) (page, error)) http.Handler {
 }
 
 // explain keeps paths and database addresses from visitors.
-func (s *server) explain(ctx context.Context, r *http.Request, err error) *refusal {
-	if cause, ok := errors.AsType[*refusal](err); ok {
+func (s *server) explain(ctx context.Context, r *http.Request, err error) *httpError {
+	if cause, ok := errors.AsType[*httpError](err); ok {
 		return cause
 	}
 	switch {
 	case errors.Is(err, results.ErrNotFound):
-		return &refusal{http.StatusNotFound, "the database holds no such tournament or bot"}
+		return &httpError{http.StatusNotFound, "the database holds no such tournament or bot"}
 	case ctx.Err() != nil:
-		return &refusal{http.StatusServiceUnavailable, "the server is too busy; try again"}
+		return &httpError{http.StatusServiceUnavailable, "the server is too busy; try again"}
 	}
 	s.notice(fmt.Sprintf("%s %q: %v", r.Method, r.URL.Path, err))
-	return &refusal{http.StatusInternalServerError, "this page could not be made; the server's terminal says why"}
+	return &httpError{http.StatusInternalServerError, "this page could not be made; the server's terminal says why"}
 }

@@ -86,8 +86,8 @@ func (s *server) readSetup(form url.Values) setup {
 	return asked
 }
 
-// Crowded reports whether a seat beyond the second is taken.
-func (f setup) Crowded() bool {
+// MoreSeats reports whether a seat beyond the second is taken.
+func (f setup) MoreSeats() bool {
 	return slices.ContainsFunc(f.Seats[2:], func(c seatChoice) bool { return c.Who != "" })
 }
 
@@ -170,7 +170,7 @@ func (s *server) player(c seatChoice, people int, rules sdk.Rules) (play.Player,
 		if !ok {
 			return p, fmt.Errorf("this server has no bot %q", strings.TrimPrefix(c.Who, botPrefix))
 		}
-		if p.Policy == "optimal" && !s.lobby.maySolve(rules) {
+		if p.Policy == "optimal" && !s.games.maySolve(rules) {
 			p.Policy = "" // Its reasons would be solved for in this process.
 		}
 		return p, nil
@@ -188,13 +188,13 @@ func setupPage(f setup) page {
 	return page{template: "setup", Title: "Play", Section: "play", Script: "play.js", Body: f}
 }
 
-func (s *server) offerGame(r *http.Request) (page, error) {
+func (s *server) showSetup(r *http.Request) (page, error) {
 	return setupPage(s.readSetup(r.URL.Query())), nil
 }
 
 func (s *server) startGame(r *http.Request) (page, error) {
 	if err := r.ParseForm(); err != nil {
-		return page{}, refuse(http.StatusBadRequest, "the form is damaged or too large")
+		return page{}, httpErrorf(http.StatusBadRequest, "the form is damaged or too large")
 	}
 	return s.start(r, s.readSetup(r.PostForm))
 }

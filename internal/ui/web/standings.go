@@ -8,25 +8,26 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// framing says how results are to be shown.
-type framing struct {
+// display says how results are to be shown.
+type display struct {
 	alone bool // as a file, with no server behind it
 	query url.Values
 }
 
-func (f framing) allVersions() bool { return f.query.Get("versions") == "all" }
+func (f display) allVersions() bool { return f.query.Get("versions") == "all" }
 
-// block gives the place, from 0, at which the heat map's rows or columns begin.
-func (f framing) block(side string, bots int) int {
+// block gives the place, from 0, at which the cross table's rows or columns begin.
+func (f display) block(side string, bots int) int {
 	place, _ := strconv.Atoi(f.query.Get(side))
-	return min(max(place, 0), bots-1) / heatSpan * heatSpan
+	return min(max(place, 0), bots-1) / crossSpan * crossSpan
 }
 
-func (f framing) blockURL(rows, columns int) string {
+func (f display) blockURL(rows, columns int) string {
 	query := url.Values{}
 	maps.Copy(query, f.query)
 	query.Set("rows", strconv.Itoa(rows))
@@ -34,19 +35,19 @@ func (f framing) blockURL(rows, columns int) string {
 	return "?" + query.Encode() + "#heat"
 }
 
-// A board is the standings of a ladder or a tournament, with their plot.
-type board struct {
-	Rows   []boardRow
+// standings are the rows of a ladder or a tournament, with their plot.
+type standings struct {
+	Rows   []standingsRow
 	Scale  scale
 	Anchor float64 // where reference stands on the scale, or 0
 	Linked bool
 	BySeat bool // there is room for a rate from each seat
 
-	Solitaire, Pointy, Ante               bool
+	Solitaire, HasPoints, Ante            bool
 	Forfeits, Close, Unanchored, AnyPrior bool
 }
 
-type boardRow struct {
+type standingsRow struct {
 	results.Standing
 	score
 	Label       string   // the name, and the version where names repeat
@@ -87,21 +88,21 @@ func isAnchor(s results.Standing) bool {
 	return s.Bot == builtin.Anchor && s.Rating != nil && s.EloLow == s.EloHigh
 }
 
-// newBoard is nil without standings.
-func newBoard(rules sdk.Rules, standings []results.Standing, f framing) *board {
-	if len(standings) == 0 {
+// newStandings is nil without standings.
+func newStandings(rules sdk.Rules, list []results.Standing, f display) *standings {
+	if len(list) == 0 {
 		return nil
 	}
-	b := &board{Linked: !f.alone, BySeat: rules.Players() <= 3, Solitaire: rules.Players() == 1, Pointy: rules.Pointy(), Ante: rules.Ante() > 0}
+	b := &standings{Linked: !f.alone, BySeat: rules.Players() <= 3, Solitaire: rules.Players() == 1, HasPoints: hand.Rules(rules).HasPoints(), Ante: rules.Ante() > 0}
 	versions := map[string]int{}
-	intervals := make([]interval, len(standings))
-	for i, s := range standings {
+	intervals := make([]interval, len(list))
+	for i, s := range list {
 		versions[s.Bot]++
 		intervals[i] = scoreOf(s).interval
 	}
 	b.Scale = scaleOf(intervals)
-	for i, s := range standings {
-		row := boardRow{Standing: s, score: scoreOf(s), Label: s.Bot, Plot: b.Scale.place(intervals[i])}
+	for i, s := range list {
+		row := standingsRow{Standing: s, score: scoreOf(s), Label: s.Bot, Plot: b.Scale.place(intervals[i])}
 		if versions[s.Bot] > 1 {
 			row.Label += "@" + shortVersion(s.Version)
 		}
@@ -121,7 +122,7 @@ func newBoard(rules sdk.Rules, standings []results.Standing, f framing) *board {
 }
 
 // Podium is the three best, where there is a field behind them.
-func (b *board) Podium() []boardRow {
+func (b *standings) Podium() []standingsRow {
 	if len(b.Rows) < 4 {
 		return nil
 	}
@@ -129,7 +130,7 @@ func (b *board) Podium() []boardRow {
 }
 
 // SeatRates gives the share of matches won from each seat.
-func (r boardRow) SeatRates() string {
+func (r standingsRow) SeatRates() string {
 	rates := make([]string, len(r.SeatWins))
 	for seat, wins := range r.SeatWins {
 		rates[seat] = fmt.Sprintf("%.0f", 100*float64(wins)*float64(len(rates))/float64(max(r.Matches, 1)))

@@ -42,8 +42,8 @@ func (s *server) tournaments(r *http.Request) (page, error) {
 type tournamentView struct {
 	results.Tournament
 	Name, Game, About string
-	Board             *board
-	Heat              *heatMap
+	Ranked            *standings
+	Cross             *crossTable
 	Linked, Done      bool
 	// Listed are the first tables of the bot named by Only, or of all.
 	Listed   []results.Table
@@ -60,18 +60,18 @@ func (s *server) tournament(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	return tournamentPage(t, framing{query: r.URL.Query()})
+	return tournamentPage(t, display{query: r.URL.Query()})
 }
 
 func number(text, of string) (int64, error) {
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || n < 1 {
-		return 0, refuse(http.StatusNotFound, "%q is not the number of a %s", text, of)
+		return 0, httpErrorf(http.StatusNotFound, "%q is not the number of a %s", text, of)
 	}
 	return n, nil
 }
 
-func tournamentPage(t results.Tournament, f framing) (page, error) {
+func tournamentPage(t results.Tournament, f display) (page, error) {
 	rules, err := sdk.ParseRules(t.Rules)
 	if err != nil {
 		return page{}, err
@@ -80,8 +80,8 @@ func tournamentPage(t results.Tournament, f framing) (page, error) {
 		Tournament: t, Name: cmp.Or(t.Title, fmt.Sprintf("Tournament %d", t.ID)), Game: gameName(rules), About: describe(rules),
 		Linked: !f.alone, Done: t.Status == results.Finished,
 	}
-	v.Board = newBoard(rules, t.Standings, f)
-	v.Heat = newHeatMap(v.Board, t.Tables, f)
+	v.Ranked = newStandings(rules, t.Standings, f)
+	v.Cross = newCrossTable(v.Ranked, t.Tables, f)
 	v.list(f.query.Get("bot"))
 	return page{template: "tournament", Title: v.Name, Section: "tournaments", Script: "results.js", Body: v}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/sdk"
@@ -59,12 +60,7 @@ func ladderURL(rules string) string {
 	return "/?rules=" + url.QueryEscape(rules)
 }
 
-func gameName(rules sdk.Rules) string {
-	if rules.Pointy() {
-		return "Pointy Poker Dice"
-	}
-	return "Dice Poker"
-}
+func gameName(rules sdk.Rules) string { return hand.Rules(rules).Game() }
 
 // describe says in a line how a match is won.
 func describe(rules sdk.Rules) string {
@@ -72,7 +68,7 @@ func describe(rules sdk.Rules) string {
 	if rules.Players() == 1 {
 		line = "Solitaire"
 	}
-	if rules.Pointy() {
+	if rules.Rounds() > 0 {
 		line += ", most points in " + text.Plural(rules.Rounds(), "round")
 	} else {
 		line += ", first to " + text.Plural(rules.Wins(), "round")

@@ -3,7 +3,7 @@ import { adopt, announce, element, followFaces, load, plainKey, spoken } from ".
 import { count, showRecords } from "./records.js";
 
 /**
- * How long each kind of scene stays, in milliseconds.
+ * How long each kind of board stays, in milliseconds.
  * @type {Record<string, number>}
  */
 const pauses = { round: 500, roll: 1000, hold: 1100, "round-end": 1800 };
@@ -18,18 +18,18 @@ function revealLog(last) {
   for (const line of element("log").querySelectorAll("li")) line.hidden = Number(line.dataset.line) > last;
 }
 
-/** Plays the scenes that lead up to the position, until they end or are skipped. */
+/** Plays the boards that lead up to the position, until they end or are skipped. */
 async function perform() {
-  const scenes = [...element("stage").querySelectorAll("template")];
-  if (scenes.length === 0) return;
+  const boards = [...element("stage").querySelectorAll("template")];
+  if (boards.length === 0) return;
   const [showing, position, skip] = [element("showing"), element("position"), element("skip")];
   const skipped = new Promise((resolve) => skip.addEventListener("click", () => resolve(true)));
   [showing.hidden, position.hidden] = [false, true];
   skip.focus({ preventScroll: true });
-  for (const scene of scenes) {
-    showing.firstElementChild?.replaceChildren(scene.content);
-    revealLog(Number(scene.dataset.line));
-    const pause = new Promise((resolve) => setTimeout(resolve, pauses[scene.dataset.kind ?? ""] ?? 1100));
+  for (const board of boards) {
+    showing.firstElementChild?.replaceChildren(board.content);
+    revealLog(Number(board.dataset.line));
+    const pause = new Promise((resolve) => setTimeout(resolve, pauses[board.dataset.kind ?? ""] ?? 1100));
     if (await Promise.race([skipped, pause])) break;
   }
   [showing.hidden, position.hidden] = [true, false];
@@ -81,7 +81,7 @@ async function send(event) {
       adopt(page, "stage", "log");
       trouble = "";
     } else {
-      trouble = page.getElementById("refusal")?.textContent ?? trouble;
+      trouble = page.getElementById("error")?.textContent ?? trouble;
     }
   } catch {
     // The trouble says so.

@@ -1,4 +1,4 @@
-// Keeps unfinished tournaments up to date, and reads out the heat map's cells.
+// Keeps unfinished tournaments up to date, and reads out the cross table's cells.
 import { announce, load } from "./page.js";
 
 /**
