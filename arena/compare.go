@@ -7,9 +7,10 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/compare"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
@@ -40,31 +41,31 @@ func Compare(ctx context.Context, q Question, options Options) (results.Comparis
 			q.Margin = float64(rules.Rounds()) / 100
 		}
 	}
-	q.Other, q.Seed, q.MaxMatches = cmp.Or(q.Other, builtin.Anchor), cmp.Or(q.Seed, tournament.NewSeed()), cmp.Or(q.MaxMatches, 10_000_000)
+	q.Other, q.Seed, q.MaxMatches = cmp.Or(q.Other, builtin.Anchor), cmp.Or(q.Seed, match.NewSeed()), cmp.Or(q.MaxMatches, 10_000_000)
 	if problem := q.problem(); problem != "" {
 		return results.Comparison{}, &usage.Error{Message: problem}
 	}
-	host, err := tournament.NewHost(tournament.Options(options))
+	h, err := options.host()
 	if err != nil {
 		return results.Comparison{}, err
 	}
+	defer h.Close()
 	var entrants [2]source.Entrant
 	for i, arg := range []string{q.Bot, q.Other} {
 		if entrants[i], err = source.Resolve(arg); err != nil {
 			return results.Comparison{}, err
 		}
 	}
-	var specs [2]*process.Spec
+	var bots [2]*host.Bot
 	for i, e := range entrants {
-		if specs[i], err = host.Prepare(ctx, e, rules); err != nil {
+		if bots[i], err = h.Prepare(ctx, e, rules, h.Limits); err != nil {
 			return results.Comparison{}, err
 		}
 	}
-	duel, err := compare.NewDuel(ctx, host, specs, q.Seed)
+	duel, err := compare.NewDuel(ctx, h, bots, q.Seed)
 	if err != nil {
 		return results.Comparison{}, err
 	}
-	defer duel.Close()
 	finding, err := compare.Decide(rules, q.Margin, (q.MaxMatches+1)/2, func(first int64, sets []compare.Set, look int64) error {
 		return duel.Play(ctx, first, sets, look)
 	})

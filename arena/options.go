@@ -5,7 +5,15 @@
 // again and diverted before its main function; it needs no code for that.
 package arena
 
-import "time"
+import (
+	"cmp"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/ui/usage"
+)
 
 // Options say how bots are run. The zero value of each field gives its default.
 type Options struct {
@@ -28,4 +36,13 @@ type Options struct {
 	Notice func(text string)
 	// Progress, if set, is told how many matches have been played.
 	Progress func(played, planned int64)
+}
+
+func (o Options) host() (*host.Host, error) {
+	mode, err := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto"))
+	if err != nil {
+		return nil, usage.Errorf("%v", err)
+	}
+	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
+	return host.New(limits, o.Notice, o.Progress)
 }

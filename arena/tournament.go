@@ -3,62 +3,34 @@ package arena
 import (
 	"context"
 	"errors"
-	"math"
 
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/results"
-	"github.com/dicearena/dicearena/sdk"
-)
-
-// The special values of Setup.Replays.
-const (
-	NoReplays  = -1
-	AllReplays = math.MaxInt64
 )
 
 // ErrNoContest is wrapped by the error that comes with the results of a
 // tournament in which none of the bots named remains, or too few for a table.
 var ErrNoContest = tournament.ErrNoContest
 
-// Setup describes a round-robin. The zero value plays the built-ins.
-type Setup struct {
-	// Bots are built-ins' names, paths, or NAME=PATH. With fewer than two, all
-	// the built-ins join them.
-	Bots []string
-	// NoReference leaves out the anchor, which otherwise always plays.
-	NoReference bool
-	// Gauntlet, if set, names the bot whose tables alone are played.
-	Gauntlet string
-	Title    string
-	Rules    sdk.Rules
-	// Seed fixes the dice. The default is random, and secret until the end.
-	Seed string
-	// Matches is the number at each table, rounded up to whole sets; 10,000 by default.
-	Matches int64
-	// Replays is how many of each table's first matches are kept; 100 by default.
-	Replays int64
-}
-
 // A Tournament is a checked setup whose bots have been read.
-type Tournament struct {
-	host   *tournament.Host
-	lineup *tournament.Lineup
-}
+type Tournament struct{ lineup *tournament.Lineup }
 
 // New checks a setup and takes snapshots of its bots, so that later edits
 // change nothing. It builds, plays and stores nothing.
 func New(setup Setup, options Options) (*Tournament, error) {
-	host, err := tournament.NewHost(tournament.Options(options))
+	h, err := options.host()
 	if err != nil {
 		return nil, err
 	}
-	lineup, err := host.Enter(tournament.Setup(setup))
+	plan, entrants, named, err := setup.plan(h.Limits)
 	if err != nil {
 		return nil, err
 	}
-	return &Tournament{host, lineup}, nil
+	return &Tournament{tournament.New(h, plan, hand.Rules(setup.Rules), entrants, named)}, nil
 }
 
 // Run plays the tournament, once, and stores it. A bot's faults are results,
@@ -68,7 +40,11 @@ func (t *Tournament) Run(ctx context.Context, db *results.DB) (results.Tournamen
 	if t.lineup.Plan.ID != 0 {
 		return results.Tournament{}, errors.New("the tournament has been run already")
 	}
-	if err := t.lineup.Create(ctx, ledgerOf(db), t.host.Limits.Workers); err != nil {
+	defer t.lineup.Host.Close()
+	if t.lineup.Plan.Remote {
+		return remote.Run(ctx, db, t.lineup)
+	}
+	if err := t.lineup.Create(ctx, ledgerOf(db), t.lineup.Host.Limits.Workers); err != nil {
 		return t.lineup.Unfinished(), err
 	}
 	return finish(ctx, db, t.lineup)
@@ -76,16 +52,27 @@ func (t *Tournament) Run(ctx context.Context, db *results.DB) (results.Tournamen
 
 // Resume finishes an interrupted tournament, with the result that it would have
 // had, or with ID 0 the latest one. It first withdraws the bots named in drop.
-// The times and the memory limit default to the tournament's own. The errors
-// are those of [Tournament.Run].
+// The times and the memory limit default to the tournament's own. For one that
+// workers play, Resume waits. The errors are those of [Tournament.Run].
 func Resume(ctx context.Context, db *results.DB, id int64, drop []string, options Options) (results.Tournament, error) {
-	host, err := tournament.NewHost(tournament.Options(options))
+	awaited, err := remote.Awaited(ctx, db, id)
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	lineup, err := host.Resume(ctx, ledgerOf(db), id, drop)
+	if awaited != 0 {
+		id, options.Sandbox = awaited, "off" // no bot runs here, so there is nothing to warn of
+	}
+	h, err := options.host()
 	if err != nil {
 		return results.Tournament{}, err
+	}
+	defer h.Close()
+	lineup, err := tournament.Resume(ctx, h, ledgerOf(db), id, drop)
+	if err != nil {
+		return results.Tournament{}, err
+	}
+	if awaited != 0 {
+		return remote.Resume(ctx, db, lineup)
 	}
 	if lineup.Plan.Finished {
 		return lineup.Result(ctx, db)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
@@ -62,7 +62,7 @@ Write DICE in any order, as 23455, 2-3-4-5-5, "2 3 4 5 5" or "a k q 10 9".`,
 		}
 		advice, err := coach.Advise(hand.Rules(rules), at)
 		if err == nil && *bot != "" {
-			err = withHost(cmd, options, func(host *tournament.Host) error { return advice.Ask(cmd.Context(), host, *bot) })
+			err = withHost(cmd, options, func(h *host.Host) error { return advice.Ask(cmd.Context(), h, *bot) })
 		}
 		if err != nil {
 			return err

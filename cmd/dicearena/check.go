@@ -7,9 +7,10 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/check"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -41,15 +42,18 @@ makes the exit status 1. A warning does not.`,
 	format := formatFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		defer showProgress(cmd, &options).Close()
-		result, err := check.Run(cmd.Context(), args, hand.Rules(rules), tournament.Options(options))
+		var result check.Report
+		err := withHost(cmd, options, func(h *host.Host) (err error) {
+			result, err = check.Run(cmd.Context(), h, args, hand.Rules(rules))
+			return err
+		})
 		if err != nil {
 			return err
 		}
 		if err := report.Check(cmd.OutOrStdout(), *format, result); err != nil || result.OK {
 			return err
 		}
-		return fmt.Errorf("the check failed for %s", report.Series(result.Failed(), "and"))
+		return fmt.Errorf("the check failed for %s", text.Series(result.Failed(), "and"))
 	}
 	return cmd
 }

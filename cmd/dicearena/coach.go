@@ -7,9 +7,10 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -42,7 +43,7 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
 	rulesFlag(cmd, &rules)
 	parsedFlag(cmd, &top, "top", "N", "5", "kinds of mistake to show; JSON and CSV have all", between(1, math.MaxUint16))
 	parsedFlag(cmd, &o.MaxTime, "max-time", "D", coach.DefaultMaxTime.String(), "time to ask about every position; an estimate gets a third", parseTime)
-	parsedFlag(cmd, &o.Matches, "matches", "N", report.Count(coach.DefaultMatches), "most matches of an estimate against each rival", parseCount)
+	parsedFlag(cmd, &o.Matches, "matches", "N", text.Count(coach.DefaultMatches), "most matches of an estimate against each rival", parseCount)
 	cmd.Flags().StringVar(&o.Seed, "seed", "", "`TEXT` that fixes an estimate's dice (default random)")
 	botFlags(cmd, &options)
 	format := formatFlag(cmd)
@@ -50,8 +51,8 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var result coach.Report
 		o.Rules = hand.Rules(rules)
-		err := withHost(cmd, options, func(host *tournament.Host) (err error) {
-			result, err = coach.Coach(cmd.Context(), host, args[0], o)
+		err := withHost(cmd, options, func(h *host.Host) (err error) {
+			result, err = coach.Coach(cmd.Context(), h, args[0], o)
 			return err
 		})
 		if err != nil {
@@ -60,14 +61,4 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
 		return report.Coaching(cmd.OutOrStdout(), *format, o.Rules, result, top)
 	}
 	return cmd
-}
-
-// withHost runs something that starts bots, and takes its progress off the screen afterwards.
-func withHost(cmd *cobra.Command, options arena.Options, run func(*tournament.Host) error) error {
-	defer showProgress(cmd, &options).Close()
-	host, err := tournament.NewHost(tournament.Options(options))
-	if err != nil {
-		return err
-	}
-	return run(host)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -28,7 +28,7 @@ played must be stopped first; one that workers play is cancelled.`,
 			if err := db.Delete(cmd.Context(), id); err != nil {
 				return err
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Deleted tournament %d from %s.\n", id, report.Clean(db.Location()))
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Deleted tournament %d from %s.\n", id, text.Clean(db.Location()))
 			return err
 		})
 	}

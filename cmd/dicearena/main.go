@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
@@ -121,6 +121,6 @@ func execute() int {
 		status = exitUsage
 	}
 	const prefix = "dicearena: "
-	fmt.Fprintln(os.Stderr, prefix+strings.ReplaceAll(report.CleanLines(message), "\n", "\n"+strings.Repeat(" ", len(prefix))))
+	fmt.Fprintln(os.Stderr, prefix+strings.ReplaceAll(text.CleanLines(message), "\n", "\n"+strings.Repeat(" ", len(prefix))))
 	return status
 }

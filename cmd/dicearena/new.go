@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/internal/bot/scaffold"
-	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
@@ -28,7 +28,7 @@ DIR must be new, or hold only hidden files. Nothing is overwritten.`,
 			return nil
 		},
 	}
-	language := cmd.Flags().String("lang", "go", "the `LANGUAGE`: "+report.Series(scaffold.Languages(), "or"))
+	language := cmd.Flags().String("lang", "go", "the `LANGUAGE`: "+text.Series(scaffold.Languages(), "or"))
 	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(scaffold.Languages(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -36,12 +36,12 @@ DIR must be new, or hold only hidden files. Nothing is overwritten.`,
 		if err != nil {
 			return err
 		}
-		text := fmt.Sprintf("Created %s. Edit the function decide in %s, then:\n\n    dicearena compare %s\n",
-			bot.Name, filepath.Join(args[0], bot.Source), shellWord(args[0]))
+		message := fmt.Sprintf("Created %s. Edit the function decide in %s, then:\n\n    dicearena compare %s\n",
+			bot.Name, filepath.Join(args[0], bot.Source), text.ShellWord(args[0]))
 		if bot.Go {
-			text += "\nThe first Go build downloads modules and takes about a minute.\n"
+			message += "\nThe first Go build downloads modules and takes about a minute.\n"
 		}
-		_, err = fmt.Fprint(cmd.OutOrStdout(), report.CleanLines(text))
+		_, err = fmt.Fprint(cmd.OutOrStdout(), text.CleanLines(message))
 		return err
 	}
 	return cmd

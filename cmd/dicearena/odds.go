@@ -6,8 +6,8 @@ import (
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/coach"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -32,8 +32,8 @@ sampled, unless the bot's holds vary by chance.`,
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var odds coach.Odds
-		err := withHost(cmd, options, func(host *tournament.Host) (err error) {
-			odds, err = coach.OddsOf(cmd.Context(), host, append(args, builtin.Anchor)[0], hand.Rules(rules))
+		err := withHost(cmd, options, func(h *host.Host) (err error) {
+			odds, err = coach.OddsOf(cmd.Context(), h, append(args, builtin.Anchor)[0], hand.Rules(rules))
 			return err
 		})
 		if err != nil {

@@ -2,14 +2,15 @@ package main
 
 import (
 	"os"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/play"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/console"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -49,12 +50,20 @@ folder.`,
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		defer showProgress(cmd, &options).Close()
-		table, err := console.Seat(cmd.Context(), tournament.Options(options), rules, args)
+		var h *host.Host
+		defer func() {
+			if h != nil {
+				h.Close()
+			}
+		}()
+		players, err := console.Seat(cmd.Context(), sync.OnceValues(func() (_ *host.Host, err error) {
+			h, err = newHost(options)
+			return h, err
+		}), options.Notice, rules, args)
 		if err != nil {
 			return err
 		}
-		defer table.Close()
-		g, err := play.New(rules, seed, table.Players)
+		g, err := play.New(rules, seed, players)
 		if err != nil {
 			return err
 		}

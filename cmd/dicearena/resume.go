@@ -4,8 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -42,24 +40,9 @@ finishing and keeps its limits: resume attaches to it and waits.`,
 		}
 		defer db.Close()
 		progress := showProgress(cmd, &options)
-		result, err := resume(cmd, db, id, *drop, options)
+		result, err := arena.Resume(cmd.Context(), db, id, *drop, options)
 		progress.Close()
 		return printOutcome(cmd, *format, db, result, err)
 	}
 	return cmd
-}
-
-func resume(cmd *cobra.Command, db *results.DB, id int64, drop []string, options arena.Options) (result results.Tournament, err error) {
-	awaited, err := remote.Awaited(cmd.Context(), db, id)
-	if err != nil {
-		return result, err
-	}
-	if awaited == 0 {
-		return arena.Resume(cmd.Context(), db, id, drop, options)
-	}
-	err = withQueue(cmd, db, func(q *remote.Queue) error {
-		result, err = q.Resume(cmd.Context(), awaited, drop, tournament.Options(options))
-		return err
-	})
-	return result, err
 }

@@ -9,9 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -34,7 +33,7 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 	cmd.Flags().StringVar(&setup.Title, "title", "", "`TEXT` to remember the tournament by")
 	cmd.Flags().StringVar(&setup.Gauntlet, "gauntlet", "", "play only the tables of the bot with this `NAME`")
 	cmd.Flags().BoolVar(&setup.NoReference, "no-reference", false, "leave out reference")
-	remote := cmd.Flags().Bool("remote", false, "leave the play to dicearena worker processes; needs PostgreSQL")
+	cmd.Flags().BoolVar(&setup.Remote, "remote", false, "leave the play to dicearena worker processes; needs PostgreSQL")
 	parsedFlag(cmd, &setup.Matches, "matches", "N", "10000", "matches at each table, rounded up to whole sets", parseCount)
 	parsedFlag(cmd, &setup.Replays, "replays", "N|all", "100", "matches of each table to keep for replay", parseReplays)
 	rulesFlag(cmd, &setup.Rules)
@@ -47,14 +46,15 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 		setup.Bots = args
 		progress := showProgress(cmd, &options)
 		defer progress.Close()
-		if *remote {
-			return runRemote(cmd, *format, target(), setup, options, progress)
-		}
 		planned, err := arena.New(setup, options)
 		if err != nil {
 			return err
 		}
-		db, err := results.Open(cmd.Context(), target())
+		open := results.Open
+		if setup.Remote {
+			open = results.OpenExisting // a file is refused, so none is made
+		}
+		db, err := open(cmd.Context(), target())
 		if err != nil {
 			return err
 		}
@@ -64,24 +64,6 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 		return printOutcome(cmd, *format, db, result, err)
 	}
 	return cmd
-}
-
-func runRemote(cmd *cobra.Command, format report.Format, target string, setup arena.Setup, options arena.Options, progress *report.Progress) error {
-	host, err := tournament.NewHost(tournament.Options(options))
-	if err != nil {
-		return err
-	}
-	lineup, err := host.Enter(tournament.Setup(setup))
-	if err != nil {
-		return err
-	}
-	return withResults(cmd, target, func(db *results.DB) error {
-		return withQueue(cmd, db, func(q *remote.Queue) error {
-			result, err := q.Run(cmd.Context(), host, lineup)
-			progress.Close()
-			return printOutcome(cmd, format, db, result, err)
-		})
-	})
 }
 
 func parseReplays(text string) (int64, error) {
@@ -98,20 +80,13 @@ func parseReplays(text string) (int64, error) {
 	return n, nil
 }
 
-// showProgress sends the options' notices and progress to standard error.
-func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
-	progress := report.NewProgress(cmd.ErrOrStderr())
-	options.Notice, options.Progress = progress.Notice, progress.Update
-	return progress
-}
-
 // printOutcome prints a finished tournament, or says how to finish one that stopped.
 func printOutcome(cmd *cobra.Command, format report.Format, db *results.DB, t results.Tournament, err error) error {
 	if t.Status == results.Finished {
 		if err := report.Tournament(cmd.OutOrStdout(), format, t); err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Saved as tournament %d in %s\n", t.ID, report.Clean(db.Location()))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Saved as tournament %d in %s\n", t.ID, text.Clean(db.Location()))
 		return err
 	}
 	if t.ID == 0 || errors.Is(err, results.ErrNotFound) {
@@ -122,18 +97,10 @@ func printOutcome(cmd *cobra.Command, format report.Format, db *results.DB, t re
 	}
 	resume := fmt.Sprintf("dicearena resume %d", t.ID)
 	if cmd.Flags().Changed("db") {
-		resume += " --db " + shellWord(db.Location())
+		resume += " --db " + text.ShellWord(db.Location())
 	}
 	if t.Remote {
 		return fmt.Errorf("%w\ntournament %d goes on wherever workers run; attach to it again with:\n%s", err, t.ID, resume)
 	}
 	return fmt.Errorf("%w\nthe matches saved so far are kept; finish tournament %d with:\n%s", err, t.ID, resume)
-}
-
-// shellWord quotes text, if need be, so that it can be pasted into a shell.
-func shellWord(text string) string {
-	if !strings.ContainsAny(text, " \t'\"`$&;|<>()*?[]{}#~!") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

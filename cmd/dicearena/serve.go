@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 )
@@ -38,11 +37,16 @@ none of it.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		defer showProgress(cmd, &options).Close()
 		return withResults(cmd, target(), func(db *results.DB) error {
-			bots, err := web.OpenBots(cmd.Context(), args, tournament.Options(options))
+			options.Workers = web.ThinkingBots
+			h, err := newHost(options)
 			if err != nil {
 				return err
 			}
-			defer bots.Close()
+			defer h.Close()
+			bots, err := web.OpenBots(cmd.Context(), h, args)
+			if err != nil {
+				return err
+			}
 			listener, err := net.Listen("tcp", address)
 			if err != nil {
 				return fmt.Errorf("%w\nchoose another address with --addr; port 0 picks a free one", err)

@@ -7,9 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
-	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 )
@@ -41,24 +39,16 @@ or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options.Notice = func(text string) {
-			fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), report.CleanLines(text))
+			fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), text.CleanLines(text))
 		}
-		host, err := tournament.NewHost(tournament.Options(options))
+		h, err := newHost(options)
 		if err != nil {
 			return err
 		}
+		defer h.Close()
 		return withResults(cmd, target(), func(db *results.DB) error {
-			return withQueue(cmd, db, func(q *remote.Queue) error { return q.Work(cmd.Context(), host, silence) })
+			return remote.Work(cmd.Context(), db, h, silence)
 		})
 	}
 	return cmd
-}
-
-func withQueue(cmd *cobra.Command, db *results.DB, use func(*remote.Queue) error) error {
-	q, err := remote.Open(cmd.Context(), db)
-	if err != nil {
-		return err
-	}
-	defer q.Close()
-	return use(q)
 }

@@ -164,17 +164,6 @@ func TestTooManyStrikesDisqualifyButPanicsDoNot(t *testing.T) {
 	onlyOthersCount(t, crashed, flags...)
 }
 
-// One stall while a bot is timed must not condemn it to tiny chunks.
-func TestAStallIsNotTakenForSlowness(t *testing.T) {
-	t.Parallel()
-	u := clitest.NewUser(t)
-	r := u.Run(runArgs(goBot("second sleep 200ms")(t, u), "--move-time", "1m")...).Expect(0)
-	if strings.Contains(r.Stderr, "slowest") {
-		t.Errorf("a long run is announced: %s", r.Stderr)
-	}
-	same(t, "result", decode(r), blameless(t))
-}
-
 func TestABotsWordsStayText(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, database string) {

@@ -4,22 +4,21 @@ import (
 	"context"
 	"errors"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/sdkview"
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// Process asks a bot's process, as a tournament would. The process must play
-// the game's rules, and is for one goroutine at a time.
-func Process(bot *process.Bot) Bot {
+// Hosted asks a bot through its host, as a tournament would.
+func Hosted(bot *host.Bot) Bot {
 	return func(ctx context.Context, v sdk.View) (sdk.Hold, error) {
 		var batch process.Batch
 		compact := sdkview.Compact(&v)
 		batch.Reset(hand.Rules(v.Rules))
 		batch.Add(&compact)
-		bot.Forgive() // one game's faults are not held against the next
-		err := bot.Ask(ctx, &batch)
+		err := bot.Under(hand.Rules(v.Rules)).Ask(ctx, &batch)
 		if out, ok := errors.AsType[*process.Disqualified](err); ok {
 			return sdk.Hold{}, &Fault{out.Reason, out.Detail}
 		}

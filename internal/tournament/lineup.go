@@ -1,7 +1,6 @@
 package tournament
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +10,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/batch"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -35,24 +37,26 @@ type Lineup struct {
 	Plan     *record.Plan
 	Rules    hand.Rules
 	Entrants []source.Entrant
-	Specs    []*process.Spec // nil until a bot is ready to start
+	Bots     []*host.Bot // nil until a bot is ready to start
+	Strikes  []*host.Strikes
+	Host     *host.Host
 
-	host  *Host
 	named []string // the bots that the user asked for
 }
 
-func (h *Host) newLineup(plan *record.Plan, rules hand.Rules) *Lineup {
+// New gives the lineup of a plan that is not stored yet. The tournament fails if none of the named bots remains.
+func New(h *host.Host, plan *record.Plan, rules hand.Rules, entrants []source.Entrant, named []string) *Lineup {
 	n := len(plan.Entrants)
-	return &Lineup{Plan: plan, Rules: rules, Entrants: make([]source.Entrant, n), Specs: make([]*process.Spec, n), host: h}
+	return &Lineup{Plan: plan, Rules: rules, Entrants: entrants, Bots: make([]*host.Bot, n), Strikes: make([]*host.Strikes, n), Host: h, named: named}
 }
 
 // Load gives the lineup of a stored plan, with no bot ready yet.
-func (h *Host) Load(plan *record.Plan) (*Lineup, error) {
+func Load(h *host.Host, plan *record.Plan) (*Lineup, error) {
 	rules, err := hand.ParseRules(plan.Rules)
 	if err != nil {
 		return nil, fmt.Errorf("tournament %d needs a newer release: %w", plan.ID, err)
 	}
-	l := h.newLineup(plan, rules)
+	l := New(h, plan, rules, make([]source.Entrant, len(plan.Entrants)), nil)
 	var builtins []string
 	for _, e := range plan.Entrants {
 		if !slices.Contains(builtin.Names(), e.Name) {
@@ -70,24 +74,22 @@ func (h *Host) Load(plan *record.Plan) (*Lineup, error) {
 
 // Ready builds one of the entrants, under the plan's limits unless the host
 // was given others. Its errors are those of [source.Entrant.Prepare].
-func (l *Lineup) Ready(ctx context.Context, bot int) error {
-	spec, err := l.host.Prepare(ctx, l.Entrants[bot], l.Rules)
-	if err != nil {
-		return err
-	}
-	spec.Limits.MoveTime = cmp.Or(l.host.given.MoveTime, l.Plan.MoveTime)
-	spec.Limits.StartTime = cmp.Or(l.host.given.StartTime, l.Plan.StartTime)
-	spec.Limits.Memory = cmp.Or(l.host.given.Memory, l.Plan.Memory)
-	spec.StrikeLimit = process.StrikeLimit(l.Plan.ScheduledMatches(bot))
-	spec.Strikes.Store(l.Plan.Entrants[bot].Strikes)
-	l.Specs[bot] = spec
-	return nil
+func (l *Lineup) Ready(ctx context.Context, bot int) (err error) {
+	l.Strikes[bot] = host.Allow(host.StrikeLimit(l.Plan.ScheduledMatches(bot)))
+	l.Strikes[bot].Count.Store(l.Plan.Entrants[bot].Strikes)
+	l.Bots[bot], err = l.Host.Prepare(ctx, l.Entrants[bot], l.Rules, l.Host.LimitsOr(l.Plan.MoveTime, l.Plan.StartTime, l.Plan.Memory))
+	return err
+}
+
+// BotOf gives the entrant that a process belongs to.
+func (l *Lineup) BotOf(spec *process.Spec) int {
+	return slices.IndexFunc(l.Bots, func(b *host.Bot) bool { return b != nil && b.Spec == spec })
 }
 
 // eachBot calls a function for each bot that is not disqualified, in parallel.
 func (l *Lineup) eachBot(ctx context.Context, do func(ctx context.Context, bot int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(l.host.Limits.Workers)
+	group.SetLimit(l.Host.Limits.Workers)
 	for bot := range l.Plan.Entrants {
 		if l.Plan.Entrants[bot].Disqualified == nil {
 			group.Go(func() error { return do(ctx, bot) })
@@ -112,14 +114,12 @@ func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) 
 	err := l.eachBot(ctx, func(ctx context.Context, bot int) error {
 		err := l.Ready(ctx, bot)
 		if err == nil {
-			process := l.Specs[bot].New()
-			defer process.Close()
-			decisions[bot], err = TimeDecision(ctx, process)
+			decisions[bot], err = l.Bots[bot].Time(ctx)
 		} else if plan.Remote && errors.As(err, new(*source.Unavailable)) {
-			l.host.Notice(fmt.Sprintf("%v\nit is entered all the same, for the workers that can run it", err))
+			l.Host.Notice(fmt.Sprintf("%v\nit is entered all the same, for the workers that can run it", err))
 			decisions[bot], err = untimed, nil
 		}
-		plan.Entrants[bot].ChunkSets = min(share, ChunkSets(l.Rules, decisions[bot]))
+		plan.Entrants[bot].ChunkSets = min(share, batch.ChunkSets(l.Rules, decisions[bot]))
 		if out[bot] = Blame(err); out[bot] != nil {
 			return nil
 		}
@@ -145,20 +145,14 @@ func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) 
 
 // Blame gives the disqualification that an error amounts to, or nil.
 func Blame(err error) *record.Disqualification {
-	if failure, ok := errors.AsType[*source.Failure](err); ok {
-		return &record.Disqualification{Reason: failure.Reason, Detail: failure.Detail}
-	}
-	if missing, ok := errors.AsType[*source.Unavailable](err); ok {
-		return &record.Disqualification{Reason: process.Start, Detail: missing.Detail}
-	}
-	if out, ok := errors.AsType[*process.Disqualified](err); ok {
-		return &record.Disqualification{Reason: out.Reason, Detail: out.Detail}
+	if reason, detail, ok := host.Blame(err); ok {
+		return &record.Disqualification{Reason: reason, Detail: detail}
 	}
 	return nil
 }
 
 func (l *Lineup) disqualify(ctx context.Context, ledger record.Ledger, bot int, why record.Disqualification) error {
-	l.host.Notice(fmt.Sprintf("%s is disqualified (%s): %s", l.Plan.Entrants[bot].Name, why.Reason, why.Detail))
+	l.Host.Notice(fmt.Sprintf("%s is disqualified (%s): %s", l.Plan.Entrants[bot].Name, why.Reason, why.Detail))
 	return ledger.Disqualify(ctx, l.Plan.ID, bot, why)
 }
 
@@ -167,24 +161,15 @@ func (l *Lineup) estimate(decisions []time.Duration, workers int) {
 	players := float64(l.Plan.Players)
 	var seconds float64
 	for bot, each := range decisions {
-		seconds += each.Seconds() * float64(l.Plan.ScheduledMatches(bot)) * decisionsPerSet(l.Rules) / players / players
+		seconds += each.Seconds() * float64(l.Plan.ScheduledMatches(bot)) * batch.DecisionsPerSet(l.Rules) / players / players
 	}
 	if seconds /= float64(workers); seconds < longRun.Seconds() {
 		return
 	}
 	slowest := slices.Index(decisions, slices.Max(decisions))
 	length := time.Duration(min(seconds, 1e9)) * time.Second
-	l.host.Notice(fmt.Sprintf("tournament %d will take about %v on %d worker(s); the slowest bot is %s, at %v a decision",
-		l.Plan.ID, length, workers, l.Plan.Entrants[slowest].Name, roughly(decisions[slowest])))
-}
-
-// roughly keeps two digits of a time.
-func roughly(d time.Duration) time.Duration {
-	unit := time.Duration(1)
-	for d/unit >= 100 {
-		unit *= 10
-	}
-	return d.Round(unit)
+	l.Host.Notice(fmt.Sprintf("tournament %d will take about %v on %d worker(s); the slowest bot is %s, at %v a decision",
+		l.Plan.ID, length, workers, l.Plan.Entrants[slowest].Name, text.Rounded(decisions[slowest], 2)))
 }
 
 // ErrNoContest is wrapped by the error of a tournament that lost too many bots.

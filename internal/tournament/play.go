@@ -69,13 +69,12 @@ func (l *Lineup) playPass(ctx context.Context, ledger record.Ledger) error {
 	}
 	d.recount()
 
-	workers := l.host.Limits.Workers
+	workers := l.Host.Limits.Workers
 	orders, done := make(chan *order, workers), make(chan *order, 2*workers)
 	group, ctx := errgroup.WithContext(ctx)
 	for range workers {
 		group.Go(func() error {
 			worker := l.NewWorker()
-			defer worker.Close()
 			for o := range orders {
 				if o.err = o.ctx.Err(); o.err == nil {
 					o.chunks, o.err = worker.Play(o.ctx, o.tasks)
@@ -139,7 +138,7 @@ func (d *dispatcher) receive(ctx context.Context, o *order) error {
 	}
 	if out, ok := errors.AsType[*process.Disqualified](o.err); ok {
 		d.schedule.putBack(o.tasks...)
-		return d.takeOut(ctx, slices.Index(d.Specs, out.Spec), *Blame(out))
+		return d.takeOut(ctx, d.BotOf(out.Spec), *Blame(out))
 	}
 	if errors.Is(o.err, context.Canceled) {
 		d.schedule.putBack(o.tasks...)
@@ -150,7 +149,7 @@ func (d *dispatcher) receive(ctx context.Context, o *order) error {
 			d.played += chunk.Sets * int64(d.Plan.Players)
 		}
 	}
-	d.host.Progress(d.played, d.planned)
+	d.Host.Progress(d.played, d.planned)
 	d.saver.add(o.chunks)
 	return o.err
 }
@@ -178,5 +177,5 @@ func (d *dispatcher) recount() {
 			d.planned += d.Plan.MatchesPerTable()
 		}
 	}
-	d.host.Progress(d.played, d.planned)
+	d.Host.Progress(d.played, d.planned)
 }

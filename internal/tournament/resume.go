@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -12,12 +13,12 @@ import (
 
 // Resume loads a stored tournament, or with ID 0 the latest unfinished one, and
 // withdraws the bots named in drop. No bot is ready yet.
-func (h *Host) Resume(ctx context.Context, ledger record.Ledger, id int64, drop []string) (*Lineup, error) {
+func Resume(ctx context.Context, h *host.Host, ledger record.Ledger, id int64, drop []string) (*Lineup, error) {
 	plan, err := ledger.Plan(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	l, err := h.Load(plan)
+	l, err := Load(h, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +32,7 @@ func (l *Lineup) withdraw(ctx context.Context, ledger record.Ledger, names []str
 	}
 	for _, name := range names {
 		if !slices.Contains(entered, name) {
-			return notEntered("--drop", name, entered)
+			return NotEntered("--drop", name, entered)
 		}
 		if l.Plan.Finished {
 			return fmt.Errorf("tournament %d is finished, so %s cannot be withdrawn", l.Plan.ID, name)
@@ -58,7 +59,7 @@ func (l *Lineup) Reopen(ctx context.Context) error {
 			err = l.Ready(ctx, bot)
 		}
 		if err == nil {
-			l.Specs[bot].MarkStarted()
+			l.Bots[bot].Spec.MarkStarted()
 		} else if ctx.Err() == nil {
 			return fmt.Errorf("%w\nto finish without it: dicearena resume %d --drop %q", err, l.Plan.ID, e.Name)
 		}

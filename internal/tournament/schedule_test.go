@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -15,7 +16,7 @@ func lineupOf(bots int, sets, chunkSets int64) *Lineup {
 	for i := range bots {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: fmt.Sprintf("%03d", i), ChunkSets: chunkSets})
 	}
-	return (&Host{Limits: process.Limits{Workers: 2}}).newLineup(plan, hand.Rules{})
+	return New(&host.Host{Limits: process.Limits{Workers: 2}, Processes: 28}, plan, hand.Rules{}, nil, nil)
 }
 
 func TestSmallTablesShareBatchesAndProcesses(t *testing.T) {

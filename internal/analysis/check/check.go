@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 // A Report is the result of checking some bots under one set of rules.
@@ -80,25 +80,21 @@ func (r Report) Failed() (names []string) {
 
 // Run checks the bots that the arguments name, which may share a name, as many
 // at once as there are workers.
-func Run(ctx context.Context, args []string, rules hand.Rules, options tournament.Options) (Report, error) {
-	host, err := tournament.NewHost(options)
-	if err != nil {
-		return Report{}, err
-	}
+func Run(ctx context.Context, h *host.Host, args []string, rules hand.Rules) (_ Report, err error) {
 	entrants := make([]source.Entrant, len(args))
 	for i, arg := range args {
 		if entrants[i], err = source.Resolve(arg); err != nil {
 			return Report{}, err
 		}
 	}
-	report := Report{Rules: rules.String(), MoveSeconds: host.Limits.MoveTime.Seconds(), Bots: make([]Result, len(entrants))}
+	report := Report{Rules: rules.String(), MoveSeconds: h.Limits.MoveTime.Seconds(), Bots: make([]Result, len(entrants))}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(host.Limits.Workers)
+	group.SetLimit(h.Limits.Workers)
 	for i, e := range entrants {
 		group.Go(func() error {
 			t := &trial{entrant: e, rules: rules}
 			t.result = Result{Bot: e.Name, Version: e.Version, Faults: []Fault{}, Warnings: []Warning{}}
-			err := t.run(ctx, host)
+			err := t.run(ctx, h)
 			t.result.OK = len(t.result.Faults) == 0
 			report.Bots[i] = t.result
 			return err
@@ -110,8 +106,8 @@ func Run(ctx context.Context, args []string, rules hand.Rules, options tournamen
 }
 
 // run fills in the result. The error is no fault of the bot's.
-func (t *trial) run(ctx context.Context, host *tournament.Host) error {
-	spec, err := host.Prepare(ctx, t.entrant, t.rules)
+func (t *trial) run(ctx context.Context, h *host.Host) error {
+	bot, err := h.Prepare(ctx, t.entrant, t.rules, h.Limits)
 	if failure, ok := errors.AsType[*source.Failure](err); ok {
 		t.fail(Fault{Reason: failure.Reason, Detail: failure.Detail, Fix: fixUnprepared(failure.Reason)})
 		return nil
@@ -123,8 +119,9 @@ func (t *trial) run(ctx context.Context, host *tournament.Host) error {
 	if err != nil {
 		return err
 	}
-	t.bot = spec.New()
-	defer t.bot.Close()
+	t.bot = bot.Borrow(host.Allow(host.StrikeLimit(0)))
+	defer bot.Close()
+	defer t.bot.Return()
 	for _, step := range []func(context.Context) error{t.start, t.askPositions, t.askAgain, t.playMatches} {
 		if err := step(ctx); err != nil || len(t.result.Faults) > 0 {
 			return err

@@ -8,9 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
-	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 // The tests share one cache, so that the SDK is compiled once.
@@ -48,7 +49,12 @@ func checkOne(t *testing.T, name, source, rulesText string, limit time.Duration)
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := Run(t.Context(), []string{path}, rules, tournament.Options{MoveTime: limit, StartTime: limit})
+	h, err := host.New(process.Limits{MoveTime: limit, StartTime: limit}, nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer h.Close()
+	report, err := Run(t.Context(), h, []string{path}, rules)
 	if err != nil || report.OK != report.Bots[0].OK {
 		t.Fatalf("%v: %+v", err, report)
 	}

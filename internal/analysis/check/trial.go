@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
@@ -36,7 +37,7 @@ const (
 type trial struct {
 	entrant source.Entrant
 	rules   hand.Rules
-	bot     *process.Bot
+	bot     *host.Copy
 	batch   process.Batch
 	result  Result
 
@@ -84,7 +85,10 @@ func (t *trial) ask(ctx context.Context, views ...view.View) (took time.Duration
 		detail := t.batch.Detail(f)
 		t.fail(Fault{Reason: f.Reason, Detail: detail, Fix: t.fix(f.Reason, detail), View: t.line(views[f.View])})
 	}
-	if f := t.batch.LastStrike; t.struck && !slices.ContainsFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason }) {
+	if !t.struck {
+		return took, nil
+	}
+	if f := t.batch.Strikes[len(t.batch.Strikes)-1]; !slices.ContainsFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason }) {
 		detail := t.batch.Detail(f)
 		t.fail(Fault{Reason: f.Reason, Detail: detail, Fix: fixUnrepeated + t.fix(f.Reason, detail)})
 	}
@@ -192,7 +196,7 @@ func (t *trial) askPositions(ctx context.Context) error {
 // askAgain asks a new process the first views in the opposite order, which shows
 // up unseeded randomness and memory of earlier views alike.
 func (t *trial) askAgain(ctx context.Context) error {
-	t.bot.Close()
+	t.bot.End()
 	slices.Reverse(t.first)
 	if _, err := t.ask(ctx, t.first[0].view); err != nil || t.struck { // starting is not part of the time
 		return err

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 // Advice ranks the holds of one position.
@@ -66,14 +66,15 @@ func Advise(rules hand.Rules, p Position) (Advice, error) {
 }
 
 // Ask adds the choice of the bot that an argument names.
-func (a *Advice) Ask(ctx context.Context, host *tournament.Host, arg string) error {
-	p, err := enrol(ctx, host, arg, a.Rules)
+func (a *Advice) Ask(ctx context.Context, h *host.Host, arg string) error {
+	p, err := startBot(ctx, h, arg, a.Rules)
 	if err != nil {
 		return err
 	}
+	defer p.bot.Return()
 	p.arg = "" // the user has just typed that command
 	holds, err := p.ask(ctx, *a.view)
-	if p.bot.Close(); err != nil {
+	if p.bot.End(); err != nil {
 		return err
 	}
 	keep := hand.Kept[a.view.Own().Hand][holds[0]].Faces()

@@ -13,11 +13,12 @@ import (
 
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
@@ -85,17 +86,17 @@ type Totals struct {
 }
 
 // Coach rates the bot that an argument names. A fault of the bot is an error.
-func Coach(ctx context.Context, host *tournament.Host, arg string, o Options) (Report, error) {
+func Coach(ctx context.Context, h *host.Host, arg string, o Options) (Report, error) {
 	if o.Rules.Players() > 2 {
 		return Report{}, usage.Errorf("coach measures a bot against perfect play, which is known for two players and for solitaire, not for %d;\n"+
 			"coach it without players=%[1]d, or rate it with: dicearena run --rules %v BOT", o.Rules.Players(), o.Rules)
 	}
 	o.MaxTime, o.Matches = cmp.Or(o.MaxTime, DefaultMaxTime), cmp.Or(o.Matches, DefaultMatches)
-	p, err := enrol(ctx, host, arg, o.Rules)
+	p, err := startBot(ctx, h, arg, o.Rules)
 	if err != nil {
 		return Report{}, err
 	}
-	defer p.bot.Close()
+	defer p.bot.Return()
 	r := Report{Bot: p.name, Version: p.version, Rules: o.Rules.String(), Measure: measureOf(o.Rules)}
 	log := newMistakeLog(o.Rules)
 
@@ -105,7 +106,7 @@ func Coach(ctx context.Context, host *tournament.Host, arg string, o Options) (R
 		r.Exact, r.Positions = true, answers.positions
 		r.compute(answers.policy(), log)
 	case errors.As(err, &inexact):
-		r.Why, r.Seed = string(inexact), cmp.Or(o.Seed, tournament.NewSeed())
+		r.Why, r.Seed = string(inexact), cmp.Or(o.Seed, match.NewSeed())
 		if err := r.estimate(ctx, p, o, log); err != nil {
 			return Report{}, err
 		}
@@ -113,7 +114,7 @@ func Coach(ctx context.Context, host *tournament.Host, arg string, o Options) (R
 		return Report{}, err
 	}
 
-	r.Strikes = p.bot.Spec.Strikes.Load()
+	r.Strikes = p.strikes.Count.Load()
 	if t := r.Solitaire; t != nil {
 		t.Reference = solver.Evaluate(o.Rules, []solver.Policy{referencePolicy(o.Rules)}, nil)[0]
 		t.Optimal = solver.For(o.Rules).Start()

@@ -8,10 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
-	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 func TestMain(m *testing.M) {
@@ -30,8 +31,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func patientHost() *tournament.Host {
-	return must(tournament.NewHost(tournament.Options{MoveTime: time.Minute, StartTime: time.Minute}))
+func patientHost() *host.Host {
+	return must(host.New(process.Limits{MoveTime: time.Minute, StartTime: time.Minute}, nil, nil))
 }
 
 func patient(rules string) Options {
@@ -144,8 +145,8 @@ func TestVaryingBotsAreEstimated(t *testing.T) {
 func TestEstimatesMeetExactValues(t *testing.T) {
 	for _, name := range []string{"standard", "roll-limit,wins=2", "pointy", "pointy,players=1"} {
 		o, exact := patient(name), coached(t, "largest-group", name)
-		p, log := must(enrol(t.Context(), patientHost(), "largest-group", o.Rules)), newMistakeLog(o.Rules)
-		defer p.bot.Close()
+		p, log := must(startBot(t.Context(), patientHost(), "largest-group", o.Rules)), newMistakeLog(o.Rules)
+		defer p.bot.Return()
 		r := Report{Seed: o.Seed}
 		if err := r.estimate(t.Context(), p, o, log); err != nil {
 			t.Fatal(err)

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/game/solver"
@@ -20,10 +20,10 @@ const (
 	fitFrom = 100
 )
 
-// A series is the pupil's matches at one table. The pupil is its first bot.
+// A series is the coached bot's matches at one table. That bot is its first bot.
 type series struct {
-	bots []*process.Bot
-	log  *mistakeLog // nil where mistakes are not noted
+	bots []batch.Bot
+	log *mistakeLog // nil where mistakes are not noted
 
 	sets int64
 	// A match's luck is its result less what its holds deserve. Its mean is zero.
@@ -33,18 +33,18 @@ type series struct {
 }
 
 // estimate fills in the results of played matches.
-func (r *Report) estimate(ctx context.Context, p *pupil, o Options, log *mistakeLog) error {
+func (r *Report) estimate(ctx context.Context, p *askedBot, o Options, log *mistakeLog) error {
 	players := int64(o.Rules.Players())
-	all := []*series{{bots: []*process.Bot{p.bot}, log: log}}
+	all := []*series{{bots: []batch.Bot{p.bot}, log: log}}
 	if players == 2 {
-		all = append(all, &series{bots: []*process.Bot{p.bot}})
+		all = append(all, &series{bots: []batch.Bot{p.bot}})
 		for i, name := range []string{perfect, builtin.Anchor} {
-			_, spec, err := p.host.Open(ctx, name, o.Rules)
+			bot, err := p.host.Open(ctx, name, o.Rules)
 			if err != nil {
 				return err
 			}
-			rival := spec.New()
-			defer rival.Close()
+			rival := bot.Borrow(host.Allow(strikeLimit))
+			defer rival.Return()
 			all[i].bots = append(all[i].bots, rival)
 		}
 	}
@@ -77,15 +77,15 @@ func (r *Report) estimate(ctx context.Context, p *pupil, o Options, log *mistake
 }
 
 // play adds sets to the series.
-func (s *series) play(ctx context.Context, p *pupil, engine *batch.Engine, dice *match.Dice, sets int64) error {
+func (s *series) play(ctx context.Context, p *askedBot, engine *batch.Engine, dice *match.Dice, sets int64) error {
 	game, players := match.NewReferee(p.rules), len(s.bots)
 	var setResult, setLuck float64
 	var fault *view.View
 	var seen int
-	chunks, err := engine.Play(ctx, []batch.Job{{
+	chunks, err := engine.Play(ctx, []batch.Chunk{{
 		Key: record.Key{First: s.sets, Sets: sets}, Dice: dice, Bots: s.bots, Entrants: []int{0, 1}[:players],
 		Watch: func(played batch.Played) {
-			seat := played.Seats[0] // the pupil is bot 0, so this is also its seat
+			seat := played.Seats[0] // the coached bot is bot 0, so this is also its seat
 			result, luck, forfeit := s.judge(game, dice, played, seat)
 			if fault == nil {
 				fault = forfeit
@@ -104,13 +104,13 @@ func (s *series) play(ctx context.Context, p *pupil, engine *batch.Engine, dice 
 		return p.explain(err)
 	}
 	if faults := chunks[0].Faults; len(faults) > 0 {
-		return p.fault(s.bots[faults[0].Bot].Spec.Name, faults[0].Reason, faults[0].Detail, fault)
+		return p.fault(s.bots[faults[0].Bot].(*host.Copy).Spec.Name, faults[0].Reason, faults[0].Detail, fault)
 	}
 	s.sets += sets
 	return nil
 }
 
-// judge replays a match for the pupil's result and luck, and notes its mistakes.
+// judge replays a match for the coached bot's result and luck, and notes its mistakes.
 func (s *series) judge(game *match.Referee, dice *match.Dice, played batch.Played, seat uint8) (result, luck float64, forfeit *view.View) {
 	solved := solver.For(game.Rules)
 	deserved := solved.Start()

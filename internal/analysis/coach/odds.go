@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
-	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 // Ways is the number of ways in which five dice can fall.
@@ -62,12 +62,12 @@ type FirstSeat struct {
 }
 
 // OddsOf gives the odds of the rules, and of the bot that an argument names.
-func OddsOf(ctx context.Context, host *tournament.Host, arg string, rules hand.Rules) (Odds, error) {
-	p, err := enrol(ctx, host, arg, rules)
+func OddsOf(ctx context.Context, h *host.Host, arg string, rules hand.Rules) (Odds, error) {
+	p, err := startBot(ctx, h, arg, rules)
 	if err != nil {
 		return Odds{}, err
 	}
-	defer p.bot.Close()
+	defer p.bot.Return()
 	o := Odds{Bot: p.name, Rules: rules.String(), Players: rules.Players(), OneRollWays: map[string]int{}, Final: map[string]float64{}}
 	final, err := o.followOpening(ctx, p)
 	if err != nil {
@@ -90,7 +90,7 @@ func OddsOf(ctx context.Context, host *tournament.Host, arg string, rules hand.R
 }
 
 // followOpening gives the chance that the bot ends the first turn in each category.
-func (o *Odds) followOpening(ctx context.Context, p *pupil) (final [hand.CategoryCount]float64, err error) {
+func (o *Odds) followOpening(ctx context.Context, p *askedBot) (final [hand.CategoryCount]float64, err error) {
 	positions, random := positionsOf([]solver.Turn{solver.Opening()}), newRandom()
 	views := make([]view.View, len(positions))
 	var first solver.Course

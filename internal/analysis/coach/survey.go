@@ -115,7 +115,7 @@ func newRandom() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
 // A survey asks a bot many views, and gives up once they would take too long.
 type survey struct {
-	*pupil
+	*askedBot
 	random *rand.Rand
 
 	allowed, spent time.Duration
@@ -125,8 +125,8 @@ type survey struct {
 
 // survey asks the bot about every position. The error is a notExact if its
 // answers vary or come too slowly.
-func (p *pupil) survey(ctx context.Context, allowed time.Duration) (*answers, error) {
-	s, a := survey{pupil: p, random: newRandom(), allowed: allowed}, new(answers)
+func (p *askedBot) survey(ctx context.Context, allowed time.Duration) (*answers, error) {
+	s, a := survey{askedBot: p, random: newRandom(), allowed: allowed}, new(answers)
 	var seats [][]position
 	for _, turns := range turnsBySeat(p.rules) {
 		seats = append(seats, positionsOf(turns))

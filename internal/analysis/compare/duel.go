@@ -9,84 +9,75 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/batch"
 )
 
-// A Duel plays sets between two bot processes. It must be closed.
+// A Duel plays sets between two bots.
 type Duel struct {
 	// Wins counts the first bot's wins; in solitaire, the sets in which it
 	// scored more. Faults are by bot, 0 or 1, and reason.
 	Wins   int64
 	Faults []record.Fault
 
-	host      *tournament.Host
-	specs     [2]*process.Spec
+	host      *host.Host
+	bots      [2]*host.Bot
+	strikes   [2]host.Strikes
 	seed      string
 	judge     Judge
 	chunkSets int64
-	workers   []*worker
+	engines   []*batch.Engine // one for each worker
 
 	mu     sync.Mutex
 	played int64
 }
 
-type worker struct {
-	engine *batch.Engine
-	bots   [2]*process.Bot
-}
-
 // NewDuel starts and times the bots.
-func NewDuel(ctx context.Context, host *tournament.Host, specs [2]*process.Spec, seed string) (*Duel, error) {
-	rules := specs[0].Rules
-	d := &Duel{host: host, specs: specs, seed: seed}
-	for range host.Limits.Workers {
-		d.workers = append(d.workers, &worker{batch.New(rules), [2]*process.Bot{specs[0].New(), specs[1].New()}})
+func NewDuel(ctx context.Context, h *host.Host, bots [2]*host.Bot, seed string) (*Duel, error) {
+	rules := bots[0].Spec.Rules
+	d := &Duel{host: h, bots: bots, seed: seed}
+	for range h.Limits.Workers {
+		d.engines = append(d.engines, batch.New(rules))
 	}
 	var sizes [2]int64
 	group, ctx := errgroup.WithContext(ctx)
-	for i, bot := range d.workers[0].bots {
+	for i, bot := range bots {
 		group.Go(func() error {
-			decision, err := tournament.TimeDecision(ctx, bot)
-			sizes[i] = tournament.ChunkSets(rules, decision)
+			decision, err := bot.Time(ctx)
+			sizes[i] = batch.ChunkSets(rules, decision)
 			return err
 		})
 	}
 	d.judge = NewJudge(rules)
 	if err := group.Wait(); err != nil {
-		d.Close()
 		return nil, err
 	}
 	d.chunkSets = min(sizes[0], sizes[1])
 	return d, nil
 }
 
-// Close ends the bots.
-func (d *Duel) Close() {
-	for _, w := range d.workers {
-		w.bots[0].Close()
-		w.bots[1].Close()
-	}
-}
-
 // Play fills a slice with the sets from first on, for [Decide].
 func (d *Duel) Play(ctx context.Context, first int64, sets []Set, look int64) error {
-	for _, spec := range d.specs {
-		spec.StrikeLimit = process.StrikeLimit(2 * look)
+	for i := range d.strikes {
+		d.strikes[i].Limit.Store(host.StrikeLimit(2 * look))
 	}
-	count, workers := int64(len(sets)), int64(len(d.workers))
+	count, workers := int64(len(sets)), int64(len(d.engines))
 	size := min(d.chunkSets, (count+workers-1)/workers)
 	var taken atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	for _, w := range d.workers {
+	for _, engine := range d.engines {
 		group.Go(func() error {
+			var copies [2]*host.Copy
+			for i, bot := range d.bots {
+				copies[i] = bot.Borrow(&d.strikes[i])
+				defer copies[i].Return()
+			}
 			for from := taken.Add(size) - size; from < count; from = taken.Add(size) - size {
 				part := sets[from:min(from+size, count)]
-				chunks, err := w.engine.Play(ctx, d.jobs(w, first+from, part))
+				chunks, err := engine.Play(ctx, d.chunks(copies, first+from, part))
 				if err != nil {
 					return err
 				}
@@ -98,35 +89,35 @@ func (d *Duel) Play(ctx context.Context, first int64, sets []Set, look int64) er
 	return group.Wait()
 }
 
-// jobs gives the table that a tournament of the two would play, or in solitaire
+// chunks gives the table that a tournament of the two would play, or in solitaire
 // a table each, on the same dice.
-func (d *Duel) jobs(w *worker, first int64, sets []Set) []batch.Job {
-	rules := d.specs[0].Rules
-	dice := match.NewDice(d.seed, rules, []string{d.specs[0].Name, d.specs[1].Name})
-	job := func(entrants ...int) batch.Job {
-		j := batch.Job{Key: record.Key{First: first, Sets: int64(len(sets))}, Dice: dice, Entrants: entrants, FirstMatch: 1}
+func (d *Duel) chunks(copies [2]*host.Copy, first int64, sets []Set) []batch.Chunk {
+	rules := d.bots[0].Spec.Rules
+	dice := match.NewDice(d.seed, rules, []string{d.bots[0].Name, d.bots[1].Name})
+	chunk := func(entrants ...int) batch.Chunk {
+		c := batch.Chunk{Key: record.Key{First: first, Sets: int64(len(sets))}, Dice: dice, Entrants: entrants, FirstMatch: 1}
 		for _, entrant := range entrants {
-			j.Bots = append(j.Bots, w.bots[entrant])
+			c.Bots = append(c.Bots, copies[entrant])
 		}
-		j.Watch = func(p batch.Played) {
+		c.Watch = func(p batch.Played) {
 			d.judge.Add(&sets[p.Set-first], dice, p.Set, p.Moves, uint8(entrants[p.Seats[0]]))
 		}
-		return j
+		return c
 	}
 	switch {
 	case rules.Players() == 1:
-		return []batch.Job{job(0), job(1)}
-	case d.specs[1].Name < d.specs[0].Name:
-		return []batch.Job{job(1, 0)}
+		return []batch.Chunk{chunk(0), chunk(1)}
+	case d.bots[1].Name < d.bots[0].Name:
+		return []batch.Chunk{chunk(1, 0)}
 	}
-	return []batch.Job{job(0, 1)}
+	return []batch.Chunk{chunk(0, 1)}
 }
 
 func (d *Duel) count(chunks []record.Chunk, sets []Set, look int64) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, set := range sets {
-		d.Wins += wins(d.specs[0].Rules, set)
+		d.Wins += wins(d.bots[0].Spec.Rules, set)
 	}
 	for _, chunk := range chunks {
 		for _, fault := range chunk.Faults {

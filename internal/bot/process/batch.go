@@ -19,10 +19,9 @@ type Batch struct {
 	Holds []byte
 	// Faults explains each Failed, in the order of the views.
 	Faults []Fault
-	// Strikes has the view at which each incident was noticed.
-	Strikes []int
-	// LastStrike describes the last of them, which may have forfeited nothing.
-	LastStrike Fault
+	// Strikes are the failures that cost the bot its process. One that did not
+	// happen again when its view was asked alone is not among the Faults.
+	Strikes []Fault
 
 	rules  hand.Rules
 	size   int
@@ -37,9 +36,13 @@ type Fault struct {
 	What, Output string
 }
 
+// String says what happened, with the output.
+func (f Fault) String() string { return withOutput(f.What, f.Output) }
+
 // Reset empties the batch for views under some rules.
 func (b *Batch) Reset(rules hand.Rules) {
 	b.rules, b.size = rules, wire.ViewSize(rules.Players())
+	b.Faults, b.Strikes = b.Faults[:0], b.Strikes[:0]
 	b.packed = slices.Grow(b.packed[:0], wire.HeaderSize)[:wire.HeaderSize]
 }
 
@@ -80,7 +83,7 @@ func (b *Batch) Detail(f Fault) string {
 	if best, ok := v.ToBeat(b.rules.Ranking()); ok {
 		position += " against " + dice(best)
 	}
-	return withOutput(position+": "+f.What, f.Output)
+	return position + ": " + f.String()
 }
 
 func withOutput(text, output string) string {

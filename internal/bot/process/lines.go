@@ -13,7 +13,7 @@ const maxAnswerLine = 4 << 10
 
 // lines speaks the line protocol.
 type lines struct {
-	process *process
+	child *child
 	pipes
 
 	questions []byte
@@ -21,7 +21,7 @@ type lines struct {
 	pace      pace
 }
 
-func (p *process) openLines(context.Context) error {
+func (c *child) openLines(context.Context) error {
 	theirIn, stdin, err := quietPipe()
 	if err != nil {
 		return err
@@ -34,19 +34,19 @@ func (p *process) openLines(context.Context) error {
 		return err
 	}
 	defer theirOut.Close()
-	p.protocol = &lines{process: p, pipes: newPipes(stdin, stdout, p.spec.Limits.Workers)}
-	return p.start(sandbox.Spec{Stdin: theirIn, Stdout: theirOut}, nil)
+	c.protocol = &lines{child: c, pipes: newPipes(stdin, stdout, c.spec.Limits.Workers)}
+	return c.start(sandbox.Spec{Stdin: theirIn, Stdout: theirOut}, nil)
 }
 
 func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int, careful bool) (int, error) {
 	if err := l.expectSilence(0); err != nil {
 		return first, err
 	}
-	defer takeCore(l.process.family.Pid(), l.process.spec.Limits.Workers)()
+	defer takeCore(l.child.family.Pid(), l.child.spec.Limits.Workers)()
 	if careful {
 		return l.askTwice(ctx, batch, first)
 	}
-	cold := !l.process.warm
+	cold := !l.child.warm
 	doubted, doubtedText := -1, ""
 	answered, err := l.converse(ctx, batch, first, end, func(view int, line []byte) error {
 		wrong, err := l.take(batch, view, line)
@@ -81,7 +81,7 @@ func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int, care
 func (l *lines) take(batch *Batch, view int, line []byte) (wrong bool, err error) {
 	hold, fault, err := readAnswer(line, batch.View(view))
 	if batch.Holds[view] = hold; fault.Reason != "" {
-		l.process.panicked(batch, view, fault.Reason, fault.What)
+		l.child.panicked(batch, view, fault.Reason, fault.What)
 	}
 	return fault.Reason == Illegal, err
 }
@@ -101,7 +101,7 @@ func (l *lines) askTwice(ctx context.Context, batch *Batch, view int) (int, erro
 		_, err = l.converse(ctx, batch, view, view+1, func(_ int, line []byte) error {
 			if string(line) != answer {
 				// Either the bot tosses coins, or both lines were for the first asking.
-				wait += min(2*time.Since(began), l.process.spec.Limits.MoveTime)
+				wait += min(2*time.Since(began), l.child.spec.Limits.MoveTime)
 			}
 			_, _, err := readAnswer(line, batch.View(view))
 			return err
@@ -121,11 +121,11 @@ func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answ
 	l.questions = appendQuestions(l.questions[:0], batch, first, end)
 	l.send(l.questions)
 	l.pace.begin()
-	period := l.process.clock.period
+	period := l.child.clock.period
 	for view, tick := first, time.Now().Add(period); view < end || !l.sent(); {
 		data, open := l.receive(time.Until(tick))
 		if !open {
-			return min(view, end-1), l.process.died()
+			return min(view, end-1), l.child.died()
 		}
 		if len(data) > 0 {
 			var err error
@@ -135,7 +135,7 @@ func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answ
 			l.rest(min(l.pace.pause(time.Now(), view-first, end-view), period))
 		}
 		if now := time.Now(); now.After(tick) && (view < end || !l.sent()) {
-			if err := l.process.tick(ctx); err != nil {
+			if err := l.child.tick(ctx); err != nil {
 				return min(view, end-1), err
 			}
 			tick = now.Add(period)
@@ -150,14 +150,14 @@ func (l *lines) split(data []byte, first, end int, answer func(view int, line []
 	for view := first; ; view++ {
 		line, rest, whole := bytes.Cut(l.partial, []byte("\n"))
 		if len(line) > maxAnswerLine {
-			l.process.spec.started.Store(true)
+			l.child.spec.started.Store(true)
 			return view, &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote a line of more than 4 KiB, starting %.60q", line)}
 		}
 		if !whole {
 			return view, nil
 		}
 		if view == first {
-			l.process.answered()
+			l.child.answered()
 		}
 		if view == end {
 			return view, surplus(line)
@@ -179,7 +179,7 @@ func (l *lines) expectSilence(wait time.Duration) error {
 	if len(l.partial) == 0 {
 		return nil
 	}
-	l.process.spec.started.Store(true)
+	l.child.spec.started.Store(true)
 	line, _, _ := bytes.Cut(l.partial, []byte("\n"))
 	return surplus(line)
 }

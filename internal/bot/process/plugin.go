@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/wire"
 )
 
@@ -22,18 +23,18 @@ import (
 // It drives go-plugin's RPC client itself, because plugin.Client would own the
 // process and its pipes: that one takes a print in init for the handshake,
 // logs floods, and hangs on a stopped bot.
-func (p *process) openPlugin(ctx context.Context) error {
+func (c *child) openPlugin(ctx context.Context) error {
 	private, inherited, err := privateSocket()
 	if err != nil {
 		return err
 	}
 	if private != nil {
-		private = quiet(private, p.spec.Limits.Workers)
+		private = quiet(private, c.spec.Limits.Workers)
 	}
-	s := &stream{process: p, conn: private}
-	p.protocol = s
+	s := &stream{child: c, conn: private}
+	c.protocol = s
 	handshake := make(chan string, 1)
-	err = p.start(sandbox.Spec{
+	err = c.start(sandbox.Spec{
 		Env: []string{
 			wire.CookieKey + "=" + wire.CookieValue,
 			"PLUGIN_PROTOCOL_VERSIONS=" + strconv.Itoa(wire.Version),
@@ -52,29 +53,29 @@ func (p *process) openPlugin(ctx context.Context) error {
 	connecting, stop := context.WithCancel(ctx)
 	opened := make(chan error, 1)
 	go func() { opened <- s.connect(connecting, handshake) }()
-	err = p.awaitStart(ctx, opened, stop)
+	err = c.awaitStart(ctx, opened, stop)
 	if err == nil {
-		p.spec.started.Store(true)
+		c.spec.started.Store(true)
 	}
 	return err
 }
 
 // awaitStart waits for the result of connecting, which stop hastens.
-func (p *process) awaitStart(ctx context.Context, opened <-chan error, stop func()) error {
+func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()) error {
 	defer stop()
-	p.clock.reset(p.spec.Limits.StartTime, false)
-	ticker := time.NewTicker(p.clock.period)
+	c.clock.reset(c.spec.Limits.StartTime, false)
+	ticker := time.NewTicker(c.clock.period)
 	defer ticker.Stop()
 	var err error
 	for err == nil {
 		select {
 		case err := <-opened:
 			return err
-		case <-p.family.Done():
-			err = &incident{what: p.died().what + " before it reached sdk.Serve; main must call sdk.Serve"}
+		case <-c.family.Done():
+			err = &incident{what: c.died().what + " before it reached sdk.Serve; main must call sdk.Serve"}
 		case <-ticker.C:
-			if err = ctx.Err(); err == nil && p.clock.expired() {
-				err = &incident{what: fmt.Sprintf("it did not reach sdk.Serve within %s (--start-time)", seconds(p.clock.limit))}
+			if err = ctx.Err(); err == nil && c.clock.expired() {
+				err = &incident{what: fmt.Sprintf("it did not reach sdk.Serve within %s (--start-time)", text.Rounded(c.clock.limit, 4))}
 			}
 		}
 	}
@@ -94,7 +95,7 @@ func (s *stream) connect(ctx context.Context, handshake <-chan string) error {
 	if parts[1] != strconv.Itoa(wire.Version) || parts[4] != string(plugin.ProtocolNetRPC) {
 		return &incident{what: fmt.Sprintf("it speaks version %s of the bot protocol over %s, which this release does not", parts[1], parts[4])}
 	}
-	if !ownAddress(parts[2], parts[3], s.process.family.Scratch()) {
+	if !ownAddress(parts[2], parts[3], s.child.family.Scratch()) {
 		return &incident{what: fmt.Sprintf("its handshake names %q, which is not a socket of its own", parts[3])}
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, parts[2], parts[3])
@@ -108,7 +109,7 @@ func (s *stream) connect(ctx context.Context, handshake <-chan string) error {
 	case err != nil:
 		return &incident{what: "the handshake failed: " + err.Error()}
 	case refusal != "":
-		return &incident{what: fmt.Sprintf("its SDK cannot play %v (%.200s); build it again with this release", s.process.spec.Rules, refusal)}
+		return &incident{what: fmt.Sprintf("its SDK cannot play %v (%.200s); build it again with this release", s.child.spec.Rules, refusal)}
 	}
 	return nil
 }
@@ -129,7 +130,7 @@ func (s *stream) open() (refusal string, err error) {
 		return "", err
 	}
 	client := dispensed.(wire.Client)
-	args := wire.OpenArgs{Rules: s.process.spec.Rules.String(), Stream: client.Broker.NextId()}
+	args := wire.OpenArgs{Rules: s.child.spec.Rules.String(), Stream: client.Broker.NextId()}
 	if s.conn != nil {
 		args.Socket = 3
 	}
@@ -165,15 +166,15 @@ func (c *controlConn) Write(data []byte) (int, error) {
 
 // A stream carries packed batches to an SDK bot.
 type stream struct {
-	process *process
+	child   *child
 	control net.Conn
 	conn    net.Conn
 	buffer  [16 << 10]byte
 }
 
 func (s *stream) exchange(ctx context.Context, batch *Batch, first, end int, _ bool) (int, error) {
-	p := s.process
-	if !p.warm {
+	c := s.child
+	if !c.warm {
 		s.nextTick()
 	}
 	for message := batch.message(first, end); len(message) > 0; {
@@ -184,7 +185,7 @@ func (s *stream) exchange(ctx context.Context, batch *Batch, first, end int, _ b
 		message = message[n:]
 	}
 	answers := wire.Answers{Holds: batch.Holds[first:end], Panic: func(view int, text []byte) {
-		p.panicked(batch, first+view, Panic, string(text))
+		c.panicked(batch, first+view, Panic, string(text))
 	}}
 	for held := 0; !answers.Ended; {
 		n, readErr := s.conn.Read(s.buffer[held:])
@@ -194,8 +195,8 @@ func (s *stream) exchange(ctx context.Context, batch *Batch, first, end int, _ b
 			return first, &incident{reason: Illegal, what: "it sent " + err.Error(), shifted: true}
 		}
 		held = copy(s.buffer[:], rest)
-		if answers.Count > before && (!answers.Ended || !p.warm) {
-			p.answered()
+		if answers.Count > before && (!answers.Ended || !c.warm) {
+			c.answered()
 		}
 		if err := s.check(ctx, readErr); err != nil {
 			return first + min(answers.Count, end-first-1), err
@@ -213,13 +214,13 @@ func (s *stream) check(ctx context.Context, err error) error {
 	var timeout net.Error
 	if errors.Is(err, os.ErrDeadlineExceeded) || errors.As(err, &timeout) && timeout.Timeout() {
 		defer s.nextTick()
-		return s.process.tick(ctx)
+		return s.child.tick(ctx)
 	}
-	return s.process.died()
+	return s.child.died()
 }
 
 func (s *stream) nextTick() {
-	_ = s.conn.SetDeadline(time.Now().Add(s.process.clock.period)) // a closed connection fails its next read
+	_ = s.conn.SetDeadline(time.Now().Add(s.child.clock.period)) // a closed connection fails its next read
 }
 
 func (s *stream) close() {

@@ -3,170 +3,169 @@ package process
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"regexp"
 	"slices"
-	"time"
-
-	"github.com/dustin/go-humanize"
-
-	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"sync/atomic"
 )
 
-// A protocol is one way to talk to a bot's process.
-type protocol interface {
-	// exchange asks for the views from first to before end, and gives the view
-	// after the last that was answered. Being careful, which is for one view,
-	// it also makes sure that the bot has no more to say to it.
-	exchange(ctx context.Context, batch *Batch, first, end int, careful bool) (int, error)
-	close()
+// startTries is for a bot that has started before, and so may again.
+const startTries = 3
+
+// A Process is a bot's program: started when it is needed, and again after it
+// fails. It is for one goroutine at a time.
+type Process struct {
+	Spec *Spec
+	// Struck, if set, is told of each strike. Its error ends Ask.
+	Struck func(*Batch, Fault) error
+	// InARow counts the strikes since the last answer.
+	InARow int
+	// Failures counts the restarts. Any goroutine may read it.
+	Failures atomic.Int64
+
+	child  *child
+	output string // of the child before
 }
 
-// A process is one run of a bot's program.
-type process struct {
-	spec     *Spec
-	family   *sandbox.Process
-	output   *output
-	protocol protocol
-	clock    clock
-
-	launched time.Time
-	asked    time.Time // for the first time
-	warm     bool      // it has answered
+// An incident is a failure that costs a bot its process.
+type incident struct {
+	reason, what string
+	// shifted means that no answer of the batch can be trusted.
+	shifted bool
+	view    int // at which it was noticed
+	output  string
 }
 
-func launch(ctx context.Context, spec *Spec) (*process, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+func (i *incident) Error() string { return i.what }
+
+// New gives a process of the bot, which must be ended.
+func (s *Spec) New() *Process { return &Process{Spec: s} }
+
+// End ends the program. The next Ask would start it again.
+func (p *Process) End() {
+	if p.child != nil {
+		p.child.kill()
+		p.output, p.child = p.child.output.String(), nil
 	}
-	p := &process{spec: spec, launched: time.Now()}
-	open := p.openPlugin
-	if spec.Program.Lines {
-		open = p.openLines
-	}
-	err := open(ctx)
-	if err == nil {
-		return p, nil
-	}
-	p.kill()
-	var failure *incident
-	var unrunnable *sandbox.ExecError
-	switch {
-	case errors.As(err, &failure):
-		return nil, &Disqualified{spec, Start, withOutput(failure.what, lastLines(p.output.String()))}
-	case errors.As(err, &unrunnable):
-		return nil, &Disqualified{spec, Start, "it cannot be executed: " + unrunnable.Err.Error()}
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	}
-	return nil, fmt.Errorf("starting %s: %w", spec.Name, err)
 }
 
-// start runs the program. What it prints goes to p.output, unless s has a Stdout.
-func (p *process) start(s sandbox.Spec, handshake chan<- string) error {
-	program, limits := p.spec.Program, p.spec.Limits
-	r, w, err := os.Pipe()
-	if err != nil {
+// Output is the last 64 KiB that the latest process has printed. It is sure to
+// be complete after End.
+func (p *Process) Output() string {
+	if p.child == nil {
+		return p.output
+	}
+	p.child.output.catchUp()
+	return p.child.output.String()
+}
+
+// Ask fills in a batch's answers. A fault is one of the answers; the error is
+// a *Disqualified, that of Struck, the context's, or a failure of this machine.
+func (p *Process) Ask(ctx context.Context, batch *Batch) error {
+	count := batch.Len()
+	batch.Holds = slices.Grow(batch.Holds[:0], count)[:count]
+	batch.Faults, batch.Strikes = batch.Faults[:0], batch.Strikes[:0]
+	if count == 0 {
+		return nil
+	}
+	answered, first, err := p.try(ctx, batch, 0, count, false)
+	if first == nil || err != nil {
 		return err
 	}
-	defer w.Close()
-	p.output = drain(r, program.Dir, handshake)
-	if s.Stderr = w; s.Stdout == nil {
-		s.Stdout = w
+	if !first.shifted {
+		if err := p.strike(batch, first); err != nil {
+			return err
+		}
 	}
-	s.Path, s.Args, s.Dir, s.Env = program.Path, program.Args, program.Dir, append(s.Env, program.Env...)
-	s.Read, s.Memory, s.Mode = slices.Concat(program.Read, limits.AllowRead), limits.Memory, limits.Sandbox
-	if p.family, err = sandbox.Start(s); err != nil {
+	// A stray line may be noticed some views after its own, so its strike waits
+	// for the repeat, which tells the position.
+	if err := p.askSingly(ctx, batch, answered, first.shifted); err != nil || len(batch.Strikes) > 0 {
 		return err
 	}
-	p.clock = newClock(p.family, limits)
+	return p.strike(batch, first)
+}
+
+// askSingly finds the views that fail again after an incident.
+func (p *Process) askSingly(ctx context.Context, batch *Batch, from int, careful bool) error {
+	struck := len(batch.Strikes) > 0 // the next failure is the repeat of one that has its strike
+	retrying := false
+	for view := from; view < batch.Len(); {
+		fresh := p.child == nil
+		_, failure, err := p.try(ctx, batch, view, view+1, careful)
+		if err != nil {
+			return err
+		}
+		if failure == nil {
+			struck, retrying = struck && !retrying, false
+			view++
+			continue
+		}
+		careful = careful || failure.shifted
+		if !struck {
+			if err := p.strike(batch, failure); err != nil {
+				return err
+			}
+		}
+		// A process that has answered other views may have failed for their
+		// sake, so unless this is a sure repeat the view gets a fresh one.
+		if !fresh && (!struck || failure.shifted) {
+			struck, retrying = true, true
+			continue
+		}
+		batch.fail(Fault{view, failure.reason, failure.what, failure.output})
+		struck, retrying = false, false
+		view++
+	}
 	return nil
 }
 
-func (p *process) kill() {
-	if p.family != nil {
-		p.family.Kill()
+// try asks for the views from first to before end, and says how far the answers hold.
+func (p *Process) try(ctx context.Context, batch *Batch, first, end int, careful bool) (int, *incident, error) {
+	if err := p.Start(ctx); err != nil {
+		return first, nil, err
 	}
-	if p.protocol != nil {
-		p.protocol.close()
+	answered, err := p.child.ask(ctx, batch, first, end, careful)
+	var failure *incident
+	if err != nil && !errors.As(err, &failure) {
+		p.End()
+		return first, nil, err
 	}
-	if p.output != nil {
-		p.output.close()
-	}
-}
-
-func (p *process) ask(ctx context.Context, batch *Batch, first, end int, careful bool) (int, error) {
-	limit := p.spec.Limits.MoveTime
-	if !p.warm {
-		p.asked = time.Now()
-		limit = p.spec.firstAnswerTime(p.asked.Sub(p.launched))
-	}
-	p.clock.reset(limit, end-first > 1)
-	return p.protocol.exchange(ctx, batch, first, end, careful)
-}
-
-// answered restarts the clock for the next of the batch's decisions.
-func (p *process) answered() {
-	if !p.warm {
-		p.warm = true
-		p.spec.started.Store(true)
-		took := time.Since(p.asked)
-		if known := p.spec.warmUp.Load(); known == nil || *known < took {
-			p.spec.warmUp.Store(&took)
+	if failure != nil {
+		p.End()
+		p.Failures.Add(1)
+		failure.view, failure.output = min(answered, end-1), lastLines(p.output)
+		if failure.shifted {
+			answered = first
+		}
+		batch.forget(answered)
+		if failure.reason == Timeout && !p.Spec.started.Load() {
+			return first, nil, &Disqualified{p.Spec, Start, withOutput(failure.what, failure.output)}
 		}
 	}
-	p.clock.reset(p.spec.Limits.MoveTime, p.clock.batched)
+	if answered > first {
+		p.InARow = 0
+	}
+	return answered, failure, nil
 }
 
-// tick is called every clock.period while an answer is awaited.
-func (p *process) tick(ctx context.Context) error {
-	if err := ctx.Err(); err != nil || !p.clock.expired() {
-		return err
+func (p *Process) strike(batch *Batch, failure *incident) error {
+	strike := Fault{failure.view, failure.reason, failure.what, failure.output}
+	batch.Strikes = append(batch.Strikes, strike)
+	if p.InARow++; p.Struck == nil {
+		return nil
 	}
-	what := fmt.Sprintf("no answer within %s (--move-time)", seconds(p.spec.Limits.MoveTime))
-	if !p.warm {
-		p.spec.warmUp.CompareAndSwap(nil, new(time.Duration))
-		if p.spec.Program.Lines && !p.spec.started.Load() {
-			what = fmt.Sprintf("no first answer within %s (--start-time); read one line at a time, "+
-				"and flush standard output after each answer", seconds(p.clock.limit))
+	return p.Struck(batch, strike)
+}
+
+// Start starts a process if there is none. Ask does that too.
+func (p *Process) Start(ctx context.Context) error {
+	for try := 1; p.child == nil; try++ {
+		var err error
+		var out *Disqualified
+		if p.child, err = launch(ctx, p.Spec); err != nil && (!errors.As(err, &out) || !p.Spec.started.Load() || try == startTries) {
+			return err
 		}
 	}
-	return &incident{reason: Timeout, what: what}
+	return nil
 }
 
-var (
-	outOfMemory = regexp.MustCompile(`(?i)out of memory|cannot allocate memory|MemoryError|bad_alloc|allocation (of \d+ bytes )?failed`)
-	goFatal     = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
-)
-
-// died describes a process that has stopped listening.
-func (p *process) died() *incident {
-	what := "it closed its connection to the arena"
-	select {
-	case <-p.family.Done():
-		what = "it ended with " + p.family.Exit()
-	case <-time.After(250 * time.Millisecond):
-		p.family.Kill()
-	}
-	p.output.close()
-	printed := p.output.String()
-	if p.family.OutOfMemory() || outOfMemory.MatchString(printed) {
-		limit := humanize.IBytes(uint64(p.spec.Limits.Memory))
-		return &incident{reason: Memory, what: fmt.Sprintf("it needed more than %s of memory (--memory)", limit)}
-	}
-	if fatal := goFatal.FindString(printed); fatal != "" {
-		what += fmt.Sprintf(" after %.220s", fatal)
-	}
-	return &incident{reason: Crash, what: what}
-}
-
-// panicked records a view at which the bot caught its own failure.
-func (p *process) panicked(batch *Batch, view int, reason, what string) {
-	if len(batch.Faults) == 0 {
-		p.output.catchUp()
-		batch.fail(Fault{view, reason, what, p.output.lastLines()})
-		return
-	}
-	batch.fail(Fault{view, reason, what, batch.Faults[0].Output})
-}
+// Running reports whether the program has been started, and not ended since.
+func (p *Process) Running() bool { return p.child != nil }

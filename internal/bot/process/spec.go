@@ -47,30 +47,15 @@ type Limits struct {
 	Workers int
 }
 
-// A Spec is what all the copies of one bot share. It must not be copied.
+// A Spec is what all the processes of one bot share. It must not be copied.
 type Spec struct {
 	Name    string
 	Program Program
 	Rules   hand.Rules
 	Limits  Limits
 
-	// Strikes counts the incidents of all the copies. One more than
-	// StrikeLimit disqualifies the bot, unless the limit is 0.
-	Strikes     atomic.Int64
-	StrikeLimit int64
-	// LastStrike describes the latest, for whoever adds up the strikes of several machines.
-	LastStrike atomic.Pointer[Disqualified]
-
-	started atomic.Bool                   // a copy has shaken hands or written a line
+	started atomic.Bool                   // a process has shaken hands or written a line
 	warmUp  atomic.Pointer[time.Duration] // how long a first answer takes, once known
-}
-
-// StrikeLimit is the number of strikes allowed in this many scheduled matches.
-func StrikeLimit(matches int64) int64 { return 10 + matches/1000 }
-
-// TooManyStrikes begins the detail of a disqualification for passing that limit.
-func TooManyStrikes(limit int64) string {
-	return fmt.Sprintf("more than the %d strikes allowed", limit)
 }
 
 // firstAnswerTime is the time for the first answer of a process of some age.
@@ -101,10 +86,10 @@ func (d *Disqualified) Error() string {
 	return fmt.Sprintf("%s is disqualified (%s): %s", d.Spec.Name, d.Reason, d.Detail)
 }
 
-// Started reports whether any copy has shaken hands or written a line.
+// Started reports whether any process has shaken hands or written a line.
 func (s *Spec) Started() bool { return s.started.Load() }
 
-// WarmUp is the longest that a copy has taken over its first answer.
+// WarmUp is the longest that a process has taken over its first answer.
 func (s *Spec) WarmUp() time.Duration {
 	if warmUp := s.warmUp.Load(); warmUp != nil {
 		return *warmUp
@@ -112,6 +97,6 @@ func (s *Spec) WarmUp() time.Duration {
 	return 0
 }
 
-// MarkStarted notes that a copy started under an earlier command, so that a bot
+// MarkStarted notes that a process started under an earlier command, so that a bot
 // which now hangs on its first view is not taken for one that never starts.
 func (s *Spec) MarkStarted() { s.started.Store(true) }

@@ -3,8 +3,10 @@ package match
 import (
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"math/bits"
 	"slices"
 
@@ -50,6 +52,13 @@ func NewDice(seed string, rules hand.Rules, names []string) *Dice {
 		panic(err) // the key has a valid length
 	}
 	return &Dice{cipher: block, players: rules.Players()}
+}
+
+// NewSeed gives 128 random bits as text.
+func NewSeed() string {
+	var bits [16]byte
+	rand.Read(bits[:])
+	return hex.EncodeToString(bits[:])
 }
 
 // counter puts the set last, so that a run of sets is a run of counter mode.

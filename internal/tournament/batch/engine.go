@@ -1,4 +1,4 @@
-// Package batch plays chunks of matches with bot processes.
+// Package batch plays chunks of matches.
 //
 // A simple bot thinks for less time than a message takes to reach it. So all
 // the matches advance together, and a bot gets its views of a roll in one batch.
@@ -14,13 +14,20 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// A Job is a chunk to play.
-type Job struct {
+// A Bot is anything that answers a batch: a process, a table of answers, a
+// learner. Its values must be comparable.
+type Bot interface {
+	// Ask fills in the batch's holds, faults and strikes.
+	Ask(ctx context.Context, batch *process.Batch) error
+}
+
+// A Chunk is a run of sets to play at one table.
+type Chunk struct {
 	Key  record.Key
 	Dice *match.Dice
-	// Bots are in the order of their sorted names. Jobs that are played
+	// Bots are in the order of their sorted names. Chunks that are played
 	// together may share bots, and have at most 256 between them.
-	Bots []*process.Bot
+	Bots []Bot
 	// Entrants gives the number under which each bot is recorded.
 	Entrants []int
 	// FirstMatch is the number of the table's first match, and Replays is how
@@ -33,25 +40,22 @@ type Job struct {
 // Played is a finished match. Its moves are valid during the call.
 type Played struct {
 	Set int64
-	// Seats gives the bot in each seat, as an index into Job.Bots.
+	// Seats gives the bot in each seat, as an index into Chunk.Bots.
 	Seats [hand.MaxPlayers]uint8
 	Moves []byte // for match.Referee.Replay
 }
 
-// An Engine plays jobs for one goroutine, and keeps its buffers between them.
+// An Engine plays chunks for one goroutine, and keeps its buffers between them.
 type Engine struct {
-	// LastAsked is the bot that was thinking when Play stopped.
-	LastAsked *process.Bot
-
-	game    *match.Referee
+	referee *match.Referee
 	players int
 
-	jobs   []Job
-	chunks []record.Chunk
-	queues []*queue // one for each bot
-	spare  []*queue
+	chunks  []Chunk
+	results []record.Chunk
+	queues  []*queue // one for each bot
+	spare   []*queue
 
-	// The matches of all the jobs, by job, set and rotation.
+	// The matches of all the chunks, by chunk, set and rotation.
 	states []match.State
 	slots  []slot
 	purses []match.Purse // with an ante
@@ -61,6 +65,12 @@ type Engine struct {
 	counts  [256]int32  // of those, by queue
 	cursors [256][]byte // by queue: the rest of the batch that is being written or read
 
+	// Where the matches stand: the turn, its roll's row of moves, and the next queue to ask.
+	round uint16
+	seat  uint8
+	rows  [][]byte // the turn's, from the present roll on
+	next  int
+
 	draws    []byte // the turn's, by slot.set
 	moves    moveLog
 	forfeits []forfeit
@@ -69,8 +79,8 @@ type Engine struct {
 // A slot says where a match belongs.
 type slot struct {
 	queues [hand.MaxPlayers]uint8 // by seat
-	set    int32                  // counted through all the jobs
-	job    int32
+	set    int32                  // counted through all the chunks
+	chunk  int32
 }
 
 // A question is a match that waits for a hold.
@@ -81,54 +91,45 @@ type question struct {
 
 // A queue is the questions for one bot.
 type queue struct {
-	bot     *process.Bot
-	batch   process.Batch
-	strikes int64
+	bot   Bot
+	batch process.Batch
 }
 
 // New gives an engine for some rules.
 func New(rules hand.Rules) *Engine {
-	return &Engine{game: match.NewReferee(rules), players: rules.Players()}
+	return &Engine{referee: match.NewReferee(rules), players: rules.Players()}
 }
 
-// Play plays the jobs together, and gives a chunk for each.
+// Play plays the chunks together, and gives their results. After a bot's error
+// nothing counts, and the bots have seen dice that may be played again.
 //
-// The error is that of [process.Bot.Ask]. Nothing then counts, not even the
-// strikes; and the bots are closed, because they have seen dice that will be
-// played again.
-func (e *Engine) Play(ctx context.Context, jobs []Job) ([]record.Chunk, error) {
-	e.deal(jobs)
-	for round := uint16(1); e.dropFinished(round - 1); round++ {
-		// Every match takes a turn before any takes the next. If one of a set ran
-		// ahead, a bot could remember a rival's dice there and know its own in another.
-		for seat := range uint8(e.players) {
-			if err := e.playTurn(ctx, round, seat); err != nil {
-				for _, q := range e.queues {
-					q.bot.Spec.Strikes.Add(-q.strikes)
-					q.bot.Close()
-				}
-				return nil, err
-			}
+// Bots are asked one after another, so that a worker keeps one core busy and
+// no bot's clock runs while the arena waits for another.
+func (e *Engine) Play(ctx context.Context, chunks []Chunk) ([]record.Chunk, error) {
+	e.Deal(chunks)
+	for bot, batch := e.Next(); batch != nil; bot, batch = e.Next() {
+		if err := bot.Ask(ctx, batch); err != nil {
+			return nil, err
 		}
 	}
-	return e.tally(), nil
+	return e.Results(), nil
 }
 
-// deal seats the bots and starts every match.
-func (e *Engine) deal(jobs []Job) {
+// Deal seats the bots and starts every match. Step them with [Engine.Next].
+func (e *Engine) Deal(chunks []Chunk) {
 	e.spare = append(e.spare, e.queues...)
-	e.jobs, e.queues, e.slots, e.forfeits = jobs, e.queues[:0], e.slots[:0], e.forfeits[:0]
-	e.chunks = make([]record.Chunk, len(jobs))
+	e.chunks, e.queues, e.slots, e.forfeits = chunks, e.queues[:0], e.slots[:0], e.forfeits[:0]
+	e.results = make([]record.Chunk, len(chunks))
 	var sets int32
-	for j, job := range jobs {
-		e.chunks[j] = newChunk(job)
+	for j, chunk := range chunks {
+		e.results[j] = newResult(chunk)
 		var queues [hand.MaxPlayers]uint8
-		for i, bot := range job.Bots {
+		for i, bot := range chunk.Bots {
 			queues[i] = e.queueOf(bot)
 		}
-		for set := range job.Key.Sets {
-			s := slot{set: sets, job: int32(j)}
-			order := job.Dice.Order(job.Key.First + set)
+		for set := range chunk.Key.Sets {
+			s := slot{set: sets, chunk: int32(j)}
+			order := chunk.Dice.Order(chunk.Key.First + set)
 			for seat := range e.players {
 				s.queues[seat] = queues[order[seat]]
 			}
@@ -141,15 +142,16 @@ func (e *Engine) deal(jobs []Job) {
 	}
 	count := len(e.slots)
 	e.states, e.live, e.draws = sized(e.states, count), sized(e.live, count), sized(e.draws, int(sets)*match.DrawSize)
-	start := e.game.Start()
+	start := e.referee.Start()
 	for i := range e.states {
 		e.states[i], e.live[i] = start, int32(i)
 	}
-	if e.game.Rules.Ante() > 0 {
+	if e.referee.Rules.Ante() > 0 {
 		e.purses = sized(e.purses, count)
 		clear(e.purses)
 	}
 	e.moves.reset(count)
+	e.round, e.seat, e.rows, e.next = 0, uint8(e.players-1), nil, len(e.queues)
 }
 
 func rotated(seats [hand.MaxPlayers]uint8, players int) [hand.MaxPlayers]uint8 {
@@ -163,7 +165,7 @@ func rotated(seats [hand.MaxPlayers]uint8, players int) [hand.MaxPlayers]uint8 {
 
 func sized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
 
-func (e *Engine) queueOf(bot *process.Bot) uint8 {
+func (e *Engine) queueOf(bot Bot) uint8 {
 	if i := slices.IndexFunc(e.queues, func(q *queue) bool { return q.bot == bot }); i >= 0 {
 		return uint8(i)
 	}
@@ -171,7 +173,7 @@ func (e *Engine) queueOf(bot *process.Bot) uint8 {
 	if last := len(e.spare) - 1; last >= 0 {
 		q, e.spare = e.spare[last], e.spare[:last]
 	}
-	q.bot, q.strikes = bot, 0
+	q.bot = bot
 	e.queues = append(e.queues, q)
 	return uint8(len(e.queues) - 1)
 }
@@ -180,10 +182,10 @@ func (e *Engine) queueOf(bot *process.Bot) uint8 {
 func (e *Engine) dropFinished(round uint16) bool {
 	if e.purses != nil && round > 0 {
 		for _, i := range e.live {
-			e.purses[i].Settle(e.game, &e.states[i], round)
+			e.purses[i].Settle(e.referee, &e.states[i], round)
 		}
 	}
-	if int(round) < e.game.Rules.Wins() && len(e.forfeits) == 0 {
+	if int(round) < e.referee.Rules.Wins() && len(e.forfeits) == 0 {
 		return true // no match can have ended
 	}
 	live, states, n := e.live, e.states, 0

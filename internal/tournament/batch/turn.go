@@ -1,8 +1,6 @@
 package batch
 
 import (
-	"context"
-
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
@@ -12,39 +10,56 @@ import (
 // A bot's failure to answer is the referee's forfeit, so answers are moves as they stand.
 var _ = [1]struct{}{}[process.Failed-match.ForfeitMove]
 
-// playTurn plays one seat's turn in every live match.
-//
-// Bots are asked one after another, so that a worker keeps one core busy and
-// no bot's clock runs while the arena waits for another.
-func (e *Engine) playTurn(ctx context.Context, round uint16, seat uint8) error {
-	e.beginTurn(round, seat)
-	for _, row := range e.moves.rows(hand.MaxRolls - 1) {
-		e.pack()
-		for _, q := range e.queues {
-			e.LastAsked = q.bot
-			err := q.bot.Ask(ctx, &q.batch)
-			q.strikes += int64(len(q.batch.Strikes))
-			if err != nil {
-				return err
+// Next gives the next batch with the bot that must answer it, or a nil batch
+// once every match is over. The caller fills in the answers before it calls again.
+func (e *Engine) Next() (Bot, *process.Batch) {
+	for {
+		for e.next < len(e.queues) {
+			q := e.queues[e.next]
+			if e.next++; q.batch.Len() > 0 {
+				return q.bot, &q.batch
 			}
-			e.noteFaults(q, seat)
 		}
-		e.apply(row)
+		if len(e.rows) > 0 {
+			e.apply(e.rows[0])
+			e.rows = e.rows[1:]
+		}
+		if len(e.rows) == 0 && !e.nextTurn() {
+			return nil, nil
+		}
+		e.pack()
+		e.next = 0
 	}
-	return nil
+}
+
+// nextTurn begins the next seat's turn, or reports false if no match goes on.
+//
+// Every match takes a turn before any takes the next. If one of a set ran
+// ahead, a bot could remember a rival's dice there and know its own in another.
+func (e *Engine) nextTurn() bool {
+	if e.seat++; int(e.seat) == e.players {
+		if !e.dropFinished(e.round) {
+			e.seat--
+			return false
+		}
+		e.round, e.seat = e.round+1, 0
+	}
+	e.beginTurn(e.round, e.seat)
+	e.rows = e.moves.rows(hand.MaxRolls - 1)
+	return true
 }
 
 // beginTurn makes the first rolls, and lists the matches that ask for a hold.
 func (e *Engine) beginTurn(round uint16, seat uint8) {
 	e.drawTurn(round, seat)
 	clear(e.counts[:len(e.queues)])
-	game, states, slots, draws, asking := e.game, e.states, e.slots, e.draws, e.asking[:0]
+	referee, states, slots, draws, asking := e.referee, e.states, e.slots, e.draws, e.asking[:0]
 	for _, i := range e.live {
 		s, slot := &states[i], &slots[i]
 		if s.Seat != seat || s.Round != round || s.Over() {
 			continue
 		}
-		if game.Begin(s, match.ReadDraw(draws[int(slot.set)*match.DrawSize:])); s.Asking() {
+		if referee.Begin(s, match.ReadDraw(draws[int(slot.set)*match.DrawSize:])); s.Asking() {
 			q := slot.queues[seat%hand.MaxPlayers]
 			asking = append(asking, question{i, q})
 			e.counts[q]++
@@ -58,20 +73,20 @@ func (e *Engine) beginTurn(round uint16, seat uint8) {
 func (e *Engine) drawTurn(round uint16, seat uint8) {
 	if len(e.live) > len(e.states)/32 {
 		draws := e.draws
-		for _, job := range e.jobs {
-			size := int(job.Key.Sets) * match.DrawSize
-			job.Dice.Draws(draws[:size], job.Key.First, round, seat)
+		for _, chunk := range e.chunks {
+			size := int(chunk.Key.Sets) * match.DrawSize
+			chunk.Dice.Draws(draws[:size], chunk.Key.First, round, seat)
 			draws = draws[size:]
 		}
 		return
 	}
-	job, first := 0, int64(0) // the job's first set in e.draws
+	chunk, first := 0, int64(0) // the chunk's first set in e.draws
 	for _, i := range e.live {
 		slot := &e.slots[i]
-		for ; job < int(slot.job); job++ {
-			first += e.jobs[job].Key.Sets
+		for ; chunk < int(slot.chunk); chunk++ {
+			first += e.chunks[chunk].Key.Sets
 		}
-		draw := e.jobs[job].Dice.Draw(e.jobs[job].Key.First+int64(slot.set)-first, round, seat)
+		draw := e.chunks[chunk].Dice.Draw(e.chunks[chunk].Key.First+int64(slot.set)-first, round, seat)
 		draw.Put(e.draws[int(slot.set)*match.DrawSize:])
 	}
 }
@@ -81,7 +96,7 @@ func (e *Engine) drawTurn(round uint16, seat uint8) {
 // through the matches in order and not bot by bot, which would miss the cache.
 func (e *Engine) pack() {
 	for i, q := range e.queues {
-		q.batch.Reset(e.game.Rules)
+		q.batch.Reset(e.referee.Rules)
 		e.cursors[i] = q.batch.Extend(int(e.counts[i]))
 	}
 	size, states, spaces := wire.ViewSize(e.players), e.states, &e.cursors
@@ -95,13 +110,14 @@ func (e *Engine) pack() {
 // apply makes the batches' moves, and keeps on the list the matches that ask again.
 func (e *Engine) apply(row []byte) {
 	for i, q := range e.queues {
+		e.noteFaults(q, e.seat)
 		e.cursors[i], e.counts[i] = q.batch.Holds, 0
 	}
-	game, states, asking, holds, n := e.game, e.states, e.asking, &e.cursors, 0
+	referee, states, asking, holds, n := e.referee, e.states, e.asking, &e.cursors, 0
 	for _, ask := range asking {
 		s, move := &states[ask.match], holds[ask.queue][0]
 		holds[ask.queue], row[ask.match] = holds[ask.queue][1:], move+1
-		if game.Move(s, move); s.Asking() {
+		if referee.Move(s, move); s.Asking() {
 			asking[n] = ask
 			e.counts[ask.queue]++
 			n++

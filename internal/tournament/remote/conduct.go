@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
@@ -13,8 +13,8 @@ import (
 func (q *Queue) judge(ctx context.Context, plan *record.Plan) (out []int, err error) {
 	all, err := q.fleet.Conduct(ctx, plan.ID)
 	for _, c := range all {
-		if limit := process.StrikeLimit(plan.ScheduledMatches(c.Bot)); !c.Out && c.Strikes > limit {
-			why := record.Disqualification{Reason: c.Cause.Reason, Detail: process.TooManyStrikes(limit) + ", the last " + c.Cause.Detail}
+		if limit := host.StrikeLimit(plan.ScheduledMatches(c.Bot)); !c.Out && c.Strikes > limit {
+			why := record.Disqualification{Reason: c.Cause.Reason, Detail: host.TooManyStrikes(limit, c.Cause.Detail)}
 			if err := q.ledger.Disqualify(ctx, plan.ID, c.Bot, why); err != nil {
 				return nil, err
 			}

@@ -29,12 +29,15 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 	if err != nil || plan.Finished {
 		return err
 	}
-	lineup, err := w.host.Load(plan)
+	lineup, err := tournament.Load(w.host, plan)
 	if err != nil {
 		return &refusal{bot: -1, err: err}
 	}
 	defer func() {
-		for _, e := range lineup.Entrants {
+		for bot, e := range lineup.Entrants {
+			if lineup.Bots[bot] != nil {
+				lineup.Bots[bot].Close()
+			}
 			e.Release()
 		}
 	}()
@@ -93,10 +96,8 @@ func (w *worker) ready(ctx context.Context, lineup *tournament.Lineup, bot int) 
 	}
 	if err == nil {
 		// A spec counts only the strikes that are not stored yet; judge sees to the rest.
-		lineup.Specs[bot].Strikes.Store(0)
-		trial := lineup.Specs[bot].New()
-		defer trial.Close()
-		err = tournament.TryStart(ctx, trial)
+		lineup.Strikes[bot].Count.Store(0)
+		err = lineup.Bots[bot].Start(ctx)
 	}
 	if err == nil || ctx.Err() != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
@@ -73,9 +74,9 @@ func (p *post) play(ctx context.Context, h *hold) ([]record.Chunk, error) {
 			return nil, &refusal{bot: -1, err: err}
 		case out.Reason == process.Start:
 			// It has started here before, so something has happened to this machine.
-			return nil, cannotRun(p.plan, slices.Index(p.lineup.Specs, out.Spec), err)
+			return nil, cannotRun(p.plan, p.lineup.BotOf(out.Spec), err)
 		default:
-			if err := p.disqualify(ctx, slices.Index(p.lineup.Specs, out.Spec), *tournament.Blame(out)); err != nil {
+			if err := p.disqualify(ctx, p.lineup.BotOf(out.Spec), *tournament.Blame(out)); err != nil {
 				return nil, err
 			}
 		}
@@ -134,19 +135,19 @@ func (p *post) save(ctx context.Context, chunks []record.Chunk) error {
 	if len(chunks) == 0 {
 		return nil
 	}
-	struck := map[int]*process.Spec{}
+	struck := map[int]*host.Strikes{}
 	var matches int64
 	for _, chunk := range chunks {
 		matches += chunk.Sets * int64(p.plan.Players)
 		for i, bot := range chunk.Bots {
 			if strikes := chunk.Tallies[i].Strikes; strikes > 0 {
-				struck[bot] = p.lineup.Specs[bot]
-				struck[bot].Strikes.Add(-strikes)
+				struck[bot] = p.lineup.Strikes[bot]
+				struck[bot].Count.Add(-strikes)
 			}
 		}
 	}
-	for bot, spec := range struck {
-		if err := p.fleet.NoteStrike(ctx, p.plan.ID, bot, *tournament.Blame(spec.LastStrike.Load())); err != nil {
+	for bot, strikes := range struck {
+		if err := p.fleet.NoteStrike(ctx, p.plan.ID, bot, *tournament.Blame(strikes.Last.Load())); err != nil {
 			return err
 		}
 	}

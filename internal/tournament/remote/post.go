@@ -74,9 +74,6 @@ func (p *post) run(ctx context.Context) error {
 	p.left = true
 	p.mu.Unlock()
 	p.players.Wait()
-	for _, player := range p.idle {
-		player.Close()
-	}
 
 	tidy, cancel := parting(ctx)
 	defer cancel()

@@ -40,8 +40,8 @@ type Queue struct {
 	jobs *river.Client[pgx.Tx] // inserts and removes jobs, and works none
 }
 
-// Open creates the tables if need be. It refuses the embedded file.
-func Open(ctx context.Context, db *results.DB) (*Queue, error) {
+// open creates the tables if need be. It refuses the embedded file.
+func open(ctx context.Context, db *results.DB) (*Queue, error) {
 	q := watching(db)
 	if q.depot.URL() == "" {
 		return nil, &usage.Error{Message: "workers share their work through PostgreSQL, and " + db.Location() + " is an embedded file\n" +

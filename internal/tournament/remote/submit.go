@@ -12,20 +12,24 @@ import (
 // Run plans a tournament, hands it to the workers and waits for its result. If
 // it fails after the plan is stored, the result has only its ID, and is marked
 // as remote if the workers go on with it.
-func (q *Queue) Run(ctx context.Context, host *tournament.Host, lineup *tournament.Lineup) (results.Tournament, error) {
+func Run(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (results.Tournament, error) {
+	q, err := open(ctx, db)
+	if err != nil {
+		return results.Tournament{}, err
+	}
+	defer q.Close()
 	workers, err := q.fleet.Workers(ctx, 0)
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	lineup.Plan.Remote = true
 	if err := lineup.Create(ctx, q.ledger, max(1, slotsOf(workers))); err != nil {
 		return lineup.Unfinished(), err
 	}
 	if err := q.submit(ctx, lineup); err != nil {
 		return lineup.Unfinished(), err
 	}
-	host.Notice(fmt.Sprintf("tournament %d is queued for workers, and goes on if you close this", lineup.Plan.ID))
-	return q.await(ctx, host, lineup)
+	lineup.Host.Notice(fmt.Sprintf("tournament %d is queued for workers, and goes on if you close this", lineup.Plan.ID))
+	return q.await(ctx, lineup)
 }
 
 // Awaited gives the ID of a tournament, or with 0 of the latest unfinished one,
@@ -42,19 +46,15 @@ func Awaited(ctx context.Context, db *results.DB, id int64) (int64, error) {
 	return plan.ID, nil
 }
 
-// Resume withdraws the bots named in drop from a remote tournament, and waits
-// for its result. If the run ended before it had stored every bot, Resume does that.
-func (q *Queue) Resume(ctx context.Context, id int64, drop []string, options tournament.Options) (results.Tournament, error) {
-	options.Sandbox = "off" // no bot runs here, so there is nothing to warn of
-	host, err := tournament.NewHost(options)
+// Resume waits for the result of a remote tournament. If its run ended before it
+// had stored every bot, Resume does that.
+func Resume(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (results.Tournament, error) {
+	q, err := open(ctx, db)
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	lineup, err := host.Resume(ctx, q.ledger, id, drop)
-	if err != nil {
-		return results.Tournament{}, err
-	}
-	open, err := q.fleet.Edition(ctx, id)
+	defer q.Close()
+	open, err := q.fleet.Edition(ctx, lineup.Plan.ID)
 	if err == nil && open == 0 && !lineup.Plan.Finished {
 		if err = q.restock(ctx, lineup); err == nil {
 			err = q.submit(ctx, lineup)
@@ -63,7 +63,7 @@ func (q *Queue) Resume(ctx context.Context, id int64, drop []string, options tou
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	return q.await(ctx, host, lineup)
+	return q.await(ctx, lineup)
 }
 
 // restock finds the bots of a stored plan: in the database, or else on this machine.
@@ -109,8 +109,8 @@ func (q *Queue) submit(ctx context.Context, lineup *tournament.Lineup) error {
 	return q.fleet.OpenQueue(ctx, plan.ID, edition)
 }
 
-func (q *Queue) await(ctx context.Context, host *tournament.Host, lineup *tournament.Lineup) (results.Tournament, error) {
-	w := &watcher{Queue: q, plan: lineup.Plan, notice: host.Notice, progress: host.Progress, mayFinish: true}
+func (q *Queue) await(ctx context.Context, lineup *tournament.Lineup) (results.Tournament, error) {
+	w := &watcher{Queue: q, plan: lineup.Plan, notice: lineup.Host.Notice, progress: lineup.Host.Progress, mayFinish: true}
 	if err := w.watch(ctx); err != nil {
 		return results.Tournament{Summary: results.Summary{ID: lineup.Plan.ID, Remote: true}}, err
 	}

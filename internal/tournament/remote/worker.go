@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -30,7 +30,7 @@ const (
 // A worker is this process, playing whatever tournaments are queued.
 type worker struct {
 	*Queue
-	host    *tournament.Host
+	host    *host.Host
 	name    string
 	silence time.Duration
 
@@ -47,12 +47,17 @@ type worker struct {
 
 // Work plays queued tournaments until the context ends, and then hands its jobs
 // back. It outlasts any failure of the database. The host's notices are its log.
-func (q *Queue) Work(ctx context.Context, host *tournament.Host, silence time.Duration) error {
+func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Duration) error {
+	q, err := open(ctx, db)
+	if err != nil {
+		return err
+	}
+	defer q.Close()
 	machine, _ := os.Hostname()
 	w := &worker{
-		Queue: q, host: host, silence: silence, held: map[*hold]int64{},
+		Queue: q, host: h, silence: silence, held: map[*hold]int64{},
 		name:  fmt.Sprintf("%.60s-%d-%s", machine, os.Getpid(), strings.ToLower(rand.Text()[:4])),
-		posts: make(chan struct{}, maxPosts), slots: make(chan struct{}, host.Limits.Workers), ended: make(chan struct{}, 1),
+		posts: make(chan struct{}, maxPosts), slots: make(chan struct{}, h.Limits.Workers), ended: make(chan struct{}, 1),
 	}
 	if err := w.beat(ctx); err != nil {
 		return err

@@ -8,11 +8,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
-	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -22,40 +21,29 @@ const (
 	longestName = 64
 )
 
-// A Table is the players that a command line names, with their bots running.
-type Table struct {
-	Players   []play.Player
-	processes []*process.Bot
-}
+// A table is the players that a command line names.
+type table struct{ Players []play.Player }
 
 // Seat starts the bots among the arguments, in which "me" or "me=NAME" is a
-// person. The table must be closed.
-func Seat(ctx context.Context, o tournament.Options, rules sdk.Rules, args []string) (*Table, error) {
+// person. It calls newHost only if there is a bot, since people need no warning about confinement.
+func Seat(ctx context.Context, newHost func() (*host.Host, error), notice func(string), rules sdk.Rules, args []string) ([]play.Player, error) {
 	args = complete(args, rules)
 	asked := rules.Players()
 	rules, err := play.Seat(rules, len(args))
 	if err != nil {
 		return nil, &usage.Error{Message: err.Error()}
 	}
-	if asked != len(args) && asked != (sdk.Rules{}).Players() && o.Notice != nil {
-		o.Notice(fmt.Sprintf("the rules say players=%d, but the players named make a table of %d", asked, len(args)))
+	if asked != len(args) && asked != (sdk.Rules{}).Players() {
+		notice(fmt.Sprintf("the rules say players=%d, but the players named make a table of %d", asked, len(args)))
 	}
-	t := &Table{Players: make([]play.Player, len(args))}
+	t := &table{Players: make([]play.Player, len(args))}
 	if err := t.namePeople(args); err != nil {
 		return nil, err
 	}
-	if err := t.startBots(ctx, o, hand.Rules(rules), args); err != nil {
-		t.Close()
+	if err := t.startBots(ctx, newHost, hand.Rules(rules), args); err != nil {
 		return nil, err
 	}
-	return t, nil
-}
-
-// Close ends the bots' processes.
-func (t *Table) Close() {
-	for _, p := range t.processes {
-		p.Close()
-	}
+	return t.Players, nil
 }
 
 func isPerson(arg string) bool { return arg == me || strings.HasPrefix(arg, me+"=") }
@@ -73,7 +61,7 @@ func complete(args []string, rules sdk.Rules) []string {
 	return args
 }
 
-func (t *Table) namePeople(args []string) error {
+func (t *table) namePeople(args []string) error {
 	people := len(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !isPerson(arg) }))
 	for seat, arg := range args {
 		name, named := strings.CutPrefix(arg, me+"=")
@@ -84,7 +72,7 @@ func (t *Table) namePeople(args []string) error {
 			name = "You"
 		case !named:
 			name = fmt.Sprintf("Player %d", seat+1)
-		case name == "" || utf8.RuneCountInString(name) > longestName || report.Clean(name) != name:
+		case name == "" || utf8.RuneCountInString(name) > longestName || text.Clean(name) != name:
 			return usage.Errorf("%q: a name has 1 to %d characters, and no control characters", arg, longestName)
 		}
 		if t.has(name) {
@@ -95,36 +83,31 @@ func (t *Table) namePeople(args []string) error {
 	return nil
 }
 
-func (t *Table) has(name string) bool {
+func (t *table) has(name string) bool {
 	return slices.ContainsFunc(t.Players, func(p play.Player) bool { return p.Name == name })
 }
 
-func (t *Table) startBots(ctx context.Context, o tournament.Options, rules hand.Rules, args []string) error {
-	var host *tournament.Host // none among people, who need no warning about confinement
+func (t *table) startBots(ctx context.Context, newHost func() (*host.Host, error), rules hand.Rules, args []string) error {
 	for seat, arg := range args {
 		if isPerson(arg) {
 			continue
 		}
-		if host == nil {
-			var err error
-			if host, err = tournament.NewHost(o); err != nil {
-				return err
-			}
-		}
-		e, spec, err := host.Open(ctx, arg, rules)
+		h, err := newHost()
 		if err != nil {
 			return err
 		}
-		process := spec.New()
-		t.processes = append(t.processes, process)
-		if err := tournament.TryStart(ctx, process); err != nil {
+		e, err := h.Open(ctx, arg, rules)
+		if err != nil {
+			return err
+		}
+		if err := e.Start(ctx); err != nil {
 			return err
 		}
 		name := e.Name
 		for n := 2; t.has(name); n++ {
 			name = fmt.Sprintf("%s (%d)", e.Name, n)
 		}
-		t.Players[seat] = play.Player{Name: name, Bot: play.Process(process), Policy: e.Policy()}
+		t.Players[seat] = play.Player{Name: name, Bot: play.Hosted(e), Policy: e.Policy()}
 	}
 	return nil
 }

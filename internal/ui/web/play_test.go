@@ -15,7 +15,6 @@ import (
 
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/play"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -118,8 +117,7 @@ func TestANamedBotPlaysAndItsOutputStaysOnTheServer(t *testing.T) {
 		check(os.WriteFile(paths[len(paths)-1], fmt.Appendf(nil, "#!/bin/sh\nwhile read -r view; do echo '%s'; done\n", reply), 0o755))
 	}
 	var notices strings.Builder
-	o := tournament.Options{MoveTime: time.Minute, StartTime: time.Minute, Notice: func(text string) { notices.WriteString(text) }}
-	s := newSite(t, Options{Bots: must(OpenBots(t.Context(), paths, o))})
+	s := newSite(t, Options{Bots: openBots(t, func(text string) { notices.WriteString(text) }, paths...)})
 	s.finish(s.sit("wins=1&seat=person&seat=bot:roller")).expect(ok, "roller held nothing.")
 	s.finish(s.sit("seat=person&seat=bot:chatty")).expect(ok, "chatty forfeited the match (illegal)", "You won").without("private words")
 	if !strings.Contains(notices.String(), "private words") {
@@ -128,7 +126,7 @@ func TestANamedBotPlaysAndItsOutputStaysOnTheServer(t *testing.T) {
 }
 
 func TestFiftyVisitorsPlayAtOnce(t *testing.T) {
-	offered := must(OpenBots(t.Context(), nil, tournament.Options{}))
+	offered := openBots(t, nil)
 	s := newSite(t, Options{Bots: offered})
 	s.run("", "standard", 10, "reference", "guide")
 	var visitors sync.WaitGroup
@@ -140,19 +138,6 @@ func TestFiftyVisitorsPlayAtOnce(t *testing.T) {
 		})
 	}
 	visitors.Wait()
-}
-
-func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
-	offered := must(OpenBots(t.Context(), nil, tournament.Options{}))
-	s := newSite(t, Options{Bots: offered})
-	for ante := range restingBots + 3 {
-		s.sit(fmt.Sprintf("ante=%d&seat=bot:stand&seat=person", ante)).expect(ok, "stand stood")
-	}
-	offered.mu.Lock()
-	defer offered.mu.Unlock()
-	if len(offered.resting) != restingBots {
-		t.Errorf("%d processes rest, want %d", len(offered.resting), restingBots)
-	}
 }
 
 func TestAFullServerDropsOnlyIdleGames(t *testing.T) {

@@ -15,10 +15,11 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
@@ -59,7 +60,7 @@ func newSite(t *testing.T, o Options) *site {
 	o.DB = must(results.OpenExisting(t.Context(), filepath.Join(t.TempDir(), "results.db")))
 	o.Notice = func(text string) { t.Log(text) }
 	if o.Bots == nil {
-		o.Bots = must(OpenBots(t.Context(), nil, tournament.Options{}))
+		o.Bots = openBots(t, nil)
 	}
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, cancel := context.WithCancel(context.Background())
@@ -68,7 +69,6 @@ func newSite(t *testing.T, o Options) *site {
 	t.Cleanup(func() {
 		cancel()
 		check(<-stopped)
-		o.Bots.Close()
 		check(o.DB.Close())
 	})
 	return &site{t, "http://" + listener.Addr().String(), o.DB, store.Of(o.DB)}
@@ -235,4 +235,10 @@ func (a answer) without(texts ...string) answer {
 		}
 	}
 	return a
+}
+
+func openBots(t *testing.T, notice func(string), args ...string) *Bots {
+	h := must(host.New(process.Limits{Workers: ThinkingBots, MoveTime: time.Minute, StartTime: time.Minute}, notice, nil))
+	t.Cleanup(h.Close)
+	return must(OpenBots(t.Context(), h, args))
 }

@@ -4,44 +4,44 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/view"
-	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // strikeLimit bounds the wait for a bot that hangs on many views of one batch.
 const strikeLimit = 3
 
-// A pupil is a bot process that is being questioned. Its first fault ends that.
-type pupil struct {
+// An askedBot is the process of the bot that is being coached. Its first fault ends that.
+type askedBot struct {
 	name, version string
 	arg           string // as the user named it; if empty, a fault comes with no command
-	host          *tournament.Host
+	host          *host.Host
 	rules         hand.Rules
-	bot           *process.Bot
+	bot           *host.Copy
+	strikes       *host.Strikes
 	batch         process.Batch
 }
 
-func enrol(ctx context.Context, host *tournament.Host, arg string, rules hand.Rules) (*pupil, error) {
-	e, spec, err := host.Open(ctx, arg, rules)
+// startBot starts the bot that an argument names. Its process must be returned.
+func startBot(ctx context.Context, h *host.Host, arg string, rules hand.Rules) (*askedBot, error) {
+	bot, err := h.Open(ctx, arg, rules)
 	if err != nil {
 		return nil, err
 	}
-	p := &pupil{name: e.Name, version: e.Version, arg: arg, host: host, rules: rules, bot: spec.New()}
-	if err := tournament.TryStart(ctx, p.bot); err != nil {
-		p.bot.Close()
+	p := &askedBot{name: bot.Name, version: bot.Version, arg: arg, host: h, rules: rules, strikes: host.Allow(strikeLimit)}
+	if err := bot.Start(ctx); err != nil {
 		return nil, p.explain(err)
 	}
-	spec.StrikeLimit = strikeLimit
+	p.bot = bot.Borrow(p.strikes)
 	return p, nil
 }
 
 // ask gives the bot's holds, which are valid until the next call.
-func (p *pupil) ask(ctx context.Context, views ...view.View) ([]uint8, error) {
+func (p *askedBot) ask(ctx context.Context, views ...view.View) ([]uint8, error) {
 	p.batch.Reset(p.rules)
 	for i := range views {
 		p.batch.Add(&views[i])
@@ -56,7 +56,7 @@ func (p *pupil) ask(ctx context.Context, views ...view.View) ([]uint8, error) {
 }
 
 // explain rewords a disqualification, since there is no tournament here.
-func (p *pupil) explain(err error) error {
+func (p *askedBot) explain(err error) error {
 	if out, ok := errors.AsType[*process.Disqualified](err); ok {
 		return p.fault(out.Spec.Name, out.Reason, out.Detail, nil)
 	}
@@ -64,19 +64,9 @@ func (p *pupil) explain(err error) error {
 }
 
 // fault is the error of a bot that failed to answer. Given the view, it says how to see that again.
-func (p *pupil) fault(name, reason, detail string, v *view.View) error {
+func (p *askedBot) fault(name, reason, detail string, v *view.View) error {
 	if v != nil && name == p.name && p.arg != "" && p.rules.Players() <= 2 {
-		detail += fmt.Sprintf("\nsee it with: %s --seed %d --bot %s", positionOf(p.rules, v).Command(p.rules), v.Seed, shellWord(p.arg))
+		detail += fmt.Sprintf("\nsee it with: %s --seed %d --bot %s", positionOf(p.rules, v).Command(p.rules), v.Seed, text.ShellWord(p.arg))
 	}
 	return fmt.Errorf("%s failed (%s): %s", name, reason, detail)
-}
-
-func shellWord(text string) string {
-	plain := func(c rune) bool {
-		return unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune("-_./=:", c)
-	}
-	if strings.TrimFunc(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

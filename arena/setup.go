@@ -1,0 +1,127 @@
+package arena
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// The special values of Setup.Replays.
+const (
+	NoReplays  = -1
+	AllReplays = math.MaxInt64
+)
+
+// Setup describes a round-robin. The zero value plays the built-ins.
+type Setup struct {
+	// Bots are built-ins' names, paths, or NAME=PATH. With fewer than two, all
+	// the built-ins join them.
+	Bots []string
+	// NoReference leaves out the anchor, which otherwise always plays.
+	NoReference bool
+	// Gauntlet, if set, names the bot whose tables alone are played.
+	Gauntlet string
+	Title    string
+	Rules    sdk.Rules
+	// Seed fixes the dice. The default is random, and secret until the end.
+	Seed string
+	// Matches is the number at each table, rounded up to whole sets; 10,000 by default.
+	Matches int64
+	// Replays is how many of each table's first matches are kept; 100 by default.
+	Replays int64
+	// Remote leaves the play to dicearena worker processes. It needs PostgreSQL.
+	Remote bool
+}
+
+// plan checks the setup and takes snapshots of its bots. It also gives the names of those that were not implied.
+func (s Setup) plan(limits process.Limits) (*record.Plan, []source.Entrant, []string, error) {
+	if s.Matches < 0 {
+		return nil, nil, nil, usage.Errorf("--matches must be 1 or more, not %d", s.Matches)
+	}
+	players := int64(s.Rules.Players())
+	plan := &record.Plan{
+		Title: s.Title, Rules: s.Rules.String(), Players: int(players), Seed: cmp.Or(s.Seed, match.NewSeed()), Gauntlet: s.Gauntlet,
+		Sets:     (min(cmp.Or(s.Matches, 10_000), 2*tournament.MaxMatches) + players - 1) / players,
+		MoveTime: limits.MoveTime, StartTime: limits.StartTime, Memory: limits.Memory, Remote: s.Remote,
+	}
+	plan.Replays = min(max(cmp.Or(s.Replays, 100), 0), plan.MatchesPerTable())
+	// The size is checked before any bot is read too, so that a refusal is quick.
+	plan.Entrants = make([]record.Entrant, len(s.Bots))
+	if err := tournament.CheckSize(plan); err != nil {
+		return nil, nil, nil, err
+	}
+	named, err := source.ResolveAll(s.Bots)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	all, err := withBuiltins(named, s.NoReference)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	plan.Entrants = nil
+	for _, e := range all {
+		plan.Entrants = append(plan.Entrants, record.Entrant{Name: e.Name, Version: e.Version, Origin: e.Origin()})
+	}
+	if plan.Gauntlet, err = findGauntlet(s.Gauntlet, all); err != nil {
+		return nil, nil, nil, err
+	}
+	if len(all) < plan.Players {
+		return nil, nil, nil, usage.Errorf("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
+			s.Rules, plan.Players, len(all), strings.Join(names(all), ", "))
+	}
+	if err := tournament.CheckSize(plan); err != nil {
+		return nil, nil, nil, err
+	}
+	return plan, all, names(named), nil
+}
+
+// withBuiltins adds the built-ins that are implied, and sorts by name.
+func withBuiltins(named []source.Entrant, noReference bool) ([]source.Entrant, error) {
+	all := slices.Clone(named)
+	for _, name := range builtin.Names() {
+		wanted := len(named) <= 1
+		if name == builtin.Anchor {
+			wanted = !noReference
+		}
+		if wanted && !slices.Contains(names(named), name) {
+			e, err := source.Resolve(name)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, e)
+		}
+	}
+	slices.SortFunc(all, func(a, b source.Entrant) int { return strings.Compare(a.Name, b.Name) })
+	return all, nil
+}
+
+func names(entrants []source.Entrant) []string {
+	list := make([]string, len(entrants))
+	for i, e := range entrants {
+		list[i] = e.Name
+	}
+	return list
+}
+
+// findGauntlet accepts a bot's name, or its path as it was entered.
+func findGauntlet(wanted string, entrants []source.Entrant) (string, error) {
+	if wanted == "" || slices.Contains(names(entrants), wanted) {
+		return wanted, nil
+	}
+	for _, e := range entrants {
+		if e.Path() == wanted {
+			return e.Name, nil
+		}
+	}
+	return "", tournament.NotEntered("--gauntlet", wanted, names(entrants))
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/ui/report"
+)
+
+// showProgress sends the options' notices and progress to standard error.
+func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
+	progress := report.NewProgress(cmd.ErrOrStderr())
+	options.Notice, options.Progress = progress.Notice, progress.Update
+	return progress
+}
+
+// newHost gives the host that the flags ask for.
+func newHost(o arena.Options) (*host.Host, error) {
+	mode, _ := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto")) // its flag has checked it
+	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
+	return host.New(limits, o.Notice, o.Progress)
+}
+
+// withHost runs something that starts bots. Afterwards it ends them, and takes its progress off the screen.
+func withHost(cmd *cobra.Command, options arena.Options, run func(*host.Host) error) error {
+	defer showProgress(cmd, &options).Close()
+	h, err := newHost(options)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	return run(h)
+}

@@ -1,0 +1,109 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
+)
+
+// A Bot is an entrant that is built, and ready to start under some rules. It is
+// safe for concurrent use.
+type Bot struct {
+	source.Entrant
+	Spec *process.Spec
+
+	host     *Host
+	prepared *Bot // shared by the same bot under other rules
+}
+
+// Open prepares the bot that an argument names.
+func (h *Host) Open(ctx context.Context, arg string, rules hand.Rules) (*Bot, error) {
+	e, err := source.Resolve(arg)
+	if err != nil {
+		return nil, err
+	}
+	return h.Prepare(ctx, e, rules, h.Limits)
+}
+
+// Prepare builds an entrant. Its errors are those of [source.Entrant.Prepare].
+func (h *Host) Prepare(ctx context.Context, e source.Entrant, rules hand.Rules, limits process.Limits) (*Bot, error) {
+	program, err := e.Prepare(ctx, h.Notice)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
+	}
+	b := &Bot{Entrant: e, Spec: &process.Spec{Name: e.Name, Program: program, Rules: rules, Limits: limits}, host: h}
+	b.prepared = b
+	return b, nil
+}
+
+// Under gives the same bot for other rules.
+func (b *Bot) Under(rules hand.Rules) *Bot {
+	if rules == b.Spec.Rules {
+		return b
+	}
+	other := *b
+	other.Spec = &process.Spec{Name: b.Name, Program: b.Spec.Program, Rules: rules, Limits: b.Spec.Limits}
+	return &other
+}
+
+// Ask puts one batch to any process of the bot, as soon as one of the host's
+// workers is free. Strikes are not counted. The errors are those of [Copy.Ask].
+func (b *Bot) Ask(ctx context.Context, batch *process.Batch) error {
+	select {
+	case b.host.thinking <- struct{}{}:
+		defer func() { <-b.host.thinking }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	c := b.Borrow(nil)
+	defer c.Return()
+	return c.Ask(ctx, batch)
+}
+
+// Close ends the bot's processes that are not borrowed. Only a host that meets ever more bots needs it.
+func (b *Bot) Close() { b.host.endIdle(func(c *Copy) bool { return c.Bot.prepared == b.prepared }) }
+
+// A Copy is one process of a bot, which is started when it is needed and
+// replaced when it fails. It is for one goroutine at a time.
+type Copy struct {
+	*process.Process
+	Bot *Bot
+}
+
+// Borrow gives an idle process of the bot, or a new one. Its strikes are added
+// to a count, unless that is nil. It must be returned.
+func (b *Bot) Borrow(strikes *Strikes) *Copy {
+	h, c := b.host, &Copy{Process: b.Spec.New(), Bot: b}
+	h.mu.Lock()
+	for i, idle := range slices.Backward(h.idle) {
+		if idle.Bot.prepared == b.prepared && idle.Spec.Rules == b.Spec.Rules {
+			c, h.idle = idle, slices.Delete(h.idle, i, i+1)
+			break
+		}
+	}
+	h.inUse++
+	h.mu.Unlock()
+	if c.Struck, c.InARow = nil, 0; strikes != nil {
+		c.Struck = func(batch *process.Batch, strike process.Fault) error { return strikes.add(c, batch, strike) }
+	}
+	return c
+}
+
+// Return gives the process back for reuse. One that has seen dice which will be
+// played again must be ended first.
+func (c *Copy) Return() {
+	h := c.Bot.host
+	h.mu.Lock()
+	if h.inUse--; c.Running() {
+		h.idle = append(h.idle, c)
+	}
+	surplus := h.inUse + len(h.idle) - h.Processes
+	h.mu.Unlock()
+	if surplus > 0 {
+		h.endIdle(func(*Copy) bool { surplus--; return surplus >= 0 })
+	}
+}

@@ -1,0 +1,63 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+)
+
+const strikesInARow = 10
+
+// Strikes counts those of the copies of one bot. It is safe for concurrent use.
+type Strikes struct {
+	Count, Limit atomic.Int64
+	// Last describes the latest, for whoever adds up the strikes of several machines.
+	Last atomic.Pointer[process.Disqualified]
+}
+
+// Allow gives a count in which one strike more than this disqualifies the bot.
+func Allow(limit int64) *Strikes {
+	s := new(Strikes)
+	s.Limit.Store(limit)
+	return s
+}
+
+// StrikeLimit is the number of strikes allowed in this many scheduled matches.
+func StrikeLimit(matches int64) int64 { return 10 + matches/1000 }
+
+// TooManyStrikes is the detail of a disqualification, given that of the last strike.
+func TooManyStrikes(limit int64, last string) string {
+	return fmt.Sprintf("more than the %d strikes allowed, the last %s", limit, last)
+}
+
+func (s *Strikes) add(c *Copy, batch *process.Batch, strike process.Fault) error {
+	out := &process.Disqualified{Spec: c.Spec, Reason: strike.Reason}
+	s.Last.Store(&process.Disqualified{Spec: c.Spec, Reason: strike.Reason, Detail: batch.Detail(strike)})
+	switch count, limit := s.Count.Add(1), s.Limit.Load(); {
+	case c.InARow >= strikesInARow:
+		out.Detail = fmt.Sprintf("a strike on %d views in a row, the last %s", strikesInARow, batch.Detail(strike))
+	case count > limit:
+		out.Detail = TooManyStrikes(limit, batch.Detail(strike))
+	default:
+		return nil
+	}
+	return out
+}
+
+// Blame gives the reason and the detail with which an error disqualifies a bot,
+// or false if it is no failure of the bot's.
+func Blame(err error) (reason, detail string, ok bool) {
+	if failure, ok := errors.AsType[*source.Failure](err); ok {
+		return failure.Reason, failure.Detail, true
+	}
+	if missing, ok := errors.AsType[*source.Unavailable](err); ok {
+		return process.Start, missing.Detail, true
+	}
+	if out, ok := errors.AsType[*process.Disqualified](err); ok {
+		return out.Reason, out.Detail, true
+	}
+	return "", "", false
+}

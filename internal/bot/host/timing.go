@@ -1,0 +1,123 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/game/view"
+)
+
+// crashesAtStart is how many views a script may die on, without ever answering,
+// before it counts as one that does not start.
+const crashesAtStart = 10
+
+// Start starts a process of the bot. One that has no handshake is asked for a
+// decision that belongs to no match. Faults count for nothing, but a bot that
+// does not start gives a *process.Disqualified.
+func (b *Bot) Start(ctx context.Context) error {
+	c := b.Borrow(nil)
+	defer c.Return()
+	var batch process.Batch
+	views := throwawayViews(b.Spec.Rules)
+	err := c.Process.Start(ctx)
+	for crashes := 0; err == nil && !b.Spec.Started(); crashes++ {
+		if crashes == crashesAtStart {
+			if last := batch.Strikes[0]; last.Reason == process.Crash {
+				return &process.Disqualified{Spec: b.Spec, Reason: process.Start, Detail: "it never answered: " + last.String()}
+			}
+			break
+		}
+		batch.Reset(b.Spec.Rules)
+		batch.Add(views())
+		err = c.Ask(ctx, &batch)
+	}
+	return err
+}
+
+// Time starts the bot, as [Bot.Start] does, and estimates how long it takes to decide.
+func (b *Bot) Time(ctx context.Context) (time.Duration, error) {
+	if err := b.Start(ctx); err != nil {
+		return 0, err
+	}
+	c := b.Borrow(Allow(0))
+	defer c.Return()
+	var batch process.Batch
+	views := throwawayViews(b.Spec.Rules)
+	each, err := timeDecision(b.Spec.Limits.MoveTime/100, func(count int) error {
+		batch.Reset(b.Spec.Rules)
+		for range count {
+			batch.Add(views())
+		}
+		return c.Ask(ctx, &batch)
+	})
+	if out, ok := errors.AsType[*process.Disqualified](err); ok && out.Reason != process.Start {
+		return each, nil
+	}
+	return each, err
+}
+
+// timeDecision asks for ever larger batches, until one is long enough to time.
+// After an error it gives the estimate so far, or else the guess.
+func timeDecision(guess time.Duration, ask func(count int) error) (time.Duration, error) {
+	const enough, most = 5 * time.Millisecond, 4096
+	// The first answer may include the bot's own preparations.
+	if err := ask(1); err != nil {
+		return guess, err
+	}
+	each := guess
+	var tries timings
+	for count := 1; count <= most; {
+		began := time.Now()
+		if err := ask(count); err != nil {
+			return each, err
+		}
+		took := tries.add(time.Since(began))
+		if each = took / time.Duration(count); (took > enough || count == most) && !tries.sure() {
+			continue
+		} else if took > enough && count > 1 || took > 10*enough {
+			break
+		}
+		tries = timings{}
+		count = min(max(count+3, min(32*count, int(2*enough/max(each, 1)))), max(most, count+1))
+	}
+	return each, nil
+}
+
+// timings are those of batches of one size. On a busy machine any one of them
+// may be a stall, and a fast bot would be taken for slow. So the least counts.
+type timings struct {
+	count        int
+	least, total time.Duration
+}
+
+func (t *timings) add(took time.Duration) (least time.Duration) {
+	if t.count++; t.count == 1 || took < t.least {
+		t.least = took
+	}
+	t.total += took
+	return t.least
+}
+
+func (t *timings) sure() bool { return t.count >= 6 || t.count >= 2 && t.total > time.Second/2 }
+
+// throwawayViews gives a function that steps through matches in which nobody holds a die.
+func throwawayViews(rules hand.Rules) func() *view.View {
+	referee, dice := match.NewReferee(rules), match.NewDice("", rules, nil)
+	s, set := referee.Start(), int64(0)
+	return func() *view.View {
+		if s.Asking() {
+			referee.Hold(&s, 0)
+		}
+		for !s.Asking() {
+			if s.Over() {
+				s, set = referee.Start(), set+1
+			}
+			referee.Begin(&s, dice.Draw(set, s.Round, s.Seat))
+		}
+		return &s.View
+	}
+}
