@@ -6,7 +6,6 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
-	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/results"
@@ -44,7 +43,7 @@ func (t *Tournament) Run(ctx context.Context, db *results.DB) (results.Tournamen
 	if t.lineup.Plan.Remote {
 		return remote.Run(ctx, db, t.lineup)
 	}
-	if err := t.lineup.Create(ctx, ledgerOf(db), t.lineup.Host.Limits.Workers); err != nil {
+	if err := t.lineup.Create(ctx, store.Of(db), t.lineup.Host.Limits.Workers); err != nil {
 		return t.lineup.Unfinished(), err
 	}
 	return finish(ctx, db, t.lineup)
@@ -67,7 +66,7 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 		return results.Tournament{}, err
 	}
 	defer h.Close()
-	lineup, err := tournament.Resume(ctx, h, ledgerOf(db), id, drop)
+	lineup, err := tournament.Resume(ctx, h, store.Of(db), id, drop)
 	if err != nil {
 		return results.Tournament{}, err
 	}
@@ -84,10 +83,8 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 }
 
 func finish(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (results.Tournament, error) {
-	if err := lineup.Play(ctx, ledgerOf(db)); err != nil {
+	if err := lineup.Play(ctx, store.Of(db)); err != nil {
 		return lineup.Unfinished(), err
 	}
 	return lineup.Result(ctx, db)
 }
-
-func ledgerOf(db *results.DB) record.Ledger { return store.Of(db) }

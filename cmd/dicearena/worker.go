@@ -8,6 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 )
@@ -38,8 +39,8 @@ or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
 	target := dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		options.Notice = func(text string) {
-			fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), text.CleanLines(text))
+		options.Notice = func(notice string) {
+			fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), text.CleanLines(notice))
 		}
 		h, err := newHost(options)
 		if err != nil {

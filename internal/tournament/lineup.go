@@ -14,6 +14,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/batch"
 	"github.com/dicearena/dicearena/internal/ui/text"
@@ -101,7 +102,7 @@ func (l *Lineup) eachBot(ctx context.Context, do func(ctx context.Context, bot i
 // Create builds and times the bots, sizes the chunks so that this many workers
 // all have some, and stores the plan. A bot that does not build or start is
 // disqualified, but one that this machine cannot run is left to remote workers.
-func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) error {
+func (l *Lineup) Create(ctx context.Context, st *store.Store, workers int) error {
 	plan := l.Plan
 	plan.Started = time.Now()
 	decisions := make([]time.Duration, len(plan.Entrants))
@@ -128,13 +129,13 @@ func (l *Lineup) Create(ctx context.Context, ledger record.Ledger, workers int) 
 	if err != nil {
 		return err
 	}
-	if err := ledger.Create(ctx, plan); err != nil {
+	if err := st.Create(ctx, plan); err != nil {
 		return err
 	}
 	for bot, why := range out {
 		if why != nil {
 			plan.Entrants[bot].Disqualified = why
-			if err := l.disqualify(context.WithoutCancel(ctx), ledger, bot, *why); err != nil {
+			if err := l.disqualify(context.WithoutCancel(ctx), st, bot, *why); err != nil {
 				return err
 			}
 		}
@@ -151,9 +152,9 @@ func Blame(err error) *record.Disqualification {
 	return nil
 }
 
-func (l *Lineup) disqualify(ctx context.Context, ledger record.Ledger, bot int, why record.Disqualification) error {
+func (l *Lineup) disqualify(ctx context.Context, st *store.Store, bot int, why record.Disqualification) error {
 	l.Host.Notice(fmt.Sprintf("%s is disqualified (%s): %s", l.Plan.Entrants[bot].Name, why.Reason, why.Detail))
-	return ledger.Disqualify(ctx, l.Plan.ID, bot, why)
+	return st.Disqualify(ctx, l.Plan.ID, bot, why)
 }
 
 // estimate announces a long run.

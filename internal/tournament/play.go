@@ -8,26 +8,27 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // Play plays what a stored tournament still needs, and finishes it. However it
 // returns, finished chunks are saved if they can be, and no bot is left running.
-func (l *Lineup) Play(ctx context.Context, ledger record.Ledger) error {
-	leave, err := ledger.Attend(ctx, l.Plan.ID)
+func (l *Lineup) Play(ctx context.Context, st *store.Store) error {
+	leave, err := st.Attend(ctx, l.Plan.ID)
 	if err != nil {
 		return err
 	}
 	defer leave()
 	for {
-		if err := l.playPass(ctx, ledger); err != nil {
+		if err := l.playPass(ctx, st); err != nil {
 			return err
 		}
 		// Another process may have split a chunk that this one played whole.
-		if err := ledger.Finish(ctx, l.Plan.ID); !errors.Is(err, record.ErrIncomplete) {
+		if err := st.Finish(ctx, l.Plan.ID); !errors.Is(err, record.ErrIncomplete) {
 			return err
 		}
-		if l.Plan, err = ledger.Plan(ctx, l.Plan.ID); err != nil {
+		if l.Plan, err = st.Plan(ctx, l.Plan.ID); err != nil {
 			return err
 		}
 	}
@@ -46,7 +47,7 @@ type order struct {
 // A dispatcher feeds the workers from the schedule, and their chunks to the saver.
 type dispatcher struct {
 	*Lineup
-	ledger   record.Ledger
+	st       *store.Store
 	schedule *Schedule
 	saver    *saver
 	away     []*order
@@ -55,12 +56,12 @@ type dispatcher struct {
 	played, planned int64         // matches at the tables that count
 }
 
-func (l *Lineup) playPass(ctx context.Context, ledger record.Ledger) error {
-	recorded, err := ledger.Recorded(ctx, l.Plan.ID)
+func (l *Lineup) playPass(ctx context.Context, st *store.Store) error {
+	recorded, err := st.Recorded(ctx, l.Plan.ID)
 	if err != nil {
 		return err
 	}
-	d := &dispatcher{Lineup: l, ledger: ledger, schedule: l.NewSchedule(recorded), saver: newSaver(ledger, l.Plan), sets: map[int]int64{}}
+	d := &dispatcher{Lineup: l, st: st, schedule: l.NewSchedule(recorded), saver: newSaver(st, l.Plan), sets: map[int]int64{}}
 	defer d.schedule.Close()
 	for key, split := range recorded {
 		if !split {
@@ -97,7 +98,7 @@ func (d *dispatcher) run(ctx context.Context, orders chan<- *order, done <-chan 
 	for {
 		// One order waits in the channel, so that a worker never waits for the next.
 		for len(d.away) <= cap(orders) && ctx.Err() == nil {
-			tasks, err := d.schedule.Next(func(task Task) (bool, error) { return Split(ctx, d.ledger, d.Plan, task) })
+			tasks, err := d.schedule.Next(func(task Task) (bool, error) { return Split(ctx, d.st, d.Plan, task) })
 			if err != nil {
 				return err
 			}
@@ -123,11 +124,11 @@ func (d *dispatcher) run(ctx context.Context, orders chan<- *order, done <-chan 
 
 // Split records that a chunk's halves replace it. It reports false, and the
 // halves must not be played, if the chunk has been played whole meanwhile.
-func Split(ctx context.Context, ledger record.Ledger, plan *record.Plan, task Task) (bool, error) {
-	if err := ledger.Save(ctx, plan, []record.Chunk{{Key: task.Key, Bots: task.Bots, Split: true}}, 0); err != nil {
+func Split(ctx context.Context, st *store.Store, plan *record.Plan, task Task) (bool, error) {
+	if err := st.Save(ctx, plan, []record.Chunk{{Key: task.Key, Bots: task.Bots, Split: true}}, 0); err != nil {
 		return false, err
 	}
-	recorded, err := ledger.Recorded(ctx, plan.ID)
+	recorded, err := st.Recorded(ctx, plan.ID)
 	return recorded[task.Key], err
 }
 
@@ -166,7 +167,7 @@ func (d *dispatcher) takeOut(ctx context.Context, bot int, why record.Disqualifi
 		}
 	}
 	d.recount()
-	return d.disqualify(ctx, d.ledger, bot, why)
+	return d.disqualify(ctx, d.st, bot, why)
 }
 
 func (d *dispatcher) recount() {

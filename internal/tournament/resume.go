@@ -8,13 +8,14 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // Resume loads a stored tournament, or with ID 0 the latest unfinished one, and
 // withdraws the bots named in drop. No bot is ready yet.
-func Resume(ctx context.Context, h *host.Host, ledger record.Ledger, id int64, drop []string) (*Lineup, error) {
-	plan, err := ledger.Plan(ctx, id)
+func Resume(ctx context.Context, h *host.Host, st *store.Store, id int64, drop []string) (*Lineup, error) {
+	plan, err := st.Plan(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -22,10 +23,10 @@ func Resume(ctx context.Context, h *host.Host, ledger record.Ledger, id int64, d
 	if err != nil {
 		return nil, err
 	}
-	return l, l.withdraw(ctx, ledger, drop)
+	return l, l.withdraw(ctx, st, drop)
 }
 
-func (l *Lineup) withdraw(ctx context.Context, ledger record.Ledger, names []string) error {
+func (l *Lineup) withdraw(ctx context.Context, st *store.Store, names []string) error {
 	var entered []string
 	for _, e := range l.Plan.Entrants {
 		entered = append(entered, e.Name)
@@ -41,7 +42,7 @@ func (l *Lineup) withdraw(ctx context.Context, ledger record.Ledger, names []str
 	for _, name := range names {
 		bot := slices.Index(entered, name)
 		why := record.Disqualification{Reason: process.Withdrawn, Detail: "it was withdrawn with resume --drop"}
-		if err := ledger.Disqualify(ctx, l.Plan.ID, bot, why); err != nil {
+		if err := st.Disqualify(ctx, l.Plan.ID, bot, why); err != nil {
 			return err
 		}
 		l.Plan.Entrants[bot].Disqualified = &why

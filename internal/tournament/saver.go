@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
@@ -18,14 +19,14 @@ const (
 // A saver stores chunks in batches, beside the play. A slow database holds the
 // play up, so that memory stays bounded.
 type saver struct {
-	ledger  record.Ledger
+	st      *store.Store
 	plan    *record.Plan
 	chunks  chan []record.Chunk
 	stopped chan struct{}
 }
 
-func newSaver(ledger record.Ledger, plan *record.Plan) *saver {
-	return &saver{ledger, plan, make(chan []record.Chunk, 32), make(chan struct{})}
+func newSaver(st *store.Store, plan *record.Plan) *saver {
+	return &saver{st, plan, make(chan []record.Chunk, 32), make(chan struct{})}
 }
 
 func (s *saver) add(chunks []record.Chunk) {
@@ -59,7 +60,7 @@ func (s *saver) run(ctx context.Context) error {
 			continue
 		}
 		now := time.Now()
-		if err := s.ledger.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
+		if err := s.st.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
 			return err
 		}
 		waiting, last = nil, now

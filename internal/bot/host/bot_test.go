@@ -29,7 +29,7 @@ func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
 	bot := must(h.Open(t.Context(), "stand", hand.Rules{}))
 	var first *Copy
 	for ante := range 5 {
-		rules := must(hand.ParseRules(fmt.Sprintf("ante=%d", ante)))
+		rules := must(hand.ParseRules(fmt.Sprintf("ante=%d", ante+1)))
 		var batch process.Batch
 		batch.Reset(rules)
 		batch.Add(throwawayViews(rules)())

@@ -111,9 +111,9 @@ func (b *bench) chunk() {
 			number(`SELECT pg_total_relation_size('chunks')::float8`),
 		}
 	}
-	ledger := store.Of(db)
+	st := store.Of(db)
 
-	plan := smallChunks(ledger, chunks, true)
+	plan := smallChunks(st, chunks, true)
 	stop := b.startWorkers(1, 8)
 	before := meters()
 	seconds := b.command(0, "resume", fmt.Sprint(plan.ID), "--db", postgres()).seconds
@@ -125,21 +125,21 @@ func (b *bench) chunk() {
 	figure("kept, without replays", "%.0f bytes", (after[2]-before[2])/chunks)
 
 	// Saves to one tournament take turns, so the time of one is a limit of its own.
-	plan = smallChunks(ledger, chunks, false)
+	plan = smallChunks(st, chunks, false)
 	tally := record.Tally{SeatWins: []int64{1, 0}, Products: []int64{1, 1}}
 	var set int64
 	figure("one save, from its start to its commit", "%.2f ms", 1000*medians(chunks, func() float64 {
 		chunk := record.Chunk{Key: record.Key{First: set, Sets: 1}, Bots: []int{0, 1}, Tallies: []record.Tally{tally, tally}}
 		set++
 		began := time.Now()
-		check(ledger.Save(ctx, plan, []record.Chunk{chunk}, 0))
+		check(st.Save(ctx, plan, []record.Chunk{chunk}, 0))
 		return time.Since(began).Seconds()
 	})[0])
 	check(db.Delete(ctx, plan.ID))
 }
 
 // smallChunks stores a plan of one table whose every set is a chunk.
-func smallChunks(ledger record.Ledger, sets int64, remote bool) *record.Plan {
+func smallChunks(st *store.Store, sets int64, remote bool) *record.Plan {
 	plan := &record.Plan{
 		Rules: "standard", Players: 2, Seed: "bench", Sets: sets, Remote: remote,
 		MoveTime: time.Second, StartTime: 10 * time.Second, Memory: 1 << 30,
@@ -149,7 +149,7 @@ func smallChunks(ledger record.Ledger, sets int64, remote bool) *record.Plan {
 		check(err)
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: name, Version: e.Version, Origin: e.Origin(), ChunkSets: 1})
 	}
-	check(ledger.Create(context.Background(), plan))
+	check(st.Create(context.Background(), plan))
 	return plan
 }
 

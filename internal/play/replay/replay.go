@@ -46,7 +46,7 @@ type missing string
 func (m missing) Error() string      { return string(m) }
 func (missing) Is(target error) bool { return target == ErrMissing }
 
-// A Source is the part of a [record.Ledger] that holds replays.
+// A Source is the part of a [*store.Store] that holds replays.
 type Source interface {
 	Plan(ctx context.Context, id int64) (*record.Plan, error)
 	Kept(ctx context.Context, plan *record.Plan, match int64) ([]byte, []record.Forfeit, error)

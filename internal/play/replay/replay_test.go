@@ -17,7 +17,7 @@ import (
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// A fakeSource is a ledger with one chunk.
+// A fakeSource is a store with one chunk.
 type fakeSource struct {
 	plan     record.Plan
 	replays  []byte

@@ -40,7 +40,7 @@ func (q *Queue) newFeeder(ctx context.Context, lineup *tournament.Lineup) (*feed
 	if err != nil {
 		return nil, err
 	}
-	recorded, err := q.ledger.Recorded(ctx, lineup.Plan.ID)
+	recorded, err := q.store.Recorded(ctx, lineup.Plan.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (f *feeder) enqueue(ctx context.Context, most int) (int, error) {
 	var jobs []river.InsertManyParams
 	var splits []record.Chunk
 	for len(jobs) < most {
-		// Should the chunk have been played whole meanwhile, the ledger ignores its halves.
+		// Should the chunk have been played whole meanwhile, the store ignores its halves.
 		tasks, _ := f.schedule.Next(func(task tournament.Task) (bool, error) {
 			splits = append(splits, record.Chunk{Key: task.Key, Bots: task.Bots, Split: true})
 			return true, nil
@@ -73,7 +73,7 @@ func (f *feeder) enqueue(ctx context.Context, most int) (int, error) {
 		jobs = append(jobs, river.InsertManyParams{Args: newJob(tasks), InsertOpts: &river.InsertOpts{Queue: record.QueueName(plan.ID)}})
 	}
 	if len(splits) > 0 {
-		if err := f.ledger.Save(ctx, plan, splits, 0); err != nil {
+		if err := f.store.Save(ctx, plan, splits, 0); err != nil {
 			return 0, err
 		}
 	}

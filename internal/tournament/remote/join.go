@@ -25,7 +25,7 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 		return err
 	}
 	defer leave()
-	plan, err := w.ledger.Plan(ctx, id)
+	plan, err := w.store.Plan(ctx, id)
 	if err != nil || plan.Finished {
 		return err
 	}
@@ -44,7 +44,7 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 	if err := w.readyAll(ctx, lineup, suspect); err != nil {
 		return err
 	}
-	if err := w.fleet.Refuse(ctx, id, w.name, record.Refusal{}); err != nil {
+	if err := w.store.Refuse(ctx, id, w.name, record.Refusal{}); err != nil {
 		return err
 	}
 	return newPost(w, lineup).run(ctx)
@@ -53,7 +53,7 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 // awaitQueue waits until a tournament's bots are all stored.
 func (w *worker) awaitQueue(ctx context.Context, id int64) error {
 	for wait := tick / 10; ; wait = min(wait+wait/2, 2*time.Second) {
-		switch open, err := w.fleet.Edition(ctx, id); {
+		switch open, err := w.store.Edition(ctx, id); {
 		case err != nil || open == edition:
 			return err
 		case open != 0:
@@ -115,7 +115,7 @@ func cannotRun(plan *record.Plan, bot int, err error) *refusal {
 
 // fetch takes a bot from the database, and checks it against its version.
 func (q *Queue) fetch(ctx context.Context, e record.Entrant) (source.Entrant, error) {
-	packed, missing := q.depot.Bot(ctx, e.Version)
+	packed, missing := q.store.Bot(ctx, e.Version)
 	if missing != nil && !errors.Is(missing, results.ErrNotFound) {
 		return source.Entrant{}, missing
 	}

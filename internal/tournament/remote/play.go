@@ -123,7 +123,7 @@ func (p *post) takeBack(h *hold, player *tournament.Worker) {
 
 func (p *post) disqualify(ctx context.Context, bot int, why record.Disqualification) error {
 	p.logf("tournament %d: %s", p.plan.ID, disqualified(p.plan, bot, why))
-	if err := p.ledger.Disqualify(ctx, p.plan.ID, bot, why); err != nil {
+	if err := p.store.Disqualify(ctx, p.plan.ID, bot, why); err != nil {
 		return err
 	}
 	return p.review(ctx)
@@ -147,11 +147,11 @@ func (p *post) save(ctx context.Context, chunks []record.Chunk) error {
 		}
 	}
 	for bot, strikes := range struck {
-		if err := p.fleet.NoteStrike(ctx, p.plan.ID, bot, *tournament.Blame(strikes.Last.Load())); err != nil {
+		if err := p.store.NoteStrike(ctx, p.plan.ID, bot, *tournament.Blame(strikes.Last.Load())); err != nil {
 			return err
 		}
 	}
-	if err := p.ledger.Save(ctx, p.plan, chunks, 0); err != nil {
+	if err := p.store.Save(ctx, p.plan, chunks, 0); err != nil {
 		return err
 	}
 	if p.played.Add(matches); len(struck) == 0 {

@@ -77,14 +77,14 @@ func (p *post) run(ctx context.Context) error {
 
 	tidy, cancel := parting(ctx)
 	defer cancel()
-	p.report(tidy, errors.Join(p.fleet.Resign(tidy, p.plan.ID, p.name), p.fleet.Sweep(tidy)))
+	p.report(tidy, errors.Join(p.store.Resign(tidy, p.plan.ID, p.name), p.store.Sweep(tidy)))
 	p.logf("tournament %d: left after playing %d matches", p.plan.ID, p.played.Load())
 	return context.Cause(ctx)
 }
 
 // keepUp learns who is disqualified, and whether this worker is the feeder.
 func (p *post) keepUp(ctx context.Context) {
-	term, err := p.fleet.Claim(ctx, p.plan.ID, p.name, 5*p.beatEvery())
+	term, err := p.store.Claim(ctx, p.plan.ID, p.name, 5*p.beatEvery())
 	p.term.Store(term)
 	if err == nil {
 		err = p.review(ctx)
@@ -134,7 +134,7 @@ func (p *post) feedFor(ctx context.Context, term int64) error {
 	keepTime := func(ctx context.Context) error {
 		elapsed := min(time.Since(clock), p.silence)
 		clock = time.Now()
-		return p.ledger.Save(ctx, p.plan, nil, elapsed)
+		return p.store.Save(ctx, p.plan, nil, elapsed)
 	}
 	f, err := p.newFeeder(ctx, p.lineup)
 	if err != nil {
@@ -143,7 +143,7 @@ func (p *post) feedFor(ctx context.Context, term int64) error {
 	defer f.close()
 	slots := cap(p.slots)
 	for more := true; more && p.term.Load() == term; {
-		backlog, err := p.fleet.Backlog(ctx, p.plan.ID)
+		backlog, err := p.store.Backlog(ctx, p.plan.ID)
 		if err != nil {
 			return err
 		}
@@ -174,14 +174,14 @@ func (p *post) feedFor(ctx context.Context, term int64) error {
 
 // muster takes back the jobs of silent workers, and counts the slots of the others.
 func (p *post) muster(ctx context.Context) (slots int, err error) {
-	rescued, err := p.fleet.Rescue(ctx, p.plan.ID, p.silence)
+	rescued, err := p.store.Rescue(ctx, p.plan.ID, p.silence)
 	if err != nil {
 		return 0, err
 	}
 	if rescued > 0 {
 		p.logf("tournament %d: %d job(s) queued again, after %v without word from their worker", p.plan.ID, rescued, p.silence)
 	}
-	workers, err := p.fleet.Workers(ctx, p.plan.ID)
+	workers, err := p.store.Workers(ctx, p.plan.ID)
 	return slotsOf(workers), err
 }
 

@@ -20,7 +20,6 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 
 	"github.com/dicearena/dicearena/internal/store"
-	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 )
@@ -31,10 +30,8 @@ const edition = 1
 
 // A Queue is a PostgreSQL database of results, with River's tables beside them.
 type Queue struct {
-	db     *results.DB
-	ledger record.Ledger
-	depot  record.Depot
-	fleet  record.Fleet
+	db    *results.DB
+	store *store.Store
 
 	pool *pgxpool.Pool
 	jobs *river.Client[pgx.Tx] // inserts and removes jobs, and works none
@@ -43,11 +40,11 @@ type Queue struct {
 // open creates the tables if need be. It refuses the embedded file.
 func open(ctx context.Context, db *results.DB) (*Queue, error) {
 	q := watching(db)
-	if q.depot.URL() == "" {
+	if q.store.URL() == "" {
 		return nil, &usage.Error{Message: "workers share their work through PostgreSQL, and " + db.Location() + " is an embedded file\n" +
 			"give --db postgres://USER:PASSWORD@HOST/NAME, or set DICEARENA_DB; dicearena db copy moves results there"}
 	}
-	config, err := pgxpool.ParseConfig(q.depot.URL())
+	config, err := pgxpool.ParseConfig(q.store.URL())
 	if err != nil {
 		return nil, errors.New("the database URL is not valid") // the cause may quote a password
 	}
@@ -61,7 +58,7 @@ func open(ctx context.Context, db *results.DB) (*Queue, error) {
 	if q.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}
-	if err = q.fleet.Migrate(ctx, func() error { return q.migrate(ctx) }); err == nil {
+	if err = q.store.Migrate(ctx, func() error { return q.migrate(ctx) }); err == nil {
 		q.jobs, err = q.newClient(river.Config{})
 	}
 	if err != nil {
@@ -74,7 +71,7 @@ func open(ctx context.Context, db *results.DB) (*Queue, error) {
 // watching gives a queue that only reads, and need not be closed.
 func watching(db *results.DB) *Queue {
 	s := store.Of(db)
-	return &Queue{db: db, ledger: s, depot: s, fleet: s}
+	return &Queue{db: db, store: s}
 }
 
 // Close releases the queue's connections, and leaves the database open.

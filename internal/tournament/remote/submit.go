@@ -18,11 +18,11 @@ func Run(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (result
 		return results.Tournament{}, err
 	}
 	defer q.Close()
-	workers, err := q.fleet.Workers(ctx, 0)
+	workers, err := q.store.Workers(ctx, 0)
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	if err := lineup.Create(ctx, q.ledger, max(1, slotsOf(workers))); err != nil {
+	if err := lineup.Create(ctx, q.store, max(1, slotsOf(workers))); err != nil {
 		return lineup.Unfinished(), err
 	}
 	if err := q.submit(ctx, lineup); err != nil {
@@ -36,10 +36,10 @@ func Run(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (result
 // if it waits for workers, and otherwise 0.
 func Awaited(ctx context.Context, db *results.DB, id int64) (int64, error) {
 	q := watching(db)
-	if q.depot.URL() == "" {
+	if q.store.URL() == "" {
 		return 0, nil // no worker reaches a copy in a file
 	}
-	plan, err := q.ledger.Plan(ctx, id)
+	plan, err := q.store.Plan(ctx, id)
 	if err != nil || !plan.Remote || plan.Finished {
 		return 0, err
 	}
@@ -54,7 +54,7 @@ func Resume(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (res
 		return results.Tournament{}, err
 	}
 	defer q.Close()
-	open, err := q.fleet.Edition(ctx, lineup.Plan.ID)
+	open, err := q.store.Edition(ctx, lineup.Plan.ID)
 	if err == nil && open == 0 && !lineup.Plan.Finished {
 		if err = q.restock(ctx, lineup); err == nil {
 			err = q.submit(ctx, lineup)
@@ -97,7 +97,7 @@ func (q *Queue) submit(ctx context.Context, lineup *tournament.Lineup) error {
 		if err != nil {
 			return err
 		}
-		if err := q.depot.PutBot(ctx, plan.ID, e.Version, packed); err != nil {
+		if err := q.store.PutBot(ctx, plan.ID, e.Version, packed); err != nil {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ func (q *Queue) submit(ctx context.Context, lineup *tournament.Lineup) error {
 		_, _ = f.enqueue(ctx, window(0))
 		f.close()
 	}
-	return q.fleet.OpenQueue(ctx, plan.ID, edition)
+	return q.store.OpenQueue(ctx, plan.ID, edition)
 }
 
 func (q *Queue) await(ctx context.Context, lineup *tournament.Lineup) (results.Tournament, error) {

@@ -14,7 +14,7 @@ import (
 // the database. It tells of disqualifications, and of whatever holds the work up.
 func Watch(ctx context.Context, db *results.DB, id int64, notice func(string), progress func(played, planned int64)) error {
 	q := watching(db)
-	plan, err := q.ledger.Plan(ctx, id)
+	plan, err := q.store.Plan(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (w *watcher) look(ctx context.Context) (finished bool, err error) {
 		return false, nil
 	}
 	w.surveyed = time.Now()
-	workers, err := w.fleet.Workers(ctx, w.plan.ID)
+	workers, err := w.store.Workers(ctx, w.plan.ID)
 	if err != nil {
 		return false, err
 	}
@@ -79,7 +79,7 @@ func (w *watcher) look(ctx context.Context) (finished bool, err error) {
 	if err := w.tellConduct(ctx); err != nil {
 		return false, err
 	}
-	open, err := w.fleet.Edition(ctx, w.plan.ID)
+	open, err := w.store.Edition(ctx, w.plan.ID)
 	if err == nil && summary.Matches < summary.PlannedMatches {
 		w.tellWorkers(workers, open != 0 || w.mayFinish || summary.Matches > 0)
 	}
@@ -93,7 +93,7 @@ func (id deleted) Error() string { return fmt.Sprintf("tournament %d has been de
 func (deleted) Unwrap() error    { return results.ErrNotFound }
 
 func (w *watcher) tellConduct(ctx context.Context) error {
-	all, err := w.fleet.Conduct(ctx, w.plan.ID)
+	all, err := w.store.Conduct(ctx, w.plan.ID)
 	for _, c := range all {
 		if e := &w.plan.Entrants[c.Bot]; c.Out && e.Disqualified == nil {
 			e.Disqualified = &c.Cause

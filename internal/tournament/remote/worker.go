@@ -74,7 +74,7 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 
 	ctx, cancel := parting(ctx)
 	defer cancel()
-	if err := q.fleet.Leave(ctx, w.name); err != nil {
+	if err := q.store.Leave(ctx, w.name); err != nil {
 		w.logf("stopped; the database does not answer, so others take up any jobs after %v", silence)
 	} else {
 		w.logf("stopped; any jobs are handed back")
@@ -88,7 +88,7 @@ func (w *worker) beat(ctx context.Context) error {
 	w.mu.Lock()
 	jobs := slices.Collect(maps.Values(w.held))
 	w.mu.Unlock()
-	return w.fleet.Beat(ctx, w.name, cap(w.slots), jobs)
+	return w.store.Beat(ctx, w.name, cap(w.slots), jobs)
 }
 
 func (w *worker) logf(format string, args ...any) { w.host.Notice(fmt.Sprintf(format, args...)) }
@@ -110,7 +110,7 @@ func (w *worker) report(ctx context.Context, err error) {
 func (w *worker) follow(ctx context.Context, group *sync.WaitGroup) {
 	attended := map[int64]func(){}
 	for ctx.Err() == nil {
-		ids, err := w.depot.Remote(ctx)
+		ids, err := w.store.Remote(ctx)
 		w.report(ctx, err)
 		for id, stop := range attended {
 			if err == nil && !slices.Contains(ids, id) {
@@ -158,7 +158,7 @@ func (w *worker) attend(ctx context.Context, id int64) {
 			w.logf("tournament %d is left to other workers: %v", id, refused)
 		}
 		last = refused
-		w.report(ctx, w.fleet.Refuse(ctx, id, w.name, record.Refusal{Bot: refused.name, Reason: refused.Error()}))
+		w.report(ctx, w.store.Refuse(ctx, id, w.name, record.Refusal{Bot: refused.name, Reason: refused.Error()}))
 		w.stayOut(ctx, id, refused.bot, wait)
 		wait = min(2*wait, lastRetry)
 	}
@@ -169,7 +169,7 @@ func (w *worker) stayOut(ctx context.Context, id int64, bot int, wait time.Durat
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	for pause(ctx, w.beatEvery()) {
-		all, _ := w.fleet.Conduct(ctx, id)
+		all, _ := w.store.Conduct(ctx, id)
 		if slices.ContainsFunc(all, func(c record.Conduct) bool { return c.Out && c.Bot == bot }) {
 			return
 		}

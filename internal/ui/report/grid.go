@@ -25,7 +25,7 @@ const (
 
 // Grid adds a table. Every row has a cell for each column.
 func (p *Page) Grid(columns []Column, rows [][]string) {
-	escape := Clean
+	escape := text.Clean
 	if p.markdown {
 		escape = EscapeMarkdown
 	}

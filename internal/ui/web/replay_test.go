@@ -14,7 +14,7 @@ func TestAReplayShowsEveryRoll(t *testing.T) {
 	s := newSite(t, Options{})
 	s.run("", "wins=2", 5, "random", "optimal")
 	var want, got []string
-	for _, round := range must(replay.Load(t.Context(), s.ledger, 1, 1)).Rounds() {
+	for _, round := range must(replay.Load(t.Context(), s.store, 1, 1)).Rounds() {
 		for _, turn := range round.Turns {
 			for _, step := range turn.Steps {
 				want = append(want, step.Dice.String())

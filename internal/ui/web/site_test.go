@@ -50,10 +50,10 @@ func check(err error) {
 
 // A site is a server on loopback, with a database of its own.
 type site struct {
-	t      *testing.T
-	url    string
-	db     *results.DB
-	ledger record.Ledger
+	t     *testing.T
+	url   string
+	db    *results.DB
+	store *store.Store
 }
 
 func newSite(t *testing.T, o Options) *site {
@@ -87,7 +87,7 @@ func (s *site) plan(title, rules string, sets int64, entrants ...string) *record
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: name, Version: version + " 1", ChunkSets: 100})
 	}
 	slices.SortFunc(plan.Entrants, func(a, b record.Entrant) int { return strings.Compare(a.Name, b.Name) })
-	check(s.ledger.Create(s.t.Context(), plan))
+	check(s.store.Create(s.t.Context(), plan))
 	return plan
 }
 
@@ -101,9 +101,9 @@ func (s *site) play(plan *record.Plan, tables int) {
 			}
 		}
 	}
-	check(s.ledger.Save(s.t.Context(), plan, chunks, time.Second))
+	check(s.store.Save(s.t.Context(), plan, chunks, time.Second))
 	if tables >= plan.TableCount() {
-		check(s.ledger.Finish(s.t.Context(), plan.ID))
+		check(s.store.Finish(s.t.Context(), plan.ID))
 	}
 }
 
