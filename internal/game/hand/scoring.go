@@ -60,6 +60,3 @@ func (r Rules) Aim() Aim {
 	}
 	return MostPoints
 }
-
-// Pointy is [Rules.HasPoints].
-func (r Rules) Pointy() bool { return r.HasPoints() }

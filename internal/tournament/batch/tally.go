@@ -90,7 +90,7 @@ func (t *tallier) botAt(i, seat int) uint8 { return t.botOf[t.slots[i].queues[se
 func (t *tallier) atTable(i int) int64 { return t.chunk.Key.First*int64(t.players) + int64(i-t.first) }
 
 func (t *tallier) sumSets(end int) {
-	tallies, pointy := t.result.Tallies, t.referee.Rules.Pointy()
+	tallies, scored := t.result.Tallies, t.referee.Rules.HasPoints()
 	for set := t.first; set < end; set += t.players {
 		var wins, points [hand.MaxPlayers]int64
 		for i := set; i < set+t.players; i++ {
@@ -100,7 +100,7 @@ func (t *tallier) sumSets(end int) {
 				tallies[bot].SeatWins[s.Winner]++
 				wins[bot]++
 			}
-			for seat := 0; pointy && seat < t.players; seat++ {
+			for seat := 0; scored && seat < t.players; seat++ {
 				bot, score := t.botAt(i, seat), int64(s.Seats[seat].Score)
 				points[bot] += score
 				tallies[bot].BestPoints = max(tallies[bot].BestPoints, score)

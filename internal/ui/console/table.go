@@ -55,7 +55,7 @@ func complete(args []string, rules sdk.Rules) []string {
 	if !slices.ContainsFunc(args, isPerson) {
 		args = append([]string{me}, args...)
 	}
-	if fill || len(args) == 1 && !rules.Pointy() {
+	if fill || len(args) == 1 && hand.Rules(rules).HasHandToBeat() {
 		return slices.Concat(args, slices.Repeat([]string{builtin.Anchor}, rules.Players()-1))
 	}
 	return args
