@@ -12,6 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -56,8 +57,7 @@ func (s Setup) plan(limits process.Limits) (*record.Plan, []source.Entrant, []st
 	}
 	plan.Replays = min(max(cmp.Or(s.Replays, 100), 0), plan.MatchesPerTable())
 	// The size is checked before any bot is read too, so that a refusal is quick.
-	plan.Entrants = make([]record.Entrant, len(s.Bots))
-	if err := tournament.CheckSize(plan); err != nil {
+	if err := tournament.CheckSize(plan, len(s.Bots), s.pairing(0)); err != nil {
 		return nil, nil, nil, err
 	}
 	named, err := source.ResolveAll(s.Bots)
@@ -68,7 +68,6 @@ func (s Setup) plan(limits process.Limits) (*record.Plan, []source.Entrant, []st
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	plan.Entrants = nil
 	for _, e := range all {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: e.Name, Version: e.Version, Origin: e.Origin()})
 	}
@@ -79,10 +78,19 @@ func (s Setup) plan(limits process.Limits) (*record.Plan, []source.Entrant, []st
 		return nil, nil, nil, usage.Errorf("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
 			s.Rules, plan.Players, len(all), strings.Join(names(all), ", "))
 	}
-	if err := tournament.CheckSize(plan); err != nil {
+	p := s.pairing(slices.Index(names(all), plan.Gauntlet))
+	if err := tournament.CheckSize(plan, len(all), p); err != nil {
 		return nil, nil, nil, err
 	}
+	plan.Seat(p.Tables(len(all), plan.Players))
 	return plan, all, names(named), nil
+}
+
+func (s Setup) pairing(gauntletBot int) pairing.Pairing {
+	if s.Gauntlet != "" {
+		return pairing.Gauntlet{gauntletBot}
+	}
+	return pairing.RoundRobin{}
 }
 
 // withBuiltins adds the built-ins that are implied, and sorts by name.

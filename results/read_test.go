@@ -22,7 +22,7 @@ func TestFinishingChangesNoStanding(t *testing.T) {
 		}
 		defer db.Close()
 		s := store.Of(db)
-		plan := &record.Plan{Rules: "pointy,ante=1", Players: 2, Sets: 3, Entrants: []record.Entrant{{Name: "a"}, {Name: "reference"}}}
+		plan := &record.Plan{Rules: "pointy,ante=1", Players: 2, Seating: []uint16{0, 1}, Sets: 3, Entrants: []record.Entrant{{Name: "a"}, {Name: "reference"}}}
 		chunk := record.Chunk{Key: record.Key{Sets: 3}, Bots: []int{0, 1}, Tallies: []record.Tally{
 			{SeatWins: []int64{3, 1}, Products: []int64{6, 2}, Points: 120, PointSquares: 5000, BestPoints: 27, Chips: 2},
 			{SeatWins: []int64{2, 0}, Products: []int64{2, 2}, Forfeits: 1, Chips: -2},

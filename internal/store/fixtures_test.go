@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
 	"github.com/dicearena/dicearena/results"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
@@ -68,6 +69,7 @@ func planOf(rules, seed string, sets int64, bots ...string) *record.Plan {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: name, Version: "v" + version, ChunkSets: 64})
 	}
 	slices.SortFunc(plan.Entrants, func(a, b record.Entrant) int { return strings.Compare(a.Name, b.Name) })
+	plan.Seat(pairing.RoundRobin{}.Tables(len(bots), plan.Players))
 	return plan
 }
 

@@ -48,6 +48,9 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 		}}, ""); err != nil {
 			return err
 		}
+		if err := t.insertSeating(id, plan.Seating); err != nil {
+			return err
+		}
 		rows := make([]Row, len(plan.Entrants))
 		for i, e := range plan.Entrants {
 			var reason sql.NullString
@@ -66,16 +69,13 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 }
 
 // plannedMatches counts the matches of the tables that count.
-func plannedMatches(plan *record.Plan) int64 {
-	left := record.Plan{Players: plan.Players, Gauntlet: plan.Gauntlet}
-	for _, e := range plan.Entrants {
-		if e.Disqualified == nil {
-			left.Entrants = append(left.Entrants, e)
-		} else if e.Name == plan.Gauntlet {
-			return 0
+func plannedMatches(plan *record.Plan) (matches int64) {
+	for _, bots := range plan.Tables() {
+		if plan.Counts(bots) {
+			matches += plan.MatchesPerTable()
 		}
 	}
-	return int64(left.TableCount()) * plan.MatchesPerTable()
+	return matches
 }
 
 // Plan loads a tournament with its current strikes and disqualifications.
@@ -131,7 +131,10 @@ func (t *Tx) Plan(id int64) (*record.Plan, error) {
 			p.Entrants = append(p.Entrants, e)
 			return nil
 		})
-	return p, err
+	if err != nil {
+		return nil, err
+	}
+	return p, t.readSeating(p)
 }
 
 // Disqualify takes an entrant out. The first reason given stands.

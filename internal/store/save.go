@@ -67,7 +67,7 @@ func fits(plan *record.Plan, c *record.Chunk) bool {
 	if c.Table < 0 || c.Table >= plan.TableCount() || c.First < 0 || c.Sets < 1 || c.First+c.Sets > plan.Sets {
 		return false
 	}
-	return c.Split || len(c.Bots) == plan.Players && len(c.Tallies) == plan.Players && plan.TableOf(c.Bots) == c.Table
+	return c.Split || len(c.Tallies) == plan.Players && slices.Equal(c.Bots, plan.BotsAt(c.Table))
 }
 
 // withDisqualified gives a plan's tables with the disqualifications that are
@@ -75,7 +75,7 @@ func fits(plan *record.Plan, c *record.Chunk) bool {
 func (t *Tx) withDisqualified(plan *record.Plan) (*record.Plan, error) {
 	out, err := column[int](t, `SELECT entrant FROM entrants WHERE tournament = $1 AND disqualified IS NOT NULL`, plan.ID)
 	current := &record.Plan{
-		ID: plan.ID, Players: plan.Players, Gauntlet: plan.Gauntlet, Sets: plan.Sets,
+		ID: plan.ID, Players: plan.Players, Seating: plan.Seating, Sets: plan.Sets,
 		Entrants: make([]record.Entrant, len(plan.Entrants)),
 	}
 	for i := range current.Entrants {

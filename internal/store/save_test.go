@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
 	"github.com/dicearena/dicearena/results"
 
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
@@ -42,7 +43,7 @@ func TestAPlanComesBackAsItWasStored(t *testing.T) {
 
 		wantError(t, s.Create(ctx, planOf("standard", "\xff", 1, "a", "b")), "seed")
 		wantError(t, s.Create(ctx, planOf("standard", "7", 1, "a\xff", "b")), "NAME=PATH")
-		wantError(t, s.Save(ctx, plan, []record.Chunk{{Key: record.Key{Table: 3, Sets: 1}, Split: true}}, 0), "does not fit")
+		wantError(t, s.Save(ctx, plan, []record.Chunk{{Key: record.Key{Table: 4, Sets: 1}, Split: true}}, 0), "does not fit")
 	})
 }
 
@@ -178,7 +179,7 @@ func TestAGauntletWithoutItsBotIsFinished(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx, db := t.Context(), opened(t, target)
 		plan := planOf("standard", "7", 10, "a", "b", "c", "d")
-		plan.Gauntlet = "c"
+		plan.Seat(pairing.Gauntlet{2}.Tables(4, 2))
 		check(store.Of(db).Create(ctx, plan))
 		for _, step := range []struct{ out, planned int }{{0, 40}, {2, 0}} {
 			check(store.Of(db).Disqualify(ctx, plan.ID, step.out, record.Disqualification{Reason: "start"}))

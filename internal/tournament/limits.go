@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
@@ -16,9 +17,9 @@ const (
 	MaxMatches = 1_000_000_000_000
 )
 
-// CheckSize refuses a plan that is past a limit.
-func CheckSize(plan *record.Plan) error {
-	bots, tables := len(plan.Entrants), int64(plan.TableCount())
+// CheckSize refuses a plan that so many bots, so paired, would take past a limit.
+func CheckSize(plan *record.Plan, bots int, p pairing.Pairing) error {
+	tables := p.Count(bots, plan.Players)
 	count := text.Count(tables)
 	if tables == math.MaxInt64 {
 		count = "more than " + count

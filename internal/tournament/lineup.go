@@ -76,7 +76,7 @@ func Load(h *host.Host, plan *record.Plan) (*Lineup, error) {
 // Ready builds one of the entrants, under the plan's limits unless the host
 // was given others. Its errors are those of [source.Entrant.Prepare].
 func (l *Lineup) Ready(ctx context.Context, bot int) (err error) {
-	l.Strikes[bot] = host.Allow(host.StrikeLimit(l.Plan.ScheduledMatches(bot)))
+	l.Strikes[bot] = host.Allow(host.StrikeLimit(l.Plan.ScheduledMatches()[bot]))
 	l.Strikes[bot].Count.Store(l.Plan.Entrants[bot].Strikes)
 	l.Bots[bot], err = l.Host.Prepare(ctx, l.Entrants[bot], l.Rules, l.Host.LimitsOr(l.Plan.MoveTime, l.Plan.StartTime, l.Plan.Memory))
 	return err
@@ -162,7 +162,7 @@ func (l *Lineup) estimate(decisions []time.Duration, workers int) {
 	players := float64(l.Plan.Players)
 	var seconds float64
 	for bot, each := range decisions {
-		seconds += each.Seconds() * float64(l.Plan.ScheduledMatches(bot)) * batch.DecisionsPerSet(l.Rules) / players / players
+		seconds += each.Seconds() * float64(l.Plan.ScheduledMatches()[bot]) * batch.DecisionsPerSet(l.Rules) / players / players
 	}
 	if seconds /= float64(workers); seconds < longRun.Seconds() {
 		return

@@ -1,6 +1,7 @@
 package tournament
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -29,7 +30,8 @@ func (l *Lineup) NewSchedule(recorded map[record.Key]bool) *Schedule {
 		s.out, s.limit = append(s.out, e.Disqualified != nil), append(s.limit, max(1, e.ChunkSets))
 	}
 	s.next, s.stop = iter.Pull(func(yield func(Task) bool) {
-		for table, bots := range s.plan.TablesByBlock(max(1, s.poolSize-s.plan.Players)) {
+		for _, table := range byBlock(s.plan, max(1, s.poolSize-s.plan.Players)) {
+			bots := s.plan.BotsAt(table)
 			for key := range s.plan.Keys(table, bots) {
 				if !s.Counts(bots) {
 					break
@@ -41,6 +43,20 @@ func (l *Lineup) NewSchedule(recorded map[record.Key]bool) *Schedule {
 		}
 	})
 	return s
+}
+
+// byBlock orders the tables so that few processes are started: a block of this
+// many bots meets each group of later bots in turn.
+func byBlock(plan *record.Plan, block int) []int {
+	tables := make([]int, plan.TableCount())
+	for i := range tables {
+		tables[i] = i
+	}
+	slices.SortStableFunc(tables, func(i, j int) int {
+		a, b := plan.Seating[i*plan.Players:][:plan.Players], plan.Seating[j*plan.Players:][:plan.Players]
+		return cmp.Or(cmp.Compare(int(a[0])/block, int(b[0])/block), slices.Compare(a[1:], b[1:]))
+	})
+	return tables
 }
 
 // Close releases the schedule.

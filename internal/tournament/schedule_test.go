@@ -9,6 +9,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
 )
 
 func lineupOf(bots int, sets, chunkSets int64) *Lineup {
@@ -16,6 +17,7 @@ func lineupOf(bots int, sets, chunkSets int64) *Lineup {
 	for i := range bots {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: fmt.Sprintf("%03d", i), ChunkSets: chunkSets})
 	}
+	plan.Seat(pairing.RoundRobin{}.Tables(bots, 2))
 	return New(&host.Host{Limits: process.Limits{Workers: 2}, Processes: 28}, plan, hand.Rules{}, nil, nil)
 }
 

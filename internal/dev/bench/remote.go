@@ -141,7 +141,7 @@ func (b *bench) chunk() {
 // smallChunks stores a plan of one table whose every set is a chunk.
 func smallChunks(st *store.Store, sets int64, remote bool) *record.Plan {
 	plan := &record.Plan{
-		Rules: "standard", Players: 2, Seed: "bench", Sets: sets, Remote: remote,
+		Rules: "standard", Players: 2, Seating: []uint16{0, 1}, Seed: "bench", Sets: sets, Remote: remote,
 		MoveTime: time.Second, StartTime: 10 * time.Second, Memory: 1 << 30,
 	}
 	for _, name := range []string{"reference", "stand"} {

@@ -20,7 +20,7 @@ func FuzzStoredReplays(f *testing.F) {
 			f.Fatal(err)
 		}
 		names := []string{"a", "b", "c"}[:rules.Players()]
-		plan := &record.Plan{Rules: text, Seed: "fuzz", Players: len(names), Sets: 1, Replays: 1}
+		plan := &record.Plan{Rules: text, Seed: "fuzz", Players: len(names), Seating: []uint16{0, 1, 2}[:len(names)], Sets: 1, Replays: 1}
 		for _, name := range names {
 			plan.Entrants = append(plan.Entrants, record.Entrant{Name: name})
 		}

@@ -38,7 +38,7 @@ const (
 
 func newFakeSource() *fakeSource {
 	return &fakeSource{plan: record.Plan{
-		ID: 3, Rules: rules, Players: 3, Seed: "7", Sets: 10, Replays: 6,
+		ID: 3, Rules: rules, Players: 3, Seed: "7", Sets: 10, Replays: 6, Seating: []uint16{0, 1, 2, 0, 1, 3, 0, 2, 3, 1, 2, 3},
 		Entrants: []record.Entrant{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}},
 	}}
 }

@@ -21,9 +21,11 @@ type Plan struct {
 	Seed    string // secret until Finished
 
 	Entrants []Entrant // sorted by name
-	Gauntlet string    // if set, only this bot's tables are played
-	Sets     int64     // per table
-	Replays  int64     // how many of each table's first matches are kept
+	// Seating has the entrants of each table in turn. [Plan.Seat] fills it in.
+	Seating  []uint16
+	Gauntlet string // the bot that sits at every table, if the pairing chose one
+	Sets     int64  // per table
+	Replays  int64  // how many of each table's first matches are kept
 
 	MoveTime  time.Duration
 	StartTime time.Duration
@@ -87,13 +89,4 @@ func (p *Plan) Counts(bots []int) bool {
 		}
 	}
 	return true
-}
-
-// ScheduledMatches is the number of matches that were planned for an entrant.
-func (p *Plan) ScheduledMatches(bot int) int64 {
-	others, seats := len(p.Entrants)-1, p.Players-1
-	if p.Gauntlet != "" && p.Gauntlet != p.Entrants[bot].Name {
-		others, seats = others-1, seats-1
-	}
-	return Combinations(others, seats) * p.MatchesPerTable()
 }

@@ -13,7 +13,7 @@ import (
 func (q *Queue) judge(ctx context.Context, plan *record.Plan) (out []int, err error) {
 	all, err := q.store.Conduct(ctx, plan.ID)
 	for _, c := range all {
-		if limit := host.StrikeLimit(plan.ScheduledMatches(c.Bot)); !c.Out && c.Strikes > limit {
+		if limit := host.StrikeLimit(plan.ScheduledMatches()[c.Bot]); !c.Out && c.Strikes > limit {
 			why := record.Disqualification{Reason: c.Cause.Reason, Detail: host.TooManyStrikes(limit, c.Cause.Detail)}
 			if err := q.store.Disqualify(ctx, plan.ID, c.Bot, why); err != nil {
 				return nil, err

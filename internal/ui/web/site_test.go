@@ -20,6 +20,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
@@ -87,6 +88,7 @@ func (s *site) plan(title, rules string, sets int64, entrants ...string) *record
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: name, Version: version + " 1", ChunkSets: 100})
 	}
 	slices.SortFunc(plan.Entrants, func(a, b record.Entrant) int { return strings.Compare(a.Name, b.Name) })
+	plan.Seat(pairing.RoundRobin{}.Tables(len(entrants), plan.Players))
 	check(s.store.Create(s.t.Context(), plan))
 	return plan
 }
