@@ -21,6 +21,13 @@ import (
 
 const maxWorkers = 1024
 
+// The limits of a host that is given none.
+const (
+	DefaultMoveTime  = time.Second
+	DefaultStartTime = 10 * time.Second
+	DefaultMemory    = 1 << 30
+)
+
 // A Host is this machine, ready to run bots. It is safe for concurrent use, and
 // must be closed.
 type Host struct {
@@ -50,9 +57,9 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 	}
 	h := &Host{given: given, Notice: serially(notice), Progress: progress, Limits: process.Limits{
 		Workers:   cmp.Or(given.Workers, runtime.GOMAXPROCS(0)),
-		MoveTime:  cmp.Or(given.MoveTime, time.Second),
-		StartTime: cmp.Or(given.StartTime, 10*time.Second),
-		Memory:    cmp.Or(given.Memory, 1<<30),
+		MoveTime:  cmp.Or(given.MoveTime, DefaultMoveTime),
+		StartTime: cmp.Or(given.StartTime, DefaultStartTime),
+		Memory:    cmp.Or(given.Memory, DefaultMemory),
 		Sandbox:   given.Sandbox,
 	}}
 	// More processes would save starts, at the cost of memory and of three open files each.

@@ -1,0 +1,46 @@
+// Package reproduce writes the commands that show a bot's decision again.
+package reproduce
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/ui/text"
+)
+
+// Command gives the command that puts a bot in the view of one protocol line,
+// which holds the rules and the seed. The bot is an argument as a user would type it.
+func Command(line, bot string, limits process.Limits) string {
+	return "dicearena advise --view " + text.ShellWord(strings.TrimSpace(line)) + " --bot " + text.ShellWord(bot) + LimitFlags(limits)
+}
+
+// LimitFlags gives the flags for the limits that are neither zero nor the
+// default, each after a space.
+func LimitFlags(l process.Limits) string {
+	var flags strings.Builder
+	add := func(needed bool, name, value string) {
+		if needed {
+			flags.WriteString(" --" + name + " " + text.ShellWord(value))
+		}
+	}
+	add(l.MoveTime != 0 && l.MoveTime != host.DefaultMoveTime, "move-time", l.MoveTime.String())
+	add(l.StartTime != 0 && l.StartTime != host.DefaultStartTime, "start-time", l.StartTime.String())
+	add(l.Memory != 0 && l.Memory != host.DefaultMemory, "memory", size(l.Memory))
+	add(l.Sandbox != sandbox.Auto, "sandbox", l.Sandbox.String())
+	for _, path := range l.AllowRead {
+		add(true, "allow-read", path)
+	}
+	return flags.String()
+}
+
+// size writes bytes without rounding.
+func size(bytes int64) string {
+	if bytes%(1<<20) == 0 {
+		return fmt.Sprintf("%dMiB", bytes>>20)
+	}
+	return strconv.FormatInt(bytes, 10)
+}
