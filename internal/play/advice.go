@@ -16,7 +16,10 @@ import (
 // NoHint says why there is no advice under rules that are not [Solved].
 const NoHint = "There are no hints at this table: only games for one or two players are solved."
 
-// Solved reports whether perfect play is known, and with it hints and mistakes.
+// Estimated explains the hints and mistakes of rules that are not [Solved].
+const Estimated = "With three players or more perfect play is not known, so hints and costs are estimates: they look at this round alone."
+
+// Solved reports whether perfect play is known. Otherwise hints and mistakes are a heuristic's.
 func Solved(rules sdk.Rules) bool { return rules.Players() <= 2 }
 
 // ToBeat gives the best hand of the round so far, in a game where a turn has to beat it.
@@ -26,16 +29,16 @@ func ToBeat(v sdk.View) (sdk.Hand, bool) {
 }
 
 // A Choice is a hold, and what perfect play makes of it: in Dice Poker the
-// chance to take the round, in Pointy to win the match, and in solitaire the
-// turn's mean points.
+// chance to take the round, in Pointy for two to win the match, and in other
+// games of Pointy the turn's mean points.
 type Choice struct {
 	Hold  sdk.Hold
 	Worth float64
 }
 
-// Choices ranks the holds of a view, best first. It is nil unless the rules are [Solved].
+// Choices ranks the holds of a view, best first. It is nil if no roll is left.
 func Choices(v sdk.View) []Choice {
-	if !Solved(v.Rules) || v.RollsLeft == 0 {
+	if v.RollsLeft == 0 {
 		return nil
 	}
 	compact := sdkview.Compact(&v)
@@ -76,8 +79,7 @@ func (m Mistake) Text(faces Faces) string {
 // leastLoss is the smallest that shows in a figure as it is printed.
 const leastLoss = 0.001
 
-// Mistakes lists those of every seat, the costliest first. It is nil unless the
-// rules are [Solved].
+// Mistakes lists those of every seat, the costliest first.
 func Mistakes(m *referee.Match) []Mistake {
 	var mistakes []Mistake
 	for _, round := range m.Rounds() {
@@ -125,7 +127,11 @@ func Figure(rules sdk.Rules, value float64) string {
 	return text.Percent(value)
 }
 
-// Aim says what such a figure measures.
+// Aim says what such a figure measures, and whether it is an estimate.
 func Aim(rules sdk.Rules) string {
-	return [...]string{hand.TakeRound: "to take the round", hand.WinMatch: "to win the match", hand.MostPoints: "points on average"}[hand.Rules(rules).Aim()]
+	aim := [...]string{hand.TakeRound: "to take the round", hand.WinMatch: "to win the match", hand.MostPoints: "points on average"}[hand.Rules(rules).Aim()]
+	if !Solved(rules) {
+		aim += ", by estimate"
+	}
+	return aim
 }

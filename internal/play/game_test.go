@@ -132,13 +132,14 @@ func TestHints(t *testing.T) {
 	if got, want := Choices(v)[0].Text(v, Cards), "keep K K: 44.1% to take the round"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got := Choices(sdktest.View(t, "23455 rules=players=3")); got != nil {
-		t.Errorf("an unsolved game has the hints %v", got)
+	v = sdktest.View(t, "66666 rules=players=3")
+	if got, want := Choices(v)[0].Text(v, Cards), "stand: 98.2% to take the round, by estimate"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestOnlyImperfectPlayHasMistakes(t *testing.T) {
-	for rules, players := range map[string][]Player{"": {ann, ann}, "pointy,rounds=2": {ann, ann}, "pointy": {ann}} {
+	for rules, players := range map[string][]Player{"": {ann, ann}, "pointy,rounds=2": {ann, ann}, "pointy": {ann}, "players=3": {ann, ann, ann}} {
 		perfect, poor := start(t, rules, "7", players...), start(t, rules, "7", players...)
 		finish(t, perfect, bots.Optimal)
 		finish(t, poor, bots.Random)
