@@ -13,15 +13,14 @@ import (
 )
 
 // Serve plays the bot for the arena that started this program, until the arena
-// ends it. Run by hand, it says how to enter the bot, and exits.
+// ends it.
+//
+// Run by hand or under a debugger, the program reads views from standard input,
+// as lines of the line protocol, and prints the faces that the bot keeps. On a
+// terminal it says how to enter the bot, and exits.
 func Serve(bot Bot) {
 	if os.Getenv(wire.CookieKey) != wire.CookieValue {
-		fmt.Fprintln(os.Stderr, `This is a Dice Arena bot: the arena starts it. Give its folder, its Go file or
-this program to one of:
-
-	dicearena compare BOT    is it stronger than the reference?
-	dicearena run BOT        rate it against the built-in bots`)
-		os.Exit(2)
+		os.Exit(serveByHand(bot))
 	}
 	stdout, stderr := os.Stdout, os.Stderr
 	plugin.Serve(&plugin.ServeConfig{

@@ -136,3 +136,11 @@ func TestOneSeedGivesOneMatch(t *testing.T) {
 		t.Errorf("got %v", m)
 	}
 }
+
+func TestAViewMayBeAProtocolLine(t *testing.T) {
+	got := sdktest.View(t, `{"rules":"pointy","dice":[2,3,4,5,5],"rolls_used":2,"rolls_left":1,"round":3,"seat":1,"score":4,`+
+		`"rivals":[{"seat":0,"score":6,"rolls_used":2,"dice":[1,2,6,6,6]}],"seed":7}`)
+	if want := sdktest.View(t, "23455 rules=pointy rolls-left=1 to-beat=66621/2 round=3 scores=6,4 seed=7"); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/sdkview"
+	"github.com/dicearena/dicearena/internal/wire"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -25,7 +27,16 @@ import (
 //	seed=7          the view's Seed
 //
 // So "23455 rolls-left=1 to-beat=66621" is the second seat before its last roll.
+//
+// It also reads a line of the line protocol, such as the view that comes with a fault.
 func ParseView(text string) (sdk.View, error) {
+	if strings.Contains(text, "{") {
+		rules, compact, err := wire.ParseLine(text)
+		if err != nil {
+			return sdk.View{}, err
+		}
+		return sdkview.Expand(rules, &compact), nil
+	}
 	d := draft{seat: -1}
 	for _, s := range split(text) {
 		if err := d.set(s.name, strings.TrimSpace(s.value)); err != nil {

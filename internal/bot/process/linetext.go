@@ -4,64 +4,23 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strconv"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/view"
+	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // AppendLines appends a batch's views as the line protocol has them.
 func (b *Batch) AppendLines(text []byte) []byte { return appendQuestions(text, b, 0, b.Len()) }
 
+// Line gives one view as the line protocol has it, without the end of line.
+func (b *Batch) Line(i int) string {
+	v := b.View(i)
+	return wire.Line(b.rules, &v)
+}
+
 func appendQuestions(text []byte, batch *Batch, first, end int) []byte {
-	rules, ranking := batch.rules.String(), batch.rules.Ranking()
-	number := func(key string, n int64) { text = strconv.AppendInt(append(text, key...), n, 10) }
-	dice := func(key string, s view.Seat) {
-		if text = append(text, key...); s.Rolls == 0 {
-			text = append(text, "null"...)
-			return
-		}
-		d := &hand.Faces[s.Hand]
-		text = append(text, '[', '0'+byte(d[0]), ',', '0'+byte(d[1]), ',', '0'+byte(d[2]), ',', '0'+byte(d[3]), ',', '0'+byte(d[4]), ']')
-	}
-	category := func(s view.Seat) {
-		if s.Rolls == 0 {
-			text = append(text, `,"hand":null`...)
-			return
-		}
-		text = append(append(append(text, `,"hand":"`...), ranking.Category[s.Hand].String()...), '"')
-	}
-	for i := first; i < end; i++ {
-		v := batch.View(i)
-		own := *v.Own()
-		best, hasBest := v.ToBeat(ranking)
-		text = append(append(text, `{"rules":"`...), rules...)
-		dice(`","dice":`, own)
-		category(own)
-		number(`,"rolls_used":`, int64(own.Rolls))
-		number(`,"rolls_left":`, int64(v.RollsLeft))
-		number(`,"round":`, int64(v.Round))
-		number(`,"seat":`, int64(v.Seat))
-		number(`,"score":`, int64(own.Score))
-		dice(`,"to_beat":`, best)
-		ahead := hasBest && ranking.Strength[own.Rolls][own.Hand] > ranking.Strength[best.Rolls][best.Hand]
-		text = append(strconv.AppendBool(append(text, `,"ahead":`...), ahead), `,"rivals":[`...)
-		for seat, rival := range v.Seats[:batch.rules.Players()] {
-			if seat == int(v.Seat) {
-				continue
-			}
-			number(`{"seat":`, int64(seat))
-			number(`,"score":`, int64(rival.Score))
-			number(`,"rolls_used":`, int64(rival.Rolls))
-			dice(`,"dice":`, rival)
-			category(rival)
-			text = append(text, "},"...)
-		}
-		text = bytes.TrimSuffix(text, []byte(","))
-		number(`],"seed":`, int64(v.Seed))
-		text = append(text, "}\n"...)
-	}
-	return text
+	return wire.AppendLines(text, batch.rules, batch.packed[wire.HeaderSize:][first*batch.size:end*batch.size])
 }
 
 // readAnswer gives the hold of an answer line, or the fault of one that answers
