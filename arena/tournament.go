@@ -36,6 +36,9 @@ func New(setup Setup, options Options) (*Tournament, error) {
 // not errors. If Run fails after it has begun to play, the result has only its
 // ID, with which [Resume] can finish it.
 func (t *Tournament) Run(ctx context.Context, db *results.DB) (results.Tournament, error) {
+	if db == nil {
+		return results.Tournament{}, store.ErrNilDB
+	}
 	if t.lineup.Plan.ID != 0 {
 		return results.Tournament{}, errors.New("the tournament has been run already")
 	}
@@ -54,6 +57,9 @@ func (t *Tournament) Run(ctx context.Context, db *results.DB) (results.Tournamen
 // The times and the memory limit default to the tournament's own. For one that
 // workers play, Resume waits. The errors are those of [Tournament.Run].
 func Resume(ctx context.Context, db *results.DB, id int64, drop []string, options Options) (results.Tournament, error) {
+	if db == nil {
+		return results.Tournament{}, store.ErrNilDB
+	}
 	awaited, err := remote.Awaited(ctx, db, id)
 	if err != nil {
 		return results.Tournament{}, err
@@ -76,7 +82,7 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 	if lineup.Plan.Finished {
 		return lineup.Result(ctx, db)
 	}
-	if err := lineup.Reopen(ctx); err != nil {
+	if err := lineup.Reopen(ctx, store.Of(db)); err != nil {
 		return results.Tournament{}, err
 	}
 	return finish(ctx, db, lineup)

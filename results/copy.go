@@ -21,6 +21,9 @@ type Copied struct {
 // in a target with no tournaments, all do. Nothing in the target is overwritten,
 // not even an unfinished copy of a tournament that the source has finished.
 func Copy(ctx context.Context, from, to *DB) ([]Copied, error) {
+	if from == nil || to == nil {
+		return nil, store.ErrNilDB
+	}
 	numbers, added, err := store.Of(from).CopyTo(ctx, store.Of(to))
 	if err != nil {
 		return nil, err

@@ -73,7 +73,7 @@ func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 			switch s.Seed = nil; {
 			case finished:
 				s.Status, s.Seed = Finished, new(seed)
-			case running[s.ID], s.Remote && t.Store().URL() != "": // no worker reaches a copy in a file
+			case running[s.ID], s.Remote && t.Store().IsPostgres(): // no worker reaches a copy in a file
 				s.Status = Running
 			default:
 				s.Status = Interrupted

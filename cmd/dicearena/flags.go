@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/store"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -60,7 +61,7 @@ func seedFlag(cmd *cobra.Command, seed *string) {
 // The default is not in the help, since it may hold a password.
 func dbFlag(cmd *cobra.Command) func() string {
 	target := cmd.Flags().String("db", "", "a postgres:// `URL` or a file (default $DICEARENA_DB, else dicearena.db)")
-	return func() string { return cmp.Or(*target, os.Getenv("DICEARENA_DB"), "dicearena.db") }
+	return func() string { return cmp.Or(*target, store.DefaultTarget()) }
 }
 
 // botFlags declares the flags of every command that runs bots.

@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dicearena/dicearena/internal/store"
+
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
@@ -40,7 +42,7 @@ func ratingsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report.Ladder(cmd.OutOrStdout(), format.Format, ladder, ladders...)
+			return report.Ladder(cmd.OutOrStdout(), format.Format, store.Of(db).DBFlag(), ladder, ladders...)
 		})
 	}
 	return cmd

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/store"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
@@ -83,7 +85,7 @@ func parseReplays(text string) (int64, error) {
 // printOutcome prints a finished tournament, or says how to finish one that stopped.
 func printOutcome(cmd *cobra.Command, format report.Format, db *results.DB, t results.Tournament, err error) error {
 	if t.Status == results.Finished {
-		if err := report.Tournament(cmd.OutOrStdout(), format, t); err != nil {
+		if err := report.Tournament(cmd.OutOrStdout(), format, store.Of(db).DBFlag(), t); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "Saved as tournament %d in %s\n", t.ID, text.Clean(db.Location()))
@@ -95,10 +97,7 @@ func printOutcome(cmd *cobra.Command, format report.Format, db *results.DB, t re
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	resume := fmt.Sprintf("dicearena resume %d", t.ID)
-	if cmd.Flags().Changed("db") {
-		resume += " --db " + text.ShellWord(db.Location())
-	}
+	resume := fmt.Sprintf("dicearena resume %d%s", t.ID, store.Of(db).DBFlag())
 	if t.Remote {
 		return fmt.Errorf("%w\ntournament %d goes on wherever workers run; attach to it again with:\n%s", err, t.ID, resume)
 	}

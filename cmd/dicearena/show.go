@@ -3,6 +3,8 @@ package main
 import (
 	"os"
 
+	"github.com/dicearena/dicearena/internal/store"
+
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -42,7 +44,7 @@ On a terminal, show attaches to one that workers play, and waits for its end.`,
 			if format.Format == report.HTML {
 				return web.WriteTournament(cmd.OutOrStdout(), tournament)
 			}
-			return report.Tournament(cmd.OutOrStdout(), format.Format, tournament)
+			return report.Tournament(cmd.OutOrStdout(), format.Format, store.Of(db).DBFlag(), tournament)
 		})
 	}
 	return cmd

@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dicearena/dicearena/internal/store"
+
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/results"
 )
@@ -21,7 +23,7 @@ func tournamentsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report.Tournaments(cmd.OutOrStdout(), *format, list)
+			return report.Tournaments(cmd.OutOrStdout(), *format, store.Of(db).DBFlag(), list)
 		})
 	}
 	return cmd

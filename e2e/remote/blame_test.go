@@ -53,7 +53,7 @@ func TestDroppingABotThatNoWorkerCanRun(t *testing.T) {
 	c.Env = append(c.Env, "PATH=/nowhere") // nor can the machine that plans
 	run := c.start()
 	c.workerWith(c.Env)
-	hear(run, "entered all the same", `resume 1 --drop "pairs"`)
+	hear(run, "entered all the same", `resume 1 --drop pairs`)
 	got := decode(c.Run("resume", "--drop", "pairs", "--format", "json").Expect(0))
 	if got.Matches != 200 || len(got.Disqualified) != 1 || got.Disqualified[0].Reason != "withdrawn" {
 		t.Errorf("got %+v", got)

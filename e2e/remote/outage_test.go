@@ -96,3 +96,14 @@ func TestAChunkThatOverrunsIsSplit(t *testing.T) {
 	c.setHabit("")
 	c.equalsLocal(c.outcome(w))
 }
+
+func TestAWorkerStopsThoughItsDatabaseIsSilent(t *testing.T) {
+	c := newContest(t)
+	c.submit()
+	proxy := pgtest.NewProxy(t, c.url)
+	w := c.stalled("--db", proxy.URL)
+	proxy.Silence()
+	began := time.Now()
+	stop(w).Expect(0, "the database does not answer")
+	t.Log("it stopped in", time.Since(began))
+}

@@ -18,7 +18,7 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (numbers map[int64]in
 	blank := userError{s.location + " does not exist or is blank, so there is nothing to copy", ErrNotFound}
 	err = s.transact(ctx, reading, blank, func(src *Tx) error {
 		// The source waits while the target writes, and holds no lock meanwhile.
-		if s.url != "" {
+		if s.IsPostgres() {
 			if err := src.exec(`SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
 				return err
 			}

@@ -32,7 +32,7 @@ func (s *Store) Delete(ctx context.Context, id int64) error {
 		}
 		return t.refit(plan.Rules)
 	})
-	if err != nil || s.url == "" {
+	if err != nil || !s.IsPostgres() {
 		return err
 	}
 	return s.Sweep(ctx)

@@ -8,6 +8,9 @@ import (
 // ErrNotFound is wrapped by the error for something that the database does not hold.
 var ErrNotFound = errors.New("not found")
 
+// ErrNilDB is the error of a public function that is given no database.
+var ErrNilDB = errors.New("the database is nil; get one from results.Open")
+
 // A userError is worded for users and names its database, so it is passed on as
 // it is and never retried. It may wrap an error that callers test for.
 type userError struct {
@@ -25,7 +28,7 @@ func (s *Store) NotFound(format string, args ...any) error {
 
 // NoTournament is [Store.NotFound] for a tournament's number.
 func (s *Store) NoTournament(id int64) error {
-	return s.NotFound("tournament %d; list them with: dicearena tournaments", id)
+	return s.NotFound("tournament %d; list them with: dicearena tournaments%s", id, s.DBFlag())
 }
 
 func (s *Store) deleted(id int64) error {

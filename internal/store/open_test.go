@@ -147,8 +147,3 @@ func TestPasswordsAreNeverShown(t *testing.T) {
 		}
 	}
 }
-
-func TestAMissingSchemaIsNamed(t *testing.T) {
-	_, err := results.Open(t.Context(), strings.Replace(pgtest.Schema(t), "search_path=", "search_path=no", 1))
-	wantError(t, err, "CREATE SCHEMA")
-}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // How long to keep trying a database that is restarting or locked.
@@ -22,15 +24,18 @@ func (s *Store) retry(ctx context.Context, limit time.Duration, try func() error
 		if since.IsZero() {
 			since = time.Now()
 		}
+		worded, isWorded := errors.AsType[userError](err)
 		switch {
-		case err == nil || errors.As(err, new(userError)):
+		case isWorded && errors.As(err, new(*pgconn.ConnectError)): // without pgx's list of addresses
+			return worded
+		case err == nil || isWorded:
 			return err
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case limit == 0 || !s.engine.transient(err):
-			return fmt.Errorf("database %s: %w", s.location, err)
+			return fmt.Errorf("database %s: %w", s.location, s.engine.explain(err))
 		case time.Since(since) > limit:
-			return fmt.Errorf("database %s has been unavailable for %.0f s: %w", s.location, limit.Seconds(), err)
+			return fmt.Errorf("database %s has been unavailable for %.0f s: %w", s.location, limit.Seconds(), s.engine.explain(err))
 		}
 		if err := sleep(ctx, pause); err != nil {
 			return err

@@ -5,6 +5,9 @@ import "context"
 // Attend shows the tournament as running until leave is called or the
 // process ends, however it ends.
 func (s *Store) Attend(ctx context.Context, id int64) (leave func(), err error) {
+	if err := s.checkWritable(); err != nil {
+		return nil, err
+	}
 	err = s.retry(ctx, s.retryTime, func() error {
 		leave, err = s.engine.markRunning(ctx, id)
 		return err

@@ -215,7 +215,7 @@ func TestStoredBotsLastWhileNeeded(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx, db := t.Context(), opened(t, target)
 		s := store.Of(db)
-		equal(t, "has a URL", s.URL() == target, strings.HasPrefix(target, "postgres"))
+		equal(t, "is PostgreSQL", s.IsPostgres(), strings.HasPrefix(target, "postgres"))
 		packed := bytes.Repeat([]byte("\x00bot\xff"), store.PartSize/2)
 		plans := []*record.Plan{planOf("standard", "1", 1, "a", "b"), planOf("standard", "2", 1, "a", "b")}
 		for _, plan := range plans {
@@ -225,7 +225,7 @@ func TestStoredBotsLastWhileNeeded(t *testing.T) {
 			check(s.PutBot(ctx, plan.ID, "hash", packed))
 		}
 		equal(t, "remote", must(s.Remote(ctx)), []int64{1, 2})
-		equal(t, "running unattended", must(db.Summary(ctx, 1)).Status == results.Running, s.URL() != "")
+		equal(t, "running unattended", must(db.Summary(ctx, 1)).Status == results.Running, s.IsPostgres())
 		completed(t, db, plans[0])
 		equal(t, "remote", must(s.Remote(ctx)), []int64{2})
 		equal(t, "the bot is whole", bytes.Equal(must(s.Bot(ctx, "hash")), packed), true)

@@ -93,21 +93,3 @@ func (s *Store) migrate(ctx context.Context) error {
 	_, err = provider.Up(ctx)
 	return err
 }
-
-// names runs a query for one column of text, outside any transaction.
-func (s *Store) names(ctx context.Context, query string) ([]string, error) {
-	rows, err := s.pool.QueryContext(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var names []string
-	for rows.Next() {
-		var name string
-		if err := rows.Scan(&name); err != nil {
-			return nil, err
-		}
-		names = append(names, name)
-	}
-	return names, rows.Err()
-}

@@ -2,19 +2,18 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -24,6 +23,9 @@ import (
 type sqliteEngine struct {
 	*Store
 	path string // absolute
+	// migratedCopy is the path of the copy that is read in place of a read-only
+	// file with old tables.
+	migratedCopy atomic.Pointer[string]
 }
 
 func connectSQLite(target string) (*Store, error) {
@@ -34,25 +36,48 @@ func connectSQLite(target string) (*Store, error) {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
+	e := &sqliteEngine{path: path}
+	e.Store = &Store{
+		engine: e, pool: sql.OpenDB(e), location: target, argument: target, dialect: goose.DialectSQLite3,
+		batch: 1, writers: make(chan struct{}, 1), retryTime: playRetryTime,
+	}
+	e.pool.SetMaxOpenConns(8)
+	// A connection to a read-only file may not see later changes, so none is kept.
+	if e.readOnly = isReadOnly(path); e.readOnly {
+		e.pool.SetMaxIdleConns(0)
+	} else {
+		e.pool.SetMaxIdleConns(8)
+	}
+	return e.Store, nil
+}
+
+// Driver is part of [driver.Connector].
+func (e *sqliteEngine) Driver() driver.Driver { return &sqlite.Driver{} }
+
+// Connect is part of [driver.Connector].
+func (e *sqliteEngine) Connect(context.Context) (driver.Conn, error) {
+	path, mode := e.path, "mode=rw"
+	if copied := e.migratedCopy.Load(); copied != nil {
+		path = *copied
+	} else if e.readOnly {
+		mode = readOnlyMode(path)
+	}
 	// The busy timeout is short because it cannot be interrupted: retry waits on.
 	name := url.URL{
 		Scheme: "file",
 		Path:   "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "mode=rw&_txlock=immediate&_time_format=sqlite&_error_rc=1" +
+		RawQuery: mode + "&_txlock=immediate&_time_format=sqlite&_error_rc=1" +
 			"&_pragma=busy_timeout(250)&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)",
 	}
-	pool, err := sql.Open("sqlite", name.String())
-	if err != nil {
-		return nil, fmt.Errorf("database %s: %w", target, err)
+	return e.Driver().Open(name.String())
+}
+
+func (e *sqliteEngine) close() error {
+	err := e.pool.Close()
+	if copied := e.migratedCopy.Load(); copied != nil {
+		err = errors.Join(err, os.RemoveAll(filepath.Dir(*copied)))
 	}
-	pool.SetMaxOpenConns(8)
-	pool.SetMaxIdleConns(8)
-	s := &Store{
-		pool: pool, location: target, dialect: goose.DialectSQLite3,
-		batch: 1, writers: make(chan struct{}, 1), retryTime: playRetryTime,
-	}
-	s.engine = sqliteEngine{s, path}
-	return s, nil
+	return err
 }
 
 func sqliteCode(err error) int {
@@ -62,22 +87,29 @@ func sqliteCode(err error) int {
 	return sqlite3.SQLITE_OK
 }
 
-func (e sqliteEngine) transient(err error) bool {
+func (e *sqliteEngine) transient(err error) bool {
 	code := sqliteCode(err)
 	return code == sqlite3.SQLITE_BUSY || code == sqlite3.SQLITE_LOCKED || code == sqlite3.SQLITE_PROTOCOL
 }
 
-func (e sqliteEngine) openRetryTime() time.Duration { return readRetryTime }
+func (e *sqliteEngine) explain(err error) error {
+	if code := sqliteCode(err); code == sqlite3.SQLITE_CANTOPEN || code == sqlite3.SQLITE_READONLY {
+		return fmt.Errorf("%w; check your permissions on the file, its folder, and any -wal and -shm files beside it", err)
+	}
+	return err
+}
 
-func (e sqliteEngine) notOurs(why string) error {
+func (e *sqliteEngine) openRetryTime() time.Duration { return readRetryTime }
+
+func (e *sqliteEngine) notOurs(why string) error {
 	return userError{message: fmt.Sprintf("%s is not a Dice Arena database (%s); name another file with --db", e.location, why)}
 }
 
-func (e sqliteEngine) notOursError(table string) error {
+func (e *sqliteEngine) notOursError(table string) error {
 	return e.notOurs(fmt.Sprintf("it holds the table %q", table))
 }
 
-func (e sqliteEngine) tableNames(ctx context.Context) ([]string, error) {
+func (e *sqliteEngine) tableNames(ctx context.Context) ([]string, error) {
 	const pageSize = 512 // the least; SQLite would write over a file of one byte
 	switch info, err := os.Stat(e.path); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -93,51 +125,17 @@ func (e sqliteEngine) tableNames(ctx context.Context) ([]string, error) {
 	case info.Size() < pageSize:
 		return nil, e.notOurs("it is not an SQLite file")
 	}
-	names, err := e.names(ctx, `SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%' ORDER BY name`)
-	switch sqliteCode(err) {
-	case sqlite3.SQLITE_NOTADB:
+	names, err := column[string](e.alone(ctx), `SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%' ORDER BY name`)
+	if sqliteCode(err) == sqlite3.SQLITE_NOTADB {
 		return nil, e.notOurs("it is not an SQLite file")
-	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
-		return nil, fmt.Errorf("%w; you need leave to write both the file and its folder", err)
 	}
 	return names, err
 }
 
-// beside names a hidden file next to the database. Locks are taken on such
-// files, since closing the database's own would drop SQLite's locks on it.
-func (e sqliteEngine) beside(suffix string) string {
-	return filepath.Join(filepath.Dir(e.path), "."+filepath.Base(e.path)+"-"+suffix)
-}
-
-// lockFile creates and locks a file, which release removes.
-func lockFile(ctx context.Context, path string) (release func(), err error) {
-	for {
-		lock := flock.New(path, flock.SetPermissions(0o644))
-		if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-			return nil, err
-		}
-		// Another process may have removed the file before the lock took hold.
-		held, err := lock.Stat()
-		if err != nil {
-			return nil, errors.Join(err, lock.Close())
-		}
-		if named, err := os.Stat(path); err == nil && os.SameFile(held, named) {
-			return func() { discard(lock) }, nil
-		}
-		_ = lock.Close()
+func (e *sqliteEngine) migrating(ctx context.Context, migrate func() error) error {
+	if e.readOnly {
+		return e.migrateCopy(ctx, migrate)
 	}
-}
-
-// discard removes a locked file: before unlocking it, where the system allows.
-func discard(lock *flock.Flock) {
-	err := os.Remove(lock.Path())
-	_ = lock.Close()
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		_ = os.Remove(lock.Path())
-	}
-}
-
-func (e sqliteEngine) migrating(ctx context.Context, migrate func() error) error {
 	release, err := lockFile(ctx, e.beside("migrating"))
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(e.path), cause.Err)
@@ -148,7 +146,10 @@ func (e sqliteEngine) migrating(ctx context.Context, migrate func() error) error
 	return migrate()
 }
 
-func (e sqliteEngine) initialise(ctx context.Context) error {
+func (e *sqliteEngine) initialise(ctx context.Context) error {
+	if err := e.checkWritable(); err != nil {
+		return err
+	}
 	const private = 0o600 // the file holds the seeds of running tournaments
 	if _, err := os.Stat(e.path); errors.Is(err, fs.ErrNotExist) {
 		if err := os.WriteFile(e.path, nil, private); err != nil {
@@ -158,48 +159,4 @@ func (e sqliteEngine) initialise(ctx context.Context) error {
 	_ = os.Chmod(e.path, private) // some file systems have no modes
 	_, err := e.pool.ExecContext(ctx, `PRAGMA journal_mode = WAL`)
 	return err
-}
-
-// Each process that plays a tournament locks a file of its own, whose name begins
-// so. Readers try a shared lock on it, and so never take each other for a player.
-const runningPrefix = "running-"
-
-func (e sqliteEngine) markRunning(ctx context.Context, id int64) (func(), error) {
-	e.removeStaleLocks()
-	return lockFile(ctx, e.beside(fmt.Sprintf("%s%d-%s", runningPrefix, id, rand.Text()[:8])))
-}
-
-func (e sqliteEngine) running(*Tx) (map[int64]bool, error) {
-	return e.scanLockFiles(func(stale *flock.Flock) { _ = stale.Close() })
-}
-
-func (e sqliteEngine) removeStaleLocks() { _, _ = e.scanLockFiles(discard) }
-
-// scanLockFiles finds the tournaments whose files are locked, and hands each file
-// that is not to onStale.
-func (e sqliteEngine) scanLockFiles(onStale func(*flock.Flock)) (map[int64]bool, error) {
-	folder, prefix := filepath.Split(e.beside(runningPrefix))
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, err
-	}
-	live := map[int64]bool{}
-	for _, entry := range entries {
-		rest, ours := strings.CutPrefix(entry.Name(), prefix)
-		number, _, _ := strings.Cut(rest, "-")
-		id, err := strconv.ParseInt(number, 10, 64)
-		if !ours || err != nil {
-			continue
-		}
-		lock := flock.New(filepath.Join(folder, entry.Name()), flock.SetFlag(os.O_RDONLY))
-		switch free, err := lock.TryRLock(); {
-		case free:
-			onStale(lock)
-		case err == nil:
-			live[id] = true
-		case !errors.Is(err, fs.ErrNotExist):
-			return nil, err
-		}
-	}
-	return live, nil
 }

@@ -6,23 +6,29 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"os"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/pressly/goose/v3"
+
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
-	engine   engine
-	pool     *sql.DB
-	location string
-	url      string // of PostgreSQL
-	dialect  goose.Dialect
+	engine    engine
+	pool      *sql.DB
+	location  string
+	argument  string // for --db: the target less any password
+	isDefault bool   // commands open it without --db
+	readOnly  bool   // it is a file that cannot be written
+	dialect   goose.Dialect
 	// batch is the number of rows to insert with one statement.
 	batch int
 	// writers has room for as many transactions as may usefully write at once.
@@ -30,7 +36,9 @@ type Store struct {
 	// retryTime is how long to keep trying after a transient error.
 	retryTime time.Duration
 
-	prepared atomic.Bool // the tables are there, and up to date
+	// narrowText says that the database's encoding lacks some characters.
+	narrowText atomic.Bool
+	prepared   atomic.Bool // the tables are there, and up to date
 }
 
 // An engine does what SQL cannot do alike in PostgreSQL and SQLite.
@@ -46,6 +54,8 @@ type engine interface {
 
 	// transient reports whether trying again may cure an error.
 	transient(err error) bool
+	// explain words an error of the database for users.
+	explain(err error) error
 	// openRetryTime is how long Open keeps trying after such an error.
 	openRetryTime() time.Duration
 
@@ -55,7 +65,12 @@ type engine interface {
 	running(t *Tx) (map[int64]bool, error)
 	// removeStaleLocks removes the lock files that dead processes left.
 	removeStaleLocks()
+
+	close() error
 }
+
+// DefaultTarget is the database of a command that is given no --db.
+func DefaultTarget() string { return cmp.Or(os.Getenv("DICEARENA_DB"), "dicearena.db") }
 
 // Open opens a postgres:// URL or the path of a file, and brings its tables up
 // to date. Unless create is set, a missing file or an empty schema stays as it
@@ -65,6 +80,7 @@ func Open(ctx context.Context, target string, create bool) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.isDefault = target == DefaultTarget()
 	err = s.retry(ctx, s.engine.openRetryTime(), func() error { return s.prepare(ctx, create) })
 	if err != nil && !errors.Is(err, errBlank) {
 		_ = s.Close()
@@ -88,14 +104,22 @@ func connect(target string) (*Store, error) {
 }
 
 // Close releases the connections.
-func (s *Store) Close() error { return s.pool.Close() }
+func (s *Store) Close() error { return s.engine.close() }
 
 // Location names the database for people. It never holds a password.
 func (s *Store) Location() string { return s.location }
 
-// URL is the address of the PostgreSQL database, password included, or ""
-// for the embedded file. It must reach no output and no bot.
-func (s *Store) URL() string { return s.url }
+// DBFlag is what to append to a printed command so that it opens this database:
+// " --db TARGET", quoted for a shell and less any password, or "" for the default.
+func (s *Store) DBFlag() string {
+	if s.isDefault {
+		return ""
+	}
+	return " --db " + text.ShellWord(s.argument)
+}
+
+// IsPostgres is false for the embedded file.
+func (s *Store) IsPostgres() bool { return s.dialect == goose.DialectPostgres }
 
 // A Holder is embedded in results.DB. It has no exported method, so [Of] leads
 // from a DB to its store, and programs outside this module cannot follow.

@@ -20,6 +20,9 @@ const (
 // transient error. Reading sees one moment of the database. If the database is
 // blank, and may stay so, the result is ifBlank.
 func (s *Store) transact(ctx context.Context, a access, ifBlank error, work func(*Tx) error) error {
+	if err := s.checkWritable(); a >= writing && err != nil {
+		return err
+	}
 	retryTime := s.retryTime
 	if a == readingForUser {
 		retryTime = min(retryTime, readRetryTime)
@@ -45,7 +48,7 @@ func (s *Store) transact(ctx context.Context, a access, ifBlank error, work func
 			return err
 		}
 		defer func() { _ = inner.Rollback() }()
-		if err := work(&Tx{ctx: ctx, inner: inner, store: s}); err != nil {
+		if err := work(&Tx{ctx: ctx, inner: inner, store: s, exactText: a == creating}); err != nil {
 			return err
 		}
 		return inner.Commit()

@@ -14,6 +14,8 @@ type Tx struct {
 	ctx   context.Context
 	inner session
 	store *Store
+	// exactText makes text that the database cannot encode an error; see fitText.
+	exactText bool
 }
 
 // A session is a *sql.Tx, or the pool for statements that stand alone.
@@ -27,11 +29,14 @@ type session interface {
 // A Row is the arguments of a statement, or the targets of a scan.
 type Row = []any
 
+// alone gives a Tx in which each statement is a transaction of its own.
+func (s *Store) alone(ctx context.Context) *Tx { return &Tx{ctx: ctx, inner: s.pool, store: s} }
+
 // Store gives the store that the transaction is in.
 func (t *Tx) Store() *Store { return t.store }
 
 func (t *Tx) exec(query string, args ...any) error {
-	_, err := t.inner.ExecContext(t.ctx, query, args...)
+	_, err := t.inner.ExecContext(t.ctx, query, t.fitText(args)...)
 	return err
 }
 
@@ -105,7 +110,7 @@ func (t *Tx) repeat(query string, rows []Row, size int) error {
 	}
 	defer statement.Close()
 	for some := range slices.Chunk(rows, size) {
-		if _, err := statement.ExecContext(t.ctx, slices.Concat(some...)...); err != nil {
+		if _, err := statement.ExecContext(t.ctx, t.fitText(slices.Concat(some...))...); err != nil {
 			return err
 		}
 	}
@@ -146,9 +151,4 @@ func (t *Tx) keepAlive(work func()) {
 	work()
 	close(done)
 	<-stopped
-}
-
-// AsText makes a bot's output fit for a text column.
-func AsText(s string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // Resume loads a stored tournament, or with ID 0 the latest unfinished one, and
@@ -52,7 +53,7 @@ func (l *Lineup) withdraw(ctx context.Context, st *store.Store, names []string) 
 
 // Reopen makes the bots of a stored tournament ready again. Each has played
 // before, so a failure stops the command rather than blaming the bot.
-func (l *Lineup) Reopen(ctx context.Context) error {
+func (l *Lineup) Reopen(ctx context.Context, st *store.Store) error {
 	return l.eachBot(ctx, func(ctx context.Context, bot int) error {
 		e := l.Plan.Entrants[bot]
 		var err error
@@ -62,8 +63,13 @@ func (l *Lineup) Reopen(ctx context.Context) error {
 		if err == nil {
 			l.Bots[bot].Spec.MarkStarted()
 		} else if ctx.Err() == nil {
-			return fmt.Errorf("%w\nto finish without it: dicearena resume %d --drop %q", err, l.Plan.ID, e.Name)
+			return fmt.Errorf("%w\n%s", err, DropHint(st, l.Plan.ID, e.Name))
 		}
 		return err
 	})
+}
+
+// DropHint says how to finish a tournament without one of its bots.
+func DropHint(st *store.Store, id int64, bot string) string {
+	return fmt.Sprintf("to finish without it: dicearena resume %d --drop %s%s", id, text.ShellWord(bot), st.DBFlag())
 }

@@ -5,6 +5,7 @@ package pgtest
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -19,21 +20,49 @@ import (
 // it skips the test.
 func Schema(t testing.TB) string {
 	t.Helper()
-	shared := os.Getenv("DICEARENA_TEST_DB")
-	if shared == "" {
+	shared, name := create(t, "CREATE SCHEMA %s", "DROP SCHEMA %s CASCADE")
+	return With(shared, "search_path", name)
+}
+
+// Database is like [Schema] for a whole database, with options of CREATE DATABASE.
+func Database(t testing.TB, options string) string {
+	t.Helper()
+	shared, name := create(t, "CREATE DATABASE %s TEMPLATE template0 "+options, "DROP DATABASE %s (FORCE)")
+	return With(shared, "dbname", name)
+}
+
+func create(t testing.TB, create, drop string) (shared, name string) {
+	t.Helper()
+	if shared = os.Getenv("DICEARENA_TEST_DB"); shared == "" {
 		t.Skip("DICEARENA_TEST_DB names no PostgreSQL; scripts/test starts one")
 	}
-	u, err := url.Parse(shared)
-	if err != nil {
-		t.Fatal("DICEARENA_TEST_DB is not a URL")
+	name = "test_" + strings.ToLower(rand.Text())
+	Exec(t, shared, fmt.Sprintf(create, name))
+	t.Cleanup(func() { Exec(t, shared, fmt.Sprintf(drop, name)) })
+	return shared, name
+}
+
+// With adds a setting to a URL. It overrides any earlier value.
+func With(target, setting, value string) string {
+	separator := "?"
+	if strings.Contains(target, "?") {
+		separator = "&"
 	}
-	name := "test_" + strings.ToLower(rand.Text())
-	Exec(t, shared, "CREATE SCHEMA "+name)
-	t.Cleanup(func() { Exec(t, shared, "DROP SCHEMA "+name+" CASCADE") })
-	query := u.Query()
-	query.Set("search_path", name)
-	u.RawQuery = query.Encode()
-	return u.String()
+	return target + separator + setting + "=" + strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+}
+
+// Value gives the one value that a query yields.
+func Value[T any](t testing.TB, url, query string) (value T) {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close(t.Context())
+	if err := conn.QueryRow(t.Context(), query).Scan(&value); err != nil {
+		t.Fatalf("%s: %v", query, err)
+	}
+	return value
 }
 
 // Exec runs SQL on the database at a URL, and fails the test on any error.

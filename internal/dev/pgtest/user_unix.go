@@ -8,13 +8,14 @@ import (
 	"syscall"
 )
 
-// unprivileged hands a command and its folder to nobody if we are root, whom
-// PostgreSQL refuses.
+// unprivileged takes the terminal from a command. It hands the command and its
+// folder to nobody if we are root, whom PostgreSQL refuses.
 func unprivileged(cmd *exec.Cmd) error {
 	const nobody = 65534
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if os.Geteuid() != 0 {
 		return nil
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	cmd.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
 	return os.Chown(cmd.Dir, nobody, nobody)
 }

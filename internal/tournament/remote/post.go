@@ -68,6 +68,7 @@ func (p *post) run(ctx context.Context) error {
 	feeding.Wait()
 	select {
 	case <-client.Stopped():
+	case <-p.store.Disconnected():
 	case <-time.After(handBackTime):
 	}
 	p.mu.Lock()

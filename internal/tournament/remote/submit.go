@@ -17,7 +17,6 @@ func Run(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (result
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	defer q.Close()
 	workers, err := q.store.Workers(ctx, 0)
 	if err != nil {
 		return results.Tournament{}, err
@@ -36,7 +35,7 @@ func Run(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (result
 // if it waits for workers, and otherwise 0.
 func Awaited(ctx context.Context, db *results.DB, id int64) (int64, error) {
 	q := watching(db)
-	if q.store.URL() == "" {
+	if !q.store.IsPostgres() {
 		return 0, nil // no worker reaches a copy in a file
 	}
 	plan, err := q.store.Plan(ctx, id)
@@ -53,7 +52,6 @@ func Resume(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (res
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	defer q.Close()
 	open, err := q.store.Edition(ctx, lineup.Plan.ID)
 	if err == nil && open == 0 && !lineup.Plan.Finished {
 		if err = q.restock(ctx, lineup); err == nil {
@@ -76,14 +74,10 @@ func (q *Queue) restock(ctx context.Context, lineup *tournament.Lineup) (err err
 			lineup.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin)
 		}
 		if err != nil {
-			return fmt.Errorf("%w\n%s", err, dropHint(lineup.Plan.ID, e.Name))
+			return fmt.Errorf("%w\n%s", err, tournament.DropHint(q.store, lineup.Plan.ID, e.Name))
 		}
 	}
 	return nil
-}
-
-func dropHint(id int64, bot string) string {
-	return fmt.Sprintf("to finish without it: dicearena resume %d --drop %q", id, bot)
 }
 
 // submit stores the bots and the first jobs, and lets the workers in.

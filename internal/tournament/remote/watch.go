@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -121,13 +122,13 @@ func (w *watcher) tellWorkers(workers []record.Worker, open bool) {
 	var holdUp string
 	switch {
 	case !open:
-		holdUp = fmt.Sprintf("the bots of tournament %d are not all stored yet; if its run has ended, store them with: dicearena resume %[1]d", w.plan.ID)
+		holdUp = fmt.Sprintf("the bots of tournament %d are not all stored yet; if its run has ended, store them with: dicearena resume %[1]d%s", w.plan.ID, w.store.DBFlag())
 	case len(workers) == 0:
-		holdUp = fmt.Sprintf("no worker is alive, so tournament %d waits; start one with: dicearena worker --db URL", w.plan.ID)
+		holdUp = fmt.Sprintf("no worker is alive, so tournament %d waits; start one with: dicearena worker%s", w.plan.ID, w.store.DBFlag())
 	case slotsOf(workers) == 0:
 		holdUp = fmt.Sprintf("no worker can play tournament %d, so it waits for one that can", w.plan.ID)
 		if culprit != "" {
-			holdUp += "\nthe obstacle is " + culprit + "; " + dropHint(w.plan.ID, culprit)
+			holdUp += "\nthe obstacle is " + culprit + "; " + tournament.DropHint(w.store, w.plan.ID, culprit)
 		}
 	}
 	switch holdUp {

@@ -52,7 +52,6 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 	if err != nil {
 		return err
 	}
-	defer q.Close()
 	machine, _ := os.Hostname()
 	w := &worker{
 		Queue: q, host: h, silence: silence, held: map[*hold]int64{},
@@ -70,6 +69,7 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 		}
 	})
 	w.follow(ctx, &group)
+	q.store.DisconnectIfSilent(2 * time.Second)
 	group.Wait()
 
 	ctx, cancel := parting(ctx)

@@ -12,10 +12,11 @@ import (
 )
 
 // Tournament prints a tournament's standings, who beats whom, its faults and
-// its disqualified bots. The standings are the main list.
-func Tournament(w io.Writer, format Format, t results.Tournament) error {
+// its disqualified bots. The standings are the main list. Here and below, dbFlag
+// ends each command that is suggested, so that it opens the same database.
+func Tournament(w io.Writer, format Format, dbFlag string, t results.Tournament) error {
 	return Print(w, format, t, t.Standings, func(p *Page) {
-		p.summary(t)
+		p.summary(t, dbFlag)
 		if len(t.Standings) > 0 {
 			names := labels(t.Standings)
 			p.standings(t.Standings, names)
@@ -23,10 +24,10 @@ func Tournament(w io.Writer, format Format, t results.Tournament) error {
 			p.cross(t.Standings[:shown], names[:shown], t.Tables)
 			if shown < len(names) && t.Players > 1 {
 				p.Textf("These are the top %d of %d. To see every bot of the ladder:", shown, len(names))
-				p.Block("dicearena ratings --cross" + rulesFlag(t.Rules))
+				p.Block("dicearena ratings --cross" + rulesFlag(t.Rules) + dbFlag)
 			}
 		}
-		p.faults(t)
+		p.faults(t, dbFlag)
 		if len(t.Disqualified) > 0 {
 			p.Heading("Disqualified")
 		}
@@ -37,7 +38,7 @@ func Tournament(w io.Writer, format Format, t results.Tournament) error {
 	})
 }
 
-func (p *Page) summary(t results.Tournament) {
+func (p *Page) summary(t results.Tournament, dbFlag string) {
 	heading := fmt.Sprintf("Tournament %d", t.ID)
 	if t.Title != "" {
 		heading += ": " + t.Title
@@ -54,7 +55,9 @@ func (p *Page) summary(t results.Tournament) {
 	lines := []string{entry + "; " + played + " in " + text.Duration(time.Duration(t.Seconds*float64(time.Second)))}
 	switch {
 	case t.Status == results.Interrupted:
-		lines = append(lines, fmt.Sprintf("Interrupted; finish it with: dicearena resume %d", t.ID))
+		p.Text(append(lines, "Interrupted; finish it with:")...)
+		p.Block(fmt.Sprintf("dicearena resume %d%s", t.ID, dbFlag))
+		return
 	case t.Status == results.Running:
 		lines = append(lines, "Still running; these are the results so far.")
 	case t.Seed != nil:
@@ -66,7 +69,7 @@ func (p *Page) summary(t results.Tournament) {
 // faultLines is how much of a fault's detail is printed. A replay has it all.
 const faultLines = 12
 
-func (p *Page) faults(t results.Tournament) {
+func (p *Page) faults(t results.Tournament, dbFlag string) {
 	if len(t.Faults) > 0 {
 		p.Heading("Faults")
 	}
@@ -79,18 +82,18 @@ func (p *Page) faults(t results.Tournament) {
 		for i, line := range lines {
 			lines[i] = text.Shorten(line, 5*usualWidth)
 		}
-		p.Block(fmt.Sprintf("%s\nsee it with: dicearena replay %d %d", strings.Join(lines, "\n"), t.ID, f.Match))
+		p.Block(fmt.Sprintf("%s\nsee it with: dicearena replay %d %d%s", strings.Join(lines, "\n"), t.ID, f.Match, dbFlag))
 	}
 }
 
 // Ladder prints the ratings under one set of rules, and who beats whom if the
 // ladder has its tables. It names those of the ladders that are for other rules.
-func Ladder(w io.Writer, format Format, ladder results.Ladder, ladders ...results.LadderSummary) error {
+func Ladder(w io.Writer, format Format, dbFlag string, ladder results.Ladder, ladders ...results.LadderSummary) error {
 	return Print(w, format, ladder, ladder.Standings, func(p *Page) {
 		p.Heading("Ratings: " + ladder.Rules)
 		if len(ladder.Standings) == 0 {
 			p.Text("No tournament has finished under these rules. Play one with:")
-			p.Block("dicearena run" + rulesFlag(ladder.Rules))
+			p.Block("dicearena run" + rulesFlag(ladder.Rules) + dbFlag)
 		} else {
 			names := labels(ladder.Standings)
 			p.standings(ladder.Standings, names)
@@ -101,7 +104,7 @@ func Ladder(w io.Writer, format Format, ladder results.Ladder, ladders ...result
 		var others []string
 		for _, other := range ladders {
 			if other.Rules != ladder.Rules {
-				others = append(others, "dicearena ratings --rules "+other.Rules)
+				others = append(others, "dicearena ratings --rules "+other.Rules+dbFlag)
 			}
 		}
 		if len(others) > 0 {
@@ -119,10 +122,11 @@ func rulesFlag(rules string) string {
 }
 
 // Tournaments lists tournaments, with their times in the local zone.
-func Tournaments(w io.Writer, format Format, list []results.Summary) error {
+func Tournaments(w io.Writer, format Format, dbFlag string, list []results.Summary) error {
 	return Print(w, format, append([]results.Summary{}, list...), list, func(p *Page) {
 		if len(list) == 0 {
-			p.Text("No tournaments yet. Play one with: dicearena run")
+			p.Text("No tournaments yet. Play one with:")
+			p.Block("dicearena run" + dbFlag)
 			return
 		}
 		rows := make([][]string, len(list))

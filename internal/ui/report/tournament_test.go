@@ -62,7 +62,7 @@ func printed(t *testing.T, write func(io.Writer) error) string {
 
 func printedTournament(t *testing.T, format Format, tournament results.Tournament) string {
 	t.Helper()
-	return printed(t, func(w io.Writer) error { return Tournament(w, format, tournament) })
+	return printed(t, func(w io.Writer) error { return Tournament(w, format, "", tournament) })
 }
 
 func golden(t *testing.T, name, got string) {
@@ -124,9 +124,9 @@ func TestLadder(t *testing.T) {
 		{Bots: []string{"b", "k"}, Versions: []string{s.Standings[2].Version, s.Standings[10].Version}, Wins: []int64{1, 0}},
 	}}
 	ladders := []results.LadderSummary{{Rules: "standard"}, {Rules: "pointy,players=3"}}
-	golden(t, "ladder.txt", printed(t, func(w io.Writer) error { return Ladder(w, Table, ladder, ladders...) }))
+	golden(t, "ladder.txt", printed(t, func(w io.Writer) error { return Ladder(w, Table, "", ladder, ladders...) }))
 
-	empty := printed(t, func(w io.Writer) error { return Ladder(w, Table, results.Ladder{Rules: "pointy"}) })
+	empty := printed(t, func(w io.Writer) error { return Ladder(w, Table, "", results.Ladder{Rules: "pointy"}) })
 	if !strings.Contains(empty, "dicearena run --rules pointy") {
 		t.Errorf("an empty ladder does not say what to run:\n%s", empty)
 	}
@@ -165,7 +165,7 @@ func TestJSONAndCSVCarryTheSameStandings(t *testing.T) {
 
 func TestNoTournaments(t *testing.T) {
 	for format, want := range map[Format]string{JSON: "[]\n", CSV: "tournament,title,started,", Table: "No tournaments yet"} {
-		if got := printed(t, func(w io.Writer) error { return Tournaments(w, format, nil) }); !strings.HasPrefix(got, want) {
+		if got := printed(t, func(w io.Writer) error { return Tournaments(w, format, "", nil) }); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %q, want it to start %q", format, got, want)
 		}
 	}
@@ -180,7 +180,7 @@ func BenchmarkLadderOf200(b *testing.B) {
 	for name, tables := range map[string][]results.Table{"ratings": nil, "cross": s.Tables} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if err := Ladder(io.Discard, Table, results.Ladder{Standings: s.Standings, Tables: tables}); err != nil {
+				if err := Ladder(io.Discard, Table, "", results.Ladder{Standings: s.Standings, Tables: tables}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -1,0 +1,60 @@
+package remote
+
+import (
+	"context"
+	"log/slog"
+	"regexp"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/results"
+)
+
+// open creates the tables if need be. It refuses the embedded file.
+func open(ctx context.Context, db *results.DB) (*Queue, error) {
+	q := watching(db)
+	if !q.store.IsPostgres() {
+		return nil, &usage.Error{Message: "workers share their work through PostgreSQL, and " + db.Location() + " is an embedded file\n" +
+			"give --db postgres://USER:PASSWORD@HOST/NAME, or set DICEARENA_DB; dicearena db copy moves results there"}
+	}
+	pool, schema := q.store.QueuePool()
+	migrator, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: quiet(), Schema: schema})
+	if err != nil {
+		return nil, err
+	}
+	err = q.store.MigrateQueue(ctx, func(dryRun bool) (int, error) {
+		done, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{DryRun: dryRun})
+		if err != nil {
+			return 0, err
+		}
+		return len(done.Versions), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	q.jobs, err = q.newClient(river.Config{})
+	return q, err
+}
+
+// quiet is River's log. All that River would report is a database that is
+// away, which the heartbeats notice too.
+func quiet() *slog.Logger { return slog.New(slog.DiscardHandler) }
+
+// riverSchema matches the names that River's client takes as its Schema. It finds
+// a schema of any other name as the only one on the search path.
+var riverSchema = regexp.MustCompile(`^[A-Za-z_]\w{0,45}$`)
+
+// newClient turns River's own upkeep off. Its rescue goes by a job's age, and
+// so cannot tell a slow worker from a dead one; the feeder goes by heartbeats.
+func (q *Queue) newClient(config river.Config) (*river.Client[pgx.Tx], error) {
+	pool, schema := q.store.QueuePool()
+	config.Schema = riverSchema.FindString(schema)
+	config.Logger, config.LeaderElectionDisabled, config.JobTimeout = quiet(), true, -1
+	config.PollOnly, config.FetchCooldown, config.FetchPollInterval = true, time.Millisecond, tick
+	return river.NewClient(riverpgxv5.New(pool), &config)
+}
