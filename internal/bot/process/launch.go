@@ -76,7 +76,7 @@ func (c *child) start(s sandbox.Spec, handshake chan<- string) error {
 	if s.Stderr = w; s.Stdout == nil {
 		s.Stdout = w
 	}
-	s.Path, s.Args, s.Dir, s.Env = program.Path, program.Args, program.Dir, append(s.Env, program.Env...)
+	s.Path, s.Args, s.Dir, s.Env = program.Path, slices.Concat(program.Args, program.Options), program.Dir, append(s.Env, program.Env...)
 	s.Read, s.Memory, s.Mode = slices.Concat(program.Read, limits.AllowRead), limits.Memory, limits.Sandbox
 	if c.family, err = sandbox.Start(s); err != nil {
 		return err

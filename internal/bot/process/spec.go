@@ -26,7 +26,9 @@ const (
 type Program struct {
 	Path string
 	Args []string // from argv[0] on
-	Dir  string
+	// Options are the user's flags for the bot, such as "--risk=0.3". They follow Args.
+	Options []string
+	Dir     string
 	// Env is what the bot needs beyond a minimal environment, and overrides it.
 	Env []string
 	// Read lists the files and folders that the bot must be able to read and
