@@ -8,14 +8,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/dicearena/dicearena/internal/store/live"
 )
 
-// Head returns up to n bytes of a file, and nothing of a pipe or device.
+// Head returns up to n bytes of a file, and nothing of a pipe, a device or an open database.
 func Head(path string, n int64) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	f, err := os.Open(path)
+	f, err := live.Open(path)
 	if err != nil {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/store/live"
 )
 
 // MaxSource is the most that is read into memory of one file of source.
@@ -36,7 +37,7 @@ func (f *File) Open() (io.ReadCloser, error) {
 	if f.Data != nil {
 		return io.NopCloser(bytes.NewReader(f.Data)), nil
 	}
-	return os.Open(f.Path)
+	return live.Open(f.Path)
 }
 
 // Head returns up to n bytes from the start, and none if it cannot be read.

@@ -15,6 +15,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
+	"github.com/dicearena/dicearena/internal/store/live"
 )
 
 // This file says what a folder's snapshot, and so its version, leaves out.
@@ -64,10 +65,12 @@ type databases []string
 func databasesIn(dir string, entries []fs.DirEntry) (found databases) {
 	for _, entry := range entries {
 		name := entry.Name()
-		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size()%512 != 0 {
-			continue // SQLite writes whole pages
+		info, err := entry.Info()
+		if err != nil || !info.Mode().IsRegular() || found.cover(name) {
+			continue
 		}
-		if !found.cover(name) && isArenaDatabase(filepath.Join(dir, name)) {
+		// SQLite writes whole pages.
+		if live.Has(info) || info.Size()%512 == 0 && isArenaDatabase(filepath.Join(dir, name)) {
 			found = append(found, name)
 		}
 	}
@@ -76,7 +79,7 @@ func databasesIn(dir string, entries []fs.DirEntry) (found databases) {
 
 // cover reports whether a file is one of the databases or belongs to one.
 func (d databases) cover(name string) bool {
-	return strings.HasPrefix(name, "dicearena.db") || slices.Contains(d, sideFile.ReplaceAllString(name, ""))
+	return strings.HasPrefix(name, "dicearena.db") || slices.Contains(d, name) || slices.Contains(d, sideFile.ReplaceAllString(name, ""))
 }
 
 // isArenaDatabase tells the arena's database from a bot's own by its schema,
