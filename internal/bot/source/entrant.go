@@ -7,11 +7,13 @@
 package source
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/option"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
@@ -20,10 +22,15 @@ type Entrant struct {
 	Name    string
 	Version string
 	Builtin bool
+	// Arg is the argument as it was typed, or "" if there was none.
+	Arg string
 
 	origin origin
 	shown  string // the bot's path as the user typed it
+	stem   string // the default name less the options, or "" if a name was given
 	snap   *snapshot.Snapshot
+	// borrowed are the real paths of the files that it takes from outside its folder.
+	borrowed []string
 }
 
 // These kinds of bot are in no language.
@@ -34,11 +41,12 @@ const (
 
 // An origin is stored with tournaments, so its JSON names never change.
 type origin struct {
-	lang.Layout        // a built-in's name is its Entry
-	Snapshot    string `json:"snapshot,omitempty"`
+	lang.Layout             // a built-in's name is its Entry
+	Snapshot    string      `json:"snapshot,omitempty"`
+	Options     option.List `json:"options,omitempty"`
 	// Problem says why a broken bot is broken.
 	Problem string `json:"problem,omitempty"`
-	// Warnings tell of what the snapshot lacks.
+	// Warnings tell of what was not taken as it came.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -74,6 +82,39 @@ func (e Entrant) Path() string { return e.shown }
 // Language is the name of the language, such as "go" or "python", of a bot that
 // is given as source, and otherwise "".
 func (e Entrant) Language() string { return e.origin.Kind.Language() }
+
+// Options are those that the bot is started with.
+func (e Entrant) Options() option.List { return e.origin.Options }
+
+// WithOptions gives a user's bot with other options in place of its own, and so
+// with another version and default name. It shares the snapshot, the build and Arg.
+func (e Entrant) WithOptions(options option.List) Entrant {
+	e.origin.Options = options
+	if e.stem != "" {
+		e.Name = nameWithOptions(e.stem, options)
+	}
+	if e.snap != nil {
+		e.Version = versionOf(e.snap.Files, e.origin)
+	}
+	return e
+}
+
+// Problem says why the entrant is no bot at all, or is "".
+func (e Entrant) Problem() string { return e.origin.Problem }
+
+// broken gives an entrant that has no files, and fails in Prepare with this cause.
+func (e Entrant) broken(cause error) Entrant {
+	e.Release()
+	e.snap, e.borrowed = nil, nil
+	e.origin.Layout, e.origin.Snapshot = lang.Layout{Kind: kindBroken, Source: e.origin.Source}, ""
+	e.origin.Problem = fmt.Sprintf("%s: %v", e.shown, cause)
+	e.Version = cmp.Or(e.Version, versionOf(nil, e.origin))
+	return e
+}
+
+func (e *Entrant) warn(format string, args ...any) {
+	e.origin.Warnings = append(e.origin.Warnings, fmt.Sprintf(format, args...))
+}
 
 // Release lets the cache evict the entrant and its build. Only a process that
 // meets ever more bots needs to call it.

@@ -24,3 +24,16 @@ func prepare(t *testing.T, e Entrant) process.Program {
 func TestMain(m *testing.M) { bottest.Main(m) }
 
 type tree = bottest.Tree
+
+func prepareError(t *testing.T, e Entrant) error {
+	t.Helper()
+	_, err := e.Prepare(t.Context(), nil)
+	return err
+}
+
+func namesOf(entrants []Entrant) (names []string) {
+	for _, e := range entrants {
+		names = append(names, e.Name)
+	}
+	return names
+}

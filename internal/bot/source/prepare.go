@@ -10,9 +10,6 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/role"
 )
 
-// BuiltinArg0 is the name under which a built-in's process is listed.
-const BuiltinArg0 = "dicearena-builtin"
-
 // Prepare builds the bot or finds its interpreter. The error is a [*Failure] if
 // the bot is to blame, an [*Unavailable] if this machine is, or the context's.
 //
@@ -36,5 +33,7 @@ func (e Entrant) Prepare(ctx context.Context, notice func(string)) (process.Prog
 	case kindBroken:
 		return process.Program{}, &Failure{Reason: "start", Detail: e.origin.Problem}
 	}
-	return lang.Prepare(ctx, &lang.Bot{Layout: e.origin.Layout, Snapshot: e.snap, Shown: e.shown, Notice: notice})
+	p, err := lang.Prepare(ctx, &lang.Bot{Layout: e.origin.Layout, Snapshot: e.snap, Shown: e.shown, Notice: notice})
+	p.Args = append(p.Args, e.origin.Options.Flags()...)
+	return p, err
 }

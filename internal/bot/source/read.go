@@ -80,14 +80,20 @@ func classifyFile(f *snapshot.File) (lang.Kind, string, error) {
 	return "", "", errors.New("it is not a bot; a bot is a .go, .py or .js file, a program, a script that starts with #!, or a folder with one of those")
 }
 
-func classifyFolder(files []snapshot.File) (lang.Kind, string, error) {
-	var top, compiled, scripts, named []*snapshot.File
+// topFiles gives the files that are in no subfolder.
+func topFiles(files []snapshot.File) (top []*snapshot.File) {
 	for i := range files {
-		f := &files[i]
-		if strings.Contains(f.Name, "/") {
-			continue
+		if !strings.Contains(files[i].Name, "/") {
+			top = append(top, &files[i])
 		}
-		top = append(top, f)
+	}
+	return top
+}
+
+func classifyFolder(files []snapshot.File) (lang.Kind, string, error) {
+	var compiled, scripts, named []*snapshot.File
+	top := topFiles(files)
+	for _, f := range top {
 		switch kind, stem := lang.Of(f), strings.TrimSuffix(f.Name, path.Ext(f.Name)); {
 		case kind.Compiled():
 			compiled = append(compiled, f)

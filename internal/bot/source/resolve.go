@@ -3,15 +3,8 @@ package source
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
-	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/lang"
@@ -33,106 +26,76 @@ func Resolve(arg string) (Entrant, error) {
 	return e.load()
 }
 
-// ResolveAll resolves the entrants of one tournament, whose names must differ.
+// ResolveAll resolves the entrants of one tournament, whose names must differ. One
+// that takes another's files fails in [Entrant.Prepare].
 func ResolveAll(args []string) ([]Entrant, error) {
 	if len(args) > maxBots {
 		return nil, usage.Errorf("%d bots are too many: a tournament takes at most 1,000", len(args))
 	}
 	entrants := make([]Entrant, len(args))
-	byName := map[string]string{}
+	var err error
 	for i, arg := range args {
-		e, err := parse(arg)
-		if err != nil {
+		if entrants[i], err = parse(arg); err != nil {
 			return nil, err
 		}
-		if other, taken := byName[e.Name]; taken {
-			return nil, usage.Errorf("two bots are named %q (%q and %q); rename one with NAME=PATH, as in %q",
-				e.Name, other, arg, e.Name+"2="+e.shown)
-		}
-		entrants[i], byName[e.Name] = e, arg
+	}
+	nameAfterFolders(entrants)
+	if err := refuseClashes(entrants); err != nil {
+		return nil, err
 	}
 	for i, e := range entrants {
 		if e.Builtin {
 			continue
 		}
-		var err error
 		if entrants[i], err = e.load(); err != nil {
 			return nil, err
 		}
 	}
+	warnOfLinks(entrants)
+	disqualifyBorrowers(entrants)
 	return entrants, nil
 }
 
-// parse finds an argument's name and path, and reads no file.
-func parse(arg string) (Entrant, error) {
-	name, target, named := strings.Cut(arg, "=")
-	if !named || disk.Exists(arg) {
-		name, target, named = "", arg, false
-	}
-	name = norm.NFC.String(strings.TrimSpace(name))
-	if target == "" {
-		return Entrant{}, usage.Errorf("%q names no bot; give a built-in's name, a path, or NAME=PATH", arg)
-	}
-	if version, ok := builtin.Version(target); ok {
-		e := newBuiltin(target, target, version)
-		if !named || name == target {
-			return e, nil
+// nameAfterFolders gives files of one name, as in class/*/player.py, the default
+// names of the folders that were typed before them.
+func nameAfterFolders(entrants []Entrant) {
+	folders := map[string]map[string]bool{}
+	for _, e := range entrants {
+		if folders[e.Name] == nil {
+			folders[e.Name] = map[string]bool{}
 		}
-		e.Name = name
-		return e, CheckName(name, target)
+		folders[e.Name][filepath.Dir(e.shown)] = true
 	}
+	for i, e := range entrants {
+		if in := folders[e.Name]; e.stem == "" || len(in) == 1 || in["."] || disk.IsDir(e.origin.Source) {
+			continue
+		}
+		if name := DefaultName(filepath.Dir(e.origin.Source), true); nameProblem(name) == "" {
+			e.stem = name
+			entrants[i] = e.WithOptions(e.origin.Options)
+		}
+	}
+}
 
-	source, err := filepath.Abs(expandHome(target))
-	if err != nil {
-		return Entrant{}, err
+func refuseClashes(entrants []Entrant) error {
+	taken, argOf := nameSet{}, map[string]string{}
+	for _, e := range entrants {
+		switch other := taken.like(e.Name); other {
+		case "":
+			taken.add(e.Name)
+			argOf[e.Name] = e.Arg
+		case e.Name:
+			return usage.Errorf("two bots are named %q (%q and %q); rename one with NAME=PATH, as in %q",
+				e.Name, argOf[other], e.Arg, withoutReserved(e.Name)+"2="+e.shown)
+		default:
+			return usage.Errorf("the names %+q and %+q differ, but look alike; rename one with NAME=PATH, as in %q", other, e.Name, "other="+e.shown)
+		}
 	}
-	if _, err := os.Lstat(source); err != nil {
-		return Entrant{}, notFound(target, err)
-	}
-	if !named {
-		name = DefaultName(source, disk.IsDir(source))
-	}
-	return Entrant{Name: name, shown: target, origin: origin{Layout: lang.Layout{Source: source}}}, CheckName(name, target)
+	return nil
 }
 
 func newBuiltin(name, policy, version string) Entrant {
 	return Entrant{Name: name, Version: version, Builtin: true, shown: policy, origin: origin{Layout: lang.Layout{Kind: kindBuiltin, Entry: policy}}}
-}
-
-// expandHome does what most shells leave undone in NAME=~/bot.
-func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") && !disk.Exists(path) {
-		return filepath.Join(home, path[2:])
-	}
-	return path
-}
-
-func notFound(target string, err error) error {
-	if !errors.Is(err, fs.ErrNotExist) {
-		return usage.Errorf("cannot read the bot %q: %v", target, disk.Cause(err))
-	}
-	for _, ext := range []string{".go", ".py", ".js"} {
-		if disk.Exists(target + ext) {
-			return usage.Errorf("the bot %q does not exist; did you mean %q?", target, target+ext)
-		}
-	}
-	if strings.ContainsAny(target, `/\.`) {
-		return usage.Errorf("the bot %q does not exist: no such file or folder", target)
-	}
-	nearest, distance := "", 3
-	for _, name := range builtin.Names() {
-		d := levenshtein.ComputeDistance(strings.ToLower(target), name)
-		if len(target) >= 3 && strings.HasPrefix(name, target) {
-			d = 0
-		}
-		if d < distance {
-			nearest, distance = name, d
-		}
-	}
-	if nearest != "" {
-		return usage.Errorf("unknown bot %q: it is no built-in, file or folder; did you mean %q?", target, nearest)
-	}
-	return usage.Errorf("unknown bot %q: it is no file or folder, and the built-ins are %s", target, strings.Join(builtin.Names(), ", "))
 }
 
 // load reads the bot at the entrant's source path into the cache.
@@ -146,11 +109,11 @@ func (e Entrant) load() (Entrant, error) {
 		return Entrant{}, usage.Errorf("the bot %q is too large: %v", e.shown, err)
 	}
 	if err != nil {
-		e.origin = origin{Layout: lang.Layout{Kind: kindBroken, Source: e.origin.Source}, Problem: fmt.Sprintf("%s: %v", e.shown, err)}
-		e.Version = versionOf(nil, e.origin)
-		return e, nil
+		e.Version = ""
+		return e.broken(err), nil
 	}
-	e.origin, e.Version = o, versionOf(files, o)
+	e.origin.Layout, e.origin.Warnings = o.Layout, o.Warnings
+	e.Version, e.borrowed = versionOf(files, e.origin), borrowedFiles(files, e.origin.Source)
 	return e.stored(c, files)
 }
 

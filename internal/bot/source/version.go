@@ -5,12 +5,21 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// versionOf hashes a bot's source and data. Ratings are kept under it, so it
-// must never change: a test pins it.
+// versionOf hashes a bot's source, data and options. Ratings are kept under it,
+// so it must never change: a test pins it.
 func versionOf(files []snapshot.File, o origin) string {
+	version := versionOfFiles(files, o.Layout)
+	if len(o.Options) == 0 {
+		return version
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s options %s", version, o.Options.Sorted())))
+}
+
+func versionOfFiles(files []snapshot.File, o lang.Layout) string {
 	if o.Lone && len(files) == 1 {
 		return files[0].Sum
 	}
