@@ -17,12 +17,16 @@ import (
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/dicearena/dicearena/internal/store/live"
 )
 
 // sqliteEngine is the engine of an SQLite file.
 type sqliteEngine struct {
 	*Store
 	path string // absolute
+	// unlist takes the file off the list of open databases.
+	unlist func()
 	// migratedCopy is the path of the copy that is read in place of a read-only
 	// file with old tables.
 	migratedCopy atomic.Pointer[string]
@@ -36,7 +40,7 @@ func connectSQLite(target string) (*Store, error) {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	e := &sqliteEngine{path: path}
+	e := &sqliteEngine{path: path, unlist: live.Add(path)}
 	e.Store = &Store{
 		engine: e, pool: sql.OpenDB(e), location: target, argument: target, dialect: goose.DialectSQLite3,
 		batch: 1, writers: make(chan struct{}, 1), retryTime: playRetryTime,
@@ -74,6 +78,7 @@ func (e *sqliteEngine) Connect(context.Context) (driver.Conn, error) {
 
 func (e *sqliteEngine) close() error {
 	err := e.pool.Close()
+	e.unlist()
 	if copied := e.migratedCopy.Load(); copied != nil {
 		err = errors.Join(err, os.RemoveAll(filepath.Dir(*copied)))
 	}

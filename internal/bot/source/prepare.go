@@ -34,6 +34,6 @@ func (e Entrant) Prepare(ctx context.Context, notice func(string)) (process.Prog
 		return process.Program{}, &Failure{Reason: "start", Detail: e.origin.Problem}
 	}
 	p, err := lang.Prepare(ctx, &lang.Bot{Layout: e.origin.Layout, Snapshot: e.snap, Shown: e.shown, Notice: notice})
-	p.Args = append(p.Args, e.origin.Options.Flags()...)
+	p.Options = e.origin.Options.Flags()
 	return p, err
 }
