@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"time"
 )
 
@@ -20,7 +19,6 @@ var (
 	Refit     = (*Tx).refit
 )
 
-func (s *Store) Pool() *sql.DB                { return s.pool }
 func (s *Store) SetRetryTime(d time.Duration) { s.retryTime = d }
 
 func (s *Store) TableNames(ctx context.Context) ([]string, error) { return s.engine.tableNames(ctx) }

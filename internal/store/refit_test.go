@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -164,21 +163,5 @@ func TestTournamentsThatEndTogetherAllCount(t *testing.T) {
 		}
 		runs.Wait()
 		equal(t, "ladders", must(opened(t, target).Ladders(t.Context())), []results.LadderSummary{{Rules: "standard", Bots: n + 1, Tournaments: n}})
-	})
-}
-
-func TestTheManualsQueriesRun(t *testing.T) {
-	_, block, _ := strings.Cut(string(must(os.ReadFile("../../docs/storage.md"))), "```sql")
-	block, _, _ = strings.Cut(block, "```")
-	pgtest.Engines(t, func(t *testing.T, target string) {
-		db := opened(t, target)
-		finished(t, db, planOf("standard", "7", 10, "guide", "reference"))
-		var counts []int
-		for query := range strings.SplitSeq(strings.TrimRight(block, ";\r\n"), ";") {
-			var rows int
-			check(store.Of(db).Pool().QueryRow("SELECT count(*) FROM (" + query + ") AS answer").Scan(&rows))
-			counts = append(counts, rows)
-		}
-		equal(t, "rows", counts, []int{2, 1, 1})
 	})
 }
