@@ -13,8 +13,9 @@ import (
 //go:embed go.mod go.sum LICENSE
 //go:embed sdk/*.go sdk/sdktest/*.go referee/*.go bots/*.go
 //go:embed internal/game/*/*.go internal/wire/*.go internal/sdkview/*.go
+//go:embed python/dicearena/*.py python/dicearena/py.typed
 var source embed.FS
 
-// Source returns the part of this module that bots are built against, laid out
-// as in the repository.
+// Source returns the part of this module that bots are built against, and the
+// Python package, laid out as in the repository.
 func Source() fs.FS { return source }

@@ -62,6 +62,7 @@ func newRoot() *cobra.Command {
 		runCommand(),
 		resumeCommand(),
 		workerCommand(),
+		gymCommand(),
 		newCommand(),
 		adviseCommand(),
 		checkCommand(),

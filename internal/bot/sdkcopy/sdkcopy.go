@@ -1,5 +1,5 @@
 // Package sdkcopy turns the source that the program carries into a small Go
-// module of its own, and points other modules at it.
+// module of its own, and points other modules at it. It also gives the Python package.
 //
 // The copy requires only what the SDK imports, so a bot's author never
 // downloads the arena's database drivers.
@@ -29,28 +29,38 @@ const Module = "github.com/dicearena/dicearena"
 func Files() map[string][]byte { return files() }
 
 var files = sync.OnceValue(func() map[string][]byte {
-	all := map[string][]byte{}
-	must(fs.WalkDir(dicearena.Source(), ".", func(name string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || strings.HasSuffix(name, "_test.go") {
-			return err
-		}
-		all[name], err = fs.ReadFile(dicearena.Source(), name)
-		return err
-	}))
+	all := read(dicearena.Source())
+	maps.DeleteFunc(all, func(name string, _ []byte) bool {
+		return strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, pythonDir+"/")
+	})
 	all["go.mod"], all["go.sum"] = trimmedGoMod(), trimmedGoSum()
 	return all
 })
 
+func read(source fs.FS) map[string][]byte {
+	all := map[string][]byte{}
+	must(fs.WalkDir(source, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		all[name], err = fs.ReadFile(source, name)
+		return err
+	}))
+	return all
+}
+
 // Hash identifies the copy's content.
 func Hash() string { return hash() }
 
-var hash = sync.OnceValue(func() string {
+var hash = sync.OnceValue(func() string { return hashOf(Files()) })
+
+func hashOf(files map[string][]byte) string {
 	h := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(Files())) {
-		fmt.Fprintf(h, "%q %d\n%s", name, len(Files()[name]), Files()[name])
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		fmt.Fprintf(h, "%q %d\n%s", name, len(files[name]), files[name])
 	}
 	return hex.EncodeToString(h.Sum(nil))
-})
+}
 
 // Has reports whether the copy holds the package with this import path.
 func Has(importPath string) bool {
@@ -67,8 +77,10 @@ func Has(importPath string) bool {
 }
 
 // Write puts the copy in a folder.
-func Write(dir string) error {
-	for name, data := range Files() {
+func Write(dir string) error { return write(dir, Files()) }
+
+func write(dir string, files map[string][]byte) error {
+	for name, data := range files {
 		target := filepath.Join(dir, filepath.FromSlash(name))
 		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 			return err

@@ -1,0 +1,219 @@
+package gym
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/wire"
+)
+
+// protocol is the version of the messages. It is also in python/dicearena/_program.py.
+const protocol = 1
+
+const maxMatches = 1 << 20
+
+// settings are the first request.
+type settings struct {
+	Matches   int      `json:"matches"`
+	Rival     string   `json:"rival"`
+	Rules     string   `json:"rules"`
+	Reward    string   `json:"reward"`
+	MoveTime  float64  `json:"move_time"`
+	StartTime float64  `json:"start_time"`
+	Memory    float64  `json:"memory"`
+	Sandbox   string   `json:"sandbox"`
+	AllowRead []string `json:"allow_read"`
+}
+
+// Serve plays for a learner until its input ends, which also stops a step that is under way.
+//
+// It begins with the line "dicearena-gym PROTOCOL RELEASE", which keeps that
+// form in every release. Then it answers each [message]:
+//
+//   - The first has the [settings] as its note. The reply's note describes the game.
+//   - One with the note {"seed":TEXT} starts every match afresh.
+//   - One with no note is a step. Its data is a hold for each match.
+//
+// The data of the reply to the last two is each match's packed view, then its
+// reward as a little-endian int16, then a byte that is 1 if it has ended. The note,
+// if any, lists the rival's faults. A failure is told in the note of a last reply.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, release string, notice func(string)) error {
+	if _, err := fmt.Fprintln(out, "dicearena-gym", protocol, release); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	requests := make(chan message)
+	// A read cannot be cancelled, so this goroutine may last until the input ends.
+	go func() {
+		defer stop()
+		for reader := bufio.NewReaderSize(in, 64<<10); ; {
+			request, err := readMessage(reader)
+			if err != nil {
+				return
+			}
+			select {
+			case requests <- request:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	s := &session{out: out, requests: requests}
+	if err := s.run(ctx, notice); ctx.Err() == nil {
+		return s.reply(map[string]any{"error": text.CleanLines(err.Error()), "usage": errors.As(err, new(*usage.Error))}, nil)
+	}
+	return nil
+}
+
+// A session is the exchange with one learner.
+type session struct {
+	requests <-chan message
+	out      io.Writer
+	buffer   []byte
+}
+
+// run returns only with an error, which is the context's when the input has ended.
+func (s *session) run(ctx context.Context, notice func(string)) error {
+	var asked settings
+	if _, err := s.next(ctx, &asked); err != nil {
+		return err
+	}
+	g, limits, err := asked.parse()
+	if err != nil {
+		return err
+	}
+	rules := g.referee.Rules
+	h, err := host.New(limits, notice, nil)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	if rules.Players() > 1 {
+		bot, err := h.Open(ctx, cmp.Or(asked.Rival, builtin.Anchor), rules)
+		if err == nil {
+			err = bot.Start(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		// No number of matches is planned, so only strikes in a row stop the rival.
+		rival := bot.Borrow(host.Allow(math.MaxInt64))
+		defer rival.Return()
+		g.rival = rival
+	}
+	topScore := rules.Wins() + rules.Rounds()*int(slices.Max(rules.Ranking().Points[:]))
+	err = s.reply(map[string]any{"tables": process.TablesOf(rules), "view_size": wire.ViewSize(rules.Players()), "top_score": topScore}, nil)
+	for err == nil {
+		err = s.answer(ctx, g)
+	}
+	return err
+}
+
+// parse checks the settings, and gives a gym that lacks its rival.
+func (s settings) parse() (*gym, process.Limits, error) {
+	seconds := func(n float64) time.Duration { return time.Duration(min(n, 1e9) * float64(time.Second)) }
+	limits := process.Limits{
+		Workers: 1, MoveTime: seconds(s.MoveTime), StartTime: seconds(s.StartTime), Memory: int64(min(s.Memory, 1<<62)), AllowRead: s.AllowRead,
+	}
+	rules, err := hand.ParseRules(cmp.Or(s.Rules, hand.Rules{}.String()))
+	if err == nil {
+		limits.Sandbox, err = sandbox.ParseMode(cmp.Or(s.Sandbox, "auto"))
+	}
+	switch {
+	case err != nil:
+		return nil, limits, usage.Errorf("%v", err)
+	case s.Matches < 1 || s.Matches > maxMatches:
+		return nil, limits, usage.Errorf("num_envs must be 1 to %s, not %d", text.Count(maxMatches), s.Matches)
+	case !slices.Contains([]string{"", "match", "round"}, s.Reward):
+		return nil, limits, usage.Errorf(`reward must be "match" or "round", not %q`, s.Reward)
+	case s.Memory != 0 && s.Memory < 1<<20:
+		return nil, limits, usage.Errorf("memory is in bytes, and must be at least 1 MiB, not %v", s.Memory)
+	}
+	return &gym{referee: match.NewReferee(rules), perRound: s.Reward == "round", episodes: make([]episode, s.Matches)}, limits, nil
+}
+
+// answer serves one reset or step.
+func (s *session) answer(ctx context.Context, g *gym) error {
+	var reset struct{ Seed *string }
+	holds, err := s.next(ctx, &reset)
+	switch {
+	case err != nil:
+	case reset.Seed != nil:
+		err = g.reset(ctx, *reset.Seed)
+	case g.dice == nil || len(holds) != len(g.episodes):
+		err = fmt.Errorf("a step follows a reset, and has a hold for each of the %d matches", len(g.episodes))
+	default:
+		err = g.step(ctx, holds)
+	}
+	if err != nil {
+		return err
+	}
+	var note map[string]any
+	if len(g.faults) > 0 {
+		note = map[string]any{"faults": g.faults}
+	}
+	return s.reply(note, g.report)
+}
+
+// report appends a reply's data, which pays the rewards.
+func (g *gym) report(data []byte) []byte {
+	count, size, start := len(g.episodes), wire.ViewSize(g.referee.Rules.Players()), len(data)
+	data = slices.Grow(data, count*(size+3))[:start+count*(size+3)]
+	views, rewards, ends := data[start:], data[start+count*size:], data[start+count*(size+2):]
+	for i := range g.episodes {
+		e := &g.episodes[i]
+		wire.Pack(views[i*size:][:size], &e.shown)
+		var paid int16
+		// What a match has earned before the learner's first decision waits for its first step.
+		if e.stepped {
+			paid, e.reward = e.reward, 0
+		}
+		binary.LittleEndian.PutUint16(rewards[2*i:], uint16(paid))
+		if ends[i] = 0; e.ended() {
+			ends[i] = 1
+		}
+	}
+	return data
+}
+
+// next waits for a request, decodes its note if it has one, and gives its data.
+func (s *session) next(ctx context.Context, note any) ([]byte, error) {
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case request := <-s.requests:
+		if len(request.note) == 0 {
+			return request.data, nil
+		}
+		err := json.Unmarshal(request.note, note)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = usage.Errorf("%s cannot be of the type %s", wrong.Field, wrong.Value)
+		}
+		return request.data, err
+	}
+}
+
+func (s *session) reply(note map[string]any, appendData func([]byte) []byte) (err error) {
+	if s.buffer, err = appendMessage(s.buffer[:0], note, appendData); err == nil {
+		_, err = s.out.Write(s.buffer)
+	}
+	return err
+}

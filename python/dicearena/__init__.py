@@ -1,0 +1,46 @@
+"""Dice Poker bots for Dice Arena, and a Gymnasium environment to train them in.
+
+A bot is a function given to `serve`, or with numpy to `serve_batch`. Importing this package
+registers the environment ``dicearena/DicePoker-v0``, and loads neither numpy nor Gymnasium.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from ._register import register_environment
+from ._serve import serve
+from ._view import HANDS, Rival, View
+
+if TYPE_CHECKING:
+    from ._env import DicePokerEnv as DicePokerEnv
+    from ._env import DicePokerVectorEnv as DicePokerVectorEnv
+    from ._program import ProgramError as ProgramError
+    from ._program import find_program as find_program
+    from ._serve_batch import serve_batch as serve_batch
+    from ._views import Seats as Seats
+    from ._views import Views as Views
+    from ._views import actions_of as actions_of
+    from ._views import holds_of as holds_of
+else:
+    # These are imported on first use, since they need numpy or would slow a bot's start.
+    _MODULES = {
+        "DicePokerEnv": "._env",
+        "DicePokerVectorEnv": "._env",
+        "ProgramError": "._program",
+        "find_program": "._program",
+        "serve_batch": "._serve_batch",
+        "Seats": "._views",
+        "Views": "._views",
+        "actions_of": "._views",
+        "holds_of": "._views",
+    }
+
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(_MODULES[name], __name__), name)
+
+
+__all__ = ["HANDS", "Rival", "View", "serve"]
+
+register_environment()

@@ -1,0 +1,90 @@
+"""Carries views and answers over standard input and output: packed for the arena, or else as lines."""
+
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
+
+from ._faults import describe
+from ._packed import END, HEADER, Tables
+from ._view import View
+
+Answerer = Callable[[bytes, int], Iterator[bytes]]
+"""Given packed views and the size of each, it yields their answers, a piece whenever one is due to be sent."""
+
+FLUSH_SECONDS = 0.005
+"""How long answers may wait within a batch. The arena takes a longer silence for a slow decision."""
+
+_BY_HAND = """This is a Dice Arena bot, which the arena starts: dicearena compare {script}
+To try it by hand, type or paste a view, such as
+{{"dice":[1,3,3,5,6],"hand":"one-pair","rolls_left":2}}"""
+
+
+def play(packed: Callable[[Tables], Answerer], one: Callable[[View], int]) -> None:
+    """Answer until the input ends. `one` gives the hold of a single view."""
+    # The variable is removed so that a bot which this one starts answers it in lines.
+    if os.environ.pop("DICEARENA_PACKED", None) == "1":
+        _play_packed(packed, *_take_streams())
+    else:
+        _play_lines(one)
+
+
+def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the arena's pipes from the bot's code, C libraries and child processes included."""
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout.flush()  # so what was printed earlier goes to standard error too
+    sys.stdout = sys.stderr
+    return questions, answers
+
+
+def _play_packed(packed: Callable[[Tables], Answerer], questions: BinaryIO, answers: BinaryIO) -> None:
+    answers.write(b'{"packed":1}\n')
+    answers.flush()
+    # The views that the arena has already sent as lines will come again, packed.
+    opening = next((line for line in questions if line.startswith(b'{"packed":')), None)
+    if opening is None:
+        return
+    answer = packed(Tables(json.loads(opening)))
+    while header := questions.read(HEADER.size):
+        count, size = HEADER.unpack(header)
+        for piece in answer(questions.read(count * size), size):
+            answers.write(piece)
+            if count > 1:
+                answers.flush()
+        answers.write(bytes([END]))
+        answers.flush()
+
+
+def _play_lines(one: Callable[[View], int]) -> None:
+    questions, answers = sys.stdin, sys.stdout
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+        if questions.isatty():
+            print(_BY_HAND.format(script=sys.argv[0]))
+        else:
+            # A debugger reads its commands from the terminal, if there is one, and not from among the views.
+            with contextlib.suppress(OSError):
+                sys.stdin = stack.enter_context(open("CONIN$" if os.name == "nt" else "/dev/tty"))
+                stack.callback(setattr, sys, "stdin", questions)
+        for line in questions:
+            if line := line.lstrip("\ufeff").strip():
+                print(json.dumps(_answer_line(one, line)), file=answers, flush=True)
+
+
+def _answer_line(one: Callable[[View], int], line: str) -> list[int] | dict[str, str]:
+    try:
+        view = View.from_line(line)
+        dice = view.dice.copy()
+        hold = one(view)
+    except MemoryError:
+        raise
+    except Exception as error:
+        text = describe(error)
+        print(text)
+        return {"error": text.partition("\n")[0]}
+    return [face for i, face in enumerate(dice) if hold >> i & 1]
