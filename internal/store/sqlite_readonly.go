@@ -43,7 +43,7 @@ func (e *sqliteEngine) migrateCopy(ctx context.Context, migrate func() error) er
 
 func (s *Store) checkWritable() error {
 	if s.readOnly {
-		return userError{message: s.location + " is read-only: writing needs permission to write both the file and its folder"}
+		return userError{message: s.location + " is read-only; make the file and its folder writable, or copy it with dicearena db copy"}
 	}
 	return nil
 }

@@ -26,6 +26,7 @@ func NewProxy(t testing.TB, target string) *Proxy {
 	if err != nil {
 		t.Fatal(err)
 	}
+	network, address := pgconn.NetworkAddress(config.Host, config.Port)
 	listener := listen(t)
 	host, port, _ := net.SplitHostPort(listener.Addr().String())
 	p := &Proxy{URL: With(With(target, "host", host), "port", port)}
@@ -36,7 +37,7 @@ func NewProxy(t testing.TB, target string) *Proxy {
 	group.Go(func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
 			closeAfterTest(client)
-			if server, err := net.Dial(pgconn.NetworkAddress(config.Host, config.Port)); err == nil {
+			if server, err := net.Dial(network, address); err == nil {
 				closeAfterTest(server)
 				group.Go(func() { p.pass(client, server) })
 				group.Go(func() { p.pass(server, client) })
