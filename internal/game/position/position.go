@@ -1,5 +1,5 @@
-// Package position lists the positions in which a bot can be asked, for trying
-// one on all of them.
+// Package position lists and numbers the positions in which a bot can be asked,
+// for trying one on all of them and for keeping its answers.
 package position
 
 import (
@@ -59,7 +59,7 @@ func EveryPairing(rules hand.Rules) iter.Seq[view.View] {
 
 // inMatch puts a hand in a match whose round, scores and rivals are random.
 func inMatch(rules hand.Rules, at moment, own uint8, random *rand.Rand) view.View {
-	v := view.View{Seed: random.Uint64() >> 11, Seat: at.seat, RollsLeft: at.rollsLeft, Round: 1 + uint16(random.IntN(2))}
+	v := view.View{Seed: NewSeed(random), Seat: at.seat, RollsLeft: at.rollsLeft, Round: 1 + uint16(random.IntN(2))}
 	if rules.Rounds() > 0 {
 		v.Round = 1 + uint16(random.IntN(rules.Rounds()))
 	}

@@ -1,0 +1,248 @@
+package answers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/game/view"
+)
+
+// An Asker answers batches from a table, and asks one process for the rest. It
+// is for one goroutine.
+type Asker struct {
+	table  *Table
+	copy   *host.Copy
+	random *rand.Rand
+
+	sent    process.Batch // to the process
+	sentFor []int         // for each view of sent, that of the batch in hand
+	seen    map[position.Number]bool
+
+	aheadTime time.Duration // spent on positions that had not come up
+}
+
+// Through gives an asker for a copy of the table's bot. The copy is left alone
+// until there is something to ask it.
+func (t *Table) Through(c *host.Copy) *Asker {
+	return &Asker{table: t, copy: c, random: newRandom(0), seen: map[position.Number]bool{}}
+}
+
+// newRandom gives the same draws every time, so that a bot always gets the same questions.
+func newRandom(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(1, stream)) }
+
+// Holds lets the engine play whole turns from the table. It must still ask
+// about a view that is in the sample, or whose hold is unknown.
+func (a *Asker) Holds() *position.Holds { return a.table.holds }
+
+// Ask fills in a batch as the bot's process would. The error is a *Dependent,
+// or one of [host.Copy.Ask].
+func (a *Asker) Ask(ctx context.Context, batch *process.Batch) error {
+	t := a.table
+	if err := cmp.Or(ctx.Err(), t.refusal()); err != nil {
+		return err
+	}
+	batch.Holds = slices.Grow(batch.Holds[:0], batch.Len())[:batch.Len()]
+	batch.Faults, batch.Strikes = batch.Faults[:0], batch.Strikes[:0]
+	var open []int
+	var sampled []view.View
+	for i := range batch.Holds {
+		v := batch.View(i)
+		if batch.Holds[i] = t.holds.Hold(t.holds.Of(&v)); batch.Holds[i] == position.Unknown {
+			open = append(open, i)
+		} else if t.holds.InSample(v.Seed) {
+			sampled = append(sampled, v)
+		}
+	}
+	if len(open) > 0 {
+		err := a.settle(ctx, batch, open)
+		byView := func(a, b process.Fault) int { return a.View - b.View }
+		slices.SortFunc(batch.Faults, byView)
+		slices.SortStableFunc(batch.Strikes, byView)
+		if err != nil {
+			return err
+		}
+	}
+	return a.checkSample(ctx, sampled)
+}
+
+// settle answers the views of a batch for which the table had no hold.
+//
+// The first pass asks each position once, and the second asks again where that
+// failed. What is left then are faults whose words differ from view to view.
+func (a *Asker) settle(ctx context.Context, batch *process.Batch, open []int) error {
+	for pass := 1; len(open) > 0; pass++ {
+		a.sent.Reset(a.table.holds.Rules)
+		a.sentFor = a.sentFor[:0]
+		clear(a.seen)
+		waiting := open[:0]
+		for _, i := range open {
+			v := batch.View(i)
+			n := a.table.holds.Of(&v)
+			switch known, ok := a.table.settled(n); {
+			case ok:
+				if err := a.give(batch, i, known); err != nil {
+					return err
+				}
+			case a.seen[n] && pass < 3:
+				waiting = append(waiting, i)
+			default:
+				a.seen[n], a.sentFor = true, append(a.sentFor, i)
+				a.sent.Add(&v)
+			}
+		}
+		if open = waiting; len(a.sentFor) == 0 {
+			return nil
+		}
+		if err := a.askOpen(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return a.fillAhead(ctx)
+}
+
+// settled gives a position's answer, if there is no need to ask the bot.
+func (t *Table) settled(n position.Number) (answer, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	a, ok := t.recall(n)
+	return a, ok && (a.hold != process.Failed || a.Repeated)
+}
+
+// give answers a view from the table.
+func (a *Asker) give(batch *process.Batch, i int, known answer) error {
+	if batch.Holds[i] = known.hold; known.hold != process.Failed {
+		return nil
+	}
+	known.View = i
+	if batch.Faults = append(batch.Faults, known.Fault); !known.Struck {
+		return nil
+	}
+	return a.strike(batch, known.Fault, a.copy.Struck)
+}
+
+// strike adds one to the batch in hand. Strikes are in a row by that batch's
+// views, and not by those that the process happens to get.
+func (a *Asker) strike(batch *process.Batch, f process.Fault, struck func(*process.Batch, process.Fault) error) error {
+	batch.Strikes = append(batch.Strikes, f)
+	if struck == nil {
+		return nil
+	}
+	a.copy.InARow = 1
+	for _, earlier := range slices.Backward(batch.Strikes) {
+		if earlier.View == f.View-a.copy.InARow {
+			a.copy.InARow++
+		}
+	}
+	return struck(batch, f)
+}
+
+// askOpen puts the views of a.sent to the bot, and passes its answers on to the batch in hand.
+func (a *Asker) askOpen(ctx context.Context, batch *process.Batch) error {
+	struck := a.copy.Struck
+	err := a.exchange(ctx, func(_ *process.Batch, f process.Fault) error {
+		f.View = a.sentFor[f.View]
+		return a.strike(batch, f, struck)
+	})
+	for _, f := range a.sent.Faults {
+		f.View = a.sentFor[f.View]
+		batch.Faults = append(batch.Faults, f)
+	}
+	if err != nil {
+		return err
+	}
+	for i, hold := range a.sent.Holds {
+		batch.Holds[a.sentFor[i]] = hold
+	}
+	for _, strike := range a.sent.Strikes {
+		if a.sent.Holds[strike.View] != process.Failed {
+			return a.table.refuse(unrepeated(&a.sent, strike))
+		}
+	}
+	return a.learn(ctx)
+}
+
+// learn takes the answers of a.sent into the table, or gives a Dependent.
+func (a *Asker) learn(ctx context.Context) error {
+	d := a.table.learn(&a.sent)
+	if d == nil {
+		return nil
+	}
+	dependent, err := a.explain(ctx, d)
+	if refusal := a.table.refuse(dependent); err == nil {
+		return refusal
+	}
+	return err
+}
+
+// refuse closes the table, and gives the first reason for that.
+func (t *Table) refuse(d *Dependent) error {
+	t.dependent.CompareAndSwap(nil, d)
+	return t.refusal()
+}
+
+// exchange puts a.sent to the bot, whose strikes are told to a function in place of the copy's own.
+func (a *Asker) exchange(ctx context.Context, struck func(*process.Batch, process.Fault) error) error {
+	t := a.table
+	if t.builtin != nil {
+		t.builtin.answer(&a.sent)
+		return nil
+	}
+	own, warm, began := a.copy.Struck, a.copy.Running(), time.Now()
+	a.copy.Struck = struck
+	err := a.copy.Ask(ctx, &a.sent)
+	a.copy.Struck = own
+	if t.asked.Add(int64(a.sent.Len())); err == nil && warm && len(a.sent.Strikes) == 0 {
+		t.mu.Lock()
+		t.spent, t.timed = t.spent+time.Since(began), t.timed+int64(a.sent.Len())
+		t.mu.Unlock()
+	}
+	return err
+}
+
+var errStruck = errors.New("the bot had a strike")
+
+// askAside puts views to the bot that no match waits for, so that failures count
+// for nothing. It stops at the first strike, and gives it; a.sent then has no answers.
+func (a *Asker) askAside(ctx context.Context, views ...view.View) (strike *process.Fault, err error) {
+	a.pack(views)
+	err = a.exchange(ctx, func(_ *process.Batch, f process.Fault) error {
+		strike = &f
+		return errStruck
+	})
+	if errors.Is(err, errStruck) {
+		err = nil
+	}
+	return strike, err
+}
+
+func (a *Asker) pack(views []view.View) {
+	a.sent.Reset(a.table.holds.Rules)
+	for i := range views {
+		a.sent.Add(&views[i])
+	}
+}
+
+// answersOf gives an answered batch's answers, by view.
+func answersOf(batch *process.Batch) iter.Seq2[int, answer] {
+	return func(yield func(int, answer) bool) {
+		faults := batch.Faults
+		for i, hold := range batch.Holds {
+			a := answer{hold: hold}
+			if hold == process.Failed {
+				a.Fault, faults = faults[0], faults[1:]
+				a.Struck = slices.ContainsFunc(batch.Strikes, func(f process.Fault) bool { return f.View == i })
+			}
+			if !yield(i, a) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package answers
+
+import (
+	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/game/view"
+	"github.com/dicearena/dicearena/internal/sdkview"
+)
+
+// A builtin is a built-in bot, as a function in this process.
+type builtin func(*view.View) uint8
+
+// openBuiltin gives a built-in's table, or a Dependent. What each reads is known,
+// so it is neither probed nor sampled.
+func openBuiltin(bot *host.Bot) (*Table, error) {
+	rules, kind := bot.Spec.Rules, position.Usual
+	switch {
+	case bot.Policy() == "random":
+		return nil, &Dependent{Why: "its answers vary with the seed, from which it tosses its coins"}
+	case bot.Policy() == "optimal" && rules.Aim() == hand.WinMatch:
+		if kind = position.WithLead; !kind.Suits(rules) {
+			return nil, &Dependent{Why: "its answers vary with the round and the score, which make too many positions in so long a match"}
+		}
+	}
+	play, _ := bots.Named(bot.Policy())
+	t := newTable(bot, kind)
+	t.builtin = func(v *view.View) uint8 {
+		hold := play(sdkview.Expand(rules, v))
+		return hand.Mask((*[5]bool)(&hold))
+	}
+	return t, nil
+}
+
+func (b builtin) answer(batch *process.Batch) {
+	batch.Holds = batch.Holds[:0]
+	for i := range batch.Len() {
+		v := batch.View(i)
+		batch.Holds = append(batch.Holds, b(&v))
+	}
+}

@@ -1,0 +1,165 @@
+package answers
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/gob"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
+)
+
+// format changes with the numbering of positions, with saved, and with anything
+// that a bot is shown in a view.
+const format = "1"
+
+const fileName = "answers.gz"
+
+// saved is a table in the cache. The cache is the user's alone, and a confined
+// bot can read only its own entries there.
+type saved struct {
+	// Why is set for a bot that depends on more than the position, and then nothing else is.
+	Why    string
+	Probes int
+	Holds  []byte // by position
+	Faults map[position.Number]*fault
+}
+
+// entryName stands for all that an answer may depend on, other than the view.
+func (t *Table) entryName() string {
+	program, limits := t.bot.Spec.Program, t.bot.Spec.Limits
+	limits.Workers = 0
+	parts := []string{format, t.bot.Version, t.holds.Rules.String(), fmt.Sprint(t.holds.Kind), fmt.Sprintf("%#v %#v", program, limits)}
+	stamp := func(path string) {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			parts = append(parts, fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()))
+		}
+	}
+	// An interpreter is upgraded in place, and so are the files that a bot is allowed to read.
+	for _, path := range slices.Concat([]string{program.Path}, program.Read) {
+		stamp(path)
+	}
+	const mostFiles = 2000
+	for _, root := range limits.AllowRead {
+		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error { // what cannot be read is no input
+			if stamp(path); len(parts) > mostFiles {
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+	return "answers-" + cache.Key(parts...)
+}
+
+// load reads the table from the cache. An entry that is missing or damaged
+// means only that the bot is asked again.
+func (t *Table) load() {
+	t.entry = t.entryName()
+	s, err := readEntry(t.entry)
+	switch {
+	case err != nil:
+	case s.Why != "":
+		t.dependent.Store(&Dependent{Why: s.Why, proven: true})
+		t.entry = "" // it has nothing to add
+	case len(s.Holds) == int(t.holds.End()):
+		for n, hold := range s.Holds {
+			if hold <= hand.Stand {
+				t.holds.Set(position.Number(n), hold)
+				t.known++
+			}
+		}
+		if t.probes = s.Probes; s.Faults != nil {
+			t.faults = s.Faults
+		}
+	}
+}
+
+func readEntry(name string) (s saved, err error) {
+	c, err := cache.Open()
+	if err != nil {
+		return s, err
+	}
+	dir, _, err := c.Find(name)
+	if err != nil {
+		return s, err
+	}
+	defer c.Release(name)
+	file, err := os.Open(filepath.Join(dir, fileName))
+	if err != nil {
+		return s, err
+	}
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return s, err
+	}
+	whole, err := io.ReadAll(unzipped) // to the end, where the checksum is
+	if err != nil {
+		return s, err
+	}
+	return s, gob.NewDecoder(bytes.NewReader(whole)).Decode(&s)
+}
+
+// Save writes to the cache what the table has learnt, but for timeouts and lack of memory.
+func (t *Table) Save() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	dependent := t.dependent.Load()
+	if t.entry == "" || !t.changed && dependent == nil {
+		return nil
+	}
+	var s *saved // nil leaves no entry, so that a doubtful bot is probed afresh
+	if dependent == nil {
+		s = t.toSave()
+	} else if dependent.proven {
+		s = &saved{Why: dependent.Why}
+	}
+	if err := writeEntry(t.entry, s); err != nil {
+		return fmt.Errorf("cannot keep the answers of %s in the cache: %w", t.bot.Name, err)
+	}
+	t.changed = false
+	return nil
+}
+
+func (t *Table) toSave() *saved {
+	s := &saved{Probes: t.probes, Holds: make([]byte, t.holds.End()), Faults: map[position.Number]*fault{}}
+	for n := range t.holds.End() {
+		s.Holds[n] = t.holds.Hold(n)
+	}
+	for n, f := range t.faults {
+		if !f.byMachine() {
+			s.Faults[n] = f
+		}
+	}
+	return s
+}
+
+func writeEntry(name string, s *saved) error {
+	c, err := cache.Open()
+	if err != nil {
+		return err
+	}
+	if _, _, err := c.Find(name); err != nil {
+		return err
+	}
+	defer c.Release(name)
+	if err := c.Discard(name); err != nil || s == nil {
+		return err
+	}
+	var whole bytes.Buffer
+	zipped, _ := gzip.NewWriterLevel(&whole, gzip.BestSpeed) // the level is valid
+	if err := gob.NewEncoder(zipped).Encode(s); err != nil {
+		return err
+	}
+	if err := zipped.Close(); err != nil {
+		return err
+	}
+	return c.Add(name, func(dir string) error { return os.WriteFile(filepath.Join(dir, fileName), whole.Bytes(), 0o600) })
+}
