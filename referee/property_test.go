@@ -1,7 +1,6 @@
 package referee_test
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,30 +8,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/dicearena/dicearena/internal/dev/gametest"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
-
-// ruleWords draws the words of any valid rules.
-func ruleWords(t *rapid.T) []string {
-	options := []string{"aces-wild", "roll-limit", "short-straights", "straight-high", "wraparound"}
-	words, fewest := []string{fmt.Sprint("wins=", rapid.IntRange(1, 8).Draw(t, "wins"))}, 2
-	if rapid.Bool().Draw(t, "pointy") {
-		words, fewest = []string{"pointy", fmt.Sprint("rounds=", rapid.IntRange(1, 8).Draw(t, "rounds"))}, 1
-	} else {
-		options = append(options, "dead-busts", "fewer-rolls")
-	}
-	players := rapid.IntRange(fewest, 8).Draw(t, "players")
-	if words = append(words, fmt.Sprint("players=", players)); players > 1 {
-		options = append(options, fmt.Sprint("ante=", rapid.IntRange(1, 1000).Draw(t, "ante")))
-	}
-	for _, option := range options {
-		if rapid.Bool().Draw(t, option) {
-			words = append(words, option)
-		}
-	}
-	return words
-}
 
 func parse(t *rapid.T, words ...string) sdk.Rules {
 	rules, err := sdk.ParseRules(strings.Join(words, ","))
@@ -44,7 +23,7 @@ func parse(t *rapid.T, words ...string) sdk.Rules {
 
 func TestRulesHaveOneName(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		words := ruleWords(t)
+		words := gametest.Words(t)
 		rules := parse(t, words...)
 		shuffled := strings.ToUpper(strings.Join(rapid.Permutation(words).Draw(t, "order"), " , "))
 		if parse(t, rules.String()) != rules || parse(t, shuffled) != rules {
@@ -55,7 +34,7 @@ func TestRulesHaveOneName(t *testing.T) {
 
 func TestHandsAreTotallyOrdered(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		rules := parse(t, ruleWords(t)...)
+		rules := parse(t, gametest.Words(t)...)
 		hands := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) sdk.Hand {
 			dice := rapid.SliceOfN(rapid.IntRange(1, 6), 5, 5).Draw(t, "dice")
 			return rules.RankAfter(sdk.Dice(dice), rapid.IntRange(1, 3).Draw(t, "rolls"))
@@ -73,7 +52,7 @@ func TestHandsAreTotallyOrdered(t *testing.T) {
 
 func TestAnyMatchFollowsTheRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := referee.Deal{Rules: parse(t, ruleWords(t)...), Seed: rapid.String().Draw(t, "seed"), Set: rapid.Int64Range(0, 1e12).Draw(t, "set")}
+		d := referee.Deal{Rules: parse(t, gametest.Words(t)...), Seed: rapid.String().Draw(t, "seed"), Set: rapid.Int64Range(0, 1e12).Draw(t, "set")}
 		m, err := referee.New(d)
 		random := sdk.View{Seed: rapid.Uint64().Draw(t, "holds")}.NewRand()
 		forfeitOneIn := rapid.SampledFrom([]int{1 << 30, 40, 5}).Draw(t, "forfeitOneIn")

@@ -20,7 +20,7 @@ func openBuiltin(bot *host.Bot) (*Table, error) {
 	switch {
 	case bot.Policy() == "random":
 		return nil, &Dependent{Why: "its answers vary with the seed, from which it tosses its coins"}
-	case bot.Policy() == "optimal" && rules.Aim() == hand.WinMatch:
+	case bot.Policy() == "optimal" && rules.Aim() == hand.WinMatch && rules.Rounds() > 1:
 		if kind = position.WithLead; !kind.Suits(rules) {
 			return nil, &Dependent{Why: "its answers vary with the round and the score, which make too many positions in so long a match"}
 		}

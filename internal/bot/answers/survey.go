@@ -21,7 +21,7 @@ const ThoroughProbes = 1 << 16
 
 // SurveyOptions say how much a survey may cost.
 type SurveyOptions struct {
-	// MaxTime is the most that the bot may need for all the views.
+	// MaxTime is the most that the bot may need for all the views, or 0 for no limit.
 	MaxTime time.Duration
 	// Probes is how many views are asked beyond one for each position. The default is a tournament's.
 	Probes int
@@ -131,7 +131,7 @@ func (s *survey) ask(ctx context.Context, views []view.View) error {
 func (s *survey) checkPace() error {
 	t := s.table
 	switch rest := t.timeFor(s.left); {
-	case t.spent <= s.MaxTime/20:
+	case s.MaxTime == 0 || t.spent <= s.MaxTime/20:
 		// A shorter sample would mistake a busy machine for a slow bot.
 	case t.spent+rest > s.MaxTime:
 		return &TooSlow{t.spent + rest, s.MaxTime}

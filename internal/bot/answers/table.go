@@ -24,6 +24,8 @@ import (
 type Dependent struct {
 	// Why says on what, with an example. It reads "its answers vary with …".
 	Why string
+	// Asked is the number of views that [Open] sent to the bot to find that out.
+	Asked int64
 
 	// proven means that the difference showed again, and owes nothing to the machine.
 	proven bool
@@ -133,6 +135,7 @@ func firstThatFits(bot *host.Bot, other position.Kind, cached bool, try func(*Ta
 			return nil, err
 		}
 	}
+	dependent.Asked = asked
 	return nil, dependent
 }
 

@@ -47,8 +47,35 @@ type State struct {
 
 	playing uint8  // a bit for each seat that still takes turns
 	limit   uint8  // under roll-limit, the rolls of the first to play this round
+	best    best   // of the hands that this round's turns have ended on
 	dice    uint64 // the rest of the turn's rolls, as the digits of a fraction
 }
+
+// A best is the strongest of some hands, and who has it. From the highest bits
+// down it holds the strength, a bit that is set if another seat has as much,
+// the seat's distance from the last of eight, the hand's rolls and the hand.
+type best uint32
+
+const (
+	bestRolls    = 8
+	bestSeat     = 10
+	bestTied     = 13
+	bestStrength = 14
+)
+
+// with counts the hand of a later seat. It does not branch: who leads is luck,
+// so a branch would be mispredicted half the time.
+func (b best) with(strength uint16, seat uint8, turn view.Seat) best {
+	other := best(strength)<<bestStrength | best(^seat%hand.MaxPlayers)<<bestSeat | best(turn.Rolls)<<bestRolls | best(turn.Hand)
+	tied := ((b^other)>>bestStrength - 1) >> 31
+	return max(b, other) | tied<<bestTied
+}
+
+// turn gives the hand and its rolls, which are 0 if nobody has played.
+func (b best) turn() view.Seat { return view.Seat{Hand: uint8(b), Rolls: uint8(b >> bestRolls & 3)} }
+
+// seat gives the one that has the hand alone, or Nobody.
+func (b best) seat() int8 { return int8(^b>>bestSeat%hand.MaxPlayers) | -int8(b>>bestTied&1) }
 
 // Start gives a match before its first turn.
 func (r *Referee) Start() State {
@@ -80,7 +107,7 @@ func (r *Referee) Begin(s *State, draw Draw) {
 	s.RollsLeft = hand.MaxRolls - 1
 	if s.limit > 0 {
 		if s.RollsLeft = s.limit - 1; s.RollsLeft == 0 {
-			r.pass(s)
+			r.endTurn(s, *own)
 		}
 	}
 }
@@ -97,9 +124,15 @@ func (r *Referee) Hold(s *State, hold uint8) {
 		}
 	}
 	s.RollsLeft = 0
+	r.endTurn(s, *own)
+}
+
+// endTurn follows the turn of the seat to move, which has ended so.
+func (r *Referee) endTurn(s *State, turn view.Seat) {
 	if r.rollLimit && s.limit == 0 {
-		s.limit = own.Rolls
+		s.limit = turn.Rolls
 	}
+	s.best = s.best.with(r.ranking.Strength[turn.Rolls%4][turn.Hand], s.Seat, turn)
 	r.pass(s)
 }
 
@@ -126,7 +159,7 @@ func (r *Referee) pass(s *State) {
 	}
 	if r.rounds > 0 {
 		r.endRoundOfPoints(s)
-	} else if s.Taker = only(r.bestHands(s)); s.Taker != Nobody {
+	} else if s.Taker = s.best.seat(); s.Taker != Nobody {
 		taker := &s.Seats[s.Taker&7]
 		if taker.Score++; taker.Score == r.wins {
 			s.Winner, s.playing = s.Taker, 0
@@ -139,14 +172,14 @@ func (r *Referee) pass(s *State) {
 		s.Seats[i].Rolls = 0
 	}
 	s.Round++
-	s.Seat, s.limit = uint8(bits.TrailingZeros8(s.playing)), 0
+	s.Seat, s.limit, s.best = uint8(bits.TrailingZeros8(s.playing)), 0, 0
 }
 
 func (r *Referee) endRoundOfPoints(s *State) {
 	if r.RollOff(s.Round) {
 		s.Taker, s.playing = Nobody, s.leaders(func(seat view.Seat) int { return int(seat.Hand) })
 	} else {
-		s.Taker = only(r.bestHands(s))
+		s.Taker = s.best.seat()
 		for i, seat := range s.Seats[:r.players] {
 			if seat.Rolls > 0 {
 				s.Seats[i].Score += uint16(r.ranking.Points[seat.Hand])
@@ -160,11 +193,6 @@ func (r *Referee) endRoundOfPoints(s *State) {
 	if s.Winner = only(s.playing); s.Winner != Nobody {
 		s.playing = 0
 	}
-}
-
-// bestHands gives a bit for each seat that holds the round's best hand.
-func (r *Referee) bestHands(s *State) uint8 {
-	return s.leaders(func(seat view.Seat) int { return int(r.ranking.Strength[seat.Rolls&3][seat.Hand]) })
 }
 
 // leaders gives a bit for each playing seat that has the most of something.

@@ -31,7 +31,7 @@ func (k Kind) Suits(rules hand.Rules) bool {
 	case WithRivalRolls:
 		return rules.Players() == 2 && !rules.Has(hand.FewerRolls|hand.RollLimit)
 	case WithLead:
-		return rules.Aim() == hand.WinMatch && rules.Rounds() <= mostRounds
+		return rules.Aim() == hand.WinMatch && 1 < rules.Rounds() && rules.Rounds() <= mostRounds
 	}
 	return k == Usual
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
@@ -19,6 +20,12 @@ import (
 type Bot interface {
 	// Ask fills in the batch's holds, faults and strikes.
 	Ask(ctx context.Context, batch *process.Batch) error
+}
+
+// A tabulated bot lets the engine play from its holds, which needs no batch. It is
+// asked only in a turn that meets an unknown hold, or a view that is in the sample.
+type tabulated interface {
+	Holds() *position.Holds
 }
 
 // A Chunk is a run of sets to play at one table.
@@ -54,6 +61,7 @@ type Engine struct {
 	results []record.Chunk
 	queues  []*queue // one for each bot
 	spare   []*queue
+	holds   [256]*position.Holds // by queue, for a tabulated bot
 
 	// The matches of all the chunks, by chunk, set and rotation.
 	states []match.State
@@ -173,7 +181,10 @@ func (e *Engine) queueOf(bot Bot) uint8 {
 	if last := len(e.spare) - 1; last >= 0 {
 		q, e.spare = e.spare[last], e.spare[:last]
 	}
-	q.bot = bot
+	q.bot, e.holds[len(e.queues)] = bot, nil
+	if t, ok := bot.(tabulated); ok {
+		e.holds[len(e.queues)] = t.Holds()
+	}
 	e.queues = append(e.queues, q)
 	return uint8(len(e.queues) - 1)
 }

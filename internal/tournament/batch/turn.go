@@ -44,23 +44,31 @@ func (e *Engine) nextTurn() bool {
 		}
 		e.round, e.seat = e.round+1, 0
 	}
-	e.beginTurn(e.round, e.seat)
 	e.rows = e.moves.rows(hand.MaxRolls - 1)
+	e.beginTurn(e.round, e.seat)
 	return true
 }
 
-// beginTurn makes the first rolls, and lists the matches that ask for a hold.
+// beginTurn plays the turns that a table of holds decides. In the others it
+// makes the first roll, and lists the matches that ask for a hold.
 func (e *Engine) beginTurn(round uint16, seat uint8) {
 	e.drawTurn(round, seat)
 	clear(e.counts[:len(e.queues)])
 	referee, states, slots, draws, asking := e.referee, e.states, e.slots, e.draws, e.asking[:0]
+	firsts, seconds := e.rows[0], e.rows[1]
 	for _, i := range e.live {
 		s, slot := &states[i], &slots[i]
 		if s.Seat != seat || s.Round != round || s.Over() {
 			continue
 		}
-		if referee.Begin(s, match.ReadDraw(draws[int(slot.set)*match.DrawSize:])); s.Asking() {
-			q := slot.queues[seat%hand.MaxPlayers]
+		q, draw := slot.queues[seat%hand.MaxPlayers], match.ReadDraw(draws[int(slot.set)*match.DrawSize:])
+		if holds := e.holds[q]; holds != nil {
+			if first, second, ok := referee.PlayTurn(s, draw, holds); ok {
+				firsts[i], seconds[i] = first+1, second+1
+				continue
+			}
+		}
+		if referee.Begin(s, draw); s.Asking() {
 			asking = append(asking, question{i, q})
 			e.counts[q]++
 		}

@@ -1,0 +1,195 @@
+package answers
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
+	"github.com/dicearena/dicearena/internal/dev/gametest"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
+)
+
+// anyPolicy does something arbitrary in each position, and fails in some.
+const anyPolicy = `n = zlib.crc32(repr((%d, dice, v["rolls_used"], v["rolls_left"], v["seat"], v["to_beat"])).encode())
+    keep = dice if v["ahead"] else [face for i, face in enumerate(dice) if n >> i & 1]
+    if n %% 97 < %d: keep = {"error": "no idea about %%s" %% dice} if n & 64 else [7]
+    if %d and dice == [1, 1, 1, 1, 6] and v["seat"] == 0 and v["rolls_used"] == 1: os._exit(3)`
+
+// unprobed gives a table that only the sample can find fault with.
+func unprobed(t *testing.T, statement, rules string) *Table {
+	t.Helper()
+	table := newTable(prepared(newHost(t, patient), script(t, statement), rules), position.Usual)
+	table.load()
+	return table
+}
+
+func TestPlayFromATableEqualsLivePlay(outer *testing.T) {
+	h := newHost(outer, patient)
+	var forfeits, strikes int64
+	gametest.Check(outer, 12, func(t *rapid.T) {
+		rules, seed := gametest.Rules(t), rapid.String().Draw(t, "seed")
+		statement := fmt.Sprintf(anyPolicy, rapid.Int().Draw(t, "policy"), rapid.IntRange(0, 3).Draw(t, "faults"), rapid.IntRange(0, 1).Draw(t, "crashes"))
+		bot := prepared(h, script(outer, statement), rules.String())
+		defer bot.Close()
+		sets := int64(1 + 400/rules.Players()/rules.Players()/(rules.Wins()+rules.Rounds()))
+		want, wantStrikes, err := play(bot, nil, seed, sets)
+		bottest.Check(outer, err)
+		forfeits, strikes = forfeits+want.Tallies[0].Forfeits, strikes+wantStrikes
+		// From an empty table, from one that has met these matches, and from the cache.
+		table := newTable(bot, position.Usual)
+		table.load()
+		for pass := range 3 {
+			if pass == 2 {
+				bottest.Check(outer, table.Save())
+				table = newTable(bot, position.Usual)
+				table.load()
+			}
+			if got, gotStrikes, err := play(bot, table, seed, sets); err != nil || gotStrikes != wantStrikes || !reflect.DeepEqual(got, want) {
+				t.Fatalf("pass %d gives %d strikes, %v and\n%+v\nand live play %d and\n%+v", pass, gotStrikes, err, got, wantStrikes, want)
+			}
+		}
+		if err := table.Through(bot.Borrow(nil)).probe(outer.Context(), 200, time.Hour); err != nil {
+			t.Fatal(err)
+		}
+	})
+	if forfeits == 0 || strikes == 0 {
+		outer.Errorf("the cases had %d forfeits and %d strikes", forfeits, strikes)
+	}
+}
+
+func TestAFaultStrikesEachTimeItComesUp(t *testing.T) {
+	table := unprobed(t, `if dice == [2, 2, 3, 3, 4]: os._exit(3)`, "pointy,players=1")
+	table.holds.Sample(1 << 31)
+	result, strikes, err := play(table.bot, table, "", 300)
+	bottest.Check(t, err)
+	if tally := result.Tallies[0]; tally.Forfeits < 8 || tally.Strikes != tally.Forfeits || strikes != tally.Forfeits {
+		t.Errorf("%d forfeits have %d strikes, of which %d were counted", tally.Forfeits, tally.Strikes, strikes)
+	}
+	if asked := table.TakeAsked(); asked > 504+2+result.Decisions/densestSample*2 {
+		t.Errorf("%d views were asked for %d decisions", asked, result.Decisions)
+	}
+}
+
+func TestTheProbeSaysWhatABotDependsOn(t *testing.T) {
+	for _, c := range []struct{ rules, when, want string }{
+		{"standard", `v["seed"] % 100 == 0`, "the seed: holding"},
+		{"standard", `v["score"] == 4 == v["rivals"][0]["score"] and v["hand"] == "two-pair"`, "but stands at 4–4"},
+		{"standard", `v["round"] > 14`, "the round"},
+		{"standard", `v["rivals"][0]["rolls_used"] == 2`, "in 2 rolls"},
+		{"standard", `random.random() < 0.3`, "its memory, or by chance"},
+		{"standard", `calls > 500`, "its memory, or by chance"},
+		{"standard", `calls == 500 and os._exit(1)`, "its memory, or by chance: it failed (crash)"},
+		{"standard", `v["score"] == 4 and os._exit(1)`, "but fails (crash) at 4–"},
+		{"players=4", `v["seat"] == 3 and v["rivals"][1]["hand"] == "one-pair"`, "its rivals' rolls or dice"},
+		{"pointy", `v["score"] > 20`, "the score"},
+		{"pointy,players=1", `v["round"] == 5`, "in round 5"},
+	} {
+		bot := prepared(newHost(t, patient), script(t, "if "+c.when+": keep = dice"), c.rules)
+		_, err := Open(t.Context(), bot, true)
+		if d, ok := errors.AsType[*Dependent](err); !ok || !strings.Contains(d.Why, c.want) || d.Asked == 0 {
+			t.Errorf("standing when %s: got %v, want %q", c.when, err, c.want)
+		}
+	}
+}
+
+func TestPointyMayDependOnTheRoundAndTheLead(t *testing.T) {
+	bot := prepared(newHost(t, patient), script(t, `if v["round"] == 3 and v["score"] > v["rivals"][0]["score"] + 1: keep = dice`), "pointy,rounds=3")
+	table := must(Open(t.Context(), bot, true))
+	want, _, _ := play(bot, nil, "", 200)
+	if got, _, err := play(bot, table, "", 200); err != nil || table.holds.Kind != position.WithLead || !reflect.DeepEqual(got, want) {
+		t.Errorf("a table of kind %d gives %v and\n%+v, and live play\n%+v", table.holds.Kind, err, got, want)
+	}
+}
+
+func TestTheSampleFindsWhatNoProbeDid(t *testing.T) {
+	table := unprobed(t, `if v["round"] == 5: keep = dice`, "pointy,players=1")
+	_, _, err := play(table.bot, table, "", 2000)
+	bottest.WantError[*Dependent](t, err, "the round")
+	if _, _, again := play(table.bot, table, "", 1); !errors.Is(again, err) {
+		t.Errorf("the table plays on, with %v", again)
+	}
+	bottest.Check(t, table.Save())
+	_, err = Open(t.Context(), table.bot, true)
+	if d, ok := errors.AsType[*Dependent](err); !ok || d.Asked > 0 {
+		t.Errorf("the cache has forgotten: %#v", err)
+	}
+}
+
+func TestASlowBotIsAskedWhatComesUp(t *testing.T) {
+	table := unprobed(t, "pass", "standard")
+	table.spent, table.timed = 1000*time.Hour, 1
+	c := table.bot.Borrow(nil)
+	bottest.Check(t, table.Through(c).probe(t.Context(), usualProbes, time.Second))
+	c.Return()
+	if asked := table.TakeAsked(); asked < leastProbes || asked > 2*leastProbes {
+		t.Errorf("the probe asked %d views", asked)
+	}
+	result, _, err := play(table.bot, table, "", 100)
+	if asked := table.TakeAsked(); err != nil || asked > result.Decisions/2 {
+		t.Errorf("%d views were asked for the %d decisions of both seats: %v", asked, result.Decisions, err)
+	}
+}
+
+func TestWorkersShareATable(t *testing.T) {
+	table := unprobed(t, `if dice == [2, 2, 3, 3, 4]: keep = [1]`, "pointy,players=1")
+	want, _, _ := play(table.bot, nil, "", 200)
+	var workers sync.WaitGroup
+	for range 3 {
+		workers.Go(func() {
+			if got, _, err := play(table.bot, table, "", 200); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("got %v and\n%+v, want\n%+v", err, got, want)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func TestBuiltinsReadOnlyTheirPositions(outer *testing.T) {
+	h := newHost(outer, patient)
+	gametest.Check(outer, 20, func(t *rapid.T) {
+		rules, random := gametest.Rules(t), rand.New(rand.NewPCG(1, 1))
+		for _, name := range bots.Names() {
+			bot := prepared(h, "other="+name, rules.String())
+			table, err := Open(outer.Context(), bot, false)
+			if err != nil || (table == nil) != (name == "random") {
+				t.Fatalf("%s gives %v and %v", name, table, err)
+			}
+			for i := 0; table != nil && i < 500; i++ {
+				v := table.holds.View(table.holds.Draw(random))
+				if varied := table.holds.Vary(v, random); table.builtin(&v) != table.builtin(&varied) {
+					t.Fatalf("%s tells %+v from %+v", name, v, varied)
+				}
+			}
+		}
+	})
+}
+
+func TestABuiltinsTableStartsNoProcess(t *testing.T) {
+	bot := prepared(newHost(t, patient), "optimal", "pointy")
+	table := must(Open(t.Context(), bot, false))
+	got, _, err := play(bot, table, "", 200)
+	if err != nil || bot.Spec.Started() || table.TakeAsked() > 0 {
+		t.Errorf("a process was started or asked: %v", err)
+	}
+	if want, _, _ := play(bot, nil, "", 200); !reflect.DeepEqual(got, want) {
+		t.Errorf("got\n%+v, and live\n%+v", got, want)
+	}
+}
+
+func TestHoldsThatKeepTheSameFacesAreOneAnswer(t *testing.T) {
+	h := must(hand.ParseDice("22456"))
+	if !(answer{hold: 1}).same(answer{hold: 2}, h) || (answer{hold: 1}).same(answer{hold: 4}, h) || (answer{hold: 0}).same(answer{hold: process.Failed}, h) {
+		t.Error("holds are compared by something other than the faces that they keep")
+	}
+}

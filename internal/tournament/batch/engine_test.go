@@ -1,0 +1,194 @@
+package batch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/dev/gametest"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/game/view"
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// A function is a bot whose move is a function of the view.
+type function struct {
+	move  func(*view.View) uint8
+	asked int
+}
+
+func (f *function) Ask(_ context.Context, batch *process.Batch) error {
+	batch.Holds = batch.Holds[:0]
+	for i := range batch.Len() {
+		v := batch.View(i)
+		if batch.Holds = append(batch.Holds, f.move(&v)); batch.Holds[i] == process.Failed {
+			batch.Faults = append(batch.Faults, process.Fault{View: i, Reason: process.Panic, What: "no idea"})
+		}
+	}
+	f.asked += batch.Len()
+	return nil
+}
+
+// withHolds is a function that offers a table of its moves.
+type withHolds struct {
+	function
+	holds *position.Holds
+}
+
+func (w *withHolds) Holds() *position.Holds { return w.holds }
+
+// arbitrary gives the same move for the same number: often Stand, and seldom a failure.
+func arbitrary(number uint64) uint8 {
+	switch mixed := (number + 1) * 0x9e3779b97f4a7c15 >> 52; {
+	case mixed < 40:
+		return process.Failed
+	case mixed < 1000:
+		return hand.Stand
+	default:
+		return uint8(mixed % 32)
+	}
+}
+
+// twoTables seats all but the last bot at one table, and all but the first at another.
+func twoTables(rules hand.Rules, seed string, sets int64, bots []Bot) (chunks []Chunk) {
+	for table := range 2 {
+		chunk := Chunk{
+			Key: record.Key{Table: table, First: int64(3 * table), Sets: sets}, Bots: bots[table:][:rules.Players()],
+			Dice: match.NewDice(seed, rules, []string{fmt.Sprint(table)}), Replays: 1 << 20,
+		}
+		for i := range chunk.Bots {
+			chunk.Entrants = append(chunk.Entrants, table+i)
+		}
+		chunks = append(chunks, chunk)
+	}
+	return chunks
+}
+
+func bySeed(rules hand.Rules) (bots []Bot) {
+	for i := range uint64(rules.Players() + 1) {
+		bots = append(bots, &function{move: func(v *view.View) uint8 { return arbitrary(v.Seed + i) }})
+	}
+	return bots
+}
+
+func TestMatchesAreThoseOfTheRefereeAlone(t *testing.T) {
+	gametest.Check(t, 50, func(t *rapid.T) {
+		rules := gametest.Rules(t)
+		referee, chunks := match.NewReferee(rules), twoTables(rules, rapid.String().Draw(t, "seed"), rapid.Int64Range(1, 40).Draw(t, "sets"), bySeed(rules))
+		var wins [2][hand.MaxPlayers][hand.MaxPlayers]int64
+		var decisions, matches [2]int64
+		for j, chunk := range chunks {
+			chunks[j].Watch = func(p Played) {
+				moves := 0
+				end := referee.Replay(chunk.Dice, p.Set, p.Moves, func(s *match.State, move uint8) {
+					if moves++; move != chunk.Bots[p.Seats[s.Seat]].(*function).move(&s.View) {
+						t.Fatalf("the move %d is not the bot's in %+v", move, s.View)
+					}
+				})
+				if decisions[j], matches[j] = decisions[j]+int64(moves), matches[j]+1; end.Winner != match.Nobody {
+					wins[j][p.Seats[end.Winner]][end.Winner]++
+				}
+			}
+		}
+		results, err := New(rules).Play(context.Background(), chunks)
+		for j, result := range results {
+			if result.Decisions != decisions[j] || matches[j] != result.Sets*int64(rules.Players()) {
+				t.Fatalf("%d decisions are recorded, and %d matches had %d", result.Decisions, matches[j], decisions[j])
+			}
+			for bot, tally := range result.Tallies {
+				if want := wins[j][bot][:rules.Players()]; !reflect.DeepEqual(tally.SeatWins, want) {
+					t.Fatalf("bot %d has the wins %v, want %v", bot, tally.SeatWins, want)
+				}
+			}
+		}
+		if err != nil || len(results) != 2 {
+			t.Fatal(len(results), err)
+		}
+	})
+}
+
+func TestSteppingKeepsTurnsTogetherAndEqualsPlaying(t *testing.T) {
+	gametest.Check(t, 50, func(t *rapid.T) {
+		rules := gametest.Rules(t)
+		e, chunks := New(rules), twoTables(rules, "steps", rapid.Int64Range(1, 20).Draw(t, "sets"), bySeed(rules))
+		// An engine that was left in mid-play starts afresh.
+		e.Deal(chunks[1:])
+		e.Next()
+		e.Deal(chunks)
+		turn := 0
+		for bot, batch := e.Next(); batch != nil; bot, batch = e.Next() {
+			for i := range batch.Len() {
+				v := batch.View(i)
+				now := int(v.Round)*hand.MaxPlayers + int(v.Seat)
+				if now < turn || now > turn && i > 0 {
+					t.Fatalf("round %d, seat %d is asked out of turn", v.Round, v.Seat)
+				}
+				turn = now
+			}
+			_ = bot.Ask(context.Background(), batch)
+		}
+		if _, batch := e.Next(); batch != nil {
+			t.Fatal("there is a batch after the last")
+		}
+		for j, stepped := range e.Results() {
+			if alone, _ := New(rules).Play(context.Background(), chunks[j:j+1]); !reflect.DeepEqual(stepped, alone[0]) {
+				t.Fatalf("stepped with another, the chunk gives\n%+v, and played alone\n%+v", stepped, alone[0])
+			}
+		}
+	})
+}
+
+func TestHoldsPlayAsTheirBotDoes(t *testing.T) {
+	gametest.Check(t, 50, func(t *rapid.T) {
+		rules := gametest.Rules(t)
+		kind := rapid.SampledFrom([]position.Kind{position.WithLead, position.WithRivalRolls, position.Usual}).Filter(
+			func(k position.Kind) bool { return k.Suits(rules) }).Draw(t, "kind")
+		x := position.NewIndex(rules, kind)
+		var live, mixed []Bot
+		var tables []*withHolds
+		for i := range uint64(rules.Players() + 1) {
+			f := function{move: func(v *view.View) uint8 { return arbitrary(uint64(x.Of(v))<<4 + i) }}
+			live, mixed = append(live, &f), append(mixed, &f)
+			if i > 0 && rapid.Bool().Draw(t, "live") {
+				continue
+			}
+			// The table gets the positions that come up, but for some that stay unknown.
+			w := &withHolds{f, position.NewHolds(x)}
+			w.holds.Sample(20)
+			mixed[i], tables = w, append(tables, w)
+			live[i] = &function{move: func(v *view.View) uint8 {
+				if n := x.Of(v); f.move(v) != process.Failed && n%23 != 0 {
+					w.holds.Set(n, f.move(v))
+				}
+				return f.move(v)
+			}}
+		}
+		want, _ := New(rules).Play(context.Background(), twoTables(rules, "holds", 60, live))
+		got, _ := New(rules).Play(context.Background(), twoTables(rules, "holds", 60, mixed))
+		if !reflect.DeepEqual(got, want) {
+			t.Fatalf("with tables:\n%+v\nlive:\n%+v", got, want)
+		}
+		if asked, all := tables[0].asked, live[0].(*function).asked; asked == 0 || asked > all*2/3 {
+			t.Fatalf("a tabulated bot was asked %d of its %d views", asked, all)
+		}
+	})
+}
+
+type broken struct{ err error }
+
+func (b broken) Ask(context.Context, *process.Batch) error { return b.err }
+
+func TestABotsErrorEndsPlay(t *testing.T) {
+	bots, gone := bySeed(hand.Rules{}), errors.New("gone")
+	bots[2] = broken{gone}
+	if results, err := New(hand.Rules{}).Play(t.Context(), twoTables(hand.Rules{}, "", 4, bots)); results != nil || !errors.Is(err, gone) {
+		t.Errorf("got %v and %v", results, err)
+	}
+}
