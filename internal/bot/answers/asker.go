@@ -184,7 +184,10 @@ func (a *Asker) learn(ctx context.Context) error {
 
 // refuse closes the table, and gives the first reason for that.
 func (t *Table) refuse(d *Dependent) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	t.dependent.CompareAndSwap(nil, d)
+	t.holds.Sample(1) // so that no engine plays another turn without asking
 	return t.refusal()
 }
 

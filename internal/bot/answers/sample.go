@@ -43,7 +43,9 @@ func (a *Asker) checkSample(ctx context.Context, views []view.View) error {
 	if len(s.waiting) >= due {
 		views, s.waiting, s.checked = s.waiting, nil, s.checked+len(s.waiting)
 	}
-	t.holds.Sample(min(uint32(densestSample)<<min((s.checked+len(s.waiting))/viewsPerHalf, 16), thinnestSample))
+	if t.refusal() == nil {
+		t.holds.Sample(min(uint32(densestSample)<<min((s.checked+len(s.waiting))/viewsPerHalf, 16), thinnestSample))
+	}
 	t.mu.Unlock()
 	if len(views) == 0 {
 		return nil

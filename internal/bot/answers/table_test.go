@@ -24,7 +24,7 @@ import (
 const anyPolicy = `n = zlib.crc32(repr((%d, dice, v["rolls_used"], v["rolls_left"], v["seat"], v["to_beat"])).encode())
     keep = dice if v["ahead"] else [face for i, face in enumerate(dice) if n >> i & 1]
     if n %% 97 < %d: keep = {"error": "no idea about %%s" %% dice} if n & 64 else [7]
-    if %d and dice == [1, 1, 1, 1, 6] and v["seat"] == 0 and v["rolls_used"] == 1: os._exit(3)`
+    if %d and dice == [1, 2, 3, 4, 6] and v["seat"] == 0: os._exit(3)`
 
 // unprobed gives a table that only the sample can find fault with.
 func unprobed(t *testing.T, statement, rules string) *Table {
@@ -39,7 +39,7 @@ func TestPlayFromATableEqualsLivePlay(outer *testing.T) {
 	var forfeits, strikes int64
 	gametest.Check(outer, 12, func(t *rapid.T) {
 		rules, seed := gametest.Rules(t), rapid.String().Draw(t, "seed")
-		statement := fmt.Sprintf(anyPolicy, rapid.Int().Draw(t, "policy"), rapid.IntRange(0, 3).Draw(t, "faults"), rapid.IntRange(0, 1).Draw(t, "crashes"))
+		statement := fmt.Sprintf(anyPolicy, rapid.Int().Draw(t, "policy"), rapid.IntRange(0, 3).Draw(t, "faults"), rapid.IntRange(0, 2).Draw(t, "crashes"))
 		bot := prepared(h, script(outer, statement), rules.String())
 		defer bot.Close()
 		sets := int64(1 + 400/rules.Players()/rules.Players()/(rules.Wins()+rules.Rounds()))
