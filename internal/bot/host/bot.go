@@ -31,7 +31,7 @@ func (h *Host) Open(ctx context.Context, arg string, rules hand.Rules) (*Bot, er
 
 // Prepare builds an entrant. Its errors are those of [source.Entrant.Prepare].
 func (h *Host) Prepare(ctx context.Context, e source.Entrant, rules hand.Rules, limits process.Limits) (*Bot, error) {
-	program, err := e.Prepare(ctx, h.Notice)
+	program, err := e.Prepare(ctx, source.Options{Notice: h.Notice, Limits: limits, Contest: h.Contest})
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
 	}

@@ -37,6 +37,8 @@ type Host struct {
 	// Processes is the most that are kept, unless more are in use. It may be
 	// changed before the first bot runs.
 	Processes int
+	// Contest is [source.Options.Contest] for the bots that are prepared after it is set.
+	Contest bool
 
 	given    process.Limits // without their defaults
 	thinking chan struct{}  // a place for each worker

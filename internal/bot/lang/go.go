@@ -1,12 +1,13 @@
 package lang
 
 import (
-	"bytes"
 	"context"
-	"slices"
+	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
@@ -14,27 +15,32 @@ import (
 // whose names begin with "go" hold the steps.
 func golang() language {
 	return language{
-		kind: "go", name: "go", extensions: []string{".go"}, compiled: true,
+		kind: "go", name: "go", extensions: []string{".go"}, compiled: true, normalized: true,
 		claims: isGoMain, complete: completeGo, versionText: goVersionText, prepare: prepareGo,
+		compiler: goForScripts, memoryEnv: GoMemoryLimit,
 	}
 }
 
 func prepareGo(ctx context.Context, b *Bot) (process.Program, error) {
-	binary, err := b.cachedBuild(ctx)
-	p := b.program(b.goSpeaksLines(), binary)
-	p.Read = append(p.Read, binary)
-	return p, err
+	command, err := findGo(b.Cache)
+	if err != nil {
+		return process.Program{}, err
+	}
+	key := []string{b.Package, b.folderName(), sdkcopy.Hash(), command.id}
+	dir, err := b.cachedBuild(ctx, executable(), key, func(dir string) error { return b.buildGo(ctx, command, dir) })
+	if err != nil {
+		return process.Program{}, err
+	}
+	return b.compiledProgram(filepath.Join(dir, executable())), nil
 }
 
-// goSpeaksLines tells Go source that reads standard input for itself from an SDK
-// bot, which includes one that forgot to call Serve.
-func (b *Bot) goSpeaksLines() bool {
-	mentions := func(text string) bool {
-		return slices.ContainsFunc(b.Files, func(f snapshot.File) bool {
-			return f.Ext() == ".go" && bytes.Contains(f.Head(1<<20), []byte(text))
-		})
+// GoMemoryLimit is the variable that makes Go's collector run before the heap doubles
+// past a limit. The rest is for what the runtime has mapped and does not count.
+func GoMemoryLimit(memory int64) string {
+	if memory == 0 {
+		return "GOMEMLIMIT=off"
 	}
-	return mentions("os.Stdin") && !mentions("Serve")
+	return fmt.Sprint("GOMEMLIMIT=", memory*3/4)
 }
 
 // goVersionText keeps a new release of the SDK from making a new version of a bot.

@@ -63,15 +63,14 @@ func TestBuildFailures(t *testing.T) {
 		"future/main.go":        goMain("", "1"), "future/go.mod": "module future\ngo 1.99\n",
 		"greedy/main.go": goMain("", "1"), "greedy/go.mod": "module greedy\nreplace example.com/lib => ../cgo\n",
 		"garbled/main.go": goMain("", "1"), "garbled/go.mod": "modul x\n",
-		"asm/main.go": goMain("", "1"), "asm/a.s": `#include "a.h"`, "asm/a.h": `# /**/ include "../library.go"`,
 		"needy.go": goMain(`"example.com/lib"`, "lib.Word"),
 	}.Enter(t)
 	for arg, want := range map[string]string{
 		"class/ann lee": "class/ann lee/main.go:7:23: undefined: oops", "class/_typo.go": "class/_typo.go:2:",
 		"library.go": "package main", "cgo": "without cgo", "future": "1.99", "greedy": "outside the bot's folder",
-		"garbled": "garbled/go.mod:1", "needy.go": "go.mod that requires", "asm": "a.h includes a file from another folder",
+		"garbled": "garbled/go.mod:1", "needy.go": "go.mod that requires",
 	} {
-		_, err := resolve(t, arg).Prepare(t.Context(), nil)
+		_, err := resolve(t, arg).Prepare(t.Context(), source.Options{})
 		bottest.WantError[*lang.Failure](t, err, want)
 		if strings.Contains(err.Error(), os.Getenv("DICEARENA_CACHE")) {
 			t.Errorf("%s: the message names the cache: %v", arg, err)
@@ -86,7 +85,7 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 	built := make([]os.FileInfo, 4)
 	for i := range built {
 		wg.Go(func() {
-			if p, err := e.Prepare(t.Context(), nil); err == nil {
+			if p, err := e.Prepare(t.Context(), source.Options{}); err == nil {
 				built[i], _ = os.Stat(p.Path)
 			}
 		})
@@ -105,7 +104,7 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 	binary, err := os.ReadFile(p.Path)
 	bottest.Check(t, err)
 	tree{"compiled": string(binary), "greedy/greedy*": string(binary)}.Write(t)
-	if p := prepare(t, resolve(t, "compiled")); p.Lines || !strings.Contains(bottest.Output(t, p), "dicearena compare") {
+	if p := prepare(t, resolve(t, "compiled")); p.Lines || !strings.Contains(bottest.Output(t, p), "dice") {
 		t.Errorf("a compiled bot is run as %+v", p)
 	}
 	if resolve(t, "greedy").Version != e.Version {
@@ -124,7 +123,7 @@ func TestCancelledBuildBlamesNobody(t *testing.T) {
 	tree{"b.go": goMain("", `"cancelled"`)}.Enter(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := resolve(t, "b.go").Prepare(ctx, nil); !errors.Is(err, context.Canceled) {
+	if _, err := resolve(t, "b.go").Prepare(ctx, source.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -133,7 +132,7 @@ func BenchmarkWarmGoBot(b *testing.B) {
 	for b.Loop() {
 		e, err := source.Resolve("../scaffold/starters/go")
 		if err == nil {
-			_, err = e.Prepare(b.Context(), nil)
+			_, err = e.Prepare(b.Context(), source.Options{})
 		}
 		if err != nil {
 			b.Fatal(err)

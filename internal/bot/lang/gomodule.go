@@ -83,6 +83,7 @@ func (b *Bot) layOut(temp, sdkDir string) (workspace, error) {
 			target = filepath.Join(w.root, filepath.FromSlash(name))
 		} else if f.Name == b.Entry {
 			target, w.target = filepath.Join(w.dir, b.entryInBuild()), "./"+b.entryInBuild()
+			b.renamed = map[string]string{b.entryInBuild(): b.Entry}
 		}
 		if err := f.Write(target, 0o644); err != nil && !os.IsExist(err) {
 			return w, err
@@ -103,7 +104,7 @@ func (b *Bot) layOut(temp, sdkDir string) (workspace, error) {
 	}
 	goMod, err := b.attachSDK(goMod, w.root, sdkDir)
 	if err != nil {
-		return w, &Failure{"build", b.userPaths(err.Error(), w)}
+		return w, b.goFailure(err.Error(), w)
 	}
 	goSum := bytes.Join([][]byte{sdkcopy.Files()["go.sum"], disk.Head(sumPath, snapshot.MaxSource)}, nil)
 	if err := os.WriteFile(sumPath, goSum, 0o644); err != nil {

@@ -1,12 +1,10 @@
 package lang
 
 import (
-	"bytes"
 	"go/ast"
 	"go/build/constraint"
 	"go/parser"
 	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -52,26 +50,4 @@ func importsOf(files []snapshot.File) (imports []string) {
 	}
 	slices.Sort(imports)
 	return slices.Compact(imports)
-}
-
-var includeDirective = regexp.MustCompile(`(?s)#(?:\s|/\*.*?\*/|//[^\n]*)*include(?:\s|/\*.*?\*/|//[^\n]*)*("\w+\.h"|.)`)
-
-// includesOutside names a file of assembly that includes anything but a header
-// beside it. That is the one way in which source can make the go command read
-// any of the user's files.
-func includesOutside(files []snapshot.File) string {
-	if !slices.ContainsFunc(files, func(f snapshot.File) bool { return f.Ext() == ".s" }) {
-		return ""
-	}
-	for _, f := range files {
-		if f.Ext() != ".s" && f.Ext() != ".h" {
-			continue
-		}
-		for _, m := range includeDirective.FindAllSubmatch(f.Head(f.Size), -1) {
-			if !bytes.HasSuffix(m[1], []byte(`.h"`)) {
-				return f.Name
-			}
-		}
-	}
-	return ""
 }

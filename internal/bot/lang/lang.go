@@ -1,14 +1,15 @@
 // Package lang knows how a bot in each language is recognised, built and started.
 //
-// A language is one file, whose function is listed in languages. Recognising and
-// preparing a bot run none of its code.
+// A language is one file, whose function is listed in languages. Whatever a bot
+// can influence runs confined, builds included.
 package lang
 
 import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
+	"regexp"
+	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
@@ -28,6 +29,9 @@ type language struct {
 	recognise  func(f *snapshot.File, head []byte) bool
 	// compiled is set if all the source in a folder makes one program.
 	compiled bool
+	// normalized is set if a snapshot holds this source as plain UTF-8. That changes
+	// the version of any bot with such a file, so a new language leaves it unset.
+	normalized bool
 	// claims, if set, reports whether a file makes its folder a bot in this
 	// language, whatever scripts lie beside it.
 	claims func(f *snapshot.File) bool
@@ -38,15 +42,21 @@ type language struct {
 	versionText func(f *snapshot.File) (string, bool)
 
 	prepare func(ctx context.Context, b *Bot) (process.Program, error)
-	// Shell scripts start this language's interpreter by a name that begins with
-	// command. Given such a name or path, interpreter finds it.
-	command     string
-	interpreter func(ctx context.Context, b *Bot, name string) (interpreter, error)
+
+	// The rest is for a bot's shell scripts, which may call on any language.
+
+	// interpreter finds the program for a name that command matches, or for a path to one.
+	interpreter  func(ctx context.Context, b *Bot, name string) (tool, error)
+	command      *regexp.Regexp
+	usualCommand string
+	compiler     func(ctx context.Context, b *Bot) (tool, error)
+	// memoryEnv is the variable that tells the runtime a limit in bytes, where 0 is none.
+	memoryEnv func(memory int64) string
 }
 
 // languages is in the order in which they are tried.
 func languages() []language {
-	return []language{golang(), python(), javascript(), machineCode(), script()}
+	return []language{golang(), python(), javascript(), cpp(), c(), rust(), java(), jar(), machineCode(), script()}
 }
 
 // find returns the first language that matches, or the zero language.
@@ -77,27 +87,6 @@ func (k Kind) VersionText(f *snapshot.File) (string, bool) {
 	return "", false
 }
 
-// ByExtension gives the kind of a file of source, or "".
-func ByExtension(f *snapshot.File) Kind {
-	return find(func(l language) bool { return slices.Contains(l.extensions, f.Ext()) }).kind
-}
-
-// Of says how a file would be run, or "" if it cannot be. The executable bit is
-// not needed, since archives and Windows lose it.
-func Of(f *snapshot.File) Kind {
-	if k := ByExtension(f); k != "" {
-		return k
-	}
-	head := f.Head(headerSize)
-	return find(func(l language) bool { return l.recognise != nil && l.recognise(f, head) }).kind
-}
-
-// Claim gives the kind of a folder that is one program whatever scripts it holds,
-// such as a Go main package, or "". The files are those at its top.
-func Claim(top []*snapshot.File) Kind {
-	return find(func(l language) bool { return l.claims != nil && slices.ContainsFunc(top, l.claims) }).kind
-}
-
 // A Layout says how a bot's files are run. It is stored with tournaments, so its
 // JSON names never change.
 type Layout struct {
@@ -112,6 +101,8 @@ type Layout struct {
 	Package string `json:"package,omitempty"`
 	// Venv is set if Source holds a working Python virtual environment.
 	Venv bool `json:"venv,omitempty"`
+	// Python is the version in the .python-version that applies to Source.
+	Python string `json:"python,omitempty"`
 }
 
 // A Lister lists the file or folder at path under a name in the snapshot. It
@@ -121,8 +112,8 @@ type Lister func(root, name, path string) ([]snapshot.File, error)
 // Complete finishes a layout whose Kind and Entry are chosen. It returns the files
 // that belong in the snapshot, given those found at root, the real path of Source.
 func (l *Layout) Complete(root string, files []snapshot.File, list Lister, warn func(format string, args ...any)) ([]snapshot.File, error) {
-	if !l.Lone && !l.Kind.Compiled() {
-		l.Venv = hasVenv(root, warn)
+	if !l.Kind.Compiled() {
+		l.Venv, l.Python = !l.Lone && hasVenv(root, warn), pinnedPython(root)
 	}
 	if complete := l.Kind.language().complete; complete != nil {
 		return complete(l, root, files, list)
@@ -130,14 +121,30 @@ func (l *Layout) Complete(root string, files []snapshot.File, list Lister, warn 
 	return files, nil
 }
 
+// Options say how to prepare a bot.
+type Options struct {
+	// Notice is told of slow builds and of what the user may not expect. It is called
+	// from one goroutine at a time, and not after the bot is prepared.
+	Notice func(string)
+	// Limits are those that the bot will play under. Builds are confined alike.
+	Limits process.Limits
+	// Contest keeps a build from downloading, and a bot to the interpreters on PATH and
+	// in the user's version managers.
+	Contest bool
+	// BuildTime, unless 0, replaces the usual limit on each step of a build.
+	BuildTime time.Duration
+}
+
 // A Bot is a snapshot that is about to be prepared.
 type Bot struct {
 	Layout
 	*snapshot.Snapshot
+	Options
 	// Shown is the bot's path as the user typed it.
 	Shown string
-	// Notice is told of slow builds.
-	Notice func(string)
+
+	dir     string            // the folder that it plays in: the snapshot's, or what a build made of that
+	renamed map[string]string // the author's names of the files that a build calls otherwise
 }
 
 // Prepare builds a bot or finds its interpreter. The error is a [*Failure] if the
@@ -147,6 +154,7 @@ func Prepare(ctx context.Context, b *Bot) (process.Program, error) {
 	if prepare == nil {
 		return process.Program{}, Unavailablef("%s is a kind of bot (%q) that this release cannot run", b.Shown, b.Kind)
 	}
+	b.dir = b.Dir
 	p, err := prepare(ctx, b)
 	switch {
 	case ctx.Err() != nil:
@@ -157,11 +165,16 @@ func Prepare(ctx context.Context, b *Bot) (process.Program, error) {
 	return process.Program{}, Unavailablef("cannot build %s: %v", b.Shown, err)
 }
 
-func (b *Bot) entryPath() string { return filepath.Join(b.Dir, b.Entry) }
+func (b *Bot) entryPath() string { return filepath.Join(b.dir, b.Entry) }
 
-// program runs a command in the bot's snapshot.
-func (b *Bot) program(lines bool, command ...string) process.Program {
-	return process.Program{Path: command[0], Args: command, Dir: b.Dir, Read: []string{b.Dir}, Lines: lines}
+// memoryEnv tells the runtimes of these languages the bot's memory limit.
+func (b *Bot) memoryEnv(languages ...language) (env []string) {
+	for _, l := range languages {
+		if l.memoryEnv != nil {
+			env = append(env, l.memoryEnv(b.Limits.Memory))
+		}
+	}
+	return env
 }
 
 // markEntryExecutable restores the bit that archives and Windows lose.

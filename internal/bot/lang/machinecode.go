@@ -5,6 +5,7 @@ import (
 	"context"
 	"debug/buildinfo"
 	"encoding/binary"
+	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -28,18 +29,23 @@ func isProgram(f *snapshot.File, head []byte) bool {
 	return systemOf(head) != "" && !slices.Contains([]string{".so", ".o", ".dll", ".dylib", ".node"}, f.Ext())
 }
 
-func prepareProgram(_ context.Context, b *Bot) (process.Program, error) {
+func prepareProgram(ctx context.Context, b *Bot) (process.Program, error) {
+	if err := b.runBuildScript(ctx); err != nil {
+		return process.Program{}, err
+	}
 	path := b.entryPath()
 	header := disk.Head(path, headerSize)
 	system, arch := systemOf(header), archOf(header)
-	info, err := buildinfo.ReadFile(path)
-	if err != nil {
-		info = new(debug.BuildInfo)
-	}
-	if info.Path == sdkcopy.Module+"/cmd/dicearena" {
+	if info, err := buildinfo.ReadFile(path); err == nil && info.Path == sdkcopy.Module+"/cmd/dicearena" {
 		return process.Program{}, &Failure{"start", b.Shown + " is the arena itself, not a bot"}
 	}
+	source, _ := Sources(b.Files)
+	hasSource := source.Language() != "" && b.dir == b.Dir
 	if system != runtime.GOOS || arch != "" && arch != runtime.GOARCH {
+		if hasSource {
+			b.Kind, b.Entry = source, ""
+			return source.language().prepare(ctx, b)
+		}
 		if arch != "" {
 			system += "/" + arch
 		}
@@ -47,11 +53,20 @@ func prepareProgram(_ context.Context, b *Bot) (process.Program, error) {
 			b.Shown, system, runtime.GOOS, runtime.GOARCH)
 	}
 	_ = os.Chmod(path, 0o555) // an archive of the same version may lack the bit
-	return b.program(!usesSDK(info), path), nil
+	if hasSource {
+		b.Notice(fmt.Sprintf("%s plays its compiled program %s, so edits to its source have no effect; remove the program, and the arena builds the source", b.Shown, b.Entry))
+	}
+	return b.compiledProgram(path), nil
 }
 
-func usesSDK(info *debug.BuildInfo) bool {
-	return slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == "github.com/hashicorp/go-plugin" })
+// compiledProgram starts machine code in the bot's folder. Without go-plugin it
+// cannot speak the SDK's protocol. With it, the running program shows which it speaks.
+func (b *Bot) compiledProgram(path string) process.Program {
+	p := b.start(tool{path: path, read: []string{path}, env: b.memoryEnv(golang())})
+	if info, err := buildinfo.ReadFile(path); err == nil {
+		p.Lines = !slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == "github.com/hashicorp/go-plugin" })
+	}
+	return p
 }
 
 // systemOf names the system whose programs start like this, or returns "".

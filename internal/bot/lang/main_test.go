@@ -17,7 +17,7 @@ func resolve(t *testing.T, arg string) source.Entrant {
 
 func prepare(t *testing.T, e source.Entrant) process.Program {
 	t.Helper()
-	p, err := e.Prepare(t.Context(), nil)
+	p, err := e.Prepare(t.Context(), source.Options{})
 	bottest.Check(t, err)
 	return p
 }

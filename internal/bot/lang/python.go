@@ -1,56 +1,43 @@
 package lang
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
 )
 
+// pythonCommand also finds the version in a name such as python3.12.
+var pythonCommand = regexp.MustCompile(`^python(\d+(?:\.\d+)*t?)?$`)
+
 func python() language {
 	return language{
-		kind: "python", name: "python", extensions: []string{".py"}, command: "python", interpreter: findPython,
-		prepare: func(ctx context.Context, b *Bot) (process.Program, error) { return b.interpreted(ctx, "python3") },
+		kind: "python", name: "python", extensions: []string{".py"}, normalized: true,
+		command: pythonCommand, usualCommand: "python3", interpreter: findPython,
+		prepare: func(ctx context.Context, b *Bot) (process.Program, error) {
+			return b.interpreted(ctx, b.preferred("python3"))
+		},
 	}
 }
 
-func findPython(ctx context.Context, b *Bot, name string) (interpreter, error) {
-	switch base := path.Base(name); {
-	case b.Venv:
-		return venvPython(b.VenvPath())
-	case !isInstalledProgram(name) && (base == "python" || strings.HasPrefix(base, "python3")):
-		return userPython(ctx, b.Cache.Dir)
-	}
-	return namedInterpreter(name)
-}
-
-// VenvPath is the path of the bot's own virtual environment, or "".
-func (l Layout) VenvPath() string {
-	if !l.Venv {
-		return ""
-	}
-	return filepath.Join(l.Source, ".venv")
-}
-
-// hasVenv reports whether a bot's folder holds a virtual environment that works.
-func hasVenv(dir string, warn func(format string, args ...any)) bool {
-	venv := filepath.Join(dir, ".venv")
-	if !disk.Exists(venv) {
-		return false
-	}
-	_, err := venvPython(venv)
+// findPython returns the Python that a bot gets, which calls it by this name or path.
+func findPython(ctx context.Context, b *Bot, name string) (tool, error) {
+	in, err := choosePython(ctx, b, name)
 	if err != nil {
-		warn(".venv is not used: %v", err)
+		return tool{}, err
 	}
-	return err == nil
+	in.env = append(in.env, pythonEnv()...)
+	return in, nil
 }
 
 // A bot's snapshot must stay as it is, and its play must not depend on the
@@ -59,77 +46,108 @@ func pythonEnv() []string {
 	return []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONHASHSEED=0"}
 }
 
-const pythonProbe = `import os, site, sys
-user = site.getusersitepackages() if site.ENABLE_USER_SITE else ""
-lines = [sys.executable, sys.prefix, sys.base_prefix, user, site.getuserbase()]
-sys.stdout.buffer.write(os.fsencode("\n".join(lines)))`
+// choosePython tries in turn the bot's own environment, the one at the path that
+// it names, the version that it asks for, and the Python on PATH.
+func choosePython(ctx context.Context, b *Bot, name string) (tool, error) {
+	// A bot can forge an environment, so that one fails to start is no fault of the machine's.
+	if b.Venv && !b.Contest {
+		return venvPython(b.VenvPath())
+	}
+	if b.mayName(name) {
+		if in, ok := pythonAt(name); ok {
+			return in, nil
+		}
+	}
+	wanted := pythonCommand.FindStringSubmatch(path.Base(name))[1]
+	if wanted == "" || wanted == "3" {
+		// As for pyenv, an environment that the user has activated wins over the file.
+		if wanted = b.Python; b.Contest || cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), os.Getenv("PYENV_VERSION")) == "" {
+			return b.pythonOfVersion(ctx, wanted)
+		}
+		wanted = ""
+	}
+	return b.pythonOfVersion(ctx, wanted)
+}
 
-// userPython finds the Python behind the python3 on PATH, which may be a shim
-// of pyenv or part of an active virtual environment.
-func userPython(ctx context.Context, neutralDir string) (interpreter, error) {
-	names := []string{"python3"}
-	if runtime.GOOS == "windows" {
-		names = []string{"python", "py", "python3"}
-	}
-	found, err := lookPath(names...)
+// An installedPython is one of the user's, and what it says of itself.
+type installedPython struct {
+	tool
+	version string
+}
+
+// pythonProbe is in the syntax of Python 2 as well.
+const pythonProbe = `import json, platform, site, sys
+print(json.dumps({"Program": sys.executable, "Version": platform.python_version(),
+    "Prefixes": [sys.prefix, getattr(sys, "base_prefix", sys.prefix)],
+    "UserSite": site.getusersitepackages() if site.ENABLE_USER_SITE else "", "UserBase": site.getuserbase()}))`
+
+// probePython finds the Python behind a command, which may be a shim of pyenv or
+// part of an active virtual environment.
+func (b *Bot) probePython(ctx context.Context, command string, flags ...string) (installedPython, error) {
+	found, err := lookPath(command)
 	if err != nil {
-		return interpreter{}, err
+		return installedPython{}, err
 	}
-	lines, err := probe(ctx, neutralDir, found, "-E", "-c", pythonProbe)
+	output, err := b.probe(ctx, found, append(flags, "-E", "-c", pythonProbe)...)
 	if err != nil {
-		return interpreter{}, err
+		return installedPython{}, err
 	}
-	if len(lines) != 5 || !filepath.IsAbs(lines[0]) {
-		return interpreter{}, fmt.Errorf("%s is not a working Python 3", found)
+	var said struct {
+		Program, Version, UserSite, UserBase string
+		Prefixes                             []string
 	}
-	exe, prefix, base, userSite, userBase := lines[0], lines[1], lines[2], lines[3], lines[4]
-	in := interpreter{path: exe, env: pythonEnv(), read: slices.Concat(realPaths(exe), libraries(prefix), libraries(base))}
-	if disk.IsDir(userSite) {
-		in.read, in.env = append(in.read, userSite), append(in.env, "PYTHONUSERBASE="+userBase)
+	if json.Unmarshal([]byte(firstLine(output)), &said) != nil || !filepath.IsAbs(said.Program) {
+		return installedPython{}, fmt.Errorf("%s is not a working Python", found)
+	}
+	in := installedPython{tool{path: said.Program, read: realPaths(said.Program)}, said.Version}
+	for _, prefix := range said.Prefixes {
+		in.read = append(in.read, libraries(prefix)...)
+	}
+	if disk.IsDir(said.UserSite) {
+		in.read, in.env = append(in.read, said.UserSite), []string{"PYTHONUSERBASE=" + said.UserBase}
 	}
 	return in, nil
 }
 
-// venvPython returns the Python of a bot's own virtual environment. All of it
-// is the bot's to forge, so it is not run, and it can open the way to nothing
-// outside itself but an installation of Python.
-func venvPython(venv string) (interpreter, error) {
-	if info, err := os.Lstat(venv); err != nil {
-		return interpreter{}, fmt.Errorf("its virtual environment %s is not on this machine", venv)
-	} else if !info.IsDir() {
-		return interpreter{}, errors.New("it is a link or a file; to use an environment kept elsewhere, activate it")
-	}
-	exe := filepath.Join(venv, "bin", "python")
+// usualPython is the first Python 3 on PATH that works. On Windows, python and
+// python3 may be stubs that only open the Store.
+func (b *Bot) usualPython(ctx context.Context) (installedPython, error) {
+	commands := []string{"python3", "python", "py"}
 	if runtime.GOOS == "windows" {
-		exe = filepath.Join(venv, "Scripts", "python.exe")
+		commands = []string{"python", "py", "python3"}
 	}
-	if !isExecutable(exe) {
-		exe += "3"
-	}
-	if !isExecutable(exe) {
-		return interpreter{}, errors.New("its Python is not on this machine; make it again with python3 -m venv --clear .venv")
-	}
-	in := interpreter{path: exe, read: realPaths(venv), env: pythonEnv()}
-	if target, err := filepath.EvalSymlinks(exe); err == nil && isPython(target) {
-		in.read = append(in.read, installedAt(target).read...)
-	}
-	for line := range strings.Lines(string(disk.Head(filepath.Join(venv, "pyvenv.cfg"), 4096))) {
-		key, home, _ := strings.Cut(line, "=")
-		if strings.TrimSpace(key) != "home" {
-			continue
+	var first error
+	for _, command := range commands {
+		in, err := b.probePython(ctx, command)
+		if err == nil && isVersion(in.version, "3") {
+			return in, nil
 		}
-		if base, err := filepath.EvalSymlinks(filepath.Join(strings.TrimSpace(home), "python3")); err == nil && isPython(base) {
-			in.read = append(in.read, installedAt(base).read...)
-		}
+		first = cmp.Or(first, err, fmt.Errorf("%s is Python %s", command, in.version))
 	}
-	return in, nil
+	return installedPython{}, fmt.Errorf("%w; %s", first, installHint("python3", "https://www.python.org/downloads"))
 }
 
-// isPython reports whether a real path is the program of a Python installation.
-func isPython(exe string) bool {
-	lib := filepath.Join(filepath.Dir(filepath.Dir(exe)), "lib")
-	entries, _ := os.ReadDir(lib)
-	return strings.HasPrefix(filepath.Base(exe), "py") && slices.ContainsFunc(entries, func(d os.DirEntry) bool {
-		return strings.HasPrefix(d.Name(), "py") && disk.Exists(filepath.Join(lib, d.Name(), "os.py"))
-	})
+// pythonAt describes a Python that a bot names by its path. It is not run to learn
+// more, and the bot may read only what is recognisably a part of it.
+func pythonAt(program string) (in tool, ok bool) {
+	in = tool{path: program, read: basePython(program)}
+	venv := filepath.Dir(filepath.Dir(program))
+	if disk.Exists(filepath.Join(venv, "pyvenv.cfg")) {
+		in.read = append(in.read, venvBase(venv)...)
+		if len(in.read) > 0 {
+			in.read = append(in.read, partsOf(venv, "pyvenv.cfg", "lib/py*/site-packages", "lib64/py*/site-packages")...)
+		}
+	}
+	return in, len(in.read) > 0
+}
+
+// basePython returns the parts of the installation of Python to which a path
+// leads, or nothing if it leads elsewhere.
+func basePython(program string) []string {
+	target, _ := filepath.EvalSymlinks(program)
+	standardLibrary, _ := fs.Glob(os.DirFS(prefixOf(target)), "lib*/py*/os.py")
+	if !strings.HasPrefix(filepath.Base(target), "py") || len(standardLibrary) == 0 {
+		return nil
+	}
+	return append(libraries(prefixOf(target)), target)
 }

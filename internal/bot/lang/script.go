@@ -2,28 +2,45 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
+const kindScript Kind = "script"
+
 // A script is a file that starts with #!, or that a shell would run as its own.
 func script() language {
-	return language{kind: "script", recognise: isScript, complete: markEntryExecutable, prepare: prepareScript}
+	return language{kind: kindScript, recognise: isScript, complete: markEntryExecutable, prepare: prepareScript}
 }
 
 func isScript(f *snapshot.File, head []byte) bool {
 	return bytes.HasPrefix(head, []byte("#!")) || f.Exec && (f.Name == "run" || f.Ext() == ".sh") && len(head) > 0
 }
 
-// prepareScript also grants the interpreters that the script seems to start. If
-// one is missing, the script reports that itself.
 func prepareScript(ctx context.Context, b *Bot) (process.Program, error) {
+	if err := b.runBuildScript(ctx); err != nil {
+		return process.Program{}, err
+	}
+	if systemOf(disk.Head(b.entryPath(), headerSize)) != "" { // made by the build
+		return b.compiledProgram(b.entryPath()), nil
+	}
+	p, err := b.scriptCommand(ctx)
+	p.Env = append(p.Env, b.memoryEnv(languages()...)...)
+	return p, err
+}
+
+// scriptCommand runs the entry file, and also grants the interpreters that it
+// seems to start.
+func (b *Bot) scriptCommand(ctx context.Context) (process.Program, error) {
 	text := disk.Head(b.entryPath(), 64<<10)
 	command := shebang(text)
 	p, err := b.interpreted(ctx, command[0], command[1:]...)
@@ -31,30 +48,39 @@ func prepareScript(ctx context.Context, b *Bot) (process.Program, error) {
 		return p, err
 	}
 	for _, l := range languages() {
-		hasSource := func(f snapshot.File) bool { return slices.Contains(l.extensions, f.Ext()) }
-		if l.command == "" || !bytes.Contains(text, []byte(l.command)) && !slices.ContainsFunc(b.Files, hasSource) {
+		if l.command == nil || l.command.MatchString(path.Base(command[0])) {
 			continue
 		}
-		if in, err := l.interpreter(ctx, b, l.command); err == nil {
+		name := l.calledIn(text)
+		if name == "" && !b.hasSourceIn(l) {
+			continue
+		}
+		in, err := l.interpreter(ctx, b, cmp.Or(name, l.usualCommand))
+		if err == nil {
 			in.grant(&p)
+		} else if name != "" && b.hasSourceIn(l) {
+			return p, Unavailablef("%s needs %s: %v", b.Shown, name, err)
 		}
 	}
 	return p, nil
 }
 
-// shebang returns the command on a script's first line, without any "env".
-func shebang(head []byte) []string {
-	line, _, _ := bytes.Cut(head, []byte("\n"))
-	line, ok := bytes.CutPrefix(line, []byte("#!"))
-	words := strings.Fields(string(line))
-	if len(words) > 0 && path.Base(words[0]) == "env" {
-		words = words[1:]
-		if len(words) > 0 && words[0] == "-S" {
-			words = words[1:]
+var shellComment = regexp.MustCompile(`(?m)(^|\s)#.*`)
+
+// calledIn returns the name by which a shell script seems to start the language's
+// interpreter, or "".
+func (l language) calledIn(script []byte) string {
+	words := strings.FieldsFunc(string(shellComment.ReplaceAll(script, nil)), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("/\"'`;&|(){}=", r)
+	})
+	for _, word := range words {
+		if l.command.MatchString(word) {
+			return word
 		}
 	}
-	if !ok || len(words) == 0 {
-		return []string{"/bin/sh"}
-	}
-	return words
+	return ""
+}
+
+func (b *Bot) hasSourceIn(l language) bool {
+	return slices.ContainsFunc(b.Files, func(f snapshot.File) bool { return slices.Contains(l.extensions, f.Ext()) })
 }

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	seccomp "github.com/elastic/go-seccomp-bpf"
-	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 
 	"github.com/dicearena/dicearena/internal/bot/sandbox/launcher"
@@ -66,10 +65,7 @@ func systemCapabilities() (capabilities, error) {
 }
 
 func probeSystem() (capabilities, error) {
-	caps := capabilities{confine: true}
-	if version, err := ll.LandlockGetABIVersion(); err == nil {
-		caps.landlock = version
-	}
+	caps := capabilities{confine: true, landlock: landlockVersion()}
 	caps.seccomp = (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64") && seccomp.Supported()
 
 	// Containers and security modules forbid these in many ways, so only a trial tells.
@@ -128,7 +124,11 @@ func (caps capabilities) plan(spec Spec, scratch string) (*launcher.Plan, error)
 		}
 		limit(unix.RLIMIT_NPROC, tasks)
 		limit(unix.RLIMIT_NOFILE, maxOpenFiles)
-		limit(unix.RLIMIT_FSIZE, maxFileSize)
+		if spec.isBuild() {
+			limit(unix.RLIMIT_FSIZE, maxBuildSize)
+		} else {
+			limit(unix.RLIMIT_FSIZE, maxFileSize)
+		}
 		limit(unix.RLIMIT_STACK, maxStack)
 		limit(unix.RLIMIT_CORE, 1) // unlike 0, this also keeps dumps from a crash reporter
 	}

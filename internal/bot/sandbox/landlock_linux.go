@@ -16,6 +16,20 @@ const (
 	landlockSignals  = 6
 )
 
+// landlockVersion is the version to rely on, or 0. Like the library, it passes over a version 6
+// that lacks the fix for its scoping of signals.
+func landlockVersion() int {
+	const signalsFixed = 1 << 1
+	version, err := ll.LandlockGetABIVersion()
+	if err != nil {
+		return 0
+	}
+	if errata, err := ll.LandlockGetErrata(); err != nil || errata&signalsFixed == 0 {
+		return min(version, landlockSignals-1)
+	}
+	return version
+}
+
 // systemPaths is what every program may read. It leaves out the rest of /usr, where people
 // keep projects and databases, and the rest of /etc.
 var systemPaths = []string{
@@ -56,14 +70,14 @@ func readRules(paths []string) []landlock.Rule {
 }
 
 // ruleset returns the descriptor of a Landlock ruleset, for the caller to close.
-func (caps capabilities) ruleset(read []string, scratch string) (int, error) {
+func (caps capabilities) ruleset(read, write []string) (int, error) {
 	versions := []landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6}
 	config := versions[min(caps.landlock, len(versions))-1]
 
 	// With a symbolic link, a bot could pass off someone else's socket as its own.
 	const never = ll.AccessFSMakeSym | ll.AccessFSMakeChar | ll.AccessFSMakeBlock | ll.AccessFSIoctlDev
-	write := landlock.PathAccess(config.HandledAccessFS&^never, scratch)
+	writing := landlock.PathAccess(config.HandledAccessFS&^never, write...)
 
-	fd, _, err := config.NewRulesetFD(slices.Concat(systemRules(), readRules(read), []landlock.Rule{write})...)
+	fd, _, err := config.NewRulesetFD(slices.Concat(systemRules(), readRules(read), []landlock.Rule{writing})...)
 	return fd, err
 }

@@ -31,6 +31,7 @@ const (
 	tooMuchMemory  excess = "out of memory"
 	tooManyTasks   excess = "too many processes and threads"
 	tooMuchScratch excess = "too much in its scratch folder"
+	tooMuchOutput  excess = "too much in its build folder"
 )
 
 // Start runs a program. An error is either an *ExecError or a failure of the host.
@@ -64,7 +65,10 @@ func startWith(spec Spec, start func(*Process, Spec) error) (*Process, error) {
 		spec.Args = []string{spec.Path}
 	}
 	spec.Stdin, spec.Stdout, spec.Stderr = cmp.Or(spec.Stdin, null), cmp.Or(spec.Stdout, null), cmp.Or(spec.Stderr, null)
-	spec.Dir = cmp.Or(spec.Dir, scratch)
+	if spec.Dir, err = workingDir(spec, scratch); err != nil {
+		dropScratch(scratch)
+		return nil, fmt.Errorf("copying a bot's folder: %w", err)
+	}
 	spec.Env = environment(spec, scratch)
 
 	p := &Process{scratch: scratch, done: make(chan struct{})}

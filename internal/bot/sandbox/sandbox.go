@@ -73,8 +73,14 @@ type Spec struct {
 	Path string
 	// Args includes the program's name; empty means Path alone.
 	Args []string
-	// Dir is the working directory; empty means the scratch folder. It grants no access.
+	// Dir is the program's own folder. Its working directory is a private copy of that, named
+	// "bot" in the scratch folder; if Dir is empty, it is the scratch folder. Large files are
+	// only linked from the copy, so Read should include Dir.
 	Dir string
+	// Write, unless empty, makes the program a build: it works in Dir itself, may also write in
+	// these folders, and has larger limits on files. Only the first folder's size is limited.
+	// Calls that set a file's permissions or times do nothing, and report success.
+	Write []string
 	// Env is added to, and overrides, a minimal environment. Nothing else is inherited.
 	Env []string
 	// Read lists the files and folders that the program may read and execute, beyond the
@@ -91,6 +97,8 @@ type Spec struct {
 	// ScratchEnv names variables to set to the scratch folder, as TMPDIR and HOME are.
 	ScratchEnv []string
 }
+
+func (s Spec) isBuild() bool { return len(s.Write) > 0 }
 
 // ExecError says that the program itself could not be executed: it is missing, is not a
 // program, or names an interpreter that is missing or out of reach. Any other error from

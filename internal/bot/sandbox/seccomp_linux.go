@@ -50,8 +50,12 @@ const unsupported = `
 	fallocate getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr
 	setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr`
 
+// ignoredInBuilds are the calls that Landlock cannot restrict, and at whose failure tools such as
+// chmod, touch and install stop. In a build they do nothing, and report success.
+const ignoredInBuilds = `chmod fchmod fchmodat fchmodat2 utime utimes utimensat futimesat`
+
 // filter returns the seccomp program for the group of pid.
-func (caps capabilities) filter(pid int) (string, error) {
+func (caps capabilities) filter(pid int, build bool) (string, error) {
 	first, err := commonFilter()
 	if err != nil {
 		return "", err
@@ -61,7 +65,11 @@ func (caps capabilities) filter(pid int) (string, error) {
 		return "", err
 	}
 	own, err := assemble(caps.landlockGaps(uint64(pid))...)
-	return first + own + last, err
+	if err != nil || !build {
+		return first + own + last, err
+	}
+	ignored, err := assemble(answer(fail(0), ignoredInBuilds))
+	return first + own + ignored + last, err
 }
 
 var commonFilter = sync.OnceValues(func() (string, error) {

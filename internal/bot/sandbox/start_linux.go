@@ -42,13 +42,17 @@ func (caps capabilities) start(p *Process, spec Spec) error {
 		return fmt.Errorf("starting a bot: %w", err)
 	}
 	defer socket.Close()
-	if err := caps.sendPlan(p.pid, socket, plan); err != nil {
+	if err := caps.sendPlan(p.pid, socket, plan, spec.isBuild()); err != nil {
 		killGroup(p.pid)
 		cleaner.remove(leftover{Group: p.pid})
 		reap(p.pid)
 		return err
 	}
-	watchdog.add(p, limits{memory: spec.Memory, confined: caps.confine})
+	l := limits{memory: spec.Memory, confined: caps.confine}
+	if spec.isBuild() {
+		l.buildDir = spec.Write[0]
+	}
+	watchdog.add(p, l)
 	go p.wait()
 	return nil
 }
@@ -78,7 +82,7 @@ func (caps capabilities) spawn(p *Process, spec Spec, plan *launcher.Plan) (*os.
 		attr.Sys.Cloneflags = unix.CLONE_NEWUSER
 	}
 	if caps.landlock > 0 {
-		ruleset, err := caps.ruleset(append([]string{spec.Path}, spec.Read...), p.scratch)
+		ruleset, err := caps.ruleset(append([]string{spec.Path}, spec.Read...), append([]string{p.scratch}, spec.Write...))
 		if err != nil {
 			socket.Close()
 			return nil, err
@@ -97,13 +101,13 @@ func (caps capabilities) spawn(p *Process, spec Spec, plan *launcher.Plan) (*os.
 }
 
 // sendPlan waits until the launcher has become the program, or failed to.
-func (caps capabilities) sendPlan(pid int, socket *os.File, plan *launcher.Plan) error {
+func (caps capabilities) sendPlan(pid int, socket *os.File, plan *launcher.Plan, build bool) error {
 	if err := cleaner.add(leftover{Group: pid}); err != nil {
 		return err
 	}
 	var err error
 	if caps.seccomp {
-		if plan.Filter, err = caps.filter(pid); err != nil {
+		if plan.Filter, err = caps.filter(pid, build); err != nil {
 			return fmt.Errorf("confining a bot: %w", err)
 		}
 	}

@@ -15,6 +15,8 @@ const (
 	watchdogInterval  = 200 * time.Millisecond
 	maxScratchSize    = 256 << 20
 	maxScratchEntries = 4096
+	maxBuildSize      = 2 << 30
+	maxBuildEntries   = 100_000
 )
 
 // watchdog kills the groups that pass a limit which the kernel does not hold them to.
@@ -31,6 +33,7 @@ type watchList struct {
 type limits struct {
 	memory   int64
 	confined bool
+	buildDir string // "" unless the group is a build
 }
 
 func (w *watchList) add(p *Process, l limits) {
@@ -80,17 +83,19 @@ func (l limits) inspect(members []int, scratch string) excess {
 		return tooMuchMemory
 	case l.confined && tasks > maxTasks:
 		return tooManyTasks
-	case l.confined && overfull(scratch):
+	case l.confined && l.buildDir == "" && overfull(maxScratchSize, maxScratchEntries, scratch):
 		return tooMuchScratch
+	case l.confined && l.buildDir != "" && overfull(maxBuildSize, maxBuildEntries, scratch, l.buildDir):
+		return tooMuchOutput
 	}
 	return ""
 }
 
-// overfull reports whether a scratch folder holds too much, or hides what it holds.
-func overfull(scratch string) bool {
-	var size, entries int64
-	for dirs := []string{scratch}; len(dirs) > 0; dirs = dirs[1:] {
-		found, err := someEntries(dirs[0])
+// overfull reports whether folders hold too much together, or hide what they hold.
+func overfull(maxSize int64, maxEntries int, dirs ...string) bool {
+	size, entries := int64(0), 0
+	for ; len(dirs) > 0; dirs = dirs[1:] {
+		found, err := someEntries(dirs[0], maxEntries+1)
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG) {
 			return true
 		}
@@ -100,19 +105,19 @@ func overfull(scratch string) bool {
 				dirs = append(dirs, filepath.Join(dirs[0], info.Name()))
 			}
 		}
-		if size > maxScratchSize || entries > maxScratchEntries {
+		if size > maxSize || entries > maxEntries {
 			return true
 		}
 	}
 	return false
 }
 
-func someEntries(dir string) ([]fs.FileInfo, error) {
+func someEntries(dir string, n int) ([]fs.FileInfo, error) {
 	// The folder may have become a named pipe, and opening that would block.
 	file, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY|syscall.O_NOFOLLOW, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return file.Readdir(maxScratchEntries + 1)
+	return file.Readdir(n)
 }

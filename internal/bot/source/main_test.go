@@ -16,7 +16,7 @@ func resolve(t *testing.T, arg string) Entrant {
 
 func prepare(t *testing.T, e Entrant) process.Program {
 	t.Helper()
-	p, err := e.Prepare(t.Context(), nil)
+	p, err := e.Prepare(t.Context(), Options{})
 	bottest.Check(t, err)
 	return p
 }
@@ -27,7 +27,7 @@ type tree = bottest.Tree
 
 func prepareError(t *testing.T, e Entrant) error {
 	t.Helper()
-	_, err := e.Prepare(t.Context(), nil)
+	_, err := e.Prepare(t.Context(), Options{})
 	return err
 }
 

@@ -10,17 +10,17 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/role"
 )
 
+// Options say how to prepare a bot.
+type Options = lang.Options
+
 // Prepare builds the bot or finds its interpreter. The error is a [*Failure] if
 // the bot is to blame, an [*Unavailable] if this machine is, or the context's.
-//
-// Notice, which may be nil, is told of slow builds and of files that were left
-// out. It is called from one goroutine at a time, and not after Prepare returns.
-func (e Entrant) Prepare(ctx context.Context, notice func(string)) (process.Program, error) {
-	if notice == nil {
-		notice = func(string) {}
+func (e Entrant) Prepare(ctx context.Context, o Options) (process.Program, error) {
+	if o.Notice == nil {
+		o.Notice = func(string) {}
 	}
 	for _, warning := range e.origin.Warnings {
-		notice(fmt.Sprintf("%s: %s", e.Name, warning))
+		o.Notice(fmt.Sprintf("%s: %s", e.Name, warning))
 	}
 	switch e.origin.Kind {
 	case kindBuiltin:
@@ -29,11 +29,23 @@ func (e Entrant) Prepare(ctx context.Context, notice func(string)) (process.Prog
 			return process.Program{}, lang.Unavailablef("cannot find the arena's own program, which plays %s: %v", e.Name, err)
 		}
 		args, env := role.Builtin.Command(e.origin.Entry)
-		return process.Program{Path: self, Args: args, Env: env, Read: []string{self}}, nil
+		return process.Program{Path: self, Args: args, Env: append(env, lang.GoMemoryLimit(o.Limits.Memory)), Read: []string{self}}, nil
 	case kindBroken:
 		return process.Program{}, &Failure{Reason: "start", Detail: e.origin.Problem}
 	}
-	p, err := lang.Prepare(ctx, &lang.Bot{Layout: e.origin.Layout, Snapshot: e.snap, Shown: e.shown, Notice: notice})
+	p, err := lang.Prepare(ctx, &lang.Bot{Layout: e.origin.Layout, Snapshot: e.snap, Shown: e.shown, Options: o})
 	p.Options = e.origin.Options.Flags()
 	return p, err
+}
+
+// UsesSolver says how the bot imports or links the built-in bots or the solver,
+// or returns "". It needs no build.
+func (e Entrant) UsesSolver() string {
+	switch {
+	case e.Builtin:
+		return "it is the built-in " + e.Policy()
+	case e.snap == nil:
+		return ""
+	}
+	return lang.UsesSolver(e.snap.Files)
 }

@@ -62,7 +62,7 @@ func read(source, cacheDir string) (origin, []snapshot.File, error) {
 }
 
 func isSource(f *snapshot.File) bool {
-	return f.Name == "run" || f.Name == "go.mod" || f.Exec && f.Ext() == "" || f.Ext() == ".sh" || lang.ByExtension(f) != ""
+	return f.Name == "run" || f.Name == "go.mod" || f.Exec && f.Ext() == "" || f.Ext() == ".sh" || lang.Normalized(f)
 }
 
 func classifyFile(f *snapshot.File) (lang.Kind, string, error) {
@@ -77,7 +77,7 @@ func classifyFile(f *snapshot.File) (lang.Kind, string, error) {
 	if slices.Contains([]string{".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"}, f.Ext()) {
 		return "", "", errors.New("it is an archive, not a bot; unpack it and name the folder")
 	}
-	return "", "", errors.New("it is not a bot; a bot is a .go, .py or .js file, a program, a script that starts with #!, or a folder with one of those")
+	return "", "", errors.New("it is not a bot; a bot is a file of Go, Python, JavaScript, C, C++, Rust or Java, a jar, a program, a script that starts with #!, or a folder with one of those")
 }
 
 // topFiles gives the files that are in no subfolder.
@@ -91,13 +91,11 @@ func topFiles(files []snapshot.File) (top []*snapshot.File) {
 }
 
 func classifyFolder(files []snapshot.File) (lang.Kind, string, error) {
-	var compiled, scripts, named []*snapshot.File
+	var scripts, named []*snapshot.File
 	top := topFiles(files)
 	for _, f := range top {
 		switch kind, stem := lang.Of(f), strings.TrimSuffix(f.Name, path.Ext(f.Name)); {
-		case kind.Compiled():
-			compiled = append(compiled, f)
-		case kind == "":
+		case kind == "" || kind.Compiled():
 		case stem == "bot" || stem == "main":
 			named = append(named, f)
 			fallthrough
@@ -123,18 +121,17 @@ func classifyFolder(files []snapshot.File) (lang.Kind, string, error) {
 	case len(scripts) > 1:
 		return "", "", fmt.Errorf("the folder has several scripts (%s, %s); name the one to run bot%s, or add an executable file named run",
 			scripts[0].Name, scripts[1].Name, scripts[0].Ext())
-	case len(compiled) == 1:
-		entry = compiled[0]
-	case len(compiled) > 1:
-		return lang.Of(compiled[0]), "", nil // the build says what is wrong
 	default:
+		if kind, entry := lang.Sources(files); kind != "" {
+			return kind, entry, nil // the build says what is wrong
+		}
 		return "", "", noBotIn(files)
 	}
 	return lang.Of(entry), entry.Name, nil
 }
 
 func noBotIn(files []snapshot.File) error {
-	const wanted = "a bot's folder holds a Go main package, an executable file named run, or a script such as bot.py or bot.js"
+	const wanted = "a bot's folder holds source in Go, C, C++, Rust or Java, an executable file named run, or a script such as bot.py or bot.js"
 	if len(files) == 0 {
 		return errors.New("the folder holds no bot; " + wanted)
 	}

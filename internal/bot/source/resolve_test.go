@@ -69,7 +69,7 @@ func TestPathsWithNoBotFailOnlyWhenPrepared(t *testing.T) {
 		e := resolve(t, arg)
 		again, err := Reopen(e.Name, e.Version, e.Origin())
 		bottest.Check(t, err)
-		_, err = again.Prepare(t.Context(), nil)
+		_, err = again.Prepare(t.Context(), Options{})
 		bottest.WantError[*Failure](t, err, arg, want)
 	}
 }
