@@ -44,6 +44,8 @@ type origin struct {
 	lang.Layout             // a built-in's name is its Entry
 	Snapshot    string      `json:"snapshot,omitempty"`
 	Options     option.List `json:"options,omitempty"`
+	// Items are what a student handed in: paths within a class, or an upload's name.
+	Items []string `json:"items,omitempty"`
 	// Problem says why a broken bot is broken.
 	Problem string `json:"problem,omitempty"`
 	// Warnings tell of what was not taken as it came.
@@ -98,6 +100,10 @@ func (e Entrant) WithOptions(options option.List) Entrant {
 	}
 	return e
 }
+
+// FromEntries reports whether the bot was handed in, as one of a class or as an
+// upload. What keeps such a bot from playing never stops the others.
+func (e Entrant) FromEntries() bool { return len(e.origin.Items) > 0 }
 
 // Problem says why the entrant is no bot at all, or is "".
 func (e Entrant) Problem() string { return e.origin.Problem }
