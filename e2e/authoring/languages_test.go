@@ -104,7 +104,7 @@ func TestRunInsideTheBotsFolder(t *testing.T) {
 	sites, _ := filepath.Glob(filepath.Join(u.Dir, ".venv/lib/*/site-packages"))
 	site, _ := filepath.Rel(u.Dir, sites[0])
 	u.Write(filepath.Join(site, "installed.py"), "")
-	u.Write("bot.py", strings.Replace(read(t, u.Dir, "bot.py"), "import json", "import json, installed", 1))
+	u.Write("bot.py", strings.Replace(read(t, u.Dir, "bot.py"), "import argparse", "import argparse, installed", 1))
 
 	versions := map[string]bool{}
 	for _, db := range []string{"dicearena.db", "club.sqlite", "club.sqlite"} {

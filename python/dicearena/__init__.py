@@ -5,7 +5,11 @@ registers the environment ``dicearena/DicePoker-v0``, and loads neither numpy no
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING
+
+if sys.version_info < (3, 10):  # noqa: UP036 - the arena offers the package to any Python
+    raise ImportError("dicearena needs Python 3.10 or later, and " + sys.executable + " is older")
 
 from ._register import register_environment
 from ._serve import serve
@@ -38,7 +42,8 @@ else:
     def __getattr__(name):
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(_MODULES[name], __name__), name)
+        globals()[name] = getattr(importlib.import_module(_MODULES[name], __name__), name)
+        return globals()[name]
 
 
 __all__ = ["HANDS", "Rival", "View", "serve"]

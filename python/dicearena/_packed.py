@@ -12,7 +12,8 @@ HEADER = struct.Struct("<II")
 # An answer is a hold, 0 to 31, or one of the first two of these with a text.
 PANIC = 0x80
 ILLEGAL = 0x81
-END = 0xFF
+END = b"\xff"
+"""It follows the last answer of a batch."""
 _MAX_TEXT = 2048
 
 

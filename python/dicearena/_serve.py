@@ -1,12 +1,12 @@
 """Plays a function of one view."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from time import perf_counter
 
 from ._faults import IllegalAnswer, packed_fault
 from ._packed import Tables
-from ._stdio import FLUSH_SECONDS, Answerer, play
+from ._stdio import FLUSH_SECONDS, Answerer, Send, play
 from ._view import View
 
 _CURE = "return the faces to keep, such as [5, 5], or [] to roll all five"
@@ -31,7 +31,7 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
             raise IllegalAnswer(f"it returned {list(faces)!r:.200}, which is not among its dice; {_CURE}") from None
 
     def packed(tables: Tables) -> Answerer:
-        def answer(data: bytes, size: int) -> Iterator[bytes]:
+        def answer(data: bytes, size: int, send: Send) -> bytes:
             answers, due = bytearray(), perf_counter() + FLUSH_SECONDS
             for view in tables.unpack(data, size):
                 try:
@@ -41,9 +41,9 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
                 except Exception as error:
                     answers += packed_fault(error)
                 if perf_counter() > due:
-                    yield bytes(answers)
+                    send(bytes(answers))
                     answers, due = bytearray(), perf_counter() + FLUSH_SECONDS
-            yield bytes(answers)
+            return bytes(answers)
 
         return answer
 

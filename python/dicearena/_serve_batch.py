@@ -1,14 +1,14 @@
 """Plays a function of many views."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from time import perf_counter
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._faults import IllegalAnswer, packed_fault
+from ._faults import IllegalAnswer, describe, packed_fault
 from ._packed import Tables
-from ._stdio import FLUSH_SECONDS, Answerer, play
+from ._stdio import FLUSH_SECONDS, Answerer, Send, play
 from ._views import Unpacker, Views, actions_of
 
 
@@ -25,9 +25,10 @@ def serve_batch(decide: Callable[[Views], ArrayLike]) -> None:
     def packed(tables: Tables) -> Answerer:
         unpacker = Unpacker(tables)
 
-        def answer(data: bytes, size: int) -> Iterator[bytes]:
+        def answer(data: bytes, size: int, send: Send) -> bytes:
             answers, due = b"", perf_counter() + FLUSH_SECONDS
             parts = [data]  # the next is last
+            unexplained = None
             while parts:
                 part = parts.pop()
                 try:
@@ -35,13 +36,18 @@ def serve_batch(decide: Callable[[Views], ArrayLike]) -> None:
                 except Exception as error:
                     if half := len(part) // size // 2 * size:
                         parts += part[half:], part[:half]
+                        unexplained = error if part is data else unexplained
                     elif isinstance(error, MemoryError):
                         raise  # only a new process gets the memory back
                     else:
                         answers += packed_fault(error)
-                if not parts or perf_counter() > due:
-                    yield answers
+                        unexplained = None
+                if parts and perf_counter() > due:
+                    send(answers)
                     answers, due = b"", perf_counter() + FLUSH_SECONDS
+            if unexplained:
+                print(f"A batch failed though none of its views fails alone, which is slow: {describe(unexplained)}")
+            return answers
 
         return answer
 

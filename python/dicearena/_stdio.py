@@ -1,18 +1,20 @@
 """Carries views and answers over standard input and output: packed for the arena, or else as lines."""
 
 import contextlib
+import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import BinaryIO
 
 from ._faults import describe
 from ._packed import END, HEADER, Tables
 from ._view import View
 
-Answerer = Callable[[bytes, int], Iterator[bytes]]
-"""Given packed views and the size of each, it yields their answers, a piece whenever one is due to be sent."""
+Send = Callable[[bytes], None]
+Answerer = Callable[[bytes, int, Send], bytes]
+"""Given packed views and the size of each, it sends answers whenever some are due, and returns the last."""
 
 FLUSH_SECONDS = 0.005
 """How long answers may wait within a batch. The arena takes a longer silence for a slow decision."""
@@ -37,7 +39,9 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
-    sys.stdout.flush()  # so what was printed earlier goes to standard error too
+    # What was printed earlier goes to standard error too, as does a log that holds on to this object.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
     sys.stdout = sys.stderr
     return questions, answers
 
@@ -50,14 +54,15 @@ def _play_packed(packed: Callable[[Tables], Answerer], questions: BinaryIO, answ
     if opening is None:
         return
     answer = packed(Tables(json.loads(opening)))
+
+    def send(data: bytes) -> None:
+        sys.stderr.flush()  # the arena shows a decision's prints with its answer
+        answers.write(data)
+        answers.flush()
+
     while header := questions.read(HEADER.size):
         count, size = HEADER.unpack(header)
-        for piece in answer(questions.read(count * size), size):
-            answers.write(piece)
-            if count > 1:
-                answers.flush()
-        answers.write(bytes([END]))
-        answers.flush()
+        send(answer(questions.read(count * size), size, send) + END)
 
 
 def _play_lines(one: Callable[[View], int]) -> None:
@@ -84,6 +89,8 @@ def _answer_line(one: Callable[[View], int], line: str) -> list[int] | dict[str,
     except MemoryError:
         raise
     except Exception as error:
+        if type(error).__module__ == "bdb":
+            raise SystemExit(1) from None  # the debugger's quit
         text = describe(error)
         print(text)
         return {"error": text.partition("\n")[0]}

@@ -17,8 +17,16 @@ HANDS = (
 """The kinds of hand, worst first under standard rules. An observation gives a hand as its place here."""
 
 
+class _Fields:
+    __slots__ = ()
+
+    def __getitem__(self, name: str) -> Any:
+        """Give a field as the line's JSON would, so that a function written for lines plays unchanged."""
+        return getattr(self, name)
+
+
 @dataclass(slots=True)
-class Rival:
+class Rival(_Fields):
     """Another seat. It has no dice and no hand until it has played this round."""
 
     seat: int
@@ -29,7 +37,7 @@ class Rival:
 
 
 @dataclass(slots=True)
-class View:
+class View(_Fields):
     """All that a player may know. The defaults, for tests, are those of a match's first roll."""
 
     dice: list[int]

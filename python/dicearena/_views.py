@@ -96,7 +96,8 @@ class Seats:
     @cached_property
     def hand(self) -> NDArray[np.str_]:
         """Names from `HANDS`, or ""."""
-        return _HAND_NAMES.take(self._columns[_HAND])
+        names: NDArray[np.str_] = _HAND_NAMES.take(self._columns[_HAND])
+        return names
 
 
 class Views(Seats):

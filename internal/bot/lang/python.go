@@ -23,7 +23,7 @@ var pythonCommand = regexp.MustCompile(`^python(\d+(?:\.\d+)*t?)?$`)
 func python() language {
 	return language{
 		kind: "python", name: "python", extensions: []string{".py"}, normalized: true,
-		command: pythonCommand, usualCommand: "python3", interpreter: findPython,
+		command: pythonCommand, usualCommand: "python3", interpreter: findPythonWithPackage,
 		prepare: func(ctx context.Context, b *Bot) (process.Program, error) {
 			return b.interpreted(ctx, b.preferred("python3"))
 		},

@@ -36,6 +36,7 @@ const sdkDir = ".dicearena"
 type Bot struct {
 	Name   string
 	Go     bool
+	Python bool
 	Source string // the file to edit
 	Test   string // the command that tests it
 
@@ -51,7 +52,7 @@ func describe(language string) (Bot, error) {
 	case "go", "golang":
 		return Bot{Go: true, Source: "main.go", Test: "go test", starter: "go"}, nil
 	case "python", "python3", "py":
-		return Bot{Source: "bot.py", Test: "python3 -m unittest", starter: "python", ignore: "__pycache__/\n.venv/\n"}, nil
+		return Bot{Python: true, Source: "bot.py", Test: "python3 -m unittest", starter: "python", ignore: "__pycache__/\n.venv/\n"}, nil
 	case "javascript", "js", "node":
 		return Bot{Source: "bot.js", Test: "node --test", starter: "javascript", ignore: "node_modules/\n"}, nil
 	}
@@ -110,6 +111,10 @@ func (b Bot) files() (map[string][]byte, error) {
 		return nil, err
 	}
 	files["README.md"] = readme.Bytes()
+	if b.Python {
+		// Beside the bot, Python finds the package with nothing installed. It is no part of the bot's version.
+		maps.Copy(files, sdkcopy.PythonFiles())
+	}
 	if !b.Go {
 		return files, nil
 	}

@@ -42,9 +42,9 @@ func isTestOrReadme(name string, isDir bool) bool {
 	return testFile.MatchString(base) || readme.MatchString(base)
 }
 
-// isEnvironment matches a Python virtual environment and a copy of the SDK.
+// isEnvironment matches a Python virtual environment, and a copy of the SDK or of the Python package.
 func isEnvironment(dir string) bool {
-	return disk.Exists(filepath.Join(dir, "pyvenv.cfg")) ||
+	return disk.Exists(filepath.Join(dir, "pyvenv.cfg")) || sdkcopy.IsPythonPackage(dir) ||
 		modfile.ModulePath(disk.Head(filepath.Join(dir, "go.mod"), snapshot.MaxSource)) == sdkcopy.Module
 }
 
