@@ -31,6 +31,23 @@ conda_install() {
   micromamba create -y -q -p "$tools_dir/${1%%=*}" -c conda-forge "$1" >/dev/null
 }
 
+python_dir=$tools_dir/python
+
+# install_python fills $python_dir with the oldest Python that the package supports, and
+# its libraries and tools. With no micromamba, it builds on the python3 that is there.
+install_python() {
+  local packages=(numpy gymnasium pytest hatchling pip 'ruff==0.16.*' 'mypy==1.20.*')
+  [ "$(cat "$python_dir/packages.txt" 2>/dev/null)" != "${packages[*]}" ] || return 0
+  echo "installing Python's tools" >&2
+  rm -rf "$python_dir"
+  if have micromamba; then
+    micromamba create -y -q -p "$python_dir" -c conda-forge python=3.10 "${packages[@]}" >/dev/null
+  else
+    python3 -m venv "$python_dir" && "$python_dir/bin/python" -m pip install -q "${packages[@]}"
+  fi || fail "Python's tools could not be installed; install micromamba, or Python 3.10 or later with venv"
+  echo "${packages[*]}" >"$python_dir/packages.txt"
+}
+
 # need PROGRAM PACKAGE... installs Debian's packages unless the program is there.
 need() {
   have "$1" || apt_install "${@:2}" || fail "$1 is missing, and could not be installed; install it and try again"

@@ -24,6 +24,9 @@ var sections = []section{
 	{"first", "the first commands that a user runs", (*bench).first},
 	{"luck", "the matches that luck adjustment saves", (*bench).luck},
 	{"python", "a Python bot in the arena, against the same bot alone", (*bench).python},
+	{"package", "bots of the Python package, against the same bot on lines", (*bench).pythonPackage},
+	{"gym", "the vector environment, against Gymnasium's Blackjack", (*bench).gym},
+	{"learn", "the Python example, after two minutes of training", (*bench).learn},
 	{"rules", "each rule set, against standard", (*bench).rules},
 	{"contest", "200 bots, against two", (*bench).contest},
 	{"scale", "ten times the matches or the tables, and the limits", (*bench).scale},
@@ -35,6 +38,7 @@ var sections = []section{
 type bench struct {
 	program string // dicearena
 	dir     string // the working directory, which is thrown away
+	numpy   string // the folder of a python3 that has numpy and Gymnasium
 	runs    int
 	workers int
 
@@ -47,6 +51,7 @@ func main() {
 	b := &bench{workers: runtime.GOMAXPROCS(0)}
 	flag.StringVar(&b.program, "program", "", "the dicearena program")
 	flag.StringVar(&b.dir, "dir", "", "a folder to work in")
+	flag.StringVar(&b.numpy, "python", "", "the folder of a python3 that has numpy and Gymnasium")
 	flag.IntVar(&b.runs, "runs", 5, "how many runs each median is taken of")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: scripts/bench [-runs N] [SECTION...]")
