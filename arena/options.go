@@ -30,6 +30,9 @@ type Options struct {
 	Sandbox string
 	// AllowRead lists files and folders that confined bots may read.
 	AllowRead []string
+	// MaxTime, if set, ends a tournament within 2 s of that long, with the
+	// matches that there was time for. It includes the time that [New] took.
+	MaxTime time.Duration
 
 	// Notice, if set, is told of warnings and slow steps, one at a time. The
 	// text may hold a bot's own output.
@@ -43,6 +46,17 @@ func (o Options) host() (*host.Host, error) {
 	if err != nil {
 		return nil, usage.Errorf("%v", err)
 	}
+	if o.MaxTime < 0 {
+		return nil, usage.Errorf("--max-time cannot be negative")
+	}
 	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
 	return host.New(limits, o.Notice, o.Progress)
+}
+
+// deadline gives the end of MaxTime, of which some is spent already, or the zero time.
+func (o Options) deadline(spent time.Duration) time.Time {
+	if o.MaxTime == 0 {
+		return time.Time{}
+	}
+	return time.Now().Add(o.MaxTime - spent)
 }

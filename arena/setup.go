@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -32,8 +32,12 @@ type Setup struct {
 	NoReference bool
 	// Gauntlet, if set, names the bot whose tables alone are played.
 	Gauntlet string
-	Title    string
-	Rules    sdk.Rules
+	// Gauntlets names more such bots: a table is played if any of them sits at it.
+	Gauntlets []string
+	// Tables, if set, is the size of a balanced sample of the tables, which is played in place of them all.
+	Tables int64
+	Title  string
+	Rules  sdk.Rules
 	// Seed fixes the dice. The default is random, and secret until the end.
 	Seed string
 	// Matches is the number at each table, rounded up to whole sets; 10,000 by default.
@@ -42,22 +46,28 @@ type Setup struct {
 	Replays int64
 	// Remote leaves the play to dicearena worker processes. It needs PostgreSQL.
 	Remote bool
+	// Tabulate asks each bot a position once, and plays the matches from its
+	// answers. A bot that is seen to depend on more is asked every time.
+	Tabulate bool
 }
 
 // plan checks the setup and takes snapshots of its bots. It also gives the names of those that were not implied.
-func (s Setup) plan(limits process.Limits) (*record.Plan, []source.Entrant, []string, error) {
+func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []source.Entrant, []string, error) {
+	if s.Tables < 0 {
+		return nil, nil, nil, usage.Errorf("--tables must be 1 or more, not %d", s.Tables)
+	}
 	if s.Matches < 0 {
 		return nil, nil, nil, usage.Errorf("--matches must be 1 or more, not %d", s.Matches)
 	}
 	players := int64(s.Rules.Players())
 	plan := &record.Plan{
-		Title: s.Title, Rules: s.Rules.String(), Players: int(players), Seed: cmp.Or(s.Seed, match.NewSeed()), Gauntlet: s.Gauntlet,
+		Title: s.Title, Rules: s.Rules.String(), Players: int(players), Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate,
 		Sets:     (min(cmp.Or(s.Matches, 10_000), 2*tournament.MaxMatches) + players - 1) / players,
-		MoveTime: limits.MoveTime, StartTime: limits.StartTime, Memory: limits.Memory, Remote: s.Remote,
+		MoveTime: h.Limits.MoveTime, StartTime: h.Limits.StartTime, Memory: h.Limits.Memory, Remote: s.Remote,
 	}
 	plan.Replays = min(max(cmp.Or(s.Replays, 100), 0), plan.MatchesPerTable())
-	// The size is checked before any bot is read too, so that a refusal is quick.
-	if err := tournament.CheckSize(plan, len(s.Bots), s.pairing(0)); err != nil {
+	// The number of bots is checked before any bot is read too, so that a refusal is quick.
+	if err := tournament.CheckSize(plan, len(s.Bots), pairing.Sample{Size: 1}); err != nil {
 		return nil, nil, nil, err
 	}
 	named, err := source.ResolveAll(s.Bots)
@@ -71,26 +81,22 @@ func (s Setup) plan(limits process.Limits) (*record.Plan, []source.Entrant, []st
 	for _, e := range all {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: e.Name, Version: e.Version, Origin: e.Origin()})
 	}
-	if plan.Gauntlet, err = findGauntlet(s.Gauntlet, all); err != nil {
+	if plan.Gauntlets, err = findGauntlets(append([]string{s.Gauntlet}, s.Gauntlets...), all); err != nil {
 		return nil, nil, nil, err
 	}
 	if len(all) < plan.Players {
 		return nil, nil, nil, usage.Errorf("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
 			s.Rules, plan.Players, len(all), strings.Join(names(all), ", "))
 	}
-	p := s.pairing(slices.Index(names(all), plan.Gauntlet))
-	if err := tournament.CheckSize(plan, len(all), p); err != nil {
+	p, err := s.pairing(plan, names(all), timed, h.Notice)
+	if err == nil {
+		err = tournament.CheckSize(plan, len(all), p)
+	}
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	plan.Seat(p.Tables(len(all), plan.Players))
 	return plan, all, names(named), nil
-}
-
-func (s Setup) pairing(gauntletBot int) pairing.Pairing {
-	if s.Gauntlet != "" {
-		return pairing.Gauntlet{gauntletBot}
-	}
-	return pairing.RoundRobin{}
 }
 
 // withBuiltins adds the built-ins that are implied, and sorts by name.
@@ -119,17 +125,4 @@ func names(entrants []source.Entrant) []string {
 		list[i] = e.Name
 	}
 	return list
-}
-
-// findGauntlet accepts a bot's name, or its path as it was entered.
-func findGauntlet(wanted string, entrants []source.Entrant) (string, error) {
-	if wanted == "" || slices.Contains(names(entrants), wanted) {
-		return wanted, nil
-	}
-	for _, e := range entrants {
-		if e.Path() == wanted {
-			return e.Name, nil
-		}
-	}
-	return "", tournament.NotEntered("--gauntlet", wanted, names(entrants))
 }

@@ -3,6 +3,7 @@ package arena
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
@@ -16,20 +17,25 @@ import (
 var ErrNoContest = tournament.ErrNoContest
 
 // A Tournament is a checked setup whose bots have been read.
-type Tournament struct{ lineup *tournament.Lineup }
+type Tournament struct {
+	inner   *tournament.Tournament
+	options Options
+	reading time.Duration // how long New took
+}
 
 // New checks a setup and takes snapshots of its bots, so that later edits
 // change nothing. It builds, plays and stores nothing.
 func New(setup Setup, options Options) (*Tournament, error) {
+	began := time.Now()
 	h, err := options.host()
 	if err != nil {
 		return nil, err
 	}
-	plan, entrants, named, err := setup.plan(h.Limits)
+	plan, entrants, named, err := setup.plan(h, options.MaxTime > 0)
 	if err != nil {
 		return nil, err
 	}
-	return &Tournament{tournament.New(h, plan, hand.Rules(setup.Rules), entrants, named)}, nil
+	return &Tournament{tournament.New(h, plan, hand.Rules(setup.Rules), entrants, named), options, time.Since(began)}, nil
 }
 
 // Run plays the tournament, once, and stores it. A bot's faults are results,
@@ -39,17 +45,18 @@ func (t *Tournament) Run(ctx context.Context, db *results.DB) (results.Tournamen
 	if db == nil {
 		return results.Tournament{}, store.ErrNilDB
 	}
-	if t.lineup.Plan.ID != 0 {
+	if t.inner.Plan.ID != 0 {
 		return results.Tournament{}, errors.New("the tournament has been run already")
 	}
-	defer t.lineup.Host.Close()
-	if t.lineup.Plan.Remote {
-		return remote.Run(ctx, db, t.lineup)
+	defer t.inner.Host.Close()
+	t.inner.Deadline = t.options.deadline(t.reading)
+	if t.inner.Plan.Remote {
+		return remote.Run(ctx, db, t.inner)
 	}
-	if err := t.lineup.Create(ctx, store.Of(db), t.lineup.Host.Limits.Workers); err != nil {
-		return t.lineup.Unfinished(), err
+	if err := t.inner.Create(ctx, store.Of(db), t.inner.Host.Limits.Workers); err != nil {
+		return t.inner.Unfinished(), err
 	}
-	return finish(ctx, db, t.lineup)
+	return finish(ctx, db, t.inner)
 }
 
 // Resume finishes an interrupted tournament, with the result that it would have
@@ -60,6 +67,7 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 	if db == nil {
 		return results.Tournament{}, store.ErrNilDB
 	}
+	deadline := options.deadline(0)
 	awaited, err := remote.Awaited(ctx, db, id)
 	if err != nil {
 		return results.Tournament{}, err
@@ -72,25 +80,25 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 		return results.Tournament{}, err
 	}
 	defer h.Close()
-	lineup, err := tournament.Resume(ctx, h, store.Of(db), id, drop)
+	t, err := tournament.Resume(ctx, h, store.Of(db), id, drop)
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	if awaited != 0 {
-		return remote.Resume(ctx, db, lineup)
+	if t.Deadline = deadline; awaited != 0 {
+		return remote.Resume(ctx, db, t)
 	}
-	if lineup.Plan.Finished {
-		return lineup.Result(ctx, db)
+	if t.Plan.Finished {
+		return t.Result(ctx, db)
 	}
-	if err := lineup.Reopen(ctx, store.Of(db)); err != nil {
+	if err := t.Reopen(ctx, store.Of(db)); err != nil {
 		return results.Tournament{}, err
 	}
-	return finish(ctx, db, lineup)
+	return finish(ctx, db, t)
 }
 
-func finish(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (results.Tournament, error) {
-	if err := lineup.Play(ctx, store.Of(db)); err != nil {
-		return lineup.Unfinished(), err
+func finish(ctx context.Context, db *results.DB, t *tournament.Tournament) (results.Tournament, error) {
+	if err := t.Play(ctx, store.Of(db)); err != nil {
+		return t.Unfinished(), err
 	}
-	return lineup.Result(ctx, db)
+	return t.Result(ctx, db)
 }

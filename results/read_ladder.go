@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 )
@@ -35,7 +36,7 @@ func (db *DB) Ladder(ctx context.Context, rules string, options LadderOptions) (
 				}
 				ladder.Standings = append(ladder.Standings, s)
 			})
-		if err == nil && options.Cross {
+		if shareRanks(ladder.Standings); err == nil && options.Cross {
 			ladder.Tables, err = crossTables(t, ladder, options.AllVersions)
 		}
 		return err
@@ -127,8 +128,10 @@ func (db *DB) History(ctx context.Context, bot string) (history History, err err
 func readVersions(t *store.Tx, bot string) ([]Version, error) {
 	versions := []Version{}
 	var v Version
-	err := eachStanding(t, `SELECT `+store.StandingColumns+`, rules, entered, latest FROM ratings WHERE bot = $1 ORDER BY entered, rank`,
-		store.Row{bot}, store.Row{&v.Rules, &v.Entered, &v.Latest}, func(s Standing) {
+	var rank int
+	err := eachStanding(t, `SELECT `+store.StandingColumns+`, rules, entered, latest, `+sharedRank("ratings", "rules")+` FROM ratings s WHERE bot = $1 ORDER BY entered, rank`,
+		store.Row{bot}, store.Row{&v.Rules, &v.Entered, &v.Latest, &rank}, func(s Standing) {
+			s.Rank = rank
 			v.Standing, v.Entered = s, v.Entered.UTC().Truncate(time.Second)
 			versions = append(versions, v)
 		})
@@ -148,20 +151,22 @@ func readAppearances(t *store.Tx, bot string) ([]Appearance, error) {
 		byID[summary.ID] = &appearances[i]
 	}
 	var (
-		id              int64
-		version, detail string
-		reason          sql.NullString
+		id      int64
+		version string
+		why     record.Disqualification
+		rank    int
+		reason  sql.NullString
 	)
-	if err := t.Each(`SELECT tournament, version, disqualified, detail FROM entrants WHERE bot = $1`,
-		store.Row{bot}, store.Row{&id, &version, &reason, &detail}, func() error {
+	if err := t.Each(`SELECT tournament, version, disqualified, detail, view_line, match_number, strikes FROM entrants WHERE bot = $1`,
+		store.Row{bot}, store.Row{&id, &version, &reason, &why.Detail, &why.View, &why.Match, &why.Strikes}, func() error {
 			byID[id].Version = version
-			if reason.Valid {
-				byID[id].Disqualified = &Disqualification{bot, reason.String, detail}
+			if why.Reason = reason.String; reason.Valid && why.Reason != record.Waiting {
+				byID[id].Disqualified = new(disqualificationOf(bot, version, why))
 			}
 			return nil
 		}); err != nil {
 		return nil, err
 	}
-	return appearances, eachStanding(t, `SELECT `+store.StandingColumns+`, tournament FROM standings WHERE bot = $1`,
-		store.Row{bot}, store.Row{&id}, func(s Standing) { byID[id].Standing = &s })
+	return appearances, eachStanding(t, `SELECT `+store.StandingColumns+`, tournament, `+sharedRank("standings", "tournament")+` FROM standings s WHERE bot = $1`,
+		store.Row{bot}, store.Row{&id, &rank}, func(s Standing) { s.Rank, byID[id].Standing = rank, &s })
 }

@@ -10,7 +10,7 @@ import (
 func standingOf(r store.StandingRow) (Standing, error) {
 	s := Standing{
 		Rank: r.Rank, Bot: r.Bot, Version: r.Version,
-		Matches: r.Matches, Wins: r.Wins, Forfeits: r.Forfeits, Chips: r.Chips, Separated: r.Separated,
+		Matches: r.Matches, Wins: r.Wins, Forfeits: r.Forfeits, Chips: r.Chips, Separated: r.Separated, Strikes: r.Strikes,
 	}
 	if r.Elo != nil {
 		s.Rating = &Rating{*r.Elo, *r.EloLow, *r.EloHigh, *r.Anchored, *r.Prior}
@@ -49,4 +49,20 @@ func standings(t *store.Tx, plan *record.Plan) ([]Standing, error) {
 		all = append(all, s)
 	}
 	return all, err
+}
+
+// shareRanks gives exact ties the rank of the first of them. The stored rank is a place in the list.
+func shareRanks(standings []Standing) {
+	for i := 1; i < len(standings); i++ {
+		s, above := &standings[i], standings[i-1]
+		if s.Rating != nil && s.Elo == above.Elo || s.Rating == nil && s.MeanPoints == above.MeanPoints {
+			s.Rank = above.Rank
+		}
+	}
+}
+
+// sharedRank is the same as an SQL column, for one row s of a table whose lists have the given key.
+func sharedRank(table, key string) string {
+	return `(SELECT min(rank) FROM ` + table + ` tied WHERE tied.` + key + ` = s.` + key +
+		` AND coalesce(tied.elo, tied.mean_points) = coalesce(s.elo, s.mean_points))`
 }

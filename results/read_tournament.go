@@ -1,10 +1,12 @@
 package results
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // Tournaments lists the tournaments, the highest number first.
@@ -63,11 +65,11 @@ func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 		finished  bool
 	)
 	err = t.Each(`SELECT id, title, started, rules, seed, matches, planned_matches, decisions, playing_ns, bots, players, replays,
-		remote, finished, coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), '')
+		CASE WHEN tabulate THEN asked ELSE decisions END, remote, finished, coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), '')
 		FROM tournaments WHERE `+where+` ORDER BY id DESC`, args,
 		store.Row{
 			&s.ID, &s.Title, &s.Started, &s.Rules, &seed, &s.Matches, &s.PlannedMatches, &s.Decisions, &playing, &s.Bots, &s.Players, &s.Replays,
-			&s.Remote, &finished, &s.Leader,
+			&s.Asked, &s.Remote, &finished, &s.Leader,
 		}, func() error {
 			s.Started, s.Seconds = s.Started.UTC().Truncate(time.Second), float64(playing.Microseconds())/1e6
 			switch s.Seed = nil; {
@@ -93,21 +95,18 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 	if err != nil {
 		return Tournament{}, err
 	}
-	result := Tournament{Summary: summary, Gauntlet: plan.Gauntlet, Tables: []Table{}, Faults: []Fault{}, Disqualified: []Disqualification{}}
-	for _, e := range plan.Entrants {
-		if why := e.Disqualified; why != nil {
-			result.Disqualified = append(result.Disqualified, Disqualification{e.Name, why.Reason, why.Detail})
-		}
-	}
+	result := Tournament{Summary: summary, Gauntlet: cmp.Or(plan.Gauntlets...), Gauntlets: plan.Gauntlets, Tables: []Table{}, Faults: []Fault{}}
 	if result.Standings, err = standings(t, plan); err != nil {
 		return Tournament{}, err
 	}
+	shareRanks(result.Standings)
+	result.noteEntrants(plan)
 	faults, err := t.Faults(plan)
 	if err != nil {
 		return Tournament{}, err
 	}
 	for _, f := range faults {
-		result.Faults = append(result.Faults, Fault{Bot: plan.Entrants[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match, Detail: f.Detail})
+		result.Faults = append(result.Faults, Fault{plan.Entrants[f.Bot].Name, f.Reason, f.Count, f.Match, f.Detail, orNil(f.View), f.Strikes})
 	}
 	err = t.EachTable(plan, func(number int, sums *store.Totals) {
 		table := Table{Bots: plan.Names(sums.Bots), FirstMatch: plan.FirstMatch(number)}
@@ -115,6 +114,40 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 		result.Tables = append(result.Tables, table)
 	})
 	return result, err
+}
+
+// noteEntrants says which are tabulated, live, waiting or disqualified.
+func (t *Tournament) noteEntrants(plan *record.Plan) {
+	rated := map[string]*Standing{}
+	for i := range t.Standings {
+		rated[t.Standings[i].Bot] = &t.Standings[i]
+	}
+	t.Disqualified = []Disqualification{}
+	for _, e := range plan.Entrants {
+		switch why, standing := e.Disqualified, rated[e.Name]; {
+		case why != nil && why.Reason == record.Waiting:
+			t.Waiting = append(t.Waiting, Note{e.Name, e.Version, why.Detail})
+		case why != nil:
+			t.Disqualified = append(t.Disqualified, disqualificationOf(e.Name, e.Version, *why))
+		case standing == nil:
+			t.Waiting = append(t.Waiting, Note{e.Name, e.Version, "it has played no match that counts"})
+		case e.Live != "":
+			t.Live = append(t.Live, Note{e.Name, e.Version, e.Live})
+		default:
+			standing.Tabulated = plan.Tabulate
+		}
+	}
+}
+
+func disqualificationOf(bot, version string, why record.Disqualification) Disqualification {
+	return Disqualification{bot, why.Reason, why.Detail, orNil(why.View), orNil(why.Match), version, why.Strikes}
+}
+
+func orNil[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
 }
 
 func (t *Table) add(sums *store.Totals) {

@@ -32,22 +32,32 @@ type Summary struct {
 	Replays int64  `json:"replays"`          // how many of each table's first matches are kept
 	Remote  bool   `json:"remote"`           // played by workers
 	Leader  string `json:"leader,omitempty"` // first in the standings, once finished
+
+	// Asked is the number of views sent to bots. Unless the tournament tabulates, it is Decisions.
+	Asked int64 `json:"asked"`
 }
 
 // A Tournament is a tournament with its results so far. A disqualified bot
-// appears in Disqualified alone: its tables count nowhere. No list is nil.
+// appears in Disqualified alone: its tables count nowhere. Standings, Tables, Faults and
+// Disqualified are never nil.
 type Tournament struct {
 	Summary
-	Gauntlet     string             `json:"gauntlet,omitempty"` // the bot that sits at every table
-	Standings    []Standing         `json:"standings"`          // best first, of the bots that have played
-	Tables       []Table            `json:"tables"`             // those begun, in the order of their matches
-	Faults       []Fault            `json:"faults"`             // by bot, then reason
-	Disqualified []Disqualification `json:"disqualified"`       // by bot
+	Gauntlet     string             `json:"gauntlet,omitempty"`  // the first of Gauntlets
+	Gauntlets    []string           `json:"gauntlets,omitempty"` // the bots whose tables alone are played
+	Standings    []Standing         `json:"standings"`           // best first, of the bots that have played
+	Tables       []Table            `json:"tables"`              // those begun, in the order of their matches
+	Faults       []Fault            `json:"faults"`              // by bot, then reason
+	Disqualified []Disqualification `json:"disqualified"`        // by bot
+
+	// Waiting has the entrants that are neither rated nor disqualified, and Live
+	// those that could not be tabulated. Each is by bot, and nil if there are none.
+	Waiting []Note `json:"waiting,omitempty"`
+	Live    []Note `json:"live,omitempty"`
 }
 
 // A Standing is one version of a bot in a tournament or on a ladder.
 type Standing struct {
-	Rank    int    `json:"rank"` // from 1, and never shared
+	Rank    int    `json:"rank"` // from 1; exact ties share one
 	Bot     string `json:"bot"`
 	Version string `json:"version"`
 
@@ -67,6 +77,11 @@ type Standing struct {
 	// list: the 95% interval of their difference excludes zero. It is true for
 	// the last.
 	Separated bool `json:"separated"`
+
+	// Strikes counts the faults that cost the bot its process.
+	Strikes int64 `json:"strikes"`
+	// Tabulated says that the bot was asked each position once. It is false on a ladder.
+	Tabulated bool `json:"tabulated"`
 }
 
 // A Rating is an Elo rating with its 95% interval. The bot named reference is
@@ -102,13 +117,18 @@ type Table struct {
 	FirstSeatWins []int64  `json:"first_seat_wins"`
 }
 
-// A Fault counts one bot's forfeits for one reason, and describes the first.
+// A Fault counts one bot's failures for one reason, and describes the first.
 type Fault struct {
 	Bot    string `json:"bot"`
 	Reason string `json:"reason"`
-	Count  int64  `json:"count"`
+	Count  int64  `json:"count"` // matches forfeited
 	Match  int64  `json:"match"`
 	Detail string `json:"detail"` // may hold the bot's own output
+	// View is the protocol line that failed. It is nil if an earlier release stored the fault.
+	View *string `json:"view"`
+	// Strikes counts the failures that cost the bot its process. One that did
+	// not happen again when its view was asked alone forfeits no match.
+	Strikes int64 `json:"strikes"`
 }
 
 // A Disqualification says why a bot's tables do not count.
@@ -116,4 +136,18 @@ type Disqualification struct {
 	Bot    string `json:"bot"`
 	Reason string `json:"reason"`
 	Detail string `json:"detail"` // may hold the bot's own output
+	// View is the protocol line that failed, and Match is the match in which it
+	// did, which can be replayed. Each is nil if there was none.
+	View    *string `json:"view"`
+	Match   *int64  `json:"match"`
+	Version string  `json:"version"`
+	// Strikes is the bot's count when it was taken out.
+	Strikes int64 `json:"strikes"`
+}
+
+// A Note says something about one entrant.
+type Note struct {
+	Bot     string `json:"bot"`
+	Version string `json:"version"`
+	Detail  string `json:"detail"`
 }

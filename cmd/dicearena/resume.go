@@ -25,7 +25,8 @@ finishing and keeps its limits: resume attaches to it and waits.`,
 	for _, name := range []string{"move-time", "start-time", "memory"} {
 		cmd.Flags().Lookup(name).DefValue = "the tournament's"
 	}
-	format, target := formatFlag(cmd), dbFlag(cmd)
+	maxTimeFlag(cmd, &options)
+	printer, target := tournamentFlags(cmd), dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var id int64
@@ -42,7 +43,7 @@ finishing and keeps its limits: resume attaches to it and waits.`,
 		progress := showProgress(cmd, &options)
 		result, err := arena.Resume(cmd.Context(), db, id, *drop, options)
 		progress.Close()
-		return printOutcome(cmd, *format, db, result, err)
+		return printer.printOutcome(db, result, err)
 	}
 	return cmd
 }

@@ -1,18 +1,12 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"strings"
-
-	"github.com/dicearena/dicearena/internal/store"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
-	"github.com/dicearena/dicearena/internal/ui/report"
-	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -28,12 +22,16 @@ script, or NAME=PATH. With no bot, the built-ins play; with one, it joins them.
 reference always plays, as the anchor of the ratings, unless --no-reference.`,
 		Example: `  dicearena run
   dicearena run greedy.go
-  dicearena run submissions/* --title "Spring contest" --matches 100000`,
+  dicearena run submissions/* --title "Spring contest" --matches 100000
+  dicearena run class/*.py --tabulate --max-time 1m`,
 	}
 	var setup arena.Setup
 	var options arena.Options
 	cmd.Flags().StringVar(&setup.Title, "title", "", "`TEXT` to remember the tournament by")
-	cmd.Flags().StringVar(&setup.Gauntlet, "gauntlet", "", "play only the tables of the bot with this `NAME`")
+	cmd.Flags().StringArrayVar(&setup.Gauntlets, "gauntlet", nil, "play only the tables of the bot with this `NAME`; repeat for more")
+	cmd.Flags().BoolVar(&setup.Tabulate, "tabulate", false, "ask each bot a position once, unless it is seen to depend on more")
+	parsedFlag(cmd, &setup.Tables, "tables", "N", "", "play a balanced sample of this many tables (default all)", parseCount)
+	maxTimeFlag(cmd, &options)
 	cmd.Flags().BoolVar(&setup.NoReference, "no-reference", false, "leave out reference")
 	cmd.Flags().BoolVar(&setup.Remote, "remote", false, "leave the play to dicearena worker processes; needs PostgreSQL")
 	parsedFlag(cmd, &setup.Matches, "matches", "N", "10000", "matches at each table, rounded up to whole sets", parseCount)
@@ -42,7 +40,7 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 	seedFlag(cmd, &setup.Seed)
 	workersFlag(cmd, &options)
 	botFlags(cmd, &options)
-	format, target := formatFlag(cmd), dbFlag(cmd)
+	printer, target := tournamentFlags(cmd), dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		setup.Bots = args
@@ -63,7 +61,7 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 		defer db.Close()
 		result, err := planned.Run(cmd.Context(), db)
 		progress.Close()
-		return printOutcome(cmd, *format, db, result, err)
+		return printer.printOutcome(db, result, err)
 	}
 	return cmd
 }
@@ -82,24 +80,6 @@ func parseReplays(text string) (int64, error) {
 	return n, nil
 }
 
-// printOutcome prints a finished tournament, or says how to finish one that stopped.
-func printOutcome(cmd *cobra.Command, format report.Format, db *results.DB, t results.Tournament, err error) error {
-	if t.Status == results.Finished {
-		if err := report.Tournament(cmd.OutOrStdout(), format, store.Of(db).DBFlag(), t); err != nil {
-			return err
-		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Saved as tournament %d in %s\n", t.ID, text.Clean(db.Location()))
-		return err
-	}
-	if t.ID == 0 || errors.Is(err, results.ErrNotFound) {
-		return err
-	}
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
-	}
-	resume := fmt.Sprintf("dicearena resume %d%s", t.ID, store.Of(db).DBFlag())
-	if t.Remote {
-		return fmt.Errorf("%w\ntournament %d goes on wherever workers run; attach to it again with:\n%s", err, t.ID, resume)
-	}
-	return fmt.Errorf("%w\nthe matches saved so far are kept; finish tournament %d with:\n%s", err, t.ID, resume)
+func maxTimeFlag(cmd *cobra.Command, o *arena.Options) {
+	parsedFlag(cmd, &o.MaxTime, "max-time", "D", "", "end by then, with fewer matches at slow tables (default no limit)", parseTime)
 }

@@ -3,15 +3,12 @@ package main
 import (
 	"os"
 
-	"github.com/dicearena/dicearena/internal/store"
-
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/ui/usage"
-	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -24,7 +21,7 @@ On a terminal, show attaches to one that workers play, and waits for its end.`,
 		GroupID: groupTournaments,
 		Args:    oneTournament,
 	}
-	target, format := dbFlag(cmd), pageFormatFlag(cmd)
+	target, printer := dbFlag(cmd), tournamentFlags(cmd)
 	wait := cmd.Flags().Bool("wait", false, "wait until workers finish the tournament (default true on a terminal)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		id, err := parseID("tournament", args[0])
@@ -41,10 +38,7 @@ On a terminal, show attaches to one that workers play, and waits for its end.`,
 			if err != nil {
 				return err
 			}
-			if format.Format == report.HTML {
-				return web.WriteTournament(cmd.OutOrStdout(), tournament)
-			}
-			return report.Tournament(cmd.OutOrStdout(), format.Format, store.Of(db).DBFlag(), tournament)
+			return printer.print(db, tournament)
 		})
 	}
 	return cmd

@@ -81,8 +81,8 @@ func TestADisqualificationReachesEveryWorker(t *testing.T) {
 	run := c.start()
 	c.stalled()
 	// The bot stays stuck, so the tournament ends only if this worker calls its job off.
-	pgtest.Exec(t, c.url, `UPDATE entrants SET strikes = 11 WHERE bot = 'pairs';
-		INSERT INTO last_strikes VALUES (1, 0, 'memory', 'on another worker')`)
+	pgtest.Exec(t, c.url, `UPDATE entrants SET disqualified = 'memory', detail = 'on another worker' WHERE bot = 'pairs';
+		UPDATE tournaments SET planned_matches = 200, matches = least(matches, 200)`)
 	got := decode(run.Wait().Expect(0, "pairs is disqualified (memory)"))
 	if got.Matches != 200 || !strings.Contains(got.Disqualified[0].Detail, "on another worker") {
 		t.Errorf("got %+v", got)

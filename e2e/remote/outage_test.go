@@ -87,12 +87,12 @@ func TestLostAndDamagedJobsAreQueuedAgain(t *testing.T) {
 	c.equalsLocal(c.outcome(w))
 }
 
-func TestAChunkThatOverrunsIsSplit(t *testing.T) {
+func TestAJobThatOverrunsIsPlayedInSmallerOnes(t *testing.T) {
 	c := newContest(t)
 	c.submit("--move-time", "2s")
 	pgtest.Exec(t, c.url, `UPDATE entrants SET chunk_sets = 100; DELETE FROM river_job`)
 	w := c.infected("dawdle")
-	w.Until("a chunk is split", func() bool { return c.number(`SELECT count(*) FROM chunks WHERE split`) > 0 })
+	w.Until("a small chunk is stored", func() bool { return c.number(`SELECT count(*) FROM chunks WHERE table_number = 1`) > 0 })
 	c.setHabit("")
 	c.equalsLocal(c.outcome(w))
 }

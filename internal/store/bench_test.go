@@ -24,7 +24,7 @@ func BenchmarkSmallRun(b *testing.B) {
 	benchEngines(b, func(b *testing.B, newTarget func() string) {
 		run := func(target string) {
 			db := must(results.Open(b.Context(), target))
-			leave := must(store.Of(db).Attend(b.Context(), 1))
+			leave := must(store.Of(db).MarkRunning(b.Context(), 1))
 			finished(b, db, planOf("standard", "7", 128, "a", "reference"))
 			leave()
 			check(db.Close())

@@ -10,7 +10,7 @@ import (
 )
 
 // ownedTables are those whose rows belong to one tournament.
-var ownedTables = [...]string{"seatings", "entrants", "tables", "chunks", "faults", "forfeits", "standings", "bot_needs"}
+var ownedTables = [...]string{"seatings", "entrants", "tables", "chunks", "faults", "forfeits", "strikes", "standings", "bot_needs"}
 
 // CopyTo does what results.Copy describes. For each number of a tournament in s,
 // it gives the number in the target, and whether the target lacked it.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -16,45 +17,47 @@ import (
 // later tables move up among those that are kept.
 const forfeitsHeld = 10 * record.ForfeitsKept
 
-// faultSums adds up faults by bot and reason; the lowest match gives the detail.
-type faultSums map[faultKey]record.Fault
+// faultColumns are those that the tables faults, forfeits and strikes share.
+const faultColumns = `entrant, match_number, seat, reason, detail, view_line, moves`
+
+func faultRow(f record.Fault) Row {
+	return Row{f.Bot, f.Match, f.Seat, f.Reason, AsText(f.Detail), f.View, f.Moves}
+}
+
+func faultFields(f *record.Fault) Row {
+	return Row{&f.Bot, &f.Match, &f.Seat, &f.Reason, &f.Detail, &f.View, &f.Moves}
+}
+
+// faultCounts adds up faults by table, bot and reason.
+type faultCounts map[faultKey]record.FaultCount
 
 type faultKey struct {
 	table, bot int
 	reason     string
 }
 
-func (sums faultSums) add(table int, f record.Fault) {
+func (counts faultCounts) add(table int, f record.FaultCount) {
 	key := faultKey{table, f.Bot, f.Reason}
-	if old, ok := sums[key]; ok {
-		f.Count += old.Count
-		if old.Match < f.Match {
-			f.Match, f.Detail = old.Match, old.Detail
-		}
-	}
-	sums[key] = f
+	sum := counts[key]
+	sum.Add(f)
+	counts[key] = sum
 }
 
 // storeFaults stores the strikes, faults and forfeited matches of new chunks.
 func (t *Tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
-	strikes, faults, forfeits := map[int]int64{}, faultSums{}, map[int][]record.Forfeit{}
+	faults, forfeits := faultCounts{}, map[int][]record.Fault{}
+	var struck []record.Fault
 	for _, c := range chunks {
-		for i, tally := range c.Tallies {
-			if tally.Strikes > 0 {
-				strikes[c.Bots[i]] += tally.Strikes
-			}
-		}
 		for _, f := range c.Faults {
 			faults.add(c.Table, f)
 		}
 		for _, f := range c.Forfeited {
 			forfeits[f.Bot] = append(forfeits[f.Bot], f)
 		}
+		struck = append(struck, c.Struck...)
 	}
-	for bot, count := range strikes {
-		if err := t.exec(`UPDATE entrants SET strikes = strikes + $3 WHERE tournament = $1 AND entrant = $2`, plan.ID, bot, count); err != nil {
-			return err
-		}
+	if err := t.insertStrikes(plan.ID, struck); err != nil {
+		return err
 	}
 	for bot, offered := range forfeits {
 		if err := t.keepForfeits(plan, bot, offered, forfeitsHeld); err != nil {
@@ -63,19 +66,20 @@ func (t *Tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
 	}
 	var rows []Row
 	for key, f := range faults {
-		rows = append(rows, Row{plan.ID, key.table, f.Bot, f.Reason, f.Count, f.Match, AsText(f.Detail)})
+		rows = append(rows, append(faultRow(f.Fault), plan.ID, key.table, f.Count, f.Strikes))
 	}
-	return t.insert(`faults (tournament, table_number, entrant, reason, forfeits, match_number, detail)`, rows,
-		`ON CONFLICT (tournament, table_number, entrant, reason) DO UPDATE SET
-			forfeits = faults.forfeits + excluded.forfeits,
-			match_number = CASE WHEN excluded.match_number < faults.match_number THEN excluded.match_number ELSE faults.match_number END,
-			detail = CASE WHEN excluded.match_number < faults.match_number THEN excluded.detail ELSE faults.detail END`)
+	update := `forfeits = faults.forfeits + excluded.forfeits, strikes = faults.strikes + excluded.strikes`
+	for _, column := range [...]string{"match_number", "seat", "detail", "view_line", "moves"} {
+		update += fmt.Sprintf(`, %s = CASE WHEN excluded.match_number < faults.match_number THEN excluded.%[1]s ELSE faults.%[1]s END`, column)
+	}
+	return t.insert(`faults (`+faultColumns+`, tournament, table_number, forfeits, strikes)`, rows,
+		`ON CONFLICT (tournament, table_number, entrant, reason) DO UPDATE SET `+update)
 }
 
 // keepForfeits leaves stored the lowest-numbered of a bot's stored and offered
 // forfeits. At a table that does not count, only those of disqualified bots
 // are worth a look.
-func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.Forfeit, limit int) error {
+func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.Fault, limit int) error {
 	stored, err := column[int64](t, `SELECT match_number FROM forfeits WHERE tournament = $1 AND entrant = $2`, plan.ID, bot)
 	if err != nil {
 		return err
@@ -114,51 +118,58 @@ func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.Forfeit, 
 	rows = nil
 	for _, f := range offered {
 		if keep[f.Match] {
-			rows = append(rows, Row{plan.ID, bot, f.Match, f.Seat, f.Reason, AsText(f.Detail), f.Moves})
+			rows = append(rows, append(faultRow(f), plan.ID))
 		}
 	}
-	return t.insert(`forfeits (tournament, entrant, match_number, seat, reason, detail, moves)`, rows, `ON CONFLICT DO NOTHING`)
+	return t.insert(`forfeits (`+faultColumns+`, tournament)`, rows, `ON CONFLICT DO NOTHING`)
 }
 
-// Faults sums the faults of the tables that count, by bot and then reason.
-func (t *Tx) Faults(plan *record.Plan) ([]record.Fault, error) {
+// Faults sums by bot and reason the faults of the tables that count.
+func (t *Tx) Faults(plan *record.Plan) ([]record.FaultCount, error) {
 	var (
-		sums  = faultSums{}
-		table int
-		f     record.Fault
+		counts = faultCounts{}
+		table  int
+		f      record.FaultCount
 	)
-	err := t.Each(`SELECT table_number, entrant, reason, forfeits, match_number, detail FROM faults WHERE tournament = $1`,
-		Row{plan.ID}, Row{&table, &f.Bot, &f.Reason, &f.Count, &f.Match, &f.Detail}, func() error {
+	err := t.Each(`SELECT `+faultColumns+`, table_number, forfeits, strikes FROM faults WHERE tournament = $1`,
+		Row{plan.ID}, append(faultFields(&f.Fault), &table, &f.Count, &f.Strikes), func() error {
 			if plan.Counts(plan.BotsAt(table)) {
-				sums.add(0, f)
+				counts.add(0, f)
 			}
 			return nil
 		})
-	return slices.SortedFunc(maps.Values(sums), func(a, b record.Fault) int {
+	return slices.SortedFunc(maps.Values(counts), func(a, b record.FaultCount) int {
 		return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason))
 	}), err
 }
 
-// Kept gives what is stored of one match: the Replays of the chunk that
-// holds it, and its kept forfeits by seat. Either may be empty.
-func (s *Store) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, forfeits []record.Forfeit, err error) {
+// Kept gives what is stored of one match: the Replays of the chunk that holds
+// it, and a fault for each seat of which one is kept. Either may be empty.
+func (s *Store) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, faults []record.Fault, err error) {
 	table, set, _, ok := plan.Locate(match)
 	if !ok {
 		return nil, nil, nil
 	}
-	err = s.transact(ctx, readingForUser, s.NoTournament(plan.ID), func(t *Tx) error {
-		replays, forfeits = nil, nil
+	err = s.Read(ctx, s.NoTournament(plan.ID), func(t *Tx) error {
+		replays = nil
 		err := t.One(`SELECT replays FROM chunks WHERE tournament = $1 AND table_number = $2
-			AND first_set <= $3 AND first_set + sets > $3 AND NOT split ORDER BY first_set DESC LIMIT 1`, Row{plan.ID, table, set}, &replays)
+			AND first_set <= $3 AND first_set + sets > $3 ORDER BY first_set DESC LIMIT 1`, Row{plan.ID, table, set}, &replays)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
-		f := record.Forfeit{Match: match}
-		return t.Each(`SELECT entrant, seat, reason, detail, moves FROM forfeits WHERE tournament = $1 AND match_number = $2 ORDER BY seat`,
-			Row{plan.ID, match}, Row{&f.Bot, &f.Seat, &f.Reason, &f.Detail, &f.Moves}, func() error {
-				forfeits = append(forfeits, f)
-				return nil
-			})
+		var f record.Fault
+		bySeat := map[int]record.Fault{}
+		for _, from := range [...]string{"strikes", "faults", "forfeits"} { // a forfeit replaces a mere strike
+			if err := t.Each(`SELECT `+faultColumns+` FROM `+from+` WHERE tournament = $1 AND match_number = $2 AND moves IS NOT NULL`,
+				Row{plan.ID, match}, faultFields(&f), func() error {
+					bySeat[f.Seat] = f
+					return nil
+				}); err != nil {
+				return err
+			}
+		}
+		faults = slices.SortedFunc(maps.Values(bySeat), func(a, b record.Fault) int { return cmp.Compare(a.Seat, b.Seat) })
+		return nil
 	})
-	return replays, forfeits, err
+	return replays, faults, err
 }

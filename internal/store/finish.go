@@ -9,14 +9,19 @@ import (
 
 // Finish computes the standings and brings the ladder up to date, or
 // returns record.ErrIncomplete if a table that counts lacks sets.
-func (s *Store) Finish(ctx context.Context, id int64) error {
+func (s *Store) Finish(ctx context.Context, id int64) error { return s.finish(ctx, id, false) }
+
+// FinishEarly is [Store.Finish] with the matches that have been played, however few.
+func (s *Store) FinishEarly(ctx context.Context, id int64) error { return s.finish(ctx, id, true) }
+
+func (s *Store) finish(ctx context.Context, id int64, early bool) error {
 	defer s.engine.removeStaleLocks()
 	return s.update(ctx, id, true, func(t *Tx) error {
 		var lacking int64
 		if err := t.One(`SELECT planned_matches - matches FROM tournaments WHERE id = $1`, Row{id}, &lacking); err != nil {
 			return err
 		}
-		if lacking > 0 {
+		if lacking > 0 && !early {
 			return userError{fmt.Sprintf("tournament %d has %d matches left to play", id, lacking), record.ErrIncomplete}
 		}
 		plan, err := t.Plan(id)
@@ -32,6 +37,11 @@ func (s *Store) Finish(ctx context.Context, id int64) error {
 			rows[i] = append(standing.Fields(), id)
 		}
 		if err := t.insert(`standings (`+StandingColumns+`, tournament)`, rows, ""); err != nil {
+			return err
+		}
+
+		if err := t.exec(`UPDATE entrants SET strikes = coalesce((SELECT strikes FROM standings WHERE tournament = $1 AND bot = entrants.bot), 0)
+			WHERE tournament = $1 AND disqualified IS NULL`, id); err != nil {
 			return err
 		}
 

@@ -92,11 +92,12 @@ func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 				if strings.HasPrefix(plan.Entrants[bot].Name, "faulty") && rng.IntN(2) == 0 {
 					score = 0
 					reason, detail := []string{"panic", "crash"}[rng.IntN(2)], fmt.Sprintf("in %d\x00\xff", match)
-					c.Faults = append(c.Faults, record.Fault{Bot: bot, Reason: reason, Count: 1, Match: match, Detail: detail})
+					fault := record.Fault{
+						Match: match, Bot: bot, Seat: (i + rotation) % len(bots), Reason: reason, Detail: detail, View: "{}", Moves: []byte{0, 255},
+					}
+					c.Faults, c.Struck = append(c.Faults, record.FaultCount{Fault: fault, Count: 1, Strikes: 1}), append(c.Struck, fault)
 					if c.Tallies[i].Forfeits++; c.Tallies[i].Forfeits <= record.ForfeitsKept {
-						c.Forfeited = append(c.Forfeited, record.Forfeit{
-							Match: match, Bot: bot, Seat: (i + rotation) % len(bots), Reason: reason, Detail: detail, Moves: []byte{0, 255},
-						})
+						c.Forfeited = append(c.Forfeited, fault)
 					}
 					c.Tallies[i].Strikes++
 				}
@@ -125,8 +126,9 @@ func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 func playAll(plan *record.Plan) []record.Chunk {
 	var chunks []record.Chunk
 	for table, bots := range plan.Tables() {
-		for key := range plan.Keys(table, bots) {
-			chunks = append(chunks, playChunk(plan, key))
+		size := plan.Entrants[bots[len(bots)-1]].ChunkSets
+		for first := int64(0); first < plan.Sets; first += size {
+			chunks = append(chunks, playChunk(plan, record.Key{Table: table, First: first, Sets: min(size, plan.Sets-first)}))
 		}
 	}
 	return chunks

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -26,6 +28,7 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 	if started.IsZero() {
 		started = time.Now()
 	}
+	gauntlets, _ := json.Marshal(plan.Gauntlets) // a list of strings always encodes
 	var id int64
 	uid := rand.Text()
 	err := s.transact(ctx, creating, nil, func(t *Tx) error {
@@ -41,26 +44,18 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 		if err := t.exec(`UPDATE arena SET last_tournament = $1`, id); err != nil {
 			return err
 		}
-		if err := t.insert(`tournaments (id, uid, title, started, rules, players, seed, gauntlet, sets, replays,
-			move_time_ns, start_time_ns, memory_bytes, remote, bots, planned_matches)`, []Row{{
-			id, uid, AsText(plan.Title), started.UTC().Truncate(time.Microsecond), plan.Rules, plan.Players, plan.Seed, plan.Gauntlet, plan.Sets, plan.Replays,
-			int64(plan.MoveTime), int64(plan.StartTime), plan.Memory, plan.Remote, len(plan.Entrants), plannedMatches(plan),
+		if err := t.insert(`tournaments (id, uid, title, started, rules, players, seed, gauntlet, gauntlets, sets, replays,
+			move_time_ns, start_time_ns, memory_bytes, tabulate, remote, bots, planned_matches)`, []Row{{
+			id, uid, AsText(plan.Title), started.UTC().Truncate(time.Microsecond), plan.Rules, plan.Players, plan.Seed,
+			cmp.Or(plan.Gauntlets...), string(gauntlets), plan.Sets, plan.Replays,
+			int64(plan.MoveTime), int64(plan.StartTime), plan.Memory, plan.Tabulate, plan.Remote, len(plan.Entrants), plan.PlannedMatches(),
 		}}, ""); err != nil {
 			return err
 		}
 		if err := t.insertSeating(id, plan.Seating); err != nil {
 			return err
 		}
-		rows := make([]Row, len(plan.Entrants))
-		for i, e := range plan.Entrants {
-			var reason sql.NullString
-			var detail string
-			if why := e.Disqualified; why != nil {
-				reason, detail = sql.NullString{String: why.Reason, Valid: true}, AsText(why.Detail)
-			}
-			rows[i] = Row{id, i, e.Name, e.Version, []byte(e.Origin), e.ChunkSets, e.Strikes, reason, detail}
-		}
-		return t.insert(`entrants (tournament, entrant, bot, version, origin, chunk_sets, strikes, disqualified, detail)`, rows, "")
+		return t.insertEntrants(id, plan.Entrants)
 	})
 	if err == nil {
 		plan.ID = id
@@ -68,17 +63,7 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 	return err
 }
 
-// plannedMatches counts the matches of the tables that count.
-func plannedMatches(plan *record.Plan) (matches int64) {
-	for _, bots := range plan.Tables() {
-		if plan.Counts(bots) {
-			matches += plan.MatchesPerTable()
-		}
-	}
-	return matches
-}
-
-// Plan loads a tournament with its current strikes and disqualifications.
+// Plan loads a tournament with its current disqualifications.
 // ID 0 means the latest that is not finished.
 func (s *Store) Plan(ctx context.Context, id int64) (plan *record.Plan, err error) {
 	missing := s.NoTournament(id)
@@ -101,61 +86,28 @@ func (s *Store) Plan(ctx context.Context, id int64) (plan *record.Plan, err erro
 	return plan, err
 }
 
-// Plan loads a tournament with its current strikes and disqualifications.
+// Plan loads a tournament with its current disqualifications.
 func (t *Tx) Plan(id int64) (*record.Plan, error) {
 	p := &record.Plan{ID: id}
-	err := t.One(`SELECT title, started, rules, players, seed, gauntlet, sets, replays,
-		move_time_ns, start_time_ns, memory_bytes, remote, finished FROM tournaments WHERE id = $1`, Row{id},
-		&p.Title, &p.Started, &p.Rules, &p.Players, &p.Seed, &p.Gauntlet, &p.Sets, &p.Replays,
-		&p.MoveTime, &p.StartTime, &p.Memory, &p.Remote, &p.Finished)
+	var gauntlet, gauntlets string
+	err := t.One(`SELECT title, started, rules, players, seed, gauntlet, gauntlets, sets, replays,
+		move_time_ns, start_time_ns, memory_bytes, tabulate, remote, finished FROM tournaments WHERE id = $1`, Row{id},
+		&p.Title, &p.Started, &p.Rules, &p.Players, &p.Seed, &gauntlet, &gauntlets, &p.Sets, &p.Replays,
+		&p.MoveTime, &p.StartTime, &p.Memory, &p.Tabulate, &p.Remote, &p.Finished)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, t.store.NoTournament(id)
 	} else if err != nil {
 		return nil, err
 	}
 	p.Started = p.Started.UTC()
-
-	var (
-		e      record.Entrant
-		origin []byte
-		reason sql.NullString
-		detail string
-	)
-	err = t.Each(`SELECT bot, version, origin, chunk_sets, strikes, disqualified, detail
-		FROM entrants WHERE tournament = $1 ORDER BY entrant`, Row{id},
-		Row{&e.Name, &e.Version, &origin, &e.ChunkSets, &e.Strikes, &reason, &detail}, func() error {
-			e.Origin, e.Disqualified = string(origin), nil
-			if reason.Valid {
-				e.Disqualified = &record.Disqualification{Reason: reason.String, Detail: detail}
-			}
-			p.Entrants = append(p.Entrants, e)
-			return nil
-		})
-	if err != nil {
+	if err := json.Unmarshal([]byte(gauntlets), &p.Gauntlets); err != nil {
+		return nil, err
+	}
+	if p.Gauntlets == nil && gauntlet != "" { // of schema 1
+		p.Gauntlets = []string{gauntlet}
+	}
+	if p.Entrants, err = t.entrants(id); err != nil {
 		return nil, err
 	}
 	return p, t.readSeating(p)
-}
-
-// Disqualify takes an entrant out. The first reason given stands.
-func (s *Store) Disqualify(ctx context.Context, id int64, bot int, why record.Disqualification) error {
-	return s.update(ctx, id, false, func(t *Tx) error {
-		if err := t.exec(`UPDATE entrants SET disqualified = $3, detail = $4
-			WHERE tournament = $1 AND entrant = $2 AND disqualified IS NULL`, id, bot, why.Reason, AsText(why.Detail)); err != nil {
-			return err
-		}
-		plan, err := t.Plan(id)
-		if err != nil {
-			return err
-		}
-		var matches, decisions int64
-		if err := t.EachTable(plan, func(_ int, sums *Totals) {
-			matches += sums.Matches()
-			decisions += sums.decisions
-		}); err != nil {
-			return err
-		}
-		return t.exec(`UPDATE tournaments SET planned_matches = $2, matches = $3, decisions = $4 WHERE id = $1`,
-			id, plannedMatches(plan), matches, decisions)
-	})
 }

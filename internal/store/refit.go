@@ -27,9 +27,9 @@ func (t *Tx) Ladder(rules string) (*Ladder, error) {
 		bot BotVersion
 		out bool
 	)
-	err := t.Each(`SELECT id, started, seed, players, sets, bot, version, disqualified IS NOT NULL
+	err := t.Each(`SELECT id, started, seed, players, bot, version, disqualified IS NOT NULL
 		FROM tournaments JOIN entrants ON tournament = id WHERE rules = $1 AND finished ORDER BY started, id, entrant`,
-		Row{rules}, Row{&p.ID, &p.Started, &p.Seed, &p.Players, &p.Sets, &bot.Name, &bot.Version, &out}, func() error {
+		Row{rules}, Row{&p.ID, &p.Started, &p.Seed, &p.Players, &bot.Name, &bot.Version, &out}, func() error {
 			if len(l.plans) == 0 || l.plans[len(l.plans)-1].ID != p.ID {
 				l.plans = append(l.plans, new(p))
 			}
@@ -56,16 +56,35 @@ func (t *Tx) Ladder(rules string) (*Ladder, error) {
 // in Bots. It reuses both arguments. The same seed and bots give the same matches, so
 // of such tables only the longest counts.
 func (l *Ladder) EachTable(t *Tx, visit func(bots []int, sums *Totals)) error {
-	bySeed := slices.Clone(l.plans)
-	slices.SortStableFunc(bySeed, func(a, b *record.Plan) int {
-		return cmp.Or(cmp.Compare(a.Seed, b.Seed), cmp.Compare(b.Sets, a.Sets))
-	})
-	var seen map[string]bool
-	for i, plan := range bySeed {
-		if i == 0 || bySeed[i-1].Seed != plan.Seed {
-			seen = map[string]bool{}
+	bySeed := map[string][]*record.Plan{}
+	for _, plan := range l.plans {
+		bySeed[plan.Seed] = append(bySeed[plan.Seed], plan)
+	}
+	for _, seed := range slices.Sorted(maps.Keys(bySeed)) {
+		plans, counted := bySeed[seed], visit
+		if len(plans) > 1 {
+			longest := map[string]int64{}
+			if err := l.eachTableOf(t, plans, func(bots []int, sums *Totals) {
+				longest[TableKey(bots)] = max(longest[TableKey(bots)], sums.Matches())
+			}); err != nil {
+				return err
+			}
+			counted = func(bots []int, sums *Totals) {
+				if key := TableKey(bots); longest[key] == sums.Matches() {
+					delete(longest, key)
+					visit(bots, sums)
+				}
+			}
 		}
-		repeated := i+1 < len(bySeed) && bySeed[i+1].Seed == plan.Seed
+		if err := l.eachTableOf(t, plans, counted); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Ladder) eachTableOf(t *Tx, plans []*record.Plan, visit func(bots []int, sums *Totals)) error {
+	for _, plan := range plans {
 		places := make([]int, len(plan.Entrants))
 		for bot, entrant := range plan.Entrants {
 			places[bot] = l.place[BotVersion{entrant.Name, entrant.Version}]
@@ -74,12 +93,6 @@ func (l *Ladder) EachTable(t *Tx, visit func(bots []int, sums *Totals)) error {
 		if err := t.EachTable(plan, func(_ int, sums *Totals) {
 			for seat, bot := range sums.Bots {
 				bots[seat] = places[bot]
-			}
-			if len(seen) > 0 && seen[TableKey(bots)] {
-				return
-			}
-			if repeated {
-				seen[TableKey(bots)] = true
 			}
 			visit(bots, sums)
 		}); err != nil {

@@ -104,7 +104,7 @@ func TestDeleting(t *testing.T) {
 		plan := planOf("standard", "3", 50, "a", "b")
 		check(store.Of(db).Create(ctx, plan))
 		equal(t, "the next number", plan.ID, 3)
-		leave := must(store.Of(db).Attend(ctx, 3))
+		leave := must(store.Of(db).MarkRunning(ctx, 3))
 		wantError(t, db.Delete(ctx, 3), "tournament 3 is running")
 		leave()
 		check(db.Delete(ctx, 3))
@@ -116,7 +116,7 @@ func TestDeleting(t *testing.T) {
 
 func TestFieldsFollowTheRules(t *testing.T) {
 	const (
-		common = " bot forfeits matches rank seat_wins separated version wins"
+		common = " bot forfeits matches rank seat_wins separated strikes tabulated version wins"
 		rating = " anchored elo elo_high elo_low prior"
 		points = " best_points mean_points mean_points_high mean_points_low"
 	)

@@ -2,9 +2,9 @@ package store
 
 import "context"
 
-// Attend shows the tournament as running until leave is called or the
+// MarkRunning shows the tournament as running until leave is called or the
 // process ends, however it ends.
-func (s *Store) Attend(ctx context.Context, id int64) (leave func(), err error) {
+func (s *Store) MarkRunning(ctx context.Context, id int64) (leave func(), err error) {
 	if err := s.checkWritable(); err != nil {
 		return nil, err
 	}
@@ -15,5 +15,5 @@ func (s *Store) Attend(ctx context.Context, id int64) (leave func(), err error) 
 	return leave, err
 }
 
-// Running gives the tournaments for which a live process has called [Store.Attend].
+// Running gives the tournaments for which a live process has called [Store.MarkRunning].
 func (t *Tx) Running() (map[int64]bool, error) { return t.store.engine.running(t) }

@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	ctx := context.Background()
-	leave := must(store.Of(must(results.Open(ctx, target))).Attend(ctx, 1))
+	leave := must(store.Of(must(results.Open(ctx, target))).MarkRunning(ctx, 1))
 	fmt.Println("attending")
 	_, _ = io.Copy(io.Discard, os.Stdin)
 	leave()
@@ -51,7 +51,7 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 		check(store.Of(db).Create(ctx, plan))
 		check(store.Of(db).Create(ctx, planOf("standard", "8", 1, "a", "b")))
 		status := func(id int64) results.Status { return must(db.Summary(ctx, id)).Status }
-		leave := must(store.Of(db).Attend(ctx, 1))
+		leave := must(store.Of(db).MarkRunning(ctx, 1))
 		equal(t, "running", []results.Status{status(1), status(2)}, []results.Status{results.Running, results.Interrupted})
 		leave()
 		equal(t, "left", status(1), results.Interrupted)
@@ -62,7 +62,7 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 		output := must(player.StdoutPipe())
 		check(player.Start())
 		must(bufio.NewReader(output).ReadString('\n'))
-		must(store.Of(db).Attend(ctx, 1))()
+		must(store.Of(db).MarkRunning(ctx, 1))()
 		equal(t, "one of two has left", status(1), results.Running)
 		check(player.Process.Kill())
 		_ = player.Wait()
@@ -80,7 +80,7 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 func TestSchemasDoNotShareAttendance(t *testing.T) {
 	one, other := opened(t, pgtest.Schema(t)), opened(t, pgtest.Schema(t))
 	check(store.Of(other).Create(t.Context(), planOf("standard", "7", 1, "a", "b")))
-	defer must(store.Of(one).Attend(t.Context(), 1))()
+	defer must(store.Of(one).MarkRunning(t.Context(), 1))()
 	equal(t, "the other's status", must(other.Summary(t.Context(), 1)).Status, results.Interrupted)
 }
 
@@ -89,7 +89,7 @@ func TestARestartIsRiddenOut(t *testing.T) {
 	ctx, db := t.Context(), opened(t, server.URL)
 	plan := planOf("standard", "7", 640, "a", "faulty", "reference")
 	check(store.Of(db).Create(ctx, plan))
-	defer must(store.Of(db).Attend(ctx, plan.ID))()
+	defer must(store.Of(db).MarkRunning(ctx, plan.ID))()
 
 	chunks := playAll(plan)
 	for i, stop := range []func(){server.Stop, server.Crash} {

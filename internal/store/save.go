@@ -11,121 +11,79 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// Recorded gives the keys of the stored chunks, true for the split ones.
-func (s *Store) Recorded(ctx context.Context, id int64) (recorded map[record.Key]bool, err error) {
-	err = s.transact(ctx, reading, s.NoTournament(id), func(t *Tx) error {
-		recorded = map[record.Key]bool{}
-		var key record.Key
-		var split bool
-		return t.Each(`SELECT table_number, first_set, sets, split FROM chunks WHERE tournament = $1`,
-			Row{id}, Row{&key.Table, &key.First, &key.Sets, &split}, func() error {
-				recorded[key] = split
-				return nil
-			})
-	})
-	return recorded, err
-}
-
-// Save stores, in one transaction, those chunks whose keys are new, and
-// adds elapsed to the tournament's playing time. It does nothing to a
-// finished tournament. It counts no set twice, even where one process split a
-// chunk that another played whole.
+// Save stores chunks in one transaction, and adds elapsed to the tournament's
+// playing time. It leaves out a chunk that has any set in common with a stored
+// one, or that was played from the answers of a bot which has since had to play
+// live. It does nothing to a finished tournament.
 func (s *Store) Save(ctx context.Context, plan *record.Plan, chunks []record.Chunk, elapsed time.Duration) error {
 	for i := range chunks {
-		if c := &chunks[i]; !fits(plan, c) {
+		if c := &chunks[i]; !plan.Has(c.Key) || len(c.Tallies) != plan.Players || !slices.Equal(c.Bots, plan.BotsAt(c.Table)) {
 			return fmt.Errorf("the chunk of %d sets from set %d of table %d does not fit tournament %d", c.Sets, c.First, c.Table, plan.ID)
 		}
 	}
 	return s.update(ctx, plan.ID, false, func(t *Tx) error {
-		fresh, err := t.storeChunks(plan, chunks)
+		current, err := t.current(plan)
 		if err != nil {
 			return err
 		}
-		if len(fresh) == 0 && slices.ContainsFunc(chunks, func(c record.Chunk) bool { return !c.Split }) {
-			return nil // a repeat, whose time is counted already
-		}
-		current, err := t.withDisqualified(plan)
-		if err != nil {
-			return err
+		fresh, err := t.storeChunks(current, chunks)
+		if err != nil || len(fresh) == 0 && len(chunks) > 0 {
+			return err // the time of a repeat is counted already
 		}
 		if err := t.storeFaults(current, fresh); err != nil {
 			return err
 		}
-		var matches, decisions int64
+		var matches, decisions, asked int64
 		for _, c := range fresh {
-			if current.Counts(c.Bots) {
+			if asked += c.Asked; current.Counts(c.Bots) {
 				matches += c.Sets * int64(plan.Players)
 				decisions += c.Decisions
 			}
 		}
-		return t.exec(`UPDATE tournaments SET matches = matches + $2, decisions = decisions + $3, playing_ns = playing_ns + $4
-			WHERE id = $1`, plan.ID, matches, decisions, int64(elapsed))
+		return t.exec(`UPDATE tournaments SET matches = matches + $2, decisions = decisions + $3, asked = asked + $4, playing_ns = playing_ns + $5
+			WHERE id = $1`, plan.ID, matches, decisions, asked, int64(elapsed))
 	})
 }
 
-func fits(plan *record.Plan, c *record.Chunk) bool {
-	if c.Table < 0 || c.Table >= plan.TableCount() || c.First < 0 || c.Sets < 1 || c.First+c.Sets > plan.Sets {
-		return false
-	}
-	return c.Split || len(c.Tallies) == plan.Players && slices.Equal(c.Bots, plan.BotsAt(c.Table))
-}
-
-// withDisqualified gives a plan's tables with the disqualifications that are
-// stored now. The caller's own plan may be behind, or changing.
-func (t *Tx) withDisqualified(plan *record.Plan) (*record.Plan, error) {
-	out, err := column[int](t, `SELECT entrant FROM entrants WHERE tournament = $1 AND disqualified IS NOT NULL`, plan.ID)
-	current := &record.Plan{
-		ID: plan.ID, Players: plan.Players, Seating: plan.Seating, Sets: plan.Sets,
-		Entrants: make([]record.Entrant, len(plan.Entrants)),
-	}
-	for i := range current.Entrants {
-		current.Entrants[i].Name = plan.Entrants[i].Name
-	}
-	for _, bot := range out {
-		current.Entrants[bot].Disqualified = &record.Disqualification{}
-	}
-	return current, err
+// current gives a plan's tables, with the entrants that are now disqualified or
+// live marked. The caller's own plan may be behind.
+func (t *Tx) current(plan *record.Plan) (*record.Plan, error) {
+	p := &record.Plan{ID: plan.ID, Players: plan.Players, Seating: plan.Seating, Sets: plan.Sets, Entrants: make([]record.Entrant, len(plan.Entrants))}
+	var (
+		bot  int
+		out  bool
+		live string
+	)
+	return p, t.Each(`SELECT entrant, disqualified IS NOT NULL, live FROM entrants WHERE tournament = $1 AND (disqualified IS NOT NULL OR live <> '')`,
+		Row{plan.ID}, Row{&bot, &out, &live}, func() error {
+			if p.Entrants[bot].Live = live; out {
+				p.Entrants[bot].Disqualified = &record.Disqualification{}
+			}
+			return nil
+		})
 }
 
 // storeChunks stores the chunks that bring something new, adds them to their
-// tables' totals, and returns those that were played.
+// tables' totals, and returns them.
 func (t *Tx) storeChunks(plan *record.Plan, chunks []record.Chunk) (fresh []*record.Chunk, err error) {
 	tables, err := t.totalsOf(plan, chunks)
 	if err != nil {
 		return nil, err
 	}
 	var rows []Row
-	placeOf, changed := map[record.Key]int{}, map[int]bool{}
+	changed := map[int]bool{}
 	for i := range chunks {
 		c := &chunks[i]
-		var overlap int64
-		if sums := tables[c.Table]; sums != nil {
-			overlap = sums.overlap(c.Key)
+		if tables[c.Table] == nil {
+			tables[c.Table] = newTotals(c.Bots)
 		}
-		if overlap == c.Sets {
+		if tables[c.Table].played.Overlap(c.Span()) > 0 || slices.ContainsFunc(c.Tabulated, func(bot int) bool { return plan.Entrants[bot].Live != "" }) {
 			continue
 		}
-		// If part of it is stored, the rest has to be played in halves.
-		r := Row{plan.ID, c.Table, c.First, c.Sets, true, nil}
-		if !c.Split && overlap == 0 {
-			r = Row{plan.ID, c.Table, c.First, c.Sets, false, c.Replays}
-			if tables[c.Table] == nil {
-				tables[c.Table] = newTotals(c.Bots)
-			}
-			tables[c.Table].add(c)
-			changed[c.Table] = true
-			fresh = append(fresh, c)
-		}
-		if place, again := placeOf[c.Key]; again {
-			rows[place] = r
-		} else {
-			placeOf[c.Key] = len(rows)
-			rows = append(rows, r)
-		}
+		tables[c.Table].add(c)
+		changed[c.Table], fresh, rows = true, append(fresh, c), append(rows, Row{plan.ID, c.Table, c.First, c.Sets, c.Replays})
 	}
-	// Only a split chunk's row can be in the way.
-	if err := t.insert(`chunks (tournament, table_number, first_set, sets, split, replays)`, rows,
-		`ON CONFLICT (tournament, table_number, first_set, sets) DO UPDATE SET split = excluded.split, replays = excluded.replays`); err != nil {
+	if err := t.insert(`chunks (tournament, table_number, first_set, sets, replays)`, rows, ""); err != nil {
 		return nil, err
 	}
 	rows = nil

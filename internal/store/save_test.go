@@ -33,7 +33,7 @@ func TestAPlanComesBackAsItWasStored(t *testing.T) {
 			t.Errorf("the latest of none: %v", err)
 		}
 		plan := planOf("players=3", "007", 1e11, "o'brien", "骰子", "1e3", "reference")
-		plan.Title, plan.Gauntlet, plan.Remote = "'; DROP TABLE tournaments; --", "骰子", true
+		plan.Title, plan.Gauntlets, plan.Remote, plan.Tabulate = "'; DROP TABLE tournaments; --", []string{"骰子", "1e3"}, true, true
 		plan.MoveTime, plan.StartTime, plan.Memory = time.Second, time.Minute, 5<<30
 		plan.Entrants[0].Origin = "/home/\xff\x00"
 		plan.Entrants[1].Disqualified = &record.Disqualification{Reason: "build", Detail: "main.go:3"}
@@ -43,7 +43,7 @@ func TestAPlanComesBackAsItWasStored(t *testing.T) {
 
 		wantError(t, s.Create(ctx, planOf("standard", "\xff", 1, "a", "b")), "seed")
 		wantError(t, s.Create(ctx, planOf("standard", "7", 1, "a\xff", "b")), "NAME=PATH")
-		wantError(t, s.Save(ctx, plan, []record.Chunk{{Key: record.Key{Table: 4, Sets: 1}, Split: true}}, 0), "does not fit")
+		wantError(t, s.Save(ctx, plan, []record.Chunk{{Key: record.Key{Table: 4, Sets: 1}}}, 0), "does not fit")
 	})
 }
 
@@ -72,6 +72,18 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 				})
 			}
 			players.Wait()
+			// Chunks of several sizes may leave gaps between them.
+			_, played, _, err := store.Of(db).Played(ctx, plan)
+			check(err)
+			for table, spans := range played {
+				missing := record.Spans{{End: plan.Sets}}
+				for _, span := range spans {
+					missing = missing.Without(span)
+				}
+				for _, gap := range missing {
+					check(store.Of(db).Save(ctx, plan, []record.Chunk{playChunk(plan, record.Key{Table: table, First: gap.First, Sets: gap.End - gap.First})}, 0))
+				}
+			}
 			check(store.Of(db).Finish(ctx, plan.ID))
 			equal(t, rules, outcome(must(db.Tournament(ctx, plan.ID))), want)
 			equal(t, "strikes", must(store.Of(db).Plan(ctx, plan.ID)).Entrants, must(store.Of(db).Plan(ctx, first.ID)).Entrants)
@@ -82,35 +94,48 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 	})
 }
 
-func TestSplitChunksCountOnce(t *testing.T) {
+func TestOverlappingChunksCountOnce(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx, db := t.Context(), opened(t, target)
-		whole := record.Key{Sets: 64}
-		left, right := whole.Halves()[0], whole.Halves()[1]
-		plan := planOf("standard", "7", 64, "a", "b")
+		plan := planOf("standard", "7", 64, "a", "faulty")
 		want := undisturbed(t, *plan)
-		split, w, l, r := record.Chunk{Key: whole, Split: true}, playChunk(plan, whole), playChunk(plan, left), playChunk(plan, right)
-		for _, c := range []struct {
-			saved    []record.Chunk
-			recorded map[record.Key]bool
-		}{
-			{[]record.Chunk{split, r, l}, map[record.Key]bool{whole: true, left: false, right: false}},
-			{[]record.Chunk{w, split, l, r}, map[record.Key]bool{whole: false}},
-			{[]record.Chunk{split, w, l}, map[record.Key]bool{whole: false}},
-			{[]record.Chunk{l, w, r}, map[record.Key]bool{whole: true, left: false, right: false}},
-		} {
+		w, l, r := playChunk(plan, record.Key{Sets: 64}), playChunk(plan, record.Key{Sets: 32}), playChunk(plan, record.Key{First: 32, Sets: 32})
+		for _, saved := range [][]record.Chunk{{r, l}, {w, l, r}, {l, w, r}, {r, r, w, l}} {
 			for _, batch := range []int{1, 4} {
 				check(store.Of(db).Create(ctx, plan))
-				for some := range slices.Chunk(c.saved, batch) {
+				for some := range slices.Chunk(saved, batch) {
 					check(store.Of(db).Save(ctx, plan, some, 0))
-				}
-				if got := must(store.Of(db).Recorded(ctx, plan.ID)); fmt.Sprint(got) != fmt.Sprint(c.recorded) {
-					t.Errorf("recorded %v, want %v", got, c.recorded)
 				}
 				check(store.Of(db).Finish(ctx, plan.ID))
 				equal(t, "the result", outcome(must(db.Tournament(ctx, plan.ID))), want)
 			}
 		}
+	})
+}
+
+func TestABotThatMustPlayLiveLosesWhatItsAnswersPlayed(t *testing.T) {
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx, db := t.Context(), opened(t, target)
+		plan, s := planOf("standard", "7", 100, "a", "faulty", "reference"), store.Of(db)
+		plan.Tabulate = true
+		want := undisturbed(t, *plan)
+		check(s.Create(ctx, plan))
+		tabulated := playAll(plan)
+		for i := range tabulated {
+			tabulated[i].Tabulated = tabulated[i].Bots
+		}
+		check(s.Save(ctx, plan, tabulated, 0))
+		check(s.PlayLive(ctx, plan.ID, 1, "it reads the score"))
+		check(s.Save(ctx, plan, tabulated, 0))
+		_, played, strikes, err := s.Played(ctx, plan)
+		check(err)
+		equal(t, "the sets left", played, []record.Spans{nil, {{End: 100}}, nil})
+		equal(t, "the strikes left", len(strikes), 0)
+
+		got := completed(t, db, plan)
+		equal(t, "live", got.Live, []results.Note{{Bot: "faulty", Version: "v", Detail: "it reads the score"}})
+		equal(t, "tables", got.Tables, want.Tables)
+		equal(t, "faults", got.Faults, want.Faults)
 	})
 }
 
@@ -132,7 +157,7 @@ func TestAnUnfinishedTournament(t *testing.T) {
 		got := must(db.Tournament(ctx, plan.ID))
 		equal(t, "the summary", got.Summary, results.Summary{
 			ID: 1, Started: plan.Started.Truncate(time.Second), Rules: "standard", Status: results.Interrupted,
-			Matches: 128, PlannedMatches: 600, Decisions: 128 * 29, Seconds: 1.5, Bots: 3, Players: 2, Replays: 10,
+			Matches: 128, PlannedMatches: 600, Decisions: 128 * 29, Seconds: 1.5, Bots: 3, Players: 2, Replays: 10, Asked: 128 * 29,
 		})
 		equal(t, "bots that have played", len(got.Standings), 2)
 		equal(t, "the ladder", must(db.Ladder(ctx, "standard", results.LadderOptions{})).Standings, []results.Standing{})
@@ -166,7 +191,7 @@ func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 		got, without := outcomes[0], undisturbed(t, *planOf("standard", "7", 200, "faulty", "reference"))
 		equal(t, "whenever it happened", outcomes[1:], []results.Tournament{got, got})
 		equal(t, "kept forfeits", kept[1:], [][]int64{kept[0], kept[0]})
-		equal(t, "disqualified", got.Disqualified, []results.Disqualification{{Bot: "a", Reason: "timeout", Detail: "\uFFFD"}})
+		equal(t, "disqualified", got.Disqualified, []results.Disqualification{{Bot: "a", Reason: "timeout", Detail: "\uFFFD", Version: "v"}})
 		equal(t, "standings", got.Standings, without.Standings)
 		equal(t, "counts", []int64{got.Matches, got.PlannedMatches, got.Decisions, int64(len(got.Tables))}, []int64{400, 400, 400 * 29, 1})
 		equal(t, "faults", got.Faults[0].Count+got.Faults[1].Count, got.Standings[1].Forfeits)
@@ -200,10 +225,10 @@ func TestKeptMatches(t *testing.T) {
 		replays, forfeits, err := store.Of(db).Kept(ctx, plan, fault.Match)
 		check(err)
 		equal(t, "replays", replays, playChunk(plan, record.Key{Table: 1, Sets: 64}).Replays)
-		equal(t, "forfeits", forfeits, []record.Forfeit{
-			{Match: fault.Match, Bot: 2, Seat: int(fault.Match % 2), Reason: fault.Reason, Detail: fault.Detail, Moves: []byte{0, 255}},
+		equal(t, "forfeits", forfeits, []record.Fault{
+			{Match: fault.Match, Bot: 2, Seat: int(fault.Match % 2), Reason: fault.Reason, Detail: fault.Detail, View: "{}", Moves: []byte{0, 255}},
 		})
-		for _, match := range []int64{0, 129, 1200, 1201} {
+		for _, match := range []int64{0, 129, 400, 1201} {
 			if replays, forfeits, err := store.Of(db).Kept(ctx, plan, match); len(replays)+len(forfeits) > 0 || err != nil {
 				t.Errorf("match %d: %v, %v, %v", match, replays, forfeits, err)
 			}

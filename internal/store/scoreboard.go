@@ -27,11 +27,11 @@ type scoreboard struct {
 
 // botSums are the sums of one version of a bot over all tables.
 type botSums struct {
-	name, version         string
-	sets, forfeits, chips int64
-	seatWins              []int64
-	points, pointSquares  float64
-	bestPoints            int64
+	name, version                  string
+	sets, forfeits, strikes, chips int64
+	seatWins                       []int64
+	points, pointSquares           float64
+	bestPoints                     int64
 }
 
 func newScoreboard(rules string) (*scoreboard, error) {
@@ -46,12 +46,13 @@ func (b *scoreboard) enter(name, version string) {
 
 // add counts a table, whose bots have these places on the board.
 func (b *scoreboard) add(bots []int, sums *Totals) {
-	n, sets := len(bots), sums.sets()
+	n, sets := len(bots), sums.played.Sets()
 	table := elo.Table{Bots: slices.Clone(bots), Sets: sets, Wins: make([]int64, n), Products: make([]int64, 0, n*n)}
 	for i, tally := range sums.Tallies {
 		c := &b.bots[bots[i]]
 		c.sets += sets
 		c.forfeits += tally.Forfeits
+		c.strikes += tally.Strikes
 		c.chips += tally.Chips
 		addEach(c.seatWins, tally.SeatWins)
 		c.points += float64(tally.Points)
@@ -129,7 +130,7 @@ func (b *scoreboard) standing(c botSums) (s StandingRow, perSet elo.Mean) {
 	seatWins, _ := json.Marshal(c.seatWins) // a list of integers always encodes
 	s = StandingRow{
 		Bot: c.name, Version: c.version,
-		Matches: c.sets * int64(b.rules.Players()), Wins: sum(c.seatWins), Forfeits: c.forfeits, SeatWins: string(seatWins),
+		Matches: c.sets * int64(b.rules.Players()), Wins: sum(c.seatWins), Forfeits: c.forfeits, Strikes: c.strikes, SeatWins: string(seatWins),
 	}
 	if b.rules.Ante() > 0 {
 		s.Chips = &c.chips

@@ -42,7 +42,7 @@ func (t *Tx) readSeating(p *record.Plan) error {
 func seatAsSchema1(p *record.Plan) {
 	var fixed, others []uint16
 	for i, e := range p.Entrants {
-		if e.Name == p.Gauntlet {
+		if slices.Contains(p.Gauntlets, e.Name) {
 			fixed = append(fixed, uint16(i))
 		} else {
 			others = append(others, uint16(i))

@@ -4,26 +4,26 @@ import "github.com/dicearena/dicearena/internal/store/record"
 
 // StandingColumns are those that the tables standings and ratings share.
 const StandingColumns = `rank, bot, version, elo, elo_low, elo_high, anchored, prior, matches, wins, forfeits, seat_wins,
-	mean_points, mean_points_low, mean_points_high, best_points, chips, separated`
+	mean_points, mean_points_low, mean_points_high, best_points, chips, separated, strikes`
 
 // A StandingRow holds the [StandingColumns]. Those that the rules give no value are nil.
 type StandingRow struct {
-	Rank                          int
-	Bot, Version                  string
-	Elo, EloLow, EloHigh          *float64
-	Anchored, Prior               *bool
-	Matches, Wins, Forfeits       int64
-	SeatWins                      string // a JSON list
-	Points, PointsLow, PointsHigh *float64
-	BestPoints, Chips             *int64
-	Separated                     bool
+	Rank                             int
+	Bot, Version                     string
+	Elo, EloLow, EloHigh             *float64
+	Anchored, Prior                  *bool
+	Matches, Wins, Forfeits, Strikes int64
+	SeatWins                         string // a JSON list
+	Points, PointsLow, PointsHigh    *float64
+	BestPoints, Chips                *int64
+	Separated                        bool
 }
 
 // Fields points to the fields in the order of the columns, to scan or to insert.
 func (s *StandingRow) Fields() Row {
 	return Row{
 		&s.Rank, &s.Bot, &s.Version, &s.Elo, &s.EloLow, &s.EloHigh, &s.Anchored, &s.Prior, &s.Matches, &s.Wins, &s.Forfeits, &s.SeatWins,
-		&s.Points, &s.PointsLow, &s.PointsHigh, &s.BestPoints, &s.Chips, &s.Separated,
+		&s.Points, &s.PointsLow, &s.PointsHigh, &s.BestPoints, &s.Chips, &s.Separated, &s.Strikes,
 	}
 }
 
@@ -35,6 +35,7 @@ func (t *Tx) Rank(plan *record.Plan) ([]StandingRow, error) {
 	}
 	for bot, e := range plan.Entrants {
 		board.enter(e.Name, e.Version)
+		board.bots[bot].strikes = e.OldStrikes
 		if e.Name == anchorName {
 			board.anchor = bot
 		}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -12,13 +11,10 @@ import (
 // Totals are the sums of one table's stored chunks.
 type Totals struct {
 	Bots      []int
-	played    []span // ascending, and neither touching nor overlapping
+	played    record.Spans
 	decisions int64
 	Tallies   []record.Tally
 }
-
-// A span is the sets from first up to, but not including, end.
-type span struct{ first, end int64 }
 
 func newTotals(bots []int) *Totals {
 	t := &Totals{Bots: bots, Tallies: make([]record.Tally, len(bots))}
@@ -29,45 +25,19 @@ func newTotals(bots []int) *Totals {
 	return t
 }
 
-func (t *Totals) sets() int64 {
-	var sets int64
-	for _, s := range t.played {
-		sets += s.end - s.first
-	}
-	return sets
-}
-
 // Matches counts the matches played.
-func (t *Totals) Matches() int64 { return t.sets() * int64(len(t.Bots)) }
-
-// overlap counts the sets of a chunk that are in the totals already.
-func (t *Totals) overlap(key record.Key) int64 {
-	var sets int64
-	for _, s := range t.played {
-		sets += max(0, min(s.end, key.First+key.Sets)-max(s.first, key.First))
-	}
-	return sets
-}
+func (t *Totals) Matches() int64 { return t.played.Sets() * int64(len(t.Bots)) }
 
 // add takes in a chunk that has no overlap.
 func (t *Totals) add(c *record.Chunk) {
-	spans := append(t.played, span{c.First, c.First + c.Sets})
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.first, b.first) })
-	t.played = spans[:1]
-	for _, s := range spans[1:] {
-		if last := &t.played[len(t.played)-1]; last.end == s.first {
-			last.end = s.end
-		} else {
-			t.played = append(t.played, s)
-		}
-	}
-
+	t.played = t.played.With(c.Span())
 	t.decisions += c.Decisions
 	for i, from := range c.Tallies {
 		to := &t.Tallies[i]
 		addEach(to.SeatWins, from.SeatWins)
 		addEach(to.Products, from.Products)
 		to.Forfeits += from.Forfeits
+		to.Strikes += from.Strikes
 		to.Points += from.Points
 		to.PointSquares += from.PointSquares
 		to.BestPoints = max(to.BestPoints, from.BestPoints)
@@ -90,11 +60,12 @@ func sum(numbers []int64) int64 {
 }
 
 // Stored totals are varints: the number of bots and of spans, the bots, and
-// then the numbers in the order of walk.
+// then the numbers in the order of walk. Each bot's strikes follow, but not in
+// totals that schema 1 stored.
 func (t *Totals) walk(visit func(*int64)) {
 	for i := range t.played {
-		visit(&t.played[i].first)
-		visit(&t.played[i].end)
+		visit(&t.played[i].First)
+		visit(&t.played[i].End)
 	}
 	visit(&t.decisions)
 	for i := range t.Tallies {
@@ -116,6 +87,9 @@ func (t *Totals) encode() []byte {
 		data = binary.AppendVarint(data, int64(bot))
 	}
 	t.walk(func(n *int64) { data = binary.AppendVarint(data, *n) })
+	for _, tally := range t.Tallies {
+		data = binary.AppendVarint(data, tally.Strikes)
+	}
 	return data
 }
 
@@ -141,10 +115,15 @@ func (t *Totals) decode(data []byte, entrants int) error {
 	}
 	t.played = slices.Grow(t.played[:0], int(spans))[:spans]
 	t.walk(func(n *int64) { *n = next() })
-	for _, tally := range t.Tallies {
+	hasStrikes := len(data) > 0
+	for i := range t.Tallies {
+		tally := &t.Tallies[i]
+		if tally.Strikes = 0; hasStrikes {
+			tally.Strikes = next()
+		}
 		sound = sound && slices.Min(tally.SeatWins) >= 0
 	}
-	if !sound || len(data) > 0 || t.sets() < 1 {
+	if !sound || len(data) > 0 || t.played.Sets() < 1 {
 		return errDamaged
 	}
 	return nil

@@ -88,29 +88,6 @@ func (s *Store) Resign(ctx context.Context, id int64, worker string) error {
 	return s.execAlone(ctx, `UPDATE queues SET claimed = '-infinity' WHERE tournament = $1 AND feeder = $2`, id, worker)
 }
 
-// NoteStrike keeps the cause of a bot's latest strike.
-func (s *Store) NoteStrike(ctx context.Context, id int64, bot int, cause record.Disqualification) error {
-	return s.execAlone(ctx, `INSERT INTO last_strikes SELECT tournament, $2, $3, $4 FROM queues WHERE tournament = $1
-		ON CONFLICT (tournament, entrant) DO UPDATE SET reason = excluded.reason, detail = excluded.detail`, id, bot, cause.Reason, AsText(cause.Detail))
-}
-
-// Conduct lists the entrants that have strikes or are disqualified.
-func (s *Store) Conduct(ctx context.Context, id int64) (all []record.Conduct, err error) {
-	err = s.autocommit(ctx, func(t *Tx) error {
-		var c record.Conduct
-		all = nil
-		return t.Each(`SELECT entrant, strikes, disqualified IS NOT NULL, coalesce(disqualified, reason, ''),
-				CASE WHEN disqualified IS NULL THEN coalesce(l.detail, '') ELSE e.detail END
-			FROM entrants e LEFT JOIN last_strikes l USING (tournament, entrant)
-			WHERE tournament = $1 AND (strikes > 0 OR disqualified IS NOT NULL) ORDER BY entrant`,
-			Row{id}, Row{&c.Bot, &c.Strikes, &c.Out, &c.Cause.Reason, &c.Cause.Detail}, func() error {
-				all = append(all, c)
-				return nil
-			})
-	})
-	return all, err
-}
-
 // Remote lists the unfinished tournaments that workers play, oldest first.
 func (s *Store) Remote(ctx context.Context) (ids []int64, err error) {
 	err = s.transact(ctx, reading, nil, func(t *Tx) error {

@@ -13,7 +13,7 @@ import (
 // The limits of one tournament.
 const (
 	maxBots    = 1000
-	maxTables  = 500_000
+	MaxTables  = 500_000
 	MaxMatches = 1_000_000_000_000
 )
 
@@ -27,9 +27,9 @@ func CheckSize(plan *record.Plan, bots int, p pairing.Pairing) error {
 	switch {
 	case bots > maxBots:
 		return usage.Errorf("%s bots are too many: a tournament takes %s", text.Count(bots), text.Count(maxBots))
-	case tables > maxTables:
-		return usage.Errorf("%d bots at tables of %d make %s tables, and a tournament takes %s; enter fewer, or use --gauntlet",
-			bots, plan.Players, count, text.Count(maxTables))
+	case tables > MaxTables:
+		return usage.Errorf("%d bots at tables of %d make %s tables, and a tournament takes %s; play a sample of them with --tables N, or use --gauntlet",
+			bots, plan.Players, count, text.Count(MaxTables))
 	case tables > MaxMatches/plan.MatchesPerTable():
 		return usage.Errorf("--matches is too large: a tournament takes %s matches in all, and this one has %s table(s)", text.Count(int64(MaxMatches)), count)
 	}

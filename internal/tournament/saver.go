@@ -22,16 +22,30 @@ type saver struct {
 	st      *store.Store
 	plan    *record.Plan
 	chunks  chan []record.Chunk
+	flushes chan chan struct{}
 	stopped chan struct{}
 }
 
 func newSaver(st *store.Store, plan *record.Plan) *saver {
-	return &saver{st, plan, make(chan []record.Chunk, 32), make(chan struct{})}
+	return &saver{st, plan, make(chan []record.Chunk, 32), make(chan chan struct{}), make(chan struct{})}
 }
 
 func (s *saver) add(chunks []record.Chunk) {
 	select {
 	case s.chunks <- chunks:
+	case <-s.stopped:
+	}
+}
+
+// flush waits until what has been added is stored, or the saver has failed.
+func (s *saver) flush() {
+	saved := make(chan struct{})
+	select {
+	case s.flushes <- saved:
+	case <-s.stopped:
+	}
+	select {
+	case <-saved:
 	case <-s.stopped:
 	}
 }
@@ -49,21 +63,25 @@ func (s *saver) run(ctx context.Context) error {
 	defer ticker.Stop()
 	var waiting []record.Chunk
 	for last, open := time.Now(), true; open; {
+		saved := make(chan struct{})
 		select {
 		case <-ticker.C:
+		case saved = <-s.flushes:
+			for len(s.chunks) > 0 {
+				waiting = append(waiting, <-s.chunks...)
+			}
 		case chunks, more := <-s.chunks:
 			if waiting, open = append(waiting, chunks...), more; open && len(waiting) < saveChunks {
 				continue
 			}
 		}
-		if len(waiting) == 0 {
-			continue
+		if now := time.Now(); len(waiting) > 0 {
+			if err := s.st.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
+				return err
+			}
+			waiting, last = nil, now
 		}
-		now := time.Now()
-		if err := s.st.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
-			return err
-		}
-		waiting, last = nil, now
+		close(saved)
 	}
 	return nil
 }

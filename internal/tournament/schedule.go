@@ -2,171 +2,255 @@ package tournament
 
 import (
 	"cmp"
-	"iter"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// A Schedule hands out the chunks that a tournament still needs, for one
-// goroutine. It must be closed.
-type Schedule struct {
+// Times are in seconds of one worker.
+const (
+	firstSlice   = 0.05 // of each table
+	shortestJob  = 0.02 // unless the tables have less to play
+	usualJob     = 1.0
+	refereeCost  = 2e-8 // for a decision
+	extraStrikes = 12   // that a job allows a struck bot, beyond as many as it has
+)
+
+// A schedule decides which sets are played next, and in what jobs.
+//
+// Tables get equal time. A sweep takes each table as far as the budget pays for,
+// and then the budget grows. So quick tables finish early, whatever a slow one
+// costs, and all that are left advance together. Before that, an opening gives
+// every bot a table.
+type schedule struct {
 	plan     *record.Plan
-	recorded map[record.Key]bool
-	poolSize int
+	workers  int
+	poolSize int     // the most bots in a job
+	jobSets  int64   // the most sets
+	jobTime  float64 // the longest
+	baseCost float64 // of a set, besides the bots
 
-	next    func() (Task, bool)
-	stop    func()
-	waiting []Task // a stack, which goes before next
+	paces   []pace         // by entrant
+	missing []record.Spans // by table: the sets that are neither stored nor handed out
+	limits  []int64        // by table: how many of its sets are wanted
 
-	out   []bool  // by entrant
-	limit []int64 // by entrant: the most sets at once
+	opening, begun []int // the opening's tables, and those that are handed out
+	order          []int
+	at             int  // the sweep's place in order
+	found, wanting bool // whether the sweep has met a table with sets that are due, or wanted at all
+	budget, slice  float64
 }
 
-// NewSchedule schedules what is not among the recorded chunks.
-func (l *Lineup) NewSchedule(recorded map[record.Key]bool) *Schedule {
-	s := &Schedule{plan: l.Plan, recorded: recorded, poolSize: l.poolSize()}
-	for _, e := range l.Plan.Entrants {
-		s.out, s.limit = append(s.out, e.Disqualified != nil), append(s.limit, max(1, e.ChunkSets))
+// reset takes the sets that are stored or on their way. Set the limits first.
+func (s *schedule) reset(played []record.Spans, away []Job) {
+	for bot := range s.paces {
+		s.paces[bot].missing = 0
 	}
-	s.next, s.stop = iter.Pull(func(yield func(Task) bool) {
-		for _, table := range byBlock(s.plan, max(1, s.poolSize-s.plan.Players)) {
-			bots := s.plan.BotsAt(table)
-			for key := range s.plan.Keys(table, bots) {
-				if !s.Counts(bots) {
-					break
-				}
-				if !yield(Task{key, bots}) {
-					return
-				}
+	s.missing = make([]record.Spans, len(played))
+	for table := range played {
+		s.resetTable(table, played[table])
+	}
+	for _, job := range away {
+		for _, k := range job.Chunks {
+			s.setMissing(k.Table, s.missing[k.Table].Without(k.Span()))
+		}
+	}
+	s.order = byBlock(s.plan, max(1, s.poolSize-s.plan.Players))
+	s.slice = max(firstSlice, min(s.jobTime, s.jobTime*float64(s.workers)/float64(len(s.order)))/2)
+	s.budget, s.at, s.found, s.wanting = s.slice, 0, false, false
+	s.planOpening()
+}
+
+func (s *schedule) resetTable(table int, played record.Spans) {
+	missing := record.Spans{{End: s.plan.Sets}}
+	for _, span := range played {
+		missing = missing.Without(span)
+	}
+	s.setMissing(table, missing)
+}
+
+func (s *schedule) setMissing(table int, missing record.Spans) {
+	more := missing.Sets() - s.missing[table].Sets()
+	for _, bot := range s.seated(table) {
+		s.paces[bot].missing += more
+	}
+	s.missing[table] = missing
+}
+
+func (s *schedule) seated(table int) []uint16 {
+	return s.plan.Seating[table*s.plan.Players:][:s.plan.Players]
+}
+
+// planOpening picks the cheapest tables that, with those begun, connect the bots.
+func (s *schedule) planOpening() {
+	costs := make([]float64, len(s.missing))
+	var tables []int
+	for _, table := range s.order {
+		if s.limits[table] == s.plan.Sets {
+			if tables = append(tables, table); s.missing[table].Sets() == s.plan.Sets {
+				costs[table] = s.cost(table)
 			}
 		}
-	})
-	return s
-}
-
-// byBlock orders the tables so that few processes are started: a block of this
-// many bots meets each group of later bots in turn.
-func byBlock(plan *record.Plan, block int) []int {
-	tables := make([]int, plan.TableCount())
-	for i := range tables {
-		tables[i] = i
 	}
-	slices.SortStableFunc(tables, func(i, j int) int {
-		a, b := plan.Seating[i*plan.Players:][:plan.Players], plan.Seating[j*plan.Players:][:plan.Players]
-		return cmp.Or(cmp.Compare(int(a[0])/block, int(b[0])/block), slices.Compare(a[1:], b[1:]))
-	})
-	return tables
+	slices.SortStableFunc(tables, func(a, b int) int { return cmp.Compare(costs[a], costs[b]) })
+	s.opening, s.begun = slices.DeleteFunc(spanning(s.plan, tables), func(table int) bool { return costs[table] == 0 }), nil
 }
 
-// Close releases the schedule.
-func (s *Schedule) Close() { s.stop() }
-
-// Counts reports whether none of these entrants is disqualified.
-func (s *Schedule) Counts(bots []int) bool {
-	return !slices.ContainsFunc(bots, func(bot int) bool { return s.out[bot] })
+// cost is the time for a set at a table.
+func (s *schedule) cost(table int) float64 {
+	cost := s.baseCost
+	for _, bot := range s.seated(table) {
+		cost += s.paces[bot].cost()
+	}
+	return cost
 }
 
-// take gives the next chunk that is neither played nor split.
-func (s *Schedule) take() (Task, bool) {
-	for {
-		var task Task
-		if last := len(s.waiting) - 1; last >= 0 {
-			task, s.waiting = s.waiting[last], s.waiting[:last]
-		} else if next, ok := s.next(); ok {
-			task = next
-		} else {
-			return Task{}, false
-		}
-		switch split, known := s.recorded[task.Key]; {
-		case !s.Counts(task.Bots):
-		case split:
-			halves := task.Halves()
-			s.putBack(Task{halves[0], task.Bots}, Task{halves[1], task.Bots})
-		case !known:
-			return task, true
+// struckAt gives the first bot at a table that has had a strike, or -1.
+func (s *schedule) struckAt(table int) int {
+	for _, bot := range s.seated(table) {
+		if s.paces[bot].struck {
+			return int(bot)
 		}
 	}
+	return -1
 }
 
-func (s *Schedule) putBack(tasks ...Task) {
-	for _, task := range slices.Backward(tasks) {
-		s.waiting = append(s.waiting, task)
+// wanted gives a table's first run of sets that are still to play.
+func (s *schedule) wanted(table int) (record.Span, bool) {
+	if len(s.missing[table]) == 0 {
+		return record.Span{}, false
 	}
+	span := s.missing[table][0]
+	span.End = min(span.End, s.limits[table])
+	return span, span.First < span.End
 }
 
-// weight is the share of one go's work that a task is.
-func (s *Schedule) weight(task Task) float64 {
-	limit := s.limit[task.Bots[0]]
-	for _, bot := range task.Bots {
-		limit = min(limit, s.limit[bot])
-	}
-	return float64(task.Sets) / float64(limit)
-}
-
-// Group gives tasks to play together, or none if all are handed out. Small
-// tables share a go, so that a bot's batches are long all the same.
-func (s *Schedule) Group() []Task {
-	var group []Task
-	var bots []int
-	for weight := 0.0; weight < 1; {
-		task, ok := s.take()
-		if !ok {
-			break
+// due gives the next sets to play, without taking them.
+func (s *schedule) due() (table int, span record.Span, ok bool) {
+	for ; len(s.opening) > 0; s.opening = s.opening[1:] {
+		table = s.opening[0]
+		if span, ok = s.wanted(table); ok && span.First == 0 {
+			span.End = min(span.End, max(1, int64(firstSlice/s.cost(table))))
+			return table, span, true
 		}
-		for _, bot := range task.Bots {
-			if !slices.Contains(bots, bot) {
-				bots = append(bots, bot)
+	}
+	for ; ; s.at++ {
+		if s.at == len(s.order) && !s.nextSweep() {
+			return 0, span, false
+		}
+		table = s.order[s.at]
+		if span, ok = s.wanted(table); !ok {
+			continue
+		}
+		// A remnant is not worth a visit of its own, and neither is a small part of a slice.
+		cost := s.cost(table)
+		if s.wanting = true; float64(span.End)*cost > s.budget+s.slice {
+			span.End = min(span.End, int64(s.budget/cost))
+			if float64(span.End-span.First)*cost < s.slice/2 {
+				continue
 			}
 		}
-		if weight += s.weight(task); len(group) > 0 && (weight > 1.5 || s.weight(task) > 1 || len(bots) > s.poolSize) {
-			s.putBack(task)
+		return table, span, true
+	}
+}
+
+// nextSweep starts one, with a larger budget if the last found nothing due. It
+// reports false if nothing is wanted.
+func (s *schedule) nextSweep() bool {
+	found, wanting := s.found, s.wanting
+	s.at, s.found, s.wanting = 0, false, false
+	if wanting && !found {
+		s.slice = min(2*s.budget, max(s.jobTime, s.budget/4))
+		s.budget += s.slice
+	}
+	return wanting || slices.ContainsFunc(s.order, func(table int) bool { _, ok := s.wanted(table); return ok })
+}
+
+// next hands out a job, or reports false if no set is wanted. Small tables share
+// a job, so that a bot's batches are long all the same.
+func (s *schedule) next() (job Job, ok bool) {
+	seconds, room, sets := s.timeForJob(), s.jobSets, map[int]int64{}
+	for opening := false; ; {
+		table, span, ok := s.due()
+		if !ok || opening && len(s.opening) == 0 { // the opening's results wait for nothing else
 			break
 		}
-		group = append(group, task)
+		opening = len(s.opening) > 0
+		cost, struck, want, newcomers := s.cost(table), s.struckAt(table), span.End-span.First, 0
+		// A struck bot's tables double in turn. Its verdict needs the first sets of
+		// them all, and perhaps no more.
+		if struck >= 0 {
+			want = min(want, span.First+1)
+		}
+		fits := min(want, room, int64(min(1.25*seconds/cost, math.MaxInt32)))
+		for _, bot := range s.plan.BotsAt(table) {
+			if fits = min(fits, s.paces[bot].most-sets[bot]); sets[bot] == 0 {
+				newcomers++
+			}
+		}
+		if len(job.Chunks) > 0 && (fits < want || len(sets)+newcomers > s.poolSize || struck != s.struckAt(job.Chunks[0].Table)) {
+			break
+		}
+		key := record.Key{Table: table, First: span.First, Sets: max(1, fits)}
+		s.take(key)
+		job.Chunks, seconds, room = append(job.Chunks, key), seconds-float64(key.Sets)*cost, room-key.Sets
+		for _, bot := range s.plan.BotsAt(table) {
+			sets[bot] += key.Sets
+		}
 	}
-	return group
+	for bot := range maps.Keys(sets) {
+		if p := s.paces[bot]; p.struck {
+			if job.Strikes == nil {
+				job.Strikes = map[int]int64{}
+			}
+			job.Strikes[bot] = p.strikes + extraStrikes
+		}
+	}
+	return job, len(job.Chunks) > 0
 }
 
-// Next is like Group, but first splits a chunk that is too large for a bot which
-// has turned out slow. The function records that, as [Split] does.
-func (s *Schedule) Next(split func(Task) (bool, error)) ([]Task, error) {
-	for {
-		tasks := s.Group()
-		if len(tasks) == 0 || s.weight(tasks[0]) <= 1 {
-			return tasks, nil
-		}
-		halved, err := split(tasks[0])
-		if err != nil {
-			return nil, err
-		}
-		s.recorded[tasks[0].Key] = halved
-		s.putBack(tasks...)
+// timeForJob shrinks towards the end, so that the workers finish together.
+func (s *schedule) timeForJob() float64 {
+	var left float64
+	for _, p := range s.paces {
+		left += float64(p.missing) * (p.cost() + s.baseCost/float64(s.plan.Players))
+	}
+	return max(shortestJob, min(s.jobTime, left/float64(2*s.workers)))
+}
+
+func (s *schedule) take(k record.Key) {
+	s.setMissing(k.Table, s.missing[k.Table].Without(k.Span()))
+	if len(s.opening) > 0 {
+		s.opening, s.begun = s.opening[1:], append(s.begun, k.Table)
+	} else if s.found = true; s.struckAt(k.Table) >= 0 {
+		s.at++
 	}
 }
 
-// Exclude hands out no more tasks of the entrants that are marked.
-func (s *Schedule) Exclude(out []bool) { copy(s.out, out) }
-
-// Return takes back tasks that were not played, even ones that the schedule was
-// told were taken care of.
-func (s *Schedule) Return(tasks []Task) {
-	for _, task := range tasks {
-		if !s.recorded[task.Key] {
-			delete(s.recorded, task.Key)
+// putBack takes back a job that was not played.
+func (s *schedule) putBack(job Job) {
+	for _, k := range job.Chunks {
+		s.setMissing(k.Table, s.missing[k.Table].With(k.Span()))
+		if i := slices.Index(s.begun, k.Table); i >= 0 && k.First == 0 {
+			s.opening, s.begun = append(s.opening, k.Table), slices.Delete(s.begun, i, i+1)
 		}
 	}
-	s.putBack(tasks...)
 }
 
-// Slow notes that a bot is much slower than it was timed, and takes its tasks back.
-func (s *Schedule) Slow(bot int, tasks []Task) {
-	var sets int64
-	for _, task := range tasks {
-		if slices.Contains(task.Bots, bot) {
-			sets += task.Sets
+// learn takes in a worker's report.
+func (s *schedule) learn(job Job, r Report) {
+	for bot, sets := range job.setsOf(s.plan) {
+		p := &s.paces[bot]
+		p.struck = p.struck || slices.Contains(r.Struck, bot)
+		if took, ok := r.Took[bot]; ok && r.GivenUp == nil {
+			p.played(sets, took)
+		} else if ok && *r.GivenUp == bot {
+			p.gaveUp(sets, took)
 		}
 	}
-	s.limit[bot] = max(1, min(s.limit[bot], sets/8))
-	s.Return(tasks)
+	if r.GivenUp != nil {
+		s.putBack(job)
+	}
 }

@@ -4,71 +4,135 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
-	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
 )
 
-func lineupOf(bots int, sets, chunkSets int64) *Lineup {
+func planOf(bots int, sets int64) *record.Plan {
 	plan := &record.Plan{Players: 2, Sets: sets}
 	for i := range bots {
-		plan.Entrants = append(plan.Entrants, record.Entrant{Name: fmt.Sprintf("%03d", i), ChunkSets: chunkSets})
+		plan.Entrants = append(plan.Entrants, record.Entrant{Name: fmt.Sprintf("%03d", i), ChunkSets: 1_000_000})
 	}
 	plan.Seat(pairing.RoundRobin{}.Tables(bots, 2))
-	return New(&host.Host{Limits: process.Limits{Workers: 2}, Processes: 28}, plan, hand.Rules{}, nil, nil)
+	return plan
+}
+
+func scheduleOf(plan *record.Plan, played []record.Spans, away ...Job) *schedule {
+	s := &schedule{plan: plan, workers: 2, poolSize: 14, jobSets: 8192, jobTime: usualJob, baseCost: 1e-6, limits: limitsOf(plan, nil)}
+	for _, e := range plan.Entrants {
+		s.paces = append(s.paces, newPace(e.ChunkSets))
+	}
+	s.reset(append(played, make([]record.Spans, plan.TableCount()-len(played))...), away)
+	return s
+}
+
+// simulate plays a schedule on one worker whose clock only the bots move, each by
+// its ChunkSets. It calls a function after each job, and gives each table's sets.
+func simulate(t *testing.T, s *schedule, after func(job Job, clock float64, played []record.Spans)) []record.Spans {
+	t.Helper()
+	played, clock := make([]record.Spans, s.plan.TableCount()), 0.0
+	for job, ok := s.next(); ok; job, ok = s.next() {
+		report := Report{Took: map[int]time.Duration{}}
+		for bot, sets := range job.setsOf(s.plan) {
+			report.Took[bot] = time.Duration(sets) * time.Second / time.Duration(s.plan.Entrants[bot].ChunkSets)
+			clock += report.Took[bot].Seconds()
+		}
+		for _, k := range job.Chunks {
+			if !s.plan.Has(k) || played[k.Table].Overlap(k.Span()) > 0 {
+				t.Fatalf("%+v is outside the plan, or handed out twice", k)
+			}
+			played[k.Table] = played[k.Table].With(k.Span())
+		}
+		s.learn(job, report)
+		after(job, clock, played)
+	}
+	return played
 }
 
 func TestSmallTablesShareBatchesAndProcesses(t *testing.T) {
-	l := lineupOf(200, 500, 8192)
-	s := l.NewSchedule(nil)
-	defer s.Close()
-	tables, groups, starts := map[int]bool{}, 0, 0
+	s := scheduleOf(planOf(200, 500), nil)
+	jobs, starts := 0, 0
 	var pool []int
-	for group := s.Group(); len(group) > 0; group = s.Group() {
-		groups++
-		for _, task := range group {
-			if tables[task.Table] || task.Sets != 500 {
-				t.Fatalf("%+v is scheduled twice, or in part", task)
+	played := simulate(t, s, func(job Job, _ float64, _ []record.Spans) {
+		jobs++
+		for bot := range job.setsOf(s.plan) {
+			if !slices.Contains(pool, bot) {
+				starts++
 			}
-			tables[task.Table] = true
-			for _, bot := range task.Bots {
-				if !slices.Contains(pool, bot) {
-					starts++
-				}
-				pool = append(slices.DeleteFunc(pool, func(b int) bool { return b == bot }), bot)
-			}
+			pool = append(slices.DeleteFunc(pool, func(b int) bool { return b == bot }), bot)
 		}
-		pool = pool[max(0, len(pool)-l.poolSize()):]
-	}
-	if len(tables) != 19_900 || groups > len(tables)/10 || starts > len(tables)/8 {
-		t.Errorf("%d tables take %d groups and %d starts", len(tables), groups, starts)
+		pool = pool[max(0, len(pool)-2*s.poolSize):]
+	})
+	if slices.ContainsFunc(played, func(p record.Spans) bool { return p.Sets() != 500 }) || jobs > len(played)/10 || starts > len(played)/8 {
+		t.Errorf("%d tables take %d jobs and %d starts, or some are not whole", len(played), jobs, starts)
 	}
 }
 
-func TestScheduleSkipsWhatIsRecorded(t *testing.T) {
-	l := lineupOf(3, 20, 8)
-	l.Plan.Entrants[2].Disqualified = &record.Disqualification{}
-	s := l.NewSchedule(map[record.Key]bool{{First: 0, Sets: 8}: false, {First: 8, Sets: 8}: true, {First: 8, Sets: 4}: false})
-	defer s.Close()
-	var got []record.Key
-	for group := s.Group(); len(group) > 0; group = s.Group() {
-		for _, task := range group {
-			got = append(got, task.Key)
-		}
-	}
-	if want := []record.Key{{First: 12, Sets: 4}, {First: 16, Sets: 4}}; !slices.Equal(got, want) {
+func TestScheduleSkipsWhatIsStoredOrAway(t *testing.T) {
+	plan := planOf(3, 20)
+	plan.Entrants[2].Disqualified = &record.Disqualification{}
+	s := scheduleOf(plan, []record.Spans{{{End: 8}}}, Job{Chunks: []record.Key{{First: 12, Sets: 4}}})
+	got := simulate(t, s, func(Job, float64, []record.Spans) {})
+	if want := (record.Spans{{First: 8, End: 12}, {First: 16, End: 20}}); !slices.Equal(got[0], want) || got[1] != nil || got[2] != nil {
 		t.Errorf("scheduled %v, want %v", got, want)
 	}
 }
 
-func TestSlowBotsTasksComeBackOverweight(t *testing.T) {
-	s := lineupOf(2, 64, 64).NewSchedule(nil)
-	defer s.Close()
-	s.Slow(1, s.Group())
-	if group := s.Group(); len(group) != 1 || s.weight(group[0]) != 8 {
-		t.Errorf("after an overrun the next group is %v", group)
+func TestEveryBotIsRatedEarlyAndASlowOneDelaysOnlyItsTables(t *testing.T) {
+	plan := planOf(30, 5000)
+	for bot := range plan.Entrants {
+		plan.Entrants[bot].ChunkSets = 5000 // so that a table takes 2 s
+	}
+	plan.Entrants[0].ChunkSets = 4
+	var rated, quickDone float64
+	simulate(t, scheduleOf(plan, nil), func(_ Job, clock float64, played []record.Spans) {
+		if quickDone > 0 {
+			return
+		}
+		seen, lacking := map[int]bool{}, false
+		for table, bots := range plan.Tables() {
+			if lacking = lacking || bots[0] != 0 && played[table].Sets() < plan.Sets; played[table] != nil {
+				seen[bots[0]], seen[bots[1]] = true, true
+			}
+		}
+		if rated == 0 && len(seen) == 30 {
+			rated = clock
+		}
+		if !lacking {
+			quickDone = clock
+		}
+	})
+	if alone := 29 * 28.0; rated > 2 || quickDone > 1.1*alone {
+		t.Errorf("all are rated after %.1f s, and the quick tables, which need %.0f s, are done after %.0f", rated, alone, quickDone)
+	}
+}
+
+func TestAJobThatIsGivenUpComesBackInSmallerOnes(t *testing.T) {
+	s := scheduleOf(planOf(2, 6400), nil)
+	job, _ := s.next()
+	s.learn(job, Report{Took: map[int]time.Duration{1: time.Millisecond}, Struck: []int{1}, GivenUp: new(1)})
+	var sizes []int64
+	played := simulate(t, s, func(job Job, _ float64, _ []record.Spans) {
+		if sizes = append(sizes, job.setsOf(s.plan)[1]); job.Strikes[1] != extraStrikes || job.Strikes[0] != 0 {
+			t.Errorf("a job allows the strikes %v", job.Strikes)
+		}
+	})
+	if played[0].Sets() != 6400 || len(sizes) > 20 || job.Chunks[0].Sets != 6400 || sizes[0] > 800 {
+		t.Errorf("%v came back as %v", job, sizes)
+	}
+}
+
+func TestATableThatIsCutShortHasNoGap(t *testing.T) {
+	o := inOrder{played: []record.Spans{{{End: 5}}, nil}}
+	chunk := func(table int, first int64) record.Chunk {
+		return record.Chunk{Key: record.Key{Table: table, First: first, Sets: 5}}
+	}
+	if got := o.release([]record.Chunk{chunk(0, 10), chunk(1, 5), chunk(0, 15)}); len(got) > 0 {
+		t.Errorf("released %v before its time", got)
+	}
+	if got := o.release([]record.Chunk{chunk(0, 5)}); len(got) != 3 || len(o.held) != 1 {
+		t.Errorf("released %v, and held %v", got, o.held)
 	}
 }

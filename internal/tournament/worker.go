@@ -3,124 +3,187 @@ package tournament
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"runtime"
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/answers"
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/batch"
 )
 
-// A Task is a chunk to play, with the entrants at its table.
-type Task struct {
-	record.Key
-	Bots []int
-}
-
-// An Overrun is the error of tasks that ran far over their time and were given up.
-type Overrun struct {
-	Bot int // the entrant that was thinking
-}
-
-func (o *Overrun) Error() string { return fmt.Sprintf("a chunk ran over its time with bot %d", o.Bot) }
-
-// A Worker plays a lineup's tasks on one goroutine.
+// A Worker plays a tournament's jobs on one goroutine.
 type Worker struct {
-	lineup *Lineup
+	t      *Tournament
+	st     *store.Store
 	engine *batch.Engine
 }
 
 // NewWorker gives a worker for the bots that are ready.
-func (l *Lineup) NewWorker() *Worker { return &Worker{lineup: l, engine: batch.New(l.Rules)} }
+func (t *Tournament) NewWorker(st *store.Store) *Worker {
+	return &Worker{t: t, st: st, engine: batch.New(t.Rules)}
+}
 
-// poolSize is a worker's share of the host's processes.
-func (l *Lineup) poolSize() int { return max(l.Plan.Players, l.Host.Processes/l.Host.Limits.Workers) }
+// A player is an entrant for the length of one job.
+type player struct {
+	bot     int
+	copy    *host.Copy
+	strikes *host.Strikes  // nil if it may have any number
+	table   *answers.Table // nil if it plays live
+	asker   batch.Bot
 
-// Play plays tasks together. On an error nothing counts; it is an *Overrun, a
-// *process.Disqualified, the context's, or a failure of this machine.
-func (w *Worker) Play(ctx context.Context, tasks []Task) (played []record.Chunk, err error) {
-	l := w.lineup
-	chunks, copies := make([]batch.Chunk, len(tasks)), map[int]*host.Copy{}
-	for i, task := range tasks {
-		chunks[i] = batch.Chunk{
-			Key: task.Key, Dice: match.NewDice(l.Plan.Seed, l.Rules, l.Plan.Names(task.Bots)), Entrants: task.Bots,
-			FirstMatch: l.Plan.FirstMatch(task.Table), Replays: l.Plan.Replays,
-		}
-		for _, bot := range task.Bots {
-			if copies[bot] == nil {
-				copies[bot] = l.Bots[bot].Borrow(l.Strikes[bot])
-				defer copies[bot].Return()
-			}
-			chunks[i].Bots = append(chunks[i].Bots, copies[bot])
-		}
+	took   time.Duration
+	struck bool
+}
+
+// Play plays a job, and gives its chunks unless the report says that it was given
+// up. The error is a *process.Disqualified for a bot that no longer starts, the
+// context's, or a failure of this machine.
+func (w *Worker) Play(ctx context.Context, job Job) ([]record.Chunk, Report, error) {
+	chunks, players := w.seat(job)
+	for _, p := range players {
+		defer p.copy.Return()
 	}
-	for _, c := range copies {
-		if err := c.Start(ctx); err != nil {
-			return nil, err
+	for _, p := range players {
+		if p.table == nil {
+			if err := p.copy.Start(ctx); err != nil {
+				return nil, Report{}, err
+			}
 		}
 	}
 	limited := ctx
-	if len(tasks) > 1 || tasks[0].Sets > 1 {
+	if !job.isSingleSet() {
 		var stop func()
-		limited, stop = w.limit(ctx, slices.Collect(maps.Values(copies)))
+		limited, stop = w.limit(ctx, players)
 		defer stop()
 	}
-	strikes := map[batch.Bot]int64{}
+	last, err := w.ask(limited, chunks, players)
+	report := Report{Took: map[int]time.Duration{}}
+	for _, p := range players {
+		if report.Took[p.bot] = p.took; p.struck {
+			report.Struck = append(report.Struck, p.bot)
+		}
+		if err != nil {
+			p.copy.End() // it has seen dice that will be played again
+		}
+	}
+	if err == nil {
+		return w.results(players), report, nil
+	}
+	report.GivenUp = &last.bot
+	out, isOut := errors.AsType[*process.Disqualified](err)
+	switch dependent, isDependent := errors.AsType[*answers.Dependent](err); {
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case isDependent:
+		err = w.playLive(ctx, last, dependent.Why)
+	case isOut && out.Reason != process.Start:
+		err = nil
+	case limited.Err() != nil:
+		report.GivenUp, err = &slices.MaxFunc(players, func(a, b *player) int { return int(a.took - b.took) }).bot, nil
+	}
+	return nil, report, err
+}
+
+// seat borrows a process for each of a job's entrants.
+func (w *Worker) seat(job Job) ([]batch.Chunk, []*player) {
+	t, plan := w.t, w.t.Plan
+	chunks, players := make([]batch.Chunk, len(job.Chunks)), map[int]*player{}
+	for i, key := range job.Chunks {
+		bots := plan.BotsAt(key.Table)
+		chunks[i] = batch.Chunk{
+			Key: key, Dice: match.NewDice(plan.Seed, t.Rules, plan.Names(bots)), Entrants: bots,
+			FirstMatch: plan.FirstMatch(key.Table), Replays: plan.Replays,
+		}
+		for _, bot := range bots {
+			if players[bot] == nil {
+				p := &player{bot: bot, table: t.answers[bot].Load()}
+				if !job.isSingleSet() {
+					p.strikes = host.Allow(job.Strikes[bot])
+				}
+				p.copy = t.Bots[bot].Borrow(p.strikes)
+				if p.asker = p.copy; p.table != nil {
+					p.asker = p.table.Through(p.copy)
+				}
+				players[bot] = p
+			}
+			chunks[i].Bots = append(chunks[i].Bots, players[bot].asker)
+		}
+	}
+	return chunks, slices.Collect(maps.Values(players))
+}
+
+// ask steps the matches to their end, or gives the player whose error stopped them.
+func (w *Worker) ask(ctx context.Context, chunks []batch.Chunk, players []*player) (*player, error) {
 	w.engine.Deal(chunks)
-	for asked, views := w.engine.Next(); views != nil; asked, views = w.engine.Next() {
-		err := asked.Ask(limited, views)
-		if strikes[asked] += int64(len(views.Strikes)); err == nil {
+	for asker, views := w.engine.Next(); views != nil; asker, views = w.engine.Next() {
+		p, began := players[slices.IndexFunc(players, func(p *player) bool { return p.asker == asker })], time.Now()
+		err := asker.Ask(ctx, views)
+		if p.took, p.struck = p.took+time.Since(began), p.struck || len(views.Strikes) > 0; p.table == nil {
+			w.t.asked.Add(int64(views.Len()))
+		}
+		if err != nil {
+			return p, err
+		}
+	}
+	return nil, nil
+}
+
+func (w *Worker) results(players []*player) []record.Chunk {
+	chunks := w.engine.Results()
+	for _, p := range players {
+		if p.table == nil {
 			continue
 		}
-		// The bots have seen dice that will be played again.
-		for bot, c := range copies {
-			l.Strikes[bot].Count.Add(-strikes[c])
-			c.End()
+		w.t.asked.Add(p.table.TakeAsked())
+		for i := range chunks {
+			if c := &chunks[i]; slices.Contains(c.Bots, p.bot) {
+				c.Tabulated = append(c.Tabulated, p.bot)
+			}
 		}
-		if errors.Is(err, context.Canceled) && ctx.Err() == nil {
-			return nil, &Overrun{l.BotOf(asked.(*host.Copy).Spec)}
-		}
-		return nil, err
 	}
-	return w.engine.Results(), nil
+	chunks[0].Asked = w.t.asked.Swap(0)
+	return chunks
+}
+
+// playLive ends the tabulation of a bot. The store forgets its tables, and the dispatcher then finds them missing.
+func (w *Worker) playLive(ctx context.Context, p *player, why string) error {
+	if err := w.st.PlayLive(ctx, w.t.Plan.ID, p.bot, why); err != nil {
+		return err
+	}
+	w.t.answers[p.bot].Store(nil)
+	w.t.asked.Add(p.table.TakeAsked())
+	_ = p.table.Save() // without it, the next tournament finds the same out again
+	return nil
 }
 
 // limit gives a context that ends when the bots have taken far longer than a
-// chunk should. Time lost to faults is no reason, since a smaller chunk would
-// meet them again.
-func (w *Worker) limit(ctx context.Context, bots []*host.Copy) (context.Context, func()) {
-	crowd := max(1, w.lineup.Host.Limits.Workers/runtime.NumCPU())
-	patience := time.Duration(crowd) * (3*time.Second + 2*bots[0].Spec.Limits.MoveTime)
-	failures := func() (n int64) {
-		for _, bot := range bots {
-			n += bot.Failures.Load()
-		}
-		return n
-	}
-	for _, bot := range bots {
-		patience += 2 * bot.Spec.WarmUp()
+// job should. Time lost to strikes is no reason, since a smaller job would meet them again.
+func (w *Worker) limit(ctx context.Context, players []*player) (context.Context, func()) {
+	crowd := max(1, w.t.Host.Limits.Workers/runtime.NumCPU())
+	patience := time.Duration(crowd) * (3*time.Second + 2*players[0].copy.Spec.Limits.MoveTime)
+	for _, p := range players {
+		patience += 2 * p.copy.Spec.WarmUp()
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	done := make(chan struct{})
-	go func(before int64) {
-		defer close(done)
+	go func() {
 		defer cancel()
-		for {
+		for before, now := int64(-1), int64(0); now > before; {
 			select {
 			case <-ctx.Done():
 				return
 			case <-time.After(patience):
 			}
-			now := failures()
-			if now == before {
-				return
+			before, now = now, 0
+			for _, p := range players {
+				now += p.strikes.Count.Load()
 			}
-			before = now
 		}
-	}(failures())
-	return ctx, func() { cancel(); <-done }
+	}()
+	return ctx, cancel
 }

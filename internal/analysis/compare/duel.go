@@ -21,7 +21,7 @@ type Duel struct {
 	// Wins counts the first bot's wins; in solitaire, the sets in which it
 	// scored more. Faults are by bot, 0 or 1, and reason.
 	Wins   int64
-	Faults []record.Fault
+	Faults []record.FaultCount
 
 	host      *host.Host
 	bots      [2]*host.Bot
@@ -138,8 +138,8 @@ func wins(rules hand.Rules, set Set) int64 {
 	return 0
 }
 
-func (d *Duel) addFault(fault record.Fault) {
-	i, known := slices.BinarySearchFunc(d.Faults, fault, func(a, b record.Fault) int {
+func (d *Duel) addFault(fault record.FaultCount) {
+	i, known := slices.BinarySearchFunc(d.Faults, fault, func(a, b record.FaultCount) int {
 		return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason))
 	})
 	if !known {

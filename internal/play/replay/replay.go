@@ -49,7 +49,7 @@ func (missing) Is(target error) bool { return target == ErrMissing }
 // A Source is the part of a [*store.Store] that holds replays.
 type Source interface {
 	Plan(ctx context.Context, id int64) (*record.Plan, error)
-	Kept(ctx context.Context, plan *record.Plan, match int64) ([]byte, []record.Forfeit, error)
+	Kept(ctx context.Context, plan *record.Plan, match int64) ([]byte, []record.Fault, error)
 }
 
 // Load gives a match by its number in a tournament.
@@ -76,7 +76,7 @@ func Load(ctx context.Context, source Source, tournament, number int64) (*Match,
 	return m, err
 }
 
-func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.Forfeit) (*Match, error) {
+func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.Fault) (*Match, error) {
 	moves, found, err := match.FindReplay(replays, number)
 	switch {
 	case len(forfeits) > 0:
@@ -103,7 +103,7 @@ func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.
 }
 
 // explain finds the match's forfeits, of which only some may have a stored reason.
-func explain(played *referee.Match, stored []record.Forfeit) []Forfeit {
+func explain(played *referee.Match, stored []record.Fault) []Forfeit {
 	forfeits := []Forfeit{}
 	for _, round := range played.Rounds() {
 		for _, turn := range round.Turns {

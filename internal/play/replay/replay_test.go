@@ -21,12 +21,12 @@ import (
 type fakeSource struct {
 	plan     record.Plan
 	replays  []byte
-	forfeits []record.Forfeit
+	forfeits []record.Fault
 }
 
 func (s *fakeSource) Plan(context.Context, int64) (*record.Plan, error) { return &s.plan, nil }
 
-func (s *fakeSource) Kept(context.Context, *record.Plan, int64) ([]byte, []record.Forfeit, error) {
+func (s *fakeSource) Kept(context.Context, *record.Plan, int64) ([]byte, []record.Fault, error) {
 	return s.replays, s.forfeits, nil
 }
 
@@ -71,7 +71,7 @@ func TestAKeptMatchComesBack(t *testing.T) {
 
 func TestAForfeitIsKeptWithoutItsChunk(t *testing.T) {
 	s := newFakeSource()
-	s.forfeits = []record.Forfeit{{Seat: 2, Reason: "panic", Detail: "oops", Moves: playOne(t, 0, 2).Moves()}}
+	s.forfeits = []record.Fault{{Seat: 2, Reason: "panic", Detail: "oops", Moves: playOne(t, 0, 2).Moves()}}
 	got, err := replay.Load(t.Context(), s, 3, number)
 	if err != nil {
 		t.Fatal(err)
@@ -122,7 +122,7 @@ func FuzzStoredReplays(f *testing.F) {
 	f.Fuzz(func(t *testing.T, replays, forfeited []byte, seat int) {
 		s := newFakeSource()
 		if s.replays = replays; len(forfeited) > 0 {
-			s.forfeits = []record.Forfeit{{Seat: seat, Reason: "crash", Moves: forfeited}}
+			s.forfeits = []record.Fault{{Seat: seat, Reason: "crash", Moves: forfeited}}
 		}
 		m, err := replay.Load(t.Context(), s, 3, number)
 		if err != nil {

@@ -22,15 +22,16 @@ type Plan struct {
 
 	Entrants []Entrant // sorted by name
 	// Seating has the entrants of each table in turn. [Plan.Seat] fills it in.
-	Seating  []uint16
-	Gauntlet string // the bot that sits at every table, if the pairing chose one
-	Sets     int64  // per table
-	Replays  int64  // how many of each table's first matches are kept
+	Seating   []uint16
+	Gauntlets []string // the bots whose tables alone the pairing chose, if any
+	Sets      int64    // per table
+	Replays   int64    // how many of each table's first matches are kept
 
 	MoveTime  time.Duration
 	StartTime time.Duration
 	Memory    int64 // bytes per bot process
 
+	Tabulate bool // bots are asked each position once
 	Remote   bool // played by workers
 	Finished bool
 }
@@ -39,21 +40,23 @@ type Plan struct {
 type Entrant struct {
 	Name    string
 	Version string
-	// Origin says how to run the bot again. Only package entrant reads it.
+	// Origin says how to run the bot again. Only package source reads it.
 	Origin string
-	// ChunkSets is the largest chunk that the bot should be given.
+	// ChunkSets is about how many sets the bot played in a second, when it was first timed.
 	ChunkSets int64
 
-	// Strikes counts the strikes in the chunks stored so far.
-	Strikes int64
+	// OldStrikes counts those that schema 1 stored without their matches.
+	OldStrikes int64
+	// Live says why the bot is asked every view, although the plan tabulates.
+	Live string
 	// Disqualified is nil while the bot's tables count.
 	Disqualified *Disqualification
 }
 
-// A Disqualification says why a bot's tables do not count.
-type Disqualification struct {
-	Reason string
-	Detail string
+// A Status is what changes about a plan while it is played.
+type Status struct {
+	Entrants []Entrant
+	Finished bool
 }
 
 // MatchesPerTable is the number of matches that each table plays.

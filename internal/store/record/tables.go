@@ -43,3 +43,18 @@ func (p *Plan) ScheduledMatches() []int64 {
 	}
 	return matches
 }
+
+// PlannedMatches counts the matches of the tables that count.
+func (p *Plan) PlannedMatches() (matches int64) {
+	for _, bots := range p.Tables() {
+		if p.Counts(bots) {
+			matches += p.MatchesPerTable()
+		}
+	}
+	return matches
+}
+
+// Has reports whether a chunk is part of the plan.
+func (p *Plan) Has(k Key) bool {
+	return k.Table >= 0 && k.Table < p.TableCount() && k.First >= 0 && k.Sets > 0 && k.Sets <= p.Sets-k.First
+}

@@ -28,12 +28,3 @@ type Backlog struct {
 	Matches          int64
 	Waiting, Running int // jobs
 }
-
-// Conduct is how an entrant has behaved on all the workers.
-type Conduct struct {
-	Bot     int
-	Strikes int64
-	Out     bool
-	// Cause is that of the disqualification, or else of the latest strike.
-	Cause Disqualification
-}

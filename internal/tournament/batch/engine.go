@@ -79,9 +79,9 @@ type Engine struct {
 	rows  [][]byte // the turn's, from the present roll on
 	next  int
 
-	draws    []byte // the turn's, by slot.set
-	moves    moveLog
-	forfeits []forfeit
+	draws  []byte // the turn's, by slot.set
+	moves  moveLog
+	faults []fault
 }
 
 // A slot says where a match belongs.
@@ -126,7 +126,7 @@ func (e *Engine) Play(ctx context.Context, chunks []Chunk) ([]record.Chunk, erro
 // Deal seats the bots and starts every match. Step them with [Engine.Next].
 func (e *Engine) Deal(chunks []Chunk) {
 	e.spare = append(e.spare, e.queues...)
-	e.chunks, e.queues, e.slots, e.forfeits = chunks, e.queues[:0], e.slots[:0], e.forfeits[:0]
+	e.chunks, e.queues, e.slots, e.faults = chunks, e.queues[:0], e.slots[:0], e.faults[:0]
 	e.results = make([]record.Chunk, len(chunks))
 	var sets int32
 	for j, chunk := range chunks {
@@ -196,7 +196,7 @@ func (e *Engine) dropFinished(round uint16) bool {
 			e.purses[i].Settle(e.referee, &e.states[i], round)
 		}
 	}
-	if int(round) < e.referee.Rules.Wins() && len(e.forfeits) == 0 {
+	if int(round) < e.referee.Rules.Wins() && len(e.faults) == 0 {
 		return true // no match can have ended
 	}
 	live, states, n := e.live, e.states, 0

@@ -9,11 +9,12 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// A forfeit is a fault in one of the engine's matches.
-type forfeit struct {
-	match          int32
-	seat           uint8
-	reason, detail string
+// A fault is a forfeit or a strike in one of the engine's matches. One that is both is listed as each.
+type fault struct {
+	match                int32
+	seat                 uint8
+	strike               bool
+	reason, detail, view string
 }
 
 func newResult(chunk Chunk) record.Chunk {
@@ -37,28 +38,27 @@ func (e *Engine) noteFaults(q *queue, seat uint8) {
 		}
 	}
 	for _, strike := range q.batch.Strikes {
-		chunk := e.slots[matches[strike.View]].chunk
-		e.results[chunk].Tallies[slices.Index(e.chunks[chunk].Bots, q.bot)].Strikes++
+		e.faults = append(e.faults, fault{matches[strike.View], seat, true, strike.Reason, q.batch.Detail(strike), q.batch.Line(strike.View)})
 	}
 	// A batch's faults are in the order of their matches, so only the first of
 	// each chunk and reason can be among those that are kept.
 	chunk, described := int32(-1), map[string]int(nil)
-	for _, fault := range q.batch.Faults {
-		f := forfeit{match: matches[fault.View], seat: seat, reason: fault.Reason}
+	for _, failed := range q.batch.Faults {
+		f := fault{match: matches[failed.View], seat: seat, reason: failed.Reason}
 		if e.slots[f.match].chunk != chunk {
 			chunk, described = e.slots[f.match].chunk, map[string]int{}
 		}
 		if described[f.reason]++; described[f.reason] <= record.ForfeitsKept {
-			f.detail = q.batch.Detail(fault)
+			f.detail, f.view = q.batch.Detail(failed), q.batch.Line(failed.View)
 		}
-		e.forfeits = append(e.forfeits, f)
+		e.faults = append(e.faults, f)
 	}
 }
 
 // Results sums up the matches, which must be over, by chunk.
 func (e *Engine) Results() []record.Chunk {
-	slices.SortFunc(e.forfeits, func(a, b forfeit) int { return cmp.Or(cmp.Compare(a.match, b.match), cmp.Compare(a.seat, b.seat)) })
-	first, forfeits := 0, e.forfeits
+	slices.SortStableFunc(e.faults, func(a, b fault) int { return cmp.Or(cmp.Compare(a.match, b.match), cmp.Compare(a.seat, b.seat)) })
+	first, faults := 0, e.faults
 	for j := range e.chunks {
 		t := tallier{Engine: e, chunk: &e.chunks[j], result: &e.results[j], first: first}
 		for i, bot := range t.chunk.Bots {
@@ -68,8 +68,8 @@ func (e *Engine) Results() []record.Chunk {
 		t.result.Decisions = e.moves.count(t.first, first)
 		t.sumSets(first)
 		t.showMatches(first)
-		for ; len(forfeits) > 0 && int(forfeits[0].match) < first; forfeits = forfeits[1:] {
-			t.addForfeit(forfeits[0])
+		for ; len(faults) > 0 && int(faults[0].match) < first; faults = faults[1:] {
+			t.addFault(faults[0])
 		}
 	}
 	return e.results
@@ -138,18 +138,24 @@ func (t *tallier) showMatches(end int) {
 	}
 }
 
-func (t *tallier) addForfeit(f forfeit) {
+func (t *tallier) addFault(f fault) {
 	result, i := t.result, int(f.match)
-	bot, number := t.botAt(i, int(f.seat)), t.chunk.FirstMatch+t.atTable(i)
-	entrant := t.chunk.Entrants[bot]
-	if result.Tallies[bot].Forfeits++; result.Tallies[bot].Forfeits <= record.ForfeitsKept {
-		result.Forfeited = append(result.Forfeited, record.Forfeit{
-			Match: number, Bot: entrant, Seat: int(f.seat), Reason: f.reason, Detail: f.detail, Moves: t.moves.appendMatch(nil, i),
-		})
+	bot := t.botAt(i, int(f.seat))
+	tally := &result.Tallies[bot]
+	one := record.FaultCount{Fault: record.Fault{
+		Match: t.chunk.FirstMatch + t.atTable(i), Bot: t.chunk.Entrants[bot], Seat: int(f.seat), Reason: f.reason, Detail: f.detail, View: f.view,
+	}}
+	if f.detail != "" {
+		one.Moves = t.moves.appendMatch(nil, i)
 	}
-	if known := slices.IndexFunc(result.Faults, func(k record.Fault) bool { return k.Bot == entrant && k.Reason == f.reason }); known >= 0 {
-		result.Faults[known].Count++
-		return
+	if f.strike {
+		one.Strikes, tally.Strikes, result.Struck = 1, tally.Strikes+1, append(result.Struck, one.Fault)
+	} else if one.Count, tally.Forfeits = 1, tally.Forfeits+1; tally.Forfeits <= record.ForfeitsKept {
+		result.Forfeited = append(result.Forfeited, one.Fault)
 	}
-	result.Faults = append(result.Faults, record.Fault{Bot: entrant, Reason: f.reason, Count: 1, Match: number, Detail: f.detail})
+	if known := slices.IndexFunc(result.Faults, func(k record.FaultCount) bool { return k.Bot == one.Bot && k.Reason == one.Reason }); known >= 0 {
+		result.Faults[known].Add(one)
+	} else {
+		result.Faults = append(result.Faults, one)
+	}
 }

@@ -17,65 +17,50 @@ const (
 	tick = 100 * time.Millisecond
 	// page is the most jobs that River reads or deletes at once.
 	page = 10_000
+	// leastSlots is how many slots the work is divided for at least, since more workers may join.
+	leastSlots = 16
 )
 
 // window is how many jobs wait for this many slots: with the quickest bots,
 // several ticks' work.
 func window(slots int) int { return min(16+8*slots, page/2) }
 
-// A feeder queues the jobs of one tournament. After an error it must be closed,
-// since its schedule may have handed out jobs that were never queued.
+// A feeder carries a dispatcher's jobs to the queue, and their reports back. After
+// an error it must load again, since it may have taken jobs that were never queued.
 type feeder struct {
 	*Queue
-	lineup   *tournament.Lineup
-	schedule *tournament.Schedule
+	*tournament.Dispatcher
+	plan *record.Plan
 }
 
-// newFeeder schedules what is neither stored nor queued. This is the only time
-// that the stored chunks are read.
-func (q *Queue) newFeeder(ctx context.Context, lineup *tournament.Lineup) (*feeder, error) {
+func (q *Queue) newFeeder(t *tournament.Tournament, slots int, notice func(string)) *feeder {
+	return &feeder{q, t.NewDispatcher(q.store, max(slots, leastSlots), notice), t.Plan}
+}
+
+// load schedules what is neither stored nor queued.
+func (f *feeder) load(ctx context.Context) error {
 	// Jobs are read first, so that one which ends meanwhile is among the chunks.
-	queued, err := q.jobs.JobList(ctx, river.NewJobListParams().Queues(record.QueueName(lineup.Plan.ID)).
+	queued, err := f.jobs.JobList(ctx, river.NewJobListParams().Queues(record.QueueName(f.plan.ID)).
 		States(rivertype.JobStateAvailable, rivertype.JobStateRunning).First(page))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	recorded, err := q.store.Recorded(ctx, lineup.Plan.ID)
-	if err != nil {
-		return nil, err
-	}
+	var away []tournament.Job
 	for _, row := range queued.Jobs {
-		for _, task := range tasksOf(row, lineup.Plan) {
-			if _, stored := recorded[task.Key]; !stored {
-				recorded[task.Key] = false
-			}
-		}
+		away = append(away, jobOf(row, f.plan))
 	}
-	return &feeder{q, lineup, lineup.NewSchedule(recorded)}, nil
+	return f.Load(ctx, away)
 }
-
-func (f *feeder) close() { f.schedule.Close() }
 
 // enqueue adds up to this many jobs, and says how many there were to add.
 func (f *feeder) enqueue(ctx context.Context, most int) (int, error) {
-	plan := f.lineup.Plan
 	var jobs []river.InsertManyParams
-	var splits []record.Chunk
 	for len(jobs) < most {
-		// Should the chunk have been played whole meanwhile, the store ignores its halves.
-		tasks, _ := f.schedule.Next(func(task tournament.Task) (bool, error) {
-			splits = append(splits, record.Chunk{Key: task.Key, Bots: task.Bots, Split: true})
-			return true, nil
-		})
-		if len(tasks) == 0 {
+		job, ok := f.Next()
+		if !ok {
 			break
 		}
-		jobs = append(jobs, river.InsertManyParams{Args: newJob(tasks), InsertOpts: &river.InsertOpts{Queue: record.QueueName(plan.ID)}})
-	}
-	if len(splits) > 0 {
-		if err := f.store.Save(ctx, plan, splits, 0); err != nil {
-			return 0, err
-		}
+		jobs = append(jobs, river.InsertManyParams{Args: argsOf(job), InsertOpts: &river.InsertOpts{Queue: record.QueueName(f.plan.ID)}})
 	}
 	if len(jobs) == 0 {
 		return 0, nil
@@ -84,45 +69,61 @@ func (f *feeder) enqueue(ctx context.Context, most int) (int, error) {
 	return len(jobs), err
 }
 
-// collect removes the jobs that have ended, and takes back those that overran.
-func (f *feeder) collect(ctx context.Context) error {
+// collect removes the jobs that have ended, and has the dispatcher judge by them.
+// It counts the waiting jobs that it takes back in consequence.
+func (f *feeder) collect(ctx context.Context) (recalled int, err error) {
 	ended, err := f.remove(ctx, slices.DeleteFunc(rivertype.JobStates(), func(state rivertype.JobState) bool {
 		return state == rivertype.JobStateAvailable || state == rivertype.JobStateRunning
 	})...)
-	slow := false
+	if err != nil {
+		return 0, err
+	}
+	givenUp := false
 	for _, row := range ended {
-		if overrun := overrunOf(row, f.lineup.Plan); overrun != nil {
-			f.schedule.Slow(overrun.Bot, tasksOf(row, f.lineup.Plan))
-			slow = true
-		}
+		report := reportOf(row)
+		f.Done(jobOf(row, f.plan), report)
+		givenUp = givenUp || report.GivenUp != nil
 	}
-	if err != nil || !slow {
-		return err
+	changed, err := f.Review(ctx)
+	if err != nil || !givenUp && !changed {
+		return 0, err
 	}
-	// The waiting jobs are sized by the same wrong timing.
+	// The waiting jobs were chosen and sized without knowing that.
 	waiting, err := f.remove(ctx, rivertype.JobStateAvailable)
-	for _, row := range slices.Backward(waiting) {
-		f.schedule.Return(tasksOf(row, f.lineup.Plan))
+	for _, row := range waiting {
+		f.Return(jobOf(row, f.plan))
 	}
-	return err
+	return len(waiting), err
 }
 
 func (f *feeder) remove(ctx context.Context, states ...rivertype.JobState) ([]*rivertype.JobRow, error) {
-	removed, err := f.jobs.JobDeleteMany(ctx, river.NewJobDeleteManyParams().Queues(record.QueueName(f.lineup.Plan.ID)).States(states...).First(page))
+	removed, err := f.jobs.JobDeleteMany(ctx, river.NewJobDeleteManyParams().Queues(record.QueueName(f.plan.ID)).States(states...).First(page))
 	if err != nil {
 		return nil, err
 	}
 	return removed.Jobs, nil
 }
 
-// topUp fills the window. It reports false if the queue has run dry with
-// matches still to play: some job was lost, and a new feeder will find which.
-func (f *feeder) topUp(ctx context.Context, backlog record.Backlog, slots int) (bool, error) {
-	if err := f.collect(ctx); err != nil {
-		return false, err
+// topUp fills the window. If the queue has run dry with matches still to play,
+// some job was lost, and it finds out which.
+func (f *feeder) topUp(ctx context.Context, backlog record.Backlog, slots int) error {
+	recalled, err := f.collect(ctx)
+	if err != nil {
+		return err
 	}
-	added, err := f.enqueue(ctx, window(slots)-backlog.Waiting)
-	return added+backlog.Waiting+backlog.Running > 0, err
+	added, err := f.enqueue(ctx, window(slots)-max(0, backlog.Waiting-recalled))
+	if err != nil || added+backlog.Waiting+backlog.Running > 0 {
+		return err
+	}
+	return f.load(ctx)
+}
+
+// finish ends a tournament whose chunks are all stored, unless the last of them bring a verdict that needs more.
+func (f *feeder) finish(ctx context.Context) error {
+	if err := f.Finish(ctx); err != nil {
+		return err
+	}
+	return f.store.Sweep(ctx)
 }
 
 // slotsOf counts the slots of the workers that have not refused.

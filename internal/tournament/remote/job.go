@@ -9,49 +9,48 @@ import (
 	"github.com/dicearena/dicearena/internal/tournament"
 )
 
-// A job is chunks to play together. Its queue says of which tournament.
-type job struct {
+// jobArgs is a [tournament.Job] as River stores it. Its queue says of which tournament.
+type jobArgs struct {
 	// Chunks has the table, the first set and the number of sets of each.
-	Chunks [][3]int64 `json:"chunks"`
+	Chunks  [][3]int64    `json:"chunks"`
+	Strikes map[int]int64 `json:"strikes,omitempty"`
 }
 
 // Kind implements river.JobArgs.
-func (job) Kind() string { return "dicearena_chunks" }
+func (jobArgs) Kind() string { return "dicearena_chunks" }
 
-func newJob(tasks []tournament.Task) job {
-	var j job
-	for _, task := range tasks {
-		j.Chunks = append(j.Chunks, [3]int64{int64(task.Table), task.First, task.Sets})
+func argsOf(job tournament.Job) jobArgs {
+	args := jobArgs{Strikes: job.Strikes}
+	for _, k := range job.Chunks {
+		args.Chunks = append(args.Chunks, [3]int64{int64(k.Table), k.First, k.Sets})
 	}
-	return j
+	return args
 }
 
-// tasks leaves out any chunk that is no part of the plan.
-func (j job) tasks(plan *record.Plan) []tournament.Task {
-	var tasks []tournament.Task
-	for _, chunk := range j.Chunks {
-		key := record.Key{Table: int(chunk[0]), First: chunk[1], Sets: chunk[2]}
-		if key.Table >= 0 && key.Table < plan.TableCount() && key.First >= 0 && key.Sets > 0 && key.Sets <= plan.Sets-key.First {
-			tasks = append(tasks, tournament.Task{Key: key, Bots: plan.BotsAt(key.Table)})
+// job leaves out any chunk that is no part of the plan.
+func (a jobArgs) job(plan *record.Plan) tournament.Job {
+	job := tournament.Job{Strikes: a.Strikes}
+	for _, chunk := range a.Chunks {
+		if key := (record.Key{Table: int(chunk[0]), First: chunk[1], Sets: chunk[2]}); plan.Has(key) {
+			job.Chunks = append(job.Chunks, key)
 		}
 	}
-	return tasks
+	return job
 }
 
-// tasksOf reads a stored job. One that cannot be read is as good as lost.
-func tasksOf(row *rivertype.JobRow, plan *record.Plan) []tournament.Task {
-	var j job
-	if json.Unmarshal(row.EncodedArgs, &j) != nil {
-		return nil
+// jobOf reads a stored job. One that cannot be read is as good as lost.
+func jobOf(row *rivertype.JobRow, plan *record.Plan) tournament.Job {
+	var args jobArgs
+	if json.Unmarshal(row.EncodedArgs, &args) != nil {
+		return tournament.Job{}
 	}
-	return j.tasks(plan)
+	return args.job(plan)
 }
 
-// overrunOf reads the output of a job that was given up, and otherwise gives nil.
-func overrunOf(row *rivertype.JobRow, plan *record.Plan) *tournament.Overrun {
-	var o tournament.Overrun
-	if json.Unmarshal(row.Output(), &o) != nil || o.Bot < 0 || o.Bot >= len(plan.Entrants) {
-		return nil
+// reportOf reads the output of a job that has ended.
+func reportOf(row *rivertype.JobRow) (r tournament.Report) {
+	if json.Unmarshal(row.Output(), &r) != nil {
+		return tournament.Report{}
 	}
-	return &o
+	return r
 }

@@ -20,7 +20,7 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 	if err := w.awaitQueue(ctx, id); err != nil {
 		return err
 	}
-	leave, err := acquire(ctx, w.posts)
+	leave, err := acquire(ctx, w.joined)
 	if err != nil {
 		return err
 	}
@@ -29,25 +29,26 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 	if err != nil || plan.Finished {
 		return err
 	}
-	lineup, err := tournament.Load(w.host, plan)
+	t, err := tournament.Load(w.host, plan)
 	if err != nil {
 		return &refusal{bot: -1, err: err}
 	}
 	defer func() {
-		for bot, e := range lineup.Entrants {
-			if lineup.Bots[bot] != nil {
-				lineup.Bots[bot].Close()
+		t.SaveAnswers()
+		for bot, e := range t.Entrants {
+			if t.Bots[bot] != nil {
+				t.Bots[bot].Close()
 			}
 			e.Release()
 		}
 	}()
-	if err := w.readyAll(ctx, lineup, suspect); err != nil {
+	if err := w.readyAll(ctx, t, suspect); err != nil {
 		return err
 	}
 	if err := w.store.Refuse(ctx, id, w.name, record.Refusal{}); err != nil {
 		return err
 	}
-	return newPost(w, lineup).run(ctx)
+	return newParticipant(w, t).run(ctx)
 }
 
 // awaitQueue waits until a tournament's bots are all stored.
@@ -66,43 +67,44 @@ func (w *worker) awaitQueue(ctx context.Context, id int64) error {
 // readyAll makes every bot that still plays ready, before any job is taken. So
 // a worker never takes a job only to give it back, and never blames a bot for
 // what its own machine lacks.
-func (w *worker) readyAll(ctx context.Context, lineup *tournament.Lineup, suspect int) error {
+func (w *worker) readyAll(ctx context.Context, t *tournament.Tournament, suspect int) error {
 	if suspect >= 0 {
-		if err := w.ready(ctx, lineup, suspect); err != nil {
+		if err := w.ready(ctx, t, suspect); err != nil {
 			return err
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cap(w.slots))
-	for bot := range lineup.Plan.Entrants {
+	for bot := range t.Plan.Entrants {
 		if bot != suspect {
-			group.Go(func() error { return w.ready(ctx, lineup, bot) })
+			group.Go(func() error { return w.ready(ctx, t, bot) })
 		}
 	}
 	return group.Wait()
 }
 
 // ready fetches and builds a bot, and sees it start.
-func (w *worker) ready(ctx context.Context, lineup *tournament.Lineup, bot int) (err error) {
-	e := lineup.Plan.Entrants[bot]
+func (w *worker) ready(ctx context.Context, t *tournament.Tournament, bot int) (err error) {
+	e := t.Plan.Entrants[bot]
 	if e.Disqualified != nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	w.fetching.Lock()
-	lineup.Entrants[bot], err = w.fetch(ctx, e)
+	t.Entrants[bot], err = w.fetch(ctx, e)
 	w.fetching.Unlock()
 	if err == nil {
-		err = lineup.Ready(ctx, bot)
+		err = t.Build(ctx, bot)
 	}
 	if err == nil {
-		// A spec counts only the strikes that are not stored yet; judge sees to the rest.
-		lineup.Strikes[bot].Count.Store(0)
-		err = lineup.Bots[bot].Start(ctx)
+		err = t.Bots[bot].Start(ctx)
+	}
+	if err == nil {
+		err = t.ReopenAnswers(ctx, w.store, bot)
 	}
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	return cannotRun(lineup.Plan, bot, err)
+	return cannotRun(t.Plan, bot, err)
 }
 
 func cannotRun(plan *record.Plan, bot int, err error) *refusal {

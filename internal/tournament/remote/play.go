@@ -8,32 +8,27 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 )
 
-// A hold is a job that this worker has taken.
-type hold struct {
-	tasks  []tournament.Task
+// A takenJob is one that this worker has from the queue.
+type takenJob struct {
+	tournament.Job
 	cancel func() // calls off the play under way
 }
 
-// work is River's work function. A job never fails: it is done, given up as too
-// large, or handed back.
-func (p *post) work(ctx context.Context, taken *river.Job[job]) error {
-	h := &hold{tasks: taken.Args.tasks(p.plan)}
-	defer p.hold(h, taken.ID)()
-	chunks, err := p.play(ctx, h)
-	if overrun, ok := errors.AsType[*tournament.Overrun](err); ok {
-		return river.RecordOutput(ctx, overrun)
-	}
+// work is River's work function. A job never fails: it ends with a report, or is handed back.
+func (p *participant) work(ctx context.Context, row *river.Job[jobArgs]) error {
+	job := &takenJob{Job: row.Args.job(p.plan)}
+	defer p.hold(job, row.ID)()
+	chunks, report, err := p.play(ctx, job)
 	if err == nil {
 		err = p.save(ctx, chunks)
 	}
 	if err == nil {
-		return nil
+		return river.RecordOutput(ctx, report)
 	}
 	if errors.As(err, new(*refusal)) {
 		p.quit(err)
@@ -44,118 +39,86 @@ func (p *post) work(ctx context.Context, taken *river.Job[job]) error {
 }
 
 // hold has the worker's beats name a job, until it is released.
-func (w *worker) hold(h *hold, id int64) (release func()) {
+func (w *worker) hold(job *takenJob, id int64) (release func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.held[h] = id
+	w.held[job] = id
 	return func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.held, h)
+		delete(w.held, job)
 	}
 }
 
-// play plays those of a job's tasks that count, and starts again whenever a
+// play plays those of a job's chunks that count, and starts again whenever a
 // bot among them is disqualified.
-func (p *post) play(ctx context.Context, h *hold) ([]record.Chunk, error) {
+func (p *participant) play(ctx context.Context, job *takenJob) ([]record.Chunk, tournament.Report, error) {
 	release, err := acquire(ctx, p.slots)
 	if err != nil {
-		return nil, err
+		return nil, tournament.Report{}, err
 	}
 	defer release()
 	for {
-		chunks, err := p.attempt(ctx, h)
-		out, isOut := errors.AsType[*process.Disqualified](err)
-		switch {
-		case err == nil, ctx.Err() != nil, errors.As(err, new(*tournament.Overrun)):
-			return chunks, err
-		case errors.Is(err, context.Canceled):
-		case !isOut:
-			return nil, &refusal{bot: -1, err: err}
-		case out.Reason == process.Start:
+		chunks, report, err := p.attempt(ctx, job)
+		switch out, isOut := errors.AsType[*process.Disqualified](err); {
+		case err == nil, ctx.Err() != nil:
+			return chunks, report, err
+		case isOut:
 			// It has started here before, so something has happened to this machine.
-			return nil, cannotRun(p.plan, p.lineup.BotOf(out.Spec), err)
-		default:
-			if err := p.disqualify(ctx, p.lineup.BotOf(out.Spec), *tournament.Blame(out)); err != nil {
-				return nil, err
-			}
+			return nil, report, cannotRun(p.plan, p.tournament.BotOf(out.Spec), err)
+		case !errors.Is(err, context.Canceled):
+			return nil, report, &refusal{bot: -1, err: err}
 		}
 	}
 }
 
-func (p *post) attempt(ctx context.Context, h *hold) ([]record.Chunk, error) {
-	ctx, h.cancel = context.WithCancel(ctx)
-	defer h.cancel()
-	player := p.lend(h)
+func (p *participant) attempt(ctx context.Context, job *takenJob) ([]record.Chunk, tournament.Report, error) {
+	ctx, job.cancel = context.WithCancel(ctx)
+	defer job.cancel()
+	player := p.lend(job)
 	if player == nil {
-		return nil, ctx.Err()
+		return nil, tournament.Report{}, ctx.Err()
 	}
-	defer p.takeBack(h, player)
-	return player.Play(ctx, h.tasks)
+	defer p.takeBack(job, player)
+	return player.Play(ctx, job.Job)
 }
 
-// lend drops a job's void tasks, and gives a player for the rest, or nil if
+// lend drops a job's void chunks, and gives a player for the rest, or nil if
 // there is nothing to play.
-func (p *post) lend(h *hold) *tournament.Worker {
+func (p *participant) lend(job *takenJob) *tournament.Worker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if h.tasks = slices.DeleteFunc(h.tasks, p.void); len(h.tasks) == 0 || p.left {
+	if job.Chunks = slices.DeleteFunc(job.Chunks, p.void); len(job.Chunks) == 0 || p.left {
 		return nil
 	}
-	p.playing[h] = true
+	p.playing[job] = true
 	p.players.Add(1)
 	last := len(p.idle) - 1
 	if last < 0 {
-		return p.lineup.NewWorker()
+		return p.tournament.NewWorker(p.store)
 	}
 	player := p.idle[last]
 	p.idle = p.idle[:last]
 	return player
 }
 
-func (p *post) takeBack(h *hold, player *tournament.Worker) {
+func (p *participant) takeBack(job *takenJob, player *tournament.Worker) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	delete(p.playing, h)
+	delete(p.playing, job)
 	p.idle = append(p.idle, player)
 	p.players.Done()
 }
 
-func (p *post) disqualify(ctx context.Context, bot int, why record.Disqualification) error {
-	p.logf("tournament %d: %s", p.plan.ID, disqualified(p.plan, bot, why))
-	if err := p.store.Disqualify(ctx, p.plan.ID, bot, why); err != nil {
-		return err
-	}
-	return p.review(ctx)
-}
-
-// save stores chunks. Their strikes pass from this worker's count to the
-// database's, where a chunk that is played twice counts once.
-func (p *post) save(ctx context.Context, chunks []record.Chunk) error {
+func (p *participant) save(ctx context.Context, chunks []record.Chunk) error {
 	if len(chunks) == 0 {
 		return nil
-	}
-	struck := map[int]*host.Strikes{}
-	var matches int64
-	for _, chunk := range chunks {
-		matches += chunk.Sets * int64(p.plan.Players)
-		for i, bot := range chunk.Bots {
-			if strikes := chunk.Tallies[i].Strikes; strikes > 0 {
-				struck[bot] = p.lineup.Strikes[bot]
-				struck[bot].Count.Add(-strikes)
-			}
-		}
-	}
-	for bot, strikes := range struck {
-		if err := p.store.NoteStrike(ctx, p.plan.ID, bot, *tournament.Blame(strikes.Last.Load())); err != nil {
-			return err
-		}
 	}
 	if err := p.store.Save(ctx, p.plan, chunks, 0); err != nil {
 		return err
 	}
-	if p.played.Add(matches); len(struck) == 0 {
-		return nil
+	for _, chunk := range chunks {
+		p.played.Add(chunk.Sets * int64(p.plan.Players))
 	}
-	return p.review(ctx)
+	return nil
 }

@@ -1,7 +1,7 @@
 // Package remote spreads a tournament over worker processes, with River.
 //
 // Each tournament has a River queue, in which a job is a group of chunks. One of
-// its workers at a time is the feeder: it holds the schedule, keeps a window of
+// its workers at a time is the feeder: it holds the dispatcher, keeps a window of
 // jobs queued, and finishes the tournament. Only the stored chunks are the
 // truth. A job may be played twice, since a chunk is stored once, or be lost,
 // since the feeder looks for what is missing when the queue has run dry.
@@ -20,7 +20,7 @@ import (
 
 // edition changes with any release that would play a job differently, or could
 // not read it. A worker joins only the tournaments of its own edition.
-const edition = 1
+const edition = 2
 
 // A Queue is a PostgreSQL database of results, with River's tables beside them.
 type Queue struct {
@@ -45,7 +45,7 @@ func pause(ctx context.Context, d time.Duration) bool {
 	return ctx.Err() == nil
 }
 
-// parting gives a context for tidying up after another has ended.
-func parting(ctx context.Context) (context.Context, func()) {
+// forCleanup gives a context for tidying up after another has ended.
+func forCleanup(ctx context.Context) (context.Context, func()) {
 	return context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 }

@@ -38,7 +38,7 @@ func queueWithJobs(t *testing.T, target string, jobs int) *Queue {
 	q := must(openQueueAt(t, target))
 	check(q.store.Create(t.Context(), &record.Plan{Rules: "standard", Players: 2, Sets: 1, Remote: true}))
 	for range jobs {
-		must(q.jobs.Insert(t.Context(), job{}, &river.InsertOpts{Queue: record.QueueName(1)}))
+		must(q.jobs.Insert(t.Context(), jobArgs{}, &river.InsertOpts{Queue: record.QueueName(1)}))
 	}
 	return q
 }
@@ -56,7 +56,7 @@ func TestRiversTablesAreAsTheStoreExpects(t *testing.T) {
 	wantJobs(t, q, 1, 0)
 
 	taken, workers := make(chan int64, 2), river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[job]) error {
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[jobArgs]) error {
 		taken <- j.ID
 		<-ctx.Done()
 		return river.JobSnooze(0)
@@ -89,7 +89,7 @@ func TestRiversTablesAreAsTheStoreExpects(t *testing.T) {
 	stopFirst()
 	wantJobs(t, q, 1, 0) // handed back
 
-	must(q.jobs.Insert(ctx, job{}, &river.InsertOpts{Queue: "another_programs"}))
+	must(q.jobs.Insert(ctx, jobArgs{}, &river.InsertOpts{Queue: "another_programs"}))
 	check(q.store.Sweep(ctx))
 	must(q.jobs.QueueGet(ctx, record.QueueName(1)))
 	wantJobs(t, q, 1, 0)

@@ -12,7 +12,7 @@ import (
 // Run plans a tournament, hands it to the workers and waits for its result. If
 // it fails after the plan is stored, the result has only its ID, and is marked
 // as remote if the workers go on with it.
-func Run(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (results.Tournament, error) {
+func Run(ctx context.Context, db *results.DB, t *tournament.Tournament) (results.Tournament, error) {
 	q, err := open(ctx, db)
 	if err != nil {
 		return results.Tournament{}, err
@@ -21,14 +21,15 @@ func Run(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (result
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	if err := lineup.Create(ctx, q.store, max(1, slotsOf(workers))); err != nil {
-		return lineup.Unfinished(), err
+	if err := t.Create(ctx, q.store, max(1, slotsOf(workers))); err != nil {
+		return t.Unfinished(), err
 	}
-	if err := q.submit(ctx, lineup); err != nil {
-		return lineup.Unfinished(), err
+	t.SaveAnswers()
+	if err := q.submit(ctx, t); err != nil {
+		return t.Unfinished(), err
 	}
-	lineup.Host.Notice(fmt.Sprintf("tournament %d is queued for workers, and goes on if you close this", lineup.Plan.ID))
-	return q.await(ctx, lineup)
+	t.Host.Notice(fmt.Sprintf("tournament %d is queued for workers, and goes on if you close this", t.Plan.ID))
+	return q.await(ctx, t)
 }
 
 // Awaited gives the ID of a tournament, or with 0 of the latest unfinished one,
@@ -47,43 +48,43 @@ func Awaited(ctx context.Context, db *results.DB, id int64) (int64, error) {
 
 // Resume waits for the result of a remote tournament. If its run ended before it
 // had stored every bot, Resume does that.
-func Resume(ctx context.Context, db *results.DB, lineup *tournament.Lineup) (results.Tournament, error) {
+func Resume(ctx context.Context, db *results.DB, t *tournament.Tournament) (results.Tournament, error) {
 	q, err := open(ctx, db)
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	open, err := q.store.Edition(ctx, lineup.Plan.ID)
-	if err == nil && open == 0 && !lineup.Plan.Finished {
-		if err = q.restock(ctx, lineup); err == nil {
-			err = q.submit(ctx, lineup)
+	open, err := q.store.Edition(ctx, t.Plan.ID)
+	if err == nil && open == 0 && !t.Plan.Finished {
+		if err = q.restock(ctx, t); err == nil {
+			err = q.submit(ctx, t)
 		}
 	}
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	return q.await(ctx, lineup)
+	return q.await(ctx, t)
 }
 
 // restock finds the bots of a stored plan: in the database, or else on this machine.
-func (q *Queue) restock(ctx context.Context, lineup *tournament.Lineup) (err error) {
-	for bot, e := range lineup.Plan.Entrants {
+func (q *Queue) restock(ctx context.Context, t *tournament.Tournament) (err error) {
+	for bot, e := range t.Plan.Entrants {
 		if e.Disqualified != nil {
 			continue
 		}
-		if lineup.Entrants[bot], err = q.fetch(ctx, e); err != nil && ctx.Err() == nil {
-			lineup.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin)
+		if t.Entrants[bot], err = q.fetch(ctx, e); err != nil && ctx.Err() == nil {
+			t.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin)
 		}
 		if err != nil {
-			return fmt.Errorf("%w\n%s", err, tournament.DropHint(q.store, lineup.Plan.ID, e.Name))
+			return fmt.Errorf("%w\n%s", err, tournament.DropHint(q.store, t.Plan.ID, e.Name))
 		}
 	}
 	return nil
 }
 
 // submit stores the bots and the first jobs, and lets the workers in.
-func (q *Queue) submit(ctx context.Context, lineup *tournament.Lineup) error {
-	plan := lineup.Plan
-	for bot, e := range lineup.Entrants {
+func (q *Queue) submit(ctx context.Context, t *tournament.Tournament) error {
+	plan := t.Plan
+	for bot, e := range t.Entrants {
 		if e.Builtin || plan.Entrants[bot].Disqualified != nil {
 			continue
 		}
@@ -96,17 +97,17 @@ func (q *Queue) submit(ctx context.Context, lineup *tournament.Lineup) error {
 		}
 	}
 	// The first jobs only save time: should they fail, the feeder queues them.
-	if f, err := q.newFeeder(ctx, lineup); err == nil {
+	if f := q.newFeeder(t, 0, t.Host.Notice); f.load(ctx) == nil {
 		_, _ = f.enqueue(ctx, window(0))
-		f.close()
 	}
 	return q.store.OpenQueue(ctx, plan.ID, edition)
 }
 
-func (q *Queue) await(ctx context.Context, lineup *tournament.Lineup) (results.Tournament, error) {
-	w := &watcher{Queue: q, plan: lineup.Plan, notice: lineup.Host.Notice, progress: lineup.Host.Progress, mayFinish: true}
+func (q *Queue) await(ctx context.Context, t *tournament.Tournament) (results.Tournament, error) {
+	w := &watcher{Queue: q, plan: t.Plan, notice: t.Host.Notice, progress: t.Host.Progress, lastCall: t.LastCall()}
+	w.finisher = q.newFeeder(t, 0, func(string) {})
 	if err := w.watch(ctx); err != nil {
-		return results.Tournament{Summary: results.Summary{ID: lineup.Plan.ID, Remote: true}}, err
+		return results.Tournament{Summary: results.Summary{ID: t.Plan.ID, Remote: true}}, err
 	}
-	return lineup.Result(ctx, q.db)
+	return t.Result(ctx, q.db)
 }

@@ -24,20 +24,22 @@ func Watch(ctx context.Context, db *results.DB, id int64, notice func(string), p
 
 type watcher struct {
 	*Queue
-	plan     *record.Plan // with the disqualifications that have been told
+	plan     *record.Plan
 	notice   func(string)
 	progress func(played, planned int64)
-	// mayFinish lets the watcher end a tournament that has nothing left to
-	// play, rather than wait for a worker to do it.
-	mayFinish bool
+	// finisher, unless it is nil, ends a tournament that has nothing left to play
+	// and no worker to do that, and ends any at the last call.
+	finisher *feeder
+	lastCall <-chan time.Time
 
+	told     []record.Entrant
 	surveyed time.Time
 	holdUp   string                  // as last told
 	refusals map[record.Refusal]bool // those told
 }
 
 func (w *watcher) watch(ctx context.Context) error {
-	w.refusals = map[record.Refusal]bool{}
+	w.told, w.refusals = w.plan.Entrants, map[record.Refusal]bool{}
 	away := false
 	for began := time.Now(); ; {
 		finished, err := w.look(ctx)
@@ -49,7 +51,14 @@ func (w *watcher) watch(ctx context.Context) error {
 		}
 		away = err != nil
 		// The end is noticed within a small share of the run's length.
-		if !pause(ctx, min(max(time.Since(began)/100, 25*time.Millisecond), time.Second)) {
+		select {
+		case <-time.After(min(max(time.Since(began)/100, 25*time.Millisecond), time.Second)):
+		case <-w.lastCall:
+			if err := w.finisher.FinishEarly(ctx); err != nil {
+				return err
+			}
+			_ = w.store.Sweep(ctx) // workers sweep too as they leave
+		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
@@ -64,7 +73,7 @@ func (w *watcher) look(ctx context.Context) (finished bool, err error) {
 	}
 	w.progress(summary.Matches, summary.PlannedMatches)
 	if summary.Status == results.Finished {
-		return true, w.tellConduct(ctx)
+		return true, w.tellEntrants(ctx)
 	}
 	if time.Since(w.surveyed) < time.Second {
 		return false, nil
@@ -74,15 +83,15 @@ func (w *watcher) look(ctx context.Context) (finished bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if w.mayFinish && summary.Matches >= summary.PlannedMatches && slotsOf(workers) == 0 {
-		return false, w.finish(ctx, w.plan)
+	if w.finisher != nil && summary.Matches >= summary.PlannedMatches && slotsOf(workers) == 0 {
+		return false, w.finisher.finish(ctx)
 	}
-	if err := w.tellConduct(ctx); err != nil {
+	if err := w.tellEntrants(ctx); err != nil {
 		return false, err
 	}
 	open, err := w.store.Edition(ctx, w.plan.ID)
 	if err == nil && summary.Matches < summary.PlannedMatches {
-		w.tellWorkers(workers, open != 0 || w.mayFinish || summary.Matches > 0)
+		w.tellWorkers(workers, open != 0 || w.finisher != nil || summary.Matches > 0)
 	}
 	return false, err
 }
@@ -93,13 +102,11 @@ type deleted int64
 func (id deleted) Error() string { return fmt.Sprintf("tournament %d has been deleted", int64(id)) }
 func (deleted) Unwrap() error    { return results.ErrNotFound }
 
-func (w *watcher) tellConduct(ctx context.Context) error {
-	all, err := w.store.Conduct(ctx, w.plan.ID)
-	for _, c := range all {
-		if e := &w.plan.Entrants[c.Bot]; c.Out && e.Disqualified == nil {
-			e.Disqualified = &c.Cause
-			w.notice(disqualified(w.plan, c.Bot, c.Cause))
-		}
+func (w *watcher) tellEntrants(ctx context.Context) error {
+	status, err := w.store.Status(ctx, w.plan.ID)
+	if err == nil {
+		tournament.Announce(w.told, status.Entrants, w.notice)
+		w.told = status.Entrants
 	}
 	return err
 }
@@ -142,7 +149,7 @@ func (w *watcher) tellWorkers(workers []record.Worker, open bool) {
 }
 
 func (w *watcher) isOut(bot string) bool {
-	for _, e := range w.plan.Entrants {
+	for _, e := range w.told {
 		if e.Name == bot {
 			return e.Disqualified != nil
 		}

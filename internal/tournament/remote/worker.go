@@ -20,9 +20,9 @@ import (
 const (
 	// DefaultSilence is how long a worker may be silent before its jobs go to others.
 	DefaultSilence = 30 * time.Second
-	// maxPosts is how many tournaments a worker takes part in at once. It bounds
+	// maxJoined is how many tournaments a worker takes part in at once. It bounds
 	// the bots that it keeps running, and in its cache.
-	maxPosts = 4
+	maxJoined = 4
 	// A worker tries a tournament that it has refused again, at ever longer intervals.
 	firstRetry, lastRetry = 10 * time.Second, 5 * time.Minute
 )
@@ -34,15 +34,15 @@ type worker struct {
 	name    string
 	silence time.Duration
 
-	posts chan struct{} // a place for each tournament that it takes part in
-	slots chan struct{} // a place for each job that it plays
-	ended chan struct{} // a hint that the list of tournaments has changed
+	joined chan struct{} // a place for each tournament that it takes part in
+	slots  chan struct{} // a place for each job that it plays
+	ended  chan struct{} // a hint that the list of tournaments has changed
 
 	fetching sync.Mutex // a bot is in memory while it is unpacked
 
 	mu      sync.Mutex
-	held    map[*hold]int64 // to the job's ID
-	trouble time.Time       // when the database's was last logged
+	held    map[*takenJob]int64 // to the job's ID
+	trouble time.Time           // when the database's was last logged
 }
 
 // Work plays queued tournaments until the context ends, and then hands its jobs
@@ -54,9 +54,9 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 	}
 	machine, _ := os.Hostname()
 	w := &worker{
-		Queue: q, host: h, silence: silence, held: map[*hold]int64{},
-		name:  fmt.Sprintf("%.60s-%d-%s", machine, os.Getpid(), strings.ToLower(rand.Text()[:4])),
-		posts: make(chan struct{}, maxPosts), slots: make(chan struct{}, h.Limits.Workers), ended: make(chan struct{}, 1),
+		Queue: q, host: h, silence: silence, held: map[*takenJob]int64{},
+		name:   fmt.Sprintf("%.60s-%d-%s", machine, os.Getpid(), strings.ToLower(rand.Text()[:4])),
+		joined: make(chan struct{}, maxJoined), slots: make(chan struct{}, h.Limits.Workers), ended: make(chan struct{}, 1),
 	}
 	if err := w.beat(ctx); err != nil {
 		return err
@@ -72,7 +72,7 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 	q.store.DisconnectIfSilent(2 * time.Second)
 	group.Wait()
 
-	ctx, cancel := parting(ctx)
+	ctx, cancel := forCleanup(ctx)
 	defer cancel()
 	if err := q.store.Leave(ctx, w.name); err != nil {
 		w.logf("stopped; the database does not answer, so others take up any jobs after %v", silence)
@@ -106,23 +106,23 @@ func (w *worker) report(ctx context.Context, err error) {
 	}
 }
 
-// follow attends each remote tournament for as long as it is unfinished.
+// follow serves each remote tournament for as long as it is unfinished.
 func (w *worker) follow(ctx context.Context, group *sync.WaitGroup) {
-	attended := map[int64]func(){}
+	served := map[int64]func(){}
 	for ctx.Err() == nil {
 		ids, err := w.store.Remote(ctx)
 		w.report(ctx, err)
-		for id, stop := range attended {
+		for id, stop := range served {
 			if err == nil && !slices.Contains(ids, id) {
 				stop()
-				delete(attended, id)
+				delete(served, id)
 			}
 		}
 		for _, id := range ids {
-			if attended[id] == nil {
+			if served[id] == nil {
 				ctx, stop := context.WithCancel(ctx)
-				attended[id] = stop
-				group.Go(func() { w.attend(ctx, id) })
+				served[id] = stop
+				group.Go(func() { w.serve(ctx, id) })
 			}
 		}
 		select {
@@ -142,8 +142,8 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.err.Error() }
 
-// attend takes part in a tournament whenever this machine can.
-func (w *worker) attend(ctx context.Context, id int64) {
+// serve takes part in a tournament whenever this machine can.
+func (w *worker) serve(ctx context.Context, id int64) {
 	last, wait := &refusal{bot: -1}, firstRetry
 	for {
 		err := w.takePart(ctx, id, last.bot)
@@ -169,8 +169,7 @@ func (w *worker) stayOut(ctx context.Context, id int64, bot int, wait time.Durat
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	for pause(ctx, w.beatEvery()) {
-		all, _ := w.store.Conduct(ctx, id)
-		if slices.ContainsFunc(all, func(c record.Conduct) bool { return c.Out && c.Bot == bot }) {
+		if status, err := w.store.Status(ctx, id); err == nil && bot >= 0 && status.Entrants[bot].Disqualified != nil {
 			return
 		}
 	}

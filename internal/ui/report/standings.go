@@ -62,7 +62,10 @@ func (p *Page) standings(standings []results.Standing, names []string) {
 func figures(standings []results.Standing) [][]figure {
 	first := standings[0]
 	matches := figure{"Matches", func(s results.Standing) string { return text.Count(s.Matches) }}
-	forfeits := figure{"Forfeits", func(s results.Standing) string { return text.Count(s.Forfeits) }}
+	faults := []figure{{"Forfeits", func(s results.Standing) string { return text.Count(s.Forfeits) }}}
+	if slices.ContainsFunc(standings, func(s results.Standing) bool { return s.Strikes > 0 }) {
+		faults = append(faults, figure{"Strikes", func(s results.Standing) string { return text.Count(s.Strikes) }})
+	}
 	points := []figure{
 		interval("Points", standings, "%.2f", func(s results.Standing) (mean, low, high float64) {
 			return s.MeanPoints, s.MeanPointsLow, s.MeanPointsHigh
@@ -73,12 +76,12 @@ func figures(standings []results.Standing) [][]figure {
 		if first.Points == nil {
 			points = nil
 		}
-		return [][]figure{append(points, matches, forfeits)}
+		return [][]figure{slices.Concat(points, []figure{matches}, faults)}
 	}
 
 	groups := [][]figure{
 		{elo(standings), matches, {"Wins", func(s results.Standing) string { return rate(s.Wins, s.Matches) }}},
-		{forfeits},
+		faults,
 	}
 	if first.Points != nil {
 		groups = append(groups, points)

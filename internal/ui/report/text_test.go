@@ -53,7 +53,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestAFailedWriteIsAnError(t *testing.T) {
 	for _, format := range []Format{Table, JSON, CSV, Markdown} {
-		if err := Tournament(fullDisk{}, format, "", sample(2, "a", "b")); !errors.Is(err, errFull) {
+		if err := Tournament(fullDisk{}, format, sample(2, "a", "b"), TournamentOptions{}); !errors.Is(err, errFull) {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,12 +12,21 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
+// TournamentOptions say how to print a tournament.
+type TournamentOptions struct {
+	// DBFlag ends each command that is suggested, so that it opens the same database.
+	DBFlag string
+	// Everyone gives the standings a row for each entrant, with its status.
+	Everyone bool
+	// Reproduce, if set, gives the command that puts a bot in a view.
+	Reproduce func(bot, view string) string
+}
+
 // Tournament prints a tournament's standings, who beats whom, its faults and
-// its disqualified bots. The standings are the main list. Here and below, dbFlag
-// ends each command that is suggested, so that it opens the same database.
-func Tournament(w io.Writer, format Format, dbFlag string, t results.Tournament) error {
-	return Print(w, format, t, t.Standings, func(p *Page) {
-		p.summary(t, dbFlag)
+// its disqualified bots. The standings are the main list.
+func Tournament(w io.Writer, format Format, t results.Tournament, o TournamentOptions) error {
+	draw := func(p *Page) {
+		p.summary(t, o.DBFlag)
 		if len(t.Standings) > 0 {
 			names := labels(t.Standings)
 			p.standings(t.Standings, names)
@@ -24,18 +34,21 @@ func Tournament(w io.Writer, format Format, dbFlag string, t results.Tournament)
 			p.cross(t.Standings[:shown], names[:shown], t.Tables)
 			if shown < len(names) && t.Players > 1 {
 				p.Textf("These are the top %d of %d. To see every bot of the ladder:", shown, len(names))
-				p.Block("dicearena ratings --cross" + rulesFlag(t.Rules) + dbFlag)
+				p.Block("dicearena ratings --cross" + rulesFlag(t.Rules) + o.DBFlag)
 			}
 		}
-		p.faults(t, dbFlag)
-		if len(t.Disqualified) > 0 {
-			p.Heading("Disqualified")
+		if o.Everyone {
+			p.everyone(everyone(t))
 		}
-		for _, d := range t.Disqualified {
-			p.Textf("%s (%s): its tables count in no rating.", d.Bot, d.Reason)
-			p.Block(d.Detail)
-		}
-	})
+		p.notes("Played live", "%s could not be tabulated:", t.Live)
+		p.faults(t, o)
+		p.unrated(t, o)
+	}
+	if o.Everyone {
+		rows := everyone(t)
+		return Print(w, format, withEveryone{t, rows}, rows, draw)
+	}
+	return Print(w, format, t, t.Standings, draw)
 }
 
 func (p *Page) summary(t results.Tournament, dbFlag string) {
@@ -45,14 +58,17 @@ func (p *Page) summary(t results.Tournament, dbFlag string) {
 	}
 	p.Heading(heading)
 	entry := fmt.Sprintf("Rules %s; %s", t.Rules, text.Plural(t.Bots, "bot"))
-	if t.Gauntlet != "" {
-		entry += "; a gauntlet for " + t.Gauntlet
+	if len(t.Gauntlets) > 0 {
+		entry += "; a gauntlet for " + text.Series(t.Gauntlets, "and")
 	}
 	played := text.Plural(t.Matches, "match")
-	if t.Status != results.Finished {
+	if t.Status != results.Finished || t.Matches < t.PlannedMatches {
 		played = text.Count(t.Matches) + " of " + text.Plural(t.PlannedMatches, "match")
 	}
 	lines := []string{entry + "; " + played + " in " + text.Duration(time.Duration(t.Seconds*float64(time.Second)))}
+	if slices.ContainsFunc(t.Standings, func(s results.Standing) bool { return s.Tabulated }) {
+		lines = append(lines, fmt.Sprintf("Tabulated: bots were asked %s for %s", text.Plural(t.Asked, "view"), text.Plural(t.Decisions, "decision")))
+	}
 	switch {
 	case t.Status == results.Interrupted:
 		p.Text(append(lines, "Interrupted; finish it with:")...)
@@ -64,26 +80,6 @@ func (p *Page) summary(t results.Tournament, dbFlag string) {
 		lines = append(lines, "Seed "+*t.Seed)
 	}
 	p.Text(lines...)
-}
-
-// faultLines is how much of a fault's detail is printed. A replay has it all.
-const faultLines = 12
-
-func (p *Page) faults(t results.Tournament, dbFlag string) {
-	if len(t.Faults) > 0 {
-		p.Heading("Faults")
-	}
-	for _, f := range t.Faults {
-		p.Textf("%s forfeited %s (%s), first in match %d:", f.Bot, text.Plural(f.Count, "match"), f.Reason, f.Match)
-		lines := strings.Split(strings.TrimSpace(text.CleanLines(f.Detail)), "\n")
-		if more := len(lines) - faultLines; more > 1 {
-			lines = append(lines[:faultLines], "… and "+text.Plural(more, "more line"))
-		}
-		for i, line := range lines {
-			lines[i] = text.Shorten(line, 5*usualWidth)
-		}
-		p.Block(fmt.Sprintf("%s\nsee it with: dicearena replay %d %d%s", strings.Join(lines, "\n"), t.ID, f.Match, dbFlag))
-	}
 }
 
 // Ladder prints the ratings under one set of rules, and who beats whom if the

@@ -62,7 +62,7 @@ func printed(t *testing.T, write func(io.Writer) error) string {
 
 func printedTournament(t *testing.T, format Format, tournament results.Tournament) string {
 	t.Helper()
-	return printed(t, func(w io.Writer) error { return Tournament(w, format, "", tournament) })
+	return printed(t, func(w io.Writer) error { return Tournament(w, format, tournament, TournamentOptions{}) })
 }
 
 func golden(t *testing.T, name, got string) {

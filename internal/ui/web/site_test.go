@@ -96,12 +96,8 @@ func (s *site) plan(title, rules string, sets int64, entrants ...string) *record
 // play stores the first tables of a tournament, and finishes it if that is all.
 func (s *site) play(plan *record.Plan, tables int) {
 	var chunks []record.Chunk
-	for table, seated := range plan.Tables() {
-		for key := range plan.Keys(table, seated) {
-			if table < tables {
-				chunks = append(chunks, playChunk(plan, key))
-			}
-		}
+	for table := range min(tables, plan.TableCount()) {
+		chunks = append(chunks, playChunk(plan, record.Key{Table: table, Sets: plan.Sets}))
 	}
 	check(s.store.Save(s.t.Context(), plan, chunks, time.Second))
 	if tables >= plan.TableCount() {
@@ -168,8 +164,8 @@ func playMatch(plan *record.Plan, c *record.Chunk, m *referee.Match, number int6
 		}
 		check(m.Forfeit())
 		if c.Tallies[i].Forfeits++; len(c.Faults) == 0 {
-			c.Faults = []record.Fault{{Bot: c.Bots[i], Reason: "panic", Match: number, Detail: botOutput}}
-			c.Forfeited = []record.Forfeit{{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput}}
+			c.Faults = []record.FaultCount{{Fault: record.Fault{Bot: c.Bots[i], Reason: "panic", Match: number, Detail: botOutput}}}
+			c.Forfeited = []record.Fault{{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput}}
 		}
 		c.Faults[0].Count++
 	}

@@ -17,34 +17,30 @@ import (
 // handBackTime is how long a worker that leaves waits for the database to take its jobs back.
 const handBackTime = 5 * time.Second
 
-// A post is a worker's part in one tournament.
-type post struct {
+// A participant is a worker at one tournament.
+type participant struct {
 	*worker
-	lineup *tournament.Lineup
-	plan   *record.Plan // as it was on joining
-	quit   context.CancelCauseFunc
+	tournament *tournament.Tournament
+	plan       *record.Plan // as it was on joining
+	quit       context.CancelCauseFunc
 
 	term   atomic.Int64 // as the feeder, or 0
 	played atomic.Int64 // matches
 
-	mu      sync.Mutex
-	left    bool   // no more play begins
-	out     []bool // by entrant
-	playing map[*hold]bool
-	idle    []*tournament.Worker
-	players sync.WaitGroup // those that are not idle
+	mu       sync.Mutex
+	left     bool             // no more play begins
+	entrants []record.Entrant // as last read
+	playing  map[*takenJob]bool
+	idle     []*tournament.Worker
+	players  sync.WaitGroup // those that are not idle
 }
 
-func newPost(w *worker, lineup *tournament.Lineup) *post {
-	p := &post{worker: w, lineup: lineup, plan: lineup.Plan, playing: map[*hold]bool{}}
-	for _, e := range p.plan.Entrants {
-		p.out = append(p.out, e.Disqualified != nil)
-	}
-	return p
+func newParticipant(w *worker, t *tournament.Tournament) *participant {
+	return &participant{worker: w, tournament: t, plan: t.Plan, entrants: t.Plan.Entrants, playing: map[*takenJob]bool{}}
 }
 
 // run works until the context ends or a job meets a refusal.
-func (p *post) run(ctx context.Context) error {
+func (p *participant) run(ctx context.Context) error {
 	ctx, p.quit = context.WithCancelCause(ctx)
 	defer p.quit(nil)
 	workers := river.NewWorkers()
@@ -76,7 +72,7 @@ func (p *post) run(ctx context.Context) error {
 	p.mu.Unlock()
 	p.players.Wait()
 
-	tidy, cancel := parting(ctx)
+	tidy, cancel := forCleanup(ctx)
 	defer cancel()
 	p.report(tidy, errors.Join(p.store.Resign(tidy, p.plan.ID, p.name), p.store.Sweep(tidy)))
 	p.logf("tournament %d: left after playing %d matches", p.plan.ID, p.played.Load())
@@ -84,7 +80,7 @@ func (p *post) run(ctx context.Context) error {
 }
 
 // keepUp learns who is disqualified, and whether this worker is the feeder.
-func (p *post) keepUp(ctx context.Context) {
+func (p *participant) keepUp(ctx context.Context) {
 	term, err := p.store.Claim(ctx, p.plan.ID, p.name, 5*p.beatEvery())
 	p.term.Store(term)
 	if err == nil {
@@ -93,29 +89,31 @@ func (p *post) keepUp(ctx context.Context) {
 	p.report(ctx, err)
 }
 
-// review calls off the play of bots that are disqualified, on whichever worker.
-func (p *post) review(ctx context.Context) error {
-	out, err := p.judge(ctx, p.plan)
+// review calls off the play of bots that are disqualified.
+func (p *participant) review(ctx context.Context) error {
+	status, err := p.store.Status(ctx, p.plan.ID)
+	if err != nil {
+		return err
+	}
+	p.tournament.Follow(status)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, bot := range out {
-		p.out[bot] = true
-	}
-	for h := range p.playing {
-		if slices.ContainsFunc(h.tasks, p.void) {
-			h.cancel()
+	p.entrants = status.Entrants
+	for job := range p.playing {
+		if slices.ContainsFunc(job.Chunks, p.void) {
+			job.cancel()
 		}
 	}
-	return err
+	return nil
 }
 
-// void reports whether a task's table no longer counts. The post must be locked.
-func (p *post) void(task tournament.Task) bool {
-	return slices.ContainsFunc(task.Bots, func(bot int) bool { return p.out[bot] })
+// void reports whether a chunk's table no longer counts. The participant must be locked.
+func (p *participant) void(chunk record.Key) bool {
+	return slices.ContainsFunc(p.plan.BotsAt(chunk.Table), func(bot int) bool { return p.entrants[bot].Disqualified != nil })
 }
 
 // feed serves as the feeder whenever this worker has the claim.
-func (p *post) feed(ctx context.Context) {
+func (p *participant) feed(ctx context.Context) {
 	for ok := true; ok; ok = pause(ctx, tick) {
 		term := p.term.Load()
 		if term == 0 {
@@ -128,8 +126,8 @@ func (p *post) feed(ctx context.Context) {
 	}
 }
 
-// feedFor feeds from one schedule, until the term ends or the queue runs dry.
-func (p *post) feedFor(ctx context.Context, term int64) error {
+// feedFor feeds until the term ends.
+func (p *participant) feedFor(ctx context.Context, term int64) error {
 	// The feeder alone keeps the tournament's playing time, so that it is counted once.
 	clock := time.Now()
 	keepTime := func(ctx context.Context) error {
@@ -137,13 +135,15 @@ func (p *post) feedFor(ctx context.Context, term int64) error {
 		clock = time.Now()
 		return p.store.Save(ctx, p.plan, nil, elapsed)
 	}
-	f, err := p.newFeeder(ctx, p.lineup)
+	slots, err := p.checkWorkers(ctx)
 	if err != nil {
 		return err
 	}
-	defer f.close()
-	slots := cap(p.slots)
-	for more := true; more && p.term.Load() == term; {
+	f := p.newFeeder(p.tournament, slots, func(text string) { p.logf("tournament %d: %s", p.plan.ID, text) })
+	if err := f.load(ctx); err != nil {
+		return err
+	}
+	for p.term.Load() == term {
 		backlog, err := p.store.Backlog(ctx, p.plan.ID)
 		if err != nil {
 			return err
@@ -152,20 +152,21 @@ func (p *post) feedFor(ctx context.Context, term int64) error {
 			if err := keepTime(ctx); err != nil {
 				return err
 			}
-			return p.conclude(ctx)
+			if err := f.finish(ctx); err == nil {
+				return p.conclude(ctx)
+			} else if !errors.Is(err, record.ErrIncomplete) {
+				return err
+			}
 		}
 		if time.Since(clock) > p.beatEvery() {
 			if err := keepTime(ctx); err != nil {
 				return err
 			}
-			if slots, err = p.muster(ctx); err != nil {
+			if slots, err = p.checkWorkers(ctx); err != nil {
 				return err
 			}
 		}
-		p.mu.Lock()
-		f.schedule.Exclude(p.out)
-		p.mu.Unlock()
-		if more, err = f.topUp(ctx, backlog, slots); err != nil {
+		if err := f.topUp(ctx, backlog, slots); err != nil {
 			return err
 		}
 		pause(ctx, tick)
@@ -173,8 +174,8 @@ func (p *post) feedFor(ctx context.Context, term int64) error {
 	return nil
 }
 
-// muster takes back the jobs of silent workers, and counts the slots of the others.
-func (p *post) muster(ctx context.Context) (slots int, err error) {
+// checkWorkers takes back the jobs of silent workers, and counts the slots of the others.
+func (p *participant) checkWorkers(ctx context.Context) (slots int, err error) {
 	rescued, err := p.store.Rescue(ctx, p.plan.ID, p.silence)
 	if err != nil {
 		return 0, err
@@ -186,11 +187,8 @@ func (p *post) muster(ctx context.Context) (slots int, err error) {
 	return slotsOf(workers), err
 }
 
-// conclude finishes the tournament, and waits to be dismissed.
-func (p *post) conclude(ctx context.Context) error {
-	if err := p.finish(ctx, p.plan); err != nil {
-		return err
-	}
+// conclude says that the tournament is finished, and waits to be dismissed.
+func (p *participant) conclude(ctx context.Context) error {
 	p.logf("tournament %d: finished", p.plan.ID)
 	select {
 	case p.ended <- struct{}{}:

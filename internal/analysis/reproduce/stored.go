@@ -1,0 +1,20 @@
+package reproduce
+
+import (
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// InTournament is [Command] for an entrant of a stored tournament, under that
+// tournament's limits. It gives "" if there is no view.
+func InTournament(plan *record.Plan, bot, line string) string {
+	i := slices.IndexFunc(plan.Entrants, func(e record.Entrant) bool { return e.Name == bot })
+	if i < 0 || line == "" {
+		return ""
+	}
+	e := plan.Entrants[i]
+	return Command(line, source.Argument(e.Name, e.Version, e.Origin), process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory})
+}

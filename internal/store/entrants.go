@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// Status reads what changes about a tournament's entrants while it is played.
+func (s *Store) Status(ctx context.Context, id int64) (status record.Status, err error) {
+	err = s.transact(ctx, reading, s.deleted(id), func(t *Tx) error {
+		status, err = t.status(id)
+		return err
+	})
+	return status, err
+}
+
+func (t *Tx) status(id int64) (status record.Status, err error) {
+	err = t.One(`SELECT finished FROM tournaments WHERE id = $1`, Row{id}, &status.Finished)
+	if errors.Is(err, sql.ErrNoRows) {
+		return status, t.store.deleted(id)
+	} else if err == nil {
+		status.Entrants, err = t.entrants(id)
+	}
+	return status, err
+}
+
+func (t *Tx) entrants(id int64) (all []record.Entrant, err error) {
+	var (
+		e      record.Entrant
+		origin []byte
+		reason sql.NullString
+		why    record.Disqualification
+	)
+	err = t.Each(`SELECT bot, version, origin, chunk_sets, old_strikes, live, disqualified, detail, view_line, match_number, strikes
+		FROM entrants WHERE tournament = $1 ORDER BY entrant`, Row{id},
+		Row{&e.Name, &e.Version, &origin, &e.ChunkSets, &e.OldStrikes, &e.Live, &reason, &why.Detail, &why.View, &why.Match, &why.Strikes}, func() error {
+			e.Origin, e.Disqualified = string(origin), nil
+			if why.Reason = reason.String; reason.Valid {
+				e.Disqualified = new(why)
+			}
+			all = append(all, e)
+			return nil
+		})
+	return all, err
+}
+
+func (t *Tx) insertEntrants(id int64, entrants []record.Entrant) error {
+	rows := make([]Row, len(entrants))
+	for i, e := range entrants {
+		var why record.Disqualification
+		if e.Disqualified != nil {
+			why = *e.Disqualified
+		}
+		reason := sql.NullString{String: why.Reason, Valid: e.Disqualified != nil}
+		rows[i] = Row{id, i, e.Name, e.Version, []byte(e.Origin), e.ChunkSets, why.Strikes, AsText(e.Live), reason, AsText(why.Detail), why.View, why.Match}
+	}
+	return t.insert(`entrants (tournament, entrant, bot, version, origin, chunk_sets, strikes, live, disqualified, detail, view_line, match_number)`, rows, "")
+}
+
+// Disqualify takes an entrant out. The first reason given stands.
+func (s *Store) Disqualify(ctx context.Context, id int64, bot int, why record.Disqualification) error {
+	return s.update(ctx, id, false, func(t *Tx) error {
+		if err := t.exec(`UPDATE entrants SET disqualified = $3, detail = $4, view_line = $5, match_number = $6, strikes = $7
+			WHERE tournament = $1 AND entrant = $2 AND disqualified IS NULL`, id, bot, why.Reason, AsText(why.Detail), why.View, why.Match, why.Strikes); err != nil {
+			return err
+		}
+		plan, err := t.Plan(id)
+		if err != nil {
+			return err
+		}
+		return t.recount(plan)
+	})
+}
+
+// PlayLive records why an entrant cannot be tabulated after all, and removes
+// what has been played at those of its tables that count. The first reason given stands.
+func (s *Store) PlayLive(ctx context.Context, id int64, bot int, why string) error {
+	return s.update(ctx, id, false, func(t *Tx) error {
+		plan, err := t.Plan(id)
+		if err != nil || plan.Entrants[bot].Live != "" {
+			return err
+		}
+		var tables, matches []Row
+		for table, bots := range plan.Tables() {
+			if slices.Contains(bots, bot) && plan.Counts(bots) {
+				tables = append(tables, Row{id, table})
+				for _, seated := range bots {
+					matches = append(matches, Row{id, seated, plan.FirstMatch(table), plan.FirstMatch(table + 1)})
+				}
+			}
+		}
+		for _, from := range [...]string{"chunks", "tables", "faults"} {
+			if err := t.repeat(`DELETE FROM `+from+` WHERE tournament = $1 AND table_number = $2`, tables, 1); err != nil {
+				return err
+			}
+		}
+		for _, from := range [...]string{"forfeits", "strikes"} {
+			if err := t.repeat(`DELETE FROM `+from+` WHERE tournament = $1 AND entrant = $2 AND match_number >= $3 AND match_number < $4`, matches, 1); err != nil {
+				return err
+			}
+		}
+		if err := t.exec(`UPDATE entrants SET live = $3 WHERE tournament = $1 AND entrant = $2`, id, bot, AsText(why)); err != nil {
+			return err
+		}
+		return t.recount(plan)
+	})
+}
+
+// recount sums a tournament's matches anew from the tables that count.
+func (t *Tx) recount(plan *record.Plan) error {
+	var matches, decisions int64
+	if err := t.EachTable(plan, func(_ int, sums *Totals) {
+		matches += sums.Matches()
+		decisions += sums.decisions
+	}); err != nil {
+		return err
+	}
+	return t.exec(`UPDATE tournaments SET planned_matches = $2, matches = $3, decisions = $4 WHERE id = $1`,
+		plan.ID, plan.PlannedMatches(), matches, decisions)
+}

@@ -1,0 +1,145 @@
+package tournament
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// The times for a decision that are taken on trust. Play corrects them.
+const (
+	fromAnswers = 50 * time.Nanosecond
+	elsewhere   = 100 * time.Microsecond // a bot that only workers can run
+	outOfTime   = 10 * time.Millisecond  // one that the deadline left no time to measure
+)
+
+// Create builds and times the bots, and stores the plan. A bot that does not
+// build or start is disqualified. The number of workers is for the estimate.
+func (t *Tournament) Create(ctx context.Context, st *store.Store, workers int) error {
+	t.Plan.Started = time.Now()
+	entered := slices.Clone(t.Plan.Entrants)
+	decisions := make([]time.Duration, len(entered))
+	building, stop := t.within(ctx, 0.75)
+	defer stop()
+	err := t.eachBot(building, func(ctx context.Context, bot int) error {
+		err := t.Build(ctx, bot)
+		if err != nil && errors.Is(building.Err(), context.DeadlineExceeded) {
+			t.leaveWaiting(bot, "--max-time ran out before it was built")
+			return nil
+		}
+		decisions[bot] = elsewhere
+		return t.judgeStart(bot, err)
+	})
+	if err != nil {
+		return err
+	}
+	timing, stop := t.within(ctx, 0.4)
+	defer stop()
+	err = t.eachBot(ctx, func(ctx context.Context, bot int) (err error) {
+		if t.Bots[bot] != nil {
+			decisions[bot], err = t.try(ctx, timing, bot)
+		}
+		t.Plan.Entrants[bot].ChunkSets = setsASecond(t.Rules, decisions[bot])
+		return t.judgeStart(bot, err)
+	})
+	if err == nil {
+		err = st.Create(ctx, t.Plan)
+	}
+	if err != nil {
+		return err
+	}
+	Announce(entered, t.Plan.Entrants, t.Host.Notice)
+	t.estimate(decisions, workers)
+	return nil
+}
+
+// within gives a context that ends once a share of the time to the deadline has passed.
+func (t *Tournament) within(ctx context.Context, share float64) (context.Context, func()) {
+	if t.Deadline.IsZero() {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(share*float64(time.Until(t.Deadline.Add(lastJobs)))))
+}
+
+// try starts a built bot, finds out whether it can be tabulated, and estimates
+// its time for a decision. When timing ends, it does without all that.
+func (t *Tournament) try(ctx, timing context.Context, bot int) (decision time.Duration, err error) {
+	b, e := t.Bots[bot], &t.Plan.Entrants[bot]
+	if b.Builtin {
+		timing = ctx
+	} else {
+		var stop func()
+		timing, stop = t.within(timing, 0.2)
+		defer stop()
+		err = b.Start(timing)
+	}
+	if err == nil {
+		e.Live, err = t.openAnswers(timing, bot)
+	}
+	table := t.answers[bot].Load()
+	if err == nil && table != nil && (b.Builtin || table.Positions() > wellKnown) {
+		return fromAnswers, nil
+	} else if err == nil {
+		decision, err = b.Time(timing)
+	}
+	if err == nil || timing.Err() == nil || ctx.Err() != nil {
+		return decision, err
+	}
+	if t.Plan.Tabulate && table == nil && e.Live == "" {
+		e.Live = "--max-time left no time to probe it"
+	}
+	return outOfTime, nil
+}
+
+// judgeStart settles whose failure it is that a bot did not build or start, and
+// gives the error back if the tournament cannot go on.
+func (t *Tournament) judgeStart(bot int, err error) error {
+	unavailable, ours := errors.AsType[*source.Unavailable](err)
+	switch why := Blame(err); {
+	case ours && t.Plan.Remote:
+		t.Host.Notice(fmt.Sprintf("%v\nit is entered all the same, for the workers that can run it", err))
+	case ours && t.Entrants[bot].FromEntries():
+		t.leaveWaiting(bot, unavailable.Detail)
+	case ours, why == nil:
+		return err
+	case t.Entrants[bot].Builtin:
+		return fmt.Errorf("the built-in %s cannot run here: %s", t.Entrants[bot].Name, why.Detail)
+	default:
+		t.Plan.Entrants[bot].Disqualified = why
+	}
+	return nil
+}
+
+func (t *Tournament) leaveWaiting(bot int, detail string) {
+	t.Plan.Entrants[bot].Disqualified = &record.Disqualification{Reason: record.Waiting, Detail: detail}
+}
+
+// Blame gives the disqualification that an error amounts to, or nil.
+func Blame(err error) *record.Disqualification {
+	if reason, detail, ok := host.Blame(err); ok {
+		return &record.Disqualification{Reason: reason, Detail: detail}
+	}
+	return nil
+}
+
+// Announce tells what has become of entrants between two readings.
+func Announce(before, now []record.Entrant, notice func(string)) {
+	for bot, e := range now {
+		switch why := e.Disqualified; {
+		case before[bot].Disqualified != nil:
+		case why != nil && why.Reason == record.Waiting:
+			notice(fmt.Sprintf("%s is left waiting: %s", e.Name, why.Detail))
+		case why != nil:
+			notice(fmt.Sprintf("%s is disqualified (%s): %s", e.Name, why.Reason, why.Detail))
+		case e.Live != before[bot].Live:
+			notice(fmt.Sprintf("%s plays live: %s", e.Name, e.Live))
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package tournament
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// Strikes are judged in a fixed order of the matches: the first set of every
+// table, then the second, and so on. So a verdict does not depend on the order
+// in which the matches happened to be played.
+
+// headStart is how many times the usual rate of strikes a bot may have until it
+// reaches its limit. Above that rate it is clear early that it would.
+const headStart = 5
+
+// A verdict is the strike that takes a bot out, if the sets before it hold no surprise.
+type verdict struct {
+	bot, table       int
+	set, match       int64
+	strikes, allowed int64
+}
+
+// needs is the number of a table's sets that come no later than the verdict's.
+func (v verdict) needs(table int) int64 {
+	if table <= v.table {
+		return v.set + 1
+	}
+	return v.set
+}
+
+// verdicts gives those that follow from some strikes, in order. Strikes at the
+// tables of a bot that is out count against nobody.
+func verdicts(plan *record.Plan, strikes []record.Strike) (all []verdict) {
+	walk := make([]verdict, len(strikes))
+	for i, s := range strikes {
+		table, set, _, _ := plan.Locate(s.Match)
+		walk[i] = verdict{bot: s.Bot, table: table, set: set, match: s.Match, strikes: s.Count}
+	}
+	slices.SortFunc(walk, func(a, b verdict) int {
+		return cmp.Or(cmp.Compare(a.set, b.set), cmp.Compare(a.match, b.match), cmp.Compare(a.bot, b.bot))
+	})
+	walk = slices.DeleteFunc(walk, func(v verdict) bool { return !plan.Counts(plan.BotsAt(v.table)) })
+	scheduled := plan.ScheduledMatches()
+	for {
+		v, ok := firstVerdict(plan, scheduled, walk)
+		if !ok {
+			return all
+		}
+		all = append(all, v)
+		walk = slices.DeleteFunc(walk, func(s verdict) bool { return slices.Contains(plan.BotsAt(s.table), v.bot) })
+	}
+}
+
+func firstVerdict(plan *record.Plan, scheduled []int64, walk []verdict) (verdict, bool) {
+	counts := make([]int64, len(plan.Entrants))
+	for _, v := range walk {
+		matches, old := scheduled[v.bot], plan.Entrants[v.bot].OldStrikes
+		if old == 0 { // the place of those in the order is not known
+			matches = min(matches, headStart*(matches/plan.Sets)*(v.set+1))
+		}
+		counts[v.bot] += v.strikes
+		if v.strikes, v.allowed = old+counts[v.bot], host.StrikeLimit(matches); v.strikes > v.allowed {
+			return v, true
+		}
+	}
+	return verdict{}, false
+}
+
+// stands reports whether every set that comes before a verdict has been played.
+func (v verdict) stands(plan *record.Plan, played []record.Spans) bool {
+	for table, bots := range plan.Tables() {
+		if needs := v.needs(table); plan.Counts(bots) && played[table].Overlap(record.Span{End: needs}) < needs {
+			return false
+		}
+	}
+	return true
+}
+
+// pass disqualifies the bot.
+func (v verdict) pass(ctx context.Context, st *store.Store, plan *record.Plan) error {
+	_, faults, err := st.Kept(ctx, plan, v.match)
+	i := slices.IndexFunc(faults, func(f record.Fault) bool { return f.Bot == v.bot })
+	if err != nil || i < 0 {
+		return err // or else the table has just been forgotten, to be played live
+	}
+	allowed := fmt.Sprintf("more than the %d strikes allowed", v.allowed)
+	if limit := host.StrikeLimit(plan.ScheduledMatches()[v.bot]); v.allowed < limit {
+		allowed += fmt.Sprintf(" by set %d of %d", v.set+1, plan.Sets)
+	}
+	f := faults[i]
+	return st.Disqualify(ctx, plan.ID, v.bot, record.Disqualification{
+		Reason: f.Reason, Detail: allowed + ", the last " + f.Detail, View: f.View, Match: v.match, Strikes: v.strikes,
+	})
+}
+
+// limitsOf gives how many sets of each table are worth playing, with these verdicts to come.
+func limitsOf(plan *record.Plan, pending []verdict) []int64 {
+	limits := make([]int64, plan.TableCount())
+	for table, bots := range plan.Tables() {
+		if !plan.Counts(bots) {
+			continue
+		}
+		limits[table] = plan.Sets
+		if i := slices.IndexFunc(pending, func(v verdict) bool { return slices.Contains(bots, v.bot) }); i >= 0 {
+			limits[table] = pending[i].needs(table)
+		}
+	}
+	return limits
+}

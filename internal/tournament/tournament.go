@@ -1,0 +1,143 @@
+package tournament
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dicearena/dicearena/internal/bot/answers"
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// A Tournament is a plan with its bots. The lists are in the order of the plan's entrants.
+type Tournament struct {
+	Plan     *record.Plan
+	Rules    hand.Rules
+	Entrants []source.Entrant
+	Bots     []*host.Bot // nil until a bot is ready to start
+	Host     *host.Host
+
+	// Deadline, unless it is zero, is when the tournament ends with the matches that it has.
+	Deadline time.Time
+
+	named   []string                        // the bots that the user asked for
+	answers []atomic.Pointer[answers.Table] // nil for a bot that plays live
+	asked   atomic.Int64                    // views that no chunk has counted yet
+}
+
+// New gives the tournament of a plan that is not stored yet. It fails if none of the named bots remains.
+func New(h *host.Host, plan *record.Plan, rules hand.Rules, entrants []source.Entrant, named []string) *Tournament {
+	n := len(plan.Entrants)
+	return &Tournament{
+		Plan: plan, Rules: rules, Entrants: entrants, Bots: make([]*host.Bot, n), Host: h,
+		named: named, answers: make([]atomic.Pointer[answers.Table], n),
+	}
+}
+
+// Load gives the tournament of a stored plan, with no bot ready yet.
+func Load(h *host.Host, plan *record.Plan) (*Tournament, error) {
+	rules, err := hand.ParseRules(plan.Rules)
+	if err != nil {
+		return nil, fmt.Errorf("tournament %d needs a newer release: %w", plan.ID, err)
+	}
+	t := New(h, plan, rules, make([]source.Entrant, len(plan.Entrants)), nil)
+	var builtins []string
+	for _, e := range plan.Entrants {
+		if !slices.Contains(builtin.Names(), e.Name) {
+			t.named = append(t.named, e.Name)
+		} else if e.Name != builtin.Anchor {
+			builtins = append(builtins, e.Name)
+		}
+	}
+	// Built-ins other than the anchor are implied all together or not at all.
+	if len(builtins) < len(builtin.Names())-1 {
+		t.named = append(t.named, builtins...)
+	}
+	return t, nil
+}
+
+// Build builds one of the entrants, under the plan's limits unless the host
+// was given others. Its errors are those of [source.Entrant.Prepare].
+func (t *Tournament) Build(ctx context.Context, bot int) (err error) {
+	t.Bots[bot], err = t.Host.Prepare(ctx, t.Entrants[bot], t.Rules, t.Host.LimitsOr(t.Plan.MoveTime, t.Plan.StartTime, t.Plan.Memory))
+	return err
+}
+
+// openAnswers gives a built bot its table of answers, if it is to have one.
+// Should it turn out to need more than the position, live says why.
+func (t *Tournament) openAnswers(ctx context.Context, bot int) (live string, err error) {
+	if t.Plan.Entrants[bot].Live != "" {
+		return "", nil
+	}
+	table, err := answers.Open(ctx, t.Bots[bot], t.Plan.Tabulate)
+	if dependent, ok := errors.AsType[*answers.Dependent](err); ok {
+		t.asked.Add(dependent.Asked)
+		return dependent.Why, nil
+	}
+	t.answers[bot].Store(table)
+	return "", err
+}
+
+// ReopenAnswers does the same for a built bot of a stored tournament.
+func (t *Tournament) ReopenAnswers(ctx context.Context, st *store.Store, bot int) error {
+	live, err := t.openAnswers(ctx, bot)
+	if live == "" {
+		return err
+	}
+	return st.PlayLive(ctx, t.Plan.ID, bot, live)
+}
+
+// Follow makes the bots play live that another process has found must do so.
+func (t *Tournament) Follow(status record.Status) {
+	for bot, e := range status.Entrants {
+		if e.Live != "" {
+			t.answers[bot].Store(nil)
+		}
+	}
+}
+
+// SaveAnswers writes to the cache what the bots have answered.
+func (t *Tournament) SaveAnswers() {
+	err := t.eachBot(context.Background(), func(_ context.Context, bot int) error {
+		if table := t.answers[bot].Load(); table != nil {
+			return table.Save()
+		}
+		return nil
+	})
+	if err != nil {
+		t.Host.Notice("warning: the bots' answers are not cached: " + err.Error())
+	}
+}
+
+// BotOf gives the entrant that a process belongs to.
+func (t *Tournament) BotOf(spec *process.Spec) int {
+	return slices.IndexFunc(t.Bots, func(b *host.Bot) bool { return b != nil && b.Spec == spec })
+}
+
+// eachBot calls a function for each bot that is not disqualified, in parallel.
+func (t *Tournament) eachBot(ctx context.Context, do func(ctx context.Context, bot int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(t.Host.Limits.Workers)
+	for bot := range t.Plan.Entrants {
+		if t.Plan.Entrants[bot].Disqualified == nil {
+			group.Go(func() error { return do(ctx, bot) })
+		}
+	}
+	return group.Wait()
+}
+
+// poolSize is a worker's share of the host's processes.
+func (t *Tournament) poolSize() int {
+	return max(t.Plan.Players, t.Host.Processes/t.Host.Limits.Workers)
+}

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/results"
+)
+
+// faultLines is how much of a fault's detail is printed. A replay has it all.
+const faultLines = 12
+
+func (p *Page) faults(t results.Tournament, o TournamentOptions) {
+	if len(t.Faults) > 0 {
+		p.Heading("Faults")
+	}
+	for _, f := range t.Faults {
+		what := "forfeited " + text.Plural(f.Count, "match")
+		if f.Count == 0 {
+			what = "had " + text.Plural(f.Strikes, "strike")
+		} else if f.Strikes > 0 {
+			what += ", with " + text.Plural(f.Strikes, "strike")
+		}
+		p.Textf("%s %s (%s), first in match %d:", f.Bot, what, f.Reason, f.Match)
+		lines := strings.Split(strings.TrimSpace(text.CleanLines(f.Detail)), "\n")
+		if more := len(lines) - faultLines; more > 1 {
+			lines = append(lines[:faultLines], "… and "+text.Plural(more, "more line"))
+		}
+		for i, line := range lines {
+			lines[i] = text.Shorten(line, 5*usualWidth)
+		}
+		p.Block(strings.Join(lines, "\n") + o.commands(t.ID, f.Bot, &f.Match, f.View))
+	}
+}
+
+// commands gives, each on a new line, those that show a failure again.
+func (o TournamentOptions) commands(tournament int64, bot string, match *int64, view *string) (lines string) {
+	if match != nil {
+		lines = fmt.Sprintf("\nsee it with: dicearena replay %d %d%s", tournament, *match, o.DBFlag)
+	}
+	if view != nil && o.Reproduce != nil {
+		lines += "\nask it again with: " + o.Reproduce(bot, *view)
+	}
+	return lines
+}
+
+// unrated prints the entrants that have no standing.
+func (p *Page) unrated(t results.Tournament, o TournamentOptions) {
+	if len(t.Disqualified) > 0 {
+		p.Heading("Disqualified")
+	}
+	for _, d := range t.Disqualified {
+		p.Textf("%s (%s): its tables count in no rating.", d.Bot, d.Reason)
+		p.Block(strings.TrimSpace(d.Detail) + o.commands(t.ID, d.Bot, d.Match, d.View))
+	}
+	if t.Status != results.Finished {
+		return
+	}
+	p.notes("Waiting", "%s is not rated, through no fault of its own:", t.Waiting)
+}
+
+func (p *Page) notes(heading, format string, notes []results.Note) {
+	if len(notes) > 0 {
+		p.Heading(heading)
+	}
+	for _, n := range notes {
+		p.Textf(format, n.Bot)
+		p.Block(n.Detail)
+	}
+}
