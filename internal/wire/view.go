@@ -13,6 +13,7 @@ import (
 const (
 	seatsOffset = 12
 	seatSize    = 4
+	wholeSize   = seatsOffset + seatSize*hand.MaxPlayers
 )
 
 // ViewSize is the length of a packed view at a table of this many players.
@@ -21,13 +22,22 @@ func ViewSize(players int) int { return seatsOffset + seatSize*players }
 var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
 // Pack writes a view into a buffer whose length is its ViewSize.
-func Pack(packed []byte, v *view.View) {
+func Pack(packed []byte, v *view.View) { copy(packed, Whole(v)[:]) }
+
+// Whole gives a view packed with all eight seats, of which that of a smaller
+// table is the start. It may share the view's memory.
+func Whole(v *view.View) *[wholeSize]byte {
 	// On most processors a view in memory is already in its packed form.
-	whole := (*[seatsOffset + seatSize*hand.MaxPlayers]byte)(unsafe.Pointer(v))[:]
-	if !littleEndian {
-		whole, _ = binary.Append(nil, binary.LittleEndian, *v) // its fields have fixed sizes
+	if littleEndian {
+		return (*[wholeSize]byte)(unsafe.Pointer(v))
 	}
-	copy(packed, whole)
+	return reordered(v)
+}
+
+//go:noinline
+func reordered(v *view.View) *[wholeSize]byte {
+	whole, _ := binary.Append(nil, binary.LittleEndian, *v) // its fields have fixed sizes
+	return (*[wholeSize]byte)(whole)
 }
 
 // Packed is one packed view. Its methods read it in place.

@@ -38,8 +38,8 @@ func (t *Table) Through(c *host.Copy) *Asker {
 // newRandom gives the same draws every time, so that a bot always gets the same questions.
 func newRandom(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(1, stream)) }
 
-// Holds lets the engine play whole turns from the table. It must still ask
-// about a view that is in the sample, or whose hold is unknown.
+// Holds lets the engine look holds up by itself. It must still ask about a
+// view that is in the sample, or whose hold is unknown.
 func (a *Asker) Holds() *position.Holds { return a.table.holds }
 
 // Ask fills in a batch as the bot's process would. The error is a *Dependent,
@@ -55,10 +55,14 @@ func (a *Asker) Ask(ctx context.Context, batch *process.Batch) error {
 	var sampled []view.View
 	for i := range batch.Holds {
 		v := batch.View(i)
-		if batch.Holds[i] = t.holds.Hold(t.holds.Of(&v)); batch.Holds[i] == position.Unknown {
+		n := t.holds.Of(&v)
+		if batch.Holds[i] = t.holds.Hold(n); batch.Holds[i] == position.Unknown {
 			open = append(open, i)
-		} else if t.holds.InSample(v.Seed) {
-			sampled = append(sampled, v)
+		}
+		if t.holds.Sample().Has(v.Seed) {
+			if _, ok := t.settled(n); ok {
+				sampled = append(sampled, v)
+			}
 		}
 	}
 	if len(open) > 0 {
@@ -78,34 +82,49 @@ func (a *Asker) Ask(ctx context.Context, batch *process.Batch) error {
 // The first pass asks each position once, and the second asks again where that
 // failed. What is left then are faults whose words differ from view to view.
 func (a *Asker) settle(ctx context.Context, batch *process.Batch, open []int) error {
+	t := a.table
 	for pass := 1; len(open) > 0; pass++ {
-		a.sent.Reset(a.table.holds.Rules)
-		a.sentFor = a.sentFor[:0]
 		clear(a.seen)
 		waiting := open[:0]
-		for _, i := range open {
-			v := batch.View(i)
-			n := a.table.holds.Of(&v)
-			switch known, ok := a.table.settled(n); {
-			case ok:
-				if err := a.give(batch, i, known); err != nil {
-					return err
+		for rest := open; len(rest) > 0; {
+			a.sent.Reset(t.holds.Rules)
+			a.sentFor = a.sentFor[:0]
+			for most := t.viewsAtOnce(); len(rest) > 0 && len(a.sentFor) < most; rest = rest[1:] {
+				i, v := rest[0], batch.View(rest[0])
+				n := t.holds.Of(&v)
+				switch known, ok := t.settled(n); {
+				case ok:
+					if err := a.give(batch, i, known); err != nil {
+						return err
+					}
+				case a.seen[n] && pass < 3:
+					waiting = append(waiting, i)
+				default:
+					a.seen[n], a.sentFor = true, append(a.sentFor, i)
+					a.sent.Add(&v)
 				}
-			case a.seen[n] && pass < 3:
-				waiting = append(waiting, i)
-			default:
-				a.seen[n], a.sentFor = true, append(a.sentFor, i)
-				a.sent.Add(&v)
+			}
+			if err := a.askOpen(ctx, batch); err != nil {
+				return err
 			}
 		}
-		if open = waiting; len(a.sentFor) == 0 {
-			return nil
-		}
-		if err := a.askOpen(ctx, batch); err != nil {
-			return err
-		}
+		open = waiting
 	}
 	return a.fillAhead(ctx)
+}
+
+// viewsAtOnce is few enough that a slow bot loses little when its batch is given
+// up, and that another worker seldom asks it the same.
+func (t *Table) viewsAtOnce() int {
+	const untimed, exchangeTime = 16, 200 * time.Millisecond
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.builtin != nil {
+		return largestBatch
+	} else if t.timed == 0 {
+		return untimed
+	}
+	return int(min(1+exchangeTime/max(t.timeFor(1), 1), largestBatch))
 }
 
 // settled gives a position's answer, if there is no need to ask the bot.
@@ -125,31 +144,26 @@ func (a *Asker) give(batch *process.Batch, i int, known answer) error {
 	if batch.Faults = append(batch.Faults, known.Fault); !known.Struck {
 		return nil
 	}
-	return a.strike(batch, known.Fault, a.copy.Struck)
+	return addStrike(batch, known.Fault, a.copy.Struck)
 }
 
-// strike adds one to the batch in hand. Strikes are in a row by that batch's
-// views, and not by those that the process happens to get.
-func (a *Asker) strike(batch *process.Batch, f process.Fault, struck func(*process.Batch, process.Fault) error) error {
-	batch.Strikes = append(batch.Strikes, f)
-	if struck == nil {
+// addStrike adds one to the batch in hand.
+func addStrike(batch *process.Batch, f process.Fault, struck func(*process.Batch, process.Fault) error) error {
+	if batch.Strikes = append(batch.Strikes, f); struck == nil {
 		return nil
-	}
-	a.copy.InARow = 1
-	for _, earlier := range slices.Backward(batch.Strikes) {
-		if earlier.View == f.View-a.copy.InARow {
-			a.copy.InARow++
-		}
 	}
 	return struck(batch, f)
 }
 
 // askOpen puts the views of a.sent to the bot, and passes its answers on to the batch in hand.
 func (a *Asker) askOpen(ctx context.Context, batch *process.Batch) error {
+	if len(a.sentFor) == 0 {
+		return nil
+	}
 	struck := a.copy.Struck
 	err := a.exchange(ctx, func(_ *process.Batch, f process.Fault) error {
 		f.View = a.sentFor[f.View]
-		return a.strike(batch, f, struck)
+		return addStrike(batch, f, struck)
 	})
 	for _, f := range a.sent.Faults {
 		f.View = a.sentFor[f.View]
@@ -187,7 +201,7 @@ func (t *Table) refuse(d *Dependent) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.dependent.CompareAndSwap(nil, d)
-	t.holds.Sample(1) // so that no engine plays another turn without asking
+	t.holds.SetSample(1) // so that no engine plays another turn without asking
 	return t.refusal()
 }
 

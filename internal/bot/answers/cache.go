@@ -35,8 +35,11 @@ type saved struct {
 // entryName stands for all that an answer may depend on, other than the view.
 func (t *Table) entryName() string {
 	program, limits := t.bot.Spec.Program, t.bot.Spec.Limits
-	limits.Workers = 0
-	parts := []string{format, t.bot.Version, t.holds.Rules.String(), fmt.Sprint(t.holds.Kind), fmt.Sprintf("%#v %#v", program, limits)}
+	parts := []string{
+		format, t.bot.Version, t.holds.Rules.String(), fmt.Sprint(t.holds.Kind),
+		fmt.Sprintf("%q %q %q %q", program.Path, program.Args, program.Options, program.Env),
+		fmt.Sprintf("%v %v %d %v %q", limits.MoveTime, limits.StartTime, limits.Memory, limits.Sandbox, limits.AllowRead),
+	}
 	stamp := func(path string) {
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			parts = append(parts, fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()))

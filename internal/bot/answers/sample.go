@@ -44,7 +44,7 @@ func (a *Asker) checkSample(ctx context.Context, views []view.View) error {
 		views, s.waiting, s.checked = s.waiting, nil, s.checked+len(s.waiting)
 	}
 	if t.refusal() == nil {
-		t.holds.Sample(min(uint32(densestSample)<<min((s.checked+len(s.waiting))/viewsPerHalf, 16), thinnestSample))
+		t.holds.SetSample(min(uint32(densestSample)<<min((s.checked+len(s.waiting))/viewsPerHalf, 16), thinnestSample))
 	}
 	t.mu.Unlock()
 	if len(views) == 0 {

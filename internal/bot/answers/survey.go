@@ -153,10 +153,9 @@ func (t *Table) Positions() int {
 type keeps [hand.MaxRolls - 1][hand.Count]hand.Keep
 
 func (t *Table) keepsIn(situation int) (k keeps) {
-	row := t.holds.Row(situation)
 	for rolls := range k {
 		for h := range uint8(hand.Count) {
-			k[rolls][h] = hand.Kept[h][row.Hold(uint8(rolls+1), h)&hand.Stand]
+			k[rolls][h] = hand.Kept[h][t.holds.Hold(position.In(situation, uint8(rolls+1), h))&hand.Stand]
 		}
 	}
 	return k

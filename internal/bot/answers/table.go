@@ -66,12 +66,17 @@ type fault struct {
 	process.Fault
 	// Struck means that the fault is also a strike.
 	Struck bool
-	// Repeated means that two views gave it word for word. Until then the bot is asked again.
+	// Repeated means that two views gave it. Until then the bot is asked again.
 	Repeated bool
 }
 
 // byMachine reports whether another machine, or a quieter moment, might not give the fault.
 func (f fault) byMachine() bool { return f.Reason == process.Timeout || f.Reason == process.Memory }
+
+// repeats reports whether a fault for the same reason reads the same, but for what the machine measured.
+func (f fault) repeats(other fault) bool {
+	return f.Struck == other.Struck && (f.byMachine() || f.What == other.What && f.Output == other.Output)
+}
 
 // same reports whether two answers to a hand play alike.
 func (a answer) same(b answer, h uint8) bool {
@@ -142,7 +147,7 @@ func firstThatFits(bot *host.Bot, other position.Kind, cached bool, try func(*Ta
 func newTable(bot *host.Bot, kind position.Kind) *Table {
 	t := &Table{bot: bot, holds: position.NewHolds(position.NewIndex(bot.Spec.Rules, kind)), faults: map[position.Number]*fault{}}
 	if !bot.Builtin {
-		t.holds.Sample(densestSample)
+		t.holds.SetSample(densestSample)
 	}
 	return t
 }
@@ -185,13 +190,13 @@ func (t *Table) learn(batch *process.Batch) *difference {
 		switch before, ok := t.recall(n); {
 		case ok && !before.same(now, v.Own().Hand):
 			return &difference{v, before, now}
-		case ok && now.hold != process.Failed:
+		case ok && (now.hold != process.Failed || before.Repeated):
 		case now.hold != process.Failed:
 			t.holds.Set(n, now.hold)
 			t.known, t.changed = t.known+1, true
 		default:
 			f := now.fault
-			f.Repeated = ok && before.What == now.What && before.Output == now.Output && before.Struck == now.Struck
+			f.Repeated = ok && f.repeats(before.fault)
 			t.faults[n], t.changed = &f, true
 		}
 	}

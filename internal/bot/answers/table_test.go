@@ -70,7 +70,7 @@ func TestPlayFromATableEqualsLivePlay(outer *testing.T) {
 
 func TestAFaultStrikesEachTimeItComesUp(t *testing.T) {
 	table := unprobed(t, `if dice == [2, 2, 3, 3, 4]: os._exit(3)`, "pointy,players=1")
-	table.holds.Sample(1 << 31)
+	table.holds.SetSample(1 << 31)
 	result, strikes, err := play(table.bot, table, "", 300)
 	bottest.Check(t, err)
 	if tally := result.Tallies[0]; tally.Forfeits < 8 || tally.Strikes != tally.Forfeits || strikes != tally.Forfeits {
@@ -79,6 +79,23 @@ func TestAFaultStrikesEachTimeItComesUp(t *testing.T) {
 	if asked := table.TakeAsked(); asked > 504+2+result.Decisions/densestSample*2 {
 		t.Errorf("%d views were asked for %d decisions", asked, result.Decisions)
 	}
+}
+
+func TestTheSampleHasPositionsThatFailed(t *testing.T) {
+	table := unprobed(t, `if v["round"] == 1: keep = [7]`, "pointy,players=1")
+	_, _, err := play(table.bot, table, "", 4000)
+	bottest.Check(t, err)
+	// Every first roll is now known to fail, as it does in the only round that the bot has reached.
+	var batch process.Batch
+	batch.Reset(table.holds.Rules)
+	for seed := range uint64(4000) {
+		v := table.holds.View(position.In(0, 1, must(hand.ParseDice("12346"))))
+		v.Round, v.Seed = 2, seed
+		batch.Add(&v)
+	}
+	c := table.bot.Borrow(nil)
+	defer c.Return()
+	bottest.WantError[*Dependent](t, table.Through(c).Ask(t.Context(), &batch), "the round")
 }
 
 func TestTheProbeSaysWhatABotDependsOn(t *testing.T) {

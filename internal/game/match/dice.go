@@ -102,25 +102,42 @@ const seedShift = 64 - 53
 
 func nextSeed(seed uint64) uint64 { return ((seed ^ seed>>27) + 1) * 0x9e3779b97f4a7c15 >> seedShift }
 
+// A span is the part of rolls that can follow a keep.
+// It has the first index in its low half, and the count in its high half.
+type span uint32
+
+const holdCount = hand.Stand + 1
+
 var (
-	rolls     [1 << 15]uint8 // each keep's hand.Keep.AppendRolls, end to end
-	rollsFrom [512]struct{ first, count uint16 }
+	rolls [1 << 15]uint8        // each keep's hand.Keep.AppendRolls, end to end
+	spans [256 * holdCount]span // by hand and hold
 )
 
 func init() {
+	var byKeep [hand.KeepCount]span
 	all := rolls[:0]
 	for keep := range hand.Keep(hand.KeepCount) {
 		first := len(all)
 		all = keep.AppendRolls(all)
-		rollsFrom[keep].first, rollsFrom[keep].count = uint16(first), uint16(len(all)-first)
+		byKeep[keep] = span(first | (len(all)-first)<<16)
+	}
+	for h := range hand.Count {
+		for hold, keep := range &hand.Kept[h] {
+			spans[h*holdCount+hold] = byKeep[keep]
+		}
 	}
 }
 
-// roll reads dice as a fraction in base 6. Each roll takes five digits and uses
+// roll gives the hand that follows a hold.
+//
+// It reads dice as a fraction in base 6. Each roll takes five digits and uses
 // as many as it needs, from the first, so that bots which hold differently in
 // a set's matches still share most of their luck.
-func roll(keep hand.Keep, dice uint64) (next uint8, rest uint64) {
-	from := rollsFrom[keep%512]
-	way, _ := bits.Mul64(dice, uint64(from.count))
-	return rolls[(uint64(from.first)+way)%uint64(len(rolls))], dice * (6 * 6 * 6 * 6 * 6)
+func roll(h, hold uint8, dice uint64) uint8 {
+	from := uint64(spans[uint(h)*holdCount+uint(hold%holdCount)])
+	way, _ := bits.Mul64(dice, from>>16)
+	return rolls[(from+way)%uint64(len(rolls))]
 }
+
+// fiveDigits moves dice on to the next roll.
+const fiveDigits = 6 * 6 * 6 * 6 * 6

@@ -100,17 +100,16 @@ func chances(keep hand.Keep) func(int) float64 {
 func TestRollsAreUniform(t *testing.T) {
 	dice := NewDice("uniform", hand.Rules{}, nil)
 	keeps := []hand.Keep{hand.Nothing, hand.Nothing.With(6), hand.Nothing.With(2).With(2).With(5)}
+	from, _ := hand.Of(&[5]int{2, 2, 4, 5, 6})
+	holds := []uint8{0, 0b10000, 0b01011}
 	var counts [hand.MaxRolls][3][hand.Count]int
 	for set := range int64(300_000) {
 		digits := dice.Draw(set, 1, 0).Dice
 		for r := range hand.MaxRolls {
-			var h uint8
-			var rest uint64
-			for k, keep := range keeps {
-				h, rest = roll(keep, digits)
-				counts[r][k][h]++
+			for k, hold := range holds {
+				counts[r][k][roll(from, hold, digits)]++
 			}
-			digits = rest
+			digits *= fiveDigits
 		}
 	}
 	for r := range counts {

@@ -19,6 +19,7 @@ type Referee struct {
 	Rules hand.Rules
 
 	ranking      *hand.Ranking
+	strength     [view.Turns]best // of each turn, as the last of eight seats would have it
 	players      int
 	wins, rounds uint16
 	rollLimit    bool
@@ -26,7 +27,7 @@ type Referee struct {
 
 // NewReferee prepares the rules.
 func NewReferee(rules hand.Rules) *Referee {
-	return &Referee{
+	r := &Referee{
 		Rules:     rules,
 		ranking:   rules.Ranking(),
 		players:   rules.Players(),
@@ -34,6 +35,10 @@ func NewReferee(rules hand.Rules) *Referee {
 		rounds:    uint16(rules.Rounds()),
 		rollLimit: rules.Has(hand.RollLimit),
 	}
+	for turn := range r.strength {
+		r.strength[turn] = best(r.ranking.Strength[turn>>8][uint8(turn)])<<bestStrength | best(turn)
+	}
+	return r
 }
 
 // A State is one match. Until it is over, its caller begins the turn of
@@ -46,18 +51,19 @@ type State struct {
 	Winner int8
 
 	playing uint8  // a bit for each seat that still takes turns
-	limit   uint8  // under roll-limit, the rolls of the first to play this round
+	limit   uint8  // of a turn's rolls in this round, plus noLimit until one is set
 	best    best   // of the hands that this round's turns have ended on
 	dice    uint64 // the rest of the turn's rolls, as the digits of a fraction
 }
 
+const noLimit = 4
+
 // A best is the strongest of some hands, and who has it. From the highest bits
 // down it holds the strength, a bit that is set if another seat has as much,
-// the seat's distance from the last of eight, the hand's rolls and the hand.
+// the seat's distance from the last of eight, and the turn.
 type best uint32
 
 const (
-	bestRolls    = 8
 	bestSeat     = 10
 	bestTied     = 13
 	bestStrength = 14
@@ -65,21 +71,21 @@ const (
 
 // with counts the hand of a later seat. It does not branch: who leads is luck,
 // so a branch would be mispredicted half the time.
-func (b best) with(strength uint16, seat uint8, turn view.Seat) best {
-	other := best(strength)<<bestStrength | best(^seat%hand.MaxPlayers)<<bestSeat | best(turn.Rolls)<<bestRolls | best(turn.Hand)
-	tied := ((b^other)>>bestStrength - 1) >> 31
-	return max(b, other) | tied<<bestTied
+func (b best) with(turn best, seat uint8) best {
+	other := turn | best(^seat%hand.MaxPlayers)<<bestSeat
+	most := max(b, other)
+	if b^other < 1<<bestStrength {
+		most |= 1 << bestTied
+	}
+	return most
 }
-
-// turn gives the hand and its rolls, which are 0 if nobody has played.
-func (b best) turn() view.Seat { return view.Seat{Hand: uint8(b), Rolls: uint8(b >> bestRolls & 3)} }
 
 // seat gives the one that has the hand alone, or Nobody.
 func (b best) seat() int8 { return int8(^b>>bestSeat%hand.MaxPlayers) | -int8(b>>bestTied&1) }
 
 // Start gives a match before its first turn.
 func (r *Referee) Start() State {
-	return State{View: view.View{Round: 1}, Taker: Nobody, Winner: Nobody, playing: uint8(1<<r.players - 1)}
+	return State{View: view.View{Round: 1}, Taker: Nobody, Winner: Nobody, playing: uint8(1<<r.players - 1), limit: noLimit + hand.MaxRolls}
 }
 
 // Over reports whether the match has ended.
@@ -95,45 +101,63 @@ func (r *Referee) RollOff(round uint16) bool { return r.rounds > 0 && round > r.
 // Begin makes the first roll of a turn, which ends at once if it offers no choice.
 func (r *Referee) Begin(s *State, draw Draw) {
 	own := s.Own()
-	own.Rolls = 1
 	if r.RollOff(s.Round) {
 		face, _ := bits.Mul64(draw.Dice, 6)
-		own.Hand = uint8(face) + 1
+		own.Hand, own.Rolls = uint8(face)+1, 1
 		r.pass(s)
 		return
 	}
-	s.Seed = draw.Seed >> seedShift
-	own.Hand, s.dice = roll(hand.Nothing, draw.Dice)
-	s.RollsLeft = hand.MaxRolls - 1
-	if s.limit > 0 {
-		if s.RollsLeft = s.limit - 1; s.RollsLeft == 0 {
-			r.endTurn(s, *own)
-		}
+	own.Hand = roll(0, 0, draw.Dice)
+	if s.afterFirstRoll(own, draw) == 0 {
+		r.endTurn(s)
 	}
+}
+
+// afterFirstRoll gives the number of rolls that are left.
+func (s *State) afterFirstRoll(own *view.Seat, draw Draw) uint8 {
+	left := s.limit%noLimit - 1
+	s.Seed, s.dice, s.RollsLeft, own.Rolls = draw.Seed>>seedShift, draw.Dice*fiveDigits, left, 1
+	return left
 }
 
 // Hold keeps some dice of a match that is asking, and rolls the others.
 func (r *Referee) Hold(s *State, hold uint8) {
 	own := s.Own()
-	if hold &= hand.Stand; hold != hand.Stand {
-		own.Hand, s.dice = roll(hand.Kept[own.Hand][hold], s.dice)
-		own.Rolls++
-		if s.RollsLeft--; s.RollsLeft > 0 {
-			s.Seed = nextSeed(s.Seed)
-			return
-		}
+	own.Hand = roll(own.Hand, hold, s.dice)
+	if s.afterHold(own, hold&hand.Stand) > 0 {
+		s.prepareRoll()
+	} else {
+		r.endTurn(s)
 	}
-	s.RollsLeft = 0
-	r.endTurn(s, *own)
 }
 
-// endTurn follows the turn of the seat to move, which has ended so.
-func (r *Referee) endTurn(s *State, turn view.Seat) {
-	if r.rollLimit && s.limit == 0 {
-		s.limit = turn.Rolls
-	}
-	s.best = s.best.with(r.ranking.Strength[turn.Rolls%4][turn.Hand], s.Seat, turn)
+// afterHold counts the roll that followed a hold, unless that stood, and gives the
+// number that are left.
+func (s *State) afterHold(own *view.Seat, hold uint8) uint8 {
+	rolled := rolledAfter(hold)
+	left := (s.RollsLeft - 1) & rolled
+	own.Rolls, s.RollsLeft = own.Rolls-rolled, left
+	return left
+}
+
+// rolledAfter gives all ones, or 0 if the hold stands. It does not branch, since
+// the processor cannot predict a bot.
+func rolledAfter(hold uint8) uint8 { return uint8(int8(hold-hand.Stand) >> 7) }
+
+func (s *State) prepareRoll() { s.Seed, s.dice = nextSeed(s.Seed), s.dice*fiveDigits }
+
+// endTurn follows the last roll of the seat to move.
+func (r *Referee) endTurn(s *State) {
+	own := s.Own()
+	r.setLimit(s, own)
+	s.best = s.best.with(r.strength[own.Turn()], s.Seat)
 	r.pass(s)
+}
+
+func (r *Referee) setLimit(s *State, own *view.Seat) {
+	if r.rollLimit && s.limit > noLimit {
+		s.limit = own.Rolls
+	}
 }
 
 // Forfeit takes the seat that is being asked out of the match.
@@ -153,10 +177,22 @@ func (r *Referee) Forfeit(s *State) {
 
 // pass gives the turn to the next seat, or ends the round.
 func (r *Referee) pass(s *State) {
-	if later := s.playing >> (s.Seat & 7) >> 1; later != 0 {
-		s.Seat += 1 + uint8(bits.TrailingZeros8(later))
-		return
+	if !s.seatAfter(s.Seat) {
+		r.endRound(s)
 	}
+}
+
+// seatAfter gives the turn to a later seat, or reports false if none plays.
+func (s *State) seatAfter(seat uint8) bool {
+	later := uint(s.playing) & (^uint(1) << (seat % hand.MaxPlayers))
+	if later == 0 {
+		return false
+	}
+	s.Seat = uint8(bits.TrailingZeros(later))
+	return true
+}
+
+func (r *Referee) endRound(s *State) {
 	if r.rounds > 0 {
 		r.endRoundOfPoints(s)
 	} else if s.Taker = s.best.seat(); s.Taker != Nobody {
@@ -168,11 +204,12 @@ func (r *Referee) pass(s *State) {
 	if s.Over() {
 		return
 	}
-	for i := range s.Seats[:r.players] {
-		s.Seats[i].Rolls = 0
+	s.Seats[0].Rolls, s.Seats[1].Rolls = 0, 0
+	for i := 2; i < r.players; i++ {
+		s.Seats[i%hand.MaxPlayers].Rolls = 0
 	}
 	s.Round++
-	s.Seat, s.limit, s.best = uint8(bits.TrailingZeros8(s.playing)), 0, 0
+	s.Seat, s.limit, s.best = uint8(bits.TrailingZeros8(s.playing)), noLimit+hand.MaxRolls, 0
 }
 
 func (r *Referee) endRoundOfPoints(s *State) {

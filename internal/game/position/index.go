@@ -43,10 +43,10 @@ type Index struct {
 	Kind  Kind
 
 	ranking *hand.Ranking
-	// A situation is the sum of a term for each of its parts.
-	bySeat   [hand.MaxPlayers]int32
-	byTarget [hand.MaxRolls + 1][256]int32
-	byShort  int32   // for a turn that is limited to two rolls
+	// A position's number is the sum of a term for each of its parts.
+	bySeat   [hand.MaxPlayers]Number
+	byTarget [view.Turns]Number
+	byShort  Number  // for a turn that is limited to two rolls
 	byRound  []int32 // WithLead: at a lead of 0
 	byLead   int32
 
@@ -61,11 +61,11 @@ func NewIndex(rules hand.Rules, kind Kind) *Index {
 	targets := x.numberTargets()
 	perSeat := targets
 	if rules.Has(hand.RollLimit) {
-		x.byShort, perSeat = targets, 2*targets
+		x.byShort, perSeat = Number(targets)*rowSize, 2*targets
 	}
 	count := int32(1) // the first seat has nothing to beat, and no limit
 	for seat := 1; seat < rules.Players(); seat++ {
-		x.bySeat[seat], count = count, count+perSeat
+		x.bySeat[seat], count = Number(count)*rowSize, count+perSeat
 	}
 	if kind != WithLead {
 		x.openings = make([]view.View, count)
@@ -98,7 +98,7 @@ func (x *Index) numberTargets() (count int32) {
 			} else if x.Kind == WithRivalRolls || x.Rules.Has(hand.FewerRolls) {
 				number += (rolls - 1) * hand.Count
 			}
-			x.byTarget[rolls][h], count = number, max(count, number+1)
+			x.byTarget[rolls<<8|h], count = Number(number)*rowSize, max(count, number+1)
 		}
 	}
 	return count
@@ -158,38 +158,47 @@ func (x *Index) arises(v *view.View) bool {
 func (x *Index) Situations() int { return len(x.openings) }
 
 // Situation gives that of a view.
-func (x *Index) Situation(v *view.View) int {
-	toBeat, _ := v.ToBeat(x.ranking)
-	return x.SituationOf(v, toBeat, v.Own().Rolls+v.RollsLeft < hand.MaxRolls)
-}
-
-// SituationOf gives that of a turn which need not have begun, for a caller that
-// knows the hand to beat and whether the turn is limited to two rolls.
-func (x *Index) SituationOf(v *view.View, toBeat view.Seat, short bool) int {
-	situation := x.bySeat[v.Seat%hand.MaxPlayers] + x.byTarget[toBeat.Rolls%4][toBeat.Hand]
-	if short {
-		situation += x.byShort
-	}
-	if x.byRound != nil {
-		situation += x.byRound[v.Round] + x.byLead*(int32(v.Seats[0].Score)-int32(v.Seats[1].Score))
-	}
-	return int(situation)
-}
+func (x *Index) Situation(v *view.View) int { return int(x.Of(v) / rowSize) }
 
 // A Number stands for a position: it is made of a situation, the rolls used and the hand.
 type Number int32
 
-// rowSize is the room for the positions of one situation.
-const rowSize = 2 * 256
+// NextRoll is what a roll adds to a position's number.
+const NextRoll = 256
 
-func number(situation int, rolls, h uint8) Number {
-	return Number(situation*rowSize + int(rolls-1)*256 + int(h))
-}
+// rowSize is the room for the positions of one situation.
+const rowSize = 2 * NextRoll
 
 // Of gives a view's position.
 func (x *Index) Of(v *view.View) Number {
-	own := v.Own()
-	return number(x.Situation(v), own.Rolls, own.Hand)
+	toBeat, _ := v.ToBeat(x.ranking)
+	return x.Moment(v.Seat, v.Own().Rolls, v.RollsLeft) + x.Target(toBeat.Turn()) + x.Stage(v) + Number(v.Own().Hand)
+}
+
+// Moment is what the seat and its rolls add to a position's number. That is the
+// sum of this, [Index.Target], [Index.Stage] and the hand.
+func (x *Index) Moment(seat, rollsUsed, rollsLeft uint8) Number {
+	n := x.bySeat[seat%hand.MaxPlayers] + Number(rollsUsed-1)*256
+	if rollsUsed+rollsLeft < hand.MaxRolls {
+		n += x.byShort
+	}
+	return n
+}
+
+// Target is what the hand to beat adds to a position's number.
+func (x *Index) Target(toBeat view.Turn) Number { return x.byTarget[toBeat%view.Turns] }
+
+// Stage is what the round and the lead add to a position's number.
+func (x *Index) Stage(v *view.View) Number {
+	if x.Kind != WithLead {
+		return 0
+	}
+	return Number(x.byRound[v.Round]+x.byLead*(int32(v.Seats[0].Score)-int32(v.Seats[1].Score))) * rowSize
+}
+
+// In gives the position of a situation that has these rolls used and this hand.
+func In(situation int, rolls, h uint8) Number {
+	return Number(situation*rowSize + int(rolls-1)*256 + int(h))
 }
 
 // End is one more than the highest number of a position.

@@ -42,3 +42,12 @@ func (s Seat) Shown() uint8 {
 	}
 	return s.Hand
 }
+
+// A Turn is a seat's rolls and hand as one number, below [Turns].
+type Turn uint16
+
+// Turns is the size of a table that a Turn indexes.
+const Turns = (hand.MaxRolls + 1) << 8
+
+// Turn gives the seat's.
+func (s *Seat) Turn() Turn { return (Turn(s.Hand) | Turn(s.Rolls)<<8) % Turns }

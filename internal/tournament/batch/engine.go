@@ -11,7 +11,6 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
-	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
@@ -20,12 +19,6 @@ import (
 type Bot interface {
 	// Ask fills in the batch's holds, faults and strikes.
 	Ask(ctx context.Context, batch *process.Batch) error
-}
-
-// A tabulated bot lets the engine play from its holds, which needs no batch. It is
-// asked only in a turn that meets an unknown hold, or a view that is in the sample.
-type tabulated interface {
-	Holds() *position.Holds
 }
 
 // A Chunk is a run of sets to play at one table.
@@ -59,27 +52,25 @@ type Engine struct {
 
 	chunks  []Chunk
 	results []record.Chunk
+	sets    []int32  // by chunk: its first, counted through all the chunks
 	queues  []*queue // one for each bot
 	spare   []*queue
-	holds   [256]*position.Holds // by queue, for a tabulated bot
 
 	// The matches of all the chunks, by chunk, set and rotation.
 	states []match.State
 	slots  []slot
 	purses []match.Purse // with an ante
-	live   []int32
+	live   []int32       // with an ante: those that played the present round
 
-	asking  []question
-	counts  [256]int32  // of those, by queue
-	cursors [256][]byte // by queue: the rest of the batch that is being written or read
-
-	// Where the matches stand: the turn, its roll's row of moves, and the next queue to ask.
+	// Where the matches stand.
 	round uint16
 	seat  uint8
-	rows  [][]byte // the turn's, from the present roll on
-	next  int
+	next  int      // the queue whose turns begin next
+	asked *queue   // whose batch is out, or nil
+	rows  [][]byte // the turn's moves, by roll
+	roll  int
 
-	draws  []byte // the turn's, by slot.set
+	draws  []byte // the turn's, by set
 	moves  moveLog
 	faults []fault
 }
@@ -87,20 +78,7 @@ type Engine struct {
 // A slot says where a match belongs.
 type slot struct {
 	queues [hand.MaxPlayers]uint8 // by seat
-	set    int32                  // counted through all the chunks
 	chunk  int32
-}
-
-// A question is a match that waits for a hold.
-type question struct {
-	match int32
-	queue uint8
-}
-
-// A queue is the questions for one bot.
-type queue struct {
-	bot   Bot
-	batch process.Batch
 }
 
 // New gives an engine for some rules.
@@ -128,20 +106,24 @@ func (e *Engine) Deal(chunks []Chunk) {
 	e.spare = append(e.spare, e.queues...)
 	e.chunks, e.queues, e.slots, e.faults = chunks, e.queues[:0], e.slots[:0], e.faults[:0]
 	e.results = make([]record.Chunk, len(chunks))
+	e.sets = e.sets[:0]
 	var sets int32
 	for j, chunk := range chunks {
-		e.results[j] = newResult(chunk)
+		e.results[j], e.sets = newResult(chunk), append(e.sets, sets)
 		var queues [hand.MaxPlayers]uint8
 		for i, bot := range chunk.Bots {
 			queues[i] = e.queueOf(bot)
 		}
 		for set := range chunk.Key.Sets {
-			s := slot{set: sets, chunk: int32(j)}
+			s := slot{chunk: int32(j)}
 			order := chunk.Dice.Order(chunk.Key.First + set)
 			for seat := range e.players {
 				s.queues[seat] = queues[order[seat]]
 			}
 			for range e.players {
+				for seat, q := range s.queues[:e.players] {
+					e.queues[q].seats[seat].Add(int32(len(e.slots)), sets)
+				}
 				e.slots = append(e.slots, s)
 				s.queues = rotated(s.queues, e.players)
 			}
@@ -149,17 +131,19 @@ func (e *Engine) Deal(chunks []Chunk) {
 		}
 	}
 	count := len(e.slots)
-	e.states, e.live, e.draws = sized(e.states, count), sized(e.live, count), sized(e.draws, int(sets)*match.DrawSize)
+	e.states, e.draws = sized(e.states, count), sized(e.draws, int(sets)*match.DrawSize)
 	start := e.referee.Start()
 	for i := range e.states {
-		e.states[i], e.live[i] = start, int32(i)
+		e.states[i] = start
 	}
 	if e.referee.Rules.Ante() > 0 {
-		e.purses = sized(e.purses, count)
-		clear(e.purses)
+		e.purses, e.live = sized(e.purses, count), sized(e.live, count)
+		for i := range e.live {
+			e.purses[i], e.live[i] = match.Purse{}, int32(i)
+		}
 	}
 	e.moves.reset(count)
-	e.round, e.seat, e.rows, e.next = 0, uint8(e.players-1), nil, len(e.queues)
+	e.round, e.seat, e.asked, e.next = 0, uint8(e.players-1), nil, len(e.queues)
 }
 
 func rotated(seats [hand.MaxPlayers]uint8, players int) [hand.MaxPlayers]uint8 {
@@ -181,31 +165,15 @@ func (e *Engine) queueOf(bot Bot) uint8 {
 	if last := len(e.spare) - 1; last >= 0 {
 		q, e.spare = e.spare[last], e.spare[:last]
 	}
-	q.bot, e.holds[len(e.queues)] = bot, nil
-	if t, ok := bot.(tabulated); ok {
-		e.holds[len(e.queues)] = t.Holds()
-	}
+	q.reset(bot)
 	e.queues = append(e.queues, q)
 	return uint8(len(e.queues) - 1)
 }
 
-// dropFinished follows a round, and reports whether any match goes on.
-func (e *Engine) dropFinished(round uint16) bool {
-	if e.purses != nil && round > 0 {
-		for _, i := range e.live {
-			e.purses[i].Settle(e.referee, &e.states[i], round)
-		}
-	}
-	if int(round) < e.referee.Rules.Wins() && len(e.faults) == 0 {
-		return true // no match can have ended
-	}
-	live, states, n := e.live, e.states, 0
-	for _, i := range live {
-		live[n] = i
-		if !states[i].Over() {
-			n++
-		}
-	}
-	e.live = live[:n]
-	return n > 0
+// settle moves the chips of a round that has ended.
+func (e *Engine) settle() {
+	e.live = slices.DeleteFunc(e.live, func(i int32) bool {
+		e.purses[i].Settle(e.referee, &e.states[i], e.round)
+		return e.states[i].Over()
+	})
 }

@@ -1,10 +1,12 @@
 package batch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -78,38 +80,60 @@ func bySeed(rules hand.Rules) (bots []Bot) {
 	return bots
 }
 
+// alone plays one match with the referee's single steps, and adds it to the tallies of the bots in its seats.
+func alone(referee *match.Referee, chunk Chunk, set int64, seats []uint8, tallies []record.Tally) (moves []byte) {
+	var purse match.Purse
+	s := referee.Start()
+	for !s.Over() {
+		round, bot := s.Round, seats[s.Seat]
+		for referee.Begin(&s, chunk.Dice.Draw(set, s.Round, s.Seat)); s.Asking(); {
+			move := chunk.Bots[bot].(*function).move(&s.View)
+			if moves = append(moves, move); move == match.ForfeitMove {
+				tallies[bot].Forfeits++
+			}
+			referee.Move(&s, move)
+		}
+		if s.Round != round || s.Over() {
+			purse.Settle(referee, &s, round)
+		}
+	}
+	for seat, bot := range seats {
+		if tallies[bot].Chips += int64(purse.Chips(referee, seat)); referee.Rules.HasPoints() {
+			tallies[bot].Points += int64(s.Seats[seat].Score)
+		}
+		if seat == int(s.Winner) {
+			tallies[bot].SeatWins[seat]++
+		}
+	}
+	return moves
+}
+
 func TestMatchesAreThoseOfTheRefereeAlone(t *testing.T) {
 	gametest.Check(t, 50, func(t *rapid.T) {
 		rules := gametest.Rules(t)
 		referee, chunks := match.NewReferee(rules), twoTables(rules, rapid.String().Draw(t, "seed"), rapid.Int64Range(1, 40).Draw(t, "sets"), bySeed(rules))
-		var wins [2][hand.MaxPlayers][hand.MaxPlayers]int64
-		var decisions, matches [2]int64
+		want, matches := []record.Chunk{newResult(chunks[0]), newResult(chunks[1])}, [2]int64{}
 		for j, chunk := range chunks {
 			chunks[j].Watch = func(p Played) {
-				moves := 0
-				end := referee.Replay(chunk.Dice, p.Set, p.Moves, func(s *match.State, move uint8) {
-					if moves++; move != chunk.Bots[p.Seats[s.Seat]].(*function).move(&s.View) {
-						t.Fatalf("the move %d is not the bot's in %+v", move, s.View)
-					}
-				})
-				if decisions[j], matches[j] = decisions[j]+int64(moves), matches[j]+1; end.Winner != match.Nobody {
-					wins[j][p.Seats[end.Winner]][end.Winner]++
+				moves := alone(referee, chunk, p.Set, p.Seats[:rules.Players()], want[j].Tallies)
+				if want[j].Decisions, matches[j] = want[j].Decisions+int64(len(moves)), matches[j]+1; !bytes.Equal(p.Moves, moves) {
+					t.Fatalf("the moves are %v, want %v", p.Moves, moves)
 				}
 			}
 		}
 		results, err := New(rules).Play(context.Background(), chunks)
-		for j, result := range results {
-			if result.Decisions != decisions[j] || matches[j] != result.Sets*int64(rules.Players()) {
-				t.Fatalf("%d decisions are recorded, and %d matches had %d", result.Decisions, matches[j], decisions[j])
-			}
-			for bot, tally := range result.Tallies {
-				if want := wins[j][bot][:rules.Players()]; !reflect.DeepEqual(tally.SeatWins, want) {
-					t.Fatalf("bot %d has the wins %v, want %v", bot, tally.SeatWins, want)
-				}
-			}
-		}
 		if err != nil || len(results) != 2 {
 			t.Fatal(len(results), err)
+		}
+		for j, result := range results {
+			if result.Decisions != want[j].Decisions || matches[j] != result.Sets*int64(rules.Players()) {
+				t.Fatalf("%d decisions are recorded, and %d matches had %d", result.Decisions, matches[j], want[j].Decisions)
+			}
+			for bot, got := range result.Tallies {
+				if w := want[j].Tallies[bot]; !slices.Equal(got.SeatWins, w.SeatWins) || got.Points != w.Points || got.Chips != w.Chips || got.Forfeits != w.Forfeits {
+					t.Fatalf("bot %d has %+v, want %+v", bot, got, w)
+				}
+			}
 		}
 	})
 }
@@ -161,7 +185,7 @@ func TestHoldsPlayAsTheirBotDoes(t *testing.T) {
 			}
 			// The table gets the positions that come up, but for some that stay unknown.
 			w := &withHolds{f, position.NewHolds(x)}
-			w.holds.Sample(20)
+			w.holds.SetSample(20)
 			mixed[i], tables = w, append(tables, w)
 			live[i] = &function{move: func(v *view.View) uint8 {
 				if n := x.Of(v); f.move(v) != process.Failed && n%23 != 0 {

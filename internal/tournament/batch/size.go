@@ -19,8 +19,16 @@ func DecisionsPerSet(rules hand.Rules) float64 {
 // ChunkSets is the most sets that a bot with this time for a decision should
 // play in one go: about a second's work, and few enough matches for the
 // processor's cache.
+//
+// A batch has a view for each set. So where matches are long, a fast bot gets
+// more work, or it would spend most of its time waiting for messages.
 func ChunkSets(rules hand.Rules, decision time.Duration) int64 {
-	const matches, decisions, work = 16384, 6e6, time.Second
-	affordable := min(decisions, float64(work)/float64(max(decision, 1)))
-	return max(1, min(matches/int64(rules.Players()), int64(affordable/DecisionsPerSet(rules))))
+	const (
+		matches, decisions, work = 16384, 6e6, time.Second
+		mostDecisions, batchTime = 24e6, 50 * time.Microsecond
+	)
+	each, perSet := float64(max(decision, 1)), DecisionsPerSet(rules)
+	usual := min(decisions, float64(work)/each) / perSet
+	forBatches := min(float64(batchTime)/each, min(mostDecisions, 2*float64(work)/each)/perSet)
+	return max(1, min(matches/int64(rules.Players()), int64(max(usual, forBatches))))
 }

@@ -31,12 +31,7 @@ func (e *Engine) noteFaults(q *queue, seat uint8) {
 	if len(q.batch.Strikes)+len(q.batch.Faults) == 0 {
 		return
 	}
-	var matches []int32 // by view
-	for _, ask := range e.asking {
-		if e.queues[ask.queue] == q {
-			matches = append(matches, ask.match)
-		}
-	}
+	matches := q.seats[seat].Asking
 	for _, strike := range q.batch.Strikes {
 		e.faults = append(e.faults, fault{matches[strike.View], seat, true, strike.Reason, q.batch.Detail(strike), q.batch.Line(strike.View)})
 	}
