@@ -15,8 +15,8 @@ func newCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "new DIR",
 		GroupID: groupBots,
-		Short:   "Start a bot that already plays, with a test and a README",
-		Long: `Start a bot that already plays, with a test and a README.
+		Short:   "Start a bot that already plays, with a README",
+		Long: `Start a bot that already plays, with a README.
 
 DIR must be new, or hold only hidden files. Nothing is overwritten.`,
 		Example: `  dicearena new mybot

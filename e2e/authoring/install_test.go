@@ -41,9 +41,8 @@ func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
 	run(t, work, env, program, "new", "mybot")
 	bot := filepath.Join(work, "mybot")
 	edited := strings.NewReplacer(
-		`import "github.com/dicearena/dicearena/sdk"`,
-		`import ("github.com/dicearena/dicearena/bots"; _ "github.com/dicearena/dicearena/referee"; "github.com/dicearena/dicearena/sdk")`,
-		"return v.Dice.Matching()", "return bots.Guide(v)",
+		`"flag"`, `"flag"; "github.com/dicearena/dicearena/bots"; _ "github.com/dicearena/dicearena/referee"`,
+		"return hold", "return bots.Guide(v)",
 		"return sdk.Stand()", "return bots.Guide(v)",
 	).Replace(read(t, bot, "main.go"))
 	if err := os.WriteFile(filepath.Join(bot, "main.go"), []byte(edited), 0o644); err != nil {

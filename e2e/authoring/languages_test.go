@@ -34,17 +34,22 @@ func TestOnePolicyInThreeLanguages(t *testing.T) {
 }
 
 func TestNewBotsPlayAlike(t *testing.T) {
-	u := newUser(t, "python3", "node")
-	var first tournament
-	for i, language := range []string{"go", "python", "javascript"} {
+	u := newUser(t, "python3", "node", "g++", "rustc", "javac")
+	var inGo []tournament
+	for _, language := range []string{"go", "python", "javascript", "cpp", "rust", "java"} {
 		u.Run("new", language, "--lang", language).Expect(0)
-		got := play(u, "mine="+language, "stand", "--matches", "200")
-		if i == 0 {
-			first = got
+		for i, options := range []string{"", ":min-face=5"} {
+			got := play(u, "mine="+language+options, "stand", "--matches", "100", "--rules", "players=3,aces-wild")
+			if language == "go" {
+				inGo = append(inGo, got)
+			}
+			if len(got.Tables) != 1 || got.Decisions != inGo[i].Decisions || !reflect.DeepEqual(got.Tables, inGo[i].Tables) {
+				t.Errorf("%s%s gave %+v, and Go gave %+v", language, options, got, inGo[i])
+			}
 		}
-		if len(got.Tables) != 3 || got.Decisions != first.Decisions || !reflect.DeepEqual(got.Tables, first.Tables) {
-			t.Errorf("%s gave %+v, and Go gave %+v", language, got, first)
-		}
+	}
+	if reflect.DeepEqual(inGo[0].Tables, inGo[1].Tables) {
+		t.Error("the option changes nothing")
 	}
 }
 

@@ -21,7 +21,9 @@ func init() {
 		if bot, ok := bots.Named(name); ok {
 			sdk.Serve(bot)
 		}
-		os.Exit(1)
+		if name != "" { // or else it is started only to see that it can be
+			os.Exit(1)
+		}
 	})
 }
 

@@ -1,30 +1,22 @@
 package lang
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 const (
@@ -94,7 +86,7 @@ func (b *Bot) runBuild(ctx context.Context, p process.Program, limit time.Durati
 	return failure
 }
 
-var compilerOutOfMemory = regexp.MustCompile(`(?m)^\S*: out of memory|^virtual memory exhausted|^memory allocation of \d+ bytes failed|^fatal error: (runtime: )?out of memory`)
+var compilerOutOfMemory = regexp.MustCompile(`(?m)^\S*: out of memory|^virtual memory exhausted|^memory allocation of \d+ bytes failed|^fatal error: (runtime: )?out of memory|MemoryError\b`)
 
 // isFull tests a disk itself, since a bot can make its build print anything.
 func isFull(dir string) bool {
@@ -106,64 +98,6 @@ func isFull(dir string) bool {
 	defer os.Remove(temp.Name())
 	_, err = temp.Write(room)
 	return errors.Join(err, temp.Close(), os.WriteFile(filepath.Join(dir, ".room"), room, 0o600)) != nil
-}
-
-// tidy gives a build's files the permissions that it could not set itself, and
-// removes whatever is no file, folder or link.
-func tidy(dir string) error {
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || entry.Type() == fs.ModeSymlink:
-			return err
-		case entry.IsDir():
-			return os.Chmod(path, 0o755)
-		case !entry.Type().IsRegular():
-			return os.Remove(path)
-		}
-		if err := os.Chmod(path, 0o644); err != nil {
-			return err
-		}
-		if head := disk.Head(path, headerSize); systemOf(head) != "" || bytes.HasPrefix(head, []byte("#!")) || filepath.Ext(path) == ".sh" {
-			return os.Chmod(path, 0o755)
-		}
-		return nil
-	})
-}
-
-// copyForBuild copies the snapshot to a folder. Source that an editor saved in
-// another encoding becomes UTF-8, and the build script loses its carriage returns.
-func (b *Bot) copyForBuild(dir string) error {
-	for _, f := range b.Files {
-		target := filepath.Join(dir, filepath.FromSlash(f.Name))
-		f.Exec = f.Exec || bytes.HasPrefix(f.Head(3), []byte("#!/"))
-		if err := f.Write(target, 0o644); err != nil {
-			return err
-		}
-		if f.Name != "build" && !isCompiledSource(&f) || f.Size > snapshot.MaxSource {
-			continue
-		}
-		saved := f.Head(f.Size)
-		text := asUTF8(saved)
-		if f.Name == "build" {
-			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-		}
-		if !bytes.Equal(text, saved) {
-			if err := os.WriteFile(target, text, 0o644); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// asUTF8 decodes text by its byte-order mark, or else as UTF-8, or else as Windows-1252.
-func asUTF8(text []byte) []byte {
-	var fallback encoding.Encoding = unicode.UTF8
-	if !utf8.Valid(text) {
-		fallback = charmap.Windows1252
-	}
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), text) // bad bytes are replaced
-	return decoded
 }
 
 // noticeIfSlow gives a notice unless the result is called soon.

@@ -31,7 +31,7 @@ func (b *Bot) forAuthor(output, dir string) string {
 	return strings.Join(lines, "\n")
 }
 
-var deniedToBuild = regexp.MustCompile(`(?i)permission denied|not permitted|offline|could not resolve|network is unreachable`)
+var deniedToBuild = regexp.MustCompile(`(?i)permission denied|not permitted|offline|could not resolve|network is unreachable|#include: open`)
 
 // confinementHint explains a failed build whose output suggests that it was confined.
 func confinementHint(output string) string {

@@ -15,13 +15,15 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
+func isBuildScript(name string) bool { return name == "build" || name == "build.sh" }
+
 // buildScript returns the name of the script that builds the bot, or "". It goes
 // with an entry point named run, or is itself the entry point and makes run.
 func (b *Bot) buildScript() string {
-	if b.Lone || !slices.Contains([]string{"build", "run", "run.sh"}, b.Entry) {
+	if b.Lone || !isBuildScript(b.Entry) && b.Entry != "run" && b.Entry != "run.sh" {
 		return ""
 	}
-	for _, name := range []string{"build", "build" + path.Ext(b.Entry)} {
+	for _, name := range []string{"build" + path.Ext(b.Entry), "build"} {
 		if f := snapshot.Named(b.Files, name); f != nil && systemOf(f.Head(headerSize)) == "" {
 			return name
 		}
@@ -42,10 +44,10 @@ func (b *Bot) runBuildScript(ctx context.Context) error {
 	}
 	var key []string
 	for _, l := range languages() {
-		// Any of them may be called by make, and one that is missing is found out below.
 		if l.compiler == nil {
 			continue
 		}
+		// Any of them may be called by make. One that is missing shows in the script's failure.
 		if compiler, err := l.compiler(ctx, b); err == nil {
 			compiler.grant(&p)
 			key = append(key, compiler.id())
@@ -65,8 +67,8 @@ func (b *Bot) runBuildScript(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
-		if !disk.Exists(filepath.Join(dir, b.Entry)) {
-			return &Failure{"build", "its build script left no file named run; that is the program or script that the arena starts"}
+		if !disk.Exists(filepath.Join(dir, b.Entry)) || disk.IsDir(filepath.Join(dir, b.Entry)) {
+			return &Failure{"build", fmt.Sprintf("%s left no file named %s; that is the program or script that the arena starts", builder.Entry, b.Entry)}
 		}
 		if venv := b.VenvPath(); venv != "" {
 			_ = os.Symlink(venv, filepath.Join(dir, ".venv")) // as in the snapshot

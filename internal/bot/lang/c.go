@@ -60,7 +60,7 @@ func prepareC(ctx context.Context, b *Bot, find func(context.Context, *Bot) (too
 		steps: func(b *Bot, _ string) ([]process.Program, error) { return cSteps(b, compiler) },
 	})
 	// The compiler's own installation may supply the C++ library.
-	return b.start(tool{path: binary, read: append(libraries(prefixOf(compiler.path)), binary)}), err
+	return b.startBinary(binary, libraries(prefixOf(compiler.path))...), err
 }
 
 var (

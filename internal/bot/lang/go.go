@@ -17,13 +17,16 @@ func golang() language {
 	return language{
 		kind: "go", name: "go", extensions: []string{".go"}, compiled: true, normalized: true,
 		claims: isGoMain, complete: completeGo, versionText: goVersionText, prepare: prepareGo,
-		compiler: goForScripts, memoryEnv: GoMemoryLimit,
+		compiler: goForScripts, memoryEnv: goMemoryLimit,
 	}
 }
 
 func prepareGo(ctx context.Context, b *Bot) (process.Program, error) {
 	command, err := findGo(b.Cache)
 	if err != nil {
+		return process.Program{}, err
+	}
+	if err := b.tryGoRuntime(ctx); err != nil {
 		return process.Program{}, err
 	}
 	key := []string{b.Package, b.folderName(), sdkcopy.Hash(), command.id}
@@ -34,9 +37,9 @@ func prepareGo(ctx context.Context, b *Bot) (process.Program, error) {
 	return b.compiledProgram(filepath.Join(dir, executable())), nil
 }
 
-// GoMemoryLimit is the variable that makes Go's collector run before the heap doubles
+// goMemoryLimit is the variable that makes Go's collector run before the heap doubles
 // past a limit. The rest is for what the runtime has mapped and does not count.
-func GoMemoryLimit(memory int64) string {
+func goMemoryLimit(memory int64) string {
 	if memory == 0 {
 		return "GOMEMLIMIT=off"
 	}

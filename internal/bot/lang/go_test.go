@@ -107,6 +107,9 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 	if p := prepare(t, resolve(t, "compiled")); p.Lines || !strings.Contains(bottest.Output(t, p), "dice") {
 		t.Errorf("a compiled bot is run as %+v", p)
 	}
+	if how := resolve(t, "compiled").UsesSolver(); how != "" {
+		t.Errorf("the SDK alone is taken for the solver: %s", how)
+	}
 	if resolve(t, "greedy").Version != e.Version {
 		t.Error("the output of go build changed the version")
 	}

@@ -25,9 +25,6 @@ func (b *Bot) buildGo(ctx context.Context, command *goCommand, dir string) error
 	if err != nil {
 		return err
 	}
-	if err := b.downloadModules(ctx, command, w, sdkDir); err != nil {
-		return err
-	}
 	// No flag here changes how packages compile, so Go's own cache is shared. It is safe to
 	// write in, since the go command runs none of a bot's code.
 	binary := filepath.Join(dir, executable())
@@ -35,6 +32,14 @@ func (b *Bot) buildGo(ctx context.Context, command *goCommand, dir string) error
 	p.Dir, p.Read, p.Env = w.dir, append(p.Read, sdkDir), append(p.Env, "GOCACHE="+command.settings["GOCACHE"])
 	err = b.runBuild(ctx, p, longBuild, dir, command.settings["GOCACHE"])
 	failure, failed := errors.AsType[*runFailure](err)
+	if failed && (strings.Contains(failure.output, moduleMissing) || strings.Contains(failure.output, command.settings["GOMODCACHE"])) {
+		// Few bots need a download, and asking first would slow every build.
+		if err := b.downloadModules(ctx, command, w, sdkDir); err != nil {
+			return err
+		}
+		err = b.runBuild(ctx, p, longBuild, dir, command.settings["GOCACHE"])
+		failure, failed = errors.AsType[*runFailure](err)
+	}
 	switch {
 	case failed && (failure.output == "" || machineTrouble.MatchString(failure.output)):
 		return err
@@ -45,6 +50,8 @@ func (b *Bot) buildGo(ctx context.Context, command *goCommand, dir string) error
 	}
 	return err
 }
+
+const moduleMissing = "module lookup disabled by GOPROXY=off"
 
 var (
 	machineTrouble = regexp.MustCompile(`^(go: (failed to initialize build cache|creating work dir|cannot find GOROOT)|cannot execute )`)
@@ -63,7 +70,7 @@ func (b *Bot) downloadModules(ctx context.Context, command *goCommand, w workspa
 	}
 	lacksModules := func() bool {
 		output, err := list(goOffline()...)
-		return err != nil && strings.Contains(output, "module lookup disabled by GOPROXY=off")
+		return err != nil && strings.Contains(output, moduleMissing)
 	}
 	if !lacksModules() {
 		return nil
@@ -85,7 +92,7 @@ func (b *Bot) downloadModules(ctx context.Context, command *goCommand, w workspa
 	}
 	// A module that does not exist fails in many of the ways that a network does,
 	// so one that does exist is asked for.
-	_, err = command.run(ctx, sdkDir, nil, "list", "-m", "-versions", "github.com/hashicorp/go-plugin")
+	_, err = command.run(ctx, sdkDir, nil, "list", "-m", "-versions", "-retracted", "github.com/hashicorp/go-plugin")
 	if err != nil || serverTrouble.MatchString(output) {
 		return fmt.Errorf("its modules cannot be downloaded; check the network and GOPROXY:\n%s", b.goFailure(output, w).Detail)
 	}

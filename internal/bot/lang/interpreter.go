@@ -30,6 +30,11 @@ func (b *Bot) start(t tool, args ...string) process.Program {
 	return p
 }
 
+// startBinary runs machine code in the bot's folder, on the line protocol.
+func (b *Bot) startBinary(path string, read ...string) process.Program {
+	return process.Program{Path: path, Args: []string{path}, Dir: b.dir, Read: append(read, path, b.dir), Lines: true}
+}
+
 func (b *Bot) interpreter(ctx context.Context, name string) (tool, error) {
 	for _, l := range languages() {
 		if l.command != nil && l.command.MatchString(path.Base(name)) {
@@ -65,9 +70,10 @@ func (b *Bot) mayName(name string) bool {
 		(!b.Contest || isOnPath(name))
 }
 
+// isOnPath reports whether a program lies in a folder of the user's PATH or the system's.
 func isOnPath(program string) bool {
 	dir, _ := filepath.Split(program) // as it is written: Dir would resolve ".."
-	return slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool {
+	return slices.ContainsFunc(append(filepath.SplitList(os.Getenv("PATH")), systemPath()...), func(entry string) bool {
 		return filepath.Clean(entry)+string(filepath.Separator) == dir
 	})
 }

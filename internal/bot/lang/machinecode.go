@@ -39,11 +39,11 @@ func prepareProgram(ctx context.Context, b *Bot) (process.Program, error) {
 	if info, err := buildinfo.ReadFile(path); err == nil && info.Path == sdkcopy.Module+"/cmd/dicearena" {
 		return process.Program{}, &Failure{"start", b.Shown + " is the arena itself, not a bot"}
 	}
-	source, _ := Sources(b.Files)
-	hasSource := source.Language() != "" && b.dir == b.Dir
+	source, entry := Sources(b.Files)
+	hasSource := !b.Lone && b.dir == b.Dir && (source.Language() != "" || source == kindScript)
 	if system != runtime.GOOS || arch != "" && arch != runtime.GOARCH {
 		if hasSource {
-			b.Kind, b.Entry = source, ""
+			b.Kind, b.Entry = source, entry
 			return source.language().prepare(ctx, b)
 		}
 		if arch != "" {
@@ -62,8 +62,9 @@ func prepareProgram(ctx context.Context, b *Bot) (process.Program, error) {
 // compiledProgram starts machine code in the bot's folder. Without go-plugin it
 // cannot speak the SDK's protocol. With it, the running program shows which it speaks.
 func (b *Bot) compiledProgram(path string) process.Program {
-	p := b.start(tool{path: path, read: []string{path}, env: b.memoryEnv(golang())})
+	p := b.startBinary(path)
 	if info, err := buildinfo.ReadFile(path); err == nil {
+		p.Env = b.memoryEnv(golang())
 		p.Lines = !slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == "github.com/hashicorp/go-plugin" })
 	}
 	return p

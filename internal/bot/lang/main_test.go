@@ -1,12 +1,22 @@
 package lang_test
 
 import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
+
+func TestMain(m *testing.M) { bottest.Main(m) }
+
+type tree = bottest.Tree
 
 func resolve(t *testing.T, arg string) source.Entrant {
 	t.Helper()
@@ -22,6 +32,54 @@ func prepare(t *testing.T, e source.Entrant) process.Program {
 	return p
 }
 
-func TestMain(m *testing.M) { bottest.Main(m) }
+// refusal is the error with which a bot is not prepared.
+func refusal(t *testing.T, arg string, o source.Options) error {
+	t.Helper()
+	_, err := resolve(t, arg).Prepare(t.Context(), o)
+	return err
+}
 
-type tree = bottest.Tree
+// printed prepares a bot, runs it confined with no input, and returns what it prints.
+func printed(t *testing.T, arg string, o source.Options) string {
+	t.Helper()
+	p, err := resolve(t, arg).Prepare(t.Context(), o)
+	bottest.Check(t, err)
+	r, w, err := os.Pipe()
+	bottest.Check(t, err)
+	defer r.Close()
+	running, err := sandbox.Start(sandbox.Spec{
+		Path: p.Path, Args: p.Args, Dir: p.Dir, Env: p.Env, Read: slices.Concat(p.Read, o.Limits.AllowRead),
+		Memory: o.Limits.Memory, Stdout: w, Stderr: w,
+	})
+	w.Close()
+	bottest.Check(t, err)
+	output, err := io.ReadAll(r)
+	bottest.Check(t, err)
+	<-running.Done()
+	return strings.TrimSpace(string(output))
+}
+
+func wantPrinted(t *testing.T, arg string, o source.Options, want string) {
+	t.Helper()
+	if got := printed(t, arg, o); got != want {
+		t.Errorf("%s printed %q, want %q", arg, got, want)
+	}
+}
+
+func needConfinement(t *testing.T) {
+	t.Helper()
+	if _, err := sandbox.Check(sandbox.Require); err != nil {
+		t.Skip(err)
+	}
+}
+
+func memory(mib int64) source.Options {
+	return source.Options{Limits: process.Limits{Memory: mib << 20}}
+}
+
+func abs(t *testing.T, path string) string {
+	t.Helper()
+	path, err := filepath.Abs(path)
+	bottest.Check(t, err)
+	return path
+}

@@ -56,7 +56,7 @@ func prepareRust(ctx context.Context, b *Bot) (process.Program, error) {
 	if failure, ok := errors.AsType[*Failure](err); ok && missingCrate.MatchString(failure.Detail) {
 		failure.Detail += "\nthe arena calls rustc, with no crates; to use Cargo, vendor the crates and add a script named build"
 	}
-	return b.start(tool{path: binary, read: []string{binary}}), err
+	return b.startBinary(binary), err
 }
 
 var (

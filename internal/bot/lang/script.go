@@ -22,7 +22,11 @@ func script() language {
 	return language{kind: kindScript, recognise: isScript, complete: markEntryExecutable, prepare: prepareScript}
 }
 
+// isScript passes over the scripts that Gradle and Maven put in every project.
 func isScript(f *snapshot.File, head []byte) bool {
+	if f.Name == "gradlew" || f.Name == "mvnw" {
+		return false
+	}
 	return bytes.HasPrefix(head, []byte("#!")) || f.Exec && (f.Name == "run" || f.Ext() == ".sh") && len(head) > 0
 }
 
@@ -47,7 +51,7 @@ func (b *Bot) scriptCommand(ctx context.Context) (process.Program, error) {
 	if err != nil {
 		return p, err
 	}
-	for _, l := range languages() {
+	for _, l := range append(languages(), scriptLanguages()...) {
 		if l.command == nil || l.command.MatchString(path.Base(command[0])) {
 			continue
 		}
@@ -55,7 +59,7 @@ func (b *Bot) scriptCommand(ctx context.Context) (process.Program, error) {
 		if name == "" && !b.hasSourceIn(l) {
 			continue
 		}
-		in, err := l.interpreter(ctx, b, cmp.Or(name, l.usualCommand))
+		in, err := b.interpreter(ctx, cmp.Or(name, l.usualCommand))
 		if err == nil {
 			in.grant(&p)
 		} else if name != "" && b.hasSourceIn(l) {
@@ -63,6 +67,15 @@ func (b *Bot) scriptCommand(ctx context.Context) (process.Program, error) {
 		}
 	}
 	return p, nil
+}
+
+// scriptLanguages are known only so that a script may start their interpreters, and
+// is not blamed where one is missing.
+func scriptLanguages() (known []language) {
+	for _, l := range [][2]string{{"ruby", ".rb"}, {"perl", ".pl"}, {"php", ".php"}, {"lua", ".lua"}, {"Rscript", ".r"}, {"julia", ".jl"}} {
+		known = append(known, language{command: regexp.MustCompile("^" + l[0] + "$"), usualCommand: l[0], extensions: l[1:]})
+	}
+	return known
 }
 
 var shellComment = regexp.MustCompile(`(?m)(^|\s)#.*`)

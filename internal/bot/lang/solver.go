@@ -3,6 +3,7 @@ package lang
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ var solverPackages = []string{sdkcopy.Module + "/bots", sdkcopy.Module + "/inter
 // or returns "". It does not notice a copy of their code or of their answers.
 func UsesSolver(files []snapshot.File) string {
 	for _, f := range files {
-		switch {
-		case strings.HasPrefix(f.Name, "vendor/"+sdkcopy.Module+"/"): // what the bot uses of it shows in its own imports
+		switch vendored, _ := strings.CutPrefix(path.Dir(f.Name), "vendor/"); {
+		case slices.Contains(solverPackages, vendored): // a test may be all that imports it
 		case f.Ext() == ".go":
 			// A build tag hides nothing, since a lone file or a build script may pass over it.
 			for _, imported := range importsOf([]snapshot.File{f}) {

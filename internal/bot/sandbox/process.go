@@ -15,6 +15,7 @@ import (
 type Process struct {
 	pid     int
 	scratch string
+	dir     string
 	done    chan struct{}
 	exit    string // set before done closes
 	group   group
@@ -71,7 +72,7 @@ func startWith(spec Spec, start func(*Process, Spec) error) (*Process, error) {
 	}
 	spec.Env = environment(spec, scratch)
 
-	p := &Process{scratch: scratch, done: make(chan struct{})}
+	p := &Process{scratch: scratch, dir: spec.Dir, done: make(chan struct{})}
 	if err := start(p, spec); err != nil {
 		dropScratch(scratch)
 		return nil, err
@@ -96,6 +97,9 @@ func (p *Process) Pid() int { return p.pid }
 // Scratch returns the only folder in which the group may write. Its path is short enough
 // to hold a unix socket, and it is gone once Done closes.
 func (p *Process) Scratch() string { return p.scratch }
+
+// Dir is the working directory that the program started in.
+func (p *Process) Dir() string { return p.dir }
 
 // Done closes when the program has ended and its group and scratch folder are gone.
 func (p *Process) Done() <-chan struct{} { return p.done }

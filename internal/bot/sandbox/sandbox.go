@@ -79,7 +79,7 @@ type Spec struct {
 	Dir string
 	// Write, unless empty, makes the program a build: it works in Dir itself, may also write in
 	// these folders, and has larger limits on files. Only the first folder's size is limited.
-	// Calls that set a file's permissions or times do nothing, and report success.
+	// Calls that set a file's permissions or times, or the user, do nothing, and report success.
 	Write []string
 	// Env is added to, and overrides, a minimal environment. Nothing else is inherited.
 	Env []string

@@ -51,8 +51,8 @@ const unsupported = `
 	setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr`
 
 // ignoredInBuilds are the calls that Landlock cannot restrict, and at whose failure tools such as
-// chmod, touch and install stop. In a build they do nothing, and report success.
-const ignoredInBuilds = `chmod fchmod fchmodat fchmodat2 utime utimes utimensat futimesat`
+// chmod, touch and make stop. In a build they do nothing, and report success.
+const ignoredInBuilds = `chmod fchmod fchmodat fchmodat2 utime utimes utimensat futimesat setresuid setresgid`
 
 // filter returns the seccomp program for the group of pid.
 func (caps capabilities) filter(pid int, build bool) (string, error) {
@@ -155,7 +155,12 @@ func assemble(groups ...seccomp.SyscallGroup) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		program = append(program, part[:len(part)-1]...) // all but the default action
+		for _, instruction := range part[:len(part)-1] { // all but the default action
+			if instruction == (bpf.RetConstant{Val: uint32(fail(unix.EPERM))}) && group.Action == fail(0) {
+				instruction = bpf.RetConstant{Val: uint32(fail(0))} // the library takes an errno of 0 for none given
+			}
+			program = append(program, instruction)
+		}
 	}
 	return encode(program)
 }

@@ -26,6 +26,7 @@ import (
 // The starters are real source, which this repository's checks compile and test.
 //
 //go:embed starters/README.tmpl starters/go/*.go starters/python/*.py starters/javascript/*.js starters/javascript/package.json
+//go:embed starters/cpp/*.?pp starters/rust/Cargo.toml starters/rust/src starters/java/*.java
 var starters embed.FS
 
 // sdkDir holds a Go bot's copy of the SDK. It is hidden, so that the bot's
@@ -38,14 +39,15 @@ type Bot struct {
 	Go     bool
 	Python bool
 	Source string // the file to edit
-	Test   string // the command that tests it
+	Test   string // the command that runs its own tests, if it has any
+	Print  string // how it prints safely, if only one way is safe
 
 	starter string
 	ignore  string // for git, beyond the database
 }
 
 // Languages lists what a bot can be started in.
-func Languages() []string { return []string{"go", "python", "javascript"} }
+func Languages() []string { return []string{"go", "python", "javascript", "cpp", "rust", "java"} }
 
 func describe(language string) (Bot, error) {
 	switch strings.ToLower(language) {
@@ -55,6 +57,12 @@ func describe(language string) (Bot, error) {
 		return Bot{Python: true, Source: "bot.py", Test: "python3 -m unittest", starter: "python", ignore: "__pycache__/\n.venv/\n"}, nil
 	case "javascript", "js", "node":
 		return Bot{Source: "bot.js", Test: "node --test", starter: "javascript", ignore: "node_modules/\n"}, nil
+	case "cpp", "c++":
+		return Bot{Source: "bot.cpp", Print: "std::cerr", starter: "cpp"}, nil
+	case "rust", "rs":
+		return Bot{Source: "src/main.rs", Print: "eprintln!", starter: "rust", ignore: "target/\n"}, nil
+	case "java":
+		return Bot{Source: "Bot.java", starter: "java", ignore: "*.class\n"}, nil
 	}
 	return Bot{}, usage.Errorf("unknown language %q; --lang takes %s", language, strings.Join(Languages(), ", "))
 }
@@ -97,14 +105,14 @@ func Create(dir, language string) (Bot, error) {
 func (b Bot) files() (map[string][]byte, error) {
 	files := map[string][]byte{".gitignore": []byte("dicearena.db*\n" + b.ignore)}
 	dir := path.Join("starters", b.starter)
-	entries, err := starters.ReadDir(dir)
+	err := fs.WalkDir(starters, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[strings.TrimPrefix(name, dir+"/")], err = starters.ReadFile(name)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
-	}
-	for _, entry := range entries {
-		if files[entry.Name()], err = starters.ReadFile(path.Join(dir, entry.Name())); err != nil {
-			return nil, err
-		}
 	}
 	var readme bytes.Buffer
 	if err := template.Must(template.ParseFS(starters, "starters/README.tmpl")).Execute(&readme, b); err != nil {

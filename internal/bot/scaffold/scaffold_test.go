@@ -20,7 +20,10 @@ func TestNewBotPassesItsOwnChecks(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			commands := []string{bot.Test}
+			var commands []string
+			if bot.Test != "" {
+				commands = append(commands, bot.Test)
+			}
 			if bot.Go {
 				commands = append(commands, "go vet ./...", "go doc sdk.View")
 			}

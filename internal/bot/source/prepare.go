@@ -3,11 +3,9 @@ package source
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/role"
 )
 
 // Options say how to prepare a bot.
@@ -24,12 +22,7 @@ func (e Entrant) Prepare(ctx context.Context, o Options) (process.Program, error
 	}
 	switch e.origin.Kind {
 	case kindBuiltin:
-		self, err := os.Executable()
-		if err != nil {
-			return process.Program{}, lang.Unavailablef("cannot find the arena's own program, which plays %s: %v", e.Name, err)
-		}
-		args, env := role.Builtin.Command(e.origin.Entry)
-		return process.Program{Path: self, Args: args, Env: append(env, lang.GoMemoryLimit(o.Limits.Memory)), Read: []string{self}}, nil
+		return lang.Builtin(ctx, e.origin.Entry, o)
 	case kindBroken:
 		return process.Program{}, &Failure{Reason: "start", Detail: e.origin.Problem}
 	}

@@ -2,6 +2,10 @@
 // This bot plays Dice Poker. Change decide, then run: dicearena compare .
 "use strict";
 
+// An option is an ordinary flag. Try one value with: dicearena compare .:min-face=3
+// Find the best with: dicearena tune .:min-face=1..6
+let minFace = 1; // the lowest face of which a pair is held
+
 /**
  * Returns the faces to keep. The other dice are rolled again.
  * @param {View} view
@@ -12,7 +16,7 @@ function decide(view) {
   if (!["high-card", "one-pair", "two-pair"].includes(view.hand)) {
     return dice; // keeping all five stands
   }
-  return dice.filter((face) => dice.indexOf(face) !== dice.lastIndexOf(face));
+  return dice.filter((face) => face >= minFace && dice.indexOf(face) !== dice.lastIndexOf(face));
 }
 
 /**
@@ -42,6 +46,14 @@ function decide(view) {
 
 /** Answers each line from the arena with one line. */
 function main() {
+  for (const flag of process.argv.slice(2)) {
+    const match = flag.match(/^--min-face=(\d+)$/);
+    if (!match) {
+      console.error(`${flag} is not an option of this bot; it takes --min-face=NUMBER`);
+      process.exit(2);
+    }
+    minFace = Number(match[1]);
+  }
   globalThis.console = new console.Console(process.stderr); // so that console.log is safe in decide
   require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
     let answer;

@@ -1,0 +1,88 @@
+package lang_test
+
+import (
+	"net"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
+)
+
+func TestBuildReadsNoPrivateFile(t *testing.T) {
+	needConfinement(t)
+	private := t.TempDir() + "/private"
+	tree{private: "the_secret_word\n"}.Write(t)
+	for compiler, files := range map[string]tree{
+		"go":    {"b/main.go": goMain("", "1"), "b/a.s": `#include "` + private + `"` + "\n"},
+		"gcc":   {"b/main.c": cMain(`#include "`+private+`"`, `""`)},
+		"rustc": {"b/main.rs": `fn main() { compile_error!(include_str!("` + private + `")); }`},
+		"sh":    {"b/build": "#!/bin/sh\ncat " + private + "\nexit 1"},
+	} {
+		t.Run(compiler, func(t *testing.T) {
+			bottest.Need(t, compiler)
+			files.Enter(t)
+			err := refusal(t, "b", source.Options{})
+			if bottest.WantError[*lang.Failure](t, err, "confined", "--allow-read"); strings.Contains(err.Error(), "the_secret_word") {
+				t.Errorf("the build read the file: %v", err)
+			}
+			err = refusal(t, "b", source.Options{Limits: process.Limits{AllowRead: []string{private}}})
+			bottest.WantError[*lang.Failure](t, err, "the_secret_word")
+		})
+	}
+}
+
+func TestBuildScriptReachesNothingOutside(t *testing.T) {
+	needConfinement(t)
+	bottest.Need(t, "bash")
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	bottest.Check(t, err)
+	defer listener.Close()
+	outside := t.TempDir() + "/written"
+	tree{"b/build": "#!/usr/bin/env bash\necho 'echo built' > run\n" +
+		"true > " + outside + " && echo 'echo wrote' >> run\n" +
+		"true < /dev/tcp/" + strings.Replace(listener.Addr().String(), ":", "/", 1) + " && echo 'echo connected' >> run\ntrue\n"}.Enter(t)
+	if wantPrinted(t, "b", source.Options{}, "built"); disk.Exists(outside) {
+		t.Error("the build wrote outside its folder")
+	}
+	wantPrinted(t, "b", source.Options{Limits: process.Limits{Sandbox: sandbox.Off}}, "built\nwrote\nconnected")
+}
+
+func TestBuildIsBounded(t *testing.T) {
+	needConfinement(t)
+	bottest.Need(t, "python3")
+	tree{"slow/build": "#!/bin/sh\nsleep 600", "large/build": "#!/usr/bin/env python3\nbytearray(3 << 30)"}.Enter(t)
+	bottest.WantError[*lang.Failure](t, refusal(t, "slow", source.Options{BuildTime: 50 * time.Millisecond}), "not finished after 50ms")
+	bottest.WantError[*lang.Failure](t, refusal(t, "large", source.Options{}), "more than 2.0 GiB of memory")
+}
+
+func TestBuildScripts(t *testing.T) {
+	bottest.Need(t, "make")
+	bottest.Need(t, "gcc")
+	tree{"old.c": cMain("", `"old"`)}.Enter(t)
+	old, err := os.ReadFile(prepare(t, resolve(t, "old.c")).Path)
+	bottest.Check(t, err)
+	tree{
+		"stale/build": "make\r\n", "stale/Makefile": "run: a.c\n\t$(CC) -o run a.c\n", "stale/a.c": cMain("", `"ok"`), "stale/run*": string(old),
+		"data/build": "#!/bin/sh -e\necho ok > word\nchmod 644 word\ntouch word", "data/run": "#!/bin/sh\ncat word",
+		"sh/build.sh": "#!/bin/sh\nprintf '#!/bin/sh\\necho ok' > run",
+		"once/build":  "#!/bin/sh\necho \"echo $TMPDIR\" > run",
+		"fails/build": "#!/bin/sh\nseq 100\ncc a.c", "fails/a.c": cMain("", "oops"),
+		"nothing/build": "#!/bin/sh\n",
+	}.Write(t)
+	for _, arg := range []string{"stale", "data", "sh"} {
+		wantPrinted(t, arg, source.Options{}, "ok")
+	}
+	wantPrinted(t, "once", source.Options{}, printed(t, "once", source.Options{}))
+	if disk.Exists("data/word") {
+		t.Error("the build wrote in the author's folder")
+	}
+	bottest.WantError[*lang.Failure](t, refusal(t, "fails", source.Options{}), "build ended with exit status 1", "fails/a.c:3:")
+	bottest.WantError[*lang.Failure](t, refusal(t, "nothing", source.Options{}), "no file named run")
+}
