@@ -1,5 +1,6 @@
 """Many views as numpy arrays, and the observation: one view as a row of numbers."""
 
+import struct
 import zlib
 from collections.abc import Sequence
 from functools import cached_property
@@ -155,9 +156,10 @@ class Unpacker:
 
     def __init__(self, tables: Tables) -> None:
         self._rules, self._players = tables.rules, tables.players
-        self._strength = np.array(tables.strength, np.int32)
-        # The first columns of a seat's block, by its state.
-        self._shown = np.array([*zip(*tables.dice, strict=True), tables.hand, np.arange(1024) >> 8], np.int32)
+        # Looking up is the slowest step, so all that a state says of a hand is in one number: its first
+        # six bytes are the first columns of a block, and its last two are the strength.
+        rows = zip(tables.dice, tables.hand, tables.strength, strict=True)
+        self._hands = np.frombuffer(b"".join(struct.pack("<6bH", *dice, *rest) for dice, *rest in rows), "<u8")
 
     def unpack(self, data: bytes, size: int) -> Views:
         """Read packed views of some size."""
@@ -166,25 +168,32 @@ class Unpacker:
 
     def columns(self, data: bytes, size: int) -> Observations:
         """Give the views' observations, transposed."""
-        words = np.frombuffer(data, "<u2").reshape(-1, size // 2)[:, 4 : 6 + 2 * self._players]
-        words = words.T.astype(np.int32, order="C")
+        words = np.frombuffer(data, "<u2").reshape(-1, size // 2)[:, 4 : 6 + 2 * self._players].T.copy()
         count, seat, seats = words.shape[1], words[1] & 0xFF, words[2:].reshape(self._players, 2, -1)
         columns = np.empty((_RIVALS + _BLOCK * (self._players - 1), count), np.int32)
         columns[_ROUND], columns[_ROLLS_LEFT] = words[0], words[1] >> 8
 
         # Choices are made by arithmetic, since np.where is slow when they follow no pattern.
-        own, best = seats[0], np.zeros(count, np.int32)
+        own, best = seats[0], np.zeros(count, "<u8")
         for i in range(self._players - 1):
-            later = seat <= i
+            later = (seat <= i).astype(np.uint16)
             rival = seats[i] + (seats[i + 1] - seats[i]) * later
-            own = own + (seats[i + 1] - own) * ~later
-            self._fill(columns[_RIVALS + i * _BLOCK :], later + i, rival)
-            best += (rival[1] - best) * (self._strength.take(rival[1]) > self._strength.take(best))
-        self._fill(columns, seat, own)
-        self._shown[_DICE].take(best, axis=1, out=columns[_TO_BEAT], mode="clip")
-        columns[_AHEAD] = (best > 0) & (self._strength.take(own[1]) > self._strength.take(best))
+            own = own + (seats[i + 1] - own) * (1 - later)
+            hands = self._fill(columns[_RIVALS + i * _BLOCK :], later + i, rival)
+            best += (hands - best) * (hands >> 48 > best >> 48)
+        hands = self._fill(columns, seat, own)
+        columns[_TO_BEAT] = _bytes_of(best)[_DICE]
+        columns[_AHEAD] = (best > 0) & (hands >> 48 > best >> 48)
         return columns
 
-    def _fill(self, block: Observations, seat: ArrayLike, score_and_state: Observations) -> None:
-        self._shown.take(score_and_state[1], axis=1, out=block[:_SCORE], mode="clip")
-        block[_SCORE], block[_SEAT] = score_and_state[0], seat
+    def _fill(self, block: Observations, seat: ArrayLike, score_and_state: NDArray[np.uint16]) -> NDArray[np.uint64]:
+        """Write one seat's block, and give its hands."""
+        score, state = score_and_state
+        hands: NDArray[np.uint64] = self._hands[state.astype(np.intp)]
+        block[:_ROLLS_USED] = _bytes_of(hands)[:_ROLLS_USED]
+        block[_ROLLS_USED], block[_SCORE], block[_SEAT] = state >> 8, score, seat
+        return hands
+
+
+def _bytes_of(numbers: NDArray[np.uint64]) -> NDArray[np.int8]:
+    return numbers.view(np.int8).reshape(-1, 8).T

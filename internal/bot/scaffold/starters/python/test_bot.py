@@ -3,6 +3,7 @@
 import unittest
 
 from bot import decide
+
 from dicearena import View
 
 
