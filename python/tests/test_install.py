@@ -13,6 +13,7 @@ OFFLINE = ["--quiet", "--no-index", "--no-build-isolation", "--no-cache-dir", "-
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_installs(source: str, monkeypatch: pytest.MonkeyPatch) -> None:
     shutil.copytree(PROJECT, "clone/python", ignore=shutil.ignore_patterns(".*", "__pycache__", "dist"))
+    shutil.copy(PROJECT.parent / ".gitignore", "clone")
     if source == "wheel":
         subprocess.run([shutil.which("hatchling") or "hatchling", "build"], cwd="clone/python", check=True)
         (wheel,) = Path("clone/python/dist").glob("dicearena-*-py3-none-any.whl")
