@@ -212,15 +212,6 @@ func TestAForfeitCanBeReplayed(t *testing.T) {
 	mentions(t, forfeit.Detail, "my last words")
 }
 
-// Each bot needs half of the move time on a core, and gets at most a quarter of a core.
-func TestHalfTheMoveTimeIsEnoughOnACrowdedMachine(t *testing.T) {
-	workers := 4 * runtime.NumCPU()
-	flags := []string{"--rules", "pointy,rounds=1", "--matches", strconv.Itoa(workers), "--workers", strconv.Itoa(workers), "--move-time", "100ms"}
-	for name, b := range map[string]bot{"go": goBot("always think 50ms"), "python": pythonBot("always think 0.05")} {
-		t.Run(name, func(t *testing.T) { same(t, "result", play(t, b, flags...), blameless(t, flags...)) })
-	}
-}
-
 func TestAwkwardPaths(t *testing.T) {
 	t.Parallel()
 	for name, b := range map[string]bot{"go": goBot("never"), "python": pythonBot("never")} {

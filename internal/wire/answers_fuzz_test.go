@@ -18,8 +18,8 @@ func FuzzAnswers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, views, readSize uint8) {
 		decode := func(size int) string {
 			var panics []string
-			a := Answers{Holds: make([]byte, views), Panic: func(view int, text []byte) {
-				panics = append(panics, fmt.Sprintf("%d %q", view, text))
+			a := Answers{Holds: make([]byte, views), Fault: func(view int, mark byte, text []byte) {
+				panics = append(panics, fmt.Sprintf("%d %x %q", view, mark, text))
 			}}
 			var held []byte
 			for read := range slices.Chunk(data, size) {

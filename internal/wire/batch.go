@@ -27,6 +27,8 @@ const HeaderSize = 8
 const (
 	// Panicked is followed by a little-endian uint16 and that many bytes of text.
 	Panicked = 0x80
+	// Illegal is like Panicked, for a script whose function returned no hold.
+	Illegal = 0x81
 	// End follows the last answer of a batch.
 	End = 0xff
 )
@@ -72,10 +74,10 @@ func AppendPanic(answers []byte, text string) []byte {
 
 // Answers decodes the answers to one batch as they arrive. It trusts nothing.
 type Answers struct {
-	// Holds receives one hold for each view, and 0 for a view that panicked.
+	// Holds receives one hold for each view, and 0 for a view that has none.
 	Holds []byte
-	// Panic is told of each view that panicked.
-	Panic func(view int, text []byte)
+	// Fault is then told of each of those, with Panicked or Illegal.
+	Fault func(view int, mark byte, text []byte)
 
 	Count int  // answers so far
 	Ended bool // End has followed the last
@@ -95,7 +97,7 @@ func (a *Answers) Decode(data []byte) (rest []byte, err error) {
 			return nil, fmt.Errorf("%d answers to %d views", a.Count, len(a.Holds))
 		case data[0] == End:
 			a.Ended, data = true, data[1:]
-		case data[0] != Panicked || a.Count == len(a.Holds):
+		case data[0] != Panicked && data[0] != Illegal || a.Count == len(a.Holds):
 			return nil, fmt.Errorf("the byte %#02x, which is not a hold", data[0])
 		case len(data) < 3:
 			return data, nil
@@ -108,7 +110,7 @@ func (a *Answers) Decode(data []byte) (rest []byte, err error) {
 				return data, nil
 			}
 			a.Holds[a.Count] = 0
-			a.Panic(a.Count, data[3:3+size])
+			a.Fault(a.Count, data[0], data[3:3+size])
 			a.Count++
 			data = data[3+size:]
 		}

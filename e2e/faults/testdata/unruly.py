@@ -46,10 +46,6 @@ def misbehave(verb: str, argument: str, answer: str = "") -> bool:
             pass
     elif verb == "sleep":
         time.sleep(float(argument))
-    elif verb == "think":
-        end = time.process_time() + float(argument)
-        while time.process_time() < end:
-            pass
     elif verb == "dribble":
         while True:
             say(" ")

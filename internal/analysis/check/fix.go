@@ -32,7 +32,7 @@ func (t *trial) fix(reason, detail string) string {
 		}
 		return false
 	}
-	lines, ended := t.bot.Spec.Program.Lines, reason == process.Start || reason == process.Crash
+	lines, ended := t.bot.Spec.Lines(), reason == process.Start || reason == process.Crash
 	switch {
 	case reason == process.Illegal && says("left to keep"):
 		return `Answer with faces that are in "dice", one for each die kept: [5,5] keeps two fives. Positions and true/false are not faces.`
@@ -67,7 +67,7 @@ func (t *trial) fix(reason, detail string) string {
 
 func (t *trial) fixUnrepeatable() string {
 	source := t.in(map[string]string{"python": `random.Random(view["seed"])`, "": `the view's "seed"`})
-	if !t.bot.Spec.Program.Lines {
+	if !t.bot.Spec.Lines() {
 		source = "View.NewRand"
 	}
 	return "That is allowed, but a seed no longer gives the same tournament twice. " +

@@ -140,11 +140,8 @@ func (t *trial) start(ctx context.Context) error {
 	v := view.View{Seed: 1, Round: 1, RollsLeft: 2}
 	v.Seats[0] = view.Seat{Hand: pair, Rolls: 1}
 	took, err := t.ask(ctx, v)
-	if err != nil {
+	if err != nil || t.struck {
 		return err
-	}
-	if t.struck {
-		return t.blameStart(ctx)
 	}
 	t.result.StartSeconds, t.result.Positions = took.Seconds(), 1
 	// A wrong answer is counted with the others, in the next step.
@@ -156,23 +153,6 @@ func (t *trial) start(ctx context.Context) error {
 			"A busier machine may disqualify it. Do less before the first answer, or raise --start-time.")
 	}
 	return nil
-}
-
-// blameStart gives a script that dies whatever it is asked the reason that a
-// tournament would.
-func (t *trial) blameStart(ctx context.Context) error {
-	first := t.result.Faults[0]
-	if first.Reason != process.Crash || !t.bot.Spec.Program.Lines {
-		return nil
-	}
-	v := view.View{Seed: 2, Round: 1, RollsLeft: 1}
-	v.Seats[0] = view.Seat{Hand: 0, Rolls: 2}
-	_, err := t.ask(ctx, v)
-	if t.result.Faults[0].Count > first.Count {
-		_, what, _ := strings.Cut(first.Detail, ": ") // less the position
-		t.result.Faults = []Fault{{Reason: process.Start, Count: 1, Detail: "it never answered: " + what, Fix: first.Fix}}
-	}
-	return err
 }
 
 func (t *trial) askPositions(ctx context.Context) error {

@@ -87,7 +87,7 @@ func (b *Bot) Borrow(strikes *Strikes) *Copy {
 	}
 	h.inUse++
 	h.mu.Unlock()
-	if c.Struck, c.InARow = nil, 0; strikes != nil {
+	if c.Struck = nil; strikes != nil {
 		c.Struck = func(batch *process.Batch, strike process.Fault) error { return strikes.add(c, batch, strike) }
 	}
 	return c

@@ -32,7 +32,7 @@ func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
 		rules := must(hand.ParseRules(fmt.Sprintf("ante=%d", ante+1)))
 		var batch process.Batch
 		batch.Reset(rules)
-		batch.Add(throwawayViews(rules)())
+		batch.Add(process.ThrowawayViews(rules)())
 		for range 2 {
 			if err := bot.Under(rules).Ask(t.Context(), &batch); err != nil || batch.Holds[0] != hand.Stand {
 				t.Fatalf("under %v: %v, %v", rules, batch.Holds, err)

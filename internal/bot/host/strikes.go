@@ -9,8 +9,6 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/source"
 )
 
-const strikesInARow = 10
-
 // Strikes counts those of the copies of one bot. It is safe for concurrent use.
 type Strikes struct {
 	Count, Limit atomic.Int64
@@ -34,17 +32,15 @@ func TooManyStrikes(limit int64, last string) string {
 }
 
 func (s *Strikes) add(c *Copy, batch *process.Batch, strike process.Fault) error {
-	out := &process.Disqualified{Spec: c.Spec, Reason: strike.Reason}
-	s.Last.Store(&process.Disqualified{Spec: c.Spec, Reason: strike.Reason, Detail: batch.Detail(strike)})
-	switch count, limit := s.Count.Add(1), s.Limit.Load(); {
-	case c.InARow >= strikesInARow:
-		out.Detail = fmt.Sprintf("a strike on %d views in a row, the last %s", strikesInARow, batch.Detail(strike))
-	case count > limit:
-		out.Detail = TooManyStrikes(limit, batch.Detail(strike))
-	default:
+	last := process.Disqualified{Spec: c.Spec, Reason: strike.Reason, Detail: batch.Detail(strike), View: batch.Line(strike.View)}
+	s.Last.Store(&last)
+	limit := s.Limit.Load()
+	if s.Count.Add(1) <= limit {
 		return nil
 	}
-	return out
+	out := last
+	out.Detail = TooManyStrikes(limit, last.Detail)
+	return &out
 }
 
 // Blame gives the reason and the detail with which an error disqualifies a bot,

@@ -6,36 +6,14 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/game/match"
-	"github.com/dicearena/dicearena/internal/game/view"
 )
 
-// crashesAtStart is how many views a script may die on, without ever answering,
-// before it counts as one that does not start.
-const crashesAtStart = 10
-
-// Start starts a process of the bot. One that has no handshake is asked for a
-// decision that belongs to no match. Faults count for nothing, but a bot that
-// does not start gives a *process.Disqualified.
+// Start starts a process of the bot, and keeps it for reuse. A bot that does not start
+// gives a *process.Disqualified.
 func (b *Bot) Start(ctx context.Context) error {
 	c := b.Borrow(nil)
 	defer c.Return()
-	var batch process.Batch
-	views := throwawayViews(b.Spec.Rules)
-	err := c.Process.Start(ctx)
-	for crashes := 0; err == nil && !b.Spec.Started(); crashes++ {
-		if crashes == crashesAtStart {
-			if last := batch.Strikes[0]; last.Reason == process.Crash {
-				return &process.Disqualified{Spec: b.Spec, Reason: process.Start, Detail: "it never answered: " + last.String()}
-			}
-			break
-		}
-		batch.Reset(b.Spec.Rules)
-		batch.Add(views())
-		err = c.Ask(ctx, &batch)
-	}
-	return err
+	return c.Start(ctx)
 }
 
 // Time starts the bot, as [Bot.Start] does, and estimates how long it takes to decide.
@@ -46,7 +24,7 @@ func (b *Bot) Time(ctx context.Context) (time.Duration, error) {
 	c := b.Borrow(Allow(0))
 	defer c.Return()
 	var batch process.Batch
-	views := throwawayViews(b.Spec.Rules)
+	views := process.ThrowawayViews(b.Spec.Rules)
 	each, err := timeDecision(b.Spec.Limits.MoveTime/100, func(count int) error {
 		batch.Reset(b.Spec.Rules)
 		for range count {
@@ -103,21 +81,3 @@ func (t *timings) add(took time.Duration) (least time.Duration) {
 }
 
 func (t *timings) sure() bool { return t.count >= 6 || t.count >= 2 && t.total > time.Second/2 }
-
-// throwawayViews gives a function that steps through matches in which nobody holds a die.
-func throwawayViews(rules hand.Rules) func() *view.View {
-	referee, dice := match.NewReferee(rules), match.NewDice("", rules, nil)
-	s, set := referee.Start(), int64(0)
-	return func() *view.View {
-		if s.Asking() {
-			referee.Hold(&s, 0)
-		}
-		for !s.Asking() {
-			if s.Over() {
-				s, set = referee.Start(), set+1
-			}
-			referee.Begin(&s, dice.Draw(set, s.Round, s.Seat))
-		}
-		return &s.View
-	}
-}

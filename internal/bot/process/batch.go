@@ -19,8 +19,8 @@ type Batch struct {
 	Holds []byte
 	// Faults explains each Failed, in the order of the views.
 	Faults []Fault
-	// Strikes are the failures that cost the bot its process. One that did not
-	// happen again when its view was asked alone is not among the Faults.
+	// Strikes are those of the Faults that cost the bot its process, in the same order. Among
+	// them is also a crash, a lack of memory or a stray line that no view repeats alone.
 	Strikes []Fault
 
 	rules  hand.Rules
@@ -32,7 +32,7 @@ type Batch struct {
 type Fault struct {
 	View   int
 	Reason string
-	// What says what happened, and Output is the end of what the bot had printed.
+	// What says what happened, and Output is the end of what the bot printed for this view.
 	What, Output string
 }
 
@@ -97,11 +97,4 @@ func withOutput(text, output string) string {
 func (b *Batch) fail(f Fault) {
 	b.Holds[f.View] = Failed
 	b.Faults = append(b.Faults, f)
-}
-
-// forget drops the faults of a view and of those after it.
-func (b *Batch) forget(from int) {
-	for len(b.Faults) > 0 && b.Faults[len(b.Faults)-1].View >= from {
-		b.Faults = b.Faults[:len(b.Faults)-1]
-	}
 }

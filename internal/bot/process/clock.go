@@ -5,28 +5,36 @@ import (
 	"time"
 )
 
-// flushDelay is how long the SDK may hold answers back within a batch: its
-// flush timer, and the Go scheduler's time slices before that timer can fire.
-const flushDelay = 30 * time.Millisecond
+// grace is what a decision may take beyond the move time. It covers the view's way to the bot
+// and the answer's way back.
+const grace = 10 * time.Millisecond
 
 // timeSlice is about how long a ready process waits for each one ahead of it.
 // The system reports a wait only when it ends.
 const timeSlice = 6 * time.Millisecond
 
+// aloneTime is the time for a view that is asked alone.
+func (s *Spec) aloneTime() time.Duration { return s.moveTime() + grace }
+
+// silenceTime is the longest that a bot may be silent in the middle of a batch. It is less
+// than aloneTime by more than the arena can be late in reading, so no batch hides a
+// decision that would be late alone.
+func (s *Spec) silenceTime() time.Duration { return s.moveTime() - s.moveTime()/10 + grace/2 }
+
 type usage interface {
 	Usage() (cpu, waiting time.Duration, ok bool)
 }
 
-// A clock times one decision, leaving out time in which the bot could not run.
+// A clock times a wait for a bot, leaving out time in which the bot could not run.
 type clock struct {
 	process usage
-	period  time.Duration // between calls of expired
+	period  time.Duration // the most between two looks
 	crowd   time.Duration // bots for each core, at least 1
 
-	limit   time.Duration
-	batched bool
-	last    time.Time
-	elapsed time.Duration
+	limit     time.Duration
+	last, due time.Time // the latest look, and the next
+	elapsed   time.Duration
+	excused   time.Duration // of elapsed
 
 	// Asking for the usage is slow, so it begins once a decision looks slow.
 	watching             bool
@@ -42,32 +50,45 @@ func newClock(process usage, limits Limits) clock {
 	}
 }
 
-func (c *clock) reset(limit time.Duration, batched bool) {
-	c.limit, c.batched, c.last, c.elapsed, c.watching = limit, batched, time.Now(), 0, false
+func (c *clock) reset(limit time.Duration) {
+	c.limit, c.last, c.elapsed, c.excused, c.watching = limit, time.Now(), 0, 0, false
+	c.due = c.last.Add(min(c.period, limit))
 }
 
-func (c *clock) expired() bool {
-	now := time.Now()
-	// A longer gap means that the arena itself was suspended or starved.
-	c.elapsed += min(now.Sub(c.last), 2*c.period+timeSlice)
-	c.last = now
-	limit := c.limit + (c.crowd-1)*timeSlice
-	if c.batched {
-		limit += flushDelay
-	}
-	if c.watching && c.elapsed < limit || c.elapsed < c.limit/10 {
+// restart gives the next decision the same limit.
+func (c *clock) restart() { c.reset(c.limit) }
+
+// expired reports whether a bot that had not answered by now is late. The last look is due at
+// the very limit, so an answer is never judged by when the arena got round to reading it.
+func (c *clock) expired(now time.Time) bool {
+	if now.Before(c.due) {
 		return false
 	}
+	// A longer gap means that the arena itself was suspended or starved.
+	c.elapsed += min(now.Sub(c.last), 2*c.period+timeSlice)
+	limit := c.limit + (c.crowd-1)*timeSlice
+	if !c.watching && c.elapsed >= limit/10 || c.elapsed-c.excused >= limit {
+		c.excused = c.couldNotRun()
+	}
+	left := limit - (c.elapsed - c.excused)
+	c.last, c.due = now, now.Add(min(c.period, max(left, time.Millisecond)))
+	return left <= 0
+}
+
+// couldNotRun estimates the part of the elapsed time in which the bot waited for a core.
+func (c *clock) couldNotRun() time.Duration {
 	cpu, waiting, ok := c.process.Usage()
 	if !ok {
-		return c.elapsed >= limit*c.crowd
+		return c.elapsed - c.elapsed/c.crowd
 	}
 	if !c.watching {
 		c.watching, c.before, c.cpu, c.waiting = true, c.elapsed, cpu, waiting
-		return false
+		return 0
 	}
 	// Many threads can wait for longer than the time that has passed, so a bot
 	// is charged at least what it has computed.
 	watched := c.elapsed - c.before
-	return c.before+min(watched, max(cpu-c.cpu, watched-(waiting-c.waiting))) >= limit
+	waited := max(0, min(waiting-c.waiting, watched-(cpu-c.cpu)))
+	// The time before the watching began is taken to have been like the rest.
+	return time.Duration(float64(c.elapsed) * float64(waited) / float64(watched))
 }

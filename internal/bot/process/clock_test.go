@@ -25,21 +25,21 @@ func TestClock(t *testing.T) {
 		suspended   time.Duration
 		least, most time.Duration
 	}{
-		"computing":                {shares{cpu: 1}, 0, 1000 * ms, 1100 * ms},
-		"asleep or stopped":        {shares{}, 0, 1000 * ms, 1100 * ms},
-		"on a quarter of a core":   {shares{cpu: 0.25, waiting: 0.75}, 0, 3500 * ms, 4100 * ms},
-		"waiting on many threads":  {shares{cpu: 1, waiting: 20}, 0, 1000 * ms, 1100 * ms},
-		"computing on two cores":   {shares{cpu: 2}, 0, 1000 * ms, 1100 * ms},
+		"computing":                {shares{cpu: 1}, 0, 1000 * ms, 1000 * ms},
+		"asleep or stopped":        {shares{}, 0, 1000 * ms, 1000 * ms},
+		"on a quarter of a core":   {shares{cpu: 0.25, waiting: 0.75}, 0, 3990 * ms, 4010 * ms},
+		"waiting on many threads":  {shares{cpu: 1, waiting: 20}, 0, 1000 * ms, 1000 * ms},
+		"computing on two cores":   {shares{cpu: 2}, 0, 1000 * ms, 1000 * ms},
 		"with the arena suspended": {shares{}, time.Hour, time.Hour + 850*ms, time.Hour + 1100*ms},
-		"with no usage to go by":   {shares{unknown: true}, 0, 1000 * ms, 1100 * ms},
+		"with no usage to go by":   {shares{unknown: true}, 0, 1000 * ms, 1000 * ms},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c.process.began = time.Now()
 				clock := newClock(c.process, Limits{MoveTime: time.Second, Workers: 1})
-				clock.reset(time.Second, false)
-				for time.Sleep(c.suspended); !clock.expired() && time.Since(c.process.began) <= c.most; {
-					time.Sleep(clock.period)
+				clock.reset(time.Second)
+				for time.Sleep(c.suspended); !clock.expired(time.Now()) && time.Since(c.process.began) <= c.most; {
+					time.Sleep(time.Until(clock.due))
 				}
 				if took := time.Since(c.process.began); took < c.least || took > c.most {
 					t.Errorf("expired after %v, want %v to %v", took, c.least, c.most)

@@ -3,7 +3,9 @@ package process
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
@@ -11,14 +13,24 @@ import (
 
 const maxAnswerLine = 4 << 10
 
+// A script that is offered packed batches asks for them with a line of its own, before it
+// reads. It then skips its input up to a line that starts likewise and has the Tables.
+const (
+	packedOffer   = "DICEARENA_PACKED=1"
+	packedRequest = `{"packed":1}`
+)
+
 // lines speaks the line protocol.
 type lines struct {
 	child *child
-	pipes
+	// input is the script's end of its standard input, until its first line has come.
+	input *os.File
 
 	questions []byte
 	partial   []byte // a line that has not ended
 	pace      pace
+	began     time.Time // the latest exchange
+	markers
 }
 
 func (c *child) openLines(context.Context) error {
@@ -26,122 +38,124 @@ func (c *child) openLines(context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer theirIn.Close()
 	widen(stdin)
 	stdout, theirOut, err := quietPipe()
 	if err != nil {
+		theirIn.Close()
 		stdin.Close()
 		return err
 	}
 	defer theirOut.Close()
-	c.protocol = &lines{child: c, pipes: newPipes(stdin, stdout, c.spec.Limits.Workers)}
-	return c.start(sandbox.Spec{Stdin: theirIn, Stdout: theirOut}, nil)
+	c.pipes, c.protocol = newPipes(stdin, stdout, c.spec.Limits.Workers), &lines{child: c, input: theirIn}
+	_, err = c.start(sandbox.Spec{Stdin: theirIn, Stdout: theirOut, Env: []string{packedOffer}}, nil)
+	c.closers = append(c.closers, theirIn)
+	return err
 }
 
-func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int, careful bool) (int, error) {
+func (l *lines) begin(ctx context.Context, one *Batch) error {
+	c := l.child
+	question := appendQuestions(nil, one, 0, 1)
+	wantsPacked, err := l.awaitFirstLine(ctx, question)
+	if err != nil {
+		return err
+	}
+	if wantsPacked {
+		opening, _ := json.Marshal(struct { // it has only numbers and text
+			Packed int `json:"packed"`
+			Tables
+		}{1, TablesOf(c.spec.Rules)})
+		c.protocol = &packed{child: c, opening: append(opening, '\n')}
+		return c.protocol.begin(ctx, one)
+	}
+	_, err = l.split(nil, 0, 1, func(_ int, line []byte) error {
+		l.known = append(l.known, marker{question, string(trimAnswer(line))})
+		return takeAnswer(one, 0, line)
+	})
+	if err != nil {
+		return err
+	}
+	// The view will be asked after every batch, so it must be one that is answered in time.
+	c.warm = true
+	return l.askMarkers(ctx, c.spec.aloneTime())
+}
+
+// awaitFirstLine sends the first question, and reports whether the script asks for packed
+// batches. If not, its first line is in l.partial.
+//
+// What a script prints before it asks is not meant for an answer. So a line that is none is
+// judged only once the script has read the question.
+func (l *lines) awaitFirstLine(ctx context.Context, question []byte) (wantsPacked bool, err error) {
+	defer l.input.Close()
+	err = l.child.talk(ctx, question, func(data []byte) (bool, error) {
+		if wantsPacked {
+			return true, nil
+		}
+		l.partial = append(l.partial, data...)
+		line, _, whole := bytes.Cut(l.partial, []byte("\n"))
+		done := whole && isAnswer(line) || len(l.partial) > outputKept
+		if !done && (whole || len(line) > maxAnswerLine) && !unread(l.input) {
+			data, _ = l.child.pipes.receive(2 * time.Millisecond) // the rest of what it wrote before reading
+			l.partial, done = append(l.partial, data...), true
+		}
+		before, _, found := bytes.Cut(l.partial, []byte(packedRequest+"\n"))
+		if wantsPacked = found; found {
+			l.child.output.add(before)
+			l.partial = nil
+		}
+		return done || found, nil
+	})
+	if err == nil {
+		l.child.spec.started.Store(true)
+	} else {
+		l.child.output.add(l.partial)
+	}
+	return wantsPacked, err
+}
+
+func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int) (int, error) {
 	if err := l.expectSilence(0); err != nil {
 		return first, err
 	}
-	defer takeCore(l.child.family.Pid(), l.child.spec.Limits.Workers)()
-	if careful {
-		return l.askTwice(ctx, batch, first)
-	}
-	cold := !l.child.warm
-	doubted, doubtedText := -1, ""
-	answered, err := l.converse(ctx, batch, first, end, func(view int, line []byte) error {
-		wrong, err := l.take(batch, view, line)
-		if wrong && doubted < 0 {
-			doubted, doubtedText = view, string(line)
-		}
-		return err
-	})
-	if doubted >= 0 && err != nil {
-		return doubted, err
-	}
-	if doubted >= 0 && end-first > 1 {
-		// Faces that are not there may be the answer to another view, shifted
-		// by a stray line. If not, the bot will say the same again.
-		_, err = l.converse(ctx, batch, doubted, doubted+1, func(_ int, line []byte) error {
-			if string(line) != doubtedText {
-				return stray([]byte(doubtedText))
-			}
-			return nil
-		})
-		if err != nil {
-			return doubted, err
-		}
-	}
-	if err == nil && (cold || doubted >= 0) {
-		err = l.expectSilence(time.Millisecond)
-	}
-	return answered, err
-}
-
-// take records a line as a view's answer, and says whether it keeps faces that are not there.
-func (l *lines) take(batch *Batch, view int, line []byte) (wrong bool, err error) {
-	hold, fault, err := readAnswer(line, batch.View(view))
-	if batch.Holds[view] = hold; fault.Reason != "" {
-		l.child.panicked(batch, view, fault.Reason, fault.What)
-	}
-	return fault.Reason == Illegal, err
-}
-
-// askTwice takes the first answer to a view. The second shows that the bot has
-// finished with the first, so that a stray line, however late, is not put down
-// to the next view.
-func (l *lines) askTwice(ctx context.Context, batch *Batch, view int) (int, error) {
-	var answer string
-	began, wait := time.Now(), time.Millisecond
-	_, err := l.converse(ctx, batch, view, view+1, func(_ int, line []byte) error {
-		answer = string(line)
-		_, err := l.take(batch, view, line)
-		return err
-	})
-	if err == nil {
-		_, err = l.converse(ctx, batch, view, view+1, func(_ int, line []byte) error {
-			if string(line) != answer {
-				// Either the bot tosses coins, or both lines were for the first asking.
-				wait += min(2*time.Since(began), l.child.spec.Limits.MoveTime)
-			}
-			_, _, err := readAnswer(line, batch.View(view))
-			return err
-		})
-	}
-	if err == nil {
-		err = l.expectSilence(wait)
-	}
-	if err != nil {
-		return view, err
-	}
-	return view + 1, nil
-}
-
-// converse sends views and passes on a line for each.
-func (l *lines) converse(ctx context.Context, batch *Batch, first, end int, answer func(view int, line []byte) error) (int, error) {
+	l.began = time.Now()
 	l.questions = appendQuestions(l.questions[:0], batch, first, end)
-	l.send(l.questions)
-	l.pace.begin()
-	period := l.child.clock.period
-	for view, tick := first, time.Now().Add(period); view < end || !l.sent(); {
-		data, open := l.receive(time.Until(tick))
-		if !open {
-			return min(view, end-1), l.child.died()
+	return l.converse(ctx, l.questions, first, end, func(view int, line []byte) error {
+		err := takeAnswer(batch, view, line)
+		if len(l.known) == 1 && err == nil && batch.Holds[view] != Failed && string(trimAnswer(line)) != l.known[0].answer {
+			l.known = append(l.known, marker{appendQuestions(nil, batch, view, view+1), string(trimAnswer(line))})
 		}
-		if len(data) > 0 {
-			var err error
-			if view, err = l.split(data, view, end, answer); err != nil {
-				return view, err
-			}
-			l.rest(min(l.pace.pause(time.Now(), view-first, end-view), period))
-		}
-		if now := time.Now(); now.After(tick) && (view < end || !l.sent()) {
-			if err := l.child.tick(ctx); err != nil {
-				return min(view, end-1), err
-			}
-			tick = now.Add(period)
-		}
+		return err
+	})
+}
+
+// takeAnswer records a line as a view's answer.
+func takeAnswer(batch *Batch, view int, line []byte) error {
+	hold, fault, err := readAnswer(line, batch.View(view))
+	if batch.Holds[view], fault.View = hold, view; fault.Reason != "" {
+		batch.fail(fault)
 	}
-	return end, nil
+	return err
+}
+
+// converse sends the questions for the views from first to before end, and passes on a line for each.
+func (l *lines) converse(ctx context.Context, questions []byte, first, end int, answer func(view int, line []byte) error) (next int, _ error) {
+	c := l.child
+	next = first
+	l.pace.begin()
+	err := c.talk(ctx, questions, func(data []byte) (done bool, err error) {
+		if len(data) == 0 {
+			return next == end, nil
+		}
+		before := next
+		if next, err = l.split(data, next, end, answer); err != nil {
+			return false, err
+		}
+		if next > before && next < end {
+			c.clock.restart()
+		}
+		c.pipes.rest(min(l.pace.pause(time.Now(), next-first, end-next), c.clock.period))
+		return next == end, nil
+	})
+	return next, err
 }
 
 // split passes on the whole lines that some output ends, and gives the next view to be answered.
@@ -150,46 +164,48 @@ func (l *lines) split(data []byte, first, end int, answer func(view int, line []
 	for view := first; ; view++ {
 		line, rest, whole := bytes.Cut(l.partial, []byte("\n"))
 		if len(line) > maxAnswerLine {
-			l.child.spec.started.Store(true)
-			return view, &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote a line of more than 4 KiB, starting %.60q", line)}
+			return view, l.strayed(&incident{reason: Illegal, what: fmt.Sprintf("it wrote a line of more than 4 KiB, starting %.60q", line)})
 		}
 		if !whole {
 			return view, nil
 		}
-		if view == first {
-			l.child.answered()
-		}
 		if view == end {
-			return view, surplus(line)
+			return view, l.strayed(surplus(line))
 		}
 		if err := answer(view, line); err != nil {
-			return view, err
+			return view, l.strayed(err)
 		}
 		l.partial = rest
 	}
 }
 
-// expectSilence fails if the bot writes while it has nothing to answer.
+// expectSilence fails if the bot writes within some time, while it has nothing to answer.
 func (l *lines) expectSilence(wait time.Duration) error {
-	if wait > 0 {
-		time.Sleep(wait)
-	}
-	data, _ := l.receive(0) // a bot that has ended is noticed when it is next asked
-	l.partial = append(l.partial, data...)
-	if len(l.partial) == 0 {
+	data, _ := l.child.pipes.receive(wait) // a bot that has ended is noticed when it is next asked
+	if l.partial = append(l.partial, data...); len(l.partial) == 0 {
 		return nil
 	}
-	l.child.spec.started.Store(true)
 	line, _, _ := bytes.Cut(l.partial, []byte("\n"))
-	return surplus(line)
+	return l.strayed(surplus(line))
+}
+
+// strayed notes that the bot is one that writes stray lines.
+func (l *lines) strayed(err error) error {
+	l.child.spec.strays.Store(true)
+	return err
 }
 
 const wherePrintsGo = "standard output is for answers alone, so print anything else to standard error"
 
 func stray(line []byte) error {
-	return &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote %.200q, which is not a list of faces to keep such as [5,5], or [] to roll all five; %s", line, wherePrintsGo)}
+	return &incident{reason: Illegal, what: fmt.Sprintf("it wrote %.200q, which is not a list of faces to keep such as [5,5], or [] to roll all five; %s", line, wherePrintsGo)}
 }
 
+// surplus describes a line after the last answer. One that looks like an answer may be that
+// to any view, so it is not quoted.
 func surplus(line []byte) error {
-	return &incident{reason: Illegal, shifted: true, what: fmt.Sprintf("it wrote more lines than it was asked for, such as %.200q; %s", line, wherePrintsGo)}
+	if !isAnswer(line) {
+		return stray(line)
+	}
+	return &incident{reason: Illegal, what: "it wrote more lines than it was asked for; " + wherePrintsGo}
 }

@@ -23,10 +23,18 @@ func appendQuestions(text []byte, batch *Batch, first, end int) []byte {
 	return wire.AppendLines(text, batch.rules, batch.packed[wire.HeaderSize:][first*batch.size:end*batch.size])
 }
 
+func trimAnswer(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
+
+// isAnswer reports whether a line has the form of an answer, right or wrong.
+func isAnswer(line []byte) bool {
+	_, _, err := readAnswer(line, view.View{})
+	return err == nil
+}
+
 // readAnswer gives the hold of an answer line, or the fault of one that answers
 // wrongly, or an error for a line that is no answer at all.
 func readAnswer(line []byte, v view.View) (uint8, Fault, error) {
-	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	line = trimAnswer(line)
 	var buffer [5]int
 	faces, ok := plainFaces(line, buffer[:0])
 	if !ok {

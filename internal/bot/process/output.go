@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"math"
 	"os"
 	"regexp"
 	"strings"
@@ -14,66 +15,70 @@ const (
 	outputQuoted = 1500
 )
 
-// An output drains what a process prints, and keeps the end of it.
+// noEnd is a place in the output beyond all that will ever be printed.
+const noEnd = math.MaxInt64
+
+// An output drains what a process prints, and keeps the end of it. A place in it is the number
+// of bytes before.
 type output struct {
 	pipe *os.File
 	done chan struct{}
-	// dir is the bot's snapshot. A traceback names it, and the author does not know it.
-	dir string
+	// dirs are where the bot's files are. A traceback names them, and the author does not know them.
+	dirs []string
 
-	mu   sync.Mutex
-	text []byte // up to twice outputKept, so that old text is seldom moved
+	mu        sync.Mutex
+	buffer    []byte
+	text      []byte // up to twice outputKept, so that old text is seldom moved
+	dropped   int64  // before text
+	handshake chan<- string
 }
 
 // handshakeLine may follow a print that lacks its newline.
 var handshakeLine = regexp.MustCompile(`1\|\d+\|(unix|tcp)\|[^|\n]+\|\w+\|[^\n]*\n`)
 
-// drain reads a pipe to its end. Given a channel, it takes go-plugin's
+// drain reads a pipe to its end. Given a channel with room for it, it takes go-plugin's
 // handshake line out of the text and sends it there.
-func drain(pipe *os.File, dir string, handshake chan<- string) *output {
-	o := &output{pipe: pipe, dir: dir, done: make(chan struct{})}
+func drain(pipe *os.File, handshake chan<- string) *output {
+	o := &output{pipe: pipe, done: make(chan struct{}), buffer: make([]byte, 1<<10), handshake: handshake}
 	go func() {
 		defer close(o.done)
-		for buffer := make([]byte, 1<<10); ; {
-			n, err := pipe.Read(buffer)
-			if line := o.add(buffer[:n], handshake != nil); line != "" {
-				handshake <- line
-				handshake = nil
-			}
-			if err != nil {
-				return
-			}
-			if n == len(buffer) && n < outputKept {
-				buffer = make([]byte, 2*n)
-			}
-		}
+		o.readAll()
 	}()
 	return o
 }
 
-func (o *output) add(data []byte, wantHandshake bool) (handshake string) {
+func (o *output) add(data []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if len(o.text)+len(data) > 2*outputKept {
-		o.text = append(o.text[:0], o.text[len(o.text)-outputKept:]...)
+	o.addLocked(data)
+}
+
+func (o *output) addLocked(data []byte) {
+	if old := len(o.text) - outputKept; old > 0 && old+len(data) > outputKept {
+		o.text, o.dropped = append(o.text[:0], o.text[old:]...), o.dropped+int64(old)
 	}
 	from := max(0, len(o.text)-512)
 	o.text = append(o.text, data...)
-	if !wantHandshake || !bytes.Contains(o.text[from:], []byte("1|")) {
-		return ""
+	if o.handshake == nil || !bytes.Contains(o.text[from:], []byte("1|")) {
+		return
 	}
 	if at := handshakeLine.FindIndex(o.text[from:]); at != nil {
-		handshake = string(o.text[from+at[0] : from+at[1]])
-		o.text = append(o.text[:from+at[0]], o.text[from+at[1]:]...)
+		o.handshake <- string(o.text[from+at[0] : from+at[1]])
+		o.text, o.handshake = append(o.text[:from+at[0]], o.text[from+at[1]:]...), nil
 	}
-	return handshake
 }
 
-// catchUp gives the drain a moment to read what is already in the pipe.
-func (o *output) catchUp() {
-	for i := 0; i < 5 && unread(o.pipe); i++ {
-		time.Sleep(time.Millisecond)
-	}
+// length is the place up to which the pipe has been read.
+func (o *output) length() int64 {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.dropped + int64(len(o.text))
+}
+
+// catchUp gives the place up to which the process has printed.
+func (o *output) catchUp() int64 {
+	o.readWaiting()
+	return o.length()
 }
 
 // close follows the end of the process. An unconfined child may hold the pipe open.
@@ -85,19 +90,19 @@ func (o *output) close() {
 	o.pipe.Close()
 }
 
-func (o *output) String() string { return o.last(outputKept) }
-
-func (o *output) lastLines() string { return lastLines(o.last(2 * outputQuoted)) }
-
-func (o *output) last(n int) string {
+// between gives the text from one place to another, or as much of its end as is kept.
+func (o *output) between(from, to int64) string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	text := string(o.text[max(0, len(o.text)-n):])
-	if o.dir == "" {
-		return text
+	to = min(max(to-o.dropped, 0), int64(len(o.text)))
+	text := string(o.text[min(max(from-o.dropped, to-outputKept, 0), to):to])
+	for _, dir := range o.dirs {
+		if dir != "" {
+			dir += string(os.PathSeparator)
+			text = strings.ReplaceAll(strings.ReplaceAll(text, dir+"./", ""), dir, "")
+		}
 	}
-	dir := o.dir + string(os.PathSeparator)
-	return strings.ReplaceAll(strings.ReplaceAll(text, dir+"./", ""), dir, "")
+	return text
 }
 
 // lastLines shortens output for a message. Of a Go traceback it keeps the start,

@@ -14,9 +14,9 @@ func TestOutputKeepsItsEnd(t *testing.T) {
 	for i := range 100 {
 		piece := bytes.Repeat([]byte{byte(i)}, i*i*i%outputKept)
 		all = append(all, piece...)
-		o.add(piece, true)
-		if want := all[max(0, len(all)-outputKept):]; o.String() != string(want) || len(o.text) > 2*outputKept {
-			t.Fatalf("after %d bytes it shows %d and holds %d", len(all), len(o.String()), len(o.text))
+		o.add(piece)
+		if want := all[max(0, len(all)-outputKept):]; o.between(0, noEnd) != string(want) || len(o.text) > 2*outputKept {
+			t.Fatalf("after %d bytes it shows %d and holds %d", len(all), len(o.between(0, noEnd)), len(o.text))
 		}
 	}
 }
@@ -28,15 +28,17 @@ func FuzzHandshake(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, noise string, size uint8) {
 		const line = "1|1|unix|/tmp/scratch/plugin1|netrpc|\n"
-		var o output
-		var got string
+		found := make(chan string, 1)
+		o := output{handshake: found}
 		for piece := range slices.Chunk([]byte(noise+line), int(size)+1) {
-			got += o.add(piece, got == "")
+			o.add(piece)
 		}
-		if strings.Count(got, "|") < 5 || !strings.Contains(noise, "|") && (got != line || !strings.HasSuffix(noise, o.String())) {
-			t.Errorf("found %q, and left %q", got, o.String())
+		close(found)
+		got := <-found
+		if strings.Count(got, "|") < 5 || !strings.Contains(noise, "|") && (got != line || !strings.HasSuffix(noise, o.between(0, noEnd))) {
+			t.Errorf("found %q, and left %q", got, o.between(0, noEnd))
 		}
-		if quoted := o.lastLines(); !utf8.ValidString(quoted) || utf8.RuneCountInString(quoted) > outputQuoted {
+		if quoted := lastLines(o.between(0, noEnd)); !utf8.ValidString(quoted) || utf8.RuneCountInString(quoted) > outputQuoted {
 			t.Errorf("quotes %q", quoted)
 		}
 	})

@@ -1,20 +1,20 @@
 package process
 
 import (
-	"os"
+	"io"
 	"time"
 )
 
 const readSize = 32 << 10
 
-// pipes are a script's standard input and output, for one goroutine. No method blocks for long,
-// whatever the script does.
+// pipes carry a bot's views and answers, for one goroutine: a script's standard input and output, or
+// an SDK bot's socket. No method blocks for long, whatever the bot does.
 type pipes interface {
 	// send begins to write some text, which must be left alone until it is sent.
 	send(text []byte)
 	sent() bool
-	// receive waits up to some time for output, and may give up sooner. If it gives
-	// any, rest or close must be called next, and ends the data's life.
+	// receive waits up to some time for output, and may give up sooner. The data is valid until
+	// the next call of any method but sent.
 	receive(patience time.Duration) (data []byte, open bool)
 	// rest leaves the output unread for some time.
 	rest(pause time.Duration)
@@ -26,11 +26,13 @@ type relayedPipes struct {
 	questions chan []byte   // to the writer
 	written   chan struct{} // from the writer
 	writing   bool
+	text      []byte             // being written
+	holding   bool               // the reader waits for readOn
 	received  chan []byte        // from the reader, closed at the end of output
 	readOn    chan time.Duration // to the reader after each of those: how long to pause
 }
 
-func relay(stdin, stdout *os.File) pipes {
+func relay(stdin io.WriteCloser, stdout io.ReadCloser) pipes {
 	p := &relayedPipes{
 		questions: make(chan []byte, 1), written: make(chan struct{}, 1),
 		received: make(chan []byte, 1), readOn: make(chan time.Duration, 1),
@@ -41,7 +43,7 @@ func relay(stdin, stdout *os.File) pipes {
 }
 
 // write and read end with the process, which holds the other ends of their pipes.
-func (p *relayedPipes) write(stdin *os.File) {
+func (p *relayedPipes) write(stdin io.WriteCloser) {
 	defer stdin.Close()
 	for text := range p.questions {
 		_, _ = stdin.Write(text) // a bot that has gone is noticed by the reader
@@ -49,7 +51,7 @@ func (p *relayedPipes) write(stdin *os.File) {
 	}
 }
 
-func (p *relayedPipes) read(stdout *os.File) {
+func (p *relayedPipes) read(stdout io.ReadCloser) {
 	defer stdout.Close()
 	defer close(p.received)
 	for buffer := make([]byte, readSize); ; {
@@ -69,21 +71,25 @@ func (p *relayedPipes) read(stdout *os.File) {
 }
 
 func (p *relayedPipes) send(text []byte) {
-	p.writing = true
-	p.questions <- text
+	// The writer may outlast a process that has failed, and the caller's text with it.
+	p.writing, p.text = true, append(p.text[:0], text...)
+	p.questions <- p.text
 }
 
 func (p *relayedPipes) sent() bool { return !p.writing }
 
 func (p *relayedPipes) receive(patience time.Duration) ([]byte, bool) {
+	p.rest(0)
 	// Output that is already there goes before a time that is already up.
 	select {
 	case data, open := <-p.received:
+		p.holding = open
 		return data, open
 	default:
 	}
 	select {
 	case data, open := <-p.received:
+		p.holding = open
 		return data, open
 	case <-p.written:
 		p.writing = false
@@ -92,7 +98,12 @@ func (p *relayedPipes) receive(patience time.Duration) ([]byte, bool) {
 	return nil, true
 }
 
-func (p *relayedPipes) rest(pause time.Duration) { p.readOn <- pause }
+func (p *relayedPipes) rest(pause time.Duration) {
+	if p.holding {
+		p.holding = false
+		p.readOn <- pause
+	}
+}
 
 func (p *relayedPipes) close() {
 	close(p.readOn)

@@ -12,8 +12,12 @@ import (
 	"github.com/dicearena/dicearena/internal/wire"
 )
 
-// quietPipes are worked by the asking goroutine itself, unseen by the runtime, for the reasons
-// that quiet gives.
+// quietWait is how long a worker waits for an answer before it gives up its processor.
+const quietWait = 2 * time.Millisecond
+
+// quietPipes are worked by the asking goroutine itself, unseen by the runtime, for the reason
+// that wire.BotSocket gives. The bot then wakes that very thread, on the core that it is leaving,
+// whereas going through Go's poller leaves the cores idle a quarter of the time.
 type quietPipes struct {
 	stdin, stdout *os.File
 	in, out       uintptr
@@ -91,4 +95,15 @@ func (p *quietPipes) wait(call func(trap, a, b, c, d, e, f uintptr) (uintptr, ui
 func (p *quietPipes) close() {
 	p.stdin.Close()
 	p.stdout.Close()
+}
+
+// nap is time.Sleep without its rounding to a millisecond.
+func nap(d time.Duration) {
+	wait := syscall.NsecToTimespec(int64(d))
+	_ = syscall.Nanosleep(&wait, nil) // waking early does no harm
+}
+
+// widen lets a pipe hold a usual batch, so that its writer is not woken for each page.
+func widen(pipe *os.File) {
+	_, _ = unix.FcntlInt(pipe.Fd(), unix.F_SETPIPE_SZ, 256<<10) // a narrow pipe is only slower
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -28,13 +27,11 @@ func (c *child) openPlugin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if private != nil {
-		private = quiet(private, c.spec.Limits.Workers)
+	if c.protocol = (&packed{child: c}); private != nil {
+		c.pipes = newPipes(private, private, c.spec.Limits.Workers)
 	}
-	s := &stream{child: c, conn: private}
-	c.protocol = s
 	handshake := make(chan string, 1)
-	err = c.start(sandbox.Spec{
+	started, err := c.start(sandbox.Spec{
 		Env: []string{
 			wire.CookieKey + "=" + wire.CookieValue,
 			"PLUGIN_PROTOCOL_VERSIONS=" + strconv.Itoa(wire.Version),
@@ -51,10 +48,20 @@ func (c *child) openPlugin(ctx context.Context) error {
 	}
 
 	connecting, stop := context.WithCancel(ctx)
-	opened := make(chan error, 1)
-	go func() { opened <- s.connect(connecting, handshake) }()
+	opened, shook := make(chan error, 1), false
+	go func() {
+		select {
+		case line := <-handshake:
+			shook = true
+			opened <- c.connect(connecting, line, started.Scratch())
+		case <-connecting.Done():
+			opened <- connecting.Err()
+		}
+	}()
 	err = c.awaitStart(ctx, opened, stop)
-	if err == nil {
+	if failure, ok := errors.AsType[*incident](err); ok {
+		failure.unsure = !shook && !c.spec.Started() && !c.spec.Program.Builtin // it may speak lines
+	} else if err == nil {
 		c.spec.started.Store(true)
 	}
 	return err
@@ -63,9 +70,7 @@ func (c *child) openPlugin(ctx context.Context) error {
 // awaitStart waits for the result of connecting, which stop hastens.
 func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()) error {
 	defer stop()
-	c.clock.reset(c.spec.Limits.StartTime, false)
-	ticker := time.NewTicker(c.clock.period)
-	defer ticker.Stop()
+	c.clock.reset(c.spec.Limits.StartTime)
 	var err error
 	for err == nil {
 		select {
@@ -73,8 +78,8 @@ func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()
 			return err
 		case <-c.family.Done():
 			err = &incident{what: c.died().what + " before it reached sdk.Serve; main must call sdk.Serve"}
-		case <-ticker.C:
-			if err = ctx.Err(); err == nil && c.clock.expired() {
+		case <-time.After(time.Until(c.clock.due)):
+			if err = ctx.Err(); err == nil && c.clock.expired(time.Now()) {
 				err = &incident{what: fmt.Sprintf("it did not reach sdk.Serve within %s (--start-time)", text.Rounded(c.clock.limit, 4))}
 			}
 		}
@@ -84,41 +89,36 @@ func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()
 	return err
 }
 
-func (s *stream) connect(ctx context.Context, handshake <-chan string) error {
-	var line string
-	select {
-	case line = <-handshake:
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+// connect follows the line of go-plugin's handshake.
+func (c *child) connect(ctx context.Context, line, scratch string) error {
 	parts := strings.Split(line, "|")
 	if parts[1] != strconv.Itoa(wire.Version) || parts[4] != string(plugin.ProtocolNetRPC) {
 		return &incident{what: fmt.Sprintf("it speaks version %s of the bot protocol over %s, which this release does not", parts[1], parts[4])}
 	}
-	if !ownAddress(parts[2], parts[3], s.child.family.Scratch()) {
+	if !ownAddress(parts[2], parts[3], scratch) {
 		return &incident{what: fmt.Sprintf("its handshake names %q, which is not a socket of its own", parts[3])}
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, parts[2], parts[3])
 	if err != nil {
 		return &incident{what: "the handshake failed: " + err.Error()}
 	}
-	s.control = conn
+	c.closers = append(c.closers, conn)
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	refusal, err := s.open()
+	refusal, err := c.callOpen(conn)
 	switch {
 	case err != nil:
 		return &incident{what: "the handshake failed: " + err.Error()}
 	case refusal != "":
-		return &incident{what: fmt.Sprintf("its SDK cannot play %v (%.200s); build it again with this release", s.child.spec.Rules, refusal)}
+		return &incident{what: fmt.Sprintf("its SDK cannot play %v (%.200s); build it again with this release", c.spec.Rules, refusal)}
 	}
 	return nil
 }
 
-func (s *stream) open() (refusal string, err error) {
-	control := &controlConn{Conn: s.control}
-	if s.conn != nil {
+func (c *child) callOpen(conn net.Conn) (refusal string, err error) {
+	control, private := &controlConn{Conn: conn}, c.pipes != nil
+	if private {
 		// go-plugin's connection has done its work once the private socket is agreed.
-		defer s.control.Close()
+		defer conn.Close()
 		control.limit = 1 << 20
 	}
 	rpc, err := plugin.NewRPCClient(control, plugin.PluginSet{wire.PluginName: wire.Plugin{}})
@@ -130,15 +130,18 @@ func (s *stream) open() (refusal string, err error) {
 		return "", err
 	}
 	client := dispensed.(wire.Client)
-	args := wire.OpenArgs{Rules: s.child.spec.Rules.String(), Stream: client.Broker.NextId()}
-	if s.conn != nil {
+	args := wire.OpenArgs{Rules: c.spec.Rules.String(), Stream: client.Broker.NextId()}
+	if private {
 		args.Socket = 3
 	}
 	var reply wire.OpenReply
-	if err := client.RPC.Call(wire.OpenMethod, args, &reply); err != nil || reply.Refusal != "" || s.conn != nil {
+	if err := client.RPC.Call(wire.OpenMethod, args, &reply); err != nil || reply.Refusal != "" || private {
 		return reply.Refusal, err
 	}
-	s.conn, err = client.Broker.Dial(args.Stream)
+	stream, err := client.Broker.Dial(args.Stream)
+	if err == nil {
+		c.pipes = relay(stream, stream)
+	}
 	return "", err
 }
 
@@ -162,71 +165,4 @@ func (c *controlConn) Write(data []byte) (int, error) {
 		c.Close()
 	}
 	return len(data), nil
-}
-
-// A stream carries packed batches to an SDK bot.
-type stream struct {
-	child   *child
-	control net.Conn
-	conn    net.Conn
-	buffer  [16 << 10]byte
-}
-
-func (s *stream) exchange(ctx context.Context, batch *Batch, first, end int, _ bool) (int, error) {
-	c := s.child
-	if !c.warm {
-		s.nextTick()
-	}
-	for message := batch.message(first, end); len(message) > 0; {
-		n, err := s.conn.Write(message)
-		if err := s.check(ctx, err); err != nil {
-			return first, err
-		}
-		message = message[n:]
-	}
-	answers := wire.Answers{Holds: batch.Holds[first:end], Panic: func(view int, text []byte) {
-		c.panicked(batch, first+view, Panic, string(text))
-	}}
-	for held := 0; !answers.Ended; {
-		n, readErr := s.conn.Read(s.buffer[held:])
-		before := answers.Count
-		rest, err := answers.Decode(s.buffer[:held+n])
-		if err != nil {
-			return first, &incident{reason: Illegal, what: "it sent " + err.Error(), shifted: true}
-		}
-		held = copy(s.buffer[:], rest)
-		if answers.Count > before && (!answers.Ended || !c.warm) {
-			c.answered()
-		}
-		if err := s.check(ctx, readErr); err != nil {
-			return first + min(answers.Count, end-first-1), err
-		}
-	}
-	return end, nil
-}
-
-// check handles the error of a read or write. The connection's deadline serves
-// as a ticker: it is moved only when it passes, which costs a fast bot nothing.
-func (s *stream) check(ctx context.Context, err error) error {
-	if err == nil {
-		return nil
-	}
-	var timeout net.Error
-	if errors.Is(err, os.ErrDeadlineExceeded) || errors.As(err, &timeout) && timeout.Timeout() {
-		defer s.nextTick()
-		return s.child.tick(ctx)
-	}
-	return s.child.died()
-}
-
-func (s *stream) nextTick() {
-	_ = s.conn.SetDeadline(time.Now().Add(s.child.clock.period)) // a closed connection fails its next read
-}
-
-func (s *stream) close() {
-	for _, conn := range []net.Conn{s.conn, s.control} {
-		if conn != nil {
-			conn.Close()
-		}
-	}
 }

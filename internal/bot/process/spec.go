@@ -3,6 +3,7 @@
 package process
 
 import (
+	"context"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -34,8 +35,11 @@ type Program struct {
 	// Read lists the files and folders that the bot must be able to read and
 	// execute, beyond the system's own programs and libraries.
 	Read []string
-	// Lines is set if the bot speaks the line protocol, and not the SDK's.
+	// Lines is set if the bot surely speaks the line protocol. Any other is asked for the
+	// SDK's handshake first.
 	Lines bool
+	// Builtin means that the program is ours, so that its failures are our errors.
+	Builtin bool
 }
 
 // Limits are what a bot process may use.
@@ -56,25 +60,29 @@ type Spec struct {
 	Rules   hand.Rules
 	Limits  Limits
 
-	started atomic.Bool                   // a process has shaken hands or written a line
-	warmUp  atomic.Pointer[time.Duration] // how long a first answer takes, once known
+	open func(*child, context.Context) error // in place of a real process, for tests
+
+	// What its processes have shown.
+	started    atomic.Bool  // one has shaken hands or written a line
+	onLines    atomic.Bool  // it made no handshake, and answers lines
+	warmUp     atomic.Int64 // the longest time that a first answer has taken
+	warmUpView atomic.Int64 // the number of the view to warm up on
+	hung       atomic.Bool  // the latest to warm up never answered
+	part       atomic.Int64 // the most views to ask at once, or 0 for any number
+	strays     atomic.Bool  // it has written a stray line
+	changeable atomic.Bool  // it has answered one view in two ways
 }
 
-// firstAnswerTime is the time for the first answer of a process of some age.
-//
-// A bot may spend the start time preparing its first answer. Once an SDK bot has
-// shown how much it needs, it gets a multiple of that, or else each restart of
-// a bot that hangs would cost the whole start time.
-func (s *Spec) firstAnswerTime(age time.Duration) time.Duration {
-	left := s.Limits.StartTime - age
-	if warmUp := s.warmUp.Load(); warmUp != nil {
-		allowed := s.Limits.MoveTime + 4**warmUp
-		if s.Program.Lines {
-			allowed += time.Second / 2 // an interpreter's start varies
-		}
-		left = min(left, allowed)
+// Lines reports whether the bot is started on the line protocol, and not as an SDK program.
+func (s *Spec) Lines() bool { return s.Program.Lines || s.onLines.Load() }
+
+// moveTime is the time by which decisions are judged. A built-in is never too slow, so it is
+// timed only to notice a hang.
+func (s *Spec) moveTime() time.Duration {
+	if s.Program.Builtin {
+		return max(s.Limits.MoveTime, s.Limits.StartTime)
 	}
-	return max(left, s.Limits.MoveTime)
+	return s.Limits.MoveTime
 }
 
 // Disqualified is the error of a bot that cannot go on.
@@ -82,6 +90,8 @@ type Disqualified struct {
 	Spec   *Spec
 	Reason string
 	Detail string
+	// View is the protocol line of the view that failed last, or "" if the bot never played.
+	View string
 }
 
 func (d *Disqualified) Error() string {
@@ -92,12 +102,7 @@ func (d *Disqualified) Error() string {
 func (s *Spec) Started() bool { return s.started.Load() }
 
 // WarmUp is the longest that a process has taken over its first answer.
-func (s *Spec) WarmUp() time.Duration {
-	if warmUp := s.warmUp.Load(); warmUp != nil {
-		return *warmUp
-	}
-	return 0
-}
+func (s *Spec) WarmUp() time.Duration { return time.Duration(s.warmUp.Load()) }
 
 // MarkStarted notes that a process started under an earlier command, so that a bot
 // which now hangs on its first view is not taken for one that never starts.

@@ -3,14 +3,14 @@
 package process
 
 import (
-	"net"
 	"os"
 	"strings"
+	"time"
 )
 
 // privateSocket gives nothing where a socket cannot be inherited, and batches
 // then travel through go-plugin's own connection.
-func privateSocket() (net.Conn, []*os.File, error) { return nil, nil, nil }
+func privateSocket() (*os.File, []*os.File, error) { return nil, nil, nil }
 
 func quietPipe() (r, w *os.File, err error) { return os.Pipe() }
 
@@ -19,3 +19,19 @@ func ownAddress(network, address, _ string) bool {
 }
 
 func unread(*os.File) bool { return false }
+
+func (o *output) readAll() {
+	for {
+		n, err := o.pipe.Read(o.buffer)
+		if o.add(o.buffer[:n]); err != nil {
+			return
+		}
+	}
+}
+
+// readWaiting gives readAll a moment, if the bot is one that prints.
+func (o *output) readWaiting() {
+	if o.length() > 0 {
+		time.Sleep(time.Millisecond)
+	}
+}

@@ -4,7 +4,6 @@ package process
 
 import (
 	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -13,7 +12,7 @@ import (
 )
 
 // privateSocket gives our end of a socket pair, and the bot's to inherit.
-func privateSocket() (net.Conn, []*os.File, error) {
+func privateSocket() (*os.File, []*os.File, error) {
 	ours, theirs, err := filePair(func(fds *[2]int) (err error) {
 		*fds, err = unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 		if err == nil {
@@ -24,13 +23,7 @@ func privateSocket() (net.Conn, []*os.File, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	defer ours.Close()
-	conn, err := net.FileConn(ours)
-	if err != nil {
-		theirs.Close()
-		return nil, nil, err
-	}
-	return conn, []*os.File{theirs}, nil
+	return ours, []*os.File{theirs}, nil
 }
 
 // quietPipe is os.Pipe outside Go's poller, which every line would wake.
@@ -69,4 +62,43 @@ func unread(pipe *os.File) (waiting bool) {
 		})
 	}
 	return waiting
+}
+
+// readAll reads a pipe to its end. It holds the lock from each read until the text has the data,
+// so that catchUp misses nothing.
+func (o *output) readAll() {
+	if raw, err := o.pipe.SyscallConn(); err == nil {
+		for ended := false; !ended; {
+			err := raw.Read(func(fd uintptr) bool {
+				n, err := o.readOnce(fd)
+				ended = n <= 0 && err != syscall.EAGAIN && err != syscall.EINTR
+				return err != syscall.EAGAIN
+			})
+			ended = ended || err != nil
+		}
+	}
+}
+
+// readWaiting reads what is in the pipe now. A flood is not followed further than a pipe can hold.
+func (o *output) readWaiting() {
+	if raw, err := o.pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { // a closed pipe holds nothing
+			for read, n := 0, 1; n > 0 && read < 1<<20; read += n {
+				n, _ = o.readOnce(fd)
+			}
+		})
+	}
+}
+
+func (o *output) readOnce(fd uintptr) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	n, err := syscall.Read(int(fd), o.buffer)
+	if n > 0 {
+		o.addLocked(o.buffer[:n])
+	}
+	if n == len(o.buffer) && n < outputKept {
+		o.buffer = make([]byte, 2*n)
+	}
+	return n, err
 }

@@ -86,11 +86,6 @@ func misbehave() {
 		duration, err := time.ParseDuration(argument)
 		check(err)
 		time.Sleep(duration)
-	case "think":
-		duration, err := time.ParseDuration(argument)
-		check(err)
-		for end := cpuTime() + duration; cpuTime() < end; {
-		}
 	case "hoard":
 		for range 64 {
 			hoard = append(hoard, bytes.Repeat([]byte{1}, 8<<20))
@@ -119,10 +114,4 @@ func misbehave() {
 	default:
 		panic("unknown deed " + deed)
 	}
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -3,12 +3,9 @@
 package process
 
 import (
-	"net"
 	"os"
 	"time"
 )
-
-func quiet(conn net.Conn, _ int) net.Conn { return conn }
 
 func newPipes(stdin, stdout *os.File, _ int) pipes { return relay(stdin, stdout) }
 

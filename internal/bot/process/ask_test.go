@@ -1,0 +1,270 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/dicearena/dicearena/internal/dev/gametest"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/view"
+)
+
+const (
+	moveTime = 100 * time.Millisecond
+	quick    = 10 * time.Microsecond
+)
+
+// numbered gives a view whose seed is its number. The views of a warm-up have far larger seeds.
+func numbered(n int) *view.View {
+	v := view.View{Seed: uint64(n), Round: 1, RollsLeft: 2}
+	*v.Own() = view.Seat{Hand: uint8(n * n * 31 % 251), Rolls: 1}
+	return &v
+}
+
+// An outcome is what came of the views, by their numbers.
+type outcome struct {
+	holds           []byte
+	faults, strikes []Fault
+}
+
+// askAll asks so many views in batches whose sizes are given in turn.
+func askAll(p *Process, count int, sizes ...int) (o outcome, err error) {
+	defer p.End()
+	var batch Batch
+	for i := 0; len(o.holds) < count && err == nil; i++ {
+		batch.Reset(hand.Rules{})
+		first := len(o.holds)
+		for n := first; n < min(count, first+sizes[i%len(sizes)]); n++ {
+			batch.Add(numbered(n))
+		}
+		err = p.Ask(context.Background(), &batch)
+		o.holds, o.faults, o.strikes = append(o.holds, batch.Holds...), appendMoved(o.faults, batch.Faults, first), appendMoved(o.strikes, batch.Strikes, first)
+	}
+	return o, err
+}
+
+func appendMoved(all, faults []Fault, by int) []Fault {
+	for _, f := range faults {
+		f.View += by
+		all = append(all, f)
+	}
+	return all
+}
+
+func verdicts(faults []Fault) (all []string) {
+	for _, f := range faults {
+		all = append(all, fmt.Sprint(f.View, " ", f.Reason))
+	}
+	return all
+}
+
+// at gives the deeds of a bot that is quick and sound but for some views.
+func at(deeds map[int]deed) func(view.View, int) deed {
+	return func(v view.View, _ int) deed {
+		if d, ok := deeds[int(v.Seed)]; ok {
+			return d
+		}
+		return deed{think: quick}
+	}
+}
+
+type habit struct {
+	deed   deed
+	reason string
+	strike bool
+}
+
+var (
+	anyHabits = []habit{
+		{deed{think: moveTime + grace - time.Millisecond}, "", false},
+		{deed{think: moveTime + grace + time.Millisecond}, Timeout, true},
+		{deed{think: time.Hour}, Timeout, true},
+		{deed{kind: "crash"}, Crash, true},
+		{deed{kind: "panic"}, Panic, false},
+		{deed{kind: "wrong"}, Illegal, false},
+		{deed{kind: "print"}, Illegal, true},
+		{deed{kind: "trail"}, Illegal, true},
+		{deed{kind: "crash after"}, Crash, true},
+	}
+	// A line too few and one too many can make up for each other, so a bot has only one of these.
+	lineHabits = []habit{{deed{kind: "skip"}, Timeout, true}, {deed{kind: "blurt"}, Illegal, true}}
+)
+
+func TestVerdictsDoNotDependOnBatches(t *testing.T) {
+	gametest.Check(t, 300, func(t *rapid.T) {
+		const count = 60
+		f := &fake{packed: rapid.Bool().Draw(t, "packed"), readsAhead: rapid.Bool().Draw(t, "reads ahead"), constant: rapid.IntRange(0, 4).Draw(t, "constant") == 4}
+		choice := anyHabits
+		if !f.packed {
+			choice = append(slices.Clone(choice), rapid.SampledFrom(lineHabits).Draw(t, "habit on lines"))
+		}
+		habits := rapid.MapOfN(rapid.IntRange(0, count-1), rapid.SampledFrom(choice), 0, 8).Draw(t, "habits")
+		sizes := rapid.SliceOfN(rapid.IntRange(1, count), 1, 4).Draw(t, "sizes")
+
+		deeds := map[int]deed{}
+		var holds []byte
+		var faults, strikes []string
+		for n := range count {
+			hold, _ := f.hold(*numbered(n))
+			h, ok := habits[n]
+			if ok {
+				deeds[n] = h.deed
+			}
+			if h.reason != "" {
+				hold, faults = Failed, append(faults, fmt.Sprint(n, " ", h.reason))
+			}
+			if holds = append(holds, hold); h.strike {
+				strikes = append(strikes, fmt.Sprint(n, " ", h.reason))
+			}
+		}
+		f.deed = at(deeds)
+		rapid.SyncTest(t, func(t *rapid.T) {
+			got, err := askAll(f.spec(moveTime).New(), count, sizes...)
+			if err != nil || !slices.Equal(got.holds, holds) || !slices.Equal(verdicts(got.faults), faults) || !slices.Equal(verdicts(got.strikes), strikes) {
+				t.Fatalf("%v\nholds %v\n want %v\nfaults %q, want %q\nstrikes %q, want %q", err, got.holds, holds, verdicts(got.faults), faults, verdicts(got.strikes), strikes)
+			}
+			for _, fault := range got.faults {
+				if want := fmt.Sprint("thinking of ", fault.View); fault.Output != want {
+					t.Fatalf("the fault %+v should have the output %q", fault, want)
+				}
+			}
+		})
+	})
+}
+
+// bothProtocols runs a test, on a clock of its own, for a bot on lines and for a packed one.
+func bothProtocols(t *testing.T, test func(*testing.T, *fake)) {
+	for name, packed := range map[string]bool{"lines": false, "packed": true} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) { test(t, &fake{packed: packed}) })
+		})
+	}
+}
+
+func always(think time.Duration) func(view.View, int) deed {
+	return func(view.View, int) deed { return deed{think: think} }
+}
+
+func wantBlameless(t *testing.T, got outcome, err error) {
+	t.Helper()
+	if err != nil || len(got.faults)+len(got.strikes) > 0 {
+		t.Errorf("%v; faults %v; strikes %v", err, got.faults, got.strikes)
+	}
+}
+
+func TestNoViewGetsTheTimeForStarting(t *testing.T) {
+	bothProtocols(t, func(t *testing.T, f *fake) {
+		f.prepares, f.deed = 3*time.Second, at(map[int]deed{0: {think: 130 * time.Millisecond}})
+		got, err := askAll(f.spec(moveTime).New(), 2, 1)
+		want := []Fault{{0, Timeout, "no answer within 110ms (--move-time is 100ms)", "thinking of 0"}}
+		if err != nil || !slices.Equal(got.faults, want) || !slices.Equal(got.strikes, want) {
+			t.Errorf("%v; faults %q; strikes %q", err, got.faults, got.strikes)
+		}
+	})
+}
+
+func TestReadingAheadCostsOneRestart(t *testing.T) {
+	bothProtocols(t, func(t *testing.T, f *fake) {
+		const count, each = 3000, 8 * time.Millisecond
+		f.readsAhead, f.deed = true, always(each)
+		began := time.Now()
+		got, err := askAll(f.spec(moveTime).New(), count, 1000)
+		wantBlameless(t, got, err)
+		if took := time.Since(began); f.starts.Load() != 2 || took > count*each*11/10 {
+			t.Errorf("%d starts, in %v", f.starts.Load(), took)
+		}
+	})
+}
+
+func TestHalfTheMoveTimeIsEnoughOnACrowdedMachine(t *testing.T) {
+	bothProtocols(t, func(t *testing.T, f *fake) {
+		f.share, f.deed = 0.2, always(moveTime/2)
+		got, err := askAll(f.spec(moveTime).New(), 20, 1, 9)
+		wantBlameless(t, got, err)
+
+		f.deed = at(map[int]deed{3: {think: 2 * moveTime}})
+		if got, _ = askAll(f.spec(moveTime).New(), 20, 9); !slices.Equal(verdicts(got.strikes), []string{"3 timeout"}) {
+			t.Errorf("twice the move time gives %v", got.strikes)
+		}
+	})
+}
+
+func TestWhatNoViewRepeatsIsNoFault(t *testing.T) {
+	for kind, c := range map[string]struct {
+		deed    deed
+		strikes int
+	}{"stall": {deed{think: time.Hour}, 0}, "crash": {deed{kind: "crash"}, 1}} {
+		t.Run(kind, func(t *testing.T) {
+			bothProtocols(t, func(t *testing.T, f *fake) {
+				f.deed = func(_ view.View, asked int) deed {
+					if asked == 20 && f.starts.Load() == 1 {
+						return c.deed
+					}
+					return deed{think: quick}
+				}
+				if got, err := askAll(f.spec(moveTime).New(), 100, 50); err != nil || len(got.faults) > 0 || len(got.strikes) != c.strikes {
+					t.Errorf("%v; faults %v; strikes %v", err, got.faults, got.strikes)
+				}
+			})
+		})
+	}
+}
+
+func TestABotMayFailWhereItWarmsUp(t *testing.T) {
+	for _, d := range []deed{{kind: "crash"}, {kind: "trail"}, {think: 2 * moveTime}} {
+		bothProtocols(t, func(t *testing.T, f *fake) {
+			s := f.spec(moveTime)
+			f.deed = at(map[int]deed{int(s.throwaway(0).Seed): d})
+			got, err := askAll(s.New(), 20, 5)
+			wantBlameless(t, got, err)
+		})
+	}
+}
+
+func TestOutputIsThatOfTheLatestView(t *testing.T) {
+	bothProtocols(t, func(t *testing.T, f *fake) {
+		f.deed = always(quick)
+		p := f.spec(moveTime).New()
+		if _, err := askAll(p, 3, 1); err != nil || p.Output() != "thinking of 2\n" {
+			t.Errorf("%q, %v", p.Output(), err)
+		}
+	})
+}
+
+func TestABuiltinIsNeverBlamed(t *testing.T) {
+	bothProtocols(t, func(t *testing.T, f *fake) {
+		f.deed = at(map[int]deed{1: {think: 2 * moveTime}, 7: {kind: "crash"}})
+		s := f.spec(moveTime)
+		s.Program.Builtin = true
+		got, err := askAll(s.New(), 10, 5)
+		if _, blamed := errors.AsType[*Disqualified](err); err == nil || blamed || !strings.Contains(err.Error(), "--memory 1.0 GiB") {
+			t.Errorf("the error is %v", err)
+		}
+		wantBlameless(t, got, nil)
+	})
+}
+
+func TestAPythonExceptionNamesTheBotsOwnLine(t *testing.T) {
+	const printed = `thinking
+Traceback (most recent call last):
+  File "bot.py", line 9, in <module>
+    main()
+  File "odds/table.py", line 4, in load
+    return json.loads(text)
+           ^^^^^^^^^^^^^^^^
+  File "/usr/lib/python3.11/json/__init__.py", line 346, in loads
+    return _default_decoder.decode(s)
+ValueError: no good
+`
+	if got, want := pythonException(printed), "ValueError: no good (odds/table.py:4)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,89 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// markers show that a script's lines are in step with its views.
+//
+// The line protocol does not say where a bot has finished with a view. A line too many after
+// the last of a batch would be put down to the next batch, or to none. So each batch is
+// followed by views whose answers are known: the one on which the process warmed up, and one
+// that it answers otherwise, so that no shift by a line gives the same two answers.
+type markers struct {
+	known    []marker
+	quickest time.Duration // that one of them has been answered in
+}
+
+type marker struct {
+	question []byte
+	answer   string
+}
+
+// checkInStep follows a batch that took some time. A slow bot's short batch is only followed by a
+// pause, until the bot has been seen to write a stray line.
+func (l *lines) checkInStep(ctx context.Context, took time.Duration, careful bool) error {
+	spec := l.child.spec
+	if !careful && l.quickest > max(time.Millisecond, took/16) && !spec.strays.Load() {
+		return l.expectSilence(l.quickest / 16)
+	}
+	// The markers have been in time before, so only a bot that hangs after its answer is late for them.
+	return l.askMarkers(ctx, 2*spec.aloneTime())
+}
+
+func (l *lines) askMarkers(ctx context.Context, limit time.Duration) error {
+	c := l.child
+	l.questions = l.questions[:0]
+	for _, m := range l.known {
+		l.questions = append(l.questions, m.question...)
+	}
+	same, telling, began := true, len(l.known) > 1, time.Now()
+	c.clock.reset(limit)
+	_, err := l.converse(ctx, l.questions, 0, len(l.known), func(i int, line []byte) error {
+		if string(trimAnswer(line)) == l.known[i].answer {
+			return nil
+		}
+		if same = false; !isAnswer(line) {
+			return stray(line)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	each := time.Since(began) / time.Duration(len(l.known))
+	if l.quickest == 0 || each < l.quickest {
+		l.quickest = each
+	} else if each > time.Millisecond+8*l.quickest {
+		l.known = l.known[:1] // the next batch may have a quicker second
+	}
+	switch changeable := c.spec.changeable.Load(); {
+	case !same && !changeable:
+		return l.awaitSurplus(ctx, 50*time.Millisecond+4*each)
+	case telling && !changeable:
+		return l.expectSilence(0)
+	case c.spec.strays.Load():
+		return l.expectSilence(time.Millisecond + 2*l.quickest)
+	}
+	return l.expectSilence(2 * l.quickest)
+}
+
+// awaitSurplus follows markers that got other answers than before. Either those belong to
+// earlier views, and the last is still to come, or the bot does not always answer a view alike.
+func (l *lines) awaitSurplus(ctx context.Context, wait time.Duration) error {
+	c := l.child
+	printedTo := c.printedTo
+	c.clock.reset(wait)
+	err := c.talk(ctx, nil, func(data []byte) (bool, error) {
+		_, err := l.split(data, 0, 0, nil)
+		return false, err
+	})
+	if failure, ok := errors.AsType[*incident](err); ok && failure.reason == Timeout {
+		c.printedTo = printedTo
+		c.spec.changeable.Store(true)
+		return l.expectSilence(0)
+	}
+	return err
+}
