@@ -3,11 +3,15 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"syscall"
 
 	"github.com/dicearena/dicearena/internal/store/live"
 )
@@ -50,4 +54,30 @@ func IsDir(path string) bool {
 func Within(dir, path string) bool {
 	rel, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(rel)
+}
+
+var clutter = regexp.MustCompile(`^(\..*|.*~|#.*#|.*\.py[co]|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier)$`)
+
+// IsClutter matches hidden files, and what editors and interpreters leave behind.
+func IsClutter(base string) bool { return clutter.MatchString(base) }
+
+// Create writes a file and the folders above it. Of mode it keeps only whether
+// the file is executable.
+func Create(root *os.Root, name string, mode fs.FileMode, content io.Reader) error {
+	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	f, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644|mode&0o111)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(struct{ io.Writer }{f}, content) // so that an error of reading is not reported as the file's
+	return cmp.Or(err, f.Close())
+}
+
+// IsMachineFault reports whether an error comes from this machine's disk or
+// limits, whatever the file.
+func IsMachineFault(err error) bool {
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return slices.Contains([]syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EIO, syscall.EMFILE, syscall.ENFILE}, errno)
 }

@@ -20,6 +20,15 @@ import (
 // around it. Being hidden, the name cannot be one of the bot's own.
 const moduleDir = ".module"
 
+// PathInModule gives the place of a snapshot's file in the Go module that the bot
+// draws on. For any other bot that is its name.
+func (l Layout) PathInModule(name string) string {
+	if inModule, ok := strings.CutPrefix(name, moduleDir+"/"); ok {
+		return inModule
+	}
+	return path.Join(l.Package, name)
+}
+
 // completeGo drops from a Go bot what the go command left in its folder, and
 // adds what it imports from a module around it.
 func completeGo(l *Layout, dir string, files []snapshot.File, list Lister) ([]snapshot.File, error) {

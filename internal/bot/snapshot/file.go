@@ -18,8 +18,16 @@ import (
 	"github.com/dicearena/dicearena/internal/store/live"
 )
 
-// MaxSource is the most that is read into memory of one file of source.
-const MaxSource = 16 << 20
+const (
+	// MaxBytes and MaxFiles are the limits of one bot.
+	MaxBytes = 256 << 20
+	MaxFiles = 50_000
+	// MaxSource is the most that is read into memory of one file of source.
+	MaxSource = 16 << 20
+)
+
+// ErrTooLarge says that a bot is past its limits.
+var ErrTooLarge = errors.New("the limit is 256 MiB, in at most 50,000 files")
 
 // A File is one file of a bot. Its JSON is part of a snapshot's manifest.
 type File struct {
@@ -88,6 +96,16 @@ func Named(files []File, name string) *File {
 		return &files[i]
 	}
 	return nil
+}
+
+// Top gives the files that are in no subfolder.
+func Top(files []File) (top []*File) {
+	for i := range files {
+		if !strings.Contains(files[i].Name, "/") {
+			top = append(top, &files[i])
+		}
+	}
+	return top
 }
 
 // Write copies a hashed file to a new path, and fails if it has changed since.

@@ -1,11 +1,14 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
@@ -14,24 +17,28 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/option"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
-// An argument names a bot, as [NAME=]TARGET[:OPTIONS].
+// An argument names a bot, as [NAME=]TARGET[@VERSION][:OPTIONS].
 type argument struct {
 	name    string
 	named   bool
 	target  string // a path, or a built-in's name
+	version string // with its @
 	options string // with its colon
+	// label is all but a hash at the end, as the name that ratings print before one.
+	label string
 }
 
 // split takes an argument apart. A path may have any of the separators in it, so
 // the longest one that exists wins.
 func split(arg string) argument {
 	a, found := splitTarget(arg)
-	if name, rest, ok := strings.Cut(arg, "="); ok && !found {
+	if name, rest, ok := strings.Cut(arg, "="); ok && (!found || strings.Contains(a.version, "=")) {
 		// In "gone.py:risk=1" the sign belongs to an option.
-		if b, found := splitTarget(rest); found || !strings.Contains(name, ":") {
+		if b, named := splitTarget(rest); named || !found && !strings.Contains(name, ":") {
 			a = b
 			a.name, a.named = name, true
 		}
@@ -40,16 +47,26 @@ func split(arg string) argument {
 }
 
 func splitTarget(typed string) (a argument, found bool) {
-	for end := len(typed); end > 0; end = strings.LastIndex(typed[:end], ":") {
+	for end := len(typed); end > 0; end = strings.LastIndexAny(typed[:end], ":@") {
 		if _, ok := builtin.Version(typed[:end]); ok || disk.Exists(expandHome(typed[:end])) {
-			return argument{target: typed[:end], options: typed[end:]}, true
+			return splitAt(typed, end), true
 		}
 	}
-	volume := len(filepath.VolumeName(typed))
-	if end := strings.Index(typed[volume:], ":"); end >= 0 {
-		return argument{target: typed[:volume+end], options: typed[volume+end:]}, false
+	start := min(len(filepath.VolumeName(typed))+1, len(typed))
+	if end := strings.IndexAny(typed[start:], ":@"); end >= 0 {
+		return splitAt(typed, start+end), false
 	}
 	return argument{target: typed}, false
+}
+
+// Ratings print a version after the whole of a name, which may have options or a version of its own.
+var lastVersion = regexp.MustCompile(`@(previous|[0-9a-f]{7,64})$`)
+
+func splitAt(typed string, end int) argument {
+	last := lastVersion.FindString(typed[end:])
+	rest := strings.TrimSuffix(typed[end:], last)
+	version, _, _ := strings.Cut(rest, ":")
+	return argument{target: typed[:end], version: cmp.Or(last, version), options: rest[len(version):], label: typed[:end] + rest}
 }
 
 func (a argument) parseOptions() (option.List, error) {
@@ -66,7 +83,10 @@ func (a argument) parseOptions() (option.List, error) {
 func SplitOptions(arg string) (bot string, options option.List, err error) {
 	a := split(arg)
 	options, err = a.parseOptions()
-	return strings.TrimSuffix(arg, a.options), options, err
+	if bot = a.target + a.version; a.named {
+		bot = a.name + "=" + bot
+	}
+	return bot, options, err
 }
 
 // parse finds an argument's name, path and options, and reads no file.
@@ -78,6 +98,9 @@ func parse(arg string) (Entrant, error) {
 	name := norm.NFC.String(strings.TrimSpace(a.name))
 	options, optionsErr := a.parseOptions()
 	if version, ok := builtin.Version(a.target); ok {
+		if a.version == "@" || !strings.HasPrefix("@"+version, a.version) {
+			return Entrant{}, usage.Errorf("the built-in %q has only the version %.7s", a.target, version)
+		}
 		e := newBuiltin(a.target, a.target, version)
 		if e.Arg = arg; !a.named || name == a.target {
 			return e, optionsErr
@@ -90,18 +113,25 @@ func parse(arg string) (Entrant, error) {
 	if err != nil {
 		return Entrant{}, err
 	}
-	if _, err := os.Lstat(source); err != nil {
+	if _, err := os.Lstat(source); err != nil && a.version == "" {
 		return Entrant{}, notFound(a.target, err)
 	}
 	if optionsErr != nil {
 		return Entrant{}, optionsErr
 	}
-	e := Entrant{Name: name, Arg: arg, shown: a.target, origin: origin{Layout: lang.Layout{Source: source}}}
-	if !a.named {
-		name = DefaultName(source, disk.IsDir(source))
-		e.stem = name
+	e := Entrant{Name: name, Arg: arg, path: source, shown: a.target + a.version, origin: origin{Layout: lang.Layout{Source: source}}}
+	if a.version != "" {
+		e.earlier = &earlier{target: a.target, wanted: a.version[1:], label: a.label}
 	}
-	return e.WithOptions(options), CheckName(name, a.target)
+	if a.named {
+		return e.WithOptions(options), CheckName(name, e.shown)
+	}
+	name = DefaultName(source, disk.IsDir(source) || !disk.Exists(source) && filepath.Ext(source) == "")
+	e.stem = name + a.version
+	if !utf8.ValidString(a.version) || strings.ContainsFunc(a.version, text.Hidden) {
+		return Entrant{}, usage.Errorf("the version %q has a control character", a.version)
+	}
+	return e.WithOptions(options), CheckName(name, e.shown)
 }
 
 // expandHome does what most shells leave undone in NAME=~/bot.

@@ -1,6 +1,6 @@
 // Package source turns an argument into a named, hashed, runnable bot.
 //
-// [Resolve] copies a bot into the cache, and everything later works from that
+// [Finder.Resolve] copies a bot into the cache, and everything later works from that
 // snapshot, so an edit in mid-tournament changes nothing. [Entrant.Prepare]
 // builds the snapshot or finds its interpreter. Neither runs any of the bot's
 // code, and neither lets it name files outside its own folder.
@@ -8,6 +8,7 @@ package source
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -26,9 +27,12 @@ type Entrant struct {
 	Arg string
 
 	origin origin
+	path   string // the absolute path that was named, which may wrap origin.Source; or ""
 	shown  string // the bot's path as the user typed it
 	stem   string // the default name less the options, or "" if a name was given
 	snap   *snapshot.Snapshot
+	// earlier is set if the argument asks for a version other than the one at path.
+	earlier *earlier
 	// borrowed are the real paths of the files that it takes from outside its folder.
 	borrowed []string
 }
@@ -46,6 +50,10 @@ type origin struct {
 	Options     option.List `json:"options,omitempty"`
 	// Items are what a student handed in: paths within a class, or an upload's name.
 	Items []string `json:"items,omitempty"`
+	// Class is the absolute path of the class, for items that were copied out of it.
+	Class string `json:"class,omitempty"`
+	// Commit is the git commit at which Source was read.
+	Commit string `json:"commit,omitempty"`
 	// Problem says why a broken bot is broken.
 	Problem string `json:"problem,omitempty"`
 	// Warnings tell of what was not taken as it came.
@@ -105,6 +113,30 @@ func (e Entrant) WithOptions(options option.List) Entrant {
 // upload. What keeps such a bot from playing never stops the others.
 func (e Entrant) FromEntries() bool { return len(e.origin.Items) > 0 }
 
+// Contents says what was made of a user's bot.
+type Contents struct {
+	// HandedIn is what a student handed in, or nil for a bot that an argument names.
+	HandedIn []string `json:"handed_in"`
+	// Language is "" for a shell script, a compiled program, and no bot at all.
+	Language string `json:"language"`
+	// Entry is the file that is run, or "" if all the source is compiled together.
+	Entry string `json:"entry"`
+	// Files are the names of the files that play.
+	Files []string `json:"files"`
+}
+
+// Contents describes the snapshot.
+func (e Entrant) Contents() Contents {
+	c := Contents{HandedIn: e.origin.Items, Language: e.Language(), Files: []string{}}
+	if e.snap != nil {
+		c.Entry = e.origin.Entry
+		for _, f := range e.snap.Files {
+			c.Files = append(c.Files, f.Name)
+		}
+	}
+	return c
+}
+
 // Problem says why the entrant is no bot at all, or is "".
 func (e Entrant) Problem() string { return e.origin.Problem }
 
@@ -114,6 +146,9 @@ func (e Entrant) broken(cause error) Entrant {
 	e.snap, e.borrowed = nil, nil
 	e.origin.Layout, e.origin.Snapshot = lang.Layout{Kind: kindBroken, Source: e.origin.Source}, ""
 	e.origin.Problem = fmt.Sprintf("%s: %v", e.shown, cause)
+	if e.Version == "" && e.FromEntries() { // so that another attempt is another version
+		e.Version = fmt.Sprintf("%x", sha256.Sum256([]byte(e.origin.Problem)))
+	}
 	e.Version = cmp.Or(e.Version, versionOf(nil, e.origin))
 	return e
 }

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/class"
 	"github.com/dicearena/dicearena/internal/bot/option"
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
@@ -23,15 +25,10 @@ const (
 // DefaultName is the name of the bot at an absolute path, if it is given none.
 func DefaultName(path string, isDir bool) string {
 	name := filepath.Base(path)
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	switch {
-	case isDir && !isArchiveOrSource(name):
-	case !isDir && isNamedAfterFolder(name):
-		name = filepath.Base(filepath.Dir(path))
-	case stem != "":
-		name = stem
+	if !isDir && isNamedAfterFolder(name) {
+		return withoutReserved(filepath.Base(filepath.Dir(path)))
 	}
-	return withoutReserved(name)
+	return withoutReserved(class.Stem(name, isDir))
 }
 
 // isNamedAfterFolder matches the names of files that say nothing of whose they are.
@@ -62,14 +59,35 @@ func nameWithOptions(stem string, options option.List) string {
 	return strings.ReplaceAll(name, "/", "-")
 }
 
-// isArchiveOrSource tells a folder's extension from the rest of a dotted name:
-// j.smith and j.jones are two students, and bot-1.2 is not bot-1.
-func isArchiveOrSource(name string) bool {
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".go", ".py", ".js", ".bot", ".d", ".git", ".zip", ".tar":
-		return true
+// FitName makes any text, such as a person's name, into a name that a bot may have.
+// Two long names stay distinct.
+func FitName(given string) string {
+	name := strings.Map(func(r rune) rune {
+		if text.Hidden(r) && !unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, strings.ToValidUTF8(given, "-"))
+	name = strings.Join(strings.Fields(withoutStrayInvisibles(strings.Join(strings.Fields(name), " "))), " ")
+	if name = withoutReserved(name); visible(name) == "" {
+		return "unnamed"
 	}
-	return false
+	if utf8.RuneCountInString(name) > maxNameLength {
+		name = withSuffix(string([]rune(name)[:40]), cache.Key(name)[:4])
+	}
+	if nameProblem(name) != "" {
+		name = withSuffix(name, "2")
+	}
+	if nameProblem(name) != "" {
+		return "unnamed-" + cache.Key(name)[:4]
+	}
+	return name
+}
+
+// withSuffix adds to a name, which gives way if the whole would be too long.
+func withSuffix(name, suffix string) string {
+	runes := []rune(name)
+	return strings.TrimSpace(string(runes[:min(len(runes), maxNameLength-1-len(suffix))])) + "-" + suffix
 }
 
 // CheckName refuses a name that a user's bot at this path cannot have.

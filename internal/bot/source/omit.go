@@ -21,15 +21,11 @@ import (
 // This file says what a folder's snapshot, and so its version, leaves out.
 
 var (
-	clutter  = regexp.MustCompile(`^(\..*|.*~|#.*#|.*\.py[co]|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier)$`)
 	testDir  = regexp.MustCompile(`^(tests?|__tests__|testdata)$`)
 	testFile = regexp.MustCompile(`^(.*_test\.(go|py)|test_.*\.py|(conftest|tests?)\.py|(.*[._-])?(test|spec)\.[cm]?js)$`)
 	readme   = regexp.MustCompile(`(?i)^readme(\.(md|markdown|txt|rst|adoc|org|html|pdf))?$`)
 	sideFile = regexp.MustCompile(`(-wal|-shm|-journal|[.-]lock)$`)
 )
-
-// isClutter matches hidden files, and what editors and interpreters leave behind.
-func isClutter(base string) bool { return clutter.MatchString(base) }
 
 func isTestOrReadme(name string, isDir bool) bool {
 	base := path.Base(name)

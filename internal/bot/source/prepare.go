@@ -27,7 +27,9 @@ func (e Entrant) Prepare(ctx context.Context, o Options) (process.Program, error
 		return process.Program{}, &Failure{Reason: "start", Detail: e.origin.Problem}
 	}
 	p, err := lang.Prepare(ctx, &lang.Bot{Layout: e.origin.Layout, Snapshot: e.snap, Shown: e.shown, Options: o})
-	p.Options = e.origin.Options.Flags()
+	if p.Options = e.origin.Options.Flags(); err == nil {
+		e.remember()
+	}
 	return p, err
 }
 

@@ -4,141 +4,152 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/bot/archive"
+	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/class"
 	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/entrypoint"
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// read lists and hashes the bot at a path, and decides how it is run. Any error
-// but errTooLarge says why the path holds no bot.
-func read(source, cacheDir string) (origin, []snapshot.File, error) {
-	o := origin{Layout: lang.Layout{Source: source}}
-	root, err := filepath.EvalSymlinks(source)
+// maxArchives is the number of a bot's archives that may lie within each other.
+const maxArchives = 3
+
+// A reader finds one bot at a path, inside any folders and archives that wrap it.
+// It must be closed once the files are stored.
+type reader struct {
+	cache *cache.Cache
+	// handedIn is set for a student's files, of which a later copy replaces an earlier.
+	handedIn bool
+	// order is that of [class.Submission].
+	order []string
+	// copyDir is the folder of the temporary copy that is being read, or "".
+	copyDir string
+
+	temps    []string
+	archives int
+	warnings []string
+}
+
+func (r *reader) close() {
+	for _, dir := range r.temps {
+		_ = os.RemoveAll(dir)
+	}
+}
+
+// startCopy makes an empty folder, and sets copyDir.
+func (r *reader) startCopy() (err error) {
+	if r.copyDir, err = r.cache.TempDir(); err == nil {
+		r.temps = append(r.temps, r.copyDir)
+	}
+	return err
+}
+
+// read lists and hashes a bot, and decides how it is run. The error says why the
+// path holds no bot.
+func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
+	l := lang.Layout{Source: source}
+	w, err := r.list(&l)
 	if err != nil {
-		return o, nil, errors.New("it is a link that leads nowhere")
+		return l, nil, err
+	}
+	choice, err := r.choose(&l, w)
+	if err != nil {
+		if len(w.warnings) > 0 {
+			err = fmt.Errorf("%w; %s", err, strings.Join(w.warnings, "; "))
+		}
+		return l, nil, err
+	}
+	if f := snapshot.Named(w.files, choice.Inside); f != nil {
+		return r.readArchive(f)
+	} else if choice.Inside != "" {
+		r.order = nil
+		return r.read(filepath.Join(source, filepath.FromSlash(choice.Inside)))
+	}
+
+	l.Kind, l.Entry = choice.Kind, choice.Entry
+	if !l.Lone && !r.handedIn && (class.HasSeveralStudents(w.files) || entrypoint.LooksLikeAClass(w.files, l.Entry)) {
+		w.warn("the folder plays as one bot, but seems to hold several; for an entrant for each, give it with --entries")
+	}
+	files, err := l.Complete(w.root, w.files, w.listMore, w.warn)
+	if err != nil {
+		return l, nil, err
+	}
+	if l.Package != "" && len(borrowedFiles(files, source)) == 0 && r.copyDir != "" {
+		l.Package = "" // the module that was found lies around the cache
+	}
+	r.warnings = append(r.warnings, w.warnings...)
+	return l, files, snapshot.Hash(files)
+}
+
+// list finds the files at a layout's Source, and sets Lone.
+func (r *reader) list(l *lang.Layout) (*walker, error) {
+	root, err := filepath.EvalSymlinks(l.Source)
+	if err != nil {
+		return nil, errors.New("it is a link that leads nowhere")
+	}
+	if r.copyDir != "" && !disk.Within(r.copyDir, root) {
+		return nil, errors.New("it is a link that leads outside the bot's files")
 	}
 	info, err := os.Stat(root)
 	if err != nil {
-		return o, nil, disk.Cause(err)
+		return nil, disk.Cause(err)
 	}
-	w := &walker{root: root, cacheDir: cacheDir}
+	w := &walker{root: root, cacheDir: r.cache.Dir, copyDir: r.copyDir}
 	switch {
 	case info.IsDir():
 		err = w.walk(root, "")
 	case info.Mode().IsRegular():
-		o.Lone = true
-		err = w.add(filepath.Base(source), root, info)
+		l.Lone = true
+		if err = w.add(filepath.Base(l.Source), root, info); archive.Is(l.Source) {
+			err = nil // what counts is what it unpacks to
+		}
 	default:
 		err = errors.New("it is neither a file nor a folder")
 	}
+	return w, err
+}
+
+func (r *reader) choose(l *lang.Layout, w *walker) (entrypoint.Choice, error) {
+	var notes []string
+	if r.handedIn {
+		w.files, notes = entrypoint.Latest(w.files, r.order)
+		l.Lone = l.Lone || len(r.order) > 0 && len(w.files) == 1
+	}
+	// Text is normalized for the choice, and again in the files that the choice renames.
+	normalizeSource(w.files)
+	defer normalizeSource(w.files)
+	choose := entrypoint.OfFolder
+	if l.Lone {
+		choose = func(files []snapshot.File) (entrypoint.Choice, error) { return entrypoint.OfFile(&files[0]) }
+	}
+	run := snapshot.Named(w.files, "run.sh")
+	wasScript := run != nil && lang.Of(run) != ""
+	choice, err := choose(w.files)
+	if choice.Entry == "run.sh" && !wasScript {
+		removeCarriageReturns(snapshot.Named(w.files, choice.Entry))
+	}
+	if choice.Inside == "" || snapshot.Named(w.files, choice.Inside) != nil { // a subfolder is listed afresh
+		r.warnings = append(r.warnings, notes...)
+	}
+	return choice, err
+}
+
+func (r *reader) readArchive(f *snapshot.File) (lang.Layout, []snapshot.File, error) {
+	if r.archives++; r.archives > maxArchives {
+		return lang.Layout{}, nil, fmt.Errorf("its archives are nested more than %d deep; pack the bot's files themselves", maxArchives)
+	}
+	err := r.startCopy()
+	if err == nil {
+		err = archive.Unpack(f.Path, r.copyDir)
+	}
 	if err != nil {
-		return o, nil, err
+		return lang.Layout{}, nil, err
 	}
-	for i := range w.files {
-		if f := &w.files[i]; isSource(f) && !strings.HasPrefix(f.Name, "node_modules/") {
-			normalizeText(f)
-		}
-	}
-
-	if o.Lone {
-		o.Kind, o.Entry, err = classifyFile(&w.files[0])
-	} else {
-		o.Kind, o.Entry, err = classifyFolder(w.files)
-	}
-	if err != nil {
-		return o, nil, errors.New(strings.Join(append([]string{err.Error()}, w.warnings...), "; "))
-	}
-	files, err := o.Complete(root, w.files, w.listMore, w.warn)
-	if err != nil {
-		return o, nil, err
-	}
-	o.Warnings = w.warnings
-	return o, files, snapshot.Hash(files)
-}
-
-func isSource(f *snapshot.File) bool {
-	return f.Name == "run" || f.Name == "go.mod" || f.Exec && f.Ext() == "" || f.Ext() == ".sh" || lang.Normalized(f)
-}
-
-func classifyFile(f *snapshot.File) (lang.Kind, string, error) {
-	if k := lang.Of(f); k != "" {
-		return k, f.Name, nil
-	}
-	r, err := f.Open()
-	if err != nil {
-		return "", "", fmt.Errorf("it cannot be read: %w", disk.Cause(err))
-	}
-	_ = r.Close()
-	if slices.Contains([]string{".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"}, f.Ext()) {
-		return "", "", errors.New("it is an archive, not a bot; unpack it and name the folder")
-	}
-	return "", "", errors.New("it is not a bot; a bot is a file of Go, Python, JavaScript, C, C++, Rust or Java, a jar, a program, a script that starts with #!, or a folder with one of those")
-}
-
-// topFiles gives the files that are in no subfolder.
-func topFiles(files []snapshot.File) (top []*snapshot.File) {
-	for i := range files {
-		if !strings.Contains(files[i].Name, "/") {
-			top = append(top, &files[i])
-		}
-	}
-	return top
-}
-
-func classifyFolder(files []snapshot.File) (lang.Kind, string, error) {
-	var scripts, named []*snapshot.File
-	top := topFiles(files)
-	for _, f := range top {
-		switch kind, stem := lang.Of(f), strings.TrimSuffix(f.Name, path.Ext(f.Name)); {
-		case kind == "" || kind.Compiled():
-		case stem == "bot" || stem == "main":
-			named = append(named, f)
-			fallthrough
-		default:
-			scripts = append(scripts, f)
-		}
-	}
-	if kind := lang.Claim(top); kind != "" {
-		return kind, "", nil
-	}
-	run := snapshot.Named(files, "run")
-	if !slices.Contains(scripts, run) {
-		run = nil
-	}
-	var entry *snapshot.File
-	switch {
-	case run != nil:
-		entry = run
-	case len(named) > 0:
-		entry = named[0] // files are in order, so bot comes before main
-	case len(scripts) == 1:
-		entry = scripts[0]
-	case len(scripts) > 1:
-		return "", "", fmt.Errorf("the folder has several scripts (%s, %s); name the one to run bot%s, or add an executable file named run",
-			scripts[0].Name, scripts[1].Name, scripts[0].Ext())
-	default:
-		if kind, entry := lang.Sources(files); kind != "" {
-			return kind, entry, nil // the build says what is wrong
-		}
-		return "", "", noBotIn(files)
-	}
-	return lang.Of(entry), entry.Name, nil
-}
-
-func noBotIn(files []snapshot.File) error {
-	const wanted = "a bot's folder holds source in Go, C, C++, Rust or Java, an executable file named run, or a script such as bot.py or bot.js"
-	if len(files) == 0 {
-		return errors.New("the folder holds no bot; " + wanted)
-	}
-	for _, f := range files {
-		if dir := path.Dir(f.Name); dir != "." && lang.ByExtension(&f) != "" {
-			return fmt.Errorf("the folder holds no bot itself; did you mean its subfolder %q?", dir)
-		}
-	}
-	return fmt.Errorf("the folder holds no bot, only files such as %q; %s", files[0].Name, wanted)
+	r.order = nil
+	return r.read(r.copyDir)
 }

@@ -1,36 +1,55 @@
 package source
 
 import (
-	"errors"
-	"fmt"
 	"path/filepath"
+	"slices"
 
-	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/class"
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/lang"
-	"github.com/dicearena/dicearena/internal/bot/snapshot"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
 
 const maxBots = 1000
 
+// A Finder turns what a user names into entrants. The zero value is ready to use.
+type Finder struct {
+	// DB is the database in which versions such as mybot@fa28e00 are looked for,
+	// or "" for the default one.
+	DB string
+	// NoLinks makes an argument that is a link fail in [Entrant.Prepare], as a link in a class does.
+	NoLinks bool
+	// SameNames lets bots that will not meet share a name.
+	SameNames bool
+	// Notice, which may be nil, is told of what in a class is nobody's submission.
+	Notice func(string)
+}
+
+// Resolve is [Finder.Resolve] with the defaults.
+func Resolve(arg string) (Entrant, error) { return Finder{}.Resolve(arg) }
+
+// ResolveAll is [Finder.ResolveAll] with the defaults, and no class.
+func ResolveAll(args []string) ([]Entrant, error) { return Finder{}.ResolveAll(args, nil) }
+
 // Resolve names, hashes and snapshots the bot that an argument stands for.
 // The error is a [*usage.Error] unless the cache is at fault. A path that exists
 // but holds no bot resolves, and fails in [Entrant.Prepare], so that one bad
 // submission does not stop a contest.
-func Resolve(arg string) (Entrant, error) {
+func (f Finder) Resolve(arg string) (Entrant, error) {
 	e, err := parse(arg)
-	if err != nil || e.Builtin {
-		return e, err
+	if err != nil {
+		return Entrant{}, err
 	}
-	return e.load()
+	return f.load(e)
 }
 
-// ResolveAll resolves the entrants of one tournament, whose names must differ. One
-// that takes another's files fails in [Entrant.Prepare].
-func ResolveAll(args []string) ([]Entrant, error) {
+// ResolveAll resolves the entrants of one tournament: the arguments, whose names
+// must differ, and then each student of the classes, which are folders or archives.
+// One that takes another's files fails in [Entrant.Prepare].
+func (f Finder) ResolveAll(args, classes []string) ([]Entrant, error) {
 	if len(args) > maxBots {
-		return nil, usage.Errorf("%d bots are too many: a tournament takes at most 1,000", len(args))
+		return nil, tooMany(len(args))
 	}
 	entrants := make([]Entrant, len(args))
 	var err error
@@ -40,41 +59,69 @@ func ResolveAll(args []string) ([]Entrant, error) {
 		}
 	}
 	nameAfterFolders(entrants)
-	if err := refuseClashes(entrants); err != nil {
+	if err := refuseClashes(entrants); err != nil && !f.SameNames {
 		return nil, err
 	}
-	for i, e := range entrants {
-		if e.Builtin {
+	for i, target := range linksAmong(entrants) {
+		e := entrants[i]
+		if target != "" && f.NoLinks {
+			entrants[i] = e.broken(class.ErrLink)
 			continue
 		}
-		if entrants[i], err = e.load(); err != nil {
+		if entrants[i], err = f.load(e); err != nil {
 			return nil, err
 		}
+		if target != "" {
+			entrants[i].warn("%s is a link, and what plays under this name is %s; --entries follows no links", e.shown, target)
+		}
 	}
-	warnOfLinks(entrants)
+	if entrants, err = f.addClasses(entrants, classes); err != nil {
+		return nil, err
+	}
 	disqualifyBorrowers(entrants)
 	return entrants, nil
 }
 
+func tooMany(bots int) error {
+	return usage.Errorf("%s bots are too many: a tournament takes at most 1,000", text.Count(bots))
+}
+
 // nameAfterFolders gives files of one name, as in class/*/player.py, the default
-// names of the folders that were typed before them.
+// names of the nearest typed folders that tell them apart.
 func nameAfterFolders(entrants []Entrant) {
-	folders := map[string]map[string]bool{}
-	for _, e := range entrants {
-		if folders[e.Name] == nil {
-			folders[e.Name] = map[string]bool{}
-		}
-		folders[e.Name][filepath.Dir(e.shown)] = true
-	}
+	namesakes := map[string][]*Entrant{}
 	for i, e := range entrants {
-		if in := folders[e.Name]; e.stem == "" || len(in) == 1 || in["."] || disk.IsDir(e.origin.Source) {
-			continue
-		}
-		if name := DefaultName(filepath.Dir(e.origin.Source), true); nameProblem(name) == "" {
-			e.stem = name
-			entrants[i] = e.WithOptions(e.origin.Options)
+		if e.stem != "" && !disk.IsDir(e.path) {
+			namesakes[e.Name] = append(namesakes[e.Name], &entrants[i])
 		}
 	}
+	for _, group := range namesakes {
+		folders := make([]string, len(group))
+		for i, e := range group {
+			folders[i] = filepath.Dir(e.shown)
+		}
+		hasName := func(folder string) bool {
+			return filepath.IsLocal(filepath.Base(folder)) && filepath.Base(folder) != "."
+		}
+		for !slices.ContainsFunc(folders, func(folder string) bool { return !hasName(folder) }) {
+			if slices.ContainsFunc(folders, func(folder string) bool { return filepath.Base(folder) != filepath.Base(folders[0]) }) {
+				for i, e := range group {
+					e.nameAfter(folders[i])
+				}
+				break
+			}
+			for i := range folders {
+				folders[i] = filepath.Dir(folders[i])
+			}
+		}
+	}
+}
+
+func (e *Entrant) nameAfter(folder string) {
+	if e.stem = FitName(DefaultName(folder, true)); e.earlier != nil {
+		e.stem += "@" + e.earlier.wanted
+	}
+	*e = e.WithOptions(e.origin.Options)
 }
 
 func refuseClashes(entrants []Entrant) error {
@@ -96,32 +143,4 @@ func refuseClashes(entrants []Entrant) error {
 
 func newBuiltin(name, policy, version string) Entrant {
 	return Entrant{Name: name, Version: version, Builtin: true, shown: policy, origin: origin{Layout: lang.Layout{Kind: kindBuiltin, Entry: policy}}}
-}
-
-// load reads the bot at the entrant's source path into the cache.
-func (e Entrant) load() (Entrant, error) {
-	c, err := cache.Open()
-	if err != nil {
-		return Entrant{}, err
-	}
-	o, files, err := read(e.origin.Source, c.Dir)
-	if errors.Is(err, errTooLarge) {
-		return Entrant{}, usage.Errorf("the bot %q is too large: %v", e.shown, err)
-	}
-	if err != nil {
-		e.Version = ""
-		return e.broken(err), nil
-	}
-	e.origin.Layout, e.origin.Warnings = o.Layout, o.Warnings
-	e.Version, e.borrowed = versionOf(files, e.origin), borrowedFiles(files, e.origin.Source)
-	return e.stored(c, files)
-}
-
-func (e Entrant) stored(c *cache.Cache, files []snapshot.File) (Entrant, error) {
-	snap, err := snapshot.Store(c, files, e.origin.VenvPath())
-	if err != nil {
-		return Entrant{}, fmt.Errorf("cannot copy the bot %q to the cache: %w", e.shown, err)
-	}
-	e.snap, e.origin.Snapshot = snap, snap.ID
-	return e, nil
 }

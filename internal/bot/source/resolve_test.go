@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 )
@@ -34,7 +35,7 @@ func TestNames(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	tree{"greedy.py": "", "random/bot.py": "", "a/greedy.py": "", "huge/bot.py": "", "huge/weights": ""}.Enter(t)
-	bottest.Check(t, os.Truncate("huge/weights", maxBytes+1))
+	bottest.Check(t, os.Truncate("huge/weights", snapshot.MaxBytes+1))
 	for args, want := range map[string]string{
 		"referenc3":                            `did you mean "reference"`,
 		"greedy":                               `did you mean "greedy.py"`,
@@ -60,11 +61,11 @@ func TestRefusals(t *testing.T) {
 func TestPathsWithNoBotFailOnlyWhenPrepared(t *testing.T) {
 	tree{
 		"empty/.keep": "", "notes.txt": "hello", "work.zip": "PK", "two/a.py": "", "two/b.py": "",
-		"nested/inner/bot.py": "", "dangling": "->nowhere", "thief/bot.py": "->../two/a.py",
+		"nested/a/bot.py": "", "nested/b/bot.py": "", "dangling": "->nowhere", "thief/bot.py": "->../two/a.py",
 	}.Enter(t)
 	for arg, want := range map[string]string{
-		"empty": "holds no bot", "notes.txt": "not a bot", "work.zip": "unpack", "two": "several scripts",
-		"nested": `subfolder "inner"`, "dangling": "leads nowhere", "thief": "leads outside", os.DevNull: "neither",
+		"empty": "holds no bot", "notes.txt": "not a bot", "work.zip": "damaged", "two": "several scripts",
+		"nested": "--entries", "dangling": "leads nowhere", "thief": "leads outside", os.DevNull: "neither",
 	} {
 		e := resolve(t, arg)
 		again, err := Reopen(e.Name, e.Version, e.Origin())

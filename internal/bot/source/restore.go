@@ -3,6 +3,7 @@ package source
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -31,16 +32,24 @@ func Reopen(name, version, originText string) (Entrant, error) {
 		}
 		snap.Release()
 	}
-	if !disk.Exists(e.origin.Source) {
-		return Entrant{}, fmt.Errorf("the bot %q is no longer in the cache, and %s is gone", name, e.origin.Source)
+	from := cmp.Or(e.origin.Class, e.origin.Source)
+	if !disk.Exists(from) && e.origin.Commit == "" {
+		return Entrant{}, fmt.Errorf("the bot %q is no longer in the cache, and %s is gone", name, cmp.Or(from, e.shown))
 	}
-	e, err = e.load()
+	switch {
+	case e.origin.Class != "":
+		e, err = e.reloadFromClass()
+	case e.origin.Commit != "":
+		e, err = e.loadCommit(e.origin.Commit)
+	default:
+		e, err = e.load()
+	}
 	if err != nil {
 		return Entrant{}, fmt.Errorf("the bot %q is no longer in the cache: %w", name, err)
 	}
 	if e.Version != version {
 		e.Release()
-		return Entrant{}, fmt.Errorf("the bot %q has changed (%s), and the version that was entered is no longer in the cache", name, e.origin.Source)
+		return Entrant{}, fmt.Errorf("the bot %q has changed (%s), and the version that was entered is no longer in the cache", name, from)
 	}
 	return e, nil
 }
@@ -53,6 +62,9 @@ func restore(name, version, originText string) (Entrant, *cache.Cache, error) {
 		return Entrant{}, nil, err
 	}
 	e := Entrant{Name: name, Version: version, origin: o, shown: o.Source}
+	if e.FromEntries() {
+		e.shown = shownItems(o.Items)
+	}
 	switch o.Kind {
 	case kindBuiltin:
 		if current, _ := builtin.Version(o.Entry); current != version {
@@ -121,7 +133,7 @@ func unarchive(packed []byte) ([]snapshot.File, error) {
 		return nil, err
 	}
 	var files []snapshot.File
-	archive, room := tar.NewReader(zipped), int64(maxBytes)
+	archive, room := tar.NewReader(zipped), int64(snapshot.MaxBytes)
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -133,8 +145,8 @@ func unarchive(packed []byte) ([]snapshot.File, error) {
 		if header.Typeflag != tar.TypeReg || !fs.ValidPath(header.Name) || !filepath.IsLocal(header.Name) {
 			return nil, fmt.Errorf("%q is not a plain file within the bot's folder", header.Name)
 		}
-		if header.Size > room || len(files) == maxFiles {
-			return nil, errTooLarge
+		if header.Size > room || len(files) == snapshot.MaxFiles {
+			return nil, snapshot.ErrTooLarge
 		}
 		room -= header.Size
 		f := snapshot.File{Name: header.Name, Size: header.Size, Exec: header.Mode&0o111 != 0, Data: make([]byte, header.Size)}
@@ -143,4 +155,26 @@ func unarchive(packed []byte) ([]snapshot.File, error) {
 		}
 		files = append(files, f)
 	}
+}
+
+// Export writes the entrant's files into a new folder. It returns the argument that
+// names the same version there.
+func (e Entrant) Export(dir string) (arg string, err error) {
+	if e.snap == nil {
+		return "", fmt.Errorf("the bot %q has no files", e.Name)
+	}
+	arg = filepath.Join(dir, filepath.FromSlash(e.origin.Package))
+	for _, f := range e.snap.Files {
+		target := filepath.Join(dir, filepath.FromSlash(e.origin.PathInModule(f.Name)))
+		if err := f.Write(target, 0o644); err != nil && !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+	}
+	if e.origin.Lone {
+		arg = filepath.Join(arg, e.origin.Entry)
+	}
+	if len(e.origin.Options) > 0 {
+		arg += ":" + e.origin.Options.String()
+	}
+	return arg, nil
 }

@@ -37,18 +37,18 @@ func borrowedFiles(files []snapshot.File, source string) (paths []string) {
 // and for a file such as main.go the folder around it. It is "" for a built-in,
 // and for a package that bots share and that class/* entered with them.
 func (e Entrant) territory() string {
-	if e.origin.Source == "" || e.isLibrary() {
+	if e.path == "" || e.isLibrary() {
 		return ""
 	}
-	path := realPath(e.origin.Source)
-	if e.origin.Lone && isNamedAfterFolder(filepath.Base(path)) {
+	path := realPath(e.path)
+	if e.origin.Lone && !e.FromEntries() && isNamedAfterFolder(filepath.Base(path)) {
 		return filepath.Dir(path)
 	}
 	return path
 }
 
 func (e Entrant) isLibrary() bool {
-	return e.Language() == "go" && lang.Claim(topFiles(e.snap.Files)) == ""
+	return e.Language() == "go" && lang.Claim(snapshot.Top(e.snap.Files)) == ""
 }
 
 // territories gives the entrants' names by their territories.
@@ -88,25 +88,26 @@ func (e Entrant) takenFrom(owners map[string]string) (file, rival string) {
 	return "", ""
 }
 
-// warnOfLinks warns of each entrant that is reached through a link. Links above
-// the folder that holds them all are the user's own.
-func warnOfLinks(entrants []Entrant) {
+// linksAmong gives, for each entrant that is reached through a link, where that
+// leads, and "" for the others. Links above the folder that holds them all are the user's own.
+func linksAmong(entrants []Entrant) []string {
 	top := ""
 	for _, e := range entrants {
-		if dir := filepath.Dir(e.origin.Source); e.origin.Source != "" {
+		if dir := filepath.Dir(e.path); e.path != "" {
 			for top = cmp.Or(top, dir); !disk.Within(top, dir) && top != filepath.Dir(top); {
 				top = filepath.Dir(top)
 			}
 		}
 	}
-	realTop := realPath(top)
+	realTop, targets := realPath(top), make([]string, len(entrants))
 	for i, e := range entrants {
-		below, err := filepath.Rel(top, e.origin.Source)
-		if err != nil || e.origin.Source == "" {
+		below, err := filepath.Rel(top, e.path)
+		if err != nil || e.path == "" {
 			continue
 		}
-		if target := realPath(e.origin.Source); target != filepath.Join(realTop, below) {
-			entrants[i].warn("%s is a link, and what plays under this name is %s; --entries follows no links", e.shown, target)
+		if target, err := filepath.EvalSymlinks(e.path); err == nil && target != filepath.Join(realTop, below) {
+			targets[i] = target
 		}
 	}
+	return targets
 }

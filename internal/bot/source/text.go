@@ -2,11 +2,33 @@ package source
 
 import (
 	"bytes"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
+
+func normalizeSource(files []snapshot.File) {
+	for i := range files {
+		if f := &files[i]; f.Data == nil && isSource(f) && !strings.HasPrefix(f.Name, "node_modules/") {
+			normalizeText(f)
+		}
+	}
+}
+
+func isSource(f *snapshot.File) bool {
+	return f.Name == "run" || f.Name == "go.mod" || f.Exec && f.Ext() == "" || f.Ext() == ".sh" || lang.Normalized(f)
+}
+
+// removeCarriageReturns is for a shell script that has no #! line to show that it is one.
+func removeCarriageReturns(f *snapshot.File) {
+	if text := f.Head(snapshot.MaxSource); int64(len(text)) == f.Size {
+		f.Data = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+		f.Size = int64(len(f.Data))
+	}
+}
 
 // normalizeText undoes what Windows editors do to source and interpreters reject: UTF-16,
 // a byte-order mark and, in a shell script, carriage returns.

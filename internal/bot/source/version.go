@@ -6,17 +6,21 @@ import (
 	"fmt"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/option"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 // versionOf hashes a bot's source, data and options. Ratings are kept under it,
 // so it must never change: a test pins it.
 func versionOf(files []snapshot.File, o origin) string {
-	version := versionOfFiles(files, o.Layout)
-	if len(o.Options) == 0 {
+	return versionWithOptions(versionOfFiles(files, o.Layout), o.Options)
+}
+
+func versionWithOptions(version string, options option.List) string {
+	if len(options) == 0 {
 		return version
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s options %s", version, o.Options.Sorted())))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s options %s", version, options.Sorted())))
 }
 
 func versionOfFiles(files []snapshot.File, o lang.Layout) string {

@@ -13,19 +13,15 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-const (
-	maxBytes    = 256 << 20
-	maxFiles    = 50_000
-	maxWarnings = 5
-)
-
-var errTooLarge = errors.New("the limit is 256 MiB, in at most 50,000 files")
+const maxWarnings = 5
 
 // A walker lists the files that belong in a snapshot. It reads little more than
 // their sizes, so a folder that is too large is refused quickly.
 type walker struct {
 	root     string // real path; nothing outside it is listed
 	cacheDir string
+	// copyDir, if set, is the folder of a temporary copy. What lies around it is no part of the bot.
+	copyDir string
 
 	files    []snapshot.File
 	bytes    int64
@@ -35,8 +31,8 @@ type walker struct {
 
 func (w *walker) add(name, source string, info fs.FileInfo) error {
 	w.files = append(w.files, snapshot.File{Name: name, Size: info.Size(), Exec: info.Mode()&0o111 != 0, Path: source})
-	if w.bytes += info.Size(); w.bytes > maxBytes {
-		return errTooLarge
+	if w.bytes += info.Size(); w.bytes > snapshot.MaxBytes {
+		return snapshot.ErrTooLarge
 	}
 	return nil
 }
@@ -58,11 +54,11 @@ func (w *walker) walk(dir, prefix string, parents ...string) error {
 	databases := databasesIn(dir, entries)
 	for _, entry := range entries {
 		name, source := path.Join(prefix, entry.Name()), filepath.Join(dir, entry.Name())
-		if isClutter(entry.Name()) || isTestOrReadme(name, entry.IsDir()) || databases.cover(entry.Name()) {
+		if disk.IsClutter(entry.Name()) || isTestOrReadme(name, entry.IsDir()) || databases.cover(entry.Name()) {
 			continue
 		}
-		if w.entries++; w.entries > maxFiles {
-			return errTooLarge
+		if w.entries++; w.entries > snapshot.MaxFiles {
+			return snapshot.ErrTooLarge
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
 			if source = w.follow(name, source); source == "" {
@@ -100,6 +96,9 @@ func (w *walker) follow(name, link string) string {
 
 // listMore is a [lang.Lister], whose files count against the same limits.
 func (w *walker) listMore(root, name, path string) ([]snapshot.File, error) {
+	if w.copyDir != "" && !disk.Within(w.copyDir, root) {
+		return nil, nil
+	}
 	w.root, w.files = root, nil
 	source := w.follow(name, path)
 	info, err := os.Stat(source)
