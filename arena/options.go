@@ -30,6 +30,9 @@ type Options struct {
 	Sandbox string
 	// AllowRead lists files and folders that confined bots may read.
 	AllowRead []string
+	// DB is the database in which a bot such as "mybot@fa28e00" is looked for if the
+	// cache lacks it: by default $DICEARENA_DB, else dicearena.db. It is only read.
+	DB string
 	// MaxTime, if set, ends a tournament within 2 s of that long, with the
 	// matches that there was time for. It includes the time that [New] took.
 	MaxTime time.Duration
@@ -50,7 +53,11 @@ func (o Options) host() (*host.Host, error) {
 		return nil, usage.Errorf("--max-time cannot be negative")
 	}
 	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
-	return host.New(limits, o.Notice, o.Progress)
+	h, err := host.New(limits, o.Notice, o.Progress)
+	if err == nil {
+		h.DB = o.DB
+	}
+	return h, err
 }
 
 // deadline gives the end of MaxTime, of which some is spent already, or the zero time.

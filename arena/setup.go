@@ -28,6 +28,9 @@ type Setup struct {
 	// Bots are built-ins' names, paths, or NAME=PATH. With fewer than two, all
 	// the built-ins join them.
 	Bots []string
+	// Entries are folders or archives that each hold a class. Every student is one
+	// more bot, and one whose files cannot play never stops the others.
+	Entries []string
 	// NoReference leaves out the anchor, which otherwise always plays.
 	NoReference bool
 	// Gauntlet, if set, names the bot whose tables alone are played.
@@ -70,7 +73,7 @@ func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []source.Entrant, [
 	if err := tournament.CheckSize(plan, len(s.Bots), pairing.Sample{Size: 1}); err != nil {
 		return nil, nil, nil, err
 	}
-	named, err := source.ResolveAll(s.Bots)
+	named, err := h.Finder().ResolveAll(s.Bots, s.Entries)
 	if err != nil {
 		return nil, nil, nil, err
 	}

@@ -17,18 +17,19 @@ import (
 
 func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "check BOT...",
+		Use:     "check [BOT...]",
 		GroupID: groupBots,
 		Short:   "Try bots on every kind of position, and say what to change",
 		Long: `Start each bot as a tournament would, and try it on every hand in each seat and
 roll, on the same views again, and in a few matches. Nothing is stored.
 
 A fault is shown with its position, the bot's output and what to change, and
-makes the exit status 1. A warning does not.`,
+makes the exit status 1. A warning does not. With --entries, a table at the end
+says what was made of each student's files.`,
 		Example: `  dicearena check mybot
-  dicearena check submissions/* --rules pointy,players=3`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
+  dicearena check --entries submissions.zip --rules pointy,players=3`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && !cmd.Flags().Changed("entries") {
 				return usage.Errorf("name a bot, as in: dicearena check mybot")
 			}
 			return nil
@@ -36,6 +37,8 @@ makes the exit status 1. A warning does not.`,
 	}
 	var rules sdk.Rules
 	var options arena.Options
+	var entries []string
+	entriesFlag(cmd, &entries)
 	rulesFlag(cmd, &rules)
 	workersFlag(cmd, &options)
 	botFlags(cmd, &options)
@@ -44,7 +47,7 @@ makes the exit status 1. A warning does not.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var result check.Report
 		err := withHost(cmd, options, func(h *host.Host) (err error) {
-			result, err = check.Run(cmd.Context(), h, args, hand.Rules(rules))
+			result, err = check.Run(cmd.Context(), h, args, entries, hand.Rules(rules))
 			return err
 		})
 		if err != nil {

@@ -60,8 +60,25 @@ func seedFlag(cmd *cobra.Command, seed *string) {
 // dbFlag declares --db, and gives a function that says which database is meant.
 // The default is not in the help, since it may hold a password.
 func dbFlag(cmd *cobra.Command) func() string {
-	target := cmd.Flags().String("db", "", "a postgres:// `URL` or a file (default $DICEARENA_DB, else dicearena.db)")
-	return func() string { return cmp.Or(*target, store.DefaultTarget()) }
+	if cmd.Flags().Lookup("db") == nil {
+		cmd.Flags().String("db", "", "")
+	}
+	flag := cmd.Flags().Lookup("db")
+	flag.Usage = "a postgres:// `URL` or a file (default $DICEARENA_DB, else dicearena.db)"
+	return func() string { return cmp.Or(flag.Value.String(), store.DefaultTarget()) }
+}
+
+// versionsFlag makes --db the place to look for a bot's earlier versions. A command
+// that stores nothing has the flag for that alone.
+func versionsFlag(cmd *cobra.Command, o *arena.Options) {
+	if cmd.Flags().Lookup("db") == nil {
+		cmd.Flags().String("db", "", "the `URL` or file in which to look for BOT@VERSION (default $DICEARENA_DB, else dicearena.db)")
+	}
+	cmd.PreRun = func(*cobra.Command, []string) { o.DB = cmd.Flag("db").Value.String() }
+}
+
+func entriesFlag(cmd *cobra.Command, classes *[]string) {
+	cmd.Flags().StringArrayVar(classes, "entries", nil, "the `PATH` of a folder or archive that holds a class: an entrant for each student; repeat for more")
 }
 
 // botFlags declares the flags of every command that runs bots.
@@ -70,6 +87,7 @@ func botFlags(cmd *cobra.Command, o *arena.Options) {
 	parsedFlag(cmd, &o.StartTime, "start-time", "D", "10s", "time from a bot's launch to its first answer", parseTime)
 	parsedFlag(cmd, &o.Memory, "memory", "SIZE", "1GiB", "memory for each bot process", parseSize)
 	sandboxFlags(cmd, o)
+	versionsFlag(cmd, o)
 }
 
 func sandboxFlags(cmd *cobra.Command, o *arena.Options) {

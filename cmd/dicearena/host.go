@@ -23,7 +23,11 @@ func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
 func newHost(o arena.Options) (*host.Host, error) {
 	mode, _ := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto")) // its flag has checked it
 	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
-	return host.New(limits, o.Notice, o.Progress)
+	h, err := host.New(limits, o.Notice, o.Progress)
+	if err == nil {
+		h.DB = o.DB
+	}
+	return h, err
 }
 
 // withHost runs something that starts bots. Afterwards it ends them, and takes its progress off the screen.

@@ -40,7 +40,7 @@ func (p *tournamentPrinter) print(db *results.DB, t results.Tournament) error {
 	}
 	return report.Tournament(p.cmd.OutOrStdout(), p.format.Format, t, report.TournamentOptions{
 		DBFlag: st.DBFlag(), Everyone: p.everyone,
-		Reproduce: func(bot, view string) string { return reproduce.InTournament(plan, bot, view) },
+		Reproduce: func(bot, view string) string { return reproduce.InTournament(plan, bot, view, st.DBFlag()) },
 	})
 }
 

@@ -17,17 +17,19 @@ func runCommand() *cobra.Command {
 		Short:   "Play a round-robin and rate its bots",
 		Long: `Play a round-robin, in which every combination of bots is a table, and store it.
 
-A BOT is a built-in's name, a Go file or folder, a compiled SDK program, a
-script, or NAME=PATH. With no bot, the built-ins play; with one, it joins them.
+A BOT is a built-in's name, a file, folder or archive, or NAME=PATH. Add
+@previous or a git revision for an earlier version, and :risk=0.3 for options.
+With no bot, the built-ins play; with one, it joins them.
 reference always plays, as the anchor of the ratings, unless --no-reference.`,
 		Example: `  dicearena run
   dicearena run greedy.go
-  dicearena run submissions/* --title "Spring contest" --matches 100000
+  dicearena run --entries submissions.zip --everyone --title "Spring contest" --matches 100000
   dicearena run class/*.py --tabulate --max-time 1m`,
 	}
 	var setup arena.Setup
 	var options arena.Options
 	cmd.Flags().StringVar(&setup.Title, "title", "", "`TEXT` to remember the tournament by")
+	entriesFlag(cmd, &setup.Entries)
 	cmd.Flags().StringArrayVar(&setup.Gauntlets, "gauntlet", nil, "play only the tables of the bot with this `NAME`; repeat for more")
 	cmd.Flags().BoolVar(&setup.Tabulate, "tabulate", false, "ask each bot a position once, unless it is seen to depend on more")
 	parsedFlag(cmd, &setup.Tables, "tables", "N", "", "play a balanced sample of this many tables (default all)", parseCount)

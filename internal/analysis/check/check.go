@@ -49,6 +49,8 @@ type Result struct {
 
 	Faults   []Fault   `json:"faults"`
 	Warnings []Warning `json:"warnings"`
+
+	source.Contents
 }
 
 // A Fault counts the failures with one reason, and describes the first.
@@ -78,14 +80,14 @@ func (r Report) Failed() (names []string) {
 	return names
 }
 
-// Run checks the bots that the arguments name, which may share a name, as many
-// at once as there are workers.
-func Run(ctx context.Context, h *host.Host, args []string, rules hand.Rules) (_ Report, err error) {
-	entrants := make([]source.Entrant, len(args))
-	for i, arg := range args {
-		if entrants[i], err = source.Resolve(arg); err != nil {
-			return Report{}, err
-		}
+// Run checks the bots that the arguments name, which may share a name, and those of
+// the classes, as many at once as there are workers.
+func Run(ctx context.Context, h *host.Host, args, classes []string, rules hand.Rules) (Report, error) {
+	finder := h.Finder()
+	finder.SameNames = true
+	entrants, err := finder.ResolveAll(args, classes)
+	if err != nil {
+		return Report{}, err
 	}
 	report := Report{Rules: rules.String(), MoveSeconds: h.Limits.MoveTime.Seconds(), Bots: make([]Result, len(entrants))}
 	group, ctx := errgroup.WithContext(ctx)
@@ -93,7 +95,7 @@ func Run(ctx context.Context, h *host.Host, args []string, rules hand.Rules) (_ 
 	for i, e := range entrants {
 		group.Go(func() error {
 			t := &trial{entrant: e, rules: rules}
-			t.result = Result{Bot: e.Name, Version: e.Version, Faults: []Fault{}, Warnings: []Warning{}}
+			t.result = Result{Bot: e.Name, Version: e.Version, Faults: []Fault{}, Warnings: []Warning{}, Contents: e.Contents()}
 			err := t.run(ctx, h)
 			t.result.OK = len(t.result.Faults) == 0
 			report.Bots[i] = t.result
@@ -109,7 +111,7 @@ func Run(ctx context.Context, h *host.Host, args []string, rules hand.Rules) (_ 
 func (t *trial) run(ctx context.Context, h *host.Host) error {
 	bot, err := h.Prepare(ctx, t.entrant, t.rules, h.Limits)
 	if failure, ok := errors.AsType[*source.Failure](err); ok {
-		t.fail(Fault{Reason: failure.Reason, Detail: failure.Detail, Fix: fixUnprepared(failure.Reason)})
+		t.fail(Fault{Reason: failure.Reason, Detail: failure.Detail, Fix: t.fixUnprepared(failure.Reason)})
 		return nil
 	}
 	if unavailable, ok := errors.AsType[*source.Unavailable](err); ok {

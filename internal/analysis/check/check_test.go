@@ -54,7 +54,7 @@ func checkOne(t *testing.T, name, source, rulesText string, limit time.Duration)
 		t.Fatal(err)
 	}
 	defer h.Close()
-	report, err := Run(t.Context(), h, []string{path}, rules)
+	report, err := Run(t.Context(), h, []string{path}, nil, rules)
 	if err != nil || report.OK != report.Bots[0].OK {
 		t.Fatalf("%v: %+v", err, report)
 	}

@@ -10,7 +10,10 @@ import (
 const fixUnrepeated = "A new process then answered the same view, so the cause is something that builds up, or chance. " +
 	"In a tournament each such failure is a strike. "
 
-func fixUnprepared(reason string) string {
+func (t *trial) fixUnprepared(reason string) string {
+	if reason == process.Start && t.entrant.FromEntries() {
+		return "Ask its author for another copy, or correct this one as the message says."
+	}
 	if reason == process.Start {
 		return "Name the bot's own file or folder. To start from a working bot, run: dicearena new mybot"
 	}

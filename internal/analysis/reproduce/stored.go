@@ -10,11 +10,11 @@ import (
 
 // InTournament is [Command] for an entrant of a stored tournament, under that
 // tournament's limits. It gives "" if there is no view.
-func InTournament(plan *record.Plan, bot, line string) string {
+func InTournament(plan *record.Plan, bot, line, dbFlag string) string {
 	i := slices.IndexFunc(plan.Entrants, func(e record.Entrant) bool { return e.Name == bot })
 	if i < 0 || line == "" {
 		return ""
 	}
 	e := plan.Entrants[i]
-	return Command(line, source.Argument(e.Name, e.Version, e.Origin), process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory})
+	return Command(line, source.Argument(e.Name, e.Version, e.Origin), process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}) + dbFlag
 }

@@ -20,9 +20,14 @@ type Bot struct {
 	prepared *Bot // shared by the same bot under other rules
 }
 
+// Finder resolves arguments for this host.
+func (h *Host) Finder() source.Finder {
+	return source.Finder{DB: h.DB, NoLinks: h.Contest, Notice: h.Notice}
+}
+
 // Open prepares the bot that an argument names.
 func (h *Host) Open(ctx context.Context, arg string, rules hand.Rules) (*Bot, error) {
-	e, err := source.Resolve(arg)
+	e, err := h.Finder().Resolve(arg)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,8 @@ type Host struct {
 	Processes int
 	// Contest is [source.Options.Contest] for the bots that are prepared after it is set.
 	Contest bool
+	// DB is that of [source.Finder].
+	DB string
 
 	given    process.Limits // without their defaults
 	thinking chan struct{}  // a place for each worker

@@ -163,6 +163,9 @@ func (l *lookup) oneOf(records []played) (Entrant, error) {
 		}
 		e.origin, e.snap = found.origin, found.snap
 		e.origin.Warnings, e.origin.Items, e.origin.Class = nil, nil, "" // it is named now, like any bot
+		if e.origin.Earlier = l.earlier.target; disk.Exists(l.path) || l.earlier.wanted == "previous" {
+			e.origin.Earlier = l.path
+		}
 		return e.WithOptions(options), nil
 	}
 	return Entrant{}, l.refuse(fmt.Sprintf("the files of version %.7s are no longer in the cache or the database", records[0].Version))

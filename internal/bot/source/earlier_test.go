@@ -20,7 +20,12 @@ func saying(word string) string { return "#!/bin/sh\necho " + word + " \"$@\"\n"
 // play prepares a bot as a command would, and gives what it prints.
 func play(t *testing.T, arg string) string {
 	t.Helper()
-	return bottest.Output(t, prepare(t, resolve(t, arg)))
+	e := resolve(t, arg)
+	p := prepare(t, e)
+	if stored := Argument(e.Name, e.Version, e.Origin()); resolve(t, stored).Version != e.Version {
+		t.Errorf("%s is stored as %s, which is another version", arg, stored)
+	}
+	return bottest.Output(t, p)
 }
 
 func wantPlay(t *testing.T, arg, want string) {

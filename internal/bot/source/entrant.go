@@ -52,6 +52,8 @@ type origin struct {
 	Items []string `json:"items,omitempty"`
 	// Class is the absolute path of the class, for items that were copied out of it.
 	Class string `json:"class,omitempty"`
+	// Earlier is the absolute path, or the name, of which an earlier version was asked for.
+	Earlier string `json:"earlier,omitempty"`
 	// Commit is the git commit at which Source was read.
 	Commit string `json:"commit,omitempty"`
 	// Problem says why a broken bot is broken.

@@ -49,7 +49,7 @@ func (f Finder) addClasses(entrants []Entrant, classes []string) ([]Entrant, err
 	nameStudents(students, entrants)
 	for _, s := range students {
 		if s.snap != nil {
-			s.Arg = fmt.Sprintf("%s@%.7s", s.Name, s.Version)
+			s.Arg = Argument(s.Name, s.Version, s.Origin())
 		}
 		entrants = append(entrants, s.Entrant)
 	}

@@ -1,18 +1,26 @@
 package source
 
-// Argument gives what to type for the entrant of a stored tournament: its path with
-// its options, or its name and version if it was handed in. It is "" for a damaged record.
+import "fmt"
+
+// Argument gives what to type for the entrant of a stored tournament: its path with its
+// options, and its version if that was an earlier one or was handed in. It is "" for a damaged record.
 func Argument(name, version, originText string) string {
 	o, err := parseOrigin(name, originText)
+	options := ""
+	if len(o.Options) > 0 {
+		options = ":" + o.Options.String()
+	}
 	switch {
 	case err != nil:
 		return ""
 	case len(o.Items) > 0:
-		return name + "@" + version[:min(len(version), 7)]
+		return fmt.Sprintf("%s@%.7s", name, version)
+	case o.Earlier != "":
+		return fmt.Sprintf("%s%s@%.7s", o.Earlier, options, version)
+	case o.Commit != "":
+		return o.Source + "@" + o.Commit + options
 	case o.Source == "":
 		return o.Entry // a built-in
-	case len(o.Options) > 0:
-		return o.Source + ":" + o.Options.String()
 	}
-	return o.Source
+	return o.Source + options
 }

@@ -3,9 +3,12 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/analysis/check"
+	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
@@ -13,9 +16,55 @@ import (
 func Check(w io.Writer, format Format, r check.Report) error {
 	return Print(w, format, r, r.Bots, func(p *Page) {
 		for _, bot := range r.Bots {
-			drawCheck(p, r, bot)
+			if len(bot.HandedIn) == 0 || !bot.OK || len(bot.Warnings) > 0 {
+				drawCheck(p, r, bot)
+			}
 		}
+		drawEntries(p, r.Bots)
 	})
+}
+
+// drawEntries says what was made of each student's files.
+func drawEntries(p *Page, bots []check.Result) {
+	var rows [][]string
+	passed := 0
+	for _, bot := range bots {
+		if len(bot.HandedIn) == 0 {
+			continue
+		}
+		result := "passes"
+		if bot.OK {
+			passed++
+		} else {
+			result = "fails (" + bot.Faults[0].Reason + ")"
+		}
+		rows = append(rows, []string{bot.Bot, result, playsAs(bot.Contents), someFiles(bot.HandedIn)})
+	}
+	if len(rows) > 0 {
+		p.Heading(fmt.Sprintf("Entries: %s of %s pass", text.Count(passed), text.Count(len(rows))))
+		p.Grid([]Column{{Title: "Entrant"}, {Title: "Check"}, {Title: "Plays as", Wraps: true}, {Title: "Handed in", Wraps: true}}, rows)
+	}
+}
+
+func playsAs(c source.Contents) string {
+	others := slices.DeleteFunc(slices.Clone(c.Files), func(name string) bool { return name == c.Entry })
+	switch {
+	case len(c.Files) == 0:
+		return "no bot"
+	case c.Entry == "":
+		return strings.TrimPrefix(c.Language+", ", ", ") + "built from " + someFiles(others)
+	case len(others) > 0:
+		return c.Entry + ", with " + someFiles(others)
+	}
+	return c.Entry
+}
+
+func someFiles(names []string) string {
+	const most = 3
+	if len(names) > most+1 {
+		names = append(names[:most:most], text.Count(len(names)-most)+" more")
+	}
+	return text.Series(names, "and")
 }
 
 func drawCheck(p *Page, r check.Report, bot check.Result) {

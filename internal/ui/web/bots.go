@@ -8,7 +8,6 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/sdk"
@@ -39,7 +38,7 @@ func OpenBots(ctx context.Context, h *host.Host, args []string) (*Bots, error) {
 			args = append(args, name)
 		}
 	}
-	entrants, err := source.ResolveAll(args)
+	entrants, err := h.Finder().ResolveAll(args, nil)
 	if err != nil {
 		return nil, err
 	}
