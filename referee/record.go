@@ -17,6 +17,8 @@ type Round struct {
 	Winner int
 	// Scores are those of every seat after the round, and nil until it has ended.
 	Scores []int
+	// Chips are each seat's winnings less its antes at the same moment.
+	Chips []int
 }
 
 // A Turn is the record of one seat's rolls.
@@ -107,6 +109,7 @@ func (m *Match) recordEnd(round uint16) {
 	m.purse.Settle(m.referee, &m.state, round)
 	record := &m.rounds[round-1]
 	record.Winner, record.Scores = int(m.state.Taker), m.Scores()
+	record.Chips = m.bySeat(func(seat int) int { return m.purse.Chips(m.referee, seat) })
 	if record.RollOff {
 		record.Winner = m.Winner()
 	}

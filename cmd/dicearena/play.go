@@ -26,7 +26,7 @@ func playCommand() *cobra.Command {
 
 A player is a bot, or a person: me or me=NAME. They sit in the order named, and
 set the table's size. If no person is named you sit first, and if nobody is you
-play reference.
+play reference. With --watch, the bots play by themselves.
 
 At the prompt, type the dice to keep (55, "2 3 4 5", "k k"), none to roll all
 five, stand, hint or quit. Your wins and best scores are kept in your own config
@@ -34,7 +34,8 @@ folder.`,
 		Example: `  dicearena play
   dicearena play optimal --faces cards
   dicearena play me=Ann me=Bo mybot --rules pointy
-  dicearena play me --rules pointy`,
+  dicearena play me --rules pointy
+  dicearena play --watch mybot optimal`,
 		GroupID: groupGame,
 	}
 	var (
@@ -46,6 +47,7 @@ folder.`,
 	seedFlag(cmd, &seed)
 	botFlags(cmd, &options)
 	faces := facesFlag(cmd)
+	watch := cmd.Flags().Bool("watch", false, "seat no person, and watch the bots play")
 	fast := cmd.Flags().Bool("fast", false, "show the bots' turns without pauses")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -59,7 +61,7 @@ folder.`,
 		players, err := console.Seat(cmd.Context(), sync.OnceValues(func() (_ *host.Host, err error) {
 			h, err = newHost(options)
 			return h, err
-		}), options.Notice, rules, args)
+		}), options.Notice, rules, args, *watch)
 		if err != nil {
 			return err
 		}

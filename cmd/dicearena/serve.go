@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 )
@@ -22,7 +24,7 @@ func serveCommand() *cobra.Command {
 
 Visitors may play the built-ins and the bots named here. They can read all that
 the database holds, but for the seed of an unfinished tournament, and can change
-none of it.`,
+none of it. Their matches are kept in the cache folder, and survive a restart.`,
 		Example: `  dicearena serve
   dicearena serve mybot --addr 0.0.0.0:8080    # for everyone on your network`,
 	}
@@ -47,6 +49,10 @@ none of it.`,
 			if err != nil {
 				return err
 			}
+			kept, err := cache.Open()
+			if err != nil {
+				return err
+			}
 			listener, err := net.Listen("tcp", address)
 			if err != nil {
 				return fmt.Errorf("%w\nchoose another address with --addr; port 0 picks a free one", err)
@@ -58,7 +64,9 @@ none of it.`,
 			}
 			options.Notice(fmt.Sprintf("Serving %s. Ctrl-C stops.", db.Location()))
 			name, _, _ := net.SplitHostPort(address)
-			return web.Serve(cmd.Context(), listener, web.Options{DB: db, Bots: bots, Hosts: append(hosts, name), Notice: options.Notice})
+			return web.Serve(cmd.Context(), listener, web.Options{
+				DB: db, Bots: bots, Games: filepath.Join(kept.Dir, "games"), Hosts: append(hosts, name), Notice: options.Notice,
+			})
 		})
 	}
 	return cmd

@@ -13,9 +13,6 @@ import (
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// NoHint says why there is no advice under rules that are not [Solved].
-const NoHint = "There are no hints at this table: only games for one or two players are solved."
-
 // Estimated explains the hints and mistakes of rules that are not [Solved].
 const Estimated = "With three players or more perfect play is not known, so hints and costs are estimates: they look at this round alone."
 

@@ -28,6 +28,20 @@ func (f Faces) Face(face int) string {
 	return strconv.Itoa(face)
 }
 
+// one names a die in words, as in "a six" or "an ace".
+func (f Faces) one(face int) string {
+	if f == Cards {
+		return [...]string{"a nine", "a ten", "a jack", "a queen", "a king", "an ace"}[face-1]
+	}
+	return [...]string{"a one", "a two", "a three", "a four", "a five", "a six"}[face-1]
+}
+
+// many names several dice of one face, as in "sixes".
+func (f Faces) many(face int) string {
+	_, name, _ := strings.Cut(f.one(face), " ")
+	return strings.Replace(name+"s", "xs", "xes", 1)
+}
+
 // Dice writes some faces with spaces between them, or "nothing".
 func (f Faces) Dice(faces []int) string {
 	if len(faces) == 0 {
@@ -60,9 +74,11 @@ func (f *Faces) Set(text string) error {
 	return nil
 }
 
+func categoryName(c sdk.Category) string { return strings.ReplaceAll(c.String(), "-", " ") }
+
 // HandName names a hand in words, with its points in Pointy.
 func HandName(rules sdk.Rules, h sdk.Hand) string {
-	name := strings.ReplaceAll(h.Category().String(), "-", " ")
+	name := categoryName(h.Category())
 	if hand.Rules(rules).HasPoints() {
 		name += ", " + text.Plural(h.Points(), "point")
 	}

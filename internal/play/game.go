@@ -10,9 +10,9 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
@@ -44,15 +44,12 @@ var ErrBotsTurn = errors.New("it is a bot's turn")
 
 // A Game is one match. It is not safe for concurrent use.
 type Game struct {
+	seed    string
 	match   *referee.Match
 	players []Player // by seat
 	order   []Entry  // the rolls for the turn order
 	faults  map[int]*Fault
-	reasons map[place]string
 }
-
-// A place says which hold of a match is meant.
-type place struct{ round, seat, rollsUsed int }
 
 // Seat gives the rules for a table of this many players.
 func Seat(rules sdk.Rules, players int) (sdk.Rules, error) {
@@ -77,7 +74,7 @@ func New(rules sdk.Rules, seed string, players []Player) (*Game, error) {
 	if seed == "" {
 		seed = rand.Text()
 	}
-	g := &Game{players: slices.Clone(players), faults: map[int]*Fault{}, reasons: map[place]string{}}
+	g := &Game{seed: seed, players: slices.Clone(players), faults: map[int]*Fault{}}
 	if !hand.Rules(rules).HasHandToBeat() {
 		g.rollForOrder(seed)
 	}
@@ -87,12 +84,44 @@ func New(rules sdk.Rules, seed string, players []Player) (*Game, error) {
 	return g, nil
 }
 
+// Saved is what brings a game back, given its rules and its players. Whoever
+// reads it can work out the dice to come.
+type Saved struct {
+	Seed   string         `json:"seed"`
+	Moves  []byte         `json:"moves"`
+	Faults map[int]*Fault `json:"faults"` // by seat
+}
+
+// Save gives the game as it stands.
+func (g *Game) Save() Saved { return Saved{g.seed, g.match.Moves(), g.faults} }
+
+// Restore brings back a game, from the rules and the players that [New] was given.
+func Restore(rules sdk.Rules, players []Player, saved Saved) (*Game, error) {
+	g, err := New(rules, saved.Seed, players)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(g.faults, saved.Faults)
+	g.match, err = referee.Replay(referee.Deal{Rules: g.match.Rules(), Seed: saved.Seed}, saved.Moves)
+	return g, err
+}
+
 // Match gives the rules, the scores, the chips and the record. The caller must
 // make no move in it.
 func (g *Game) Match() *referee.Match { return g.match }
 
 // Players lists the players by seat. The caller must not change the list.
 func (g *Game) Players() []Player { return g.players }
+
+// People lists the seats that people play.
+func (g *Game) People() (seats []int) {
+	for seat, p := range g.players {
+		if p.Bot == nil {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
+}
 
 // Over reports whether the match has ended.
 func (g *Game) Over() bool { return g.match.Over() }
@@ -139,6 +168,5 @@ func (g *Game) Step(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("asking %s: %w", player.Name, err)
 	}
-	g.reasons[place{v.Round, v.Seat, v.RollsUsed}] = bots.Reason(player.Policy, v)
 	return g.match.Hold(hold)
 }

@@ -61,7 +61,7 @@ bot rolled 1 1 2 2 3 (two pair).
 bot held 1 1 2 2: matching dice can grow into a better hand.
 `
 	if got := finish(t, start(t, "wins=2,ante=1", "7", ann, reference("reference")), bots.Stand); !strings.HasPrefix(got, want) ||
-		!strings.HasSuffix(got, "bot won the round. Score: Ann 0, bot 2.\nbot won the match. Chips: Ann -2, bot +2.\n") {
+		!strings.HasSuffix(got, " bot took the pot of 2 chips. Score: Ann 0, bot 2.\nbot won the match. Chips: Ann -2, bot +2.\n") {
 		t.Errorf("the log is\n%s", got)
 	}
 	if got := finish(t, start(t, "wins=2,ante=1", "7", ann, reference("")), bots.Stand); !strings.Contains(got, "bot held 1 1 2 2.\n") {

@@ -1,12 +1,11 @@
 package play
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -38,6 +37,10 @@ type Entry struct {
 	Hold  sdk.Hold
 	Die   int    // of an OrderRoll or a RollOff
 	Fault *Fault // of a Forfeit; Text gives only its reason
+
+	Verdict Verdict // of a RoundEnds or a MatchEnds: Text in its parts
+	// Chips are each seat's after a RoundBegins, a RoundEnds or a MatchEnds.
+	Chips []int
 }
 
 // Log tells the match so far. Later calls only add to it.
@@ -49,16 +52,17 @@ func (g *Game) Log(faces Faces) []Entry {
 	rounds := g.match.Rounds()
 	for i, round := range rounds {
 		begins := Entry{Kind: RoundBegins, Round: i + 1, Seat: referee.Nobody, Text: RoundName(g.match.Rules(), i+1)}
+		begins.Chips, _ = chipsAt(g.match, i+1)
 		log = append(log, begins)
 		for _, turn := range round.Turns {
 			log = g.appendTurn(log, i+1, turn, faces)
 		}
-		if ended := Outcome(g.match, i+1, g.Names()); ended != "" {
-			log = append(log, g.entry(RoundEnds, i+1, round.Winner, ended))
+		if ended := Outcome(g.match, i+1, g.Names(), faces); ended.Headline != "" {
+			log = append(log, g.verdict(RoundEnds, i+1, round.Winner, ended))
 		}
 	}
 	if g.Over() {
-		log = append(log, g.entry(MatchEnds, len(rounds), g.match.Winner(), Result(g.match, g.Names())))
+		log = append(log, g.verdict(MatchEnds, len(rounds), g.match.Winner(), Result(g.match, g.Names())))
 	}
 	return log
 }
@@ -81,6 +85,12 @@ func (g *Game) entry(kind Kind, round, seat int, sentence string) Entry {
 	return e
 }
 
+func (g *Game) verdict(kind Kind, round, winner int, v Verdict) Entry {
+	e := g.entry(kind, round, winner, v.String())
+	e.Verdict, e.Chips = v, g.match.Rounds()[round-1].Chips
+	return e
+}
+
 func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces) []Entry {
 	rules := g.match.Rules()
 	add := func(kind Kind, sentence string) *Entry {
@@ -90,7 +100,7 @@ func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces
 	if turn.Die != 0 {
 		add(RollOff, "rolled "+faces.Face(turn.Die)).Die = turn.Die
 	}
-	for i, step := range turn.Steps {
+	for _, step := range turn.Steps {
 		add(Roll, fmt.Sprintf("rolled %s (%s)", faces.Dice(step.Dice[:]), HandName(rules, rules.Rank(step.Dice)))).Dice = step.Dice
 		if !step.Held {
 			continue
@@ -99,15 +109,15 @@ func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces
 		if step.Hold == sdk.Stand() {
 			sentence = "stood"
 		}
-		if reason := g.reasons[place{round, turn.Seat, i + 1}]; reason != "" {
+		if reason := bots.Reason(g.players[turn.Seat].Policy, step.View); reason != "" {
 			sentence += ": " + reason
 		}
 		held := add(Hold, sentence)
 		held.Dice, held.Hold = step.Dice, step.Hold
 	}
 	if turn.Forfeited {
-		fault := g.faults[turn.Seat]
-		add(Forfeit, "forfeited the match ("+fault.Reason+")").Fault = fault
+		fault := cmp.Or(g.faults[turn.Seat], &Fault{})
+		add(Forfeit, "forfeited the match ("+cmp.Or(fault.Reason, "unknown")+")").Fault = fault
 	}
 	return log
 }
@@ -121,32 +131,18 @@ func (g *Game) Names() []string {
 	return names
 }
 
-// Status gives the round and the score in one line.
-func (g *Game) Status() string {
-	return g.status(len(g.match.Rounds()), g.match.Scores(), g.match.Pot())
-}
-
-// StatusAt is the status as it was when a round began. It has no pot for a round
-// that has ended.
-func (g *Game) StatusAt(round int) string {
-	rounds, scores := g.match.Rounds(), make([]int, len(g.players))
-	if round == len(rounds) && !g.Over() {
-		return g.Status()
-	}
+// Status gives the score and the pot in one line, as they were when a round began.
+func (g *Game) Status(round int) string {
+	rules, scores := g.match.Rules(), make([]int, len(g.players))
 	if round > 1 {
-		scores = rounds[round-2].Scores
+		scores = g.match.Rounds()[round-2].Scores
 	}
-	return g.status(round, scores, 0)
-}
-
-func (g *Game) status(round int, scores []int, pot int) string {
-	rules := g.match.Rules()
 	status := RoundName(rules, round)
 	if rules.Wins() > 0 {
 		status += fmt.Sprintf(", first to %d", rules.Wins())
 	}
 	status += ": " + byName(g.Names(), "%d", scores)
-	if pot > 0 {
+	if _, pot := chipsAt(g.match, round); pot > 0 {
 		status += fmt.Sprintf("; pot %d", pot)
 	}
 	return status
@@ -161,63 +157,4 @@ func RoundName(rules sdk.Rules, round int) string {
 		return "Roll-off"
 	}
 	return fmt.Sprintf("Round %d of %d", round, rules.Rounds())
-}
-
-// Outcome says how a round ended. It is empty for one that is in play, or that
-// a forfeit cut short.
-func Outcome(m *referee.Match, round int, names []string) string {
-	r := m.Rounds()[round-1]
-	switch {
-	case r.Scores == nil || cutShort(m) && round == len(m.Rounds()):
-		return ""
-	case r.RollOff && r.Winner == referee.Nobody:
-		return "The highest dice are equal, and roll again."
-	case r.RollOff:
-		return names[r.Winner] + " won the roll-off."
-	case hand.Rules(m.Rules()).HasPoints():
-		return "Points: " + byName(names, "%d", r.Scores) + "."
-	case r.Winner == referee.Nobody:
-		return "A draw: nobody scored."
-	}
-	return names[r.Winner] + " won the round. Score: " + byName(names, "%d", r.Scores) + "."
-}
-
-// cutShort reports whether forfeits have left nobody to play against.
-func cutShort(m *referee.Match) bool {
-	forfeits := 0
-	for _, round := range m.Rounds() {
-		for _, turn := range round.Turns {
-			if turn.Forfeited {
-				forfeits++
-			}
-		}
-	}
-	return forfeits >= max(1, m.Rules().Players()-1)
-}
-
-// Result says how a match that is over ended.
-func Result(m *referee.Match, names []string) string {
-	var sentence string
-	switch {
-	case m.Winner() == referee.Nobody:
-		return names[0] + " forfeited, and scored nothing."
-	case len(names) == 1:
-		return names[0] + " scored " + text.Plural(m.Scores()[0], "point") + "."
-	case cutShort(m):
-		sentence = names[m.Winner()] + " won the match by forfeit."
-	default:
-		sentence = names[m.Winner()] + " won the match."
-	}
-	if m.Rules().Ante() > 0 {
-		sentence += " Chips: " + byName(names, "%+d", m.Chips()) + "."
-	}
-	return sentence
-}
-
-func byName(names []string, verb string, values []int) string {
-	parts := make([]string, len(names))
-	for seat, name := range names {
-		parts[seat] = fmt.Sprintf("%s "+verb, name, values[seat])
-	}
-	return strings.Join(parts, ", ")
 }

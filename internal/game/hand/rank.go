@@ -90,14 +90,19 @@ func (r Rules) place(c Category) int {
 	return int(c)
 }
 
-// read gives a category its worth, with up to six tie-breaks in order.
-func (r Rules) read(c Category, tieBreaks ...int) reading {
-	worth := r.place(c) << 18
-	for i, t := range tieBreaks {
-		worth |= t << (15 - 3*i)
+// A worth has the category's place, and then up to this many numbers of three bits.
+const tieBreaks = 6
+
+// read gives a category its worth, with the numbers that break its ties in order.
+func (r Rules) read(c Category, numbers ...int) reading {
+	worth := r.place(c) << (3 * tieBreaks)
+	for i, n := range numbers {
+		worth |= n << (3 * (tieBreaks - 1 - i))
 	}
 	return reading{c, worth}
 }
+
+func (a reading) tieBreak(i int) int { return a.worth >> (3 * (tieBreaks - 1 - i)) & 7 }
 
 func better(a, b reading) reading {
 	if b.worth > a.worth {
@@ -160,18 +165,17 @@ func (r Rules) groups(dice [5]int) reading {
 
 // straight reads ascending dice as a straight, or gives the zero reading.
 func (r Rules) straight(dice [5]int) reading {
-	const short, wrapped, natural = 1, 2, 3
 	distinct := dice[0] != dice[1] && dice[1] != dice[2] && dice[2] != dice[3] && dice[3] != dice[4]
 	switch {
 	case distinct && dice[4]-dice[0] == 4:
-		return r.read(Straight, natural, dice[4])
+		return r.read(Straight, NaturalRun, dice[4])
 	case distinct && r.Has(Wraparound):
-		return r.read(Straight, wrapped, dice[4], dice[3], dice[2], dice[1], dice[0])
+		return r.read(Straight, WrappedRun, dice[4], dice[3], dice[2], dice[1], dice[0])
 	case r.Has(ShortStraights):
 		for top := 6; top >= 4; top-- {
 			if run, _, ok := HoldOf(&dice, []int{top - 3, top - 2, top - 1, top}); ok {
 				rest := Unmask(^run)
-				return r.read(Straight, short, top, dice[slices.Index(rest[:], true)])
+				return r.read(Straight, ShortRun, top, dice[slices.Index(rest[:], true)])
 			}
 		}
 	}

@@ -96,10 +96,10 @@ func (s *session) showNewEntries(ctx context.Context) error {
 		}
 		switch {
 		case e.Kind == play.RoundBegins:
-			s.headline(s.game.StatusAt(e.Round))
+			s.headline(s.game.Status(e.Round))
 		case e.Kind == play.MatchEnds:
 			s.headline(e.Text)
-		case e.Kind == play.Roll && person:
+		case e.Kind == play.Roll && (person || len(s.game.People()) == 0):
 			fmt.Fprint(s.Out, draw(e.Dice, s.Faces))
 			s.say(indent, e.Text)
 		case e.Kind == play.Hold && person:

@@ -79,8 +79,9 @@ func parseHold(typed string, dice sdk.Dice, shown play.Faces) (sdk.Hold, error) 
 
 func (s *session) hint(v sdk.View) {
 	choices := play.Choices(v)
-	if choices == nil {
-		s.say(indent, play.NoHint)
+	if settled := play.Settled(v, choices); settled != "" {
+		s.say(indent, settled)
+		return
 	}
 	for i, c := range choices[:min(len(choices), hintChoices)] {
 		label := "Next: "

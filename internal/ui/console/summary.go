@@ -11,20 +11,13 @@ import (
 
 const reviewedHolds = 3
 
-// people gives the seats that people play.
-func (s *session) people() []int {
-	var seats []int
-	for seat, p := range s.game.Players() {
-		if p.Bot == nil {
-			seats = append(seats, seat)
-		}
-	}
-	return seats
-}
-
 func (s *session) welcome() {
 	rules, names := s.game.Match().Rules(), s.game.Names()
 	s.say("", fmt.Sprintf("%s (%v): %s.", hand.Rules(rules).Game(), rules, text.Series(names, "and")))
+	if len(s.game.People()) == 0 {
+		s.Records = ""
+		return
+	}
 	s.say("", "After a roll, type the dice to keep, none, stand, hint or quit.")
 	if s.Records == "" {
 		return
@@ -39,14 +32,14 @@ func (s *session) welcome() {
 	}
 }
 
-// review shows each person the holds that cost them most.
+// review shows each person the holds that cost them most, or each bot if no person played.
 func (s *session) review() {
-	if !play.Solved(s.game.Match().Rules()) {
-		return
-	}
 	all := play.Mistakes(s.game.Match())
-	for _, seat := range s.people() {
-		name := s.game.Names()[seat]
+	people := s.game.People()
+	for seat, name := range s.game.Names() {
+		if people != nil && !slices.Contains(people, seat) {
+			continue
+		}
 		own := slices.DeleteFunc(slices.Clone(all), func(m play.Mistake) bool { return m.View.Seat != seat })
 		fmt.Fprintln(s.Out)
 		if len(own) == 0 {
@@ -58,6 +51,9 @@ func (s *session) review() {
 			s.say(indent, m.Text(s.Faces))
 		}
 	}
+	if !play.Solved(s.game.Match().Rules()) {
+		s.say("", play.Estimated)
+	}
 }
 
 // record adds the match to each person's tally, and prints the tallies.
@@ -67,7 +63,7 @@ func (s *session) record() {
 	}
 	var lines []string
 	err := updateRecords(s.Records, func(all *records) {
-		for _, seat := range s.people() {
+		for _, seat := range s.game.People() {
 			lines = append(lines, s.count(all.of(s.game.Names()[seat], s.game.Match().Rules().String()), seat))
 		}
 	})

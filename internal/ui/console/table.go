@@ -26,8 +26,11 @@ type table struct{ Players []play.Player }
 
 // Seat starts the bots among the arguments, in which "me" or "me=NAME" is a
 // person. It calls newHost only if there is a bot, since people need no warning about confinement.
-func Seat(ctx context.Context, newHost func() (*host.Host, error), notice func(string), rules sdk.Rules, args []string) ([]play.Player, error) {
-	args = complete(args, rules)
+func Seat(ctx context.Context, newHost func() (*host.Host, error), notice func(string), rules sdk.Rules, args []string, watch bool) ([]play.Player, error) {
+	if watch && (len(args) == 0 || slices.ContainsFunc(args, isPerson)) {
+		return nil, usage.Errorf("--watch is for bots alone; name them, as in: dicearena play --watch mybot reference")
+	}
+	args = complete(args, rules, watch)
 	asked := rules.Players()
 	rules, err := play.Seat(rules, len(args))
 	if err != nil {
@@ -48,11 +51,11 @@ func Seat(ctx context.Context, newHost func() (*host.Host, error), notice func(s
 
 func isPerson(arg string) bool { return arg == me || strings.HasPrefix(arg, me+"=") }
 
-// complete seats a person first if there is none. The anchor takes the other
-// seats if nobody is named, or if a person would be alone at Dice Poker.
-func complete(args []string, rules sdk.Rules) []string {
+// complete seats a person first if there is none, unless the match is to be watched. The
+// anchor takes the other seats if nobody is named, or if a player would be alone at Dice Poker.
+func complete(args []string, rules sdk.Rules, watch bool) []string {
 	fill := len(args) == 0
-	if !slices.ContainsFunc(args, isPerson) {
+	if !watch && !slices.ContainsFunc(args, isPerson) {
 		args = append([]string{me}, args...)
 	}
 	if fill || len(args) == 1 && hand.Rules(rules).HasHandToBeat() {

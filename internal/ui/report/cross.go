@@ -1,8 +1,8 @@
 package report
 
 import (
-	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
@@ -85,7 +85,7 @@ func (p *Page) cross(standings []results.Standing, names []string, tables []resu
 			for j := first; j < last; j++ {
 				cell := "-"
 				if decided := wins[i][j] + wins[j][i]; decided > 0 {
-					cell = fmt.Sprintf("%.1f", 100*float64(wins[i][j])/float64(decided))
+					cell = strings.TrimSuffix(text.Percent(float64(wins[i][j])/float64(decided)), "%")
 				}
 				rows[i] = append(rows[i], cell)
 			}

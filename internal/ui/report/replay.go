@@ -73,7 +73,7 @@ func Replay(w io.Writer, format Format, m *replay.Match, faces play.Faces) error
 		for i, round := range m.Rounds() {
 			p.Heading(play.RoundName(m.Rules(), i+1))
 			p.round(m, round, faces)
-			if outcome := play.Outcome(m.Match, i+1, names); outcome != "" {
+			if outcome := play.Outcome(m.Match, i+1, names, faces).String(); outcome != "" {
 				p.Note(outcome)
 			}
 		}
@@ -81,7 +81,7 @@ func Replay(w io.Writer, format Format, m *replay.Match, faces play.Faces) error
 			p.Textf("%s forfeited (%s):", names[f.Seat], cmp.Or(f.Reason, "unknown"))
 			p.Block(f.Detail)
 		}
-		p.Text(play.Result(m.Match, names))
+		p.Text(play.Result(m.Match, names).String())
 	})
 }
 

@@ -39,6 +39,14 @@ func TestWrap(t *testing.T) {
 	}
 }
 
+func TestAbbreviatedNamesStillDiffer(t *testing.T) {
+	names := []string{"short", "cs101-2026-spring-team-01", "cs101-2026-spring-team-02", "the-class-of-ana-final-version", "the-class-of-bo-final-version", "骰子骰子骰子骰子骰子"}
+	want := []string{"short", "cs101-…am-01", "cs101-…am-02", "the-…-of-an…", "the-…-of-bo…", "骰子骰…骰子"}
+	if got := Abbreviate(names, 12); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func FuzzTextStaysText(f *testing.F) {
 	f.Add("\x1b]0;x\a 骰 \u202e\xff", 5)
 	f.Add("  a  b ", 0)

@@ -1,6 +1,10 @@
 package web
 
 import (
+	"slices"
+	"sync"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/referee"
 	"github.com/dicearena/dicearena/sdk"
@@ -9,22 +13,59 @@ import (
 const (
 	holdsHinted = 3
 	costsListed = 5
-
-	notSolved = "Only games for one or two players are solved, so this one has no hints and no hold is judged."
 )
 
 // measure says what the worth of a [play.Choice] is.
 func measure(rules sdk.Rules) string {
-	if rules.Players() == 1 {
+	if hand.Rules(rules).Aim() == hand.MostPoints {
 		return play.Aim(rules)
 	}
 	return "chance " + play.Aim(rules)
 }
 
-// A hint is the best holds of a position.
+// estimated is a note for rules whose hints and costs are not exact.
+func estimated(rules sdk.Rules) string {
+	if play.Solved(rules) {
+		return ""
+	}
+	return play.Estimated
+}
+
+// mostSolved bounds the sets of rules that visitors can have solved in this
+// process, where a solution stays for good.
+const mostSolved = 128
+
+// solvedRules are the rules that the solver has been asked about for visitors.
+type solvedRules struct {
+	mu    sync.Mutex
+	rules []sdk.Rules
+}
+
+// admit reports whether the solver may be asked about these rules.
+func (s *solvedRules) admit(rules sdk.Rules) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.rules) < mostSolved && !slices.Contains(s.rules, rules) {
+		s.rules = append(s.rules, rules)
+	}
+	return slices.Contains(s.rules, rules)
+}
+
+// whyNot says why holds are not judged under these rules, or is empty if they are.
+func (s *solvedRules) whyNot(rules sdk.Rules) string {
+	if !s.admit(rules) {
+		return "This server has solved as many different sets of rules as it keeps."
+	}
+	return ""
+}
+
+// A hint is the best holds of a position, or why it names none.
 type hint struct {
 	Measure string
 	Holds   []hintedHold
+	WhyNone string
+	// Set means that the best hold replaces the visitor's, which only an exact one does.
+	Set bool
 }
 
 type hintedHold struct {
@@ -32,9 +73,17 @@ type hintedHold struct {
 	Worth string
 }
 
-func newHint(v sdk.View) *hint {
-	h := &hint{Measure: measure(v.Rules)}
-	for _, c := range play.Choices(v)[:holdsHinted] {
+func (s *server) hint(v sdk.View) *hint {
+	h := &hint{Measure: measure(v.Rules), WhyNone: s.solved.whyNot(v.Rules)}
+	if h.WhyNone != "" {
+		return h
+	}
+	choices := play.Choices(v)
+	if h.WhyNone = play.Settled(v, choices); h.WhyNone != "" {
+		return h
+	}
+	h.Set = play.Solved(v.Rules)
+	for _, c := range choices[:holdsHinted] {
 		h.Holds = append(h.Holds, hintedHold{v.Dice.Kept(c.Hold), play.Figure(v.Rules, c.Worth)})
 	}
 	return h

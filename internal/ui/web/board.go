@@ -12,16 +12,17 @@ import (
 // A line is an entry of a match's log, worded for both kinds of face.
 type line struct {
 	play.Entry
-	Cards string
-	Index int
-	Cost  *cost
+	Cards    string // Text with card faces
+	CardsWhy string // the same for Verdict.Why
+	Index    int
+	Cost     *cost
 }
 
 func newLines(log func(play.Faces) []play.Entry) []line {
 	pips, cards := log(play.Pips), log(play.Cards)
 	lines := make([]line, len(pips))
 	for i := range lines {
-		lines[i] = line{Entry: pips[i], Cards: cards[i].Text, Index: i}
+		lines[i] = line{Entry: pips[i], Cards: cards[i].Text, CardsWhy: cards[i].Verdict.Why, Index: i}
 	}
 	return lines
 }
@@ -38,13 +39,16 @@ type board struct {
 	Roll      int // of the turn, from 1; 0 for a single die
 	HasPoints bool
 	Wins      int
-	// Pot and each seat's Chips are shown only if Stakes is set.
-	Stakes bool
-	Pot    int
+	// Pot and each seat's Chips are shown only with an Ante.
+	Ante bool
+	Pot  int
+	// LastRound is the line that ended the latest round to have ended.
+	LastRound *line
 }
 
 type seat struct {
 	Name                string
+	Earned              *int // the points of a round that has just ended
 	Score, Chips        int
 	Dice                []int
 	Hand                string
@@ -59,7 +63,7 @@ type die struct {
 // boards gives the board of each line from first up to, but not including, end.
 func boards(m *referee.Match, names []string, lines []line, first, end int) []board {
 	rules := m.Rules()
-	now := board{Round: "Turn order", HasPoints: hand.Rules(rules).HasPoints(), Wins: rules.Wins()}
+	now := board{Round: "Turn order", HasPoints: hand.Rules(rules).HasPoints(), Wins: rules.Wins(), Ante: rules.Ante() > 0}
 	for _, name := range names {
 		now.Seats = append(now.Seats, seat{Name: name})
 	}
@@ -82,6 +86,13 @@ func (s *board) follow(m *referee.Match, l line) {
 	ends := l.Kind == play.RoundEnds || l.Kind == play.MatchEnds
 	for i := range s.Seats {
 		s.Seats[i].Active, s.Seats[i].Winner = i == l.Seat && !ends, i == l.Seat && ends
+		s.Seats[i].Earned = nil
+	}
+	if l.Chips != nil {
+		s.Pot = 0
+		for i, chips := range l.Chips {
+			s.Seats[i].Chips, s.Pot = chips, s.Pot-chips
+		}
 	}
 	switch l.Kind {
 	case play.RoundBegins:
@@ -106,7 +117,14 @@ func (s *board) follow(m *referee.Match, l line) {
 	case play.Forfeit:
 		s.Seats[l.Seat].Out = true
 	case play.RoundEnds:
-		s.score(m.Rounds()[l.Round-1].Scores)
+		round := m.Rounds()[l.Round-1]
+		s.score(round.Scores)
+		s.LastRound = &l
+		for _, turn := range round.Turns {
+			if s.HasPoints && !round.RollOff && !turn.Forfeited {
+				s.Seats[turn.Seat].Earned = new(turn.Hand.Points())
+			}
+		}
 	case play.MatchEnds:
 		s.score(m.Scores())
 	}
@@ -115,14 +133,6 @@ func (s *board) follow(m *referee.Match, l line) {
 func (s *board) score(scores []int) {
 	for i, score := range scores {
 		s.Seats[i].Score = score
-	}
-}
-
-// stake shows chips by seat, and the pot.
-func (s *board) stake(chips []int, pot int) {
-	s.Stakes, s.Pot = true, pot
-	for i, n := range chips {
-		s.Seats[i].Chips = n
 	}
 }
 

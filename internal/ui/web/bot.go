@@ -1,9 +1,16 @@
 package web
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
+	"github.com/agnivade/levenshtein"
+
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -21,18 +28,24 @@ type botView struct {
 	Rivals []rivalRecord
 }
 
-// A ladderHistory is a bot's versions on one ladder, earliest first.
+// A ladderHistory is a bot's versions on one ladder, earliest first. The one that
+// the ladder shows is last, even if it is an early one that was entered again.
 type ladderHistory struct {
 	Rules     string
 	Solitaire bool
-	Versions  []plottedVersion
-	Latest    plottedVersion
+	Versions  []listedVersion
+	Latest    listedVersion
+	Plotted   []plottedVersion // the last of Versions
 	Ticks     []tick
 }
 
-type plottedVersion struct {
+type listedVersion struct {
 	results.Version
 	score
+}
+
+type plottedVersion struct {
+	listedVersion
 	// Positions are in percent of the plot, from its top left.
 	X, PreviousX, PreviousY float64
 	Y                       interval
@@ -42,6 +55,7 @@ type plottedVersion struct {
 type appearance struct {
 	results.Appearance
 	Score score
+	Rated int // the bots in the standings
 }
 
 type rivalRecord struct {
@@ -52,6 +66,12 @@ type rivalRecord struct {
 func (s *server) bot(r *http.Request) (page, error) {
 	name := r.URL.Query().Get("name")
 	history, err := s.db.History(r.Context(), name)
+	if errors.Is(err, results.ErrNotFound) {
+		return s.noSuchBot(r.Context(), name)
+	} else if err != nil {
+		return page{}, err
+	}
+	rated, err := store.Of(s.db).RatedBots(r.Context(), name)
 	if err != nil {
 		return page{}, err
 	}
@@ -64,7 +84,7 @@ func (s *server) bot(r *http.Request) (page, error) {
 		v.Histories, rest = append(v.Histories, newLadderHistory(rest[:n])), rest[n:]
 	}
 	for _, a := range history.Tournaments[:len(history.Tournaments)-v.Earlier] {
-		entry := appearance{Appearance: a}
+		entry := appearance{Appearance: a, Rated: rated[a.ID]}
 		if a.Standing != nil {
 			entry.Score = scoreOf(*a.Standing)
 		}
@@ -77,12 +97,38 @@ func (s *server) bot(r *http.Request) (page, error) {
 		}
 		v.Rivals = rivalRecords(name, ladder)
 	}
-	return page{template: "bot", Title: name, Section: "ladder", Body: v}, nil
+	return page{template: "bot", Title: name, Section: "ladder", Live: true, Body: v}, nil
+}
+
+// noSuchBot suggests the names that are nearest, whatever their letter case.
+func (s *server) noSuchBot(ctx context.Context, name string) (page, error) {
+	names, err := store.Of(s.db).BotNames(ctx)
+	if err != nil {
+		return page{}, err
+	}
+	v := errorView{Message: fmt.Sprintf("The database holds no bot named “%s”.", name)}
+	least := min(2, len(name)/3)
+	for _, other := range names {
+		distance := levenshtein.ComputeDistance(strings.ToLower(strings.TrimSpace(name)), strings.ToLower(other))
+		if distance < least {
+			least, v.Bots = distance, nil
+		}
+		if distance == least && len(v.Bots) < 3 {
+			v.Bots = append(v.Bots, other)
+		}
+	}
+	return page{template: "error", status: http.StatusNotFound, Title: "No such bot", Body: v}, nil
 }
 
 func newLadderHistory(versions []results.Version) ladderHistory {
-	versions = versions[max(0, len(versions)-versionsPlotted):]
 	c := ladderHistory{Rules: versions[0].Rules, Solitaire: versions[0].Rating == nil}
+	if i := slices.IndexFunc(versions, func(v results.Version) bool { return v.Latest }); i >= 0 {
+		versions = slices.Concat(versions[:i], versions[i+1:], versions[i:i+1])
+	}
+	for _, v := range versions {
+		c.Versions = append(c.Versions, listedVersion{v, scoreOf(v.Standing)})
+	}
+	c.Latest, versions = c.Versions[len(versions)-1], versions[max(0, len(versions)-versionsPlotted):]
 	intervals := make([]interval, len(versions))
 	for i, v := range versions {
 		intervals[i] = scoreOf(v.Standing).interval
@@ -94,15 +140,13 @@ func newLadderHistory(versions []results.Version) ladderHistory {
 	for i, v := range versions {
 		y := s.place(intervals[i])
 		p := plottedVersion{
-			Version: v, score: scoreOf(v.Standing), Labelled: (len(versions)-1-i)%((len(versions)+4)/5) == 0,
+			listedVersion: listedVersion{v, scoreOf(v.Standing)}, Labelled: (len(versions)-1-i)%((len(versions)+4)/5) == 0,
 			X: 100 * (float64(i) + 0.5) / float64(len(versions)), Y: interval{100 - y.Low, 100 - y.Mid, 100 - y.High},
 		}
 		if i > 0 {
-			p.PreviousX, p.PreviousY = c.Versions[i-1].X, c.Versions[i-1].Y.Mid
+			p.PreviousX, p.PreviousY = c.Plotted[i-1].X, c.Plotted[i-1].Y.Mid
 		}
-		if c.Versions = append(c.Versions, p); !c.Latest.Latest {
-			c.Latest = p
-		}
+		c.Plotted = append(c.Plotted, p)
 	}
 	return c
 }

@@ -5,6 +5,7 @@ import (
 	"html"
 	"html/template"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/ui/text"
@@ -17,18 +18,20 @@ const (
 	crossSpan = 100
 	// Beyond crossRoomy bots, the cells show their colour alone until asked.
 	crossRoomy = 20
+	// crossName is the most columns of text in a head. Beyond crossShortName, heads get more room.
+	crossName, crossShortName = 26, 13
 	// crossShades is the number of colours on either side of even.
 	crossShades = 6
 )
 
 // A crossTable shows who beats whom.
 type crossTable struct {
-	Rows    []crossRow
-	Columns []standingsRow
-	Dense   bool
-	Shared  bool // the tables have more than two seats
-	Linked  bool
-	Total   int
+	Rows             []crossRow
+	Columns          []standingsRow
+	Dense, LongNames bool
+	Shared           bool // the tables have more than two seats
+	Linked           bool
+	Total            int
 	// The blocks of a ladder that is longer than crossSpan.
 	RowBlocks, ColumnBlocks []crossBlock
 }
@@ -99,6 +102,7 @@ func newCrossTable(b *standings, tables []results.Table, f display) *crossTable 
 		Columns: b.Rows[left:min(left+crossSpan, total)], Total: total,
 		Dense: total > crossRoomy, Shared: len(tables[0].Bots) > 2, Linked: !f.alone,
 	}
+	h.LongNames = slices.ContainsFunc(b.Rows, func(row standingsRow) bool { return text.Width(row.Short) > crossShortName })
 	width := len(h.Columns)
 	cells := make([]headToHead, len(rows)*width)
 	eachPair(b.Rows, tables, func(bot, rival int, m headToHead) {
@@ -124,7 +128,7 @@ func crossCells(row standingsRow, columns []standingsRow, cells []headToHead) te
 	name := html.EscapeString(row.Label)
 	for x, column := range columns {
 		switch m := cells[x]; {
-		case column.Rank == row.Rank:
+		case column.Label == row.Label:
 			markup.WriteString(`<td class="self"></td>`)
 		case m.Met() == 0:
 			markup.WriteString(`<td></td>`)

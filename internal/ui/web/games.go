@@ -1,107 +1,111 @@
 package web
 
 import (
-	"crypto/rand"
-	"maps"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
 	"net/http"
-	"slices"
-	"sync"
+	"os"
+	"path/filepath"
+	"regexp"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/dicearena/dicearena/internal/play"
-	"github.com/dicearena/dicearena/sdk"
 )
 
 const (
-	// A server's room for games is counted in turns, since a match's record grows
-	// with them: 1,000 ordinary games, or 15 of the longest.
-	openTurns  = 100_000
-	leastTurns = 100
-	// A full server drops a game that has been unused for idleTime. After keepTime any does.
-	idleTime = 10 * time.Minute
-	keepTime = 6 * time.Hour
-	// solvedRules bounds the sets of rules that visitors can have solved in this
-	// process, where a solution stays for good.
-	solvedRules = 128
+	// Once mostGames are kept, a new one replaces the one that has gone longest
+	// without a move, if that is longer than idleTime.
+	mostGames = 2000
+	idleTime  = 10 * time.Minute
 )
 
-// An openGame is a game that the server holds. One request at a time uses it.
-type openGame struct {
-	id    string
-	setup setup
-	turns int
-
-	busy chan struct{} // holds a token while the fields below are in use
-	game *play.Game
-	// The stakes before the latest move, for the boards that it led to.
-	chips []int
-	pot   int
-
-	used time.Time // guarded by the lock of openGames, like over
-	over bool
+// A gameFile is all that is kept of a game.
+type gameFile struct {
+	Setup    string `json:"setup"`    // the form that began it, as a query
+	Previous string `json:"previous"` // the game that it follows by "Play again"
+	play.Saved
 }
 
-// openGames are the games in progress. Only its id leads to a game.
-type openGames struct {
-	mu     sync.Mutex
-	byID   map[string]*openGame
-	turns  int
-	solved map[sdk.Rules]bool
+// A gameFolder has a file for each game. The server holds none in memory, so a
+// restart loses nothing, and servers that share the folder agree on every move.
+type gameFolder struct {
+	dir  string
+	most int
 }
 
-func newOpenGames() *openGames {
-	return &openGames{byID: map[string]*openGame{}, solved: map[sdk.Rules]bool{}}
+// gameID matches what [crypto/rand.Text] gives. Only its id leads to a game.
+var gameID = regexp.MustCompile(`^[A-Z2-7]{26,64}$`)
+
+var errNoGame = httpErrorf(http.StatusNotFound, "this match is not on the server; start a new one")
+
+func (f gameFolder) path(id string) string { return filepath.Join(f.dir, id+".json") }
+
+func (f gameFolder) read(id string) (file gameFile, err error) {
+	if !gameID.MatchString(id) {
+		return file, errNoGame
+	}
+	content, err := os.ReadFile(f.path(id))
+	if errors.Is(err, fs.ErrNotExist) {
+		return file, errNoGame
+	} else if err != nil {
+		return file, err
+	}
+	if err := json.Unmarshal(content, &file); err != nil {
+		return file, fmt.Errorf("%s is damaged: %w", f.path(id), err)
+	}
+	return file, nil
 }
 
-func (l *openGames) add(g *play.Game, asked setup, now time.Time) (*openGame, error) {
-	rules := g.Match().Rules()
-	turns := max(leastTurns, rules.Players()*(rules.Rounds()+rules.Players()*rules.Wins()))
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	byUse := slices.SortedFunc(maps.Values(l.byID), func(a, b *openGame) int { return a.used.Compare(b.used) })
-	for _, s := range byUse {
-		if rest := now.Sub(s.used); rest > keepTime || l.turns+turns > openTurns && (s.over || rest > idleTime) {
-			delete(l.byID, s.id)
-			l.turns -= s.turns
+// write replaces a game's file whole, so that reading needs no lock. The caller holds the game's.
+func (f gameFolder) write(id string, file gameFile) error {
+	content, err := json.Marshal(file)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(f.path(id)+".new", content, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(f.path(id)+".new", f.path(id))
+}
+
+// lock waits until no other request, of any server, is making moves in a game that exists.
+func (f gameFolder) lock(ctx context.Context, id string) (unlock func(), err error) {
+	if _, err := f.read(id); err != nil {
+		return nil, err
+	}
+	lock := flock.New(f.path(id) + ".lock")
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// add keeps a new game, if there is room or room can be made.
+func (f gameFolder) add(id string, file gameFile, now time.Time) error {
+	if err := os.MkdirAll(f.dir, 0o700); err != nil {
+		return err
+	}
+	paths, err := fs.Glob(os.DirFS(f.dir), "*.json")
+	if err != nil {
+		return err
+	}
+	for range len(paths) + 1 - f.most {
+		oldest, at := "", now.Add(-idleTime)
+		for _, name := range paths {
+			if info, err := os.Stat(filepath.Join(f.dir, name)); err == nil && info.ModTime().Before(at) {
+				oldest, at = filepath.Join(f.dir, name), info.ModTime()
+			}
 		}
+		if oldest == "" {
+			return httpErrorf(http.StatusServiceUnavailable, "every table is taken; try again in a few minutes")
+		}
+		// Another request may be removing the same game.
+		_, _ = os.Remove(oldest), os.Remove(oldest+".lock")
 	}
-	if l.turns+turns > openTurns {
-		return nil, httpErrorf(http.StatusServiceUnavailable, "every table is taken; try again in a few minutes")
-	}
-	s := &openGame{id: rand.Text(), setup: asked, turns: turns, busy: make(chan struct{}, 1), game: g, used: now}
-	s.chips, s.pot = g.Match().Chips(), g.Match().Pot()
-	l.byID[s.id], l.turns = s, l.turns+turns
-	return s, nil
-}
-
-// use gives one request the use of a game.
-func (l *openGames) use(r *http.Request, id string, with func(*openGame) (page, error)) (page, error) {
-	l.mu.Lock()
-	s := l.byID[id]
-	l.mu.Unlock()
-	if s == nil {
-		return page{}, httpErrorf(http.StatusNotFound, "this game is no longer on the server; start a new one")
-	}
-	select {
-	case s.busy <- struct{}{}:
-	case <-r.Context().Done():
-		return page{}, r.Context().Err()
-	}
-	defer func() {
-		l.mu.Lock()
-		s.used, s.over = time.Now(), s.game.Over()
-		l.mu.Unlock()
-		<-s.busy
-	}()
-	return with(s)
-}
-
-// maySolve reports whether the solver may be asked about these rules.
-func (l *openGames) maySolve(rules sdk.Rules) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.solved) < solvedRules {
-		l.solved[rules] = true
-	}
-	return l.solved[rules]
+	return f.write(id, file)
 }

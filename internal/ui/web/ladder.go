@@ -9,13 +9,14 @@ import (
 )
 
 type ladderView struct {
-	Rules, Game, About string
-	Ladders            []results.LadderSummary
-	Ranked             *standings
-	Cross              *crossTable
-	Matches            int64
-	AllVersions        bool
-	Linked             bool
+	Rules, About string
+	Ladders      []results.LadderSummary
+	Ranked       *standings
+	Cross        *crossTable
+	Bots         int // different names
+	Matches      int64
+	AllVersions  bool
+	Linked       bool
 }
 
 func (s *server) ladder(r *http.Request) (page, error) {
@@ -43,14 +44,19 @@ func ladderPage(ladder results.Ladder, ladders []results.LadderSummary, f displa
 	if err != nil {
 		return page{}, err
 	}
-	v := &ladderView{Rules: ladder.Rules, Game: gameName(rules), About: describe(rules), Linked: !f.alone, AllVersions: f.allVersions()}
+	v := &ladderView{Rules: ladder.Rules, About: describe(rules), Linked: !f.alone, AllVersions: f.allVersions()}
 	if slices.ContainsFunc(ladders, func(l results.LadderSummary) bool { return l.Rules != ladder.Rules }) {
 		v.Ladders = ladders
 	}
 	v.Ranked = newStandings(rules, ladder.Standings, f)
 	v.Cross = newCrossTable(v.Ranked, ladder.Tables, f)
+	names := map[string]bool{}
+	for _, s := range ladder.Standings {
+		names[s.Bot] = true
+	}
+	v.Bots = len(names)
 	for _, t := range ladder.Tables {
 		v.Matches += t.Matches
 	}
-	return page{template: "ladder", Title: "The " + ladder.Rules + " ladder", Section: "ladder", Script: "results.js", Body: v}, nil
+	return page{template: "ladder", Title: "The " + ladder.Rules + " ladder", Section: "ladder", Script: "cross.js", Live: !f.alone, Body: v}, nil
 }

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -37,8 +39,51 @@ func TestTheLadderShowsWhatIsStored(t *testing.T) {
 			front.expect(ok, fmt.Sprintf(`title="%s v %s: %d–%d">%d<`, table.Bots[i], table.Bots[1-i], table.Wins[i], table.Wins[1-i], table.Wins[i]))
 		}
 	}
-	s.get("/?versions=all").expect(ok, "4 bots", "mine@random", "mine@largest")
+	s.get("/?versions=all").expect(ok, "3 bots in 4 versions", "mine@random", "mine@largest")
 	s.get("/bot?name=mine").expect(ok, `class="history"`, "random 1", "largest-", "Tournament 1", "Tournament 2", "Against each rival")
+}
+
+func TestAVersionEnteredAgainIsTheLatest(t *testing.T) {
+	s := newSite(t, Options{})
+	for n := range 28 {
+		version := fmt.Sprint("v", n)
+		if n%27 == 0 {
+			version = "stand"
+		}
+		s.run(fmt.Sprint(n), "standard", 5, "reference", "mine@"+version)
+	}
+	standings := must(s.db.Ladder(t.Context(), "standard", results.LadderOptions{})).Standings
+	mine := standings[slices.IndexFunc(standings, func(s results.Standing) bool { return s.Bot == "mine" })]
+	a := s.get("/bot?name=mine").expect(ok, fmt.Sprintf("<dd>%.0f <small>", mine.Elo), "last 24 of 27 versions")
+	if listed := a.find(`<th scope="row"><code>([^<]*)`); len(listed) != 27 || listed[26] != "stand 1" {
+		t.Errorf("the versions listed are %q", listed)
+	}
+}
+
+func TestNearMissesOfAnAddress(t *testing.T) {
+	s := newSite(t, Options{})
+	s.run("", "standard", 1, "alice", "bo")
+	s.get("/tournaments/").expect(ok, "Tournament 1")
+	s.get("/tournaments/1/replay/?match=1").expect(ok, "Step 2")
+	for _, name := range []string{"Alice", "alise", "ALICE "} {
+		s.get(botURL(name)).expect(http.StatusNotFound, `Did you mean <a href="/bot?name=alice">`)
+	}
+	s.get(botURL("al")).expect(http.StatusNotFound).without("Did you mean")
+}
+
+func TestThePodiumSeparatesOnlyWhatTheDataDoes(t *testing.T) {
+	ladder := results.Ladder{Rules: "standard"}
+	for i, separated := range []bool{false, true, false, true} {
+		ladder.Standings = append(ladder.Standings, results.Standing{
+			Rank: i + 1, Bot: fmt.Sprint("bot", i), Rating: &results.Rating{}, Separated: separated, Wins: 49, Matches: 80,
+		})
+	}
+	var file strings.Builder
+	check(WriteLadder(&file, ladder))
+	a := answer{t, ok, "the file", file.String()}.expect(ok, "too close to call with <bdi>bot3", text.Percent(49.0/80))
+	if medals := a.find(`class="medal"[^>]*>([^<]*)`); !slices.Equal(medals, []string{"1~", "1~", "3~"}) {
+		t.Errorf("the medals are %q", medals)
+	}
 }
 
 func TestEachKindOfLadderHasItsColumns(t *testing.T) {
@@ -61,9 +106,9 @@ func TestALongLadderIsMappedBlockByBlock(t *testing.T) {
 	}
 	ladder.Tables = []results.Table{{Bots: []string{"bot120", "bot249"}, Matches: 4, Wins: []int64{3, 1}}}
 	p := must(ladderPage(ladder, nil, display{query: map[string][]string{"rows": {"100"}, "columns": {"9999"}, "rules": {"x"}}}))
-	text := string(must(p.render()))
-	answer{t, ok, "the map", text}.expect(ok, `title="bot120 v bot249: 3–1">75<`, "?columns=200&amp;rows=0&amp;rules=x#heat")
-	if cells := strings.Count(text, "<td></td>"); cells != 100*50 {
+	markup := string(must(p.render()))
+	answer{t, ok, "the cross table", markup}.expect(ok, `title="bot120 v bot249: 3–1">75<`, "?columns=200&amp;rows=0&amp;rules=x#heat")
+	if cells := strings.Count(markup, "<td></td>"); cells != 100*50 {
 		t.Errorf("%d empty cells, want 100 rows of 50, less the one score and with the corner", cells)
 	}
 }
@@ -93,17 +138,17 @@ func TestNamesAndOutputAreText(t *testing.T) {
 
 func TestAPageToPublishStandsAlone(t *testing.T) {
 	s := newSite(t, Options{})
-	s.run("Final", "standard", 5, "reference", "<b>ot", "faulty")
+	s.run("Fin\x1b[2J\u202eal", "standard", 5, "reference", "<b>ot", "faulty")
 	var ladder, tournament strings.Builder
 	check(WriteLadder(&ladder, must(s.db.Ladder(t.Context(), "standard", results.LadderOptions{Cross: true}))))
 	check(WriteTournament(&tournament, must(s.db.Tournament(t.Context(), 1))))
-	for _, text := range []string{ladder.String(), tournament.String()} {
-		answer{t, ok, "the file", text}.expect(ok, "--felt", "&lt;b&gt;ot", "Who beats whom").without("printed")
-		if outside := regexp.MustCompile(`href=|src=|url\(|<script|<form|@import`).FindString(text); outside != "" {
+	for _, file := range []string{ladder.String(), tournament.String()} {
+		answer{t, ok, "the file", file}.expect(ok, "--felt", "&lt;b&gt;ot", "Who beats whom").without("printed")
+		if outside := regexp.MustCompile(`href=|src=|url\(|<script|<form|@import`).FindString(file); outside != "" {
 			t.Errorf("the file has %q", outside)
 		}
 	}
-	answer{t, ok, "the file", tournament.String()}.expect(ok, "panic", "20 matches forfeited")
+	answer{t, ok, "the file", tournament.String()}.expect(ok, "panic", "20 matches forfeited", `Fin\x1b[2J\u202eal`).without("\x1b", "\u202e")
 }
 
 func TestAScaleCoversItsValues(t *testing.T) {

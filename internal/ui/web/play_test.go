@@ -1,6 +1,8 @@
 package web
 
 import (
+	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -10,11 +12,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/dicearena/dicearena/bots"
-	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -45,7 +47,7 @@ func TestGamesOfEveryKindEnd(t *testing.T) {
 		"game=pointy&seat=person&name=<i>Ann&seat=person&house=dead-busts&house=aces-wild": {
 			"&lt;i&gt;Ann rolled", "Player 2", "for the turn order", `data-rules="pointy,aces-wild"`,
 		},
-		"wins=1&house=roll-limit&seat=person" + strings.Repeat("&seat=bot:guide", 7): {"guide 7", "no hold is judged"},
+		"wins=1&house=roll-limit&seat=person" + strings.Repeat("&seat=bot:guide", 7): {"guide 7", "are estimates"},
 	} {
 		end := s.finish(s.sit(setup)).expect(ok, want...).without("<i>Ann")
 		s.move(end, "stand").expect(http.StatusConflict)
@@ -59,7 +61,8 @@ func TestABadSetupIsExplained(t *testing.T) {
 	s := newSite(t, Options{})
 	for setup, want := range map[string]string{
 		"seat=person":                                "One player alone needs",
-		"seat=bot:guide&seat=bot:stand":              "needs a person",
+		"seat=&seat=":                                "needs a person or a bot",
+		"wins=0":                                     "1 to 100",
 		"seat=person&seat=bot:./mybot":               "has no bot",
 		"wins=101":                                   "100",
 		"game=pointy&seat=person&ante=2":             "ante",
@@ -94,7 +97,8 @@ func TestIllegalMovesChangeNothing(t *testing.T) {
 		t.Errorf("holding two of %v left %v held among %v", dice, held, rolled.dice())
 	}
 	// The same form again, as after a double click.
-	s.move(a, "roll").expect(http.StatusConflict, "1 roll left")
+	s.move(a, "roll").expect(http.StatusConflict, "1 roll left", "That move was not made")
+	s.get(a.path+"&hint&moves=0").expect(ok, "no hint for that roll").without(`id="advice"`)
 }
 
 func TestAHintSetsTheBestHold(t *testing.T) {
@@ -141,33 +145,91 @@ func TestFiftyVisitorsPlayAtOnce(t *testing.T) {
 }
 
 func TestAFullServerDropsOnlyIdleGames(t *testing.T) {
-	l, now := newOpenGames(), time.Now()
-	longest := must(play.New(must(sdk.ParseRules("wins=100")), "", make([]play.Player, 8)))
-	first := must(l.add(longest, setup{}, now.Add(-time.Minute)))
-	for range 14 {
-		must(l.add(longest, setup{}, now))
+	games, now := gameFolder{t.TempDir(), 3}, time.Now()
+	ids := []string{rand.Text(), rand.Text(), rand.Text(), rand.Text()}
+	for i, id := range ids[:3] {
+		check(games.add(id, gameFile{}, now))
+		check(os.Chtimes(games.path(id), now, now.Add(-time.Duration(i%2)*time.Minute)))
 	}
-	if _, err := l.add(longest, setup{}, now); err == nil || len(l.byID) != 15 {
-		t.Fatalf("a full openGames answered %v, and holds %d games", err, len(l.byID))
+	if err := games.add(ids[3], gameFile{}, now); err == nil {
+		t.Fatal("a game in play made room for another")
 	}
-	must(l.add(longest, setup{}, now.Add(idleTime)))
-	if l.byID[first.id] != nil || len(l.byID) != 15 {
-		t.Errorf("the longest at rest was not the one to go: %d games", len(l.byID))
-	}
-	must(l.add(longest, setup{}, now.Add(2*keepTime)))
-	if len(l.byID) != 1 {
-		t.Errorf("%d games outlived their time", len(l.byID)-1)
+	check(games.add(ids[3], gameFile{}, now.Add(2*idleTime)))
+	for i, id := range ids {
+		if _, err := games.read(id); errors.Is(err, errNoGame) != (i == 1) {
+			t.Errorf("reading game %d: %v; only the one longest without a move should have gone", i, err)
+		}
 	}
 }
 
 func TestOnlySoManyRulesAreSolved(t *testing.T) {
-	l := newOpenGames()
-	for _, ante := range []int{1, solvedRules, solvedRules + 1, 1} {
-		for n := 1; n < ante; n++ {
-			l.maySolve(must(sdk.ParseRules(fmt.Sprint("ante=", n))))
-		}
-		if got := l.maySolve(must(sdk.ParseRules(fmt.Sprint("ante=", ante)))); got != (ante <= solvedRules) {
+	var solved solvedRules
+	for n := range mostSolved + 2 {
+		ante := n%(mostSolved+1) + 1
+		if got := solved.admit(must(sdk.ParseRules(fmt.Sprint("ante=", ante)))); got != (ante <= mostSolved) {
 			t.Errorf("solving rule set %d: %v", ante, got)
 		}
 	}
+}
+
+func TestAMatchOutlivesTheServer(t *testing.T) {
+	s := newSite(t, Options{})
+	a := s.sit("game=pointy&ante=2&seat=person&name=Ann&seat=bot:guide&name=&seat=person&name=Bo")
+	for range 7 {
+		a = s.move(a, "roll", a.dice()[0]).expect(ok)
+	}
+	path, _, _ := strings.Cut(a.path, "?")
+	before := s.get(path)
+	s.stop()
+	s.serve()
+	if after := s.get(path).expect(ok, "guide "); after.body != before.body {
+		t.Errorf("the page was\n%s\nand after a restart is\n%s", before.body, after.body)
+	}
+	s.finish(before).expect(ok, "won the match")
+	if list := must(s.db.Tournaments(t.Context())); len(list) > 0 {
+		t.Errorf("a game reached the results: %v", list)
+	}
+}
+
+func TestOneFormMovesOnceHoweverOftenItIsSent(t *testing.T) {
+	s := newSite(t, Options{})
+	a := s.sit("")
+	var made atomic.Int32
+	var senders sync.WaitGroup
+	for range 8 {
+		senders.Go(func() {
+			if s.move(a, "roll").status == ok {
+				made.Add(1)
+			}
+		})
+	}
+	senders.Wait()
+	if s.get(a.path).expect(ok, "1 roll left"); made.Load() != 1 {
+		t.Errorf("%d of the moves were made", made.Load())
+	}
+}
+
+func TestAMatchWaitsForItsBot(t *testing.T) {
+	s := newSite(t, Options{})
+	s.get(s.deal("seat=person&seat=bot:mine", "1")).expect(http.StatusConflict, "is kept", "no bot &#34;mine&#34;")
+}
+
+func TestAHintInADecidedMatchGivesNoAdvice(t *testing.T) {
+	s := newSite(t, Options{})
+	a := s.get(s.deal("game=pointy&rounds=9&seat=person&seat=bot:optimal", "1"))
+	for range 8 {
+		a = s.move(a, "stand")
+	}
+	hinted := s.get(a.path+"&hint&keep="+a.dice()[4]).expect(ok, "The match is already lost").without("0.0%")
+	if held := hinted.find(`value="(\d)" checked`); !slices.Equal(held, a.dice()[4:]) {
+		t.Errorf("the hint left %v held", held)
+	}
+}
+
+func TestBotsAloneAreWatchedWithNothingGivenAway(t *testing.T) {
+	s := newSite(t, Options{})
+	a := s.sit("wins=2&seat=bot:guide&seat=bot:stand").expect(ok, "data-auto", "Round 1").without("won the", "cost most", "Step 1 of")
+	path, _, _ := strings.Cut(a.path, "?")
+	s.get(path+"?step=9999").expect(ok, "won the match", "cost most").without("data-auto")
+	s.get(s.deal("", "1")+"/replay").expect(ok, "Your turn")
 }

@@ -7,10 +7,12 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"net/http"
 	"path"
 	"strings"
 	"sync"
 
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -21,11 +23,14 @@ var files embed.FS
 type page struct {
 	template string
 	status   int // 0 for OK
+	cookie   *http.Cookie
 
 	Title   string
 	Section string // the tab of the navigation bar
 	Script  string // in assets, or ""
-	Body    any
+	// Live makes the page update itself, until it comes without Live.
+	Live bool
+	Body any
 	// Styles is set on a page that stands alone, which has no links or scripts.
 	Styles template.CSS
 }
@@ -41,13 +46,14 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 	return pages
 })
 
-// render gives the whole page or nothing.
+// render gives the whole page or nothing. Wherever they come from, control
+// characters and those that reorder text are spelled out.
 func (p page) render() ([]byte, error) {
-	var text bytes.Buffer
-	if err := templates()[p.template].ExecuteTemplate(&text, "frame", p); err != nil {
+	var markup bytes.Buffer
+	if err := templates()[p.template].ExecuteTemplate(&markup, "frame", p); err != nil {
 		return nil, fmt.Errorf("rendering the %s page: %w", p.template, err)
 	}
-	return text.Bytes(), nil
+	return []byte(text.CleanLines(markup.String())), nil
 }
 
 // WriteLadder writes a ladder as one self-contained page. It has a cross table if
@@ -63,7 +69,7 @@ func WriteLadder(w io.Writer, ladder results.Ladder) error {
 // WriteTournament writes a tournament as one self-contained page. It leaves out
 // the details of faults, which may hold what a bot printed.
 func WriteTournament(w io.Writer, t results.Tournament) error {
-	p, err := tournamentPage(t, display{alone: true})
+	p, err := tournamentPage(t, nil, display{alone: true})
 	if err != nil {
 		return err
 	}
@@ -78,10 +84,10 @@ func writeAlone(w io.Writer, p page) error {
 		}
 		p.Styles += template.CSS(styles)
 	}
-	text, err := p.render()
+	markup, err := p.render()
 	if err != nil {
 		return err
 	}
-	_, err = w.Write(text)
+	_, err = w.Write(markup)
 	return err
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"html"
 	"net/http"
 	"slices"
 	"strings"
@@ -43,13 +44,18 @@ func TestReplaysOfEveryKind(t *testing.T) {
 	s.run("", "standard", 5, "faulty", "guide")
 	s.run("", "pointy,players=1", 5, "stand")
 	s.run("", "pointy,players=8,ante=2", 1, strings.Split("a b c d e f g faulty", " ")...)
-	forfeited := s.get("/tournaments/1/replay?match=1&step=9999").expect(ok, "by forfeit")
-	forfeited = s.get("/tournaments/1/replay?match=1&step=" + forfeited.find(`class="forfeit"><a [^>]*step=(\d+)`)[0])
-	forfeited.expect(ok, "panic", "printed &lt;script&gt;").without("<script>alert")
+	s.get("/tournaments/1/replay?match=1&step=9999").expect(ok, "by forfeit")
+	links := s.get("/tournaments/1").find(`href="([^"]*fault=faulty)"`)
+	if len(links) != 10 {
+		t.Errorf("ten forfeits have the links %q", links)
+	}
+	for _, link := range links {
+		s.get(html.UnescapeString(link)).expect(ok, "The fault", "panic", "printed &lt;script&gt;").without("<script>alert")
+	}
 	s.get("/tournaments/2/replay?match=1&step=-3").expect(ok, "Step 1 of", "points on average")
-	s.get("/tournaments/3/replay?match=1&step=9999").expect(ok, "no hold is judged", "Chips:", "forfeited")
+	s.get("/tournaments/3/replay?match=1&step=9999").expect(ok, "are estimates", "Chips:", "forfeited")
 
-	s.get("/tournaments/1/replay?match=9").expect(http.StatusNotFound, "was not kept")
+	s.get("/tournaments/2/replay?match=5").expect(http.StatusNotFound, "was not kept")
 	s.get("/tournaments/1/replay?match=11").expect(http.StatusNotFound, "no match 11")
 	s.get("/tournaments/1/replay").expect(http.StatusNotFound)
 	s.get("/tournaments/4/replay?match=1").expect(http.StatusNotFound)

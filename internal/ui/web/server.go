@@ -33,6 +33,8 @@ const (
 type Options struct {
 	DB   *results.DB
 	Bots *Bots
+	// Games is the folder that keeps visitors' games. It is made when needed.
+	Games string
 	// Hosts are the names to answer to, beyond localhost and IP addresses.
 	Hosts []string
 	// Notice is told of the errors whose causes visitors are not shown. It must
@@ -44,7 +46,8 @@ type server struct {
 	db      *results.DB
 	hosts   []string
 	bots    *Bots
-	games   *openGames
+	games   gameFolder
+	solved  solvedRules
 	notice  func(string)
 	reading chan struct{}
 }
@@ -62,7 +65,7 @@ func Address(listener net.Listener) (url string, open bool) {
 
 // Serve answers visitors until the context ends, and closes the listener.
 func Serve(ctx context.Context, listener net.Listener, o Options) error {
-	s := &server{db: o.DB, bots: o.Bots, games: newOpenGames(), hosts: o.Hosts, notice: o.Notice, reading: make(chan struct{}, readers)}
+	s := &server{db: o.DB, bots: o.Bots, games: gameFolder{o.Games, mostGames}, hosts: o.Hosts, notice: o.Notice, reading: make(chan struct{}, readers)}
 	h := &http.Server{
 		Handler:           s.handler(),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
@@ -97,8 +100,12 @@ func (s *server) handler() http.Handler {
 	mux.Handle("POST /play", s.show(s.startGame))
 	mux.Handle("GET /play/{id}", s.show(s.showGame))
 	mux.Handle("POST /play/{id}", s.show(s.move))
+	mux.Handle("GET /play/{id}/replay", s.show(s.replayGame))
 	mux.HandleFunc("GET /assets/{name}", asset)
-	mux.Handle("GET /", s.show(func(*http.Request) (page, error) {
+	mux.Handle("GET /", s.show(func(r *http.Request) (page, error) {
+		if trimmed := strings.TrimSuffix(r.URL.EscapedPath(), "/"); trimmed != r.URL.EscapedPath() {
+			return page{}, redirect(strings.TrimSuffix(trimmed+"?"+r.URL.RawQuery, "?"))
+		}
 		return page{}, httpErrorf(http.StatusNotFound, "there is no such page")
 	}))
 	return s.guard(mux)
@@ -130,6 +137,8 @@ func httpErrorf(status int, format string, args ...any) error {
 	return &httpError{status, fmt.Sprintf(format, args...)}
 }
 
+var errBadForm = httpErrorf(http.StatusBadRequest, "the form is damaged or too large")
+
 // A redirect sends the visitor on to a path.
 type redirect string
 
@@ -159,7 +168,7 @@ func (s *server) show(build func(*http.Request) (page, error)) http.Handler {
 		}
 		if err != nil {
 			cause := s.explain(ctx, r, err)
-			p = page{template: "error", status: cause.status, Title: http.StatusText(cause.status), Body: sentence(cause.message)}
+			p = page{template: "error", status: cause.status, Title: http.StatusText(cause.status), Body: errorView{Message: sentence(cause.message)}}
 		}
 		text, err := p.render()
 		if err != nil {
@@ -167,11 +176,19 @@ func (s *server) show(build func(*http.Request) (page, error)) http.Handler {
 			http.Error(w, "This page could not be made.", http.StatusInternalServerError)
 			return
 		}
+		if p.cookie != nil {
+			http.SetCookie(w, p.cookie)
+		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Cache-Control", "no-store")
 		w.WriteHeader(cmp.Or(p.status, http.StatusOK))
 		_, _ = w.Write(text)
 	})
+}
+
+type errorView struct {
+	Message string
+	Bots    []string // that the visitor may have meant
 }
 
 // explain keeps paths and database addresses from visitors.

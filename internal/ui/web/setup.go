@@ -27,21 +27,8 @@ const (
 )
 
 type houseRule struct {
-	Word, Meaning string
-	PokerOnly     bool
-	Chosen        bool
-}
-
-func houseRules() []houseRule {
-	return []houseRule{
-		{Word: "aces-wild", Meaning: "Each 6, or ace, counts as the best face."},
-		{Word: "roll-limit", Meaning: "Nobody rolls more often than the first player."},
-		{Word: "short-straights", Meaning: "Four faces in a row are a straight."},
-		{Word: "straight-high", Meaning: "A straight beats a full house."},
-		{Word: "wraparound", Meaning: "Any five different faces are a straight."},
-		{Word: "dead-busts", Meaning: "All high-card hands are equal.", PokerOnly: true},
-		{Word: "fewer-rolls", Meaning: "Of equal hands, the one with fewer rolls wins.", PokerOnly: true},
-	}
+	play.HouseRule
+	Chosen bool
 }
 
 // A setup is the form for a new game, as it was filled in.
@@ -53,6 +40,7 @@ type setup struct {
 
 	Bots    []string
 	Problem string
+	Recent  []recentGame
 }
 
 type seatChoice struct {
@@ -64,10 +52,10 @@ func (s *server) readSetup(form url.Values) setup {
 	field := func(name, usual string) string { return cmp.Or(strings.TrimSpace(form.Get(name)), usual) }
 	asked := setup{
 		Pointy: form.Get("game") == "pointy", Wins: field("wins", "5"), Rounds: field("rounds", "5"), Ante: field("ante", "0"),
-		House: houseRules(), Bots: s.bots.names(),
+		Bots: s.bots.names(),
 	}
-	for i, rule := range asked.House {
-		asked.House[i].Chosen = slices.Contains(form["house"], rule.Word)
+	for _, rule := range play.HouseRules() {
+		asked.House = append(asked.House, houseRule{rule, slices.Contains(form["house"], rule.Word)})
 	}
 	who, names := form["seat"], form["name"]
 	if who == nil {
@@ -92,18 +80,10 @@ func (f setup) MoreSeats() bool {
 }
 
 // Hands has an example of each category, best first.
-func (setup) Hands() []sdk.Hand {
-	var hands []sdk.Hand
-	for _, dice := range []sdk.Dice{
-		{6, 6, 6, 6, 6}, {2, 5, 5, 5, 5}, {3, 3, 3, 6, 6}, {2, 3, 4, 5, 6}, {4, 4, 4, 5, 6}, {2, 2, 5, 5, 6}, {3, 3, 4, 5, 6}, {1, 2, 4, 5, 6},
-	} {
-		hands = append(hands, sdk.Rules{}.Rank(dice))
-	}
-	return hands
-}
+func (setup) Hands() []sdk.Hand { return play.Ranking(sdk.Rules{}) }
 
-// URL leads to the form, filled in like this.
-func (f setup) URL() string {
+// query is what [server.readSetup] reads back.
+func (f setup) query() string {
 	form := url.Values{"wins": {f.Wins}, "rounds": {f.Rounds}, "ante": {f.Ante}}
 	if f.Pointy {
 		form.Set("game", "pointy")
@@ -117,7 +97,7 @@ func (f setup) URL() string {
 		form.Add("seat", c.Who)
 		form.Add("name", c.Name)
 	}
-	return "/play?" + form.Encode()
+	return form.Encode()
 }
 
 // rules leaves out the fields that the form hides for the chosen game.
@@ -137,31 +117,32 @@ func (f setup) rules() (sdk.Rules, error) {
 	return sdk.ParseRules(strings.Join(words, ","))
 }
 
-func (s *server) newGame(f setup) (*play.Game, error) {
+// seat gives the rules and the players that a form asks for.
+func (s *server) seat(f setup) (sdk.Rules, []play.Player, error) {
 	rules, err := f.rules()
 	if err != nil {
-		return nil, err
+		return rules, nil, err
 	}
 	seats := slices.DeleteFunc(slices.Clone(f.Seats), func(c seatChoice) bool { return c.Who == "" })
 	people := len(slices.DeleteFunc(slices.Clone(seats), func(c seatChoice) bool { return c.Who != person }))
-	if people == 0 {
-		return nil, errors.New("a game needs a person in one of its seats")
+	if len(seats) == 0 {
+		return rules, nil, errors.New("a game needs a person or a bot in a seat")
 	}
 	if rules, err = play.Seat(rules, len(seats)); err != nil {
-		return nil, err
+		return rules, nil, err
 	}
 	var players []play.Player
 	for _, c := range seats {
 		p, err := s.player(c, people, rules)
 		if err != nil {
-			return nil, err
+			return rules, nil, err
 		}
 		for name, n := p.Name, 2; slices.ContainsFunc(players, func(q play.Player) bool { return q.Name == p.Name }); n++ {
 			p.Name = name + " " + strconv.Itoa(n)
 		}
 		players = append(players, p)
 	}
-	return play.New(rules, "", players)
+	return rules, players, nil
 }
 
 func (s *server) player(c seatChoice, people int, rules sdk.Rules) (play.Player, error) {
@@ -170,7 +151,7 @@ func (s *server) player(c seatChoice, people int, rules sdk.Rules) (play.Player,
 		if !ok {
 			return p, fmt.Errorf("this server has no bot %q", strings.TrimPrefix(c.Who, botPrefix))
 		}
-		if p.Policy == "optimal" && !s.games.maySolve(rules) {
+		if p.Policy == "optimal" && !s.solved.admit(rules) {
 			p.Policy = "" // Its reasons would be solved for in this process.
 		}
 		return p, nil
@@ -184,17 +165,18 @@ func (s *server) player(c seatChoice, people int, rules sdk.Rules) (play.Player,
 	return play.Player{Name: cmp.Or(text.Clean(c.Name), fmt.Sprint("Player ", c.Number))}, nil
 }
 
-func setupPage(f setup) page {
+func (s *server) setupPage(r *http.Request, f setup) page {
+	f.Recent = s.recent(r)
 	return page{template: "setup", Title: "Play", Section: "play", Script: "play.js", Body: f}
 }
 
 func (s *server) showSetup(r *http.Request) (page, error) {
-	return setupPage(s.readSetup(r.URL.Query())), nil
+	return s.setupPage(r, s.readSetup(r.URL.Query())), nil
 }
 
 func (s *server) startGame(r *http.Request) (page, error) {
 	if err := r.ParseForm(); err != nil {
-		return page{}, httpErrorf(http.StatusBadRequest, "the form is damaged or too large")
+		return page{}, errBadForm
 	}
-	return s.start(r, s.readSetup(r.PostForm))
+	return s.start(r, r.PostForm, "")
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"crypto/rand"
 	"io"
 	"net"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -18,6 +20,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
@@ -28,8 +31,10 @@ import (
 
 const (
 	secretSeed = "the-secret-seed"
-	botOutput  = "printed <script>alert(2)</script>"
 )
+
+// botOutput is long enough to be scrolled.
+var botOutput = "printed <script>alert(2)</script>" + strings.Repeat("\n  at line", 60)
 
 func TestMain(m *testing.M) {
 	cache := must(os.MkdirTemp("", "web"))
@@ -55,6 +60,9 @@ type site struct {
 	url   string
 	db    *results.DB
 	store *store.Store
+
+	options Options
+	stop    func()
 }
 
 func newSite(t *testing.T, o Options) *site {
@@ -63,16 +71,34 @@ func newSite(t *testing.T, o Options) *site {
 	if o.Bots == nil {
 		o.Bots = openBots(t, nil)
 	}
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	ctx, cancel := context.WithCancel(context.Background())
-	stopped := make(chan error)
-	go func() { stopped <- Serve(ctx, listener, o) }()
+	o.Games = filepath.Join(t.TempDir(), "games")
+	s := &site{t: t, url: "http://127.0.0.1:0", db: o.DB, store: store.Of(o.DB), options: o}
+	s.serve()
 	t.Cleanup(func() {
-		cancel()
-		check(<-stopped)
+		s.stop()
 		check(o.DB.Close())
 	})
-	return &site{t, "http://" + listener.Addr().String(), o.DB, store.Of(o.DB)}
+	return s
+}
+
+// serve starts the server, at the address that it had before it was stopped.
+func (s *site) serve() {
+	listener := must(net.Listen("tcp", strings.TrimPrefix(s.url, "http://")))
+	ctx, cancel := context.WithCancel(context.Background())
+	stopped := make(chan error)
+	go func() { stopped <- Serve(ctx, listener, s.options) }()
+	s.url, s.stop = "http://"+listener.Addr().String(), sync.OnceFunc(func() {
+		cancel()
+		check(<-stopped)
+		http.DefaultClient.CloseIdleConnections()
+	})
+}
+
+// deal starts a game whose dice are the same in every run, and gives its path.
+func (s *site) deal(setup, seed string) string {
+	id := rand.Text()
+	check(gameFolder{s.options.Games, mostGames}.add(id, gameFile{Setup: setup, Saved: play.Saved{Seed: seed}}, time.Now()))
+	return "/play/" + id
 }
 
 // plan stores a tournament of bots written as NAME or NAME@VERSION. A bot plays
@@ -165,12 +191,12 @@ func playMatch(plan *record.Plan, c *record.Chunk, m *referee.Match, number int6
 		check(m.Forfeit())
 		if c.Tallies[i].Forfeits++; len(c.Faults) == 0 {
 			c.Faults = []record.FaultCount{{Fault: record.Fault{Bot: c.Bots[i], Reason: "panic", Match: number, Detail: botOutput}}}
-			c.Forfeited = []record.Fault{{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput}}
 		}
+		c.Forfeited = append(c.Forfeited, record.Fault{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput})
 		c.Faults[0].Count++
 	}
-	if len(c.Forfeited) > 0 && c.Forfeited[0].Match == number {
-		c.Forfeited[0].Moves = m.Moves()
+	if last := len(c.Forfeited) - 1; last >= 0 && c.Forfeited[last].Match == number {
+		c.Forfeited[last].Moves = m.Moves()
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -51,6 +52,7 @@ type standingsRow struct {
 	results.Standing
 	score
 	Label       string   // the name, and the version where names repeat
+	Short       string   // Label, cut to fit the cross table
 	Plot        interval // percent of the scale
 	ChipsAMatch string
 }
@@ -72,16 +74,16 @@ func scoreOf(s results.Standing) score {
 	case s.Points != nil:
 		v, decimals = interval{s.MeanPointsLow, s.MeanPoints, s.MeanPointsHigh}, 2
 	}
-	text := score{
+	shown := score{
 		interval: v,
 		Value:    fmt.Sprintf("%.*f", decimals, v.Mid),
 		Margin:   fmt.Sprintf("±%.*f", decimals, max(v.High-v.Mid, v.Mid-v.Low)),
 		Range:    fmt.Sprintf("%.*f to %.*f", decimals, v.Low, decimals, v.High),
 	}
 	if isAnchor(s) {
-		text.Margin, text.Range = "anchor", text.Value+" by definition"
+		shown.Margin, shown.Range = "anchor", shown.Value+" by definition"
 	}
-	return text
+	return shown
 }
 
 func isAnchor(s results.Standing) bool {
@@ -118,15 +120,38 @@ func newStandings(rules sdk.Rules, list []results.Standing, f display) *standing
 		b.AnyPrior = b.AnyPrior || s.Rating != nil && s.Prior
 		b.Rows = append(b.Rows, row)
 	}
+	labels := make([]string, len(b.Rows))
+	for i, row := range b.Rows {
+		labels[i] = row.Label
+	}
+	for i, short := range text.Abbreviate(labels, crossName) {
+		b.Rows[i].Short = short
+	}
 	return b
 }
 
+// A podiumPlace is one of the three best. Bots that the data cannot separate share a place.
+type podiumPlace struct {
+	standingsRow
+	Place int
+	Close string // a neighbour from which it is not separated
+}
+
 // Podium is the three best, where there is a field behind them.
-func (b *standings) Podium() []standingsRow {
+func (b *standings) Podium() []podiumPlace {
 	if len(b.Rows) < 4 {
 		return nil
 	}
-	return b.Rows[:3]
+	podium := make([]podiumPlace, 3)
+	for i, row := range b.Rows[:3] {
+		podium[i] = podiumPlace{standingsRow: row, Place: i + 1}
+		if i > 0 && !b.Rows[i-1].Separated {
+			podium[i].Place, podium[i].Close = podium[i-1].Place, b.Rows[i-1].Label
+		} else if !row.Separated {
+			podium[i].Close = b.Rows[i+1].Label
+		}
+	}
+	return podium
 }
 
 // SeatRates gives the share of matches won from each seat.

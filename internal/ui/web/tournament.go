@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -36,15 +37,16 @@ func (s *server) tournaments(r *http.Request) (page, error) {
 	if number < pages {
 		v.Older = number + 1
 	}
-	return page{template: "tournaments", Title: "Tournaments", Section: "tournaments", Script: "results.js", Body: v}, nil
+	return page{template: "tournaments", Title: "Tournaments", Section: "tournaments", Live: true, Body: v}, nil
 }
 
 type tournamentView struct {
 	results.Tournament
-	Name, Game, About string
-	Ranked            *standings
-	Cross             *crossTable
-	Linked, Done      bool
+	Name, About  string
+	Ranked       *standings
+	Cross        *crossTable
+	AllFaults    []faultView
+	Linked, Done bool
 	// Listed are the first tables of the bot named by Only, or of all.
 	Listed   []results.Table
 	Only     string
@@ -60,7 +62,13 @@ func (s *server) tournament(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	return tournamentPage(t, display{query: r.URL.Query()})
+	var kept []store.KeptForfeit
+	if len(t.Faults)+len(t.Disqualified) > 0 {
+		if kept, err = store.Of(s.db).KeptForfeits(r.Context(), id); err != nil {
+			return page{}, err
+		}
+	}
+	return tournamentPage(t, kept, display{query: r.URL.Query()})
 }
 
 func number(text, of string) (int64, error) {
@@ -71,19 +79,19 @@ func number(text, of string) (int64, error) {
 	return n, nil
 }
 
-func tournamentPage(t results.Tournament, f display) (page, error) {
+func tournamentPage(t results.Tournament, kept []store.KeptForfeit, f display) (page, error) {
 	rules, err := sdk.ParseRules(t.Rules)
 	if err != nil {
 		return page{}, err
 	}
 	v := &tournamentView{
-		Tournament: t, Name: cmp.Or(t.Title, fmt.Sprintf("Tournament %d", t.ID)), Game: gameName(rules), About: describe(rules),
-		Linked: !f.alone, Done: t.Status == results.Finished,
+		Tournament: t, Name: cmp.Or(t.Title, fmt.Sprintf("Tournament %d", t.ID)), About: describe(rules),
+		Linked: !f.alone, Done: t.Status == results.Finished, AllFaults: faultViews(t, kept),
 	}
 	v.Ranked = newStandings(rules, t.Standings, f)
 	v.Cross = newCrossTable(v.Ranked, t.Tables, f)
 	v.list(f.query.Get("bot"))
-	return page{template: "tournament", Title: v.Name, Section: "tournaments", Script: "results.js", Body: v}, nil
+	return page{template: "tournament", Title: v.Name, Section: "tournaments", Script: "cross.js", Live: v.Linked && !v.Done, Body: v}, nil
 }
 
 func (v *tournamentView) list(only string) {

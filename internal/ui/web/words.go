@@ -29,6 +29,12 @@ func functions() template.FuncMap {
 		"capital":   text.Capital,
 		"next64":    func(n int64) int64 { return n + 1 },
 		"handName":  func(h sdk.Hand) string { return play.HandName(sdk.Rules{}, h) },
+		"title":     play.Title,
+		"terms":     terms,
+		"describe":  describe,
+		"estimated": estimated,
+		"ranking":   play.Ranking,
+		"hasPoints": func(rules sdk.Rules) bool { return hand.Rules(rules).HasPoints() },
 		"botURL":    botURL,
 		"ladderURL": ladderURL,
 	}
@@ -60,24 +66,10 @@ func ladderURL(rules string) string {
 	return "/?rules=" + url.QueryEscape(rules)
 }
 
-func gameName(rules sdk.Rules) string { return hand.Rules(rules).Game() }
+// describe gives all the rules in words.
+func describe(rules sdk.Rules) string { return play.Title(rules) + " · " + terms(rules) }
 
-// describe says in a line how a match is won.
-func describe(rules sdk.Rules) string {
-	line := fmt.Sprintf("%d players", rules.Players())
-	if rules.Players() == 1 {
-		line = "Solitaire"
-	}
-	if rules.Rounds() > 0 {
-		line += ", most points in " + text.Plural(rules.Rounds(), "round")
-	} else {
-		line += ", first to " + text.Plural(rules.Wins(), "round")
-	}
-	if rules.Ante() > 0 {
-		line += ", an ante of " + text.Plural(rules.Ante(), "chip")
-	}
-	return line
-}
+func terms(rules sdk.Rules) string { return strings.Join(play.Terms(rules), " · ") }
 
 // sentence dresses an error's message for a page.
 func sentence(line string) string {

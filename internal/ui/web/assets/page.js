@@ -1,14 +1,50 @@
 // What the pages' scripts share. The server renders all HTML; they only swap it in.
 
+/** A reply that takes longer than this many milliseconds is said to be awaited. */
+const slowReply = 400;
+
 /**
- * Fetches a page, whatever its status.
+ * Fetches a page, whatever its status. It fails if the server does not answer in time.
  * @param {string} url
  * @param {RequestInit} [options]
  * @returns {Promise<{page: Document, response: Response}>}
  */
 export async function load(url, options) {
-  const response = await fetch(url, options);
+  const response = await fetch(url, { signal: AbortSignal.timeout(40_000), ...options });
   return { page: new DOMParser().parseFromString(await response.text(), "text/html"), response };
+}
+
+/**
+ * Fetches a page for a visitor who waits, and puts parts of it in place of this
+ * page's. It says so while the reply is slow, and says why if it brings no such parts.
+ * @param {string[]} ids
+ * @param {string} url
+ * @param {RequestInit} [options]
+ * @returns {Promise<boolean>} whether the parts were replaced
+ */
+export async function replaceFrom(ids, url, options) {
+  const slow = setTimeout(() => notify("Waiting for the server…", "waiting"), slowReply);
+  element("main").ariaBusy = "true";
+  const page = await load(url, options).then((reply) => reply.page, () => null);
+  clearTimeout(slow);
+  element("main").ariaBusy = null;
+  if (!page || !ids.every((id) => page.getElementById(id))) {
+    notify(page?.getElementById("error")?.textContent ?? "The server did not answer. Nothing is lost: try again.");
+    return false;
+  }
+  notify("");
+  for (const id of ids) element(id).replaceWith(element(id, page));
+  return true;
+}
+
+/**
+ * Shows a message above the page until the next call. An empty one clears it.
+ * @param {string} text
+ * @param {"trouble" | "waiting"} [kind]
+ */
+export function notify(text, kind = "trouble") {
+  const notice = element("notice");
+  if (notice.textContent !== text) Object.assign(notice, { textContent: text, className: kind, hidden: !text });
 }
 
 /**
@@ -16,8 +52,7 @@ export async function load(url, options) {
  * @param {string} text
  */
 export function announce(text) {
-  const announcer = document.getElementById("announcer");
-  if (announcer) announcer.textContent = text;
+  element("announcer").textContent = text;
 }
 
 /**
@@ -70,15 +105,6 @@ export function element(id, page = document) {
 }
 
 /**
- * Replaces parts of this page with those of another.
- * @param {Document} page
- * @param {...string} ids
- */
-export function adopt(page, ...ids) {
-  for (const id of ids) element(id).replaceWith(element(id, page));
-}
-
-/**
  * Gives a part's text with the chosen faces only.
  * @param {Element} part
  * @returns {string}
@@ -95,4 +121,12 @@ export function spoken(part) {
 export function plainKey(event) {
   const typing = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
   return typing || event.ctrlKey || event.metaKey || event.altKey ? "" : event.key;
+}
+
+/**
+ * Gives the milliseconds for which a board stays when a match plays by itself.
+ * @param {HTMLElement} board names the kind of its line in data-kind
+ */
+export function pauseAt(board) {
+  return { round: 500, roll: 1000, "round-end": 2400 }[board.dataset.kind ?? ""] ?? 1100;
 }

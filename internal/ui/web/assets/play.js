@@ -1,12 +1,6 @@
 // Sends moves without leaving the page, and shows what follows them roll by roll.
-import { adopt, announce, element, followFaces, load, plainKey, spoken } from "./page.js";
+import { announce, element, followFaces, pauseAt, plainKey, replaceFrom, spoken } from "./page.js";
 import { count, showRecords } from "./records.js";
-
-/**
- * How long each kind of board stays, in milliseconds.
- * @type {Record<string, number>}
- */
-const pauses = { round: 500, roll: 1000, hold: 1100, "round-end": 1800 };
 
 /** @type {Record<string, string>} */
 const keys = { 1: "die1", 2: "die2", 3: "die3", 4: "die4", 5: "die5", r: "roll", s: "stand", h: "hint" };
@@ -18,8 +12,8 @@ function revealLog(last) {
   for (const line of element("log").querySelectorAll("li")) line.hidden = Number(line.dataset.line) > last;
 }
 
-/** Plays the boards that lead up to the position, until they end or are skipped. */
-async function perform() {
+/** Shows the boards that lead up to the position, until they end or are skipped. */
+async function showBoards() {
   const boards = [...element("stage").querySelectorAll("template")];
   if (boards.length === 0) return;
   const [showing, position, skip] = [element("showing"), element("position"), element("skip")];
@@ -29,8 +23,7 @@ async function perform() {
   for (const board of boards) {
     showing.firstElementChild?.replaceChildren(board.content);
     revealLog(Number(board.dataset.line));
-    const pause = new Promise((resolve) => setTimeout(resolve, pauses[board.dataset.kind ?? ""] ?? 1100));
-    if (await Promise.race([skipped, pause])) break;
+    if (await Promise.race([skipped, new Promise((resolve) => setTimeout(resolve, pauseAt(board)))])) break;
   }
   [showing.hidden, position.hidden] = [true, false];
   revealLog(Infinity);
@@ -45,17 +38,19 @@ async function arrive(focus = "die1") {
   const from = Number(stage.querySelector("template")?.dataset.line ?? Infinity);
   history.replaceState(null, "", "/play/" + stage.dataset.game);
   count(stage);
-  await perform();
+  await showBoards();
+  busy = false;
   showRecords(stage.dataset.rules);
   allowRoll();
-  const next = [focus, "again", "continue"].map((id) => document.getElementById(id));
-  next.find((control) => control)?.focus({ preventScroll: true });
-  (document.getElementById("advice") ?? stage.querySelector("#position .controls"))?.scrollIntoView({ block: "nearest" });
+  // The focus never lands on a button, where a late press meant for Skip would act.
+  (document.getElementById(focus) ?? element("table")).focus({ preventScroll: true });
+  const message = stage.querySelector("#stale, #advice");
+  (message ?? stage.querySelector("#position .controls"))?.scrollIntoView({ block: "nearest" });
 
   const lines = [...element("log").querySelectorAll("li")];
   const news = lines.filter((line, i) => Number(line.dataset.line) >= from || i === lines.length - 1);
-  const advice = document.getElementById("advice");
-  announce([...(advice ? [advice] : [...news, ...stage.querySelectorAll("#position :is(.turn, .caption)")])].map(spoken).join(" "));
+  announce((message ? [message] : [...news, ...stage.querySelectorAll("#position :is(.turn, .caption)")]).map(spoken).join(" "));
+  document.getElementById("continue")?.click();
 }
 
 /** With all five held there is nothing to roll. */
@@ -64,38 +59,47 @@ function allowRoll() {
   if (roll instanceof HTMLButtonElement) roll.disabled = !document.querySelector("#position .dice input:not(:checked)");
 }
 
+/** @param {MouseEvent} event a click, perhaps on one of a hint's holds */
+function takeHint({ target }) {
+  const faces = target instanceof Element ? target.closest("[data-keep]")?.getAttribute("data-keep")?.split("") : undefined;
+  if (!faces) return;
+  for (const die of element("table").querySelectorAll("input")) {
+    die.checked = die.name === "keep" && faces.includes(die.value);
+    if (die.checked) faces.splice(faces.indexOf(die.value), 1);
+  }
+  allowRoll();
+}
+
 /** @param {SubmitEvent} event */
 async function send(event) {
-  event.preventDefault();
   const { target: form, submitter: button } = event;
-  if (busy || !(form instanceof HTMLFormElement) || !(button instanceof HTMLButtonElement)) return;
+  // A new match is a new page, so that Back leads to the one that ended.
+  if (!(form instanceof HTMLFormElement) || !(button instanceof HTMLButtonElement) || button.id === "again") return;
+  event.preventDefault();
+  if (busy) return;
   busy = true;
-  element("stage").ariaBusy = "true";
   const body = new URLSearchParams([[button.name, button.value]]);
   for (const [name, value] of new FormData(form)) body.append(name, String(value));
-  const url = form.getAttribute("action") ?? "";
-  let trouble = "The server did not answer. Try again.";
-  try {
-    const { page } = await (button.id === "hint" ? load(url + "?hint") : load(url, { method: "POST", body }));
-    if (page.getElementById("stage")) {
-      adopt(page, "stage", "log");
-      trouble = "";
-    } else {
-      trouble = page.getElementById("error")?.textContent ?? trouble;
-    }
-  } catch {
-    // The trouble says so.
+  const [url, parts, hint] = [form.getAttribute("action") ?? "", ["stage", "log"], button.id === "hint"];
+  const held = [...form.querySelectorAll(".dice :checked")].map((die) => die.id);
+  if (!(await (hint ? replaceFrom(parts, `${url}?${body}`) : replaceFrom(parts, url, { method: "POST", body })))) {
+    busy = false;
+    return;
   }
-  element("stage").ariaBusy = null;
-  if (trouble) Object.assign(element("trouble"), { hidden: false, textContent: trouble });
-  else await arrive(button.id === "hint" ? "hint" : undefined);
-  busy = false;
+  // The form names faces, which leaves open which of two equal dice was held.
+  if (document.querySelector("#advice:not([data-set])")) {
+    for (const die of element("table").querySelectorAll("input")) die.checked = held.includes(die.id);
+  }
+  await arrive(hint ? "hint" : undefined);
 }
 
 followFaces();
 showRecords(document.getElementById("stage")?.dataset.rules);
+// Back may bring a page out of memory, from before the latest moves.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 if (document.getElementById("stage")) {
   document.addEventListener("submit", send);
+  document.addEventListener("click", takeHint);
   document.addEventListener("change", allowRoll);
   document.addEventListener("keydown", (event) => {
     // Enter on a die would roll, and a late press for Skip lands there.

@@ -1,10 +1,10 @@
 // Steps through a match without leaving the page, by click, by key or by itself.
-import { adopt, announce, element, followFaces, load, plainKey, spoken } from "./page.js";
+import { announce, element, followFaces, pauseAt, plainKey, replaceFrom, spoken } from "./page.js";
 
-/** @type {Record<string, string>} */
-const keys = { ArrowLeft: "previous", ArrowRight: "next" };
+/** @type {Record<string, string>} A presenter's remote sends the page keys. */
+const keys = { ArrowLeft: "previous", ArrowRight: "next", PageUp: "previous", PageDown: "next" };
 
-let playing = false;
+let playing = element("stage").hasAttribute("data-auto");
 let timer = 0;
 /** Steps wait for each other, so that quick presses all count. */
 let queue = Promise.resolve();
@@ -15,27 +15,26 @@ function go(link) {
     const url = link()?.getAttribute("href");
     if (!url) return;
     const focused = document.activeElement?.id;
-    try {
-      adopt((await load(url)).page, "stage", "log");
-    } catch {
-      return location.assign(url);
+    if (await replaceFrom(["stage", "log"].filter((id) => document.getElementById(id)), url)) {
+      history.replaceState(null, "", url);
+      if (focused) (document.getElementById(focused) ?? element("next")).focus({ preventScroll: true });
+      announce([...document.querySelectorAll(".caption, .verdict, .costly")].map(spoken).join(" "));
+    } else {
+      playing = false;
     }
-    history.replaceState(null, "", url);
-    if (focused) (document.getElementById(focused) ?? element("next")).focus({ preventScroll: true });
-    announce([...document.querySelectorAll(".caption, .verdict, .costly")].map(spoken).join(" "));
     arrive();
   });
 }
 
 function arrive() {
-  const steps = element("steps");
-  playing &&= steps.getAttribute("value") !== steps.getAttribute("max");
+  const stage = element("stage");
+  playing &&= !stage.hasAttribute("data-ended");
   Object.assign(element("auto"), { hidden: false, textContent: playing ? "Pause" : "Play" });
   clearTimeout(timer);
-  if (playing) timer = setTimeout(() => go(() => element("next")), 1100);
+  if (playing) timer = setTimeout(() => go(() => element("next")), pauseAt(stage));
 
-  const line = element("log").querySelector("[aria-current]");
-  const box = element("log").parentElement;
+  const line = document.querySelector("#log [aria-current]");
+  const box = line?.closest(".log");
   if (line instanceof HTMLElement && box) box.scrollTop = line.offsetTop - box.clientHeight / 2;
 }
 
@@ -48,13 +47,16 @@ document.addEventListener("click", (event) => {
     go(() => document.getElementById(link.id) ?? link);
   } else if (event.target.id === "auto") {
     playing = !playing;
-    arrive();
+    if (playing && element("stage").hasAttribute("data-ended")) go(() => element("first"));
+    else arrive();
   }
 });
 
 document.addEventListener("keydown", (event) => {
   const id = keys[plainKey(event)];
-  if (id) go(() => element(id));
+  if (!id) return;
+  event.preventDefault();
+  element(id).click();
 });
 
 followFaces();

@@ -1,0 +1,67 @@
+// Keeps a page up to date while its <main> has data-live, and says so when it cannot.
+import { announce, element, load, notify } from "./page.js";
+
+/** @param {Node} node */
+const idOf = (node) => (node instanceof Element ? node.id : "");
+
+/**
+ * Makes a node like another, and leaves alone all that is alike, so that what the
+ * visitor opened, scrolled, selected or typed stays. Children that may move need ids.
+ * @param {Node} old
+ * @param {Node} fresh
+ */
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (!(old instanceof Element && fresh instanceof Element)) {
+    old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  const rest = [...old.childNodes];
+  for (const node of [...fresh.childNodes]) {
+    const at = (idOf(node) ? rest : rest.slice(0, 1)).findIndex((twin) => twin.nodeName === node.nodeName && idOf(twin) === idOf(node));
+    for (const passed of rest.splice(0, at)) passed.remove();
+    const twin = at < 0 ? undefined : rest.shift();
+    if (twin) patch(twin, node);
+    else old.insertBefore(node, rest[0] ?? null);
+  }
+  for (const left of rest) left.remove();
+}
+
+/** @param {Date} since when the server last answered */
+function showAway(since) {
+  notify(`The server is not answering. This page is as it was at ${since.toLocaleTimeString()}, and will catch up when it is back.`);
+  for (const status of document.querySelectorAll(".status.running")) {
+    status.className = "status";
+    status.textContent = "unknown";
+  }
+}
+
+async function follow() {
+  const main = element("main");
+  for (let pause = 1000, heard = new Date(); main.hasAttribute("data-live"); ) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    if (document.hidden) continue;
+    const began = performance.now();
+    const reply = await load(location.href, { signal: AbortSignal.timeout(15_000) }).catch(() => null);
+    if (reply?.response.status === 404) return location.reload();
+    const fresh = reply?.response.ok && reply.page.getElementById("main");
+    if (!fresh) {
+      showAway(heard);
+      continue;
+    }
+    heard = new Date();
+    notify("");
+    patch(main, fresh);
+    // A page that is slow to make is asked for less often.
+    pause = Math.max(1000, 5 * (performance.now() - began));
+  }
+  announce("This page is now final.");
+}
+
+follow();

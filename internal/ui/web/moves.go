@@ -1,0 +1,153 @@
+package web
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// botsTime is how long bots play within one request. The page asks for the rest.
+const botsTime = requestTime - 5*time.Second
+
+// An openGame is a game that one request has read from its file.
+type openGame struct {
+	*play.Game
+	id   string
+	file gameFile
+}
+
+func (s *server) openGame(id string) (*openGame, error) {
+	file, err := s.games.read(id)
+	if err != nil {
+		return nil, err
+	}
+	form, _ := url.ParseQuery(file.Setup)
+	rules, players, err := s.seat(s.readSetup(form))
+	if err != nil {
+		return nil, httpErrorf(http.StatusConflict, "this match is kept, but cannot go on: %v", err)
+	}
+	g, err := play.Restore(rules, players, file.Saved)
+	return &openGame{g, id, file}, err
+}
+
+func (s *server) save(g *openGame) error {
+	g.file.Saved = g.Save()
+	return s.games.write(g.id, g.file)
+}
+
+// stale reports whether a form comes from an earlier position.
+func (g *openGame) stale(form url.Values) bool {
+	return form.Get("moves") != strconv.Itoa(len(g.Match().Moves()))
+}
+
+// start begins a game, and sends the visitor to it.
+func (s *server) start(r *http.Request, form url.Values, previous string) (page, error) {
+	f := s.readSetup(form)
+	rules, players, err := s.seat(f)
+	if err != nil {
+		f.Problem = sentence(err.Error())
+		p := s.setupPage(r, f)
+		p.status = http.StatusBadRequest
+		return p, nil
+	}
+	game, err := play.New(rules, "", players)
+	if err != nil {
+		return page{}, err
+	}
+	g := &openGame{game, rand.Text(), gameFile{f.query(), previous, game.Save()}}
+	if err := s.games.add(g.id, g.file, time.Now()); err != nil {
+		return page{}, err
+	}
+	if err := s.advance(r.Context(), g); err != nil {
+		return page{}, err
+	}
+	if g.Over() && len(g.People()) == 0 {
+		return page{}, redirect("/play/" + g.id + "/replay?step=1&auto")
+	}
+	return page{}, redirect("/play/" + g.id + "?from=0")
+}
+
+// advance lets the bots play, and keeps the moves that they made, even if one then fails.
+func (s *server) advance(ctx context.Context, g *openGame) error {
+	if g.Over() || g.Waiting() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, botsTime)
+	defer cancel()
+	err := g.Advance(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = nil
+	}
+	return errors.Join(err, s.save(g))
+}
+
+// move makes the move of a form, and sends the visitor to see what followed it.
+func (s *server) move(r *http.Request) (page, error) {
+	if err := r.ParseForm(); err != nil {
+		return page{}, errBadForm
+	}
+	unlock, err := s.games.lock(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return page{}, err
+	}
+	defer unlock()
+	g, err := s.openGame(r.PathValue("id"))
+	if err != nil {
+		return page{}, err
+	}
+	action, from := r.PostForm.Get("action"), len(g.Log(play.Pips))
+	switch {
+	case action == "again":
+		form, _ := url.ParseQuery(g.file.Setup)
+		return s.start(r, form, g.id)
+	case g.Over() || g.stale(r.PostForm) || g.Waiting() == (action == "continue"):
+		v := s.gameView(g, from)
+		if action != "continue" {
+			v.Notice = "That move was not made: " + movedOn
+		}
+		p := gamePage(r, v)
+		p.status = http.StatusConflict
+		return p, nil
+	case g.Waiting():
+		hold, err := holdOf(action, r.PostForm["keep"], g.View().Dice)
+		if err != nil {
+			return page{}, err
+		}
+		if err := g.Hold(hold); err != nil {
+			return page{}, err
+		}
+		if err := s.save(g); err != nil {
+			return page{}, err
+		}
+		from++ // The visitor has seen their own hold.
+	}
+	if err := s.advance(r.Context(), g); err != nil {
+		return page{}, err
+	}
+	return page{}, redirect(fmt.Sprintf("/play/%s?from=%d", g.id, from))
+}
+
+func holdOf(action string, keep []string, dice sdk.Dice) (sdk.Hold, error) {
+	if action == "stand" {
+		return sdk.Stand(), nil
+	}
+	faces, err := hand.ParseFaces(strings.Join(keep, " "))
+	mask, _, there := hand.HoldOf((*[5]int)(&dice), faces)
+	switch {
+	case action != "roll":
+		return sdk.Hold{}, httpErrorf(http.StatusBadRequest, "a move is roll or stand")
+	case err != nil || !there:
+		return sdk.Hold{}, httpErrorf(http.StatusBadRequest, "you can hold only dice that you have, and those are %v", dice)
+	}
+	return hand.Unmask(mask), nil
+}

@@ -1,0 +1,78 @@
+package web
+
+import (
+	"maps"
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/referee"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// A viewer shows one step of a finished match, with links to the others. The
+// template "viewer" draws it, and viewer.js steps it without loading the page.
+type viewer struct {
+	Rules sdk.Rules
+	Names []string
+	Now   board
+	Lines []line
+	// Steps are the lines of the log, counted from 1.
+	Step, Previous, Next, Last int
+	// Unseen hides what is still to come: the log, the length and the costs.
+	Unseen, Ended bool
+	Auto          bool // it begins to play by itself
+	NextCostly    int  // 0 if there is none
+	Costs         []cost
+	Unsolved      string
+
+	query url.Values
+}
+
+// viewing says how a match is to be shown.
+type viewing struct {
+	unseen   bool   // give nothing away before the last step
+	unsolved string // if not empty, why no hold is judged
+}
+
+// newViewer shows the query's "step", or else the forfeit of the bot in its
+// "fault", or else the first roll. With "auto" it plays by itself.
+func newViewer(m *referee.Match, names []string, log func(play.Faces) []play.Entry, query url.Values, how viewing) *viewer {
+	lines := newLines(log)
+	step, err := strconv.Atoi(query.Get("step"))
+	if err != nil {
+		step = max(2, 1+slices.IndexFunc(lines, func(l line) bool { return l.Kind == play.Forfeit && l.Name == query.Get("fault") }))
+	}
+	step = min(max(step, 1), len(lines))
+	v := &viewer{
+		Rules: m.Rules(), Names: names, Step: step, Previous: max(step-1, 1), Next: min(step+1, len(lines)), Last: len(lines),
+		Ended: step == len(lines), Unseen: how.unseen && step < len(lines), Auto: query.Has("auto"), Unsolved: how.unsolved, query: query,
+	}
+	if v.Unseen {
+		lines, v.Last = lines[:step], math.MaxInt32
+	} else if v.Unsolved == "" {
+		all := costs(m, lines)
+		for _, c := range all {
+			if c.Index >= step && (v.NextCostly == 0 || c.Index < v.NextCostly) {
+				v.NextCostly = c.Index + 1
+			}
+		}
+		v.Costs = costliest(all)
+	}
+	v.Now = boards(m, names, lines, step-1, step)[0]
+	first := max(0, min(step-linesShown/2, len(lines)-linesShown))
+	v.Lines = lines[first:min(first+linesShown, len(lines))]
+	return v
+}
+
+// At is the address of a step.
+func (v *viewer) At(step int) string {
+	query := url.Values{}
+	maps.Copy(query, v.query)
+	query.Del("fault")
+	query.Del("auto")
+	query.Set("step", strconv.Itoa(step))
+	return "?" + query.Encode()
+}
