@@ -62,13 +62,11 @@ func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []source.Entrant, [
 	if s.Matches < 0 {
 		return nil, nil, nil, usage.Errorf("--matches must be 1 or more, not %d", s.Matches)
 	}
-	players := int64(s.Rules.Players())
 	plan := &record.Plan{
-		Title: s.Title, Rules: s.Rules.String(), Players: int(players), Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate,
-		Sets:     (min(cmp.Or(s.Matches, 10_000), 2*tournament.MaxMatches) + players - 1) / players,
+		Title: s.Title, Rules: s.Rules.String(), Players: s.Rules.Players(), Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate,
 		MoveTime: h.Limits.MoveTime, StartTime: h.Limits.StartTime, Memory: h.Limits.Memory, Remote: s.Remote,
 	}
-	plan.Replays = min(max(cmp.Or(s.Replays, 100), 0), plan.MatchesPerTable())
+	tournament.SetLength(plan, s.Matches, s.Replays)
 	// The number of bots is checked before any bot is read too, so that a refusal is quick.
 	if err := tournament.CheckSize(plan, len(s.Bots), pairing.Sample{Size: 1}); err != nil {
 		return nil, nil, nil, err
@@ -91,7 +89,7 @@ func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []source.Entrant, [
 		return nil, nil, nil, usage.Errorf("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
 			s.Rules, plan.Players, len(all), strings.Join(names(all), ", "))
 	}
-	p, err := s.pairing(plan, names(all), timed, h.Notice)
+	p, err := tournament.Pair(plan, names(all), s.Tables, timed, h.Notice)
 	if err == nil {
 		err = tournament.CheckSize(plan, len(all), p)
 	}

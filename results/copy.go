@@ -20,6 +20,8 @@ type Copied struct {
 // tournament keeps its number unless the target has used that one or a higher;
 // in a target with no tournaments, all do. Nothing in the target is overwritten,
 // not even an unfinished copy of a tournament that the source has finished.
+//
+// Contests are copied whole, and an earlier copy of one is brought up to date.
 func Copy(ctx context.Context, from, to *DB) ([]Copied, error) {
 	if from == nil || to == nil {
 		return nil, store.ErrNilDB

@@ -84,7 +84,7 @@ func (db *DB) Ladders(ctx context.Context) ([]LadderSummary, error) {
 	err := store.Of(db).Read(ctx, nil, func(t *store.Tx) error {
 		ladders = ladders[:0]
 		var l LadderSummary
-		return t.Each(`SELECT rules, count(*), (SELECT count(*) FROM tournaments WHERE tournaments.rules = ratings.rules AND finished)
+		return t.Each(`SELECT rules, count(*), (SELECT count(*) FROM tournaments WHERE tournaments.rules = ratings.rules AND finished AND contest IS NULL)
 			FROM ratings WHERE latest GROUP BY rules`, nil, store.Row{&l.Rules, &l.Bots, &l.Tournaments}, func() error {
 			ladders = append(ladders, l)
 			return nil
@@ -140,7 +140,8 @@ func readVersions(t *store.Tx, bot string) ([]Version, error) {
 }
 
 func readAppearances(t *store.Tx, bot string) ([]Appearance, error) {
-	summaries, err := readSummaries(t, `id IN (SELECT tournament FROM entrants WHERE bot = $1)`, bot)
+	const ofNoContest = ` AND tournament IN (SELECT id FROM tournaments WHERE contest IS NULL)`
+	summaries, err := readSummaries(t, `contest IS NULL AND id IN (SELECT tournament FROM entrants WHERE bot = $1)`, bot)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +158,7 @@ func readAppearances(t *store.Tx, bot string) ([]Appearance, error) {
 		rank    int
 		reason  sql.NullString
 	)
-	if err := t.Each(`SELECT tournament, version, disqualified, detail, view_line, match_number, strikes FROM entrants WHERE bot = $1`,
+	if err := t.Each(`SELECT tournament, version, disqualified, detail, view_line, match_number, strikes FROM entrants WHERE bot = $1`+ofNoContest,
 		store.Row{bot}, store.Row{&id, &version, &reason, &why.Detail, &why.View, &why.Match, &why.Strikes}, func() error {
 			byID[id].Version = version
 			if why.Reason = reason.String; reason.Valid && why.Reason != record.Waiting {
@@ -167,6 +168,6 @@ func readAppearances(t *store.Tx, bot string) ([]Appearance, error) {
 		}); err != nil {
 		return nil, err
 	}
-	return appearances, eachStanding(t, `SELECT `+store.StandingColumns+`, tournament, `+sharedRank("standings", "tournament")+` FROM standings s WHERE bot = $1`,
+	return appearances, eachStanding(t, `SELECT `+store.StandingColumns+`, tournament, `+sharedRank("standings", "tournament")+` FROM standings s WHERE bot = $1`+ofNoContest,
 		store.Row{bot}, store.Row{&id, &rank}, func(s Standing) { s.Rank, byID[id].Standing = rank, &s })
 }

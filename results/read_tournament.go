@@ -9,11 +9,11 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// Tournaments lists the tournaments, the highest number first.
+// Tournaments lists the tournaments that are no contest's, the highest number first.
 func (db *DB) Tournaments(ctx context.Context) (summaries []Summary, err error) {
 	summaries = []Summary{}
 	err = store.Of(db).Read(ctx, nil, func(t *store.Tx) error {
-		summaries, err = readSummaries(t, `TRUE`)
+		summaries, err = readSummaries(t, `contest IS NULL`)
 		return err
 	})
 	return summaries, err
@@ -63,16 +63,20 @@ func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 		seed      string
 		playing   time.Duration
 		finished  bool
+		revealed  bool
 	)
 	err = t.Each(`SELECT id, title, started, rules, seed, matches, planned_matches, decisions, playing_ns, bots, players, replays,
-		CASE WHEN tabulate THEN asked ELSE decisions END, remote, finished, coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), '')
+		CASE WHEN tabulate THEN asked ELSE decisions END, remote, finished, coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), ''),
+		coalesce((SELECT name FROM contests WHERE contests.id = contest), ''), coalesce((SELECT revealed FROM contests WHERE contests.id = contest), TRUE)
 		FROM tournaments WHERE `+where+` ORDER BY id DESC`, args,
 		store.Row{
 			&s.ID, &s.Title, &s.Started, &s.Rules, &seed, &s.Matches, &s.PlannedMatches, &s.Decisions, &playing, &s.Bots, &s.Players, &s.Replays,
-			&s.Asked, &s.Remote, &finished, &s.Leader,
+			&s.Asked, &s.Remote, &finished, &s.Leader, &s.Contest, &revealed,
 		}, func() error {
 			s.Started, s.Seconds = s.Started.UTC().Truncate(time.Second), float64(playing.Microseconds())/1e6
 			switch s.Seed = nil; {
+			case finished && !revealed:
+				s.Status = Finished
 			case finished:
 				s.Status, s.Seed = Finished, new(seed)
 			case running[s.ID], s.Remote && t.Store().IsPostgres(): // no worker reaches a copy in a file

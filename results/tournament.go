@@ -35,6 +35,10 @@ type Summary struct {
 
 	// Asked is the number of views sent to bots. Unless the tournament tabulates, it is Decisions.
 	Asked int64 `json:"asked"`
+
+	// Contest names the contest that played it, if any. Such a tournament is in
+	// no list and no ladder, and its Seed is nil until the contest's final is over.
+	Contest string `json:"contest,omitempty"`
 }
 
 // A Tournament is a tournament with its results so far. A disqualified bot

@@ -16,18 +16,23 @@ func (s *Store) PutBot(ctx context.Context, id int64, hash string, packed []byte
 		if err := t.insert(`bot_needs (tournament, hash)`, []Row{{id, hash}}, `ON CONFLICT DO NOTHING`); err != nil {
 			return err
 		}
-		if stored, err := t.hasBot(hash); err != nil || stored {
+		return t.putBot(hash, packed)
+	})
+}
+
+// putBot needs the arena to be locked.
+func (t *Tx) putBot(hash string, packed []byte) error {
+	if stored, err := t.hasBot(hash); err != nil || stored {
+		return err
+	}
+	for part, rest := 0, packed; part == 0 || len(rest) > 0; part++ {
+		size := min(partSize, len(rest))
+		if err := t.insert(`bot_parts (hash, part, bytes)`, []Row{{hash, part, rest[:size]}}, ""); err != nil {
 			return err
 		}
-		for part, rest := 0, packed; part == 0 || len(rest) > 0; part++ {
-			size := min(partSize, len(rest))
-			if err := t.insert(`bot_parts (hash, part, bytes)`, []Row{{hash, part, rest[:size]}}, ""); err != nil {
-				return err
-			}
-			rest = rest[size:]
-		}
-		return nil
-	})
+		rest = rest[size:]
+	}
+	return nil
 }
 
 func (t *Tx) hasBot(hash string) (stored bool, err error) {
@@ -35,10 +40,15 @@ func (t *Tx) hasBot(hash string) (stored bool, err error) {
 	return stored, err
 }
 
-// Bot gives a stored bot, unverified, or an error that wraps [ErrNotFound].
-func (s *Store) Bot(ctx context.Context, hash string) (packed []byte, err error) {
-	missing := s.NotFound("stored bot with the hash %s", hash)
+// Bot gives the stored bot with a hash, or a contest's entry with that version, unverified. Else it gives an error that wraps [ErrNotFound].
+func (s *Store) Bot(ctx context.Context, wanted string) (packed []byte, err error) {
+	missing := s.NotFound("stored bot with the hash %s", wanted)
 	err = s.transact(ctx, reading, missing, func(t *Tx) error {
+		var hash string
+		if err := t.One(`SELECT coalesce((SELECT max(hash) FROM bot_parts WHERE hash = $1), (SELECT max(hash) FROM contest_entries WHERE version = $1), '')`,
+			Row{wanted}, &hash); err != nil {
+			return err
+		}
 		var parts, size int64
 		if err := t.One(`SELECT count(*), coalesce(sum(length(bytes)), 0) FROM bot_parts WHERE hash = $1`, Row{hash}, &parts, &size); err != nil {
 			return err
@@ -56,13 +66,17 @@ func (s *Store) Bot(ctx context.Context, hash string) (packed []byte, err error)
 	return packed, err
 }
 
-// releaseBots removes the stored bots that no other tournament needs. The arena
+// releaseBots removes the stored bots that no other tournament and no contest needs. The arena
 // must be locked.
 func (t *Tx) releaseBots(id int64) error {
 	if err := t.exec(`DELETE FROM bot_needs WHERE tournament = $1`, id); err != nil {
 		return err
 	}
-	return t.exec(`DELETE FROM bot_parts WHERE hash NOT IN (SELECT hash FROM bot_needs)`)
+	return t.removeUnneededBots()
+}
+
+func (t *Tx) removeUnneededBots() error {
+	return t.exec(`DELETE FROM bot_parts WHERE hash NOT IN (SELECT hash FROM bot_needs UNION SELECT hash FROM contest_entries)`)
 }
 
 // Versions gives the name, version and origin of each entrant that has this name, or

@@ -51,6 +51,9 @@ func copyAll(src, dst *Tx, numbers map[int64]int64, added map[int64]bool) error 
 		}
 		last = max(last, lastOfSource)
 	}
+	if err := copyContests(src, dst); err != nil {
+		return err
+	}
 	ids, err := column[int64](src, `SELECT id FROM tournaments ORDER BY id`)
 	if err != nil {
 		return err
@@ -98,6 +101,10 @@ func copyTournament(src, dst *Tx, from, to int64) error {
 	if err != nil {
 		return err
 	}
+	return copyBots(src, dst, hashes)
+}
+
+func copyBots(src, dst *Tx, hashes []string) error {
 	for _, hash := range hashes {
 		stored, err := dst.hasBot(hash)
 		if err == nil && !stored {

@@ -21,6 +21,9 @@ func (s *Store) Delete(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
+		if plan.Contest != "" {
+			return userError{message: fmt.Sprintf("tournament %d is part of a contest, and goes only with it: see dicearena contest delete", id)}
+		}
 		if running[id] && !plan.Finished && !plan.Remote {
 			return userError{message: fmt.Sprintf("tournament %d is running; stop it with Ctrl-C before deleting it", id)}
 		}

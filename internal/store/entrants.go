@@ -35,9 +35,9 @@ func (t *Tx) entrants(id int64) (all []record.Entrant, err error) {
 		reason sql.NullString
 		why    record.Disqualification
 	)
-	err = t.Each(`SELECT bot, version, origin, chunk_sets, old_strikes, live, disqualified, detail, view_line, match_number, strikes
+	err = t.Each(`SELECT bot, version, origin, entry, chunk_sets, old_strikes, live, disqualified, detail, view_line, match_number, strikes
 		FROM entrants WHERE tournament = $1 ORDER BY entrant`, Row{id},
-		Row{&e.Name, &e.Version, &origin, &e.ChunkSets, &e.OldStrikes, &e.Live, &reason, &why.Detail, &why.View, &why.Match, &why.Strikes}, func() error {
+		Row{&e.Name, &e.Version, &origin, &e.Entry, &e.ChunkSets, &e.OldStrikes, &e.Live, &reason, &why.Detail, &why.View, &why.Match, &why.Strikes}, func() error {
 			e.Origin, e.Disqualified = string(origin), nil
 			if why.Reason = reason.String; reason.Valid {
 				e.Disqualified = new(why)
@@ -56,9 +56,9 @@ func (t *Tx) insertEntrants(id int64, entrants []record.Entrant) error {
 			why = *e.Disqualified
 		}
 		reason := sql.NullString{String: why.Reason, Valid: e.Disqualified != nil}
-		rows[i] = Row{id, i, e.Name, e.Version, []byte(e.Origin), e.ChunkSets, why.Strikes, AsText(e.Live), reason, AsText(why.Detail), why.View, why.Match}
+		rows[i] = Row{id, i, e.Name, e.Version, []byte(e.Origin), e.Entry, e.ChunkSets, why.Strikes, AsText(e.Live), reason, AsText(why.Detail), why.View, why.Match}
 	}
-	return t.insert(`entrants (tournament, entrant, bot, version, origin, chunk_sets, strikes, live, disqualified, detail, view_line, match_number)`, rows, "")
+	return t.insert(`entrants (tournament, entrant, bot, version, origin, entry, chunk_sets, strikes, live, disqualified, detail, view_line, match_number)`, rows, "")
 }
 
 // Disqualify takes an entrant out. The first reason given stands.

@@ -57,7 +57,7 @@ func (s *Store) finish(ctx context.Context, id int64, early bool) error {
 		if err := t.releaseBots(id); err != nil {
 			return err
 		}
-		if err := t.exec(`UPDATE tournaments SET finished = TRUE WHERE id = $1`, id); err != nil {
+		if err := t.exec(`UPDATE tournaments SET finished = TRUE WHERE id = $1`, id); err != nil || plan.Contest != "" {
 			return err
 		}
 		return t.refit(plan.Rules)

@@ -45,10 +45,11 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 			return err
 		}
 		if err := t.insert(`tournaments (id, uid, title, started, rules, players, seed, gauntlet, gauntlets, sets, replays,
-			move_time_ns, start_time_ns, memory_bytes, tabulate, remote, bots, planned_matches)`, []Row{{
+			move_time_ns, start_time_ns, memory_bytes, tabulate, remote, bots, planned_matches, contest, stage)`, []Row{{
 			id, uid, AsText(plan.Title), started.UTC().Truncate(time.Microsecond), plan.Rules, plan.Players, plan.Seed,
 			cmp.Or(plan.Gauntlets...), string(gauntlets), plan.Sets, plan.Replays,
 			int64(plan.MoveTime), int64(plan.StartTime), plan.Memory, plan.Tabulate, plan.Remote, len(plan.Entrants), plan.PlannedMatches(),
+			sql.NullString{String: plan.Contest, Valid: plan.Contest != ""}, string(plan.Stage),
 		}}, ""); err != nil {
 			return err
 		}
@@ -64,7 +65,7 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 }
 
 // Plan loads a tournament with its current disqualifications.
-// ID 0 means the latest that is not finished.
+// ID 0 means the latest that is not finished, and no contest's.
 func (s *Store) Plan(ctx context.Context, id int64) (plan *record.Plan, err error) {
 	missing := s.NoTournament(id)
 	if id == 0 {
@@ -73,7 +74,7 @@ func (s *Store) Plan(ctx context.Context, id int64) (plan *record.Plan, err erro
 	err = s.transact(ctx, reading, missing, func(t *Tx) error {
 		chosen := id
 		if id == 0 {
-			if err := t.One(`SELECT coalesce(max(id), 0) FROM tournaments WHERE NOT finished`, nil, &chosen); err != nil {
+			if err := t.One(`SELECT coalesce(max(id), 0) FROM tournaments WHERE NOT finished AND contest IS NULL`, nil, &chosen); err != nil {
 				return err
 			}
 			if chosen == 0 {
@@ -91,9 +92,9 @@ func (t *Tx) Plan(id int64) (*record.Plan, error) {
 	p := &record.Plan{ID: id}
 	var gauntlet, gauntlets string
 	err := t.One(`SELECT title, started, rules, players, seed, gauntlet, gauntlets, sets, replays,
-		move_time_ns, start_time_ns, memory_bytes, tabulate, remote, finished FROM tournaments WHERE id = $1`, Row{id},
+		move_time_ns, start_time_ns, memory_bytes, tabulate, remote, finished, coalesce(contest, ''), stage FROM tournaments WHERE id = $1`, Row{id},
 		&p.Title, &p.Started, &p.Rules, &p.Players, &p.Seed, &gauntlet, &gauntlets, &p.Sets, &p.Replays,
-		&p.MoveTime, &p.StartTime, &p.Memory, &p.Tabulate, &p.Remote, &p.Finished)
+		&p.MoveTime, &p.StartTime, &p.Memory, &p.Tabulate, &p.Remote, &p.Finished, &p.Contest, &p.Stage)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, t.store.NoTournament(id)
 	} else if err != nil {

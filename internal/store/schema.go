@@ -15,7 +15,7 @@ import (
 var migrations embed.FS
 
 const (
-	schemaVersion = 2 // the number of the last migration
+	schemaVersion = 3 // the number of the last migration
 	versionTable  = "dicearena_migrations"
 )
 

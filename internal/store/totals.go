@@ -32,7 +32,11 @@ func (t *Totals) Matches() int64 { return t.played.Sets() * int64(len(t.Bots)) }
 func (t *Totals) add(c *record.Chunk) {
 	t.played = t.played.With(c.Span())
 	t.decisions += c.Decisions
-	for i, from := range c.Tallies {
+	t.addTallies(c.Tallies)
+}
+
+func (t *Totals) addTallies(tallies []record.Tally) {
+	for i, from := range tallies {
 		to := &t.Tallies[i]
 		addEach(to.SeatWins, from.SeatWins)
 		addEach(to.Products, from.Products)

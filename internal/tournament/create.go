@@ -105,7 +105,7 @@ func (t *Tournament) judgeStart(bot int, err error) error {
 	switch why := Blame(err); {
 	case ours && t.Plan.Remote:
 		t.Host.Notice(fmt.Sprintf("%v\nit is entered all the same, for the workers that can run it", err))
-	case ours && t.Entrants[bot].FromEntries():
+	case ours && (t.Entrants[bot].FromEntries() || t.Plan.Contest != ""):
 		t.leaveWaiting(bot, unavailable.Detail)
 	case ours, why == nil:
 		return err

@@ -70,7 +70,11 @@ func Load(h *host.Host, plan *record.Plan) (*Tournament, error) {
 // Build builds one of the entrants, under the plan's limits unless the host
 // was given others. Its errors are those of [source.Entrant.Prepare].
 func (t *Tournament) Build(ctx context.Context, bot int) (err error) {
-	t.Bots[bot], err = t.Host.Prepare(ctx, t.Entrants[bot], t.Rules, t.Host.LimitsOr(t.Plan.MoveTime, t.Plan.StartTime, t.Plan.Memory))
+	prepare := t.Host.Prepare
+	if t.Plan.Contest != "" {
+		prepare = t.Host.PrepareEntry
+	}
+	t.Bots[bot], err = prepare(ctx, t.Entrants[bot], t.Rules, t.Host.LimitsOr(t.Plan.MoveTime, t.Plan.StartTime, t.Plan.Memory))
 	return err
 }
 
@@ -117,6 +121,16 @@ func (t *Tournament) SaveAnswers() {
 	})
 	if err != nil {
 		t.Host.Notice("warning: the bots' answers are not cached: " + err.Error())
+	}
+}
+
+// Release ends the bots' idle processes, and lets the cache evict them. Only a process that meets ever more bots needs it.
+func (t *Tournament) Release() {
+	for bot, e := range t.Entrants {
+		if t.Bots[bot] != nil {
+			t.Bots[bot].Close()
+		}
+		e.Release()
 	}
 }
 

@@ -97,7 +97,7 @@ func (w *Worker) seat(job Job) ([]batch.Chunk, []*player) {
 	for i, key := range job.Chunks {
 		bots := plan.BotsAt(key.Table)
 		chunks[i] = batch.Chunk{
-			Key: key, Dice: match.NewDice(plan.Seed, t.Rules, plan.Names(bots)), Entrants: bots,
+			Key: key, Dice: match.NewDice(plan.TableSeed(bots), t.Rules, plan.Names(bots)), Entrants: bots,
 			FirstMatch: plan.FirstMatch(key.Table), Replays: plan.Replays,
 		}
 		for _, bot := range bots {

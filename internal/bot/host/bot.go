@@ -22,7 +22,7 @@ type Bot struct {
 
 // Finder resolves arguments for this host.
 func (h *Host) Finder() source.Finder {
-	return source.Finder{DB: h.DB, NoLinks: h.Contest, Notice: h.Notice}
+	return source.Finder{DB: h.DB, Notice: h.Notice}
 }
 
 // Open prepares the bot that an argument names.
@@ -36,7 +36,16 @@ func (h *Host) Open(ctx context.Context, arg string, rules hand.Rules) (*Bot, er
 
 // Prepare builds an entrant. Its errors are those of [source.Entrant.Prepare].
 func (h *Host) Prepare(ctx context.Context, e source.Entrant, rules hand.Rules, limits process.Limits) (*Bot, error) {
-	program, err := e.Prepare(ctx, source.Options{Notice: h.Notice, Limits: limits, Contest: h.Contest})
+	return h.prepare(ctx, e, rules, limits, false)
+}
+
+// PrepareEntry is [Host.Prepare] for a contest's entry: see [source.Options.Contest].
+func (h *Host) PrepareEntry(ctx context.Context, e source.Entrant, rules hand.Rules, limits process.Limits) (*Bot, error) {
+	return h.prepare(ctx, e, rules, limits, true)
+}
+
+func (h *Host) prepare(ctx context.Context, e source.Entrant, rules hand.Rules, limits process.Limits, contest bool) (*Bot, error) {
+	program, err := e.Prepare(ctx, source.Options{Notice: h.Notice, Limits: limits, Contest: contest})
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
 	}

@@ -37,8 +37,6 @@ type Host struct {
 	// Processes is the most that are kept, unless more are in use. It may be
 	// changed before the first bot runs.
 	Processes int
-	// Contest is [source.Options.Contest] for the bots that are prepared after it is set.
-	Contest bool
 	// DB is that of [source.Finder].
 	DB string
 

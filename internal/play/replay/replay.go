@@ -91,7 +91,8 @@ func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.
 		return nil, err
 	}
 	table, set, rotation, _ := plan.Locate(number)
-	deal := referee.Deal{Rules: rules, Seed: plan.Seed, Names: plan.Names(plan.BotsAt(table)), Set: set, Rotation: rotation}
+	bots := plan.BotsAt(table)
+	deal := referee.Deal{Rules: rules, Seed: plan.TableSeed(bots), Names: plan.Names(bots), Set: set, Rotation: rotation}
 	played, err := referee.Replay(deal, moves)
 	if err != nil {
 		return nil, fmt.Errorf("the stored moves are damaged: %w", err)

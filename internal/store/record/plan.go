@@ -34,6 +34,10 @@ type Plan struct {
 	Tabulate bool // bots are asked each position once
 	Remote   bool // played by workers
 	Finished bool
+
+	// Contest is the ID of the contest that plays it, or "". It then counts in no other ladder.
+	Contest string
+	Stage   Stage
 }
 
 // An Entrant is one bot of a tournament.
@@ -42,6 +46,8 @@ type Entrant struct {
 	Version string
 	// Origin says how to run the bot again. Only package source reads it.
 	Origin string
+	// Entry is the number of a contest's entry, and otherwise 0.
+	Entry int
 	// ChunkSets is about how many sets the bot played in a second, when it was first timed.
 	ChunkSets int64
 

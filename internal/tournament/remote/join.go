@@ -33,15 +33,8 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 	if err != nil {
 		return &refusal{bot: -1, err: err}
 	}
-	defer func() {
-		t.SaveAnswers()
-		for bot, e := range t.Entrants {
-			if t.Bots[bot] != nil {
-				t.Bots[bot].Close()
-			}
-			e.Release()
-		}
-	}()
+	defer t.Release()
+	defer t.SaveAnswers()
 	if err := w.readyAll(ctx, t, suspect); err != nil {
 		return err
 	}

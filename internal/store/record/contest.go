@@ -1,0 +1,129 @@
+package record
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// A Contest is what its organiser and its entrants have done. What has been played is in its tournaments.
+type Contest struct {
+	ID       string
+	Name     string
+	Created  time.Time
+	Secret   string
+	Settings Settings
+	Deadline Deadline
+	Closed   bool // entry has ended
+	Revealed bool // the final is over
+
+	// The lists only grow. The number of an entrant or an entry is its index plus one.
+	Entrants []ContestEntrant
+	Entries  []Entry
+	Log      []Change
+}
+
+// Settings are those of every tournament of a contest. They are stored as JSON, whose names never change.
+type Settings struct {
+	Title       string        `json:"title"`
+	Rules       string        `json:"rules"` // canonical
+	Matches     int64         `json:"matches"`
+	Replays     int64         `json:"replays"`
+	Tables      int64         `json:"tables"`
+	Gauntlets   []string      `json:"gauntlets"`
+	NoReference bool          `json:"no_reference"`
+	NoSolver    bool          `json:"no_solver"`
+	Tabulate    bool          `json:"tabulate"`
+	MoveTime    time.Duration `json:"move_time_ns"`
+	StartTime   time.Duration `json:"start_time_ns"`
+	Memory      int64         `json:"memory_bytes"`
+
+	// The rest are defaults for the commands that play.
+	MaxTime   time.Duration `json:"max_time_ns"`
+	Remote    bool          `json:"remote"`
+	Workers   int           `json:"workers"`
+	Sandbox   string        `json:"sandbox"`
+	AllowRead []string      `json:"allow_read"`
+}
+
+// A Deadline is the zero value where there is none.
+type Deadline struct {
+	Time time.Time // UTC
+	Text string    // for people, with its time zone
+}
+
+// A ContestEntrant is a person or a team, with any number of entries.
+type ContestEntrant struct {
+	Name      string
+	Link      string // the SHA-256 of its token, or ""
+	Extension Deadline
+	Removed   bool
+}
+
+// An Entry is one version of a bot, as it was handed in.
+type Entry struct {
+	Entrant int
+	Entered time.Time
+	File    string // the name of an upload, and "" for a bot that the organiser added
+	Version string
+	Origin  string
+
+	// Hash and Size are those of the stored files: a packed bot, or if Raw an upload that holds none.
+	Hash string
+	Size int64
+	Raw  bool
+	// Files are stored with a new entry. They are not read back.
+	Files []byte
+
+	// Refused, unless it is "", is why the entry never plays.
+	Refused, Detail string
+}
+
+// A Change is one line of a contest's log.
+type Change struct {
+	Time    time.Time `json:"time"`
+	What    string    `json:"what"`
+	Private bool      `json:"-"` // for the organiser alone
+}
+
+// A Finding is what is known of one version's answers.
+type Finding struct {
+	Fingerprint string // "" if they depend on more than the position
+	Optimal     bool
+	Coached     bool
+}
+
+// A Stage says what a contest plays a tournament for.
+type Stage string
+
+// The stages. Any other tournament has none.
+const (
+	Ladder     Stage = "ladder"
+	Final      Stage = "final"
+	Exhibition Stage = "exhibition"
+)
+
+// TableSeed gives the seed of a table of these entrants. On a contest's ladder it
+// follows from their versions too, so that no entry meets dice that an earlier one saw.
+// Replays depend on it, so it must never change.
+func (p *Plan) TableSeed(bots []int) string {
+	if p.Stage != Ladder {
+		return p.Seed
+	}
+	versions := make([]string, len(bots))
+	for i, bot := range bots {
+		versions[i] = p.Entrants[bot].Version
+	}
+	return SeedOf(p.Seed, versions...)
+}
+
+// SeedOf is the SHA-256, in hex, of a secret and the sorted words, each on a line of its own.
+func SeedOf(secret string, words ...string) string {
+	sum := sha256.New()
+	fmt.Fprintln(sum, secret)
+	for _, word := range slices.Sorted(slices.Values(words)) {
+		fmt.Fprintln(sum, word)
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
