@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
@@ -73,6 +72,6 @@ func (c *child) start(s sandbox.Spec, handshake chan<- string) (*sandbox.Process
 		return nil, err
 	}
 	c.family, c.clock = started, newClock(started, limits)
-	c.output.dirs = []string{filepath.Join(started.Scratch(), "bot"), program.Dir}
+	c.output.dirs = []string{started.Dir(), program.Dir}
 	return started, nil
 }

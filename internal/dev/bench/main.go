@@ -20,7 +20,7 @@ type section struct {
 }
 
 var sections = []section{
-	{"speed", "run, against the same bots in process and one call per decision", (*bench).speed},
+	{"speed", "run, against the lean loop and against one call per decision", (*bench).speed},
 	{"first", "the first commands that a user runs", (*bench).first},
 	{"luck", "the matches that luck adjustment saves", (*bench).luck},
 	{"python", "a Python bot in the arena, against the same bot alone", (*bench).python},

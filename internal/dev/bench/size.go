@@ -29,7 +29,7 @@ func (b *bench) contest() {
 		func() float64 { return b.run(4_000_000, entries(bot, 2)...).matchRate() },
 	)
 	figure("200 bots, 1,000 matches a table", "%.0f matches/s", rates[0])
-	atLeast("that ÷ two bots", rates[0]/rates[1], 0.25)
+	atLeast("that ÷ two bots", rates[0]/rates[1], 0.5)
 	under("memory of the arena and its bots, MB", megabytes, 500)
 	under("seconds for ratings on that ladder", medians(b.runs, func() float64 { return b.command(0, "ratings", "--db", large.db).seconds })[0], 1)
 }

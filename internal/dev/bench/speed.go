@@ -2,38 +2,29 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/sdk"
 )
 
 func (b *bench) speed() {
 	const matches = 4_000_000
-	bot := b.userBot()
-	var remote [][2]sdk.Bot
-	for range b.workers {
-		first, stopFirst := startPerCall("largest-group")
-		defer stopFirst()
-		second, stopSecond := startPerCall("reference")
-		defer stopSecond()
-		remote = append(remote, [2]sdk.Bot{first, second})
-	}
-	local := slices.Repeat([][2]sdk.Bot{{bots.LargestGroup, bots.Reference}}, b.workers)
+	bot := b.write("pairs.go", pairsSource)
+	two := []string{"--no-reference", "a=" + bot, "b=" + bot}
+	b.run(2, two...) // builds it
 	var megabytes float64
 	rates := medians(b.runs,
 		func() float64 {
-			p := b.run(matches, bot, "reference")
+			p := b.run(matches, two...)
 			megabytes = max(megabytes, p.megabytes)
-			return p.matchRate()
+			return p.decisionRate()
 		},
-		func() float64 { return matchRate(local, matches) },
-		func() float64 { return matchRate(remote, 600) },
+		func() float64 { return leanRate(b.workers) },
+		func() float64 { return perCallRate(b.workers) },
 	)
-	for i, label := range []string{"the whole run command", "in process", "one go-plugin call per decision"} {
-		figure(label, "%.0f matches/s", rates[i])
+	for i, label := range []string{"the whole run command, two users' Go bots", "the lean loop", "one go-plugin call per decision"} {
+		figure(label, "%.0f decisions/s", rates[i])
 	}
-	atLeast("run ÷ in process", rates[0]/rates[1], 0.6)
+	atLeast("run ÷ the lean loop", rates[0]/rates[1], 0.7)
 	atLeast("run ÷ one call per decision", rates[0]/rates[2], 1000)
 	under("memory of the arena and its bots, MB", megabytes, 200)
 }
