@@ -4,19 +4,21 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
 )
 
 // simulate plays every table in mirrored sets. The highest strength plus Gumbel
 // luck wins, which is the model exactly. With the chance shared, a match has the
 // set's luck seat by seat, and so the matches of a set are correlated.
-func simulate(rng *rand.Rand, strength []float64, seats, sets int, shared float64) []Table {
+func simulate(rng *rand.Rand, strength []float64, seats int, setsAt func(bots []int) int, shared float64) []Table {
 	var tables []Table
 	luck, wins := make([]float64, seats), make([]int64, seats)
 	gumbel := func() float64 { return -math.Log(rng.ExpFloat64()) }
-	for bots := range record.Choose(len(strength), seats) {
+	for bots := range (pairing.RoundRobin{}).Tables(len(strength), seats) {
+		sets := setsAt(bots)
 		table := Table{Bots: append([]int(nil), bots...), Sets: int64(sets), Wins: make([]int64, seats), Products: make([]int64, seats*seats)}
 		for range sets {
 			for seat := range luck {
@@ -74,7 +76,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 			}
 			covered, all := 0.0, 0.0
 			for range c.trials {
-				for bot, r := range Fit(c.bots, simulate(rng, strength, c.seats, c.sets, c.shared), c.anchor).Bots {
+				for bot, r := range Fit(c.bots, simulate(rng, strength, c.seats, func([]int) int { return c.sets }, c.shared), c.anchor).Bots {
 					if bot == c.anchor {
 						continue
 					}
@@ -86,6 +88,40 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 			t.Logf("coverage %.3f", covered/all)
 			near(t, "coverage", covered/all, 0.95, 0.02)
 		})
+	}
+}
+
+// A time limit leaves a slow bot a few sets at each table, and a sample leaves most tables out.
+func TestIntervalsCoverTheTruthWithUnequalTables(t *testing.T) {
+	const bots = 8
+	strength := []float64{0, 0.5, -0.3, 0.2, 0.7, -0.6, 0.1, 0.4}
+	for name, c := range map[string]struct {
+		seats  int
+		setsAt func(*rand.Rand, []int) int
+	}{
+		"one slow bot": {2, func(rng *rand.Rand, at []int) int {
+			return map[bool]int{true: 1 + rng.IntN(8), false: 150}[at[1] == bots-1]
+		}},
+		"any lengths": {2, func(rng *rand.Rand, _ []int) int { return 1 << rng.IntN(9) }},
+		"a sample of 4": {4, func(rng *rand.Rand, at []int) int {
+			return map[bool]int{true: 1 << rng.IntN(7)}[at[3]-at[0] == 3 || rng.IntN(5) == 0]
+		}},
+	} {
+		rng := rand.New(rand.NewPCG(5, 6))
+		const trials = 400
+		var covered [bots]float64
+		for range trials {
+			tables := simulate(rng, strength, c.seats, func(at []int) int { return c.setsAt(rng, at) }, 0.8)
+			for bot, r := range Fit(bots, tables, 0).Bots {
+				if math.Abs(r.Elo-Base-scale*strength[bot]) <= Z*r.Error {
+					covered[bot] += 1.0 / trials
+				}
+			}
+		}
+		// Each share has a standard error of 1%. Short tables get wide intervals.
+		if t.Logf("%s: coverage %.3f", name, covered[1:]); slices.Min(covered[1:]) < 0.92 {
+			t.Errorf("%s: the intervals cover %.3f", name, covered[1:])
+		}
 	}
 }
 
@@ -122,7 +158,7 @@ func BenchmarkFit(b *testing.B) {
 			for bot := range strength {
 				strength[bot] = rng.NormFloat64()
 			}
-			tables := simulate(rng, strength, 2, 10, 0.8)
+			tables := simulate(rng, strength, 2, func([]int) int { return 10 }, 0.8)
 			for b.Loop() {
 				Fit(n, tables, 0)
 			}

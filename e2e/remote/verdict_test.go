@@ -1,0 +1,82 @@
+//go:build linux
+
+package remote
+
+import (
+	"fmt"
+	"os"
+	"reflect"
+	"testing"
+
+	"github.com/dicearena/dicearena/results"
+)
+
+// patterned fails on one view in so many, chosen by the view's seed.
+const patterned = `import json, os, sys
+every, how = (option.split("=")[1] for option in sys.argv[1:])
+for line in sys.stdin:
+    view = json.loads(line)
+    if view["round"] == 2 and int(view["seed"]) % int(every) == 0:
+        if how == "exit":
+            os._exit(3)
+        print('{"error": "no"}' if how == "error" else "nonsense", flush=True)
+        continue
+    print(json.dumps([face for face in view["dice"] if view["dice"].count(face) > 1]), flush=True)
+`
+
+// The dispatcher's own test covers many more patterns, without processes.
+func TestAVerdictIsTheSameHoweverItIsReached(t *testing.T) {
+	c := newContest(t)
+	c.Write("bot.py", patterned)
+	args := []string{
+		"run", "often=bot.py:every=9,how=exit", "seldom=bot.py:every=150,how=stray", "sorry=bot.py:every=9,how=error",
+		"--seed", "appeal", "--matches", "120", "--move-time", "5m", "--start-time", "5m", "--format", "json",
+	}
+	outcome := func(got results.Tournament) results.Tournament {
+		got.Summary = results.Summary{Matches: got.Matches, Decisions: got.Decisions}
+		return got
+	}
+	want := outcome(decode(c.Run(append(args, "--workers", "1")...).Expect(0)))
+	if d := want.Disqualified; len(d) != 1 || d[0].Bot != "often" || d[0].Strikes != 11 || len(want.Faults) != 2 || want.Faults[0].Strikes == 0 {
+		t.Fatalf("got %+v", want)
+	}
+	c.Run("replay", "1", fmt.Sprint(*want.Disqualified[0].Match)).Expect(0)
+
+	run := c.Start(append(args, "--workers", "3")...)
+	run.Until("a strike is stored", func() bool { return c.number(`SELECT count(*) FROM strikes WHERE tournament = 2`) > 0 })
+	run.Signal(os.Kill)
+	run.Wait()
+	c.worker()
+	c.worker()
+	for how, got := range map[string]results.Tournament{
+		"resumed": decode(c.Run("resume", "2", "--workers", "2", "--format", "json").Expect(0)),
+		"remote":  decode(c.Run(append(args, "--remote")...).Expect(0)),
+	} {
+		if !reflect.DeepEqual(outcome(got), want) {
+			t.Errorf("%s:\n got %+v\nwant %+v", how, got, want)
+		}
+	}
+}
+
+func TestARemoteTournamentEndsOnTime(t *testing.T) {
+	c := newContest(t)
+	c.submit()
+	c.stalled()
+	got := decode(c.Run("resume", "--max-time", "1s", "--format", "json").Expect(0))
+	if got.Status != results.Finished || got.Matches == 0 || got.Matches >= got.PlannedMatches {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestARunEndsWhenItsTournamentIsFinishedElsewhere(t *testing.T) {
+	c := newContest(t)
+	c.setHabit("stall")
+	run := c.Start(append(c.args, "--allow-read", c.habits)...)
+	run.Until("the tournament is stored", func() bool {
+		return c.number(`SELECT count(to_regclass('standings'))`) > 0 && c.number(`SELECT count(*) FROM tournaments`) > 0
+	})
+	want := decode(c.Run("resume", "--drop", "pairs", "--format", "json").Expect(0))
+	if got := decode(run.Wait().Expect(0, "pairs is disqualified (withdrawn)")); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
