@@ -114,7 +114,7 @@ dicearena.serve_batch(decide)
 def exact_elo(bot: str) -> float:
     """Ask coach for a bot's strength against reference, which it computes with no dice."""
     path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]  # this Python has numpy
-    command = [dicearena.find_program(), "coach", bot, "--format", "json"]
+    command = [dicearena.find_program(), "coach", bot, "--format", "json", "--max-time", "1h"]  # so it never samples
     coach = subprocess.run(command, stdout=subprocess.PIPE, env={**os.environ, "PATH": path}, check=True)
     return float(json.loads(coach.stdout)["vs_reference"]["elo"])
 
