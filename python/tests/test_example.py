@@ -4,7 +4,7 @@ from conftest import PROJECT, python
 
 
 def test_the_example_learns_saves_a_bot_and_plots() -> None:
-    *points, _ = python(str(PROJECT / "examples/learn.py"), "--steps", "2e6", "--points", "2").stdout.splitlines()
+    *points, _ = python(str(PROJECT / "examples/learn.py"), "--steps", "1e6", "--points", "2").stdout.splitlines()
     early, late = (float(line.split()[-2]) for line in points)
-    assert -600 < early < late - 50  # random play has -718
+    assert early < late - 20 and late > -100  # random play has -718
     assert len(ElementTree.parse("learned.svg").findall("{*}circle")) == 2
