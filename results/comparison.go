@@ -35,10 +35,18 @@ type Comparison struct {
 	Matches int64   `json:"matches"`
 	Wins    int64   `json:"wins"`
 	Faults  []Fault `json:"faults"`
+
+	// Exact means that the lead was computed from both bots' answers, with no
+	// match. If that was asked for and could not be done, Why says so.
+	Exact bool   `json:"exact"`
+	Why   string `json:"why_estimated,omitempty"`
+	// Commands has, for each of Faults, the command that puts its bot in its view.
+	Commands []string `json:"-"`
 }
 
 // An EloLead is how far a bot is above another, with the 95% interval. A bound
-// of ±9999 means that the matches set none.
+// of ±9999 means that the matches set none. At a table of three or more the
+// other bot has every other seat, and 0 is an equal share of the wins.
 type EloLead struct {
 	Elo     float64 `json:"elo"`
 	EloLow  float64 `json:"elo_low"`

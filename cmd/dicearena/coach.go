@@ -22,12 +22,14 @@ func coachCommand() *cobra.Command {
 		Short:   "Show a bot's exact strength, and the mistakes that cost most",
 		Long: `Ask a bot about every position, and compute with no dice its chance against
 reference and optimal in each seat. Then list its kinds of mistake by what they
-cost, with an example of each. It works for two players and for solitaire.
+cost, with an example of each. With three seats or more the rival has all the
+others, and optimal is a heuristic, so that the mistakes are estimates.
 
 If the bot's answers vary with the seed, the round or the score, or it is too
 slow to be asked everything, the figures are estimated from played matches, and
 marked so. A fault of the bot is shown with its position, and ends the command.`,
 		Example: `  dicearena coach mybot
+  dicearena coach mybot --against mybot@previous
   dicearena coach guide --rules roll-limit --top 3`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -41,6 +43,7 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
 	var o coach.Options
 	top := 5
 	rulesFlag(cmd, &rules)
+	against := cmd.Flags().String("against", "", "a third rival: any `BOT`")
 	parsedFlag(cmd, &top, "top", "N", "5", "kinds of mistake to show; JSON and CSV have all", between(1, math.MaxUint16))
 	parsedFlag(cmd, &o.MaxTime, "max-time", "D", coach.DefaultMaxTime.String(), "time to ask about every position; an estimate gets a third", parseTime)
 	parsedFlag(cmd, &o.Matches, "matches", "N", text.Count(coach.DefaultMatches), "most matches of an estimate against each rival", parseCount)
@@ -50,15 +53,19 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var result coach.Report
-		o.Rules = hand.Rules(rules)
-		err := withHost(cmd, options, func(h *host.Host) (err error) {
-			result, err = coach.Coach(cmd.Context(), h, args[0], o)
+		err := withBot(cmd, options, args[0], hand.Rules(rules), func(h *host.Host, bot *host.Bot) (err error) {
+			if cmd.Flags().Changed("against") {
+				if o.Against, err = h.Open(cmd.Context(), *against, hand.Rules(rules)); err != nil {
+					return err
+				}
+			}
+			result, err = coach.Coach(cmd.Context(), h, bot, o)
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		return report.Coaching(cmd.OutOrStdout(), *format, o.Rules, result, top)
+		return report.Coaching(cmd.OutOrStdout(), *format, hand.Rules(rules), result, top)
 	}
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/ui/report"
 )
 
@@ -39,4 +40,15 @@ func withHost(cmd *cobra.Command, options arena.Options, run func(*host.Host) er
 	}
 	defer h.Close()
 	return run(h)
+}
+
+// withBot is withHost for the bot that an argument names.
+func withBot(cmd *cobra.Command, options arena.Options, arg string, rules hand.Rules, run func(*host.Host, *host.Bot) error) error {
+	return withHost(cmd, options, func(h *host.Host) error {
+		bot, err := h.Open(cmd.Context(), arg, rules)
+		if err != nil {
+			return err
+		}
+		return run(h, bot)
+	})
 }

@@ -67,11 +67,13 @@ func newRoot() *cobra.Command {
 		adviseCommand(),
 		checkCommand(),
 		coachCommand(),
+		tuneCommand(),
 		oddsCommand(),
 		serveCommand(),
 		versionCommand(),
 	)
 	refuseUnknownTopics(root)
+	refuseRepeats(root)
 	return root
 }
 

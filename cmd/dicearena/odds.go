@@ -32,8 +32,8 @@ sampled, unless the bot's holds vary by chance.`,
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var odds coach.Odds
-		err := withHost(cmd, options, func(h *host.Host) (err error) {
-			odds, err = coach.OddsOf(cmd.Context(), h, append(args, builtin.Anchor)[0], hand.Rules(rules))
+		err := withBot(cmd, options, append(args, builtin.Anchor)[0], hand.Rules(rules), func(_ *host.Host, bot *host.Bot) (err error) {
+			odds, err = coach.OddsOf(cmd.Context(), bot)
 			return err
 		})
 		if err != nil {

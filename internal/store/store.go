@@ -118,6 +118,14 @@ func (s *Store) DBFlag() string {
 	return " --db " + text.ShellWord(s.argument)
 }
 
+// DBFlag is [Store.DBFlag] for a target that need not be opened. It is "" for none.
+func DBFlag(target string) string {
+	if strings.Contains(target, "://") {
+		target = withoutPasswords(target)
+	}
+	return (&Store{argument: target, isDefault: target == "" || target == DefaultTarget()}).DBFlag()
+}
+
 // IsPostgres is false for the embedded file.
 func (s *Store) IsPostgres() bool { return s.dialect == goose.DialectPostgres }
 

@@ -5,11 +5,15 @@ import (
 	"slices"
 
 	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/analysis/duel"
+	"github.com/dicearena/dicearena/internal/analysis/reproduce"
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
+	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // Advice ranks the holds of one position.
@@ -17,6 +21,7 @@ type Advice struct {
 	Rules hand.Rules `json:"-"`
 	Name  string     `json:"rules"`
 	Position
+	Whole
 	Hand string `json:"hand"`
 	// Exact is false with three players or more, where values are a heuristic's.
 	Exact   bool    `json:"exact"`
@@ -24,7 +29,7 @@ type Advice struct {
 	Holds   []Hold  `json:"holds"`
 	Bot     *Choice `json:"bot,omitempty"`
 
-	view *view.View
+	view view.View
 }
 
 // A Hold is one choice. Loss is how far its value falls short of the best.
@@ -38,23 +43,19 @@ type Hold struct {
 type Choice struct {
 	Name string `json:"name"`
 	Hold
-	// Reason is a built-in's own, and Output is what the bot printed.
+	// Reason is a built-in's own, and Output is what the bot printed for this view.
 	Reason string `json:"reason,omitempty"`
 	Output string `json:"output"`
 }
 
-// Advise ranks every hold of a position, best first.
-func Advise(rules hand.Rules, p Position) (Advice, error) {
-	v, err := p.view(rules)
-	if err != nil {
-		return Advice{}, err
-	}
+// Advise ranks every hold of a view, best first.
+func Advise(rules hand.Rules, v view.View) Advice {
 	solved, h := solver.For(rules), v.Own().Hand
 	a := Advice{
-		Rules: rules, Name: rules.String(), Position: p, Hand: rules.Ranking().Category[h].String(),
-		Exact: solved.Exact(), Measure: measureOf(rules), view: v,
+		Rules: rules, Name: rules.String(), Position: positionOf(rules, &v), Whole: Whole{rivalScores(rules, &v), wire.Line(rules, &v)},
+		Hand: rules.Ranking().Category[h].String(), Exact: solved.Exact(), Measure: measureOf(rules), view: v,
 	}
-	holds := solved.Holds(v)
+	holds := solved.Holds(&v)
 	for _, hold := range holds {
 		loss := holds[0].Worth - hold.Worth
 		if loss <= solver.Tolerance {
@@ -62,27 +63,25 @@ func Advise(rules hand.Rules, p Position) (Advice, error) {
 		}
 		a.Holds = append(a.Holds, Hold{hand.Kept[h][hold.Hold].Faces(), hold.Worth, loss})
 	}
-	return a, nil
+	return a
 }
 
-// Ask adds the choice of the bot that an argument names.
-func (a *Advice) Ask(ctx context.Context, h *host.Host, arg string) error {
-	p, err := startBot(ctx, h, arg, a.Rules)
-	if err != nil {
-		return err
+// Ask adds a bot's choice.
+func (a *Advice) Ask(ctx context.Context, bot *host.Bot) error {
+	c := duel.Strict{Copy: bot.Borrow(nil)}
+	defer c.Return()
+	var batch process.Batch
+	batch.Reset(a.Rules)
+	batch.Add(&a.view)
+	if err := c.Ask(ctx, &batch); err != nil {
+		return reproduce.Fault(err, bot)
 	}
-	defer p.bot.Return()
-	p.arg = "" // the user has just typed that command
-	holds, err := p.ask(ctx, *a.view)
-	if p.bot.End(); err != nil {
-		return err
-	}
-	keep := hand.Kept[a.view.Own().Hand][holds[0]].Faces()
+	keep := hand.Kept[a.view.Own().Hand][batch.Holds[0]].Faces()
 	a.Bot = &Choice{
-		Name:   p.name,
+		Name:   bot.Name,
 		Hold:   a.Holds[slices.IndexFunc(a.Holds, func(h Hold) bool { return slices.Equal(h.Keep, keep) })],
-		Reason: bots.Reason(p.name, sdkview.Expand(a.Rules, a.view)),
-		Output: p.bot.Output(),
+		Reason: bots.Reason(bot.Policy(), sdkview.Expand(a.Rules, &a.view)),
+		Output: c.Output(),
 	}
 	return nil
 }

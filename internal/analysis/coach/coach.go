@@ -7,22 +7,17 @@ package coach
 import (
 	"cmp"
 	"context"
-	"errors"
-	"math"
 	"time"
 
-	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/analysis/duel"
+	"github.com/dicearena/dicearena/internal/analysis/reproduce"
+	"github.com/dicearena/dicearena/internal/bot/answers"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/game/solver"
-	"github.com/dicearena/dicearena/internal/game/view"
-	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/ui/usage"
 )
-
-const perfect = "optimal"
 
 // The defaults of [Options].
 const (
@@ -30,145 +25,142 @@ const (
 	DefaultMatches = 20_000
 )
 
-// Options say under which rules to coach, and how much to spend on it.
+// Options say how much to spend on coaching, and add a rival.
 type Options struct {
-	Rules hand.Rules
-	// MaxTime is the most that asking about every position may take. An
-	// estimate stops playing after a third of it.
+	// MaxTime is the most that asking a bot about every position may take.
+	// Estimates stop playing after a third of it.
 	MaxTime time.Duration
 	// Matches is the most that an estimate plays against each rival, and Seed fixes their dice.
 	Matches int64
 	Seed    string
+	// Against, if not nil, is a rival beside reference and optimal, under the same rules.
+	Against *host.Bot
 }
 
-// A Report is a bot's strength, and where it falls short of perfect play.
-type Report struct {
-	Bot     string `json:"bot"`
-	Version string `json:"version"`
-	Rules   string `json:"rules"`
-	Exact   bool   `json:"exact"`
-	// Positions counts those behind an exact report. Otherwise Why says what
-	// prevented one, and Matches were played on the dice of Seed.
-	Positions int    `json:"positions,omitempty"`
-	Why       string `json:"why_estimated,omitempty"`
-	Matches   int64  `json:"matches,omitempty"`
-	Seed      string `json:"seed,omitempty"`
-	// Strikes counts the failures that did not repeat when the bot was asked again.
-	Strikes int64 `json:"strikes"`
-
-	VsReference *Score  `json:"vs_reference,omitempty"`
-	VsOptimal   *Score  `json:"vs_optimal,omitempty"`
-	Solitaire   *Totals `json:"solitaire,omitempty"`
-
-	// Measure is the unit of the mistakes' losses. The costliest come first.
-	Measure  Measure   `json:"measure"`
-	Mistakes []Mistake `json:"mistakes"`
+// A player is a bot, with its answers if they are known.
+type player struct {
+	*host.Bot
+	duel.Known
 }
 
-// A Score is the chance to win a match against one rival. An exact score's
-// interval is a single point.
-type Score struct {
-	WinRate    float64 `json:"win_rate"`
-	FirstSeat  float64 `json:"first_seat"`
-	SecondSeat float64 `json:"second_seat"`
-	Elo        float64 `json:"elo"`
-	EloLow     float64 `json:"elo_low"`
-	EloHigh    float64 `json:"elo_high"`
+// A coaching is one call of [Coach].
+type coaching struct {
+	Options
+	host   *host.Host
+	rules  hand.Rules
+	report Report
+
+	bot, reference, optimal, other player
+	estimates                      int // how many share the time
 }
 
-// Totals are the mean points of a game of solitaire.
-type Totals struct {
-	Mean      float64 `json:"mean_points"`
-	Low       float64 `json:"mean_points_low"`
-	High      float64 `json:"mean_points_high"`
-	Reference float64 `json:"reference_points"`
-	Optimal   float64 `json:"optimal_points"`
-}
-
-// Coach rates the bot that an argument names. A fault of the bot is an error.
-func Coach(ctx context.Context, h *host.Host, arg string, o Options) (Report, error) {
-	if o.Rules.Players() > 2 {
-		return Report{}, usage.Errorf("coach measures a bot against perfect play, which is known for two players and for solitaire, not for %d;\n"+
-			"coach it without players=%[1]d, or rate it with: dicearena run --rules %v BOT", o.Rules.Players(), o.Rules)
+// Coach rates a bot under its rules. A fault is an error, which [host.Blame] can read.
+func Coach(ctx context.Context, h *host.Host, bot *host.Bot, o Options) (Report, error) {
+	o.MaxTime, o.Matches, o.Seed = cmp.Or(o.MaxTime, DefaultMaxTime), cmp.Or(o.Matches, DefaultMatches), cmp.Or(o.Seed, match.NewSeed())
+	c := coaching{Options: o, host: h, rules: bot.Spec.Rules}
+	err := c.survey(ctx, bot)
+	if err == nil {
+		err = c.measure(ctx)
 	}
-	o.MaxTime, o.Matches = cmp.Or(o.MaxTime, DefaultMaxTime), cmp.Or(o.Matches, DefaultMatches)
-	p, err := startBot(ctx, h, arg, o.Rules)
 	if err != nil {
-		return Report{}, err
+		return Report{}, reproduce.Fault(err, bot, o.Against)
 	}
-	defer p.bot.Return()
-	r := Report{Bot: p.name, Version: p.version, Rules: o.Rules.String(), Measure: measureOf(o.Rules)}
-	log := newMistakeLog(o.Rules)
+	return c.report, nil
+}
 
-	var inexact notExact
-	switch answers, err := p.survey(ctx, o.MaxTime); {
-	case err == nil:
-		r.Exact, r.Positions = true, answers.positions
-		r.compute(answers.policy(), log)
-	case errors.As(err, &inexact):
-		r.Why, r.Seed = string(inexact), cmp.Or(o.Seed, match.NewSeed())
-		if err := r.estimate(ctx, p, o, log); err != nil {
-			return Report{}, err
+// survey finds the answers of the bot and of its rivals.
+func (c *coaching) survey(ctx context.Context, bot *host.Bot) (err error) {
+	o := answers.SurveyOptions{MaxTime: c.MaxTime, Probes: answers.ThoroughProbes, Notice: c.host.Notice}
+	c.bot.Bot, c.other.Bot = bot, c.Against
+	if c.bot.Known, err = duel.Survey(ctx, bot, o); err != nil {
+		return err
+	}
+	if c.reference.Bot, err = c.host.Open(ctx, builtin.Anchor, c.rules); err != nil {
+		return err
+	}
+	if c.optimal.Bot, err = c.host.Open(ctx, "optimal", c.rules); err != nil {
+		return err
+	}
+	for _, rival := range []*player{&c.reference, &c.optimal, &c.other} {
+		// In solitaire a rival's mean is worth knowing whatever the bot's is.
+		if rival.Bot != nil && (c.bot.Why == "" || c.rules.Players() == 1) {
+			if rival.Known, err = duel.Survey(ctx, rival.Bot, o); err != nil {
+				return err
+			}
 		}
-	default:
-		return Report{}, err
-	}
-
-	r.Strikes = p.strikes.Count.Load()
-	if t := r.Solitaire; t != nil {
-		t.Reference = solver.Evaluate(o.Rules, []solver.Policy{referencePolicy(o.Rules)}, nil)[0]
-		t.Optimal = solver.For(o.Rules).Start()
-		r.Mistakes = log.mistakes(t.Optimal - t.Mean)
-	} else {
-		r.Mistakes = log.mistakes(-r.VsOptimal.Elo)
-	}
-	return r, nil
-}
-
-// compute fills in the exact results of a policy. Its mistakes are weighed by
-// how often they come up against perfect play.
-func (r *Report) compute(policy solver.Policy, log *mistakeLog) {
-	rules := log.rules
-	if rules.Players() == 1 {
-		mean := solver.Evaluate(rules, []solver.Policy{policy}, log.visit(0, policy))[0]
-		r.Solitaire = &Totals{Mean: mean, Low: mean, High: mean}
-		return
-	}
-	score := func(rival solver.Policy, first, second solver.Visit) *Score {
-		return newScore(
-			solver.Evaluate(rules, []solver.Policy{policy, rival}, first)[0],
-			solver.Evaluate(rules, []solver.Policy{rival, policy}, second)[1], 0, 0)
-	}
-	r.VsReference = score(referencePolicy(rules), nil, nil)
-	r.VsOptimal = score(solver.For(rules).Policy(), log.visit(0, policy), log.visit(1, policy))
-}
-
-// newScore gives a score whose interval reaches a margin either way. No rate is
-// taken to be nearer than least to 0 or 1, where the Elo is infinite.
-func newScore(first, second, margin, least float64) *Score {
-	first, second = min(max(first, 0), 1), min(max(second, 0), 1)
-	elo := func(rate float64) float64 {
-		rate = min(max(rate, least, math.SmallestNonzeroFloat64), 1-max(least, 1e-16))
-		if math.Abs(rate-0.5) < solver.Tolerance {
-			return 0
+		if rival.Bot != nil && (c.bot.Why != "" || rival.Why != "") {
+			c.estimates++
 		}
-		return 400 * math.Log10(rate/(1-rate))
 	}
-	rate := (first + second) / 2
-	return &Score{rate, first, second, elo(rate), elo(rate - margin), elo(rate + margin)}
+	return nil
 }
 
-// referencePolicy is the anchor, which heeds nothing but its own dice.
-func referencePolicy(rules hand.Rules) solver.Policy {
-	var holds [256]uint8
-	bot, _ := bots.Named(builtin.Anchor)
-	turn := solver.Opening()
-	for h := range uint8(hand.Count) {
-		hold := bot(sdkview.Expand(rules, turn.At(1, h)))
-		holds[h] = hand.Mask((*[5]bool)(&hold))
+// measure fills in the report. Mistakes are weighed by how often they come up against optimal.
+func (c *coaching) measure(ctx context.Context) (err error) {
+	r, log := &c.report, newMistakeLog(c.rules)
+	*r = Report{
+		Bot: c.bot.Name, Version: c.bot.Version, Rules: c.rules.String(), Positions: c.bot.Positions, Why: c.bot.Why,
+		Strikes: c.bot.Strikes, Heuristic: !log.solver.Exact(), Measure: measureOf(c.rules),
 	}
-	return solver.Policy{
-		Hold: func(v *view.View) uint8 { return holds[v.Own().Hand] },
-		Plan: func(*view.View) int { return 0 },
+	if c.Against != nil {
+		r.Other, r.Why = c.other.Name, cmp.Or(r.Why, c.other.About(c.Against))
 	}
+	if r.Heuristic {
+		r.Why = cmp.Or(r.Why, "optimal is a heuristic for three or more")
+	}
+	r.Exact = r.Why == ""
+	gap, err := c.strength(ctx, c.bot, c.optimal, log)
+	if err != nil {
+		return err
+	}
+	r.Mistakes = log.mistakes(-gap.Lead.Mid, c.bot.Bot)
+	if c.rules.Players() == 1 {
+		return c.fillTotals(ctx, gap.Lead)
+	}
+	r.VsOptimal = c.score(gap, c.optimal)
+	if r.VsReference, err = c.against(ctx, c.reference); err == nil && c.Against != nil {
+		r.VsOther, err = c.against(ctx, c.other)
+	}
+	return err
+}
+
+// strength is exact if both players' answers are known. The log may be nil.
+func (c *coaching) strength(ctx context.Context, bot, rival player, log *mistakeLog) (duel.Strength, error) {
+	if bot.Why == "" && rival.Why == "" {
+		var visit func(uint8) solver.Visit
+		if log != nil {
+			visit = func(seat uint8) solver.Visit { return log.visit(seat, bot.Known.Policy) }
+		}
+		return duel.Exact(c.rules, bot.Known.Policy, rival.Known.Policy, visit), nil
+	}
+	s, matches, err := c.estimate(ctx, bot.Bot, rival.Bot, log)
+	c.report.Matches, c.report.Seed = c.report.Matches+matches, c.Seed
+	return s, err
+}
+
+func (c *coaching) against(ctx context.Context, rival player) (*Score, error) {
+	s, err := c.strength(ctx, c.bot, rival, nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.score(s, rival), nil
+}
+
+func (c *coaching) score(s duel.Strength, rival player) *Score {
+	return &Score{s.WinRate, s.Seats[0], s.Seats[1], s.Lead.Mid, s.Lead.Low, s.Lead.High, s.Seats, c.bot.Why == "" && rival.Why == ""}
+}
+
+// fillTotals gives the means of solitaire, from the bot's lead over optimal.
+func (c *coaching) fillTotals(ctx context.Context, lead duel.Interval) error {
+	best := solver.For(c.rules).Start()
+	c.report.Solitaire = &Totals{
+		Mean: max(best+lead.Mid, 0), Low: max(best+lead.Low, 0), High: max(best+lead.High, 0), Optimal: best,
+		Reference: solver.Evaluate(c.rules, []solver.Policy{c.reference.Known.Policy}, nil)[0],
+	}
+	if c.Against == nil {
+		return nil
+	}
+	other, err := c.strength(ctx, c.other, c.optimal, nil)
+	c.report.Solitaire.Other = new(best + other.Lead.Mid)
+	return err
 }

@@ -1,8 +1,9 @@
 package coach
 
 import (
+	"fmt"
 	"math"
-	"os"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -10,19 +11,11 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/game/solver"
-	"github.com/dicearena/dicearena/internal/game/view"
 )
 
-func TestMain(m *testing.M) {
-	cache := must(os.MkdirTemp("", "coach"))
-	defer os.RemoveAll(cache)
-	if err := os.Setenv("DICEARENA_CACHE", cache); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { bottest.Main(m) }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -31,21 +24,17 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func patientHost() *host.Host {
-	return must(host.New(process.Limits{MoveTime: time.Minute, StartTime: time.Minute}, nil, nil))
+func open(t *testing.T, bot, rules string) (*host.Host, *host.Bot) {
+	h := must(host.New(process.Limits{MoveTime: time.Minute, StartTime: time.Minute}, nil, nil))
+	t.Cleanup(h.Close)
+	return h, must(h.Open(t.Context(), bot, must(hand.ParseRules(rules))))
 }
 
-func patient(rules string) Options {
-	return Options{Rules: must(hand.ParseRules(rules)), MaxTime: time.Hour, Matches: 4000, Seed: "coach"}
-}
+var patient = Options{MaxTime: time.Hour, Matches: 4000, Seed: "coach"}
 
-func coached(t *testing.T, bot, rules string) Report {
-	t.Helper()
-	r, err := Coach(t.Context(), patientHost(), bot, patient(rules))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r
+func coached(t *testing.T, arg, rules string) Report {
+	h, bot := open(t, arg, rules)
+	return must(Coach(t.Context(), h, bot, patient))
 }
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
@@ -79,10 +68,15 @@ func TestExactScores(t *testing.T) {
 }
 
 func TestExamplesAgreeWithAdvice(t *testing.T) {
-	for _, name := range []string{"standard", "aces-wild,fewer-rolls,roll-limit", "pointy,rounds=3,roll-limit", "pointy,players=1"} {
-		rules, last := must(hand.ParseRules(name)), math.Inf(1)
+	for _, name := range []string{"standard", "aces-wild,fewer-rolls,roll-limit", "pointy,rounds=3,roll-limit", "pointy,players=1", "players=3,roll-limit,dead-busts", "pointy,players=3"} {
+		last := math.Inf(1)
 		for _, m := range coached(t, "reference", name).Mistakes {
-			holds := must(Advise(rules, m.Essentials(rules))).Holds
+			rules, v, err := ParseView(m.View)
+			bottest.Check(t, err)
+			if stated := must(questionOf(rules, &v).View(rules)); stated != v {
+				t.Errorf("%s states %+v, not %+v", m.Command, stated, v)
+			}
+			holds := Advise(rules, v).Holds
 			kept := holds[slices.IndexFunc(holds, func(h Hold) bool { return slices.Equal(h.Keep, m.Keep) })]
 			if !slices.Equal(holds[0].Keep, m.Best) || m.Loss <= 0 {
 				t.Errorf("%s: %+v, but the advice is %v", name, m, holds[0])
@@ -112,29 +106,11 @@ func TestMistakesAddUp(t *testing.T) {
 	near(t, "the mean", r.Solitaire.Mean, 5*3.814888729, 1e-7)
 }
 
-// Merging the turns that a bot plays alike must not lose what it makes of the rival's dice.
-func TestPlansKeepRivalsApart(t *testing.T) {
-	rules, a := must(hand.ParseRules("pointy,rounds=2")), new(answers)
-	reference := referencePolicy(rules)
-	for _, turns := range turnsBySeat(rules) {
-		for _, p := range positionsOf(turns) {
-			v := p.turn.At(int(p.rolls), p.hand)
-			if *a.at(v) = reference.Hold(v); v.Seat == 1 && (v.Seats[0].Hand+v.Seats[0].Rolls)%3 == 0 {
-				*a.at(v) = hand.Stand
-			}
-		}
-	}
-	chance := func(p solver.Policy) float64 {
-		return solver.Evaluate(rules, []solver.Policy{solver.For(rules).Policy(), p}, nil)[1]
-	}
-	near(t, "the chance", chance(a.policy()), chance(solver.Policy{Hold: func(v *view.View) uint8 { return *a.at(v) }}), 1e-12)
-}
-
 func TestVaryingBotsAreEstimated(t *testing.T) {
 	for _, c := range []struct{ bot, rules, why string }{
 		{"random", "standard", "seed"},
 		{"random", "pointy,players=1", "seed"},
-		{"optimal", "pointy", "score"},
+		{"guide", "pointy,players=3", "too many scores"},
 	} {
 		if r := coached(t, c.bot, c.rules); r.Exact || !strings.Contains(r.Why, c.why) || r.Matches < 4000 {
 			t.Errorf("%s under %s: exact is %v after %d matches, because %q", c.bot, c.rules, r.Exact, r.Matches, r.Why)
@@ -143,14 +119,14 @@ func TestVaryingBotsAreEstimated(t *testing.T) {
 }
 
 func TestEstimatesMeetExactValues(t *testing.T) {
-	for _, name := range []string{"standard", "roll-limit,wins=2", "pointy", "pointy,players=1"} {
-		o, exact := patient(name), coached(t, "largest-group", name)
-		p, log := must(startBot(t.Context(), patientHost(), "largest-group", o.Rules)), newMistakeLog(o.Rules)
-		defer p.bot.Return()
-		r := Report{Seed: o.Seed}
-		if err := r.estimate(t.Context(), p, o, log); err != nil {
-			t.Fatal(err)
-		}
+	for _, name := range []string{"standard", "roll-limit,wins=2", "pointy", "pointy,players=1", "players=3,wins=2"} {
+		exact := coached(t, "largest-group", name)
+		h, bot := open(t, "largest-group", name)
+		c := coaching{Options: patient, host: h, rules: bot.Spec.Rules, estimates: 2}
+		bottest.Check(t, c.survey(t.Context(), bot))
+		c.bot.Why = "it is to play"
+		bottest.Check(t, c.measure(t.Context()))
+		r := c.report
 		// The whole width of a 95% interval is four standard errors.
 		if s := r.Solitaire; s != nil {
 			near(t, name, s.Mean, exact.Solitaire.Mean, s.High-s.Low)
@@ -158,9 +134,32 @@ func TestEstimatesMeetExactValues(t *testing.T) {
 			near(t, name+" against reference", r.VsReference.Elo, exact.VsReference.Elo, r.VsReference.EloHigh-r.VsReference.EloLow)
 			near(t, name+" against optimal", r.VsOptimal.Elo, exact.VsOptimal.Elo, r.VsOptimal.EloHigh-r.VsOptimal.EloLow)
 		}
-		want, mistakes := exact.Mistakes[0], log.mistakes(0)
-		got := mistakes[slices.IndexFunc(mistakes, func(m Mistake) bool { return m.Kind == want.Kind })]
-		near(t, name+", "+want.Kind, got.Frequency, want.Frequency, 4*math.Sqrt(2*want.Frequency/float64(log.turns)))
+		want, turns := exact.Mistakes[0], float64(patient.Matches)*float64(max(c.rules.Wins(), c.rules.Rounds()))
+		got := r.Mistakes[slices.IndexFunc(r.Mistakes, func(m Mistake) bool { return m.Kind == want.Kind })]
+		near(t, name+", "+want.Kind, got.Frequency, want.Frequency, 4*math.Sqrt(2*want.Frequency/turns))
+	}
+}
+
+// Any line that is accepted can be advised on, whatever its scores, rolls and forfeits.
+func TestEveryAcceptedViewHasAdvice(t *testing.T) {
+	random, accepted := rand.New(rand.NewPCG(1, 1)), 0
+	for _, name := range []string{"standard", "roll-limit,fewer-rolls", "pointy,rounds=3,roll-limit", "pointy,players=1", "players=3,roll-limit", "pointy,players=3"} {
+		for range 3000 {
+			number := func() int { return []int{0, 0, 1, 1, 2, 3, 5, 20, 65535}[random.IntN(9)] }
+			rivals := []string{"", fmt.Sprintf(`{"seat":%d,"score":%d,"rolls_used":%d,"dice":%s}`, random.IntN(2), number(), random.IntN(4), []string{"null", "[1,1,2,3,4]"}[random.IntN(2)])}
+			line := fmt.Sprintf(`{"rules":%q,"dice":[2,3,4,5,5],"rolls_used":%d,"rolls_left":%d,"round":%d,"seat":%d,"score":%d,"rivals":[%s]}`,
+				name, random.IntN(3), random.IntN(3), number(), random.IntN(3), number(), rivals[random.IntN(2)])
+			rules, v, err := ParseView(line)
+			if err != nil {
+				continue
+			}
+			if accepted++; !(Advise(rules, v).Holds[0].Value >= 0) {
+				t.Errorf("%s gets %v", line, Advise(rules, v).Holds[0])
+			}
+		}
+	}
+	if accepted < 1000 {
+		t.Errorf("only %d lines were accepted", accepted)
 	}
 }
 
@@ -190,13 +189,15 @@ func TestKinds(t *testing.T) {
 }
 
 func TestOdds(t *testing.T) {
-	o := must(OddsOf(t.Context(), patientHost(), "reference", must(hand.ParseRules("aces-wild"))))
+	_, bot := open(t, "reference", "aces-wild")
+	o := must(OddsOf(t.Context(), bot))
 	if ways, ok := o.OneRollWays["high-card"]; !o.Exact || !ok || ways != 0 || o.OneRollWays["straight"] != 1320 {
 		t.Errorf("exact is %v, and the ways are %v", o.Exact, o.OneRollWays)
 	}
 	near(t, "five of a kind", o.Final["five-of-a-kind"], 0.214098143, 1e-7)
 	near(t, "the first seat", o.PerfectFirstSeat.Match, 0.419024524, 1e-7)
-	if o = must(OddsOf(t.Context(), patientHost(), "random", must(hand.ParseRules("players=3")))); o.Exact || o.PerfectFirstSeat != nil {
+	_, bot = open(t, "random", "players=3")
+	if o = must(OddsOf(t.Context(), bot)); o.Exact || o.PerfectFirstSeat != nil {
 		t.Errorf("random at a table of three gives %+v", o)
 	}
 }

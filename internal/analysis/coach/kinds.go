@@ -13,10 +13,12 @@ var numberWords = [...]string{"no", "one", "two", "three", "four", "five"}
 // kind words a wrong hold so that wrong holds with one remedy read alike.
 func (s wrongHold) kind(rules hand.Rules) string {
 	switch {
-	case s.standing == ahead && s.best < hand.Count:
+	case s.last && s.standing == ahead && s.best < hand.Count:
 		return "already ahead in the last seat: you roll on, best is to stand"
-	case s.standing == behind && s.keep < hand.Count:
+	case s.last && s.standing == behind && s.keep < hand.Count:
 		return "behind in the last seat: you stand, best is to roll on"
+	case s.standing == behind && s.keep < hand.Count:
+		return "behind in a middle seat: you stand, best is to roll on"
 	}
 	category := strings.ReplaceAll(rules.Ranking().Category[s.hand].String(), "-", " ")
 	where := [...]string{1: "first", 2: "second"}[s.rolls] + " roll, " + category +

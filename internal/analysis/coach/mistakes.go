@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/analysis/reproduce"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
+	"github.com/dicearena/dicearena/internal/wire"
 )
 
 const (
@@ -35,9 +38,12 @@ type Mistake struct {
 	Keep []int   `json:"keep"`
 	Best []int   `json:"best"`
 	Loss float64 `json:"loss"`
+	Whole
+	// Command is the advise command that shows the bot making it.
+	Command string `json:"command"`
 }
 
-// A standing is how a hand compares with the rival's in a round of Dice Poker.
+// A standing is how a hand compares with the one to beat in a round of Dice Poker.
 type standing uint8
 
 const (
@@ -50,6 +56,7 @@ const (
 // A wrongHold is a wrong hold, less the details of the rival's hand and the score.
 type wrongHold struct {
 	standing    standing
+	last        bool // seat
 	rolls, hand uint8
 	keep, best  hand.Keep
 }
@@ -109,8 +116,9 @@ func (l *mistakeLog) note(v *view.View, hold uint8, weight float64) {
 	if loss < slight {
 		return
 	}
-	if strength := &l.rules.Ranking().Strength; v.Seat > 0 && l.rules.HasHandToBeat() {
-		rival := v.Seats[0]
+	if rival, ok := v.ToBeat(l.rules.Ranking()); ok && l.rules.HasHandToBeat() {
+		strength := &l.rules.Ranking().Strength
+		s.last = int(v.Seat) == l.rules.Players()-1
 		s.standing = standing(int(level) + cmp.Compare(strength[own.Rolls][own.Hand], strength[rival.Rolls][rival.Hand]))
 	}
 	e := l.totalFor(s)
@@ -142,7 +150,7 @@ func (l *mistakeLog) scale(by float64) {
 }
 
 // mistakes ranks the kinds, and shares out among them a gap to perfect play.
-func (l *mistakeLog) mistakes(gap float64) []Mistake {
+func (l *mistakeLog) mistakes(gap float64, bot *host.Bot) []Mistake {
 	slices.SortStableFunc(l.totals, func(a, b *kindTotal) int { return cmp.Compare(b.cost, a.cost) })
 	var total float64
 	for _, e := range l.totals {
@@ -150,9 +158,12 @@ func (l *mistakeLog) mistakes(gap float64) []Mistake {
 	}
 	mistakes := make([]Mistake, len(l.totals))
 	for i, e := range l.totals {
+		l.fillSeats(&e.example)
 		m := Mistake{
 			Kind: e.kind, Frequency: e.frequency, MeanLoss: e.cost / e.frequency, Share: e.cost / total,
 			Position: positionOf(l.rules, &e.example), Keep: e.wrongHold.keep.Faces(), Best: e.wrongHold.best.Faces(), Loss: e.loss,
+			Whole:   Whole{rivalScores(l.rules, &e.example), wire.Line(l.rules, &e.example)},
+			Command: questionOf(l.rules, &e.example).command(l.rules) + reproduce.BotFlags(bot),
 		}
 		if part := new(m.Share * max(gap, 0)); l.rules.Players() == 1 {
 			m.Points = part
@@ -162,4 +173,13 @@ func (l *mistakeLog) mistakes(gap float64) []Mistake {
 		mistakes[i] = m
 	}
 	return mistakes
+}
+
+// fillSeats gives dice to the earlier seats that an evaluation leaves out, since they did not hold the best hand.
+func (l *mistakeLog) fillSeats(v *view.View) {
+	for i := range v.Seats[:v.Seat] {
+		if seat := &v.Seats[i]; seat.Rolls == 0 {
+			seat.Hand, seat.Rolls = weakest(l.rules), v.Own().Rolls+v.RollsLeft
+		}
+	}
 }

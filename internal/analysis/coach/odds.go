@@ -3,11 +3,16 @@ package coach
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/analysis/duel"
+	"github.com/dicearena/dicearena/internal/analysis/reproduce"
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 )
@@ -61,17 +66,13 @@ type FirstSeat struct {
 	Match float64  `json:"match"`
 }
 
-// OddsOf gives the odds of the rules, and of the bot that an argument names.
-func OddsOf(ctx context.Context, h *host.Host, arg string, rules hand.Rules) (Odds, error) {
-	p, err := startBot(ctx, h, arg, rules)
+// OddsOf gives the odds of a bot, and of its rules.
+func OddsOf(ctx context.Context, bot *host.Bot) (Odds, error) {
+	rules := bot.Spec.Rules
+	o := Odds{Bot: bot.Name, Rules: rules.String(), Players: rules.Players(), OneRollWays: map[string]int{}, Final: map[string]float64{}}
+	final, err := o.followOpening(ctx, bot)
 	if err != nil {
-		return Odds{}, err
-	}
-	defer p.bot.Return()
-	o := Odds{Bot: p.name, Rules: rules.String(), Players: rules.Players(), OneRollWays: map[string]int{}, Final: map[string]float64{}}
-	final, err := o.followOpening(ctx, p)
-	if err != nil {
-		return Odds{}, err
+		return Odds{}, reproduce.Fault(err, bot)
 	}
 	o.listHands(rules, final)
 
@@ -90,30 +91,31 @@ func OddsOf(ctx context.Context, h *host.Host, arg string, rules hand.Rules) (Od
 }
 
 // followOpening gives the chance that the bot ends the first turn in each category.
-func (o *Odds) followOpening(ctx context.Context, p *askedBot) (final [hand.CategoryCount]float64, err error) {
-	positions, random := positionsOf([]solver.Turn{solver.Opening()}), newRandom()
-	views := make([]view.View, len(positions))
+func (o *Odds) followOpening(ctx context.Context, bot *host.Bot) (final [hand.CategoryCount]float64, err error) {
+	c, rules := duel.Strict{Copy: bot.Borrow(host.Allow(duel.StrictStrikes))}, bot.Spec.Rules
+	defer c.Return()
+	turn, random := solver.Opening(), rand.New(rand.NewPCG(1, 2))
+	var batch process.Batch
 	var first solver.Course
-	var a answers
 	passes, varies := 0, false
 	for began := time.Now(); passes < 2 || time.Since(began) < passTime && (passes < steadyPasses || varies && passes < mostPasses); passes++ {
-		for i, position := range positions {
-			views[i] = position.view(random)
+		batch.Reset(rules)
+		for i := range (hand.MaxRolls - 1) * hand.Count {
+			turn.View.Seed = position.NewSeed(random)
+			batch.Add(turn.At(1+i/hand.Count, uint8(i%hand.Count)))
 		}
-		holds, err := p.ask(ctx, views...)
-		if err != nil {
+		if err := c.Ask(ctx, &batch); err != nil {
 			return final, err
 		}
-		for i, hold := range holds {
-			*a.at(&views[i]) = hold
-		}
-		course := solver.Opening().Follow(solver.Policy{Hold: func(v *view.View) uint8 { return *a.at(v) }})
+		course := turn.Follow(solver.Policy{Hold: func(v *view.View) uint8 {
+			return batch.Holds[int(v.Own().Rolls-1)*hand.Count+int(v.Own().Hand)]
+		}})
 		if passes == 0 {
 			first = *course
 		}
 		varies = varies || *course != first
 		for end, chance := range course.Endings {
-			final[p.rules.Ranking().Category[end.Hand]] += chance
+			final[rules.Ranking().Category[end.Hand]] += chance
 		}
 	}
 	for c := range final {

@@ -9,13 +9,39 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // Command gives the command that puts a bot in the view of one protocol line,
 // which holds the rules and the seed. The bot is an argument as a user would type it.
 func Command(line, bot string, limits process.Limits) string {
-	return "dicearena advise --view " + text.ShellWord(strings.TrimSpace(line)) + " --bot " + text.ShellWord(bot) + LimitFlags(limits)
+	return viewCommand(line) + botFlags(bot, limits)
+}
+
+func viewCommand(line string) string {
+	return "dicearena advise --view " + text.ShellWord(strings.TrimSpace(line))
+}
+
+func botFlags(bot string, limits process.Limits) string {
+	return " --bot " + text.ShellWord(bot) + LimitFlags(limits)
+}
+
+// BotFlags gives the flags with which advise asks a bot as it was run, each after
+// a space, or "" if no argument named it.
+func BotFlags(bot *host.Bot) string {
+	arg, db := bot.Arg, ""
+	if arg == "" {
+		return ""
+	}
+	if strings.Contains(arg, "@previous") { // which will mean another after the next edit
+		arg = source.Argument(bot.Name, bot.Version, bot.Origin())
+	}
+	if strings.Contains(arg, "@") {
+		db = store.DBFlag(bot.DB())
+	}
+	return botFlags(arg, bot.Spec.Limits) + db
 }
 
 // LimitFlags gives the flags for the limits that are neither zero nor the

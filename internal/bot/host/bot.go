@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/bot/option"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
@@ -53,6 +54,18 @@ func (h *Host) prepare(ctx context.Context, e source.Entrant, rules hand.Rules, 
 	b.prepared = b
 	return b, nil
 }
+
+// WithOptions gives a user's bot with other options. It shares the build, but no process.
+func (b *Bot) WithOptions(options option.List) *Bot {
+	other := *b
+	other.Entrant, other.prepared = b.Entrant.WithOptions(options), &other
+	other.Spec = &process.Spec{Name: other.Name, Program: b.Spec.Program, Rules: b.Spec.Rules, Limits: b.Spec.Limits}
+	other.Spec.Program.Options = options.Flags()
+	return &other
+}
+
+// DB is the database in which the bot's versions are looked for, or "" for the default.
+func (b *Bot) DB() string { return b.host.DB }
 
 // Under gives the same bot for other rules.
 func (b *Bot) Under(rules hand.Rules) *Bot {

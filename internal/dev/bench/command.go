@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -83,7 +84,10 @@ func (p played) decisionRate() float64 { return float64(p.Decisions) / p.seconds
 func (b *bench) run(matches int, args ...string) played {
 	b.databases++
 	p := played{db: fmt.Sprintf("run%d.db", b.databases)}
-	p.cost = b.command(0, append([]string{"run", "--format", "json", "--db", p.db, "--matches", strconv.Itoa(matches)}, args...)...)
+	if !slices.Contains(args, "--db") {
+		args = append([]string{"--db", p.db}, args...)
+	}
+	p.cost = b.command(0, append([]string{"run", "--format", "json", "--matches", strconv.Itoa(matches)}, args...)...)
 	check(json.Unmarshal(p.output, &p.Tournament))
 	if len(p.Faults)+len(p.Disqualified) > 0 {
 		log.Fatalf("a bot failed: %v %v", p.Faults, p.Disqualified)

@@ -10,12 +10,16 @@ import "sync/atomic"
 type tables struct {
 	choices []atomic.Pointer[choices]
 	worths  []atomic.Pointer[worths]
+	ends    []atomic.Pointer[ends]
 
 	distinct map[choices]*choices // while solving; most situations share theirs
 }
 
 func newTables(situations int) tables {
-	return tables{make([]atomic.Pointer[choices], situations), make([]atomic.Pointer[worths], situations), map[choices]*choices{}}
+	return tables{
+		choices: make([]atomic.Pointer[choices], situations), worths: make([]atomic.Pointer[worths], situations),
+		ends: make([]atomic.Pointer[ends], situations), distinct: map[choices]*choices{},
+	}
 }
 
 // store keeps the choices that follow from a situation's worths.

@@ -17,7 +17,7 @@ const holdBar = 24
 func Advice(w io.Writer, format Format, a coach.Advice) error {
 	return Print(w, format, a, a.Holds, func(p *Page) {
 		p.Heading(fmt.Sprintf("%s (%s), %s left", faceList(a.Dice), spaced(a.Hand), text.Plural(a.RollsLeft, "roll")))
-		p.Text(fmt.Sprintf("Rules %s; %s.", a.Name, setting(a.Rules, a.Position)))
+		p.Text(fmt.Sprintf("Rules %s; %s.", a.Name, setting(a.Rules, a.Position, a.RivalScores)))
 
 		most := 1.0
 		if a.Measure == coach.TurnPoints {
@@ -79,11 +79,13 @@ func (p *Page) choice(measure coach.Measure, c *coach.Choice) {
 	}
 }
 
-// setting words all that matters to a position besides its dice.
-func setting(rules hand.Rules, at coach.Position) string {
+var ordinals = [hand.MaxPlayers]string{"first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"}
+
+// setting words a position besides its dice.
+func setting(rules hand.Rules, at coach.Position, rivalScores []int) string {
 	var parts []string
 	if rules.Players() > 1 {
-		parts = append(parts, [...]string{"first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"}[at.Seat]+" seat")
+		parts = append(parts, ordinals[at.Seat]+" seat")
 	}
 	if at.ToBeat != nil {
 		h, _ := hand.Of((*[5]int)(at.ToBeat))
@@ -93,8 +95,15 @@ func setting(rules hand.Rules, at coach.Position) string {
 		}
 		parts = append(parts, against)
 	}
-	if rules.Aim() == hand.WinMatch {
-		parts = append(parts, fmt.Sprintf("round %d of %d at %d to %d", at.Round, rules.Rounds(), at.Score, at.RivalScore))
+	if rules.Aim() == hand.WinMatch || at.Round > 1 {
+		round := fmt.Sprint("round ", at.Round)
+		if rules.HasPoints() {
+			round += fmt.Sprint(" of ", rules.Rounds())
+		}
+		if round += fmt.Sprint(" at ", at.Score); len(rivalScores) > 0 {
+			round += " to " + text.Series(strings.Fields(faceList(rivalScores)), "and")
+		}
+		parts = append(parts, round)
 	}
 	if len(parts) == 0 {
 		return "alone"

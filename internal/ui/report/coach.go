@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
@@ -17,15 +18,11 @@ const mistakeBar = 12
 func Coaching(w io.Writer, format Format, rules hand.Rules, r coach.Report, shown int) error {
 	return Print(w, format, r, r.Mistakes, func(p *Page) {
 		p.Heading("The strength of " + r.Bot)
-		if r.Exact {
-			p.Textf("Rules %s; exact, from its answers in %s.", r.Rules, text.Plural(r.Positions, "position"))
-		} else {
-			p.Text(fmt.Sprintf("Rules %s; estimated from %s, since %s.", r.Rules, text.Plural(r.Matches, "luck-adjusted match"), r.Why), "Seed "+r.Seed)
-		}
+		p.Text(coachingBasis(r)...)
 		if r.Solitaire != nil {
 			p.totals(r)
 		} else {
-			p.scores(r)
+			p.scores(rules, r)
 		}
 		if r.Strikes > 0 {
 			p.Textf("It earned %s for failures that did not repeat. To look for the cause, use dicearena check.", text.Plural(r.Strikes, "strike"))
@@ -33,7 +30,9 @@ func Coaching(w io.Writer, format Format, rules hand.Rules, r coach.Report, show
 		switch {
 		case len(r.Mistakes) > 0:
 			p.mistakes(rules, r, min(shown, len(r.Mistakes)))
-		case r.Exact:
+		case r.Heuristic:
+			p.Text("It was never seen to differ from optimal for the worse.")
+		case r.Exact || r.Positions > 0:
 			p.Text("It makes no mistakes: this is perfect play.")
 		default:
 			p.Text("It made no mistake in the matches that were examined.")
@@ -41,29 +40,83 @@ func Coaching(w io.Writer, format Format, rules hand.Rules, r coach.Report, show
 	})
 }
 
-func (p *Page) scores(r coach.Report) {
-	columns := []Column{{Title: "Against"}}
-	for _, title := range []string{"Wins", "First seat", "Second seat", "Elo"} {
-		columns = append(columns, Column{Title: title, Right: true})
+// coachingBasis gives the lines that say what a report rests on.
+func coachingBasis(r coach.Report) []string {
+	answers := "its answers in every position"
+	if r.Positions > 0 {
+		answers = "its answers in " + text.Plural(r.Positions, "position")
 	}
-	if !r.Exact {
-		columns = append(columns, Column{Title: "95% interval", Right: true})
+	estimate := fmt.Sprintf("estimated from %s, since %s.", text.Plural(r.Matches, "luck-adjusted match"), r.Why)
+	switch {
+	case r.Exact:
+		return []string{fmt.Sprintf("Rules %s; exact, from %s.", r.Rules, answers)}
+	case r.Matches == 0:
+		return []string{fmt.Sprintf("Rules %s; computed from %s.", r.Rules, answers)}
+	case r.Positions > 0 || r.VsReference != nil && r.VsReference.Exact:
+		return []string{fmt.Sprintf("Rules %s; computed from %s, but for %s %s", r.Rules, answers, r.Other, estimate), "Seed " + r.Seed}
 	}
-	row := func(rival string, s *coach.Score) []string {
-		return []string{
-			rival, text.Percent(s.WinRate), text.Percent(s.FirstSeat), text.Percent(s.SecondSeat),
-			fmt.Sprintf("%+.1f", s.Elo), fmt.Sprintf("%+.1f to %+.1f", s.EloLow, s.EloHigh),
+	return []string{fmt.Sprintf("Rules %s; %s", r.Rules, estimate), "Seed " + r.Seed}
+}
+
+func (p *Page) scores(rules hand.Rules, r coach.Report) {
+	// More seats than these would not fit a line, and get a grid of their own.
+	const seatsBeside = 2
+	rivals, scores := []string{"reference", "optimal"}, []*coach.Score{r.VsReference, r.VsOptimal}
+	if r.VsOther != nil {
+		rivals, scores = append(rivals, r.Other), append(scores, r.VsOther)
+	}
+	grid := func(titles []string, cells func(*coach.Score) []string) {
+		columns, rows := []Column{{Title: "Against", Wraps: true}}, make([][]string, len(scores))
+		for _, title := range titles {
+			columns = append(columns, Column{Title: title, Right: true})
 		}
+		for i, s := range scores {
+			rows[i] = append([]string{rivals[i]}, cells(s)...)
+		}
+		p.Grid(columns, rows)
 	}
-	p.Grid(columns, [][]string{row("reference", r.VsReference), row("optimal", r.VsOptimal)})
+	bySeat := func(s *coach.Score) (cells []string) {
+		for _, rate := range s.Seats {
+			cells = append(cells, text.Percent(rate))
+		}
+		return cells
+	}
+	titles, beside := []string{"Wins", "Elo"}, rules.Players() == seatsBeside
+	if beside {
+		titles = slices.Insert(titles, 1, "First seat", "Second seat")
+	}
+	if r.Matches > 0 {
+		titles = append(titles, "95% interval")
+	}
+	grid(titles, func(s *coach.Score) []string {
+		cells := []string{text.Percent(s.WinRate), fmt.Sprintf("%+.1f", s.Elo), "exact"}
+		if !s.Exact {
+			cells[2] = fmt.Sprintf("%+.1f to %+.1f", s.EloLow, s.EloHigh)
+		}
+		if beside {
+			cells = slices.Insert(cells, 1, bySeat(s)...)
+		}
+		return cells
+	})
+	if !beside {
+		titles = nil
+		for _, ordinal := range ordinals[:rules.Players()] {
+			titles = append(titles, text.Capital(ordinal))
+		}
+		grid(titles, bySeat)
+		p.Text(equalShare(rules, "the rival"), "With three or more, optimal is a heuristic and not perfect play, so the distance to it and the mistakes are estimates.")
+	}
 }
 
 func (p *Page) totals(r coach.Report) {
-	t, interval := r.Solitaire, ""
-	if !r.Exact {
+	t, interval, other := r.Solitaire, "", ""
+	if t.Low < t.High {
 		interval = fmt.Sprintf(" (95%% interval %.2f to %.2f)", t.Low, t.High)
 	}
-	p.Textf("It averages %.2f points a game%s; reference averages %.2f, and optimal %.2f.", t.Mean, interval, t.Reference, t.Optimal)
+	if t.Other != nil {
+		other = fmt.Sprintf(" %s %.2f,", r.Other, *t.Other)
+	}
+	p.Textf("It averages %.2f points a game%s; reference averages %.2f,%s and optimal %.2f.", t.Mean, interval, t.Reference, other, t.Optimal)
 }
 
 func (p *Page) mistakes(rules hand.Rules, r coach.Report, shown int) {
@@ -100,9 +153,9 @@ func (p *Page) mistakes(rules hand.Rules, r coach.Report, shown int) {
 	p.Heading("An example of each")
 	for i, m := range r.Mistakes[:shown] {
 		p.Text(
-			fmt.Sprintf("%d. %s, %s left; %s.", i+1, faceList(m.Dice), text.Plural(m.RollsLeft, "roll"), setting(rules, m.Position)),
+			fmt.Sprintf("%d. %s, %s left; %s.", i+1, faceList(m.Dice), text.Plural(m.RollsLeft, "roll"), setting(rules, m.Position, m.RivalScores)),
 			fmt.Sprintf("   It %s. Best is to %s; the loss is %s.", keepVerb(m.Keep, "s"), keepVerb(m.Best, ""), lossText(r.Measure, m.Loss)))
-		p.Block(m.Essentials(rules).Command(rules))
+		p.Block(m.Command)
 	}
 }
 

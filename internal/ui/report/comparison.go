@@ -5,61 +5,110 @@ import (
 	"io"
 	"math"
 
-	"github.com/dicearena/dicearena/internal/analysis/compare"
+	"github.com/dicearena/dicearena/internal/analysis/duel"
+	"github.com/dicearena/dicearena/internal/analysis/reproduce"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
 // Comparison prints the verdict on two bots.
-func Comparison(w io.Writer, format Format, c results.Comparison) error {
+func Comparison(w io.Writer, format Format, rules hand.Rules, c results.Comparison) error {
 	return Print(w, format, c, []results.Comparison{c}, func(p *Page) {
 		bot, other := c.Bot, c.Other
 		if bot == other {
 			bot, other = "the first "+bot, "the second "+other
 		}
 		p.Text(verdict(c, bot, other))
-		if c.EloLead != nil {
-			p.Text(
-				fmt.Sprintf("%s won %s of %s matches (%s); with the luck taken out, %s.",
-					bot, text.Count(c.Wins), text.Count(c.Matches), text.Percent(float64(c.Wins)/float64(c.Matches)), text.Percent(c.WinRate)),
-				fmt.Sprintf("Rules %s; seed %s", c.Rules, c.Seed))
-		} else {
-			p.Text(
-				fmt.Sprintf("On the same dice, %s scored more in %s of %s matches.", bot, text.Count(c.Wins), text.Count(c.Matches/2)),
-				fmt.Sprintf("Rules %s; seed %s", c.Rules, c.Seed))
-		}
-		for _, f := range c.Faults {
-			p.Textf("%s: %s (%s). The first:", f.Bot, text.Plural(f.Count, "forfeit"), f.Reason)
-			p.Block(f.Detail)
+		p.Text(evidence(rules, c, bot, other)...)
+		for i, f := range c.Faults {
+			p.fault(f, reproduce.SeeItWith(c.Commands[i]))
 		}
 	})
 }
 
 func verdict(c results.Comparison, bot, other string) string {
-	low, mid, high, unit, digits := 0.0, 0.0, 0.0, "Elo", 1
-	if c.EloLead != nil {
-		low, mid, high = c.EloLow, c.Elo, c.EloHigh
-	} else {
-		low, mid, high, unit, digits = c.PointsLow, c.Points, c.PointsHigh, "points a match", 2
-	}
+	l := leadOf(c.EloLead, c.PointsLead)
 	if c.Verdict == results.Weaker {
-		bot, other, low, mid, high = other, bot, -high, -mid, -low
+		bot, other, l.low, l.mid, l.high = other, bot, -l.high, -l.mid, -l.low
 	}
-	if high-low < math.Pow10(1-digits) {
-		digits++
+	words := l.estimated()
+	if c.Exact {
+		words = l.exact() + ", exactly"
 	}
-	number := func(x float64) string {
-		if math.Abs(x) >= compare.EloBound {
-			return map[bool]string{true: "-∞", false: "∞"}[x < 0]
-		}
-		return fmt.Sprintf("%.*f", digits, x+0)
+	switch {
+	case c.Verdict == results.Equal && c.Exact:
+		return fmt.Sprintf("%s and %s are exactly equal.", bot, other)
+	case c.Verdict == results.Equal:
+		return fmt.Sprintf("%s and %s are equal to within %g %s: the difference is %s.", bot, other, c.Margin, l.unit, words)
+	case c.Verdict == results.Undecided:
+		return fmt.Sprintf("It is undecided whether %s or %s is stronger: the difference is %s. It would take more matches.", bot, other, words)
 	}
-	lead := fmt.Sprintf("%s %s (95%%: %s to %s)", number(mid), unit, number(low), number(high))
-	switch c.Verdict {
-	case results.Equal:
-		return fmt.Sprintf("%s and %s are equal to within %g %s: the difference is %s.", bot, other, c.Margin, unit, lead)
-	case results.Undecided:
-		return fmt.Sprintf("It is undecided whether %s or %s is stronger: the difference is %s. Raise --max-matches to go on.", bot, other, lead)
+	return fmt.Sprintf("%s is stronger than %s by %s.", bot, other, words)
+}
+
+// evidence gives the lines that say what a verdict rests on.
+func evidence(rules hand.Rules, c results.Comparison, bot, other string) (lines []string) {
+	switch {
+	case c.Exact && c.EloLead != nil:
+		lines = append(lines, fmt.Sprintf("By their answers in every position, %s wins %s of matches.", bot, text.Percent(c.WinRate)))
+	case c.Exact:
+		lines = append(lines, "That is by their answers in every position.")
+	case c.EloLead != nil:
+		lines = append(lines, fmt.Sprintf("%s won %s of %s matches (%s); with the luck taken out, %s.",
+			bot, text.Count(c.Wins), text.Count(c.Matches), text.Percent(float64(c.Wins)/float64(c.Matches)), text.Percent(c.WinRate)))
+	default:
+		lines = append(lines, fmt.Sprintf("On the same dice, %s scored more in %s of %s matches.", bot, text.Count(c.Wins), text.Count(c.Matches/2)))
 	}
-	return fmt.Sprintf("%s is stronger than %s by %s.", bot, other, lead)
+	if rules.Players() > 2 {
+		lines = append(lines, equalShare(rules, other))
+	}
+	if c.Why != "" {
+		lines = append(lines, "There is no exact answer, since "+c.Why+".")
+	}
+	if c.Exact {
+		return append(lines, "Rules "+c.Rules)
+	}
+	return append(lines, fmt.Sprintf("Rules %s; seed %s", c.Rules, c.Seed))
+}
+
+func equalShare(rules hand.Rules, rival string) string {
+	return fmt.Sprintf("It has one seat and %s the other %d, so an equal share, or 0 Elo, is %s.", rival, rules.Players()-1, text.Percent(1/float64(rules.Players())))
+}
+
+// A lead is how far a bot is above another.
+type lead struct {
+	low, mid, high float64
+	unit           string
+	digits         int
+}
+
+// leadOf takes the one that is not nil.
+func leadOf(elo *results.EloLead, points *results.PointsLead) lead {
+	if elo != nil {
+		return lead{elo.EloLow, elo.Elo, elo.EloHigh, "Elo", 1}
+	}
+	return lead{points.PointsLow, points.Points, points.PointsHigh, "points a match", 2}
+}
+
+func (l lead) number(x float64) string {
+	if math.Abs(x) >= duel.EloBound {
+		return map[bool]string{true: "-∞", false: "∞"}[x < 0]
+	}
+	return fmt.Sprintf("%.*f", l.digits, x+0)
+}
+
+// exact never shows a lead as zero that is not.
+func (l lead) exact() string {
+	for l.mid != 0 && math.Abs(l.mid) < math.Pow10(1-l.digits) {
+		l.digits++
+	}
+	return l.number(l.mid) + " " + l.unit
+}
+
+func (l lead) estimated() string {
+	if l.high-l.low < math.Pow10(1-l.digits) {
+		l.digits++
+	}
+	return fmt.Sprintf("%s %s (95%%: %s to %s)", l.number(l.mid), l.unit, l.number(l.low), l.number(l.high))
 }

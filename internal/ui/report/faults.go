@@ -16,22 +16,31 @@ func (p *Page) faults(t results.Tournament, o TournamentOptions) {
 		p.Heading("Faults")
 	}
 	for _, f := range t.Faults {
-		what := "forfeited " + text.Plural(f.Count, "match")
-		if f.Count == 0 {
-			what = "had " + text.Plural(f.Strikes, "strike")
-		} else if f.Strikes > 0 {
-			what += ", with " + text.Plural(f.Strikes, "strike")
-		}
-		p.Textf("%s %s (%s), first in match %d:", f.Bot, what, f.Reason, f.Match)
-		lines := strings.Split(strings.TrimSpace(text.CleanLines(f.Detail)), "\n")
-		if more := len(lines) - faultLines; more > 1 {
-			lines = append(lines[:faultLines], "… and "+text.Plural(more, "more line"))
-		}
-		for i, line := range lines {
-			lines[i] = text.Shorten(line, 5*usualWidth)
-		}
-		p.Block(strings.Join(lines, "\n") + o.commands(t.ID, f.Bot, &f.Match, f.View))
+		p.fault(f, o.commands(t.ID, f.Bot, &f.Match, f.View))
 	}
+}
+
+// fault prints one, with some lines of commands.
+func (p *Page) fault(f results.Fault, commands string) {
+	what := "forfeited " + text.Plural(f.Count, "match")
+	if f.Count == 0 {
+		what = "had " + text.Plural(f.Strikes, "strike")
+	} else if f.Strikes > 0 {
+		what += ", with " + text.Plural(f.Strikes, "strike")
+	}
+	p.Textf("%s %s (%s), first in match %d:", f.Bot, what, f.Reason, f.Match)
+	p.Block(shortDetail(f.Detail) + commands)
+}
+
+func shortDetail(detail string) string {
+	lines := strings.Split(strings.TrimSpace(text.CleanLines(detail)), "\n")
+	if more := len(lines) - faultLines; more > 1 {
+		lines = append(lines[:faultLines], "… and "+text.Plural(more, "more line"))
+	}
+	for i, line := range lines {
+		lines[i] = text.Shorten(line, 5*usualWidth)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // commands gives, each on a new line, those that show a failure again.

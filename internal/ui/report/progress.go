@@ -61,6 +61,16 @@ func (p *Progress) Update(done, total int64) {
 	p.draw(p.bar(min(done, total), total, now.Sub(p.started)))
 }
 
+// Status shows a share of some other work than matches, and what has come of it.
+func (p *Progress) Status(share float64, words string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if now := p.now(); p.width > 0 && now.Sub(p.drawn) >= redrawEvery {
+		p.drawn = now
+		p.draw(text.Shorten(fmt.Sprintf("%3d%%  %s", int(100*min(share, 1)), text.Clean(words)), p.width-3))
+	}
+}
+
 func (p *Progress) bar(done, total int64, elapsed time.Duration) string {
 	share := float64(done) / float64(total)
 	line := fmt.Sprintf("%3d%%  %s of %s", int(100*share), text.Count(done), text.Plural(total, "match"))

@@ -1,0 +1,71 @@
+package duel
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/results"
+)
+
+// EloBound stands for an interval that has no end on one side.
+const EloBound = 9999
+
+// An Interval is an estimate with its bounds. Those of an exact figure are the figure itself.
+type Interval struct{ Low, Mid, High float64 }
+
+// A Strength says how a bot does against another.
+type Strength struct {
+	// Lead is in Elo, where 0 is an equal share of the wins. In solitaire it is in points.
+	Lead Interval
+	// WinRate is the bot's chance to win a match, and Seats has that in each
+	// seat. Solitaire has neither.
+	WinRate float64
+	Seats   []float64
+}
+
+// Leads gives the lead in its public form. One of the two is nil.
+func (s Strength) Leads() (*results.EloLead, *results.PointsLead) {
+	if s.Seats == nil {
+		return nil, &results.PointsLead{Points: s.Lead.Mid, PointsLow: s.Lead.Low, PointsHigh: s.Lead.High}
+	}
+	return &results.EloLead{Elo: s.Lead.Mid, EloLow: s.Lead.Low, EloHigh: s.Lead.High, WinRate: s.WinRate}, nil
+}
+
+// Exact computes a policy's strength with another in every other seat. If visit is not
+// nil, it gives the visitor of the matches in which the first policy has a seat.
+func Exact(rules hand.Rules, policy, other solver.Policy, visit func(seat uint8) solver.Visit) (s Strength) {
+	players := rules.Players()
+	for seat := range players {
+		var visitor solver.Visit
+		if visit != nil {
+			visitor = visit(uint8(seat))
+		}
+		seats := slices.Repeat([]solver.Policy{other}, players)
+		seats[seat] = policy
+		score := solver.Evaluate(rules, seats, visitor)[seat]
+		if players == 1 {
+			return Strength{Lead: exactly(score - solver.Evaluate(rules, []solver.Policy{other}, nil)[0])}
+		}
+		s.Seats = append(s.Seats, min(max(score, 0), 1))
+		s.WinRate += s.Seats[seat] / float64(players)
+	}
+	s.Lead = exactly(eloOf(s.WinRate, players))
+	return s
+}
+
+// exactly takes a lead within rounding error of zero for zero.
+func exactly(lead float64) Interval {
+	if math.Abs(lead) < 1e-9 {
+		lead = 0
+	}
+	return Interval{lead, lead, lead}
+}
+
+// eloOf is the lead at which a bot wins this often against equal rivals, in the
+// model by which tournaments are rated.
+func eloOf(winRate float64, players int) float64 {
+	winRate = min(max(winRate, 0), 1)
+	return min(max(400*math.Log10(winRate*float64(players-1)/(1-winRate)), -EloBound), EloBound)
+}
