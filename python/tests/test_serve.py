@@ -70,7 +70,7 @@ def test_batches_travel_packed_and_prints_do_no_harm() -> None:
         "bot.py",
         """
         import os, dicearena
-        print("loading")
+        print("loading", flush=True)
         largest = 0
 
         def decide(views):
@@ -138,6 +138,11 @@ def forfeits_on_lines(tmp_path_factory: pytest.TempPathFactory) -> tuple[int, di
     result = play(f"bot={bot}", "--db", str(folder / "lines.db"))
     assert 0 < result["faults"][0]["count"] < 100
     return result["faults"][0]["count"], wins(result)
+
+
+def test_numpy_fits_in_memory_whatever_the_number_of_cores() -> None:
+    bot = write("bot.py", "import dicearena\ndicearena.serve_batch(lambda views: views.dice > 3)")
+    assert wins(play(f"bot={bot}", "--memory", "256MiB"))["bot"] > 0
 
 
 def test_a_slow_batch_is_asked_again_in_parts() -> None:

@@ -41,6 +41,8 @@ func (t *trial) fix(reason, detail string) string {
 		return `Answer with faces that are in "dice", one for each die kept: [5,5] keeps two fives. Positions and true/false are not faces.`
 	case reason == process.Illegal && says(`wrote "None"`, `wrote "null"`, `wrote "undefined"`):
 		return "Return a list of faces in every case. To roll all five dice, return []."
+	case reason == process.Illegal && says(": it returned "): // said by the Python package
+		return "Make the function return that in every case."
 	case reason == process.Illegal && lines:
 		return "Write exactly one line for each view, such as [5,5]. Send anything else to standard error" +
 			t.in(map[string]string{"python": ": print(..., file=sys.stderr).", "javascript": ": console.error(...).", "": "."})
@@ -63,7 +65,8 @@ func (t *trial) fix(reason, detail string) string {
 	case reason == process.Start && says("sdk.Serve"):
 		return "Make main call sdk.Serve with the bot's function, as in: func main() { sdk.Serve(decide) }"
 	case ended && lines && says("exit status 0"):
-		return "A bot answers line after line until its input ends. Check that this is the right file, and that it runs its loop."
+		return "A bot answers line after line until its input ends. Check that this is the right file, and that it runs its loop" +
+			t.in(map[string]string{"python": " or calls dicearena.serve.", "": "."})
 	}
 	return "Mend what the message and the bot's output show. A bot must keep running until the arena ends it."
 }
