@@ -1,20 +1,28 @@
 package store
 
-import "context"
+import (
+	"context"
 
-// A KeptForfeit names a forfeited match that can be replayed.
-type KeptForfeit struct {
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// A KeptFault names a match with a forfeit or a strike, which can be replayed.
+type KeptFault struct {
 	Bot, Reason string
 	Match       int64
+	Strike      bool
 }
 
-// KeptForfeits lists a tournament's, in the order of their matches.
-func (s *Store) KeptForfeits(ctx context.Context, tournament int64) (kept []KeptForfeit, err error) {
+// KeptFaults lists a tournament's, in the order of their matches. A forfeit that is a strike comes as both.
+func (s *Store) KeptFaults(ctx context.Context, plan *record.Plan) (kept []KeptFault, err error) {
 	err = s.Read(ctx, nil, func(t *Tx) error {
 		kept = nil
-		var f KeptForfeit
-		return t.Each(`SELECT bot, reason, match_number FROM forfeits JOIN entrants USING (tournament, entrant)
-			WHERE tournament = $1 ORDER BY match_number`, Row{tournament}, Row{&f.Bot, &f.Reason, &f.Match}, func() error {
+		var f KeptFault
+		var entrant int
+		return t.Each(`SELECT entrant, reason, match_number, FALSE FROM forfeits WHERE tournament = $1
+			UNION ALL SELECT entrant, reason, match_number, TRUE FROM strikes WHERE tournament = $1 AND moves IS NOT NULL
+			ORDER BY match_number`, Row{plan.ID}, Row{&entrant, &f.Reason, &f.Match, &f.Strike}, func() error {
+			f.Bot = plan.Entrants[entrant].Name
 			kept = append(kept, f)
 			return nil
 		})
@@ -22,10 +30,10 @@ func (s *Store) KeptForfeits(ctx context.Context, tournament int64) (kept []Kept
 	return kept, err
 }
 
-// BotNames lists the names under which bots have entered tournaments.
+// BotNames lists the names under which bots have entered tournaments that are no contest's.
 func (s *Store) BotNames(ctx context.Context) (names []string, err error) {
 	err = s.Read(ctx, nil, func(t *Tx) error {
-		names, err = column[string](t, `SELECT DISTINCT bot FROM entrants ORDER BY bot`)
+		names, err = column[string](t, `SELECT DISTINCT bot FROM entrants JOIN tournaments ON id = tournament WHERE contest IS NULL ORDER BY bot`)
 		return err
 	})
 	return names, err

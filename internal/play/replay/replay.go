@@ -20,6 +20,8 @@ type Match struct {
 	Tournament int64
 	Number     int64
 	Forfeits   []Forfeit // in the order in which they happened; never nil
+	// Faults has what was kept of each seat's forfeit, or else of its last strike.
+	Faults []record.Fault
 }
 
 // A Forfeit says why a seat left a match.
@@ -100,7 +102,7 @@ func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.
 	if !played.Over() {
 		return nil, errors.New("the stored moves are damaged: they stop before the match ends")
 	}
-	return &Match{Match: played, Tournament: plan.ID, Number: number, Forfeits: explain(played, forfeits)}, nil
+	return &Match{Match: played, Tournament: plan.ID, Number: number, Forfeits: explain(played, forfeits), Faults: forfeits}, nil
 }
 
 // explain finds the match's forfeits, of which only some may have a stored reason.

@@ -119,7 +119,7 @@ func TestWhoSitsDown(t *testing.T) {
 		{"pointy", "me", "me"},
 		{"pointy,players=1", "", "me"},
 	} {
-		if got := strings.Join(complete(strings.Fields(c[1]), sdktest.Rules(t, c[0])), " "); got != c[2] {
+		if got := strings.Join(complete(strings.Fields(c[1]), sdktest.Rules(t, c[0]), false), " "); got != c[2] {
 			t.Errorf("%q under %q seats %q, want %q", c[1], c[0], got, c[2])
 		}
 	}

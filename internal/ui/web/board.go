@@ -16,6 +16,7 @@ type line struct {
 	CardsWhy string // the same for Verdict.Why
 	Index    int
 	Cost     *cost
+	Cause    *cause // of a bot's failure here
 }
 
 func newLines(log func(play.Faces) []play.Entry) []line {
@@ -23,6 +24,9 @@ func newLines(log func(play.Faces) []play.Entry) []line {
 	lines := make([]line, len(pips))
 	for i := range lines {
 		lines[i] = line{Entry: pips[i], Cards: cards[i].Text, CardsWhy: cards[i].Verdict.Why, Index: i}
+		if fault := pips[i].Fault; fault != nil {
+			lines[i].Cause = &cause{Reason: fault.Reason}
+		}
 	}
 	return lines
 }

@@ -4,21 +4,46 @@ import (
 	"fmt"
 	"net/url"
 
+	"github.com/dicearena/dicearena/internal/analysis/reproduce"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 )
 
-// forfeitsShown is how many of a fault's matches are in sight. The rest are folded away.
-const forfeitsShown = 5
+// matchesShown is how many of a fault's matches are in sight. The rest are folded away.
+const matchesShown = 5
 
-// A faultView is a bot's forfeits for one reason, or its disqualification.
+// A cause is what is known of one failure. Any part but the reason may be empty.
+type cause struct {
+	Reason, Detail string
+	View           string // the protocol line that failed
+	Command        string // asks the bot that view again
+}
+
+// command names a tournament's bot by its version, since its path is not for visitors.
+func command(plan *record.Plan, bot, view string) string {
+	for _, e := range plan.Entrants {
+		if e.Name == bot && view != "" {
+			return reproduce.Command(view, fmt.Sprintf("%s@%.7s", e.Name, e.Version), limitsOf(plan))
+		}
+	}
+	return ""
+}
+
+func limitsOf(plan *record.Plan) process.Limits {
+	return process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}
+}
+
+// A faultView is a bot's failures for one reason, or its disqualification.
 type faultView struct {
-	ID                  string // stays the same while the list grows
-	Bot, Reason, Detail string
-	Disqualified        bool
-	Count               int64
-	Matches, More       []matchLink
+	cause                 // of the first
+	ID             string // stays the same while the list grows
+	Bot            string
+	Disqualified   bool
+	Count, Strikes int64
+	First          int64 // its match, or 0
+	Matches, More  []matchLink
 }
 
 // A matchLink opens a replay at a bot's fault.
@@ -27,32 +52,49 @@ type matchLink struct {
 	URL    string
 }
 
-func faultViews(t results.Tournament, kept []store.KeptForfeit) []faultView {
-	var views []faultView
-	add := func(v faultView, first int64) {
-		numbers := []int64{}
-		if first > 0 {
-			numbers = append(numbers, first)
+func newFaultView(f results.Fault) faultView {
+	v := faultView{cause: cause{Reason: f.Reason, Detail: f.Detail}, Bot: f.Bot, Count: f.Count, Strikes: f.Strikes, First: f.Match}
+	if f.View != nil {
+		v.View = *f.View
+	}
+	v.ID = "fault-" + url.QueryEscape(v.Reason+"-"+v.Bot)
+	return v
+}
+
+// faultViews lists the disqualifications and the faults, for a page that stands alone.
+func faultViews(t results.Tournament) (views []faultView) {
+	for _, d := range t.Disqualified {
+		v := newFaultView(results.Fault{Bot: d.Bot, Reason: d.Reason, Detail: d.Detail, View: d.View, Strikes: d.Strikes})
+		if v.Disqualified = true; d.Match != nil {
+			v.First = *d.Match
 		}
-		for _, f := range kept {
-			if f.Bot == v.Bot && (v.Disqualified || f.Reason == v.Reason) && f.Match != first && len(numbers) < record.ForfeitsKept {
-				numbers = append(numbers, f.Match)
-			}
-		}
-		for _, n := range numbers {
-			v.Matches = append(v.Matches, matchLink{n, fmt.Sprintf("/tournaments/%d/replay?match=%d&fault=%s", t.ID, n, url.QueryEscape(v.Bot))})
-		}
-		if len(v.Matches) > forfeitsShown {
-			v.Matches, v.More = v.Matches[:forfeitsShown], v.Matches[forfeitsShown:]
-		}
-		v.ID = "fault-" + url.QueryEscape(v.Reason+"-"+v.Bot)
 		views = append(views, v)
 	}
-	for _, d := range t.Disqualified {
-		add(faultView{Bot: d.Bot, Reason: d.Reason, Detail: d.Detail, Disqualified: true}, 0)
-	}
 	for _, f := range t.Faults {
-		add(faultView{Bot: f.Bot, Reason: f.Reason, Detail: f.Detail, Count: f.Count}, f.Match)
+		views = append(views, newFaultView(f))
 	}
 	return views
+}
+
+// link adds the command, and the matches that can be replayed.
+func (v *faultView) link(plan *record.Plan, kept []store.KeptFault) {
+	v.Command = command(plan, v.Bot, v.View)
+	add := func(match int64) {
+		v.Matches = append(v.Matches, matchLink{match, fmt.Sprintf("/tournaments/%d/replay?match=%d&fault=%s", plan.ID, match, url.QueryEscape(v.Bot))})
+	}
+	if v.First > 0 {
+		add(v.First)
+	}
+	last := v.First
+	for _, f := range kept {
+		table, _, _, _ := plan.Locate(f.Match)
+		counted := v.Disqualified || f.Reason == v.Reason && plan.Counts(plan.BotsAt(table))
+		if f.Bot == v.Bot && counted && f.Match != v.First && f.Match != last && (f.Strike || len(v.Matches) < record.ForfeitsKept) {
+			add(f.Match)
+			last = f.Match
+		}
+	}
+	if len(v.Matches) > matchesShown {
+		v.Matches, v.More = v.Matches[:matchesShown], v.Matches[matchesShown:]
+	}
 }

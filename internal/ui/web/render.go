@@ -69,7 +69,11 @@ func WriteLadder(w io.Writer, ladder results.Ladder) error {
 // WriteTournament writes a tournament as one self-contained page. It leaves out
 // the details of faults, which may hold what a bot printed.
 func WriteTournament(w io.Writer, t results.Tournament) error {
-	p, err := tournamentPage(t, nil, display{alone: true})
+	faults := faultViews(t)
+	for i := range faults {
+		faults[i].Detail = ""
+	}
+	p, err := tournamentPage(t, faults, display{alone: true})
 	if err != nil {
 		return err
 	}

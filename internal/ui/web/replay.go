@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -23,12 +24,29 @@ func (s *server) replay(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	m, err := replay.Load(r.Context(), store.Of(s.db), id, n)
-	if errors.Is(err, replay.ErrMissing) {
-		return page{}, httpErrorf(http.StatusNotFound, "%v", err)
-	} else if err != nil {
+	plan, err := s.plan(r.Context(), id)
+	if err != nil {
 		return page{}, err
 	}
-	v := replayView{newViewer(m.Match, m.Seats(), m.Log, r.URL.Query(), viewing{}), id, n}
+	m, err := s.loadReplay(r.Context(), id, n)
+	if err != nil {
+		return page{}, err
+	}
+	causes := map[int]cause{}
+	for _, f := range m.Forfeits {
+		causes[f.Seat] = cause{Reason: f.Reason, Detail: f.Detail}
+	}
+	for _, f := range m.Faults {
+		causes[f.Seat] = cause{f.Reason, f.Detail, f.View, command(plan, m.Seats()[f.Seat], f.View)}
+	}
+	v := replayView{newViewer(m.Match, m.Seats(), m.Log, r.URL.Query(), viewing{causes: causes}), id, n}
 	return page{template: "replay", Title: fmt.Sprintf("Match %d of tournament %d", n, id), Section: "tournaments", Script: "viewer.js", Body: v}, nil
+}
+
+func (s *server) loadReplay(ctx context.Context, tournament, match int64) (*replay.Match, error) {
+	m, err := replay.Load(ctx, store.Of(s.db), tournament, match)
+	if errors.Is(err, replay.ErrMissing) {
+		return nil, httpErrorf(http.StatusNotFound, "%v", err)
+	}
+	return m, err
 }

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	gamematch "github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/play/replay"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 func TestAReplayShowsEveryRoll(t *testing.T) {
@@ -39,6 +42,30 @@ func TestAReplayShowsEveryRoll(t *testing.T) {
 	}
 }
 
+func TestEveryStrikeAndDisqualificationLeadsToItsView(t *testing.T) {
+	s := newSite(t, Options{})
+	plan := s.plan("", "standard", 2, "guide", "shaky@abcdef123", "stand")
+	for table, bot := range []int{1, 2} { // shaky has strikes against guide, and so has stand
+		c := playChunk(plan, record.Key{Table: table, Sets: plan.Sets})
+		for _, match := range []int64{plan.FirstMatch(table), plan.FirstMatch(table) + 2} {
+			moves, _, _ := gamematch.FindReplay(c.Replays, match)
+			c.Struck = append(c.Struck, record.Fault{Match: match, Bot: bot, Seat: 1, Reason: "crash", Detail: "it died", View: failedView, Moves: moves})
+		}
+		c.Faults, c.Tallies[1].Strikes = []record.FaultCount{{Fault: c.Struck[0], Strikes: 2}}, 2
+		check(s.store.Save(t.Context(), plan, []record.Chunk{c}, time.Second))
+	}
+	check(s.store.Disqualify(t.Context(), plan.ID, 2, record.Disqualification{Reason: "crash", View: failedView, Match: plan.FirstMatch(1) + 2, Strikes: 2}))
+	check(s.store.Finish(t.Context(), plan.ID))
+	a := s.get("/tournaments/1").expect(ok, "0 matches forfeited, 2 strikes", "Disqualified with 2 strikes", "Strikes</th>", "--bot shaky@abcdef1")
+	links := a.find(`href="([^"]*fault=\w+)"`)
+	if len(links) != 4 {
+		t.Errorf("four strikes have the links %q", links)
+	}
+	for _, link := range links {
+		s.get(html.UnescapeString(link)).expect(ok, "<b>Round 2</b>", "· roll 1", "A strike", "it died", html.EscapeString(failedView))
+	}
+}
+
 func TestReplaysOfEveryKind(t *testing.T) {
 	s := newSite(t, Options{})
 	s.run("", "standard", 5, "faulty", "guide")
@@ -50,7 +77,7 @@ func TestReplaysOfEveryKind(t *testing.T) {
 		t.Errorf("ten forfeits have the links %q", links)
 	}
 	for _, link := range links {
-		s.get(html.UnescapeString(link)).expect(ok, "The fault", "panic", "printed &lt;script&gt;").without("<script>alert")
+		s.get(html.UnescapeString(link)).expect(ok, "The fault", "panic", "printed &lt;script&gt;", html.EscapeString(failedView), "advise --view").without("<script>alert")
 	}
 	s.get("/tournaments/2/replay?match=1&step=-3").expect(ok, "Step 1 of", "points on average")
 	s.get("/tournaments/3/replay?match=1&step=9999").expect(ok, "are estimates", "Chips:", "forfeited")

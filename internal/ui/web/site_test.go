@@ -31,6 +31,7 @@ import (
 
 const (
 	secretSeed = "the-secret-seed"
+	failedView = `{"round":2,"rolls_used":1}`
 )
 
 // botOutput is long enough to be scrolled.
@@ -189,10 +190,11 @@ func playMatch(plan *record.Plan, c *record.Chunk, m *referee.Match, number int6
 			continue
 		}
 		check(m.Forfeit())
+		fault := record.Fault{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput, View: failedView}
 		if c.Tallies[i].Forfeits++; len(c.Faults) == 0 {
-			c.Faults = []record.FaultCount{{Fault: record.Fault{Bot: c.Bots[i], Reason: "panic", Match: number, Detail: botOutput}}}
+			c.Faults = []record.FaultCount{{Fault: fault}}
 		}
-		c.Forfeited = append(c.Forfeited, record.Fault{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput})
+		c.Forfeited = append(c.Forfeited, fault)
 		c.Faults[0].Count++
 	}
 	if last := len(c.Forfeited) - 1; last >= 0 && c.Forfeited[last].Match == number {

@@ -44,8 +44,8 @@ type standings struct {
 	Linked bool
 	BySeat bool // there is room for a rate from each seat
 
-	Solitaire, HasPoints, Ante            bool
-	Forfeits, Close, Unanchored, AnyPrior bool
+	Solitaire, HasPoints, Ante                     bool
+	Forfeits, Strikes, Close, Unanchored, AnyPrior bool
 }
 
 type standingsRow struct {
@@ -115,6 +115,7 @@ func newStandings(rules sdk.Rules, list []results.Standing, f display) *standing
 			b.Anchor = row.Plot.Mid
 		}
 		b.Forfeits = b.Forfeits || s.Forfeits > 0
+		b.Strikes = b.Strikes || s.Strikes > 0
 		b.Close = b.Close || !s.Separated
 		b.Unanchored = b.Unanchored || s.Rating != nil && !s.Anchored
 		b.AnyPrior = b.AnyPrior || s.Rating != nil && s.Prior

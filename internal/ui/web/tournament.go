@@ -2,12 +2,14 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
 
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -58,17 +60,34 @@ func (s *server) tournament(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	plan, err := s.plan(r.Context(), id)
+	if err != nil {
+		return page{}, err
+	}
 	t, err := s.db.Tournament(r.Context(), id)
 	if err != nil {
 		return page{}, err
 	}
-	var kept []store.KeptForfeit
-	if len(t.Faults)+len(t.Disqualified) > 0 {
-		if kept, err = store.Of(s.db).KeptForfeits(r.Context(), id); err != nil {
+	faults := faultViews(t)
+	if len(faults) > 0 {
+		kept, err := store.Of(s.db).KeptFaults(r.Context(), plan)
+		if err != nil {
 			return page{}, err
 		}
+		for i := range faults {
+			faults[i].link(plan, kept)
+		}
 	}
-	return tournamentPage(t, kept, display{query: r.URL.Query()})
+	return tournamentPage(t, faults, display{query: r.URL.Query()})
+}
+
+// plan finds no tournament of a contest, since those hold entrants' output.
+func (s *server) plan(ctx context.Context, id int64) (*record.Plan, error) {
+	plan, err := store.Of(s.db).Plan(ctx, id)
+	if err == nil && plan.Contest != "" {
+		return nil, results.ErrNotFound
+	}
+	return plan, err
 }
 
 func number(text, of string) (int64, error) {
@@ -79,14 +98,14 @@ func number(text, of string) (int64, error) {
 	return n, nil
 }
 
-func tournamentPage(t results.Tournament, kept []store.KeptForfeit, f display) (page, error) {
+func tournamentPage(t results.Tournament, faults []faultView, f display) (page, error) {
 	rules, err := sdk.ParseRules(t.Rules)
 	if err != nil {
 		return page{}, err
 	}
 	v := &tournamentView{
 		Tournament: t, Name: cmp.Or(t.Title, fmt.Sprintf("Tournament %d", t.ID)), About: describe(rules),
-		Linked: !f.alone, Done: t.Status == results.Finished, AllFaults: faultViews(t, kept),
+		Linked: !f.alone, Done: t.Status == results.Finished, AllFaults: faults,
 	}
 	v.Ranked = newStandings(rules, t.Standings, f)
 	v.Cross = newCrossTable(v.Ranked, t.Tables, f)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/json"
 	"maps"
 	"math"
 	"net/url"
@@ -35,15 +36,22 @@ type viewer struct {
 type viewing struct {
 	unseen   bool   // give nothing away before the last step
 	unsolved string // if not empty, why no hold is judged
+	// causes are by seat. Of any other forfeit, only the reason is shown.
+	causes map[int]cause
 }
 
-// newViewer shows the query's "step", or else the forfeit of the bot in its
+// newViewer shows the query's "step", or else the failure of the bot in its
 // "fault", or else the first roll. With "auto" it plays by itself.
 func newViewer(m *referee.Match, names []string, log func(play.Faces) []play.Entry, query url.Values, how viewing) *viewer {
 	lines := newLines(log)
+	for seat, c := range how.causes {
+		if i := failedAt(lines, seat, c.View); i >= 0 {
+			lines[i].Cause = &c
+		}
+	}
 	step, err := strconv.Atoi(query.Get("step"))
 	if err != nil {
-		step = max(2, 1+slices.IndexFunc(lines, func(l line) bool { return l.Kind == play.Forfeit && l.Name == query.Get("fault") }))
+		step = max(2, 1+slices.IndexFunc(lines, func(l line) bool { return l.Cause != nil && l.Name == query.Get("fault") }))
 	}
 	step = min(max(step, 1), len(lines))
 	v := &viewer{
@@ -65,6 +73,25 @@ func newViewer(m *referee.Match, names []string, log func(play.Faces) []play.Ent
 	first := max(0, min(step-linesShown/2, len(lines)-linesShown))
 	v.Lines = lines[first:min(first+linesShown, len(lines))]
 	return v
+}
+
+// failedAt gives the line of a seat's forfeit, or else that of the roll in a view, or -1.
+func failedAt(lines []line, seat int, view string) int {
+	if i := slices.IndexFunc(lines, func(l line) bool { return l.Kind == play.Forfeit && l.Seat == seat }); i >= 0 {
+		return i
+	}
+	var at struct {
+		Round int `json:"round"`
+		Rolls int `json:"rolls_used"`
+	}
+	_ = json.Unmarshal([]byte(view), &at) // without a view, no line is found
+	return slices.IndexFunc(lines, func(l line) bool {
+		if l.Kind != play.Roll || l.Seat != seat || l.Round != at.Round {
+			return false
+		}
+		at.Rolls--
+		return at.Rolls == 0
+	})
 }
 
 // At is the address of a step.
