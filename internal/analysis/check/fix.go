@@ -62,6 +62,8 @@ func (t *trial) fix(reason, detail string) string {
 		return "Answer each line as it arrives, and flush" + t.in(map[string]string{
 			"python": `: print(..., flush=True), inside "for line in sys.stdin".`, "": " standard output each time.",
 		}) + " If the bot only needs longer to start, raise --start-time."
+	case reason == process.Start && len(t.entrant.Options()) > 0 && !says("exit status 0"):
+		return "If it starts without its options, it does not take them as given. It gets each as one argument, such as --risk=0.3."
 	case reason == process.Start && says("sdk.Serve"):
 		return "Make main call sdk.Serve with the bot's function, as in: func main() { sdk.Serve(decide) }"
 	case ended && lines && says("exit status 0"):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dicearena/dicearena/internal/bot/option"
 	"github.com/dicearena/dicearena/internal/bot/process"
@@ -18,7 +19,8 @@ type Bot struct {
 	Spec *process.Spec
 
 	host     *Host
-	prepared *Bot // shared by the same bot under other rules
+	prepared *Bot   // shared by the same bot under other rules
+	played   func() // calls Played, once
 }
 
 // Finder resolves arguments for this host.
@@ -50,7 +52,7 @@ func (h *Host) prepare(ctx context.Context, e source.Entrant, rules hand.Rules, 
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
 	}
-	b := &Bot{Entrant: e, Spec: &process.Spec{Name: e.Name, Program: program, Rules: rules, Limits: limits}, host: h}
+	b := &Bot{Entrant: e, Spec: &process.Spec{Name: e.Name, Program: program, Rules: rules, Limits: limits}, host: h, played: sync.OnceFunc(e.Played)}
 	b.prepared = b
 	return b, nil
 }
@@ -123,6 +125,9 @@ func (b *Bot) Borrow(strikes *Strikes) *Copy {
 // Return gives the process back for reuse. One that has seen dice which will be
 // played again must be ended first.
 func (c *Copy) Return() {
+	if c.Spec.Started() {
+		c.Bot.played()
+	}
 	h := c.Bot.host
 	h.mu.Lock()
 	if h.inUse--; c.Running() {

@@ -3,6 +3,7 @@ package process
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 )
 
@@ -28,10 +29,14 @@ func (s *Spec) New() *Process { return &Process{Spec: s} }
 // Start starts a process if there is none, and warms it up. Ask does that too.
 func (p *Process) Start(ctx context.Context) error {
 	for p.child == nil {
-		if err := p.launch(ctx); err != nil {
-			return err
+		err := p.launch(ctx)
+		if err == nil {
+			err = p.warmUp(ctx)
 		}
-		if err := p.warmUp(ctx); err != nil {
+		if out, ok := errors.AsType[*Disqualified](err); ok && out.Reason == Start && len(p.Spec.Program.Options) > 0 {
+			out.Detail += "\nit was started with the options " + strings.Join(p.Spec.Program.Options, " ")
+		}
+		if err != nil {
 			return err
 		}
 	}

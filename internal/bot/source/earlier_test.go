@@ -22,6 +22,7 @@ func play(t *testing.T, arg string) string {
 	t.Helper()
 	e := resolve(t, arg)
 	p := prepare(t, e)
+	e.Played()
 	if stored := Argument(e.Name, e.Version, e.Origin()); resolve(t, stored).Version != e.Version {
 		t.Errorf("%s is stored as %s, which is another version", arg, stored)
 	}
@@ -51,8 +52,8 @@ func TestPrevious(t *testing.T) {
 		wantPlay(t, "b:deep", "two --deep")
 		wantPlay(t, "b@previous", "one")
 	}
-	edit("never played")
-	resolve(t, "b")
+	edit("never started")
+	prepare(t, resolve(t, "b"))
 	edit("three")
 	wantPlay(t, "x=./b/@previous:deep", "two --deep")
 	wantPlay(t, "b:deep@previous", "two --deep")
@@ -77,7 +78,7 @@ func TestPrevious(t *testing.T) {
 func TestAVersionAsRatingsPrintIt(t *testing.T) {
 	tree{"greedy.sh": saying("old"), "class/ana.sh": saying("ana")}.Enter(t)
 	plain, deep, ana := resolve(t, "greedy.sh"), resolve(t, "greedy.sh:deep"), entries(t, "class")[0]
-	prepare(t, deep)
+	wantPlay(t, "greedy.sh:deep", "old --deep")
 	prepare(t, ana)
 	tree{"greedy.sh": saying("new"), "class/ana.sh": ""}.Write(t)
 	wantPlay(t, "greedy.sh@"+plain.Version, "old")

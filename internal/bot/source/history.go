@@ -77,19 +77,38 @@ func withoutVersion(history []played, version string) []played {
 	return slices.DeleteFunc(history, func(p played) bool { return p.Version == version })
 }
 
-// remember puts an entrant that a user named at the head of its lists.
+// asPlayed is the record of a user's bot.
+func (e Entrant) asPlayed() played {
+	e.origin.Warnings = nil
+	bare := e.WithOptions(nil)
+	return played{Version: bare.Version, Origin: bare.Origin()}
+}
+
+func (p played) putFirst(history []played) []played {
+	return slices.Insert(withoutVersion(history, p.Version), 0, p)
+}
+
+// isAtPath reports whether the entrant is what lay at a path when a user named it.
+func (e Entrant) isAtPath() bool { return e.snap != nil && e.path != "" && e.earlier == nil }
+
+// remember lists an entrant that is about to play. A version that has played
+// before may not be started again, if its answers are known.
 func (e Entrant) remember() {
-	if e.Arg == "" || e.snap == nil {
+	if e.Arg == "" {
 		return
 	}
 	name, _, _ := strings.Cut(cmp.Or(e.stem, e.Name), "@")
-	e.origin.Warnings = nil
-	bare := e.WithOptions(nil)
-	add := func(history []played) []played {
-		return slices.Insert(withoutVersion(history, bare.Version), 0, played{Version: bare.Version, Origin: bare.Origin()})
+	p := e.asPlayed()
+	changeHistory(e.snap.Cache, historyOfName(name), p.putFirst)
+	if e.isAtPath() && slices.ContainsFunc(readHistory(e.snap.Cache, historyOfPath(e.path)), func(old played) bool { return old.Version == p.Version }) {
+		e.Played()
 	}
-	changeHistory(e.snap.Cache, historyOfName(name), add)
-	if e.path != "" && e.earlier == nil {
-		changeHistory(e.snap.Cache, historyOfPath(e.path), add)
+}
+
+// Played makes the entrant the last version that was played from its path. It is
+// for a bot that has started, so that @previous is never a draft that cannot.
+func (e Entrant) Played() {
+	if e.isAtPath() {
+		changeHistory(e.snap.Cache, historyOfPath(e.path), e.asPlayed().putFirst)
 	}
 }

@@ -38,7 +38,9 @@ func TestRealNamesAreKept(t *testing.T) {
 func TestFilesOfOneNameAreNamedAfterTheirFolders(t *testing.T) {
 	tree{"c/ann/player.py": "", "c/ben/player.py": "", "c/cy/other.py": ""}.Enter(t)
 	got := namesOf(resolveAll(t, "c/ann/player.py c/ben/player.py c/cy/other.py"))
-	if want := []string{"ann", "ben", "other"}; !slices.Equal(got, want) {
+	tree{"c/ann/src/main.py": "", "c/ben/src/main.py": ""}.Write(t)
+	got = append(got, namesOf(resolveAll(t, "c/ann/src/main.py c/ben/src/main.py"))...)
+	if want := []string{"ann", "ben", "other", "ann", "ben"}; !slices.Equal(got, want) {
 		t.Errorf("the names are %q, want %q", got, want)
 	}
 }

@@ -18,7 +18,7 @@ func (e Entrant) Prepare(ctx context.Context, o Options) (process.Program, error
 		o.Notice = func(string) {}
 	}
 	for _, warning := range e.origin.Warnings {
-		o.Notice(fmt.Sprintf("%s: %s", e.Name, warning))
+		o.Notice(fmt.Sprintf("warning: %s: %s", e.Name, warning))
 	}
 	switch e.origin.Kind {
 	case kindBuiltin:

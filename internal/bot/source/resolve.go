@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -55,12 +56,12 @@ func (f Finder) ResolveAll(args, classes []string) ([]Entrant, error) {
 	var err error
 	for i, arg := range args {
 		if entrants[i], err = parse(arg); err != nil {
-			return nil, err
+			return nil, withClassHint(err, args)
 		}
 	}
 	nameAfterFolders(entrants)
 	if err := refuseClashes(entrants); err != nil && !f.SameNames {
-		return nil, err
+		return nil, withClassHint(err, args)
 	}
 	for i, target := range linksAmong(entrants) {
 		e := entrants[i]
@@ -80,6 +81,16 @@ func (f Finder) ResolveAll(args, classes []string) ([]Entrant, error) {
 	}
 	disqualifyBorrowers(entrants)
 	return entrants, nil
+}
+
+// withClassHint adds to a refusal of arguments that look like class/*.
+func withClassHint(err error, args []string) error {
+	const few = 4
+	folder := filepath.Dir(filepath.Clean(args[0]))
+	if len(args) <= few || slices.ContainsFunc(args, func(arg string) bool { return !disk.Exists(arg) || filepath.Dir(filepath.Clean(arg)) != folder }) {
+		return err
+	}
+	return fmt.Errorf("%w\nto take a whole class as it comes, use --entries %s", err, text.ShellWord(folder))
 }
 
 func tooMany(bots int) error {

@@ -34,7 +34,7 @@ func TestNames(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	tree{"greedy.py": "", "random/bot.py": "", "a/greedy.py": "", "huge/bot.py": "", "huge/weights": ""}.Enter(t)
+	tree{"greedy.py": "", "random/bot.py": "", "a/greedy.py": "", "huge/bot.py": "", "huge/weights": "", "stand.py": ""}.Enter(t)
 	bottest.Check(t, os.Truncate("huge/weights", snapshot.MaxBytes+1))
 	for args, want := range map[string]string{
 		"referenc3":                            `did you mean "reference"`,
@@ -49,6 +49,7 @@ func TestRefusals(t *testing.T) {
 		"./random":                             "NAME=PATH",
 		"reference=guide":                      "built-in",
 		"greedy.py a/greedy.py":                "NAME=PATH",
+		"a greedy.py huge random stand.py":     "use --entries .",
 		"guide guide":                          "two bots",
 		"huge":                                 "256 MiB",
 		strings.Repeat("guide ", 1001):         "1,000",

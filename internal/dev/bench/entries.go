@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
+)
+
+// canvasDownload writes the archive of a class in which no two students' files are the same.
+func (b *bench) canvasDownload(students int) string {
+	files := bottest.Tree{}
+	for i := range students {
+		prefix, code := fmt.Sprintf("student%d_%d_%d", i, 1000+i, 8000+i), fmt.Sprintf("# %d\n%s", i, bottest.EchoPython)
+		switch i % 3 {
+		case 0:
+			files[prefix+"0_bot.py"] = code
+		case 1:
+			files[prefix+"0_player.py"], files[prefix+"1_odds-1.py"] = "import odds\n"+code, "SIDES = 6\n"
+		case 2:
+			files[prefix+"0_dice.zip"] = bottest.Tree{"dice/Main.py": code, "dice/odds.py": "", "report.pdf": "%PDF"}.Zip()
+		}
+	}
+	return b.write(fmt.Sprintf("class%d.zip", students), files.Zip())
+}
+
+func (b *bench) classes() {
+	const variable = "DICEARENA_CACHE"
+	defer os.Setenv(variable, os.Getenv(variable))
+	tenfold := func(what string, measure func(class string, students int) float64) {
+		withEmptyCache := func(students int) func() float64 {
+			class := b.canvasDownload(students)
+			return func() float64 {
+				cache, err := os.MkdirTemp(b.dir, "cache")
+				check(err)
+				check(os.Setenv(variable, cache))
+				return measure(class, students)
+			}
+		}
+		seconds := medians(min(b.runs, 3), withEmptyCache(30), withEmptyCache(300))
+		figure("seconds "+what+" 30 and 300", "%.3f, then %.3f", seconds[0], seconds[1])
+		under("that as a ratio", seconds[1]/seconds[0], 12)
+	}
+	tenfold("to unpack, name and copy", func(class string, students int) float64 {
+		began := time.Now()
+		entrants, err := source.Finder{}.ResolveAll(nil, []string{filepath.Join(b.dir, class)})
+		if check(err); len(entrants) != students {
+			check(fmt.Errorf("%s has %d entrants", class, len(entrants)))
+		}
+		return time.Since(began).Seconds()
+	})
+	tenfold("for run, one table each, with", func(class string, students int) float64 {
+		p := b.run(2, "--entries", class, "--gauntlet", "reference")
+		if len(p.Standings) != students+1 {
+			check(fmt.Errorf("%s has %d standings", class, len(p.Standings)))
+		}
+		return p.seconds
+	})
+}
