@@ -54,6 +54,14 @@ func TestBuildScriptReachesNothingOutside(t *testing.T) {
 	wantPrinted(t, "b", source.Options{Limits: process.Limits{Sandbox: sandbox.Off}}, "built\nwrote\nconnected")
 }
 
+func TestBuildToolOutsideTheSystem(t *testing.T) {
+	needConfinement(t)
+	tree{"tools/bin/generate*": "#!/bin/sh\necho 'echo ok' > run", "b/build": "#!/bin/sh\ngenerate"}.Enter(t)
+	t.Setenv("PATH", abs(t, "tools/bin"))
+	bottest.WantError[*lang.Unavailable](t, refusal(t, "b", source.Options{}), "tools/bin/generate", "--allow-read")
+	wantPrinted(t, "b", source.Options{Limits: process.Limits{AllowRead: []string{abs(t, "tools")}}}, "ok")
+}
+
 func TestBuildIsBounded(t *testing.T) {
 	needConfinement(t)
 	bottest.Need(t, "python3")

@@ -94,8 +94,7 @@ var buildPrograms = map[string]string{
 func (b *Bot) scriptFailure(script string, failure *runFailure, dir string) error {
 	for _, match := range notFound.FindAllStringSubmatch(failure.output, -1) {
 		if found, err := lookPath(match[1]); err == nil && !slices.Contains(systemPath(), filepath.Dir(found)) {
-			return Unavailablef("%s needs %s, which a confined build cannot reach; grant its installation with --allow-read, and call it as %s",
-				b.Shown, match[1], found)
+			return Unavailablef("%s needs %s, which a confined build cannot reach; grant the folder of its installation with --allow-read", b.Shown, found)
 		} else if debian := buildPrograms[match[1]]; err != nil && debian != "" {
 			return Unavailablef("%s needs %s: %v; %s", b.Shown, match[1], err, installHint(debian, ""))
 		}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,7 +45,7 @@ func prepareScript(ctx context.Context, b *Bot) (process.Program, error) {
 }
 
 // scriptCommand runs the entry file, and also grants the interpreters that it
-// seems to start.
+// seems to start. Its PATH has those of the user's folders that it may read.
 func (b *Bot) scriptCommand(ctx context.Context) (process.Program, error) {
 	text := disk.Head(b.entryPath(), 64<<10)
 	command := shebang(text)
@@ -64,6 +66,11 @@ func (b *Bot) scriptCommand(ctx context.Context) (process.Program, error) {
 			in.grant(&p)
 		} else if name != "" && b.hasSourceIn(l) {
 			return p, Unavailablef("%s needs %s: %v", b.Shown, name, err)
+		}
+	}
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if slices.ContainsFunc(b.Limits.AllowRead, func(granted string) bool { return disk.Within(granted, dir) }) {
+			addToPath(&p, dir)
 		}
 	}
 	return p, nil

@@ -45,12 +45,17 @@ func (t tool) command(args ...string) process.Program {
 func (t tool) grant(p *process.Program) {
 	p.Read = slices.Compact(slices.Sorted(slices.Values(append(p.Read, t.read...))))
 	p.Env = append(p.Env, t.env...)
+	addToPath(p, filepath.Dir(t.path))
+}
+
+// addToPath puts a folder on a program's PATH, just ahead of the system's.
+func addToPath(p *process.Program, dir string) {
 	searched := systemPath()
 	if i := slices.IndexFunc(p.Env, func(v string) bool { return strings.HasPrefix(v, "PATH=") }); i >= 0 {
 		searched = filepath.SplitList(strings.TrimPrefix(p.Env[i], "PATH="))
 		p.Env = slices.Delete(p.Env, i, i+1)
 	}
-	if dir := filepath.Dir(t.path); !slices.Contains(searched, dir) {
+	if !slices.Contains(searched, dir) {
 		searched = slices.Insert(searched, len(searched)-len(systemPath()), dir)
 	}
 	p.Env = append(p.Env, "PATH="+strings.Join(searched, string(os.PathListSeparator)))
