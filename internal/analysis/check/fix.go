@@ -53,7 +53,7 @@ func (t *trial) fix(reason, detail string) string {
 	case says("ModuleNotFoundError", "Cannot find module"):
 		return "A lone file cannot see its neighbours, so name the bot's folder. Libraries go in a .venv or node_modules inside it."
 	case says("ermission denied", "EACCES", "not permitted", "EPERM"):
-		return "A bot is confined: it may read its own folder, and write only in $TMPDIR. Move its data into its folder, or grant a path with --allow-read."
+		return "A bot is confined: it may read and write only a private copy of its own folder, and $TMPDIR. Move its data into its folder, or grant a path with --allow-read."
 	case says("FileNotFoundError", "ENOENT", "no such file"):
 		return "A bot runs in a copy of its folder, without hidden files and tests. A lone file has no neighbours, so name the folder."
 	case reason == process.Panic:

@@ -107,6 +107,11 @@ func (c *child) ask(ctx context.Context, batch *Batch, first, end int, careful b
 
 // exchange is that of the protocol, on the clock. The fault of a view that is alone gets its output.
 func (c *child) exchange(ctx context.Context, batch *Batch, first, end int) (int, error) {
+	defer func(known int) {
+		for i := known; i < len(batch.Faults); i++ {
+			batch.Faults[i].What += c.confinementHint(batch.Faults[i].What)
+		}
+	}(len(batch.Faults))
 	if end-first > 1 {
 		c.printedFrom, c.printedTo = c.output.length(), noEnd
 		c.clock.reset(c.spec.silenceTime())

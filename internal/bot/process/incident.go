@@ -57,7 +57,15 @@ func (c *child) died() *incident {
 	} else if exception := pythonException(printed); exception != "" {
 		what += " after " + exception
 	}
-	return &incident{reason: Crash, what: what}
+	return &incident{reason: Crash, what: what + c.confinementHint(printed)}
+}
+
+// confinementHint is what to add to a failure whose words suggest that the sandbox is the cause.
+func (c *child) confinementHint(said string) string {
+	if hint := c.spec.Limits.Sandbox.Hint(said); hint != "" {
+		return "; " + hint
+	}
+	return ""
 }
 
 var pythonFrame = regexp.MustCompile(`^  File "(.+)", line (\d+)`)
