@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
@@ -39,9 +40,10 @@ func copyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "copy FROM TO",
 		Short: "Copy all results to another database",
-		Long: `Copy all tournaments to another database, in one transaction. Each database is a
-file or a postgres:// URL. Tournaments that TO already has are skipped, and
-nothing is overwritten. If TO is empty, tournaments keep their numbers.`,
+		Long: `Copy all tournaments and contests to another database, in one transaction. Each
+database is a file or a postgres:// URL. Tournaments that TO already has are
+skipped, and an earlier copy of a contest is brought up to date. If TO is empty,
+tournaments keep their numbers.`,
 		Example: "  dicearena db copy dicearena.db postgres://arena@localhost/arena",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 {
@@ -58,7 +60,15 @@ nothing is overwritten. If TO is empty, tournaments keep their numbers.`,
 				if err != nil {
 					return err
 				}
-				return report.Copied(cmd.OutOrStdout(), *format, copied, from.Location(), to.Location())
+				contests, err := contest.List(cmd.Context(), to)
+				if err != nil {
+					return err
+				}
+				var names []string
+				for _, c := range contests {
+					names = append(names, c.Name)
+				}
+				return report.Copied(cmd.OutOrStdout(), *format, copied, names, from.Location(), to.Location())
 			})
 		})
 	}

@@ -20,11 +20,14 @@ func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
 	return progress
 }
 
+func limitsOf(o arena.Options) process.Limits {
+	mode, _ := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto")) // its flag has checked it
+	return process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
+}
+
 // newHost gives the host that the flags ask for.
 func newHost(o arena.Options) (*host.Host, error) {
-	mode, _ := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto")) // its flag has checked it
-	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
-	h, err := host.New(limits, o.Notice, o.Progress)
+	h, err := host.New(limitsOf(o), o.Notice, o.Progress)
 	if err == nil {
 		h.DB = o.DB
 	}

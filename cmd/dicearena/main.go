@@ -61,6 +61,7 @@ func newRoot() *cobra.Command {
 		compareCommand(),
 		runCommand(),
 		resumeCommand(),
+		contestCommand(),
 		workerCommand(),
 		gymCommand(),
 		newCommand(),

@@ -28,20 +28,9 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 	}
 	var setup arena.Setup
 	var options arena.Options
-	cmd.Flags().StringVar(&setup.Title, "title", "", "`TEXT` to remember the tournament by")
+	setupFlags(cmd, &setup, &options)
 	entriesFlag(cmd, &setup.Entries)
-	cmd.Flags().StringArrayVar(&setup.Gauntlets, "gauntlet", nil, "play only the tables of the bot with this `NAME`; repeat for more")
-	cmd.Flags().BoolVar(&setup.Tabulate, "tabulate", false, "ask each bot a position once, unless it is seen to depend on more")
-	parsedFlag(cmd, &setup.Tables, "tables", "N", "", "play a balanced sample of this many tables (default all)", parseCount)
-	maxTimeFlag(cmd, &options)
-	cmd.Flags().BoolVar(&setup.NoReference, "no-reference", false, "leave out reference")
-	cmd.Flags().BoolVar(&setup.Remote, "remote", false, "leave the play to dicearena worker processes; needs PostgreSQL")
-	parsedFlag(cmd, &setup.Matches, "matches", "N", "10000", "matches at each table, rounded up to whole sets", parseCount)
-	parsedFlag(cmd, &setup.Replays, "replays", "N|all", "100", "matches of each table to keep for replay", parseReplays)
-	rulesFlag(cmd, &setup.Rules)
 	seedFlag(cmd, &setup.Seed)
-	workersFlag(cmd, &options)
-	botFlags(cmd, &options)
 	printer, target := tournamentFlags(cmd), dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -66,6 +55,22 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 		return printer.printOutcome(db, result, err)
 	}
 	return cmd
+}
+
+// setupFlags declares the flags that run shares with contest new.
+func setupFlags(cmd *cobra.Command, setup *arena.Setup, options *arena.Options) {
+	cmd.Flags().StringVar(&setup.Title, "title", "", "`TEXT` to remember the tournament by")
+	cmd.Flags().StringArrayVar(&setup.Gauntlets, "gauntlet", nil, "play only the tables of the bot with this `NAME`; repeat for more")
+	cmd.Flags().BoolVar(&setup.Tabulate, "tabulate", false, "ask each bot a position once, unless it is seen to depend on more")
+	parsedFlag(cmd, &setup.Tables, "tables", "N", "", "play a balanced sample of this many tables (default all)", parseCount)
+	maxTimeFlag(cmd, options)
+	cmd.Flags().BoolVar(&setup.NoReference, "no-reference", false, "leave out reference")
+	cmd.Flags().BoolVar(&setup.Remote, "remote", false, "leave the play to dicearena worker processes; needs PostgreSQL")
+	parsedFlag(cmd, &setup.Matches, "matches", "N", "10000", "matches at each table, rounded up to whole sets", parseCount)
+	parsedFlag(cmd, &setup.Replays, "replays", "N|all", "100", "matches of each table to keep for replay", parseReplays)
+	rulesFlag(cmd, &setup.Rules)
+	workersFlag(cmd, options)
+	botFlags(cmd, options)
 }
 
 func parseReplays(text string) (int64, error) {

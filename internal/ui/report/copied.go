@@ -3,13 +3,14 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/dicearena/dicearena/internal/ui/text"
 	"github.com/dicearena/dicearena/results"
 )
 
 // Copied says what a copy between two databases did.
-func Copied(w io.Writer, format Format, copied []results.Copied, from, to string) error {
+func Copied(w io.Writer, format Format, copied []results.Copied, contests []string, from, to string) error {
 	return Print(w, format, copied, copied, func(p *Page) {
 		var added int
 		var notes []string
@@ -23,6 +24,9 @@ func Copied(w io.Writer, format Format, copied []results.Copied, from, to string
 		}
 		if had := len(copied) - added; had > 0 {
 			notes = append(notes, fmt.Sprintf("Skipped %s that it already had.", text.Plural(had, "tournament")))
+		}
+		if len(contests) > 0 {
+			notes = append(notes, fmt.Sprintf("It now has %s: %s.", text.Plural(len(contests), "contest"), strings.Join(contests, ", ")))
 		}
 		p.Textf("Copied %s", text.Plural(added, "tournament"))
 		p.Block("from " + from + "\nto   " + to)

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/ui/grades"
+	"github.com/dicearena/dicearena/internal/ui/report"
+	"github.com/dicearena/dicearena/internal/ui/text"
+)
+
+// machineFlags declares the flags of a contest's commands that run bots. The function calls run with what they say.
+func machineFlags(cmd *cobra.Command, o *arena.Options) func(c *contestCall, run func(contest.Options) error) error {
+	workersFlag(cmd, o)
+	sandboxFlags(cmd, o)
+	return func(c *contestCall, run func(contest.Options) error) error {
+		settings, err := c.Settings(cmd.Context())
+		if err != nil {
+			return err
+		}
+		o.Sandbox = cmp.Or(o.Sandbox, settings.Sandbox)
+		defer showProgress(cmd, o).Close()
+		return run(contest.Options{Limits: limitsOf(*o), MaxTime: o.MaxTime, Notice: o.Notice, Progress: o.Progress})
+	}
+}
+
+// playingCommand makes a command that plays, and that goes on where it stopped when it is given again.
+func playingCommand(cmd *cobra.Command, play func(*contest.Contest, context.Context, contest.Options) (int64, error)) *cobra.Command {
+	var options arena.Options
+	onMachine := machineFlags(cmd, &options)
+	maxTimeFlag(cmd, &options)
+	remote := cmd.Flags().Bool("remote", false, "leave the play to dicearena worker processes; needs PostgreSQL")
+	return onContest(cmd, func(c *contestCall) error {
+		var played int64
+		err := onMachine(c, func(o contest.Options) (err error) {
+			if cmd.Flags().Changed("remote") {
+				o.Remote = remote
+			}
+			played, err = play(c.Contest, cmd.Context(), o)
+			return err
+		})
+		if errors.Is(err, context.Canceled) {
+			return fmt.Errorf("interrupted; the matches saved so far are kept, and this goes on from there:\n%s %s%s", cmd.CommandPath(), text.ShellWord(c.Name), c.options.DBFlag)
+		}
+		return c.print(played, err)
+	})
+}
+
+func contestRunCommand() *cobra.Command {
+	return playingCommand(&cobra.Command{Use: "run NAME", Short: "Play the tables that the ladder lacks"}, (*contest.Contest).Run)
+}
+
+func contestCloseCommand() *cobra.Command {
+	return playingCommand(&cobra.Command{
+		Use:   "close NAME",
+		Short: "End entry, play the final on fresh dice, and reveal the secret",
+		Long: `End entry for good, play the final round-robin on fresh dice, and reveal the
+secret. Given again, it finishes a final that was interrupted.`,
+	}, (*contest.Contest).Close)
+}
+
+func contestReportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report NAME DIR",
+		Short: "Write grades.csv, a page of feedback for each entrant, and the entries",
+		Long: `Write grades.csv, a page of feedback for each entrant, a page for the organiser,
+every entry, and the command that repeats the final. Before the close it goes by
+the ladder. An earlier report in DIR is replaced.`,
+	}
+	onMachine := machineFlags(cmd, new(arena.Options))
+	return onContest(cmd, func(c *contestCall) error {
+		dir := c.args[0]
+		if err := grades.Check(dir); err != nil {
+			return err
+		}
+		var r contest.Report
+		if err := onMachine(c, func(o contest.Options) (err error) {
+			r, err = c.Report(cmd.Context(), o)
+			return err
+		}); err != nil {
+			return err
+		}
+		if err := grades.Write(cmd.Context(), dir, r); err != nil {
+			return err
+		}
+		whole := struct {
+			Contest string          `json:"contest"`
+			Folder  string          `json:"folder"`
+			Grades  []contest.Grade `json:"grades"`
+		}{c.Name, dir, r.Grades}
+		return report.Print(cmd.OutOrStdout(), c.format, whole, r.Grades, func(p *report.Page) {
+			if r.Final == nil {
+				p.Text("There has been no final, so these grades are provisional: they go by the ladder.")
+			}
+			p.Textf("Wrote the grades and the feedback of %s:", text.Plural(len(r.Grades), "entrant"))
+			p.Block(filepath.Join(dir, grades.SheetFile) + "\n" + filepath.Join(dir, grades.IndexFile) + "\n" + filepath.Join(dir, grades.FeedbackFolder))
+		})
+	})
+}

@@ -1,0 +1,101 @@
+package contest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
+	"github.com/dicearena/dicearena/internal/play/replay"
+)
+
+func TestClosing(t *testing.T) {
+	t.Parallel()
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx, c := t.Context(), start(t, opened(t, target), "spring", Settings{})
+		token := c.invite("dee")
+		c.add("ana=guide", "bo=stand")
+		c.run()
+		open, working := c.state(), *c.entrant("ana").Version
+		equal(t, "before the close", []*string{open.Secret, open.Seed}, []*string{nil, nil})
+		_, err := c.Bracket(ctx)
+		equal(t, "the bracket", errors.Is(err, ErrNoBracket), true)
+
+		c.add(saved(t, "ana", "ana.sh", broken), "cy=largest-group")
+		equal(t, "matches", c.close(), 6*matches)
+		closed := c.state()
+		equal(t, "the commitment", []string{closed.Commitment, commitment(*closed.Secret)}, []string{open.Commitment, open.Commitment})
+		equal(t, "the entry that worked", closed.StandingOf("ana").Version, working)
+		final := must(c.db.Tournament(ctx, *closed.Final))
+		equal(t, "the final", []any{closed.Standings, *closed.Seed}, []any{final.Standings, *final.Seed})
+		equal(t, "dee", c.entrant("dee").Status, Missing)
+
+		equal(t, "again", []any{c.close(), c.run(), c.state()}, []any{int64(0), int64(0), closed})
+		_, inviteErr := c.Invite(ctx, []string{"eli"})
+		for _, err := range []error{
+			c.Add(ctx, []string{"eli=guide"}, nil, "", nil), c.Remove(ctx, "bo"), c.Rename(ctx, "bo", "b"), c.SetDeadline(ctx, Deadline{}, nil), c.Admit(ctx, token), inviteErr,
+		} {
+			wantError(t, err, "is closed")
+		}
+		equal(t, "a new link for an entrant", must(c.Feedback(ctx, c.invite("ana"))).Final, true)
+	})
+}
+
+func TestAnEmptyContestCloses(t *testing.T) {
+	t.Parallel()
+	c := start(t, opened(t, ""), "spring", Settings{})
+	c.close()
+	s := c.state()
+	equal(t, "its state", []bool{s.Closed, s.Secret != nil, s.Final == nil}, []bool{true, true, true})
+}
+
+func TestSeeding(t *testing.T) {
+	for bots, want := range map[int][]int{2: {0, 1}, 3: {0, 3, 1, 2}, 8: {0, 7, 3, 4, 1, 6, 2, 5}} {
+		equal(t, fmt.Sprint(bots), seeding(bots), want)
+	}
+}
+
+func TestTheBracketIsWhatItsMatchesShow(t *testing.T) {
+	t.Parallel()
+	for _, size := range []struct {
+		rules            string
+		bots, ties, byes int
+	}{{"standard", 10, 7, 0}, {"players=3", 5, 7, 3}, {"pointy,players=1", 2, 1, 0}} {
+		c := start(t, opened(t, ""), "spring", Settings{Rules: size.rules})
+		var bots []string
+		for i := range size.bots {
+			bots = append(bots, fmt.Sprintf("bot%d=random", i))
+		}
+		c.add(bots...)
+		c.close()
+		b := must(c.Bracket(t.Context()))
+		ties, byes := slices.Concat(b.Rounds...), 0
+		for i, tie := range ties {
+			if next := len(b.Rounds[0]) + i/2; next < len(ties) && !slices.Contains(ties[next].Bots[:], tie.Winner) {
+				t.Errorf("%s is not in %v", tie.Winner, ties[next])
+			}
+			if tie.Bots[1] == "" {
+				byes++
+				continue
+			}
+			m := must(replay.Load(t.Context(), c.store, tie.Tournament, tie.Match))
+			equal(t, "the seats and the winner", append(m.Seats(), m.Seats()[m.Winner()]), []string{tie.Bots[1], tie.Bots[0], tie.Winner})
+		}
+		equal(t, size.rules, []int{len(ties), byes}, []int{size.ties, size.byes})
+	}
+}
+
+func TestGrades(t *testing.T) {
+	t.Parallel()
+	c := start(t, opened(t, ""), "spring", Settings{})
+	c.invite("missing")
+	c.add("best=optimal", "plain=reference")
+	c.close()
+	grades := must(c.Report(t.Context(), Options{})).Grades
+	best, missing, plain := grades[0], grades[1], grades[2]
+	equal(t, "shares", []*float64{best.Share, missing.Share, plain.Share}, []*float64{new(1.0), nil, new(0.0)})
+	equal(t, "plays as", []*string{best.PlaysAs, plain.PlaysAs}, []*string{new("optimal"), nil})
+	equal(t, "exact", *plain.ExactElo, 1500)
+	equal(t, "missing", missing, Grade{Bot: "missing", Status: Missing, SameAs: []string{}})
+}

@@ -1,0 +1,144 @@
+package contest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/ui/usage"
+)
+
+// maxEntrants leaves a tournament room for the anchor.
+const maxEntrants = 999
+
+// entrantsOf gives the numbers of those that have not been removed.
+func entrantsOf(r *record.Contest) (numbers []int) {
+	for i, e := range r.Entrants {
+		if !e.Removed {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
+
+// findEntrant gives the number of the first entrant that matches, or 0.
+func findEntrant(r *record.Contest, matches func(record.ContestEntrant) bool) int {
+	return 1 + slices.IndexFunc(r.Entrants, func(e record.ContestEntrant) bool { return !e.Removed && matches(e) })
+}
+
+func named(r *record.Contest, name string) int {
+	name = norm.NFC.String(name)
+	return findEntrant(r, func(e record.ContestEntrant) bool { return e.Name == name })
+}
+
+// entrantNamed is named, with an error for a name that nobody has.
+func entrantNamed(r *record.Contest, name string) (*record.ContestEntrant, error) {
+	if number := named(r, name); number != 0 {
+		return &r.Entrants[number-1], nil
+	}
+	if isAnchor(r.Settings, name) {
+		return nil, usage.Errorf("reference is no entrant: it anchors the ratings of a contest that was made without --no-reference")
+	}
+	var names []string
+	for _, number := range entrantsOf(r) {
+		names = append(names, r.Entrants[number-1].Name)
+	}
+	if len(names) == 0 {
+		return nil, usage.Errorf("%q is not in the contest %s, which has no entrants", name, r.Name)
+	}
+	if slices.Sort(names); len(names) > 12 {
+		names = append(names[:12], "…")
+	}
+	return nil, usage.Errorf("%q is not in the contest %s; its entrants are %s", name, r.Name, strings.Join(names, ", "))
+}
+
+// refuseAlike refuses a new name that could be taken for that of an entrant other than except.
+func refuseAlike(r *record.Contest, name, except string) error {
+	other := findEntrant(r, func(e record.ContestEntrant) bool { return e.Name != except && source.Alike(e.Name, name) })
+	switch {
+	case other == 0:
+		return nil
+	case r.Entrants[other-1].Name == name:
+		return usage.Errorf("the contest %s already has an entrant named %q", r.Name, name)
+	}
+	return usage.Errorf("the name %+q only looks like that of the entrant %+q; choose another", name, r.Entrants[other-1].Name)
+}
+
+// enrol gives the number of the entrant with a name, who is added if need be.
+func enrol(r *record.Contest, name string) (int, error) {
+	if number := named(r, name); number != 0 {
+		return number, nil
+	}
+	if len(entrantsOf(r)) >= maxEntrants {
+		return 0, usage.Errorf("a contest takes %d entrants at most", maxEntrants)
+	}
+	if err := refuseAlike(r, name, ""); err != nil {
+		return 0, err
+	}
+	r.Entrants = append(r.Entrants, record.ContestEntrant{Name: name})
+	return len(r.Entrants), nil
+}
+
+// checkName gives a typed name as it is stored, or says why no entrant can have it.
+func checkName(name string) (string, error) {
+	name = norm.NFC.String(strings.Join(strings.Fields(name), " "))
+	if fitted := source.FitName(name); fitted != name {
+		return "", usage.Errorf("%+.80q cannot name an entrant, but %q can: a name has 1 to 64 visible characters, none of = @ : /, and is not a built-in's", name, fitted)
+	}
+	return name, nil
+}
+
+// change edits a contest that is not closed.
+func (c *Contest) change(ctx context.Context, edit func(*record.Contest) error) error {
+	return c.store.ChangeContest(ctx, c.id, func(r *record.Contest) error {
+		if r.Closed {
+			return errClosed(r)
+		}
+		return edit(r)
+	})
+}
+
+func errClosed(r *record.Contest) error {
+	return refusal{ErrClosed, fmt.Sprintf("the contest %s is closed, and its entries can no longer change", r.Name)}
+}
+
+// Remove takes an entrant off the ladder, and ends its link. Its entries stay in the database.
+func (c *Contest) Remove(ctx context.Context, name string) error {
+	return c.change(ctx, func(r *record.Contest) error {
+		e, err := entrantNamed(r, name)
+		if err != nil {
+			return err
+		}
+		e.Removed, e.Link = true, ""
+		c.log(r, "%s is removed", e.Name)
+		return nil
+	})
+}
+
+// Rename gives an entrant another name. It keeps its entries, its tables and its link.
+func (c *Contest) Rename(ctx context.Context, old, name string) error {
+	name, err := checkName(name)
+	if err != nil {
+		return err
+	}
+	return c.change(ctx, func(r *record.Contest) error {
+		e, err := entrantNamed(r, old)
+		if err != nil || e.Name == name {
+			return err
+		}
+		if err := refuseAlike(r, name, e.Name); err != nil {
+			return err
+		}
+		if i := slices.Index(r.Settings.Gauntlets, e.Name); i >= 0 {
+			r.Settings.Gauntlets[i] = name
+		}
+		c.log(r, "%s is renamed %s", e.Name, name)
+		e.Name = name
+		return nil
+	})
+}

@@ -1,0 +1,142 @@
+package contest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
+	"github.com/dicearena/dicearena/internal/ui/text"
+)
+
+// The folders that [Report.Export] writes.
+const (
+	EntriesFolder = "entries" // each entrant's entry, as the report describes it
+	OthersFolder  = "other-entries"
+)
+
+// FileNames gives for each entrant a name that any file system takes, and that is no other's in any letter case.
+func (report Report) FileNames() []string {
+	names, taken := make([]string, len(report.Entrants)), map[string]bool{}
+	for i, e := range report.Entrants {
+		stem := fileName(e.Bot)
+		names[i] = stem
+		for n := 2; taken[strings.ToLower(names[i])]; n++ {
+			names[i] = fmt.Sprintf("%s-%d", stem, n)
+		}
+		taken[strings.ToLower(names[i])] = true
+	}
+	return names
+}
+
+func fileName(name string) string {
+	name = strings.Trim(strings.Map(func(c rune) rune {
+		if unicode.In(c, unicode.L, unicode.N, unicode.M) || strings.ContainsRune(" -_.", c) {
+			return c
+		}
+		return '_'
+	}, fmt.Sprintf("%.60s", name)), ". ")
+	if !filepath.IsLocal(name) { // empty, or a device of Windows
+		return "_" + name
+	}
+	return name
+}
+
+// Export writes every entry under a folder. It gives the command that repeats the final from there, or "" if there is none.
+func (report Report) Export(ctx context.Context, dir string) (command string, err error) {
+	r, arguments := report.reading, map[int]string{}
+	for i, name := range report.FileNames() {
+		e := report.Entrants[i]
+		for n, entry := range r.entries[e.number] {
+			folder := filepath.Join(OthersFolder, name, fmt.Sprintf("%d-%s", len(r.entries[e.number])-n, short(r.entry(entry).Version)))
+			if entry == e.entry {
+				folder = filepath.Join(EntriesFolder, name)
+				// A name with options cannot be given, so it has to come about again by default.
+				if stem, _, hasOptions := strings.Cut(e.Bot, ":"); hasOptions {
+					folder = filepath.Join(folder, fileName(stem))
+				}
+			}
+			if arguments[entry], err = report.export(ctx, r.entry(entry), e.Bot, dir, folder); err != nil {
+				return "", fmt.Errorf("cannot write the entry of %s: %w", e.Bot, err)
+			}
+		}
+	}
+	if r.final == nil {
+		return "", nil
+	}
+	return r.repeatCommand(arguments), nil
+}
+
+// export writes one entry, and gives the argument that names it from dir.
+func (report Report) export(ctx context.Context, e record.Entry, name, dir, folder string) (string, error) {
+	path := filepath.Join(dir, folder)
+	if e.Raw {
+		content, err := report.contest.store.Bot(ctx, e.Hash)
+		if err == nil {
+			err = os.MkdirAll(path, 0o755)
+		}
+		if err != nil {
+			return "", err
+		}
+		return "", os.WriteFile(filepath.Join(path, fileName(e.File)), content, 0o644)
+	}
+	bot, err := report.contest.unpack(ctx, e, name)
+	if err != nil || bot.Builtin {
+		return bot.Policy(), err
+	}
+	defer bot.Release()
+	if problem := bot.Problem(); problem != "" {
+		if err := os.MkdirAll(path, 0o755); err != nil {
+			return "", err
+		}
+		return "", os.WriteFile(filepath.Join(path, "NOT-A-BOT.txt"), []byte(problem+"\n"), 0o644)
+	}
+	argument, err := bot.Export(path)
+	return filepath.ToSlash(folder) + filepath.ToSlash(strings.TrimPrefix(argument, path)), err
+}
+
+func (r *reading) repeatCommand(arguments map[int]string) string {
+	plan := r.final.Plan
+	words := []string{"dicearena", "run", "--seed", plan.Seed, "--rules", plan.Rules, "--matches", strconv.FormatInt(plan.MatchesPerTable(), 10)}
+	add := func(wanted bool, flag ...string) {
+		if wanted {
+			words = append(words, flag...)
+		}
+	}
+	add(plan.Tabulate, "--tabulate")
+	add(r.Settings.NoReference, "--no-reference")
+	add(plan.MoveTime != host.DefaultMoveTime, "--move-time", plan.MoveTime.String())
+	add(plan.StartTime != host.DefaultStartTime, "--start-time", plan.StartTime.String())
+	add(plan.Memory != host.DefaultMemory, "--memory", strconv.FormatInt(plan.Memory, 10))
+	for _, gauntlet := range plan.Gauntlets {
+		add(true, "--gauntlet", gauntlet)
+	}
+	add(r.Settings.Tables > 0 || len(plan.Gauntlets) == 0 && int64(plan.TableCount()) < pairing.RoundRobin{}.Count(len(plan.Entrants), plan.Players),
+		"--tables", strconv.Itoa(plan.TableCount()))
+	for _, path := range r.Settings.AllowRead {
+		add(true, "--allow-read", path)
+	}
+	add(slices.ContainsFunc(plan.Entrants, func(e record.Entrant) bool { return strings.HasPrefix(e.Name, "-") }), "--")
+	for _, e := range plan.Entrants {
+		switch argument := arguments[e.Entry]; {
+		case e.Entry == anchor:
+			add(len(plan.Entrants) == 2, builtin.Anchor) // one bot alone would bring in all the built-ins
+		case argument == e.Name, strings.Contains(e.Name, ":"):
+			add(true, argument)
+		default:
+			add(true, e.Name+"="+argument)
+		}
+	}
+	for i, word := range words {
+		words[i] = text.ShellWord(word)
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,123 @@
+package contest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/results"
+)
+
+// Feedback is all that one entrant may see of itself. It says nothing of others but their names and the scores.
+type Feedback struct {
+	Contest, Title, Rules string
+	// Entrant has no likenesses.
+	Entrant  Entrant
+	Standing *results.Standing // nil until it is rated
+	Of       int               // how many are in the standings
+	Final    bool              // the standing and the record are the final's
+	Record   []Meeting         // in the order of the rivals' standings
+	Versions []Version         // the latest first
+	Faults   []Fault           // of the version that is rated
+
+	// Coach is of the version that is rated, or nil. CoachError then says why, unless it is yet to come.
+	Coach      *coach.Report
+	CoachError string
+
+	DeadlineText string // the entrant's own, with its time zone, or ""
+	Open         bool   // it may hand in now
+	Busy         bool   // more is to come: an entry waits to be played or coached
+	Stamp        string
+}
+
+// A Meeting is an entrant's score at one table.
+type Meeting struct {
+	Rivals        []string
+	Matches, Wins int64
+}
+
+// A Fault counts an entry's failures for one reason, and describes the first. Its Match is one of Tournament.
+type Fault struct {
+	results.Fault
+	Tournament int64
+}
+
+// Feedback gives the page of a link. The error for a token that opens none is [ErrNoLink].
+func (c *Contest) Feedback(ctx context.Context, token string) (Feedback, error) {
+	r, err := c.read(ctx)
+	if err != nil {
+		return Feedback{}, err
+	}
+	entrant, err := linked(r.Contest, token)
+	if err != nil {
+		return Feedback{}, err
+	}
+	return c.feedback(ctx, r, entrant)
+}
+
+func (c *Contest) feedback(ctx context.Context, r *reading, entrant int) (Feedback, error) {
+	s, err := r.state()
+	if err != nil {
+		return Feedback{}, err
+	}
+	e, deadline := s.Entrants[slices.IndexFunc(s.Entrants, func(e Entrant) bool { return e.number == entrant })], deadlineOf(r.Contest, entrant)
+	e.SameAs, e.PlaysAs = []string{}, nil
+	f := Feedback{
+		Contest: s.Name, Title: s.Title, Rules: s.Rules, Entrant: e, Standing: s.StandingOf(e.Bot), Of: len(s.Standings), Final: r.final != nil,
+		Record: recordOf(s, e.Bot), DeadlineText: deadline.Text, Open: !r.Closed && !passed(deadline, c.now()), Stamp: s.Stamp,
+	}
+	for _, entry := range r.entries[entrant] {
+		f.Versions = append(f.Versions, r.version(entry))
+	}
+	if current := r.current(entrant); f.Standing != nil {
+		f.Faults = r.faultsOf(current)
+		coached, err := c.coaching(ctx, r, r.versionOf(current))
+		if err != nil {
+			return Feedback{}, err
+		}
+		f.Coach, f.CoachError = coached.Report, coached.Error
+	}
+	f.Busy = !r.Revealed && (e.Status == Waiting || s.Playing || f.Standing != nil && f.Coach == nil && f.CoachError == "")
+	return f, nil
+}
+
+func recordOf(s State, bot string) (meetings []Meeting) {
+	for _, t := range s.Tables {
+		if i := slices.Index(t.Bots, bot); i >= 0 {
+			meetings = append(meetings, Meeting{slices.Delete(slices.Clone(t.Bots), i, i+1), t.Matches, t.Wins[i]})
+		}
+	}
+	ranks := map[string]int{}
+	for i, standing := range s.Standings {
+		ranks[standing.Bot] = i
+	}
+	slices.SortStableFunc(meetings, func(a, b Meeting) int {
+		return slices.CompareFunc(a.Rivals, b.Rivals, func(a, b string) int { return cmp.Compare(ranks[a], ranks[b]) })
+	})
+	return meetings
+}
+
+// faultsOf sums an entry's faults in the final, or else on the ladder, by reason.
+func (r *reading) faultsOf(entry int) (faults []Fault) {
+	played := r.Tournaments
+	if r.final != nil {
+		played = []*store.ContestTournament{r.final}
+	}
+	for _, t := range played {
+		for _, f := range t.Faults {
+			if t != r.final && t.Stage != record.Ladder || r.botOf[t.Entrants[f.Bot].Entry] != r.botOf[entry] {
+				continue
+			}
+			i := slices.IndexFunc(faults, func(known Fault) bool { return known.Reason == f.Reason })
+			if i < 0 {
+				i, faults = len(faults), append(faults, Fault{results.Fault{Bot: r.nameOf(entry), Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View}, t.ID})
+			}
+			faults[i].Count += f.Count
+			faults[i].Strikes += f.Strikes
+		}
+	}
+	return faults
+}

@@ -1,0 +1,119 @@
+package contest
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/dicearena/dicearena/results"
+)
+
+// Most entries here are built-ins under other names, which start no process.
+
+func TestMain(m *testing.M) {
+	dir := must(os.MkdirTemp("", "contest"))
+	defer os.RemoveAll(dir)
+	check(os.Setenv("DICEARENA_CACHE", dir))
+	m.Run()
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func equal[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s:\n got %s\nwant %s", what, must(json.Marshal(got)), must(json.Marshal(want)))
+	}
+}
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("got the error %v, want one with %q", err, text)
+	}
+}
+
+// A trial is a contest whose failures end the test.
+type trial struct {
+	*Contest
+	t *testing.T
+}
+
+func opened(t *testing.T, target string) *results.DB {
+	t.Helper()
+	if target == "" {
+		target = filepath.Join(t.TempDir(), "dicearena.db")
+	}
+	db := must(results.Open(t.Context(), target))
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+const matches = 20 // at each table
+
+func start(t *testing.T, db *results.DB, name string, s Settings) trial {
+	t.Helper()
+	if s.Matches == 0 {
+		s.Matches = matches
+	}
+	return trial{must(New(t.Context(), db, name, s, Deadline{})), t}
+}
+
+func (c trial) add(args ...string) { check(c.Add(c.t.Context(), args, nil, "", func(string) {})) }
+func (c trial) state() State       { return must(c.State(c.t.Context())) }
+func (c trial) close() int64       { return must(c.Close(c.t.Context(), Options{})) }
+
+// run gives the number of tables that it played.
+func (c trial) run() int64 {
+	return must(c.Run(c.t.Context(), Options{})) / c.state().MatchesPerTable
+}
+
+func (c trial) entrant(name string) Entrant {
+	c.t.Helper()
+	for _, e := range c.state().Entrants {
+		if e.Bot == name {
+			return e
+		}
+	}
+	c.t.Fatalf("no entrant is named %s", name)
+	return Entrant{}
+}
+
+// invite gives a new token.
+func (c trial) invite(name string) string {
+	return filepath.Base(must(c.Invite(c.t.Context(), []string{name}))[0].Path)
+}
+
+func (c trial) upload(token, file, content string) (Version, error) {
+	return c.Upload(c.t.Context(), token, file, strings.NewReader(content))
+}
+
+// saved writes a bot, and gives its argument.
+func saved(t *testing.T, name, file, content string) string {
+	path := filepath.Join(t.TempDir(), file)
+	check(os.WriteFile(path, []byte(content), 0o755))
+	return name + "=" + path
+}
+
+const (
+	// fickle is soon seen to read its seed, so nothing asks it about every position.
+	fickle = `import json, sys
+for line in sys.stdin:
+    view = json.loads(line)
+    print(json.dumps([face for face in view["dice"] if face > view["seed"] % 7]), flush=True)
+`
+	broken = "#!/bin/sh\necho 'my own words' >&2\nexit 1\n"
+	silent = "#!/bin/sh\nexec sleep 3600\n"
+)

@@ -1,0 +1,207 @@
+package contest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/tournament/remote"
+)
+
+// Options say how this machine plays a contest. What is zero, the sandbox apart, comes from its settings.
+type Options struct {
+	// The times and the memory of Limits are not read: they are always the contest's.
+	Limits  process.Limits
+	MaxTime time.Duration
+	// Remote, unless it is nil, says whether workers play.
+	Remote   *bool
+	Notice   func(text string)
+	Progress func(played, planned int64)
+}
+
+// A session is one command's use of this machine for a contest.
+type session struct {
+	*Contest
+	host    *host.Host
+	remote  bool
+	maxTime time.Duration
+	began   time.Time
+	played  atomic.Int64 // matches
+
+	optimal struct {
+		sync.Mutex
+		fingerprint *string
+	}
+}
+
+// begin starts a session, whose host must be closed.
+func (c *Contest) begin(ctx context.Context, o Options) (*session, *reading, error) {
+	began := c.now()
+	r, err := c.read(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	settings, limits := r.Settings, o.Limits
+	limits.MoveTime, limits.StartTime, limits.Memory = settings.MoveTime, settings.StartTime, settings.Memory
+	limits.Workers, limits.AllowRead = cmp.Or(limits.Workers, settings.Workers), slices.Clone(limits.AllowRead)
+	for _, path := range settings.AllowRead {
+		if _, err := os.Stat(path); err == nil { // the contest may have been made on another machine
+			limits.AllowRead = append(limits.AllowRead, path)
+		}
+	}
+	h, err := host.New(limits, o.Notice, o.Progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &session{Contest: c, host: h, remote: settings.Remote && c.store.IsPostgres(), maxTime: cmp.Or(o.MaxTime, settings.MaxTime), began: began}
+	if o.Remote != nil {
+		s.remote = *o.Remote
+	}
+	if s.remote && !c.store.IsPostgres() {
+		return nil, nil, errRemoteFile
+	}
+	return s, r, nil
+}
+
+// after gives when a share of the session's time is over, or the zero time if it has no limit.
+func (s *session) after(share float64) time.Time {
+	if s.maxTime == 0 {
+		return time.Time{}
+	}
+	return s.began.Add(time.Duration(share * float64(s.maxTime)))
+}
+
+// until gives a context that ends at a time, unless that is zero.
+func until(ctx context.Context, end time.Time) (context.Context, func()) {
+	if end.IsZero() {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, end)
+}
+
+// restore gives an entry's bot under a name, from the cache or else from the database. It must be released.
+func (c *Contest) restore(ctx context.Context, r *reading, entry int, name string) (source.Entrant, error) {
+	if entry == anchor {
+		return source.Resolve(builtin.Anchor)
+	}
+	e := r.entry(entry)
+	if bot, err := source.Reopen(name, e.Version, e.Origin); err == nil {
+		return bot, nil
+	}
+	return c.unpack(ctx, e, name)
+}
+
+func (c *Contest) unpack(ctx context.Context, e record.Entry, name string) (source.Entrant, error) {
+	packed, err := c.store.Bot(ctx, e.Hash)
+	if err != nil {
+		return source.Entrant{}, err
+	}
+	return source.Unpack(name, e.Version, e.Origin, packed)
+}
+
+// newPlan gives a plan that lacks its seed, its entrants and its tables.
+func newPlan(s Settings, rules hand.Rules) *record.Plan {
+	plan := &record.Plan{Rules: rules.String(), Players: rules.Players(), MoveTime: s.MoveTime, StartTime: s.StartTime, Memory: s.Memory, Tabulate: s.Tabulate}
+	tournament.SetLength(plan, s.Matches, s.Replays)
+	return plan
+}
+
+// plan gives a plan of some entries that lacks only its tables.
+func (r *reading) plan(stage record.Stage, seed string, rules hand.Rules, entries []int) *record.Plan {
+	plan := newPlan(r.Settings, rules)
+	plan.Contest, plan.Stage, plan.Seed, plan.Title = r.ID, stage, seed, r.Name+": "+string(stage)
+	entries = slices.Clone(entries)
+	r.sortByName(entries)
+	for _, entry := range entries {
+		plan.Entrants = append(plan.Entrants, record.Entrant{Name: r.nameOf(entry), Version: r.versionOf(entry), Entry: entry})
+	}
+	return plan
+}
+
+// play stores and plays a new tournament. It ends at the deadline, unless that is zero.
+func (s *session) play(ctx context.Context, r *reading, plan *record.Plan, deadline time.Time) error {
+	rules, err := hand.ParseRules(plan.Rules)
+	if err != nil {
+		return err
+	}
+	t := tournament.New(s.host, plan, rules, make([]source.Entrant, len(plan.Entrants)), nil)
+	defer t.Release()
+	t.Deadline, plan.Remote = deadline, s.remote
+	for i := range plan.Entrants {
+		e := &plan.Entrants[i]
+		t.Entrants[i], err = s.restore(ctx, r, e.Entry, e.Name)
+		if unavailable, ok := errors.AsType[*source.Unavailable](err); ok {
+			e.Disqualified = &record.Disqualification{Reason: record.Waiting, Detail: unavailable.Detail}
+		} else if err != nil {
+			return err
+		}
+		e.Origin = t.Entrants[i].Origin()
+	}
+	if s.remote {
+		_, err = remote.Run(ctx, s.db, t)
+	} else if err = t.Create(ctx, s.store, s.host.Limits.Workers); err == nil {
+		err = t.Play(ctx, s.store)
+	}
+	return s.count(ctx, plan, 0, err)
+}
+
+// resume finishes a stored tournament, whether or not another process is playing it.
+func (s *session) resume(ctx context.Context, r *reading, id int64, deadline time.Time) error {
+	before, err := s.db.Summary(ctx, id)
+	if err != nil {
+		return err
+	}
+	t, err := tournament.Resume(ctx, s.host, s.store, id, nil)
+	if err != nil || t.Plan.Finished {
+		return err
+	}
+	defer t.Release()
+	t.Deadline = deadline
+	for _, e := range t.Plan.Entrants {
+		if e.Disqualified == nil {
+			bot, err := s.restore(ctx, r, e.Entry, e.Name) // into the cache, where the tournament looks
+			if err != nil {
+				return cannotReopen{err}
+			}
+			defer bot.Release()
+		}
+	}
+	if s.remote && t.Plan.Remote {
+		_, err = remote.Resume(ctx, s.db, t)
+	} else if err = t.Reopen(ctx, s.store); err != nil {
+		return cannotReopen{err}
+	} else {
+		err = t.Play(ctx, s.store)
+	}
+	return s.count(ctx, t.Plan, before.Matches, err)
+}
+
+// cannotReopen is the error of a stored tournament with a bot that no longer runs here.
+type cannotReopen struct{ error }
+
+func (e cannotReopen) Unwrap() error { return e.error }
+
+// count adds up the matches of a tournament that has ended with an error or none.
+// That too few of its bots remain is no error in a contest.
+func (s *session) count(ctx context.Context, plan *record.Plan, before int64, err error) error {
+	if err != nil && !errors.Is(err, tournament.ErrNoContest) {
+		return err
+	}
+	after, err := s.db.Summary(ctx, plan.ID)
+	if plan.Stage != record.Exhibition {
+		s.played.Add(max(after.Matches-before, 0))
+	}
+	return err
+}

@@ -1,0 +1,115 @@
+package contest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
+)
+
+type zeros struct{}
+
+func (zeros) Read(p []byte) (int, error) { clear(p); return len(p), nil }
+
+func TestRefusals(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "dicearena.db")
+	ctx, c := t.Context(), start(t, opened(t, path), "spring", Settings{})
+	now := time.Date(2027, 5, 14, 12, 0, 0, 0, time.UTC)
+	c.now = func() time.Time { return now }
+	refused := func(what string, want error, token string, content io.Reader) {
+		t.Helper()
+		if _, err := c.Upload(ctx, token, "bot.py", content); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", what, err, want)
+		}
+	}
+	old, token, other := c.invite("ana"), c.invite("ana"), c.invite("bo")
+	refused("a replaced link", ErrNoLink, old, zeros{})
+	refused("no token", ErrNoLink, "", zeros{})
+	for range uploadsAMin {
+		must(c.upload(token, "bot.py", fickle))
+	}
+	equal(t, "versions", len(must(c.Feedback(ctx, token)).Versions), 1)
+	refused("too often", ErrTooOften, token, strings.NewReader(fickle))
+	refused("too large and too often", ErrTooLarge, token, zeros{})
+	refused("another link", nil, other, strings.NewReader(fickle))
+
+	check(c.SetDeadline(ctx, must(ParseDeadline("2027-05-14 15:00 +02:00", now)), nil))
+	check(c.SetDeadline(ctx, must(ParseDeadline("2027-05-15", now)), []string{"bo"}))
+	now = now.Add(time.Hour)
+	refused("on the stroke", nil, token, strings.NewReader(fickle))
+	now = now.Add(time.Millisecond)
+	refused("late and too large", ErrClosed, token, zeros{})
+	wantError(t, c.Admit(ctx, token), "2027-05-14 15:00 UTC+02:00")
+	refused("with an extension", nil, other, strings.NewReader(fickle))
+	check(c.Remove(ctx, "bo"))
+	refused("removed", ErrNoLink, other, zeros{})
+
+	for _, file := range must(filepath.Glob(path + "*")) {
+		if info := must(os.Stat(file)); !info.IsDir() && strings.Contains(string(must(os.ReadFile(file))), token) {
+			t.Errorf("%s holds a token", file)
+		}
+	}
+}
+
+func TestUploadsAtOnceAreAllStored(t *testing.T) {
+	t.Parallel()
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		c := start(t, opened(t, target), "spring", Settings{})
+		var names []string
+		for i := range 30 {
+			names = append(names, fmt.Sprint("student ", i))
+		}
+		versions := make([]Version, len(names))
+		var class sync.WaitGroup
+		for i, invitation := range must(c.Invite(t.Context(), names)) {
+			class.Go(func() { versions[i] = must(c.upload(filepath.Base(invitation.Path), "bot.py", fickle+"# "+names[i])) })
+		}
+		class.Wait()
+		later := trial{must(Open(t.Context(), opened(t, target), "spring")), t}
+		for i, name := range names {
+			e := later.entrant(name)
+			bot := must(later.unpack(t.Context(), must(later.read(t.Context())).entry(e.entry), name))
+			equal(t, name, []any{e.Status, bot.Version}, []any{Waiting, versions[i].Version})
+			bot.Release()
+		}
+	})
+}
+
+func TestASilentBotHoldsNobodyUp(t *testing.T) {
+	t.Parallel()
+	// With these times the silent bot is never judged, so the others cannot have waited for that.
+	c := start(t, opened(t, ""), "spring", Settings{MoveTime: time.Hour, StartTime: time.Hour, MaxTime: 1000 * time.Hour})
+	ctx, stop := context.WithCancel(t.Context())
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	defer stop()
+	serving.Go(func() { check(c.Serve(ctx, Options{Limits: process.Limits{Workers: 1}})) })
+	await := func(what string, holds func() bool) {
+		t.Helper()
+		for began := time.Now(); !holds(); time.Sleep(50 * time.Millisecond) {
+			if time.Since(began) > 3*time.Minute {
+				t.Fatalf("never %s: %+v", what, c.state())
+			}
+		}
+	}
+
+	ana := c.invite("ana")
+	must(c.upload(c.invite("mute"), "bot.sh", silent))
+	must(c.upload(ana, "bot.sh", broken))
+	await("disqualified", func() bool { return c.entrant("ana").Status == Disqualified })
+	c.add("ana=guide", "bo=stand")
+	await("played and coached", func() bool { return len(c.state().Tables) == 3 && must(c.Feedback(ctx, ana)).Coach != nil })
+	f := must(c.Feedback(ctx, ana))
+	equal(t, "feedback", []any{f.Of, len(f.Record), f.Versions[0].Status, f.Versions[1].Status, f.Open}, []any{3, 2, Rated, Disqualified, true})
+	equal(t, "the silent bot", c.entrant("mute").Status, Waiting)
+}
