@@ -1,0 +1,179 @@
+// Package contests holds contests with the real program, as a teacher would.
+package contests
+
+import (
+	"encoding/csv"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/dev/clitest"
+	"github.com/dicearena/dicearena/internal/dev/pgtest"
+	"github.com/dicearena/dicearena/results"
+)
+
+func TestMain(m *testing.M) { clitest.Main(m) }
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func equal(t *testing.T, what string, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s:\n got %v\nwant %v", what, got, want)
+	}
+}
+
+func state(user *clitest.User, args ...string) (s contest.State) {
+	user.Run(append(append([]string{"contest"}, args...), "--format", "json")...).Expect(0).Decode(&s)
+	return s
+}
+
+// shell runs a script with the program on its path.
+func shell(t *testing.T, user *clitest.User, script string) string {
+	t.Helper()
+	bin := filepath.Dir(clitest.Build(t, "github.com/dicearena/dicearena/cmd/dicearena"))
+	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
+	cmd.Dir = user.Dir
+	cmd.Env = append(cmd.Environ(), "DICEARENA_DB=", "DICEARENA_CACHE="+user.Cache, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s\n%v\n%s", script, err, &stderr)
+	}
+	return string(output)
+}
+
+// script is a bot that holds the faces for which a condition is true. It knows its answers by heart, which is quick.
+func script(condition string) string {
+	return fmt.Sprintf(`import functools, json, sys
+@functools.cache
+def answer(text):
+    dice = json.loads(text)
+    return json.dumps([face for face in dice if %s]) + "\n"
+for line in sys.stdin:
+    start = line.index("[", line.index('"dice"'))
+    sys.stdout.write(answer(line[start:line.index("]", start) + 1]))
+    sys.stdout.flush()
+`, condition)
+}
+
+func TestTheManual(t *testing.T) {
+	t.Parallel()
+	user := clitest.NewUser(t)
+	user.Write("class.csv", "Email;Name\r\na@x;Ana Ruiz\r\nb@x;Bo Chen\r\nc@x;Cy <b>\r\nd@x;Dee Okafor\r\ne@x;Eli Novak\r\n")
+	user.Write("submissions/ruizana_1041_88213_bot.py", script("dice.count(face) > 1"))
+	user.Write("submissions/chenbo_1042_88214_bot.py", "def (:\n")
+	user.Write("submissions/bcy_1043_88215_bot.py", "raise SystemExit('<script>only for Cy')\n")
+	user.Write("late/bot.py", script("dice.count(face) >= 2"))
+	var printed string
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/contests.md"), -1) {
+		if !strings.Contains(block[1], "dicearena serve") && !strings.Contains(block[1], "curl ") {
+			printed += shell(t, user, block[1])
+		}
+	}
+	closed := state(user, "show", "spring")
+	if !strings.Contains(printed, closed.Commitment) || strings.Count(read(t, user.Dir, "links.csv"), "https://dice.example.edu/contests/spring/entry/") != 5 {
+		t.Errorf("the commitment or the links are missing from\n%s", printed)
+	}
+
+	rows, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(read(t, user.Dir, "marks/grades.csv"), "\ufeff"))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	columns := map[string][]string{}
+	for _, row := range rows[1:] {
+		for i, cell := range row {
+			columns[rows[0][i]] = append(columns[rows[0][i]], cell)
+		}
+	}
+	equal(t, "bots", columns["bot"], []string{"Ana Ruiz", "Bo Chen-Li", "Cy <b>", "Dee Okafor"})
+	equal(t, "statuses", columns["status"], []string{"rated", "rated", "disqualified", "missing"})
+	equal(t, "the same answers", columns["same_as"], []string{"Bo Chen-Li", "Ana Ruiz", "", ""})
+	equal(t, "entries", columns["entries"], []string{"1", "2", "1", "0"})
+	if exact := columns["exact_elo"]; exact[0] == "" || exact[0] != exact[1] || columns["share"][0] == "" {
+		t.Errorf("exact strengths %q, shares %q", exact, columns["share"])
+	}
+
+	ana, cy := read(t, user.Dir, "marks/feedback/Ana Ruiz.html"), read(t, user.Dir, "marks/feedback/Cy _b_.html")
+	equal(t, "Ana's page", []bool{strings.Contains(ana, "Costliest mistakes"), strings.Contains(ana, "only for Cy"), strings.Contains(ana, user.Dir)}, []bool{true, false, false})
+	equal(t, "Cy's page", []bool{strings.Contains(cy, "&lt;script&gt;only for Cy"), strings.Contains(cy, "<b>")}, []bool{true, false})
+
+	user.Write("final.json", shell(t, user, "sh marks/repeat-final.sh --format json"))
+	var repeated results.Tournament
+	user.Run("show", "2", "--db", "marks/dicearena.db", "--format", "json").Expect(0).Decode(&repeated)
+	equal(t, "the final again", repeated.Standings, closed.Standings)
+}
+
+const fickle = `import json, sys
+for line in sys.stdin:
+    view = json.loads(line)
+    print(json.dumps([face for face in view["dice"] if face > view["seed"] % 7]), flush=True)
+`
+
+// The database of the first release keeps its ladder, and alone holds all that a contest needs.
+func TestAContestInAnOldDatabase(t *testing.T) {
+	t.Parallel()
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		const stored = "../promises/testdata/stored1"
+		if strings.HasPrefix(target, "postgres") {
+			pgtest.Exec(t, target, read(t, stored, "postgres.sql"))
+		} else if err := os.WriteFile(target, []byte(read(t, stored, "sqlite.db")), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		teacher, colleague := clitest.NewUser(t), clitest.NewUser(t)
+		teacher.Env, colleague.Env = []string{"DICEARENA_DB=" + target}, []string{"DICEARENA_DB=" + target}
+		others := func() string {
+			return teacher.Run("ratings", "--format", "json").Expect(0).Stdout + teacher.Run("tournaments", "--format", "json").Expect(0).Stdout
+		}
+		before := others()
+		teacher.Write("ana.py", fickle)
+		state(teacher, "new", "spring", "--matches", "20")
+		state(teacher, "add", "spring", "ana.py", "guide")
+		if err := os.Remove(filepath.Join(teacher.Dir, "ana.py")); err != nil {
+			t.Fatal(err)
+		}
+		args := []string{"run", "spring"}
+		if strings.HasPrefix(target, "postgres") {
+			args = append(args, "--remote")
+			worker := clitest.NewUser(t)
+			worker.Start("worker", "--db", target)
+		}
+		equal(t, "played", state(colleague, args...).Played, int64(60))
+		equal(t, "all else", others(), before)
+	})
+}
+
+func TestBadInput(t *testing.T) {
+	t.Parallel()
+	user := clitest.NewUser(t)
+	user.Run("contest", "show", "spring").Expect(1, `no contest named "spring"`)
+	user.Run("contest", "new", "a/b").Expect(2, "cannot name a contest")
+	user.Run("contest", "new", "spring", "--seed", "1").Expect(2, "--seed")
+	user.Run("contest", "new", "spring", "--deadline", "friday").Expect(2, "2027-05-14 17:00")
+	user.Run("contest", "new", "spring", "--remote").Expect(2, "PostgreSQL")
+	if _, err := os.Stat(filepath.Join(user.Dir, "dicearena.db")); err == nil {
+		t.Error("a refused command made a database")
+	}
+	state(user, "new", "spring")
+	user.Run("contest", "open").Expect(2, "it has add, close")
+	user.Run("contest", "rename", "spring", "ana").Expect(2, "rename NAME OLD NEW")
+	user.Run("contest", "add", "spring").Expect(2, "--entries")
+	user.Run("contest", "add", "spring", "guide", "nowhere.py").Expect(2, "nowhere.py")
+	user.Run("contest", "invite", "spring", "--roster", "nowhere.csv").Expect(2, "nowhere.csv")
+	user.Run("contest", "deadline", "spring", "2099-01-01", "ana").Expect(2, "no entrants")
+	equal(t, "entrants", len(state(user, "show", "spring").Entrants), 0)
+}
