@@ -1,16 +1,21 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 )
@@ -24,23 +29,38 @@ func serveCommand() *cobra.Command {
 
 Visitors may play the built-ins and the bots named here. They can read all that
 the database holds, but for the seed of an unfinished tournament, and can change
-none of it. Their matches are kept in the cache folder, and survive a restart.`,
+none of it. Their matches are kept in the cache folder, and survive a restart.
+
+With --contest, entrants hand in through their links, and each entry is played
+as it comes. Public pages then show nothing that a bot printed. Since it runs
+strangers' code, --sandbox is require unless you say otherwise.`,
 		Example: `  dicearena serve
-  dicearena serve mybot --addr 0.0.0.0:8080    # for everyone on your network`,
+  dicearena serve mybot --addr 0.0.0.0:8080    # for everyone on your network
+  dicearena serve --contest spring --addr 0.0.0.0:8080`,
 	}
 	var options arena.Options
-	var hosts []string
+	var hosts, contestNames []string
 	address := "127.0.0.1:8080"
 	parsedFlag(cmd, &address, "addr", "HOST:PORT", address, "where to listen; port 0 picks a free one", parseAddress)
 	cmd.Flags().StringArrayVar(&hosts, "host", nil, "a host `NAME` to answer to, beyond localhost and IP addresses; repeat for more")
+	cmd.Flags().StringArrayVar(&contestNames, "contest", nil, "take and play the entries of the contest with this `NAME`; repeat for more")
+	workersFlag(cmd, &options)
 	botFlags(cmd, &options)
 	target := dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		defer showProgress(cmd, &options).Close()
 		return withResults(cmd, target(), func(db *results.DB) error {
-			options.Workers = web.ThinkingBots
-			h, err := newHost(options)
+			contests, err := openContests(cmd.Context(), db, contestNames)
+			if err != nil {
+				return err
+			}
+			if len(contests) > 0 {
+				options.Sandbox = cmp.Or(options.Sandbox, "require")
+			}
+			games := options
+			games.Workers = web.ThinkingBots
+			h, err := newHost(games)
 			if err != nil {
 				return err
 			}
@@ -59,17 +79,38 @@ none of it. Their matches are kept in the cache folder, and survive a restart.`,
 			}
 			url, open := web.Address(listener)
 			fmt.Fprintln(cmd.OutOrStdout(), url)
-			if open {
+			if open && len(contests) > 0 {
+				options.Notice("warning: links and entries cross the network in the clear, unless a proxy with TLS is in front")
+			} else if open {
 				options.Notice("warning: anyone who can reach this address can read the results and bots' faults, and play")
 			}
 			options.Notice(fmt.Sprintf("Serving %s. Ctrl-C stops.", db.Location()))
+			all, ctx := errgroup.WithContext(cmd.Context())
+			for _, c := range contests {
+				options.Notice(fmt.Sprintf("Taking entries for %s, whose ladder is at %s", c.Name, url+web.ContestPath(c.Name)))
+				all.Go(func() error { return c.Serve(ctx, contest.Options{Limits: limitsOf(options), Notice: options.Notice}) })
+			}
 			name, _, _ := net.SplitHostPort(address)
-			return web.Serve(cmd.Context(), listener, web.Options{
-				DB: db, Bots: bots, Games: filepath.Join(kept.Dir, "games"), Hosts: append(hosts, name), Notice: options.Notice,
+			all.Go(func() error {
+				return web.Serve(ctx, listener, web.Options{
+					DB: db, Bots: bots, Contests: contests, Games: filepath.Join(kept.Dir, "games"), Hosts: append(hosts, name), Notice: options.Notice,
+				})
 			})
+			return all.Wait()
 		})
 	}
 	return cmd
+}
+
+func openContests(ctx context.Context, db *results.DB, names []string) (contests []*contest.Contest, err error) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		c, err := contest.Open(ctx, db, name)
+		if err != nil {
+			return nil, err
+		}
+		contests = append(contests, c)
+	}
+	return contests, nil
 }
 
 // parseAddress keeps a port on its own, as in 8080, on loopback.

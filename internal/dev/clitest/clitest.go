@@ -159,6 +159,9 @@ func (s *stream) String() string {
 // Stderr returns what the program has written to standard error so far.
 func (c *Command) Stderr() string { return c.stderr.String() }
 
+// Stdout gives what the program has printed so far.
+func (c *Command) Stdout() string { return c.stdout.String() }
+
 // Pid returns the program's process id.
 func (c *Command) Pid() int { return c.cmd.Process.Pid }
 

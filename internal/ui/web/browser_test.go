@@ -167,7 +167,7 @@ func TestInABrowser(t *testing.T) {
 		"a replay": stepAReplay, "a running tournament": watchATournament,
 		"doubled presses": pressTwice, "the end of a match": pressPastTheEnd, "a restart and a stale tab": loseTheServer,
 		"the pot and the verdict": followThePot, "three seats on a phone": hintAtThreeSeats, "bots alone": watchBots,
-		"a ladder of long names on a phone": watchALadder,
+		"a ladder of long names on a phone": watchALadder, "handing in on a phone": handInOnAPhone, "the show": presentTheShow,
 	} {
 		t.Run(name, func(t *testing.T) { test(tab{t, ctx, &clock}, newSite(t, Options{})) })
 	}

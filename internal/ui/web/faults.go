@@ -21,18 +21,24 @@ type cause struct {
 	Command        string // asks the bot that view again
 }
 
+// output gives what a general page may show of a bot's output. A contest's
+// server shows none, since its entrants' bots may have played other tournaments.
+func (s *server) output(detail string) string {
+	if len(s.contests) > 0 {
+		return ""
+	}
+	return detail
+}
+
 // command names a tournament's bot by its version, since its path is not for visitors.
 func command(plan *record.Plan, bot, view string) string {
 	for _, e := range plan.Entrants {
 		if e.Name == bot && view != "" {
-			return reproduce.Command(view, fmt.Sprintf("%s@%.7s", e.Name, e.Version), limitsOf(plan))
+			limits := process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}
+			return reproduce.Command(view, fmt.Sprintf("%s@%.7s", e.Name, e.Version), limits)
 		}
 	}
 	return ""
-}
-
-func limitsOf(plan *record.Plan) process.Limits {
-	return process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}
 }
 
 // A faultView is a bot's failures for one reason, or its disqualification.

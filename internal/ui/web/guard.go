@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,9 @@ const (
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
+// secretLink matches the paths of an entrant's link. Its group is the part that is not secret.
+var secretLink = regexp.MustCompile(`^(/contests/[^/]+/entry/).+`)
+
 // guard turns away what other sites make a browser send, and what is too large.
 func (s *server) guard(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
@@ -25,6 +29,16 @@ func (s *server) guard(next http.Handler) http.Handler {
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Cross-Origin-Resource-Policy", "same-origin")
+		secret := secretLink.MatchString(r.URL.EscapedPath())
+		if secret {
+			h.Set("Referrer-Policy", "no-referrer")
+			h.Set("X-Robots-Tag", "noindex")
+			h.Set("Cache-Control", "no-store")
+			// Under that policy a browser hides the page's own origin too. No other site knows the link.
+			if r.Header.Get("Origin") == "null" {
+				r.Header.Del("Origin")
+			}
+		}
 		switch {
 		case !s.answersTo(r.Host):
 			http.Error(w, "This server does not answer to that name. Use its IP address, or start it with --host NAME.", http.StatusForbidden)
@@ -32,6 +46,8 @@ func (s *server) guard(next http.Handler) http.Handler {
 			http.Error(w, "This request came from another site.", http.StatusForbidden)
 		case len(r.RequestURI) > maxURL:
 			http.Error(w, "This address is too long.", http.StatusRequestURITooLong)
+		case secret && r.Method == http.MethodPost:
+			next.ServeHTTP(w, r) // an upload has its own limits
 		case r.ContentLength > maxBody:
 			http.Error(w, "This request is too large.", http.StatusRequestEntityTooLarge)
 		default:

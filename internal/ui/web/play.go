@@ -128,9 +128,6 @@ func (s *server) replayGame(r *http.Request) (page, error) {
 		return page{}, redirect("/play/" + g.id)
 	}
 	v := newViewer(g.Match(), g.Names(), g.Log, r.URL.Query(), viewing{unseen: len(g.People()) == 0, unsolved: s.solved.whyNot(g.Match().Rules())})
-	body := struct {
-		*viewer
-		ID, SetupURL string
-	}{v, g.id, "/play?" + g.file.Setup}
+	body := watchView{v, []link{{"The result", "/play/" + g.id}, {"Start another match", "/play?" + g.file.Setup}}}
 	return page{template: "watch", cookie: withRecent(r, g.id), Title: strings.Join(g.Names(), " v "), Section: "play", Script: "viewer.js", Body: body}, nil
 }

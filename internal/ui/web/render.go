@@ -25,9 +25,10 @@ type page struct {
 	status   int // 0 for OK
 	cookie   *http.Cookie
 
-	Title   string
-	Section string // the tab of the navigation bar
-	Script  string // in assets, or ""
+	Title    string
+	Section  string // the tab of the navigation bar
+	Contests bool   // the bar has a tab for them
+	Script   string // in assets, or ""
 	// Live makes the page update itself, until it comes without Live.
 	Live bool
 	Body any

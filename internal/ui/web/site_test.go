@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -64,16 +65,20 @@ type site struct {
 
 	options Options
 	stop    func()
+	noticed atomic.Pointer[string] // last
 }
 
 func newSite(t *testing.T, o Options) *site {
 	o.DB = must(results.OpenExisting(t.Context(), filepath.Join(t.TempDir(), "results.db")))
-	o.Notice = func(text string) { t.Log(text) }
 	if o.Bots == nil {
 		o.Bots = openBots(t, nil)
 	}
 	o.Games = filepath.Join(t.TempDir(), "games")
 	s := &site{t: t, url: "http://127.0.0.1:0", db: o.DB, store: store.Of(o.DB), options: o}
+	s.options.Notice = func(text string) {
+		t.Log(text)
+		s.noticed.Store(&text)
+	}
 	s.serve()
 	t.Cleanup(func() {
 		s.stop()

@@ -21,20 +21,31 @@ type viewer struct {
 	Now   board
 	Lines []line
 	// Steps are the lines of the log, counted from 1.
-	Step, Previous, Next, Last int
+	Step, Last     int
+	Previous, Next string // addresses
 	// Unseen hides what is still to come: the log, the length and the costs.
 	Unseen, Ended bool
 	Auto          bool // it begins to play by itself
 	NextCostly    int  // 0 if there is none
 	Costs         []cost
 	Unsolved      string
+	Judged        bool // the costs are listed
 
 	query url.Values
 }
 
+// A watchView is the page of a viewer, with links away from it.
+type watchView struct {
+	*viewer
+	Links []link
+}
+
+type link struct{ Text, URL string }
+
 // viewing says how a match is to be shown.
 type viewing struct {
 	unseen   bool   // give nothing away before the last step
+	unjudged bool   // say nothing of any bot's mistakes
 	unsolved string // if not empty, why no hold is judged
 	// causes are by seat. Of any other forfeit, only the reason is shown.
 	causes map[int]cause
@@ -55,12 +66,13 @@ func newViewer(m *referee.Match, names []string, log func(play.Faces) []play.Ent
 	}
 	step = min(max(step, 1), len(lines))
 	v := &viewer{
-		Rules: m.Rules(), Names: names, Step: step, Previous: max(step-1, 1), Next: min(step+1, len(lines)), Last: len(lines),
+		Rules: m.Rules(), Names: names, Step: step, Last: len(lines),
 		Ended: step == len(lines), Unseen: how.unseen && step < len(lines), Auto: query.Has("auto"), Unsolved: how.unsolved, query: query,
 	}
+	v.Previous, v.Next, v.Judged = v.At(max(step-1, 1)), v.At(min(step+1, len(lines))), !v.Unseen && !how.unjudged
 	if v.Unseen {
 		lines, v.Last = lines[:step], math.MaxInt32
-	} else if v.Unsolved == "" {
+	} else if v.Judged && v.Unsolved == "" {
 		all := costs(m, lines)
 		for _, c := range all {
 			if c.Index >= step && (v.NextCostly == 0 || c.Index < v.NextCostly) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,30 +16,36 @@ import (
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"count":     text.Count[int64],
-		"plural":    text.Plural[int],
-		"plural64":  text.Plural[int64],
-		"percent":   percent,
-		"signed":    signed,
-		"duration":  func(seconds float64) string { return text.Duration(time.Duration(seconds * float64(time.Second))) },
-		"short":     shortVersion,
-		"next":      func(n int) int { return n + 1 },
-		"at":        func(x float64) string { return fmt.Sprintf("%.2f%%", x) },
-		"date":      func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
-		"card":      play.Cards.Face,
-		"capital":   text.Capital,
-		"next64":    func(n int64) int64 { return n + 1 },
-		"handName":  func(h sdk.Hand) string { return play.HandName(sdk.Rules{}, h) },
-		"title":     play.Title,
-		"terms":     terms,
-		"describe":  describe,
-		"estimated": estimated,
-		"ranking":   play.Ranking,
-		"hasPoints": func(rules sdk.Rules) bool { return hand.Rules(rules).HasPoints() },
-		"botURL":    botURL,
-		"ladderURL": ladderURL,
+		"count":      text.Count[int64],
+		"plural":     text.Plural[int],
+		"plural64":   text.Plural[int64],
+		"percent":    percent,
+		"signed":     signed,
+		"duration":   func(seconds float64) string { return text.Duration(time.Duration(seconds * float64(time.Second))) },
+		"short":      shortVersion,
+		"next":       func(n int) int { return n + 1 },
+		"at":         func(x float64) string { return fmt.Sprintf("%.2f%%", x) },
+		"date":       date,
+		"chance":     text.Percent,
+		"fixed":      func(digits int, x float64) string { return strconv.FormatFloat(x, 'f', digits, 64) },
+		"mebibytes":  func(bytes int) string { return fmt.Sprintf("%d MiB", bytes>>20) },
+		"contestURL": ContestPath,
+		"card":       play.Cards.Face,
+		"capital":    text.Capital,
+		"next64":     func(n int64) int64 { return n + 1 },
+		"handName":   func(h sdk.Hand) string { return play.HandName(sdk.Rules{}, h) },
+		"title":      play.Title,
+		"terms":      terms,
+		"describe":   describe,
+		"estimated":  estimated,
+		"ranking":    play.Ranking,
+		"hasPoints":  func(rules sdk.Rules) bool { return hand.Rules(rules).HasPoints() },
+		"botURL":     botURL,
+		"ladderURL":  ladderURL,
 	}
 }
+
+func date(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
 
 func percent(part, whole int64) string {
 	if whole == 0 {
@@ -54,7 +61,7 @@ func signed(n int) string {
 	return strings.Replace(fmt.Sprintf("%+d", n), "-", "−", 1)
 }
 
-func shortVersion(version string) string { return version[:min(len(version), 8)] }
+func shortVersion(version string) string { return version[:min(len(version), 7)] }
 
 // A name travels in the query, where no browser takes ".." for a folder.
 func botURL(name string) string { return "/bot?name=" + url.QueryEscape(name) }

@@ -44,7 +44,7 @@ function showAway(since) {
 
 async function follow() {
   const main = element("main");
-  for (let pause = 1000, heard = new Date(); main.hasAttribute("data-live"); ) {
+  for (let pause = 1000, heard = new Date(), away = false; main.hasAttribute("data-live"); ) {
     await new Promise((resolve) => setTimeout(resolve, pause));
     if (document.hidden) continue;
     const began = performance.now();
@@ -53,10 +53,12 @@ async function follow() {
     const fresh = reply?.response.ok && reply.page.getElementById("main");
     if (!fresh) {
       showAway(heard);
+      away = true;
       continue;
     }
     heard = new Date();
-    notify("");
+    if (away) notify("");
+    away = false;
     patch(main, fresh);
     // A page that is slow to make is asked for less often.
     pause = Math.max(1000, 5 * (performance.now() - began));

@@ -2,11 +2,13 @@
 //
 // After a press on a control that has data-once, the same key, or a click or tap
 // on the same spot, does nothing for a moment, whichever control it then reaches.
+// With data-once="unless-repeated", a third press and those after it do act, so
+// that one can hurry on.
 
 const doubledWithin = 500; // milliseconds
 const sameSpot = 30; // pixels
 
-/** @typedef {{key: string, x: number, y: number, time: number}} Press */
+/** @typedef {{key: string, x: number, y: number, time: number, hurries?: boolean, doubled?: boolean}} Press */
 
 /** @type {Press | null} the last that acted, if it was on such a control */
 let last = null;
@@ -31,7 +33,11 @@ addEventListener("click", (event) => {
     : { key: "", x: event.clientX, y: event.clientY, time: event.timeStamp };
   typed = null;
   if (last?.key === press.key && Math.hypot(press.x - last.x, press.y - last.y) < sameSpot && press.time - last.time < doubledWithin) {
-    return drop(event);
+    if (!last.hurries) return drop(event);
+    if (!last.doubled) drop(event);
+    last = { ...last, time: press.time, doubled: true };
+    return;
   }
-  last = event.target instanceof Element && event.target.closest("[data-once]") ? press : null;
+  const once = event.target instanceof Element ? event.target.closest("[data-once]") : null;
+  last = once && { ...press, hurries: once.getAttribute("data-once") === "unless-repeated" };
 }, true);

@@ -29,7 +29,7 @@ function go(link) {
 function arrive() {
   const stage = element("stage");
   playing &&= !stage.hasAttribute("data-ended");
-  Object.assign(element("auto"), { hidden: false, textContent: playing ? "Pause" : "Play" });
+  Object.assign(document.getElementById("auto") ?? {}, { hidden: false, textContent: playing ? "Pause" : "Play" });
   clearTimeout(timer);
   if (playing) timer = setTimeout(() => go(() => element("next")), pauseAt(stage));
 
@@ -53,7 +53,8 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const id = keys[plainKey(event)];
+  const spaceGoesOn = document.querySelector(".show") && !document.activeElement?.matches("button, summary");
+  const id = plainKey(event) === " " && spaceGoesOn ? "next" : keys[plainKey(event)];
   if (!id) return;
   event.preventDefault();
   element(id).click();

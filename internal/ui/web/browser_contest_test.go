@@ -1,0 +1,72 @@
+package web
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+func handInOnAPhone(b tab, s *site) {
+	needPython(b.t)
+	c := s.contest("cs101-2026-team-01")
+	choose := func(name, content string) {
+		path := filepath.Join(b.t.TempDir(), name)
+		check(os.WriteFile(path, []byte(content), 0o600))
+		b.do(chromedp.SetUploadFiles("#bot", []string{path}))
+	}
+	b.do(chromedp.EmulateViewport(360, 700), chromedp.Navigate(s.url+c.links["cs101-2026-team-01"]))
+	defer b.do(chromedp.EmulateReset())
+	b.sees("#hand-in", "17:00 UTC")
+	choose("bot.py", markedBot("team"))
+	b.click("#send")
+	b.sees("#taken", "Received bot.py")
+	b.sees("#state", "waiting")
+
+	// The page updates itself, and keeps the file that is chosen meanwhile.
+	choose("notes.pdf", "%PDF-1.4")
+	c.playLadder()
+	b.sees("#rank", "of 2")
+	b.click("#faults summary")
+	b.sees("#faults", "output-of-team")
+	b.is(`document.documentElement.scrollWidth <= 360`)
+	b.click("#send")
+	b.sees("#state", "the last that works stays")
+
+	b.click("#faults .matches a")
+	b.sees("#fault", "output-of-team")
+	b.click(`nav a[href="/contests"]`)
+	b.sees(".standings", "cs101-2026-team-01")
+	b.is(`document.referrer == "" && document.documentElement.scrollWidth <= 360`)
+}
+
+func presentTheShow(b tab, s *site) {
+	s.contest().close("ana=guide", "bo=stand", "cy=random")
+	b.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(s.url+"/contests/spring"))
+	defer b.do(chromedp.EmulateReset())
+	const fits = `document.documentElement.scrollHeight <= 720 && parseFloat(getComputedStyle($("#stage h2")).fontSize) >= 30`
+	b.click("#show")
+	b.until(`document.readyState == "complete" && $(".bracket")`)
+	b.is(fits + ` && !$("#champion")`)
+
+	b.keys(" ")
+	b.until(`location.search.includes("step=1")`)
+	b.keysAgain(" ", 300*time.Millisecond)
+	b.is(`$("main").ariaBusy != "true" && location.search.includes("step=1")`)
+	b.keysAgain(" ", 300*time.Millisecond) // a third press is no slip
+	b.sees(".caption", "rolled")
+	b.is(fits)
+
+	for _, next := range []string{"Next: Final", "wins the exhibition"} {
+		b.click("#last")
+		b.sees(".verdict", "won the match")
+		b.is(fits)
+		b.keys(kb.PageDown)
+		b.sees("#stage h2", next)
+		b.keys(kb.ArrowRight)
+	}
+	b.keys(kb.ArrowLeft)
+	b.sees(".verdict", "won the match")
+}

@@ -1,0 +1,100 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/results"
+	"github.com/dicearena/dicearena/sdk"
+)
+
+// ContestPath is that of a contest's public ladder.
+func ContestPath(name string) string { return "/contests/" + url.PathEscape(name) }
+
+var errNoContest = httpErrorf(http.StatusNotFound, "this server has no such contest")
+
+// served gives the contest of a request, if this server takes its entries, or else nil.
+func (s *server) served(r *http.Request) *contest.Contest {
+	i := slices.IndexFunc(s.contests, func(c *contest.Contest) bool { return c.Name == r.PathValue("name") })
+	if i < 0 {
+		return nil
+	}
+	return s.contests[i]
+}
+
+// shown gives the contest of a public page. A server that takes entries for
+// some contests shows those alone, and any other shows them all.
+func (s *server) shown(r *http.Request) (*contest.Contest, contest.State, error) {
+	c, err := s.served(r), error(nil)
+	if c == nil && len(s.contests) == 0 {
+		c, err = contest.Open(r.Context(), s.db, r.PathValue("name"))
+	}
+	if errors.Is(err, results.ErrNotFound) || c == nil && err == nil {
+		err = errNoContest
+	}
+	if err != nil {
+		return nil, contest.State{}, err
+	}
+	state, err := c.State(r.Context())
+	return c, state.Public(), err
+}
+
+func (s *server) contestList(r *http.Request) (page, error) {
+	if len(s.contests) == 1 {
+		return page{}, redirect(ContestPath(s.contests[0].Name))
+	}
+	list, err := contest.List(r.Context(), s.db)
+	list = slices.DeleteFunc(list, func(listed contest.Summary) bool {
+		return len(s.contests) > 0 && !slices.ContainsFunc(s.contests, func(c *contest.Contest) bool { return c.Name == listed.Name })
+	})
+	return page{template: "contests", Title: "Contests", Section: "contests", Body: list}, err
+}
+
+type contestView struct {
+	contest.State
+	Heading, About string
+	Ranked         *standings
+	Cross          *crossTable
+	Matches        int64
+	HandedIn       int
+	// Unrated have handed in. Those who have not are only counted.
+	Unrated []contest.Entrant
+	Show    bool
+}
+
+func (s *server) contestLadder(r *http.Request) (page, error) {
+	c, state, err := s.shown(r)
+	if err != nil {
+		return page{}, err
+	}
+	rules, err := sdk.ParseRules(state.Rules)
+	if err != nil {
+		return page{}, err
+	}
+	v := contestView{State: state, Heading: cmp.Or(state.Title, state.Name), About: describe(rules)}
+	var tables []results.Table
+	for _, t := range state.Tables {
+		tables, v.Matches = append(tables, t.Table), v.Matches+t.Matches
+	}
+	// A name here is not that of the general ladder's bot, so it links nowhere.
+	v.Ranked = newStandings(rules, state.Standings, display{alone: true})
+	v.Cross = newCrossTable(v.Ranked, tables, display{query: r.URL.Query()})
+	for _, e := range state.Entrants {
+		if e.Status == contest.Missing {
+			continue
+		}
+		if v.HandedIn++; state.StandingOf(e.Bot) == nil {
+			v.Unrated = append(v.Unrated, e)
+		}
+	}
+	slices.Reverse(v.Log)
+	if _, err = c.Bracket(r.Context()); err != nil && !errors.Is(err, contest.ErrNoBracket) {
+		return page{}, err
+	}
+	v.Show = err == nil
+	return page{template: "contest", Title: v.Heading, Section: "contests", Script: "cross.js", Live: true, Body: v}, nil
+}

@@ -1,0 +1,164 @@
+package web
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/ui/text"
+)
+
+const (
+	// uploadsAtOnce bounds the files on their way in, over all links.
+	uploadsAtOnce = 256
+	uploadTime    = 10 * time.Minute
+	// maxForm leaves room for the form around the largest file.
+	maxForm = contest.MaxUpload + 64<<10
+	// lingerTime is how long the rest of a refused upload is read and dropped.
+	lingerTime = 10 * time.Second
+)
+
+var (
+	errNoFile   = httpErrorf(http.StatusBadRequest, "there is no file in the form's field bot; choose one, or send it as in: curl -F bot=@bot.py LINK")
+	errTooLarge = httpErrorf(http.StatusRequestEntityTooLarge, "the file is too large: an entry takes %d MiB at most", contest.MaxUpload>>20)
+)
+
+// upload takes an entry. It answers a browser with pages, and anything else with a line of text.
+func (s *server) upload(w http.ResponseWriter, r *http.Request) {
+	connection := http.NewResponseController(w)
+	end := time.Now().Add(uploadTime)
+	if err := errors.Join(connection.EnableFullDuplex(), connection.SetReadDeadline(end), connection.SetWriteDeadline(end.Add(requestTime))); err != nil {
+		return // the visitor has gone
+	}
+	path, browser := contest.Path(r.PathValue("name"), r.PathValue("token")), strings.Contains(r.Header.Get("Accept"), "text/html")
+	version, err := s.receive(r)
+	if err == nil {
+		if browser {
+			http.Redirect(w, r, path+"?taken="+version.Version, http.StatusSeeOther)
+		} else {
+			writeText(w, http.StatusOK, receipt(version))
+		}
+		return
+	}
+
+	cause := s.explain(r.Context(), r, refused(err))
+	message := "Nothing was entered: " + cause.message + "."
+	if cause.status == http.StatusTooManyRequests {
+		w.Header().Set("Retry-After", "60")
+	}
+	w.Header().Set("Connection", "close")
+	if !browser {
+		writeText(w, cause.status, message)
+	} else if cause.status == http.StatusNotFound {
+		s.write(w, errorPage(cause.status, errorView{Message: message}))
+	} else {
+		s.write(w, errorPage(cause.status, errorView{Message: message, Back: path}))
+	}
+	// Many clients read no answer until they have sent all, and would see only a broken connection.
+	if connection.Flush() == nil && connection.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
+		_, _ = io.Copy(io.Discard, r.Body)
+	}
+}
+
+func writeText(w http.ResponseWriter, status int, message string) {
+	message = text.CleanLines(message) + "\n"
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("Content-Length", strconv.Itoa(len(message)))
+	w.WriteHeader(status)
+	_, _ = io.WriteString(w, message)
+}
+
+func receipt(v contest.Version) string {
+	taken := fmt.Sprintf("Entered as version %s on %s.", shortVersion(v.Version), date(v.Entered))
+	if v.Status == contest.Disqualified {
+		return taken + " But it cannot play: " + v.Reason
+	}
+	return taken + " Open the link in a browser to see how it does."
+}
+
+// receive refuses what it can before it reads the file.
+func (s *server) receive(r *http.Request) (contest.Version, error) {
+	c, err := s.linked(r)
+	if err == nil {
+		err = c.Admit(r.Context(), r.PathValue("token"))
+	}
+	if err != nil {
+		return contest.Version{}, err
+	}
+	if r.ContentLength > maxForm {
+		return contest.Version{}, errTooLarge
+	}
+	select {
+	case s.uploading <- struct{}{}:
+		defer func() { <-s.uploading }()
+	default:
+		return contest.Version{}, httpErrorf(http.StatusTooManyRequests, "the server is taking %d uploads already; try again in a minute", cap(s.uploading))
+	}
+	limited := r.WithContext(r.Context())
+	limited.Body = http.MaxBytesReader(nil, r.Body, maxForm)
+	form, err := limited.MultipartReader()
+	if err != nil {
+		return contest.Version{}, errNoFile
+	}
+	part, err := nextBot(form)
+	if part == nil {
+		return contest.Version{}, cmp.Or(err, errNoFile)
+	}
+	file := bufio.NewReader(onlyFile{form, part})
+	if _, err := file.Peek(1); err == io.EOF && part.FileName() == "" {
+		return contest.Version{}, errNoFile // which is how a browser says that none was chosen
+	} else if err != nil && err != io.EOF {
+		return contest.Version{}, err
+	}
+	return c.Upload(r.Context(), r.PathValue("token"), part.FileName(), file)
+}
+
+// nextBot gives a form's next field named bot, or nil at its end.
+func nextBot(form *multipart.Reader) (*multipart.Part, error) {
+	for {
+		part, err := form.NextPart()
+		switch {
+		case err == io.EOF: //nolint:errorlint // a form that breaks off gives an error that wraps it
+			return nil, nil
+		case err != nil:
+			return nil, unreadable(err)
+		case part.FormName() == "bot":
+			return part, nil
+		}
+	}
+}
+
+// An onlyFile reads a form's file, and fails at its end unless the form is whole and has no other.
+type onlyFile struct {
+	form *multipart.Reader
+	part *multipart.Part
+}
+
+func (f onlyFile) Read(p []byte) (int, error) {
+	n, err := f.part.Read(p)
+	if err == nil || n > 0 {
+		return n, nil // a part gives its error again
+	} else if err != io.EOF {
+		return 0, unreadable(err)
+	}
+	other, err := nextBot(f.form)
+	if other != nil {
+		err = httpErrorf(http.StatusBadRequest, "an entry is one file; put several in a .zip")
+	}
+	return 0, cmp.Or(err, io.EOF)
+}
+
+func unreadable(err error) error {
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return errTooLarge
+	}
+	return httpErrorf(http.StatusBadRequest, "the upload broke off, or its form is damaged; send it again")
+}
