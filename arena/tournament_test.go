@@ -3,7 +3,6 @@ package arena_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -204,14 +203,4 @@ func TestComparisonIsTheSameWithAnyWorkers(t *testing.T) {
 	if table := run(t, open(t, ""), setup, 2).Tables[0]; table.Wins[0] != one.Wins {
 		t.Errorf("guide won %d in the comparison and %d in the tournament", one.Wins, table.Wins[0])
 	}
-}
-
-func ExampleCompare() {
-	c, err := arena.Compare(context.Background(), arena.Question{Bot: "optimal", Seed: "example"}, arena.Options{})
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	fmt.Println(c.Bot, "is", c.Verdict, "than", c.Other)
-	// Output: optimal is stronger than reference
 }

@@ -6,10 +6,13 @@ import (
 	"testing"
 )
 
-var codeBlock = regexp.MustCompile("(?ms)^```(console|go)\n(.*?)^```$")
+var (
+	codeBlock  = regexp.MustCompile("(?ms)^```(console|go)\n(.*?)^```$")
+	decideFunc = regexp.MustCompile(`(?ms)^func decide\(.*?^}\n`)
+)
 
-// TestTutorial does what the reader does. A Go block replaces the end of main.go
-// from func decide on, or is added to main_test.go. In a console block each
+// TestTutorial does what the reader does. A Go block replaces func decide in
+// main.go, or is added to main_test.go. In a console block each
 // command must print the lines after it, where … stands for anything.
 func TestTutorial(t *testing.T) {
 	u, commands := newUser(t), 0
@@ -18,11 +21,12 @@ func TestTutorial(t *testing.T) {
 		case language == "go" && strings.HasPrefix(text, "func Test"):
 			u.Write("mybot/main_test.go", read(t, u.Dir, "mybot/main_test.go")+"\n"+text)
 		case language == "go":
-			start, _, _ := strings.Cut(read(t, u.Dir, "mybot/main.go"), "func decide(")
-			if commands == 1 && start+text != read(t, u.Dir, "mybot/main.go") {
-				t.Errorf("a new bot does not end as the tutorial says:\n%s", text)
+			before := read(t, u.Dir, "mybot/main.go")
+			after := decideFunc.ReplaceAllLiteralString(before, text)
+			if commands == 1 && after != before {
+				t.Errorf("a new bot does not decide as the tutorial says:\n%s", text)
 			}
-			u.Write("mybot/main.go", start+text)
+			u.Write("mybot/main.go", after)
 		default:
 			for _, step := range strings.Split("\n"+text, "\n$ ")[1:] {
 				command, want, _ := strings.Cut(step, "\n")

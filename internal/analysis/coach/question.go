@@ -166,10 +166,10 @@ func questionOf(rules hand.Rules, v *view.View) Question {
 
 // command gives the advise command for a whole question, less the flags that are at their defaults.
 func (q Question) command(rules hand.Rules) string {
-	digits := func(h uint8) string {
-		return strings.Trim(strings.ReplaceAll(fmt.Sprint(hand.Faces[h]), " ", ""), "[]")
+	joined := func(numbers []int, between string) string {
+		return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", between)
 	}
-	command := "dicearena advise " + digits(q.Hand)
+	command := "dicearena advise " + joined(hand.Faces[q.Hand][:], "")
 	flag := func(name string, value, usual any) {
 		if value != usual {
 			command += fmt.Sprintf(" --%s %v", name, value)
@@ -177,17 +177,16 @@ func (q Question) command(rules hand.Rules) string {
 	}
 	list := func(name string, values []int, usual int) {
 		if len(values) > 0 && slices.Min(values) == slices.Max(values) {
-			flag(name, values[0], usual)
-			return
+			values = values[:1]
 		}
-		for _, value := range values {
-			flag(name, value, nil)
+		if len(values) > 0 {
+			flag(name, joined(values, ","), fmt.Sprint(usual))
 		}
 	}
 	flag("rules", rules, hand.Rules{})
 	flag("rolls-left", q.RollsLeft, hand.MaxRolls-1)
 	for _, h := range q.ToBeat {
-		flag("to-beat", digits(h), nil)
+		flag("to-beat", joined(hand.Faces[h][:], ""), nil)
 	}
 	list("rival-rolls", q.RivalRolls, hand.MaxRolls)
 	flag("seat", q.Seat, q.usualSeat(rules))

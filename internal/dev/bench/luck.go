@@ -1,6 +1,9 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
+
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/game/hand"
@@ -21,4 +24,12 @@ func (b *bench) luck() {
 	})
 	rate := float64(wins) / (2 * count)
 	atLeast("guide against largest-group: plain ÷ adjusted", rate*(1-rate)/(2*evidence.Variance()), 10)
+
+	seed := 0
+	under("the same under wins=3: median matches of compare", medians(101, func() float64 {
+		seed++
+		var c struct{ Matches float64 }
+		check(json.Unmarshal(b.command(0, "compare", "guide", "largest-group", "--rules", "wins=3", "--seed", fmt.Sprint(seed), "--format", "json").output, &c))
+		return c.Matches
+	})[0], 28_000)
 }

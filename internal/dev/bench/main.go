@@ -23,6 +23,7 @@ var sections = []section{
 	{"speed", "run, against the lean loop and against one call per decision", (*bench).speed},
 	{"first", "the first commands that a user runs", (*bench).first},
 	{"luck", "the matches that luck adjustment saves", (*bench).luck},
+	{"tune", "tune in its default minute, against a fine grid", (*bench).tune},
 	{"python", "a Python bot in the arena, against the same bot alone", (*bench).python},
 	{"package", "bots of the Python package, against the same bot on lines", (*bench).pythonPackage},
 	{"gym", "the vector environment, against Gymnasium's Blackjack", (*bench).gym},

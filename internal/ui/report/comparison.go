@@ -30,7 +30,7 @@ func Comparison(w io.Writer, format Format, rules hand.Rules, c results.Comparis
 func verdict(c results.Comparison, bot, other string) string {
 	l := leadOf(c.EloLead, c.PointsLead)
 	if c.Verdict == results.Weaker {
-		bot, other, l.low, l.mid, l.high = other, bot, -l.high, -l.mid, -l.low
+		bot, other, l = other, bot, l.reversed()
 	}
 	words := l.estimated()
 	if c.Exact {
@@ -90,6 +90,9 @@ func leadOf(elo *results.EloLead, points *results.PointsLead) lead {
 	}
 	return lead{points.PointsLow, points.Points, points.PointsHigh, "points a match", 2}
 }
+
+// reversed is the other bot's lead.
+func (l lead) reversed() lead { return lead{-l.high, -l.mid, -l.low, l.unit, l.digits} }
 
 func (l lead) number(x float64) string {
 	if math.Abs(x) >= duel.EloBound {

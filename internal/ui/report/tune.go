@@ -92,10 +92,13 @@ func (p *Page) skipped(skipped []tune.Skipped) {
 }
 
 func tunedStrength(r tune.Result) string {
-	lead := leadOf(r.EloLead, r.PointsLead)
-	if r.Exact {
-		return fmt.Sprintf("It leads %s by %s, exactly. Name it as:", r.Against, lead.exact())
+	lead, verb := leadOf(r.EloLead, r.PointsLead), "leads"
+	if lead.mid < 0 {
+		lead, verb = lead.reversed(), "trails"
 	}
-	return fmt.Sprintf("It leads %s by %s, in %s on fresh dice. That is an estimate, since %s. Name it as:",
-		r.Against, lead.estimated(), text.Plural(r.Matches, "luck-adjusted match"), r.Why)
+	if r.Exact {
+		return fmt.Sprintf("It %s %s by %s, exactly. Name it as:", verb, r.Against, lead.exact())
+	}
+	return fmt.Sprintf("It %s %s by %s, in %s on fresh dice. That is an estimate, since %s. Name it as:",
+		verb, r.Against, lead.estimated(), text.Plural(r.Matches, "luck-adjusted match"), r.Why)
 }
