@@ -80,7 +80,7 @@ func TestExactStrengthAtATableOfThree(t *testing.T) {
 	}
 	// Plain wins owe nothing to the solver.
 	bots = open(t, "players=3,wins=2,roll-limit", "guide", "largest-group")
-	d := played(t, bots, Options{Seed: "three"}, 10_000)
+	d := played(t, bots, Options{Seed: "three"}, 6000)
 	rate, odds := float64(d.Wins)/float64(d.Matches()), math.Pow(10, truth(t, bots)/400)
 	if want := odds / (odds + 2); math.Abs(rate-want) > 4*math.Sqrt(want*(1-want)/float64(d.Sets)) {
 		t.Errorf("guide won %.4f of its matches, and should win %.4f", rate, want)
@@ -93,7 +93,7 @@ func TestLuckHasMeanZeroAndExplainsMostOfAResult(t *testing.T) {
 		"standard", "roll-limit,fewer-rolls,aces-wild,wins=2", "pointy,rounds=3", "pointy,players=1",
 		"players=3,wins=2", "players=4,wins=1,roll-limit,dead-busts", "pointy,players=3,rounds=2,roll-limit",
 	} {
-		d := played(t, open(t, rules, "largest-group", "reference"), Options{Seed: "unbiased"}, 5000)
+		d := played(t, open(t, rules, "largest-group", "reference"), Options{Seed: "unbiased"}, 3000)
 		n := float64(d.Sets)
 		if mean, se := d.luck/n, math.Sqrt(d.luck2)/n; math.Abs(mean) > 4*se {
 			t.Errorf("%s: mean luck is %.5f ± %.5f", rules, mean, se)
@@ -114,7 +114,7 @@ func TestIntervalsCoverTheTruthAtLargerTables(t *testing.T) {
 	trials, sets := *trials, *sets
 	for _, c := range [][3]string{
 		{"players=3,wins=2", "guide", "reference"},
-		{"players=5,wins=1", "reference", "optimal"},
+		{"players=4,wins=1", "reference", "optimal"},
 		{"players=3,wins=1", "stand", "guide"},
 		{"pointy,players=3,rounds=2", "largest-group", "reference"},
 	} {

@@ -95,12 +95,51 @@ func (c *Course) points(rules hand.Rules) (chances [maxPoints + 1]float64) {
 	return chances
 }
 
-// A standing is a round of Dice Poker after some of its turns.
+// A standing is what the next seat meets in a round of Dice Poker.
 type standing struct {
-	best   Ending
-	holder int // the first seat to reach it
-	tied   bool
-	limit  int
+	best  Ending
+	limit int
+}
+
+// holders are the chances of a standing: by the seat that holds its hand alone, and last that it is tied.
+type holders [hand.MaxPlayers + 1]float64
+
+const tied = hand.MaxPlayers
+
+func (h *holders) sum() (chance float64) {
+	for _, part := range h {
+		chance += part
+	}
+	return chance
+}
+
+// standings are the holders of each standing, by its limit and its hand's rolls and number.
+type standings [hand.MaxRolls + 1][hand.MaxRolls + 1][hand.Count]holders
+
+func (s *standings) at(key standing) *holders { return &s[key.limit][key.best.Rolls][key.best.Hand] }
+
+// all yields those that can arise.
+func (s *standings) all(yield func(standing, *holders) bool) {
+	for limit := range s {
+		for rolls := range s[limit] {
+			for h := range s[limit][rolls] {
+				key := standing{Ending{uint8(h), uint8(rolls)}, limit}
+				if s.at(key).sum() > 0 && !yield(key, s.at(key)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// turn gives a seat's turn, with the best hand in the earliest seat that can have it.
+func (s standing) turn(rules hand.Rules, seat int) Turn {
+	t, holder := Turn{View: view.View{Round: 1, Seat: uint8(seat)}, Limit: s.limit}, 0
+	if seat > 0 && limitAfter(rules, int(s.best.Rolls)) != s.limit {
+		holder = 1
+	}
+	t.View.Seats[holder] = view.Seat{Hand: s.best.Hand, Rolls: s.best.Rolls}
+	return t
 }
 
 // A tally sums chances by key, and keeps the keys in the order that they came,
@@ -127,40 +166,36 @@ func (t *tally[K]) add(key K, chance float64) bool {
 // takeRound gives each seat's chance to take a round, draws replayed.
 func takeRound(rules hand.Rules, seats []Policy, visit Visit) []float64 {
 	strength := func(e Ending) uint16 { return rules.Ranking().Strength[e.Rolls][e.Hand] }
-	var standings tally[standing]
-	standings.add(standing{limit: hand.MaxRolls}, 1)
+	before, after := new(standings), new(standings)
+	before.at(standing{limit: hand.MaxRolls})[tied] = 1
 	for seat, policy := range seats {
-		var after tally[standing]
-		for i, before := range standings.keys {
-			turn := Turn{View: view.View{Round: 1, Seat: uint8(seat)}, Limit: before.limit}
-			turn.View.Seats[before.holder] = view.Seat{Hand: before.best.Hand, Rolls: before.best.Rolls}
+		*after = standings{}
+		for s, held := range before.all {
+			turn, share := s.turn(rules, seat), held.sum()
 			course := turn.Follow(policy)
-			visit(turn, course, standings.chances[i])
+			visit(turn, course, share)
 			var beaten float64
 			for end, chance := range course.Endings {
-				next := before
-				switch chance *= standings.chances[i]; {
-				case strength(end) < strength(before.best):
+				switch {
+				case strength(end) < strength(s.best):
 					beaten += chance
-					continue
-				case strength(end) == strength(before.best):
-					next.tied = true
+				case strength(end) == strength(s.best):
+					after.at(s)[tied] += share * chance
 				default:
-					next = standing{best: end, holder: seat, limit: turn.Reply(rules, end).Limit}
+					after.at(standing{end, turn.Reply(rules, end).Limit})[seat] += share * chance
 				}
-				after.add(next, chance)
 			}
-			if beaten > 0 {
-				after.add(before, beaten)
+			for holder, chance := range held {
+				after.at(s)[holder] += chance * beaten
 			}
 		}
-		standings = after
+		before, after = after, before
 	}
 	takes, decided := make([]float64, len(seats)), 0.0
-	for i, s := range standings.keys {
-		if !s.tied {
-			takes[s.holder] += standings.chances[i]
-			decided += standings.chances[i]
+	for _, held := range before.all {
+		for seat, chance := range held[:len(seats)] {
+			takes[seat] += chance
+			decided += chance
 		}
 	}
 	for seat := range takes {
