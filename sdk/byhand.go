@@ -53,8 +53,9 @@ func answerLines(bot Bot, views io.Reader, answers io.Writer) error {
 		}
 		packed := make(wire.Packed, wire.ViewSize(rules.Players()))
 		wire.Pack(packed, &compact)
-		v := View{Rules: Rules(rules), Rivals: make([]Rival, rules.Players()-1)}
-		v.unpack(packed)
+		one := []View{{Rules: Rules(rules), Rivals: make([]Rival, rules.Players()-1)}}
+		unpack(one, packed, len(packed))
+		v := one[0]
 		if result = json.NewEncoder(answers).Encode(v.Dice.Kept(bot(v))); result != nil {
 			return result
 		}

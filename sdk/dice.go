@@ -32,17 +32,33 @@ func ParseDice(text string) (Dice, error) {
 }
 
 // Matching keeps the dice whose face shows twice or more.
-func (d Dice) Matching() Hold {
-	var once, twice, hold uint64
-	for i := range d {
-		face := uint64(1) << (d[i] & 63)
-		twice |= once & face
-		once |= face
+func (d Dice) Matching() Hold { return *matching(d[0], d[1], d[2], d[3], d[4]) }
+
+// matching takes and gives only what fits in registers. Most bots call it at every decision,
+// and copying the arrays would cost more than the rest.
+func matching(a, b, c, d, e int) *Hold {
+	hold := both(a == b, 0b00011) | both(b == c, 0b00110) | both(c == d, 0b01100) | both(d == e, 0b11000)
+	if a > b || b > c || c > d || d > e { // equal dice need not be neighbours
+		hold |= both(a == c, 0b00101) | both(a == d, 0b01001) | both(a == e, 0b10001) |
+			both(b == d, 0b01010) | both(b == e, 0b10010) | both(c == e, 0b10100)
 	}
-	for i := range d {
-		hold |= twice >> (d[i] & 63) & 1 << i
+	return &allHolds[hold&hand.Stand]
+}
+
+var allHolds = func() (all [hand.Stand + 1]Hold) {
+	for mask := range all {
+		all[mask] = hand.Unmask(uint8(mask))
 	}
-	return hand.Unmask(uint8(hold))
+	return all
+}()
+
+// both gives the bits of two dice if they are equal.
+func both(equal bool, bits uint) uint {
+	var n uint
+	if equal { // this compiles to no branch, which the processor could not predict
+		n = 1
+	}
+	return n * bits
 }
 
 // Keep keeps one die for each face listed: Keep(5, 5) keeps two fives. It

@@ -5,6 +5,7 @@ import (
 	"io"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -18,23 +19,31 @@ import (
 // reading the clock costs more than a simple decision.
 const flushEvery = 5 * time.Millisecond
 
+// groupSize is how many views are unpacked ahead of their calls, and how many holds are packed
+// after them. Reading what has only just been written, in pieces of another size, stalls the processor.
+const groupSize = 32
+
 // A player answers batches with a bot function.
 type player struct {
-	bot    Bot
-	stream io.ReadWriter
-	// views are unpacked some at a time, ahead of their calls: copying one that
-	// has only just been written stalls the processor.
-	views [16]View
+	bot     Bot
+	stream  io.Writer
+	batches wire.Batches
+
+	views   [groupSize]View
+	holds   [groupSize]Hold
+	decided int // of the group
 
 	answers []byte
 	timer   *time.Timer
 	due     atomic.Bool
 }
 
-func newPlayer(bot Bot, rules Rules, stream io.ReadWriter) *player {
-	p := &player{bot: bot, stream: stream}
+func newPlayer(bot Bot, rules Rules, stream io.ReadWriter, shared []byte) *player {
+	rivals := rules.Players() - 1
+	p := &player{bot: bot, stream: stream, batches: wire.Batches{Stream: stream, Shared: shared, MinViewSize: wire.ViewSize(rules.Players())}}
+	all := make([]Rival, groupSize*rivals)
 	for i := range p.views {
-		p.views[i] = View{Rules: rules, Rivals: make([]Rival, rules.Players()-1)}
+		p.views[i] = View{Rules: rules, Rivals: all[i*rivals:][:rivals:rivals]}
 	}
 	p.timer = time.AfterFunc(flushEvery, func() { p.due.Store(true) })
 	return p
@@ -43,14 +52,11 @@ func newPlayer(bot Bot, rules Rules, stream io.ReadWriter) *player {
 // play answers until the stream ends.
 func (p *player) play() error {
 	defer p.timer.Stop()
-	var batch []byte
 	for {
-		var size int
-		var err error
-		if batch, size, err = wire.ReadBatch(p.stream, batch, wire.ViewSize(p.views[0].Rules.Players())); err != nil {
+		views, size, err := p.batches.Next()
+		if err != nil {
 			return err
 		}
-		views := batch[wire.HeaderSize:]
 		for done := false; !done; {
 			if p.due.Swap(false) {
 				p.timer.Reset(flushEvery)
@@ -73,45 +79,83 @@ func (p *player) play() error {
 func (p *player) decide(views []byte, size int) (rest []byte) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			p.packHolds()
 			p.answers = wire.AppendPanic(p.answers, fmt.Sprint(cause)+panicSite())
+			rest = rest[(p.decided+1)*size:]
 		}
 	}()
 	for rest = views; len(rest) > 0; {
-		ready := p.views[:min(len(p.views), len(rest)/size)]
-		for i := range ready {
-			ready[i].unpack(rest[i*size:][:size])
-		}
-		for i := range ready {
-			rest = rest[size:]
-			hold := p.bot(ready[i])
-			p.answers = append(p.answers, hand.Mask((*[5]bool)(&hold)))
-			if p.due.Load() {
-				return rest
-			}
+		group := p.views[:min(groupSize, len(rest)/size)]
+		unpack(group, rest, size)
+		p.call(len(group))
+		p.packHolds()
+		if rest = rest[p.decided*size:]; p.due.Load() {
+			break
 		}
 	}
 	return rest
 }
 
-func (v *View) unpack(packed wire.Packed) {
-	seed, round, mover, rollsLeft := packed.Head()
-	own, rivals := packed.Seat(mover), v.Rivals
-	v.Seed, v.Round, v.Seat, v.RollsLeft, v.RollsUsed, v.Score = seed, round, mover, rollsLeft, int(own.Rolls), int(own.Score)
-	v.Dice = hand.Faces[own.Hand]
-	unpackRivals(rivals[:mover], packed, 0)
-	unpackRivals(rivals[mover:], packed, mover+1)
+// call asks the bot about so many views of the group, or at least one if a flush falls due.
+func (p *player) call(count int) {
+	for i := range min(count, groupSize) {
+		p.decided = i
+		if p.holds[i] = p.bot(p.views[i]); p.due.Load() {
+			count = i + 1
+			break
+		}
+	}
+	p.decided = count
 }
 
-// unpackRivals fills in neighbours, of whom the first has the given seat.
-func unpackRivals(rivals []Rival, packed wire.Packed, seat int) {
-	for i := range rivals {
-		rival, state := &rivals[i], packed.Seat(seat+i)
-		rival.Seat, rival.Score, rival.RollsUsed = seat+i, int(state.Score), int(state.Rolls)
-		if state.Rolls == 0 {
-			rival.Dice = Dice{}
-		} else {
-			rival.Dice = hand.Faces[state.Hand]
+func (p *player) packHolds() {
+	n := len(p.answers)
+	p.answers = slices.Grow(p.answers, p.decided)[:n+p.decided]
+	answers := p.answers[n:]
+	for i := range answers {
+		answers[i] = hand.Mask((*[5]bool)(&p.holds[i%groupSize]))
+	}
+}
+
+// unpack fills in views, whose Rules and Rivals are there already, from packed ones of some size.
+func unpack(views []View, packed []byte, size int) {
+	if len(views[0].Rivals) == 1 {
+		unpackForTwo(views, packed, size)
+		return
+	}
+	for i := range views {
+		v, p := &views[i], wire.Packed(packed[i*size:])
+		seed, round, mover, rollsLeft := p.Head()
+		v.Seed, v.Round, v.Seat, v.RollsLeft = seed, round, mover, rollsLeft
+		own := p.SeatWord(mover)
+		v.Score, v.RollsUsed = own.Score(), own.Rolls()
+		v.Dice = hand.Faces[own.Hand()]
+		for j := range v.Rivals {
+			rival, seat := &v.Rivals[j], j
+			if j >= mover {
+				seat++
+			}
+			word := p.SeatWord(seat)
+			rival.Seat, rival.Score, rival.RollsUsed = seat, word.Score(), word.Rolls()
+			rival.Dice = hand.Faces[word.Shown()]
 		}
+	}
+}
+
+// unpackForTwo is the usual case of unpack, with no loop over seats and one check of bounds.
+func unpackForTwo(views []View, packed []byte, size int) {
+	for i := range views {
+		v, p := &views[i], wire.Packed(packed[i*size:i*size+20:i*size+20])
+		seed, round, mover, rollsLeft := p.Head()
+		own, other := p.SeatWord(0), p.SeatWord(1)
+		if mover != 0 {
+			own, other = other, own
+		}
+		v.Seed, v.Round, v.Seat, v.RollsLeft, v.Score, v.RollsUsed = seed, round, mover, rollsLeft, own.Score(), own.Rolls()
+		v.Dice = hand.Faces[own.Hand()]
+		rival := &v.Rivals[0]
+		rival.Seat, rival.Score, rival.RollsUsed = 1-mover, other.Score(), other.Rolls()
+		rival.Dice = hand.Faces[other.Shown()]
 	}
 }
 

@@ -26,11 +26,15 @@ func (r Rules) rank(d *Dice, rolls int) Hand {
 	if !ok {
 		return Hand{}
 	}
-	if rolls < 1 || rolls > hand.MaxRolls {
-		rolls = hand.MaxRolls
-	}
 	ranking := hand.Rules(r).Ranking()
-	return Hand{ranking.Strength[rolls][h], h, ranking.Category[h], ranking.Points[h]}
+	return Hand{ranking.Strength[rollsOrAll(rolls)][h], h, ranking.Category[h], ranking.Points[h]}
+}
+
+func rollsOrAll(rolls int) int {
+	if rolls < 1 || rolls > hand.MaxRolls {
+		return hand.MaxRolls
+	}
+	return rolls
 }
 
 // String gives the canonical name, which [ParseRules] reads back.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // A Bot decides what to hold. It is asked only when it has a choice.
@@ -45,13 +47,23 @@ func (v View) Hand() Hand { return v.Rules.rank(&v.Dice, v.RollsUsed) }
 
 // ToBeat gives the best rival hand of this round, or false if no rival has played.
 func (v View) ToBeat() (Hand, bool) {
-	var best Hand
+	// Kept to numbers until the end, since most bots call this at every decision.
+	ranking := hand.Rules(v.Rules).Ranking()
+	var best uint32 // a strength, and below it the hand
 	for i := range v.Rivals {
-		if h := v.Rules.rank(&v.Rivals[i].Dice, v.Rivals[i].RollsUsed); h.Beats(best) {
-			best = h
+		if rival := &v.Rivals[i]; rival.Dice[0] != 0 {
+			if h, ok := hand.Of((*[5]int)(&rival.Dice)); ok {
+				if strength := uint32(ranking.Strength[rollsOrAll(rival.RollsUsed)][h]); strength > best>>8 {
+					best = strength<<8 | uint32(h)
+				}
+			}
 		}
 	}
-	return best, best != Hand{}
+	if best == 0 {
+		return Hand{}, false
+	}
+	h := uint8(best)
+	return Hand{uint16(best >> 8), h, ranking.Category[h], ranking.Points[h]}, true
 }
 
 // NewRand gives a random generator that depends on Seed alone.

@@ -3,7 +3,8 @@
 // After go-plugin's handshake the arena makes one call, Open, which names the
 // rules and a stream. On that stream it writes batches: a header, then packed
 // views. The bot reads a whole batch, then writes an answer for each view in
-// order, and then End.
+// order, and then End. To a bot that has accepted shared memory, the arena may
+// send the header alone, marked, and put the views at the start of that memory.
 //
 // Compiled bots speak this for ever. A view may grow at its end, since the
 // header gives its size; anything else needs a new Version.
@@ -22,6 +23,12 @@ import (
 // HeaderSize is the length of a batch's header: the number of views and the
 // size of each, as little-endian uint32.
 const HeaderSize = 8
+
+// SharedSize is the length of the shared memory.
+const SharedSize = 1 << 20
+
+// inShared is set in the size of a header whose views are in the shared memory.
+const inShared = 1 << 31
 
 // An answer is a hold, 0 to 31, or starts with one of these.
 const (
@@ -44,25 +51,42 @@ func PutHeader(batch []byte, viewSize int) {
 	binary.LittleEndian.PutUint32(batch[4:], uint32(viewSize))
 }
 
-// ReadBatch reads a batch's views, each of at least minViewSize bytes, into a
-// buffer that it may reuse.
-func ReadBatch(r io.Reader, buffer []byte, minViewSize int) (views []byte, viewSize int, err error) {
+// SharedHeader appends the header that stands for a batch whose views are put in the shared memory.
+func SharedHeader(message, batch []byte) []byte {
+	return binary.LittleEndian.AppendUint32(append(message, batch[:4]...), binary.LittleEndian.Uint32(batch[4:])|inShared)
+}
+
+// Batches are what a bot reads.
+type Batches struct {
+	Stream      io.Reader
+	Shared      []byte // nil if there is none
+	MinViewSize int
+
+	buffer []byte
+}
+
+// Next gives the views of the next batch, which are valid until it is answered.
+func (b *Batches) Next() (views []byte, viewSize int, err error) {
 	// One read usually brings the whole batch. It cannot bring part of the
 	// next, which is not sent before this one is answered.
-	buffer = slices.Grow(buffer[:0], HeaderSize)
-	got, err := io.ReadAtLeast(r, buffer[:cap(buffer)], HeaderSize)
+	buffer := slices.Grow(b.buffer[:0], HeaderSize)
+	got, err := io.ReadAtLeast(b.Stream, buffer[:cap(buffer)], HeaderSize)
 	if err != nil {
 		return nil, 0, err
 	}
-	buffer = buffer[:got]
-	count, size := uint64(binary.LittleEndian.Uint32(buffer)), uint64(binary.LittleEndian.Uint32(buffer[4:]))
-	if size < uint64(minViewSize) || count*size > maxBatchSize || uint64(got) > HeaderSize+count*size {
+	b.buffer = buffer[:got]
+	count, marked := uint64(binary.LittleEndian.Uint32(b.buffer)), uint64(binary.LittleEndian.Uint32(b.buffer[4:]))
+	size, shared := marked&^inShared, marked&inShared != 0
+	switch length := count * size; {
+	case size < uint64(b.MinViewSize) || length > maxBatchSize || uint64(got) > HeaderSize+length || shared && length > uint64(len(b.Shared)):
 		return nil, 0, fmt.Errorf("malformed batch of %d views of %d bytes", count, size)
+	case shared:
+		return b.Shared[:length], int(size), nil
 	}
 	total := HeaderSize + int(count*size)
-	buffer = slices.Grow(buffer, total-got)[:total]
-	_, err = io.ReadFull(r, buffer[got:])
-	return buffer, int(size), err
+	b.buffer = slices.Grow(b.buffer, total-got)[:total]
+	_, err = io.ReadFull(b.Stream, b.buffer[got:])
+	return b.buffer[HeaderSize:], int(size), err
 }
 
 // AppendPanic appends the answer of a bot function that panicked.

@@ -27,11 +27,15 @@ type OpenArgs struct {
 	// If it is 0, the bot accepts Stream from go-plugin's MuxBroker.
 	Socket int
 	Stream uint32
+	// Shared, unless it is 0, is the inherited descriptor of SharedSize bytes of memory for views.
+	Shared int
 }
 
 // OpenReply accepts the rules, or says why the bot's SDK cannot.
 type OpenReply struct {
 	Refusal string
+	// Shared accepts the memory. A bot that is older than the offer leaves it false.
+	Shared bool
 }
 
 // Plugin is the go-plugin plugin of both ends.

@@ -49,11 +49,30 @@ func (p Packed) Head() (seed uint64, round, seat, rollsLeft int) {
 	return binary.LittleEndian.Uint64(p), int(binary.LittleEndian.Uint16(p[8:])), int(p[10]), int(p[11])
 }
 
-// Seat reads one seat.
-func (p Packed) Seat(i int) view.Seat {
+// A SeatWord is one packed seat.
+type SeatWord uint32
+
+// SeatWord reads one seat.
+func (p Packed) SeatWord(i int) SeatWord {
 	at := seatsOffset + seatSize*i
-	s := binary.LittleEndian.Uint32(p[at : at+seatSize : at+seatSize])
-	return view.Seat{Score: uint16(s), Hand: uint8(s >> 16), Rolls: uint8(s >> 24)}
+	return SeatWord(binary.LittleEndian.Uint32(p[at : at+seatSize : at+seatSize]))
+}
+
+// Score is the seat's score.
+func (s SeatWord) Score() int { return int(uint16(s)) }
+
+// Hand is the seat's hand, which means nothing until it has rolled.
+func (s SeatWord) Hand() uint8 { return uint8(s >> 16) }
+
+// Rolls is the number of rolls that the seat has used.
+func (s SeatWord) Rolls() int { return int(s >> 24) }
+
+// Shown is Hand, or hand.Unrolled if the seat has not rolled.
+func (s SeatWord) Shown() uint8 {
+	if s.Rolls() == 0 {
+		return hand.Unrolled
+	}
+	return s.Hand()
 }
 
 // Unpack reads the whole view.
@@ -61,7 +80,8 @@ func (p Packed) Unpack(players int) view.View {
 	seed, round, seat, rollsLeft := p.Head()
 	v := view.View{Seed: seed, Round: uint16(round), Seat: uint8(seat), RollsLeft: uint8(rollsLeft)}
 	for i := range players {
-		v.Seats[i] = p.Seat(i)
+		s := p.SeatWord(i)
+		v.Seats[i] = view.Seat{Score: uint16(s.Score()), Hand: s.Hand(), Rolls: uint8(s.Rolls())}
 	}
 	return v
 }

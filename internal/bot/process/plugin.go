@@ -27,8 +27,12 @@ func (c *child) openPlugin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.protocol = (&packed{child: c}); private != nil {
+	stream := &packed{child: c}
+	if c.protocol = stream; private != nil {
 		c.pipes = newPipes(private, private, c.spec.Limits.Workers)
+	}
+	if memory, file := share(); memory != nil {
+		stream.shared, c.closers, inherited = memory, append(c.closers, memory), append(inherited, file)
 	}
 	handshake := make(chan string, 1)
 	started, err := c.start(sandbox.Spec{
@@ -53,7 +57,7 @@ func (c *child) openPlugin(ctx context.Context) error {
 		select {
 		case line := <-handshake:
 			shook = true
-			opened <- c.connect(connecting, line, started.Scratch())
+			opened <- stream.connect(connecting, line, started.Scratch())
 		case <-connecting.Done():
 			opened <- connecting.Err()
 		}
@@ -90,7 +94,8 @@ func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()
 }
 
 // connect follows the line of go-plugin's handshake.
-func (c *child) connect(ctx context.Context, line, scratch string) error {
+func (p *packed) connect(ctx context.Context, line, scratch string) error {
+	c := p.child
 	parts := strings.Split(line, "|")
 	if parts[1] != strconv.Itoa(wire.Version) || parts[4] != string(plugin.ProtocolNetRPC) {
 		return &incident{what: fmt.Sprintf("it speaks version %s of the bot protocol over %s, which this release does not", parts[1], parts[4])}
@@ -104,7 +109,7 @@ func (c *child) connect(ctx context.Context, line, scratch string) error {
 	}
 	c.closers = append(c.closers, conn)
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	refusal, err := c.callOpen(conn)
+	refusal, err := p.callOpen(conn)
 	switch {
 	case err != nil:
 		return &incident{what: "the handshake failed: " + err.Error()}
@@ -114,7 +119,8 @@ func (c *child) connect(ctx context.Context, line, scratch string) error {
 	return nil
 }
 
-func (c *child) callOpen(conn net.Conn) (refusal string, err error) {
+func (p *packed) callOpen(conn net.Conn) (refusal string, err error) {
+	c := p.child
 	control, private := &controlConn{Conn: conn}, c.pipes != nil
 	if private {
 		// go-plugin's connection has done its work once the private socket is agreed.
@@ -134,8 +140,14 @@ func (c *child) callOpen(conn net.Conn) (refusal string, err error) {
 	if private {
 		args.Socket = 3
 	}
+	if p.shared != nil {
+		args.Shared = 4
+	}
 	var reply wire.OpenReply
-	if err := client.RPC.Call(wire.OpenMethod, args, &reply); err != nil || reply.Refusal != "" || private {
+	if err = client.RPC.Call(wire.OpenMethod, args, &reply); !reply.Shared {
+		p.shared = nil
+	}
+	if err != nil || reply.Refusal != "" || private {
 		return reply.Refusal, err
 	}
 	stream, err := client.Broker.Dial(args.Stream)
