@@ -33,6 +33,9 @@ type Options struct {
 	// DB is the database in which a bot such as "mybot@fa28e00" is looked for if the
 	// cache lacks it: by default $DICEARENA_DB, else dicearena.db. It is only read.
 	DB string
+	// Log, if set, is a folder in which the first 10 MiB that each bot prints on this
+	// machine are saved, as NAME.log.
+	Log string
 	// MaxTime, if set, ends a tournament within 2 s of that long, with the
 	// matches that there was time for. It includes the time that [New] took.
 	MaxTime time.Duration
@@ -55,7 +58,7 @@ func (o Options) host() (*host.Host, error) {
 	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
 	h, err := host.New(limits, o.Notice, o.Progress)
 	if err == nil {
-		h.DB = o.DB
+		h.DB, err = o.DB, h.LogTo(o.Log)
 	}
 	return h, err
 }

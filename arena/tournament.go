@@ -9,6 +9,7 @@ import (
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
+	"github.com/dicearena/dicearena/internal/ui/usage"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -26,6 +27,9 @@ type Tournament struct {
 // New checks a setup and takes snapshots of its bots, so that later edits
 // change nothing. It builds, plays and stores nothing.
 func New(setup Setup, options Options) (*Tournament, error) {
+	if setup.Remote && options.Log != "" {
+		return nil, usage.Errorf("--log cannot be used with --remote, since the bots then run on the workers")
+	}
 	began := time.Now()
 	h, err := options.host()
 	if err != nil {

@@ -41,6 +41,7 @@ says what was made of each student's files.`,
 	entriesFlag(cmd, &entries)
 	rulesFlag(cmd, &rules)
 	workersFlag(cmd, &options)
+	logFlag(cmd, &options)
 	botFlags(cmd, &options)
 	format := formatFlag(cmd)
 

@@ -45,6 +45,7 @@ With three seats or more, BOT takes one and OTHER all the rest.`,
 	rulesFlag(cmd, &question.Rules)
 	seedFlag(cmd, &question.Seed)
 	workersFlag(cmd, &options)
+	logFlag(cmd, &options)
 	botFlags(cmd, &options)
 	format := formatFlag(cmd)
 

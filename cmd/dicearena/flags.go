@@ -90,6 +90,10 @@ func botFlags(cmd *cobra.Command, o *arena.Options) {
 	versionsFlag(cmd, o)
 }
 
+func logFlag(cmd *cobra.Command, o *arena.Options) {
+	cmd.Flags().StringVar(&o.Log, "log", "", "save the first 10 MiB that each bot prints, as NAME.log in this `DIR`")
+}
+
 func sandboxFlags(cmd *cobra.Command, o *arena.Options) {
 	parsedFlag(cmd, &o.Sandbox, "sandbox", "MODE", "auto", "confine bots: auto, require or off", func(text string) (string, error) {
 		mode, err := sandbox.ParseMode(text)

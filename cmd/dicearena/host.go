@@ -29,7 +29,7 @@ func limitsOf(o arena.Options) process.Limits {
 func newHost(o arena.Options) (*host.Host, error) {
 	h, err := host.New(limitsOf(o), o.Notice, o.Progress)
 	if err == nil {
-		h.DB = o.DB
+		h.DB, err = o.DB, h.LogTo(o.Log)
 	}
 	return h, err
 }

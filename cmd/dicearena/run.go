@@ -31,6 +31,7 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 	setupFlags(cmd, &setup, &options)
 	entriesFlag(cmd, &setup.Entries)
 	seedFlag(cmd, &setup.Seed)
+	logFlag(cmd, &options)
 	printer, target := tournamentFlags(cmd), dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -53,15 +53,17 @@ func (h *Host) prepare(ctx context.Context, e source.Entrant, rules hand.Rules, 
 		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
 	}
 	b := &Bot{Entrant: e, Spec: &process.Spec{Name: e.Name, Program: program, Rules: rules, Limits: limits}, host: h, played: sync.OnceFunc(e.Played)}
-	b.prepared = b
-	return b, nil
+	if b.prepared = b; h.logs != nil && !program.Builtin {
+		b.Spec.Log, err = h.logs.create(e.Name)
+	}
+	return b, err
 }
 
 // WithOptions gives a user's bot with other options. It shares the build, but no process.
 func (b *Bot) WithOptions(options option.List) *Bot {
 	other := *b
 	other.Entrant, other.prepared = b.Entrant.WithOptions(options), &other
-	other.Spec = &process.Spec{Name: other.Name, Program: b.Spec.Program, Rules: b.Spec.Rules, Limits: b.Spec.Limits}
+	other.Spec = &process.Spec{Name: other.Name, Program: b.Spec.Program, Rules: b.Spec.Rules, Limits: b.Spec.Limits, Log: b.Spec.Log}
 	other.Spec.Program.Options = options.Flags()
 	return &other
 }

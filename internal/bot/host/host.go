@@ -41,6 +41,7 @@ type Host struct {
 	DB string
 
 	given    process.Limits // without their defaults
+	logs     *logs          // nil if there are none
 	thinking chan struct{}  // a place for each worker
 
 	mu    sync.Mutex

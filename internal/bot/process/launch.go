@@ -61,7 +61,7 @@ func (c *child) start(s sandbox.Spec, handshake chan<- string) (*sandbox.Process
 		return nil, err
 	}
 	defer w.Close()
-	c.output = drain(r, handshake)
+	c.output = drain(r, handshake, c.spec.Log)
 	if s.Stderr = w; s.Stdout == nil {
 		s.Stdout = w
 	}
@@ -72,6 +72,6 @@ func (c *child) start(s sandbox.Spec, handshake chan<- string) (*sandbox.Process
 		return nil, err
 	}
 	c.family, c.clock = started, newClock(started, limits)
-	c.output.dirs = []string{started.Dir(), program.Dir}
+	c.output.hideDirs(started.Dir(), program.Dir)
 	return started, nil
 }

@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"io"
 	"math"
 	"os"
 	"regexp"
@@ -23,14 +24,16 @@ const noEnd = math.MaxInt64
 type output struct {
 	pipe *os.File
 	done chan struct{}
-	// dirs are where the bot's files are. A traceback names them, and the author does not know them.
-	dirs []string
 
-	mu        sync.Mutex
+	mu sync.Mutex
+	// dirs are where the bot's files are. A traceback names them, and the author does not know them.
+	dirs      []string
 	buffer    []byte
 	text      []byte // up to twice outputKept, so that old text is seldom moved
 	dropped   int64  // before text
 	handshake chan<- string
+	log       io.Writer
+	logged    int64 // the place up to which the log has the text
 }
 
 // handshakeLine may follow a print that lacks its newline.
@@ -38,13 +41,19 @@ var handshakeLine = regexp.MustCompile(`1\|\d+\|(unix|tcp)\|[^|\n]+\|\w+\|[^\n]*
 
 // drain reads a pipe to its end. Given a channel with room for it, it takes go-plugin's
 // handshake line out of the text and sends it there.
-func drain(pipe *os.File, handshake chan<- string) *output {
-	o := &output{pipe: pipe, done: make(chan struct{}), buffer: make([]byte, 1<<10), handshake: handshake}
+func drain(pipe *os.File, handshake chan<- string, log io.Writer) *output {
+	o := &output{pipe: pipe, done: make(chan struct{}), buffer: make([]byte, 1<<10), handshake: handshake, log: log}
 	go func() {
 		defer close(o.done)
 		o.readAll()
 	}()
 	return o
+}
+
+func (o *output) hideDirs(dirs ...string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.dirs = dirs
 }
 
 func (o *output) add(data []byte) {
@@ -59,12 +68,27 @@ func (o *output) addLocked(data []byte) {
 	}
 	from := max(0, len(o.text)-512)
 	o.text = append(o.text, data...)
+	defer o.writeLog(false)
 	if o.handshake == nil || !bytes.Contains(o.text[from:], []byte("1|")) {
 		return
 	}
 	if at := handshakeLine.FindIndex(o.text[from:]); at != nil {
 		o.handshake <- string(o.text[from+at[0] : from+at[1]])
 		o.text, o.handshake = append(o.text[:from+at[0]], o.text[from+at[1]:]...), nil
+	}
+}
+
+// writeLog passes on the lines that have ended, so that those of a bot's processes do not mix.
+func (o *output) writeLog(all bool) {
+	if o.log == nil {
+		return
+	}
+	text := o.text[min(max(o.logged-o.dropped, 0), int64(len(o.text))):]
+	if !all && len(text) < outputKept/2 {
+		text = text[:bytes.LastIndexByte(text, '\n')+1]
+	}
+	if o.logged += int64(len(text)); len(text) > 0 {
+		_, _ = io.WriteString(o.log, o.withoutDirs(text)) // a log that fails says so itself
 	}
 }
 
@@ -88,6 +112,9 @@ func (o *output) close() {
 	case <-time.After(200 * time.Millisecond):
 	}
 	o.pipe.Close()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.writeLog(true)
 }
 
 // between gives the text from one place to another, or as much of its end as is kept.
@@ -95,7 +122,11 @@ func (o *output) between(from, to int64) string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	to = min(max(to-o.dropped, 0), int64(len(o.text)))
-	text := string(o.text[min(max(from-o.dropped, to-outputKept, 0), to):to])
+	return o.withoutDirs(o.text[min(max(from-o.dropped, to-outputKept, 0), to):to])
+}
+
+func (o *output) withoutDirs(printed []byte) string {
+	text := string(printed)
 	for _, dir := range o.dirs {
 		if dir != "" {
 			dir += string(os.PathSeparator)

@@ -5,6 +5,7 @@ package process
 import (
 	"context"
 	"fmt"
+	"io"
 	"sync/atomic"
 	"time"
 
@@ -59,6 +60,8 @@ type Spec struct {
 	Program Program
 	Rules   hand.Rules
 	Limits  Limits
+	// Log, if set, gets all that the bot prints, in whole lines, from several goroutines.
+	Log io.Writer
 
 	open func(*child, context.Context) error // in place of a real process, for tests
 
