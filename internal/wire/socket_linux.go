@@ -16,13 +16,17 @@ import (
 // little for the next batch in system calls that the runtime does not see.
 func BotSocket(fd int) io.ReadWriter { return botSocket{os.NewFile(uintptr(fd), "arena"), uintptr(fd)} }
 
+// botWait is how long that lasts. The runtime interrupts it every 10 ms, and by then those
+// interruptions have cost as much as one waking.
+const botWait = 200 * time.Millisecond
+
 type botSocket struct {
 	file *os.File
 	fd   uintptr
 }
 
 func (s botSocket) Read(data []byte) (int, error) {
-	if RawWait(s.fd, 20*time.Millisecond) {
+	if rawWait(s.fd, botWait) {
 		if n, errno := RawTransfer(syscall.SYS_READ, s.fd, data); errno == 0 && n > 0 {
 			return n, nil
 		}
@@ -39,9 +43,9 @@ func (s botSocket) Write(data []byte) (int, error) {
 	return n + rest, err
 }
 
-// RawWait waits for something to read, unseen by the runtime, which meanwhile
+// rawWait waits for something to read, unseen by the runtime, which meanwhile
 // has one processor less. It reports whether anything came.
-func RawWait(fd uintptr, limit time.Duration) bool {
+func rawWait(fd uintptr, limit time.Duration) bool {
 	const pollIn = 1
 	request := struct {
 		fd              int32
