@@ -27,7 +27,7 @@ func (b *Bot) ownProgram(builtin string) (process.Program, error) {
 		return process.Program{}, Unavailablef("cannot find the arena's own program, which plays %s: %v", b.Shown, err)
 	}
 	args, env := role.Builtin.Command(builtin)
-	return process.Program{Path: self, Args: args, Env: append(env, goMemoryLimit(b.Limits.Memory)), Read: []string{self}}, nil
+	return process.Program{Path: self, Args: args, Env: append(env, goMemoryLimit(b.Limits.Memory)), Read: []string{self}, Builtin: true}, nil
 }
 
 // tryGoRuntime fails if the memory limit is too low for a Go program that does
