@@ -43,7 +43,7 @@ func TestARareFaultCostsOnlyItsMatch(t *testing.T) {
 		"go hoards":                  {goBot("rarely hoard"), "memory", "", smallMemory},
 		"go allocates once":          {goBot("rarely gulp"), "memory", "", smallMemory},
 		"python reports an error":    {pythonBot(`rarely answer {"error":"my last words"}`), "panic", "my last words", nil},
-		"python raises":              {pythonBot("rarely raise"), "crash", "my last words", nil},
+		"python raises":              {pythonBot("rarely raise"), "crash", "ValueError: my last words (suspect.py:", nil},
 		"python exits with 0":        {pythonBot("rarely quit"), "crash", "exit status 0", nil},
 		"python segfaults":           {pythonBot("rarely segfault"), "crash", "segmentation fault", nil},
 		"python loops":               {pythonBot("rarely spin"), "timeout", "", shortMoves},
@@ -92,6 +92,7 @@ func TestAHarmlessHabitCostsNothing(t *testing.T) {
 		"go thinks first":                goBot("first sleep 1500ms"),
 		"python floods standard error":   pythonBot("rarely flood"),
 		"python starts slowly":           pythonBot("start sleep 1.5"),
+		"go uses the SDK on lines":       goBot("lines"),
 		"python answers untidily":        pythonBot("untidily"),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -5,6 +5,7 @@ package faults
 import (
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
 	"time"
@@ -13,11 +14,45 @@ import (
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
-// A slow bot sleeps, so that however fast the machine is, its tournament lasts some seconds.
-var (
-	slowBot    = goBot("always sleep 1ms")
-	resumeArgs = []string{"resume", "--workers", "2", "--format", "json"}
-)
+// A gate holds a tournament up for as long as a test needs. While it is shut, its bot takes a
+// millisecond for each decision, so that its first work is saved on its own, and stops at the rare
+// position, so that the tournament cannot finish. No limit of time is ever reached.
+type gate struct {
+	t   *testing.T
+	dir string
+}
+
+func newGate(t *testing.T) gate { return gate{t, t.TempDir()} }
+
+func (g gate) bot() bot { return goBot("until " + filepath.Join(g.dir, "open")) }
+
+func (g gate) open() { must(g.t, os.WriteFile(filepath.Join(g.dir, "open"), nil, 0o644)) }
+
+// start starts a tournament, and returns once some of the suspect's work is saved.
+func (g gate) start(u *clitest.User) *clitest.Command {
+	g.t.Helper()
+	run := u.Start(runArgs(g.bot()(g.t, u), "--allow-read", g.dir, "--move-time", "1h", "--start-time", "1h")...)
+	run.Until("work is saved", func() bool { return stored(u).suspectMatches() > 0 })
+	return run
+}
+
+func (g gate) interrupt(u *clitest.User) {
+	g.t.Helper()
+	run := g.start(u)
+	run.Signal(os.Interrupt)
+	run.Wait().Expect(130)
+}
+
+func (g gate) resume(u *clitest.User, args ...string) *clitest.Command {
+	return u.Start(append([]string{"resume", "--allow-read", g.dir, "--workers", "2", "--format", "json"}, args...)...)
+}
+
+// finish opens the gate, and wants a command to give the result of a run that nothing disturbed.
+func (g gate) finish(command *clitest.Command) {
+	g.t.Helper()
+	g.open()
+	same(g.t, "result", decode(command.Wait().Expect(0)), blameless(g.t))
+}
 
 // stored returns the first tournament as it stands in the database.
 func stored(u *clitest.User) tournament {
@@ -36,21 +71,6 @@ func (r tournament) suspectMatches() int {
 	return matches
 }
 
-// startSlow starts a slow tournament, and returns once some of the slow bot's work is saved.
-func startSlow(t *testing.T, u *clitest.User, b bot, flags ...string) *clitest.Command {
-	t.Helper()
-	run := u.Start(runArgs(b(t, u), flags...)...)
-	run.Until("work is saved", func() bool { return stored(u).suspectMatches() > 0 })
-	return run
-}
-
-func interrupted(t *testing.T, u *clitest.User, b bot) {
-	t.Helper()
-	run := startSlow(t, u, b)
-	run.Signal(os.Interrupt)
-	run.Wait().Expect(130)
-}
-
 func userOf(t *testing.T, database string) *clitest.User {
 	u := clitest.NewUser(t)
 	u.Env = []string{"DICEARENA_DB=" + database}
@@ -59,8 +79,8 @@ func userOf(t *testing.T, database string) *clitest.User {
 
 func TestCtrlCKeepsTheWorkAndSaysHowToResume(t *testing.T) {
 	t.Parallel()
-	u := clitest.NewUser(t)
-	run := startSlow(t, u, slowBot)
+	u, g := clitest.NewUser(t), newGate(t)
+	run := g.start(u)
 	family := descendants(run.Pid())
 	run.Signal(os.Interrupt)
 	run.Wait().Expect(130, "dicearena resume")
@@ -70,7 +90,7 @@ func TestCtrlCKeepsTheWorkAndSaysHowToResume(t *testing.T) {
 	if kept := stored(u); kept.Status != "interrupted" || kept.suspectMatches() == 0 || kept.Matches >= want.Matches || len(kept.Faults) > 0 {
 		t.Errorf("kept: %+v", kept)
 	}
-	same(t, "resumed", decode(u.Run(resumeArgs...).Expect(0)), want)
+	g.finish(g.resume(u))
 	same(t, "stored", stored(u), want)
 }
 
@@ -78,20 +98,19 @@ func TestResumeAfterSIGKILL(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, database string) {
 		t.Parallel()
-		u := userOf(t, database)
+		u, g := userOf(t, database), newGate(t)
 		points := rand.New(rand.NewPCG(3, uint64(len(t.Name()))))
-		command := startSlow(t, u, slowBot)
+		command := g.start(u)
 		for range 4 {
-			// Too short for all of them together to finish the tournament.
-			time.Sleep(time.Duration(points.Int64N(int64(500 * time.Millisecond))))
-			command.Signal(syscall.SIGSTOP) // so that it starts nothing after the list is made
+			time.Sleep(time.Duration(points.Int64N(int64(500 * time.Millisecond)))) // any moment will do
+			command.Signal(syscall.SIGSTOP)                                         // so that it starts nothing after the list is made
 			family := descendants(command.Pid())
 			command.Signal(os.Kill)
 			command.Wait().Expect(-1)
 			awaitEnd(t, family)
-			command = u.Start(resumeArgs...)
+			command = g.resume(u)
 		}
-		same(t, "result", decode(command.Wait().Expect(0)), blameless(t))
+		g.finish(command)
 	})
 }
 
@@ -99,12 +118,15 @@ func TestTwoResumesAndAnotherRunShareADatabase(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, database string) {
 		t.Parallel()
-		u, other := userOf(t, database), userOf(t, database)
-		interrupted(t, u, slowBot)
-		resumes := []*clitest.Command{u.Start(append(resumeArgs, "1")...), u.Start(append(resumeArgs, "1")...)}
+		u, other, g := userOf(t, database), userOf(t, database), newGate(t)
+		g.interrupt(u)
+		resumes := []*clitest.Command{g.resume(u, "1"), g.resume(u, "1")}
+		for _, resume := range resumes {
+			resume.Until("it starts processes", func() bool { return len(descendants(resume.Pid())) > 0 })
+		}
 		same(t, "the other run", decode(other.Run(runArgs(goBot("never")(t, other))...).Expect(0)), blameless(t))
 		for _, resume := range resumes {
-			same(t, "resumed", decode(resume.Wait().Expect(0)), blameless(t))
+			g.finish(resume)
 		}
 		same(t, "stored", stored(u), blameless(t))
 	})
@@ -112,29 +134,28 @@ func TestTwoResumesAndAnotherRunShareADatabase(t *testing.T) {
 
 func TestResumeWithAChangedBot(t *testing.T) {
 	t.Parallel()
-	slowScript := pythonBot("always sleep 0.001")
-	interruptAndChange := func(t *testing.T) *clitest.User {
+	interruptAndChange := func(t *testing.T) (*clitest.User, gate) {
 		t.Parallel()
-		u := clitest.NewUser(t)
-		interrupted(t, u, slowScript)
-		pythonBot("always answer []")(t, u)
-		return u
+		u, g := clitest.NewUser(t), newGate(t)
+		g.interrupt(u)
+		goBot("always panic")(t, u)
+		return u, g
 	}
 	t.Run("that is still in the cache", func(t *testing.T) {
-		u := interruptAndChange(t)
-		same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t))
+		u, g := interruptAndChange(t)
+		g.finish(g.resume(u))
 	})
 	t.Run("that is changed back", func(t *testing.T) {
-		u := interruptAndChange(t)
+		u, g := interruptAndChange(t)
 		u.Cache = t.TempDir()
-		u.Run(resumeArgs...).Expect(1, suspect, "changed")
-		slowScript(t, u)
-		same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t))
+		g.resume(u).Wait().Expect(1, suspect, "changed")
+		g.bot()(t, u)
+		g.finish(g.resume(u))
 	})
 	t.Run("that is dropped", func(t *testing.T) {
-		u := interruptAndChange(t)
+		u, g := interruptAndChange(t)
 		u.Cache = t.TempDir()
-		got := decode(u.Run(append(resumeArgs, "--drop", suspect)...).Expect(0))
+		got := decode(g.resume(u, "--drop", suspect).Wait().Expect(0))
 		if len(got.Disqualified) != 1 || got.Disqualified[0].Reason != "withdrawn" {
 			t.Errorf("disqualified: %+v", got.Disqualified)
 		}
@@ -142,48 +163,42 @@ func TestResumeWithAChangedBot(t *testing.T) {
 	})
 }
 
-func TestSuspendingTheArenaCostsNoBotAnything(t *testing.T) {
+// That the time costs no bot anything is tested in package process, on a driven clock.
+func TestTheArenaGoesOnAfterBeingSuspended(t *testing.T) {
 	t.Parallel()
-	for name, b := range map[string]bot{"go": slowBot, "python": pythonBot("always sleep 0.001")} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			u := clitest.NewUser(t)
-			run := startSlow(t, u, b, "--move-time", "200ms")
-			// More suspensions than a bot has strikes to spare.
-			for range 12 {
-				run.Signal(syscall.SIGSTOP)
-				time.Sleep(300 * time.Millisecond)
-				run.Signal(syscall.SIGCONT)
-				time.Sleep(10 * time.Millisecond)
-			}
-			same(t, "result", decode(run.Wait().Expect(0)), blameless(t))
-		})
+	g := newGate(t)
+	run := g.start(clitest.NewUser(t))
+	for range 5 {
+		run.Signal(syscall.SIGSTOP)
+		time.Sleep(20 * time.Millisecond)
+		run.Signal(syscall.SIGCONT)
+		time.Sleep(20 * time.Millisecond)
 	}
+	g.finish(run)
 }
 
 func TestADatabaseRestartIsRiddenOut(t *testing.T) {
 	t.Parallel()
-	server := pgtest.Start(t)
+	server, g := pgtest.Start(t), newGate(t)
 	u := userOf(t, server.URL)
-	run := startSlow(t, u, slowBot)
+	run := g.start(u)
 	server.Crash()
-	time.Sleep(1500 * time.Millisecond) // long enough for a chunk to be due
+	g.open() // so that work is due while the database is down, or at least on connections that it has lost
 	server.Start()
-	same(t, "result", decode(run.Wait().Expect(0)), blameless(t))
+	g.finish(run)
 	same(t, "stored", stored(u), blameless(t))
 }
 
 func TestCtrlCWorksWhileTheDatabaseIsLost(t *testing.T) {
 	t.Parallel()
-	server := pgtest.Start(t)
+	server, g := pgtest.Start(t), newGate(t)
 	u := userOf(t, server.URL)
-	run := startSlow(t, u, slowBot)
+	run := g.start(u)
 	family := descendants(run.Pid())
 	server.Stop()
-	time.Sleep(1500 * time.Millisecond)
 	run.Signal(os.Interrupt)
 	run.Wait().Expect(130, "dicearena resume")
 	awaitEnd(t, family)
 	server.Start()
-	same(t, "result", decode(u.Run(resumeArgs...).Expect(0)), blameless(t))
+	g.finish(g.resume(u))
 }

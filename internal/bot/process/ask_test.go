@@ -197,6 +197,16 @@ func TestHalfTheMoveTimeIsEnoughOnACrowdedMachine(t *testing.T) {
 	})
 }
 
+func TestSuspendingTheArenaCostsNoBotAnything(t *testing.T) {
+	bothProtocols(t, func(t *testing.T, f *fake) {
+		f.suspended, f.deed = time.Hour, always(moveTime/2)
+		got, err := askAll(f.spec(moveTime).New(), 20, 1, 9)
+		if wantBlameless(t, got, err); f.starts.Load() != 1 {
+			t.Errorf("it was started %d times", f.starts.Load())
+		}
+	})
+}
+
 func TestWhatNoViewRepeatsIsNoFault(t *testing.T) {
 	for kind, c := range map[string]struct {
 		deed    deed

@@ -29,8 +29,10 @@ type fake struct {
 	constant bool
 	prepares time.Duration
 	// share is the part of a core that it gets, or 0 if it only sleeps.
-	share  float64
-	starts atomic.Int64
+	share float64
+	// suspended is how long the arena stands still in each of its waits.
+	suspended time.Duration
+	starts    atomic.Int64
 }
 
 func (f *fake) spec(moveTime time.Duration) *Spec {
@@ -197,6 +199,9 @@ func (p *fakeProcess) take() (data []byte) {
 }
 
 func (p *fakeProcess) receive(patience time.Duration) ([]byte, bool) {
+	if patience > 0 {
+		defer time.Sleep(p.suspended)
+	}
 	for timeUp := time.After(patience); ; {
 		if data := p.take(); len(data) > 0 {
 			return data, true

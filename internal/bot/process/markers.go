@@ -15,6 +15,7 @@ import (
 type markers struct {
 	known    []marker
 	quickest time.Duration // that one of them has been answered in
+	spent    time.Duration // on them all
 }
 
 type marker struct {
@@ -26,7 +27,9 @@ type marker struct {
 // pause, until the bot has been seen to write a stray line.
 func (l *lines) checkInStep(ctx context.Context, took time.Duration, careful bool) error {
 	spec := l.child.spec
-	if !careful && l.quickest > max(time.Millisecond, took/16) && !spec.strays.Load() {
+	// A few timings may all be stalls of the machine.
+	slow := l.quickest > max(time.Millisecond, took/16) && l.spent > 200*time.Millisecond
+	if slow && !careful && !spec.strays.Load() {
 		return l.expectSilence(l.quickest / 16)
 	}
 	// The markers have been in time before, so only a bot that hangs after its answer is late for them.
@@ -54,7 +57,7 @@ func (l *lines) askMarkers(ctx context.Context, limit time.Duration) error {
 		return err
 	}
 	each := time.Since(began) / time.Duration(len(l.known))
-	if l.quickest == 0 || each < l.quickest {
+	if l.spent += time.Since(began); l.quickest == 0 || each < l.quickest {
 		l.quickest = each
 	} else if each > time.Millisecond+8*l.quickest {
 		l.known = l.known[:1] // the next batch may have a quicker second

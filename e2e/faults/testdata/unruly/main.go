@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,7 +16,8 @@ import (
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// habit is "WHEN DEED", where WHEN is start, first, second, rarely or always.
+// habit is "WHEN DEED", where WHEN is start, first, second, rarely or always; or it is
+// "until FILE" or "lines".
 var when, deed, _ = strings.Cut(habit(), " ")
 
 func habit() string {
@@ -26,7 +28,7 @@ func habit() string {
 	defer file.Close()
 	info, err := file.Stat()
 	check(err)
-	tail := make([]byte, 100)
+	tail := make([]byte, 500)
 	_, err = file.ReadAt(tail, info.Size()-int64(len(tail)))
 	check(err)
 	return string(tail[bytes.LastIndexByte(tail, '\n')+1:])
@@ -44,7 +46,22 @@ func init() {
 	}
 }
 
+// answerLines plays with no handshake, although the program has the SDK in it.
+func answerLines() {
+	for views := json.NewDecoder(os.Stdin); ; {
+		var v struct{ Dice sdk.Dice }
+		if views.Decode(&v) != nil {
+			return
+		}
+		check(json.NewEncoder(os.Stdout).Encode(v.Dice.Kept(v.Dice.Matching())))
+	}
+}
+
 func main() {
+	if when == "lines" {
+		answerLines()
+		return
+	}
 	asked := 0
 	sdk.Serve(func(v sdk.View) sdk.Hold {
 		asked++
@@ -52,8 +69,26 @@ func main() {
 		if when == "always" || when == "first" && asked == 1 || when == "second" && asked == 2 || when == "rarely" && rare {
 			misbehave()
 		}
+		if when == "until" {
+			awaitFile(rare)
+		}
 		return v.Dice.Matching()
 	})
+}
+
+var released bool
+
+// awaitFile makes the bot slow until a file exists, and keeps it from passing the rare position.
+func awaitFile(rare bool) {
+	for !released {
+		_, err := os.Stat(deed)
+		if released = err == nil; !released {
+			time.Sleep(time.Millisecond)
+		}
+		if !rare {
+			return
+		}
+	}
 }
 
 var hoard [][]byte
