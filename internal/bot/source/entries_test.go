@@ -121,9 +121,12 @@ func TestWhatCannotPlayIsStillAnEntrant(t *testing.T) {
 	tree{
 		"secret.py": "", "c/ana.py": "", "c/big/bot.py": "", "c/big/weights": "", "c/cut.zip": "PK\x03\x04", "c/essay.pdf": "",
 		"c/link.py": "->../secret.py", "c/rival/bot.py": "->../ana.py", "c/x_1_2_bot.py": "->ana.py",
+		"c/y.tgz": tree{"bot.py": "", "\xe9": "", "é": ""}.TarGz(),
 	}.Enter(t)
 	bottest.Check(t, os.Truncate("c/big/weights", snapshot.MaxBytes+1))
-	causes := map[string]string{"big": "256 MiB", "cut": "damaged", "essay": "a PDF", "link": "never followed", "rival": "leads outside", "x": "never followed"}
+	causes := map[string]string{
+		"big": "256 MiB", "cut": "damaged", "essay": "a PDF", "link": "never followed", "rival": "leads outside", "x": "never followed", "y": "their names",
+	}
 	entrants := entries(t, "c")
 	for _, e := range entrants[1:] {
 		bottest.WantError[*Failure](t, prepareError(t, e), causes[e.Name])
@@ -158,8 +161,10 @@ func TestAClassThatIsNamedAsOneBot(t *testing.T) {
 func TestUpload(t *testing.T) {
 	files := tree{"bot.py": "import odds", "odds.py": "print('hello')"}
 	files.Under("b").Enter(t)
+	tree{"c/zoë.py": files["odds.py"]}.Write(t)
 	for want, e := range map[string]Entrant{
 		resolve(t, "b").Version:         upload(t, `C:\Users\ana\hw (1).zip`, files.Under("hw").Zip()),
+		resolve(t, "c").Version:         upload(t, "old.tgz", tree{"zo\xeb.py": files["odds.py"]}.TarGz()),
 		resolve(t, "b/odds.py").Version: upload(t, "../../odds.py.txt", files["odds.py"]),
 	} {
 		packed, err := e.Pack()

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
+	"syscall"
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/disk"
@@ -53,7 +55,11 @@ func (e Entrant) loadFrom(r *reader, path string) (Entrant, error) {
 	}
 	e.origin.Layout, e.origin.Warnings = layout, r.warnings
 	e.Version = versionOf(files, e.origin)
-	return e.stored(r.cache, files)
+	stored, err := e.stored(r.cache, files)
+	if e.FromEntries() && (errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, fs.ErrExist) || errors.Is(err, syscall.ENOTDIR)) {
+		return e.failed(fmt.Errorf("its files cannot be copied under their names: %w", disk.Cause(err)))
+	}
+	return stored, err
 }
 
 // failed gives a broken entrant, or an error if the cause should stop the command.

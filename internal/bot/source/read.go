@@ -82,6 +82,12 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	if l.Package != "" && len(borrowedFiles(files, source)) == 0 && r.copyDir != "" {
 		l.Package = "" // the module that was found lies around the cache
 	}
+	if r.handedIn || r.copyDir != "" {
+		l.Entry = storableName(l.Entry)
+		for i := range files {
+			files[i].Name = storableName(files[i].Name)
+		}
+	}
 	r.warnings = append(r.warnings, w.warnings...)
 	return l, files, snapshot.Hash(files)
 }

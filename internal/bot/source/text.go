@@ -3,7 +3,9 @@ package source
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
@@ -20,6 +22,15 @@ func normalizeSource(files []snapshot.File) {
 
 func isSource(f *snapshot.File) bool {
 	return f.Name == "run" || f.Name == "go.mod" || f.Exec && f.Ext() == "" || f.Ext() == ".sh" || lang.Normalized(f)
+}
+
+// storableName gives a file's name in UTF-8, as records and workers need it. An old
+// program's name in another encoding is taken for Latin-1, which keeps names distinct.
+func storableName(name string) string {
+	if !utf8.ValidString(name) {
+		name, _ = charmap.ISO8859_1.NewDecoder().String(name) // every byte has a meaning
+	}
+	return name
 }
 
 // removeCarriageReturns is for a shell script that has no #! line to show that it is one.
