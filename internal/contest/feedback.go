@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
-	"github.com/dicearena/dicearena/internal/store"
-	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -39,12 +37,6 @@ type Meeting struct {
 	Matches, Wins int64
 }
 
-// A Fault counts an entry's failures for one reason, and describes the first. Its Match is one of Tournament.
-type Fault struct {
-	results.Fault
-	Tournament int64
-}
-
 // Feedback gives the page of a link. The error for a token that opens none is [ErrNoLink].
 func (c *Contest) Feedback(ctx context.Context, token string) (Feedback, error) {
 	r, err := c.read(ctx)
@@ -73,7 +65,7 @@ func (c *Contest) feedback(ctx context.Context, r *reading, entrant int) (Feedba
 		f.Versions = append(f.Versions, r.version(entry))
 	}
 	if current := r.current(entrant); f.Standing != nil {
-		f.Faults = r.faultsOf(current)
+		f.Faults = slices.DeleteFunc(slices.Clone(s.Faults), func(fault Fault) bool { return fault.Bot != e.Bot })
 		coached, err := c.coaching(ctx, r, r.versionOf(current))
 		if err != nil {
 			return Feedback{}, err
@@ -98,26 +90,4 @@ func recordOf(s State, bot string) (meetings []Meeting) {
 		return slices.CompareFunc(a.Rivals, b.Rivals, func(a, b string) int { return cmp.Compare(ranks[a], ranks[b]) })
 	})
 	return meetings
-}
-
-// faultsOf sums an entry's faults in the final, or else on the ladder, by reason.
-func (r *reading) faultsOf(entry int) (faults []Fault) {
-	played := r.Tournaments
-	if r.final != nil {
-		played = []*store.ContestTournament{r.final}
-	}
-	for _, t := range played {
-		for _, f := range t.Faults {
-			if t != r.final && t.Stage != record.Ladder || r.botOf[t.Entrants[f.Bot].Entry] != r.botOf[entry] {
-				continue
-			}
-			i := slices.IndexFunc(faults, func(known Fault) bool { return known.Reason == f.Reason })
-			if i < 0 {
-				i, faults = len(faults), append(faults, Fault{results.Fault{Bot: r.nameOf(entry), Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View}, t.ID})
-			}
-			faults[i].Count += f.Count
-			faults[i].Strikes += f.Strikes
-		}
-	}
-	return faults
 }

@@ -68,6 +68,19 @@ func TestTheLastWorkingVersionStays(t *testing.T) {
 	}
 }
 
+func TestFaultsAreForTheirEntrant(t *testing.T) {
+	t.Parallel()
+	c := start(t, opened(t, ""), "spring", Settings{})
+	ana, bo := c.invite("ana"), c.invite("bo")
+	must(c.upload(ana, "bot.py", "import sys\nfor line in sys.stdin:\n    print('[9]', flush=True)\n"))
+	c.add("bo=guide")
+	c.run()
+	faults := must(c.Feedback(t.Context(), ana)).Faults
+	equal(t, "ana's", []any{len(faults), faults[0].Reason, faults[0].Count}, []any{1, "illegal", int64(2 * matches)})
+	equal(t, "the organiser's", c.state().Faults, faults)
+	equal(t, "the others'", len(must(c.Feedback(t.Context(), bo)).Faults)+len(c.state().Public().Faults), 0)
+}
+
 func TestContestsTouchNothingElse(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {

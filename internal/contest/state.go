@@ -29,6 +29,7 @@ type State struct {
 	Standings []results.Standing `json:"standings"`
 	Tables    []Table            `json:"tables"`
 	Entrants  []Entrant          `json:"entrants"` // by name
+	Faults    []Fault            `json:"faults"`   // may hold bots' own output
 
 	Title        string `json:"title"`
 	DeadlineText string `json:"deadline_text"` // with its time zone, or ""
@@ -90,7 +91,7 @@ func (c *Contest) State(ctx context.Context) (State, error) {
 
 // Public gives the state less all that is for the organiser alone: bots' output, likenesses and extensions.
 func (s State) Public() State {
-	s.Entrants = slices.Clone(s.Entrants)
+	s.Entrants, s.Faults = slices.Clone(s.Entrants), []Fault{}
 	for i, e := range s.Entrants {
 		s.Entrants[i] = Entrant{Bot: e.Bot, Version: e.Version, Status: e.Status, SameAs: []string{}, Entered: e.Entered}
 	}
@@ -130,6 +131,7 @@ func (r *reading) describe() (s State, err error) {
 	}
 	slices.SortFunc(s.Entrants, func(a, b Entrant) int { return strings.Compare(a.Bot, b.Bot) })
 	r.noteLikenesses(s.Entrants)
+	s.Faults = r.faults()
 	return s, nil
 }
 

@@ -31,6 +31,12 @@ func Contest(w io.Writer, format Format, s contest.State, o ContestOptions) erro
 			p.standings(s.Standings, labels(s.Standings))
 		}
 		p.entrants(s)
+		if len(s.Faults) > 0 {
+			p.Heading("Faults")
+		}
+		for _, f := range s.Faults {
+			p.fault(f.Fault, TournamentOptions{DBFlag: o.DBFlag}.commands(f.Tournament, f.Bot, &f.Match, nil))
+		}
 		p.likenesses(s)
 		if o.Log {
 			rows := make([][]string, len(s.Log))
@@ -117,11 +123,7 @@ func (p *Page) entrants(s contest.State) {
 	p.Text(extensions...)
 	for _, e := range explained {
 		p.Textf("%s is %s:", e.Bot, e.Status)
-		lines := strings.Split(strings.TrimSpace(*e.Reason), "\n")
-		if more := len(lines) - faultLines; more > 1 {
-			lines = append(lines[:faultLines], "… and "+text.Plural(more, "more line"))
-		}
-		p.Block(strings.Join(lines, "\n"))
+		p.Block(shortDetail(*e.Reason))
 	}
 }
 
@@ -131,7 +133,7 @@ func (p *Page) likenesses(s contest.State) {
 		lines = append(lines, "The same files or answers: "+strings.Join(group, "; "))
 	}
 	if lines != nil {
-		lines = append(lines, "That is a fact, and no charge: simple bots often agree.")
+		lines = append(lines, "That is a fact, not a charge: simple bots often agree.")
 	}
 	if names := s.PlayingAsOptimal(); names != nil {
 		lines = append(lines, "The answers of optimal: "+strings.Join(names, "; "))
