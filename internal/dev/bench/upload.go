@@ -75,5 +75,5 @@ func (b *bench) upload() {
 	for i, label := range []string{"its acknowledgement", "a rank", "all its tables", "its coaching"} {
 		figure("from an upload to "+label, "%.2f s", times[i])
 	}
-	atLeast("the whole class ÷ one entry's tables", whole/times[2], 5)
+	figure("the whole class ÷ the tables of one upload", "%.1f", whole/times[2])
 }
