@@ -32,6 +32,7 @@ var sections = []section{
 	{"contest", "200 bots, against two", (*bench).contest},
 	{"entries", "taking in a class of 300, against one of 30", (*bench).classes},
 	{"upload", "from an upload to a rank, in a tabulated class of 30", (*bench).upload},
+	{"ontime", "--max-time, and what a looping bot costs the others", (*bench).onTime},
 	{"scale", "ten times the matches or the tables, and the limits", (*bench).scale},
 	{"remote", "eight workers against one, and a worker against a local run", (*bench).remote},
 	{"chunk", "what a chunk costs PostgreSQL", (*bench).chunk},

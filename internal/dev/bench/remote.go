@@ -113,9 +113,14 @@ func (b *bench) chunk() {
 	}
 	st := store.Of(db)
 
-	plan := smallChunks(st, chunks, true)
+	plan := oneTable(st, chunks, true)
 	stop := b.startWorkers(1, 8)
 	before := meters()
+	// The dispatcher would make far fewer jobs of them.
+	_, err = conn.Exec(ctx, `INSERT INTO river_job (state, max_attempts, kind, queue, args)
+		SELECT 'available', 25, 'dicearena_chunks', $1, format('{"chunks": [[0, %s, 1]]}', n - 1)::jsonb FROM generate_series(1, $2::int) n`,
+		record.QueueName(plan.ID), chunks)
+	check(err)
 	seconds := b.command(0, "resume", fmt.Sprint(plan.ID), "--db", postgres()).seconds
 	after := meters()
 	stop()
@@ -125,7 +130,7 @@ func (b *bench) chunk() {
 	figure("kept, without replays", "%.0f bytes", (after[2]-before[2])/chunks)
 
 	// Saves to one tournament take turns, so the time of one is a limit of its own.
-	plan = smallChunks(st, chunks, false)
+	plan = oneTable(st, chunks, false)
 	tally := record.Tally{SeatWins: []int64{1, 0}, Products: []int64{1, 1}}
 	var set int64
 	figure("one save, from its start to its commit", "%.2f ms", 1000*medians(chunks, func() float64 {
@@ -138,8 +143,8 @@ func (b *bench) chunk() {
 	check(db.Delete(ctx, plan.ID))
 }
 
-// smallChunks stores a plan of one table whose every set is a chunk.
-func smallChunks(st *store.Store, sets int64, remote bool) *record.Plan {
+// oneTable stores a plan of two built-ins.
+func oneTable(st *store.Store, sets int64, remote bool) *record.Plan {
 	plan := &record.Plan{
 		Rules: "standard", Players: 2, Seating: []uint16{0, 1}, Seed: "bench", Sets: sets, Remote: remote,
 		MoveTime: time.Second, StartTime: 10 * time.Second, Memory: 1 << 30,
