@@ -53,6 +53,20 @@ func TestStoredDatabasesOpenWhole(t *testing.T) {
 	}
 }
 
+// Schema 1 sent UTF-8 to a database of any encoding, which stored the bytes as its own characters.
+func TestTextOfSchema1OpensWholeInAnotherEncoding(t *testing.T) {
+	const title = "骰子 für Zoë"
+	target := pgtest.Database(t, "ENCODING LATIN1 LOCALE 'C'")
+	pgtest.Exec(t, pgtest.With(target, "client_encoding", "LATIN1"), string(read(t, "testdata/stored1/postgres.sql"))+"; UPDATE tournaments SET title = '"+title+"'")
+	user := clitest.NewUser(t)
+	for _, command := range [][]string{{"show", "1"}, {"run", "stand", "guide", "--matches", "2", "--title", title}, {"show", "1"}} {
+		var got struct{ Title string }
+		if user.Run(append(command, "--db", target, "--format", "json")...).Expect(0).Decode(&got); got.Title != title {
+			t.Errorf("%s gives the title %q", command[0], got.Title)
+		}
+	}
+}
+
 // contains allows JSON to have gained fields, and nothing else to have changed.
 func contains(t *testing.T, where string, got, want any) {
 	t.Helper()

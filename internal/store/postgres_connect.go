@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -43,16 +44,36 @@ func (p *postgresEngine) configure() {
 				return err
 			}
 		}
-		encoding := conn.ParameterStatus("server_encoding")
-		p.narrowText.Store(encoding != "UTF8" && encoding != "SQL_ASCII")
 		// With one schema on the path, no statement can reach a table of another.
 		// Keep-alives free the locks of a machine that vanishes, within a minute.
 		// Tables grow faster than their statistics, so a scan that was cheap when a
 		// statement was planned soon is not.
-		return conn.Exec(ctx, fmt.Sprintf(`SET search_path = %s; SET idle_in_transaction_session_timeout = %d;
+		err := conn.Exec(ctx, fmt.Sprintf(`SET search_path = %s; SET idle_in_transaction_session_timeout = %d;
 			SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
 			SET enable_seqscan = off; SET jit = off`, pgx.Identifier{*p.schema.Load()}.Sanitize(), idleLimit.Milliseconds())).Close()
+		if err != nil {
+			return err
+		}
+		return p.chooseEncoding(ctx, conn)
 	}
+}
+
+// chooseEncoding leaves UTF-8, unless the database has another encoding and results
+// of schema 1. Their text is UTF-8 that the server took for its own encoding, and
+// reads back whole only in the same way.
+func (p *postgresEngine) chooseEncoding(ctx context.Context, conn *pgconn.PgConn) error {
+	if encoding := conn.ParameterStatus("server_encoding"); encoding == "UTF8" || encoding == "SQL_ASCII" {
+		return nil
+	}
+	raw, err := firstRow(ctx, conn, `SELECT bool_or(coalesce((to_jsonb(arena) ->> 'raw_text')::bool, last_tournament > 0)) FROM arena`)
+	if err != nil && !strings.HasPrefix(sqlState(err), "42") { // that class means no such table of ours
+		return err
+	}
+	if p.narrowText.Store(err != nil || string(raw[0]) != "t"); p.narrowText.Load() {
+		return nil
+	}
+	_, err = firstRow(ctx, conn, `SELECT set_config('client_encoding', current_setting('server_encoding'), false)`)
+	return err
 }
 
 // chooseSchema takes the first schema on the search path. PostgreSQL's default

@@ -1,5 +1,9 @@
 -- +goose Up
 
+-- Schema 1 sent its text without naming the encoding. Where that mattered, it goes on so.
+ALTER TABLE arena ADD COLUMN raw_text BOOLEAN NOT NULL DEFAULT FALSE;
+UPDATE arena SET raw_text = last_tournament > 0;
+
 -- Who sits at each table: the entrants of table 0, then of table 1, and so on,
 -- as little-endian 16-bit numbers. A tournament of schema 1 has no row.
 CREATE TABLE seatings (
