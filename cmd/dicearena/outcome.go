@@ -33,15 +33,20 @@ func (p *tournamentPrinter) print(db *results.DB, t results.Tournament) error {
 	if p.format.Format == report.HTML {
 		return web.WriteTournament(p.cmd.OutOrStdout(), t)
 	}
-	st := store.Of(db)
-	plan, err := st.Plan(context.WithoutCancel(p.cmd.Context()), t.ID)
+	reproducer, err := reproducerOf(p.cmd, db, t.ID)
 	if err != nil {
 		return err
 	}
 	return report.Tournament(p.cmd.OutOrStdout(), p.format.Format, t, report.TournamentOptions{
-		DBFlag: st.DBFlag(), Everyone: p.everyone,
-		Reproduce: func(bot, view string) string { return reproduce.InTournament(plan, bot, view, st.DBFlag()) },
+		DBFlag: store.Of(db).DBFlag(), Everyone: p.everyone, Reproduce: reproducer,
 	})
+}
+
+// reproducerOf gives a function that writes the command which puts a tournament's bot in a view.
+func reproducerOf(cmd *cobra.Command, db *results.DB, id int64) (func(bot, view string) string, error) {
+	st := store.Of(db)
+	plan, err := st.Plan(context.WithoutCancel(cmd.Context()), id)
+	return func(bot, view string) string { return reproduce.InTournament(plan, bot, view, st.DBFlag()) }, err
 }
 
 // printOutcome prints a finished tournament, or says how to finish one that stopped.

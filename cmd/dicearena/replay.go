@@ -43,7 +43,11 @@ table (see run --replays), and each bot's first 100 forfeits.`,
 			if err != nil {
 				return err
 			}
-			return report.Replay(cmd.OutOrStdout(), *format, match, *faces)
+			reproducer, err := reproducerOf(cmd, db, id)
+			if err != nil {
+				return err
+			}
+			return report.Replay(cmd.OutOrStdout(), *format, match, *faces, reproducer)
 		})
 	}
 	return cmd

@@ -28,6 +28,8 @@ type Match struct {
 type Forfeit struct {
 	Seat       int `json:"seat"`
 	play.Fault     // its Reason is empty if it was not kept
+	// View is the protocol line that failed, if it was kept.
+	View string `json:"view,omitempty"`
 }
 
 // Log tells the match as a game's log would.
@@ -116,7 +118,7 @@ func explain(played *referee.Match, stored []record.Fault) []Forfeit {
 			f := Forfeit{Seat: turn.Seat, Fault: play.Fault{Detail: fmt.Sprintf("the reason is kept only for a bot's first %d forfeits", record.ForfeitsKept)}}
 			for _, s := range stored {
 				if s.Seat == turn.Seat {
-					f.Reason, f.Detail = s.Reason, s.Detail
+					f.Reason, f.Detail, f.View = s.Reason, s.Detail, s.View
 				}
 			}
 			forfeits = append(forfeits, f)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
@@ -64,8 +65,8 @@ type replayRoll struct {
 	Winner  *int   `json:"winner"` // of the round
 }
 
-// Replay prints a match roll by roll.
-func Replay(w io.Writer, format Format, m *replay.Match, faces play.Faces) error {
+// Replay prints a match roll by roll. The function gives the command that puts a bot in a view.
+func Replay(w io.Writer, format Format, m *replay.Match, faces play.Faces, reproduce func(bot, view string) string) error {
 	return Print(w, format, replayJSON(m), replayRolls(m), func(p *Page) {
 		names := m.Seats()
 		p.Heading(fmt.Sprintf("Tournament %d, match %d", m.Tournament, m.Number))
@@ -80,6 +81,16 @@ func Replay(w io.Writer, format Format, m *replay.Match, faces play.Faces) error
 		for _, f := range m.Forfeits {
 			p.Textf("%s forfeited (%s):", names[f.Seat], cmp.Or(f.Reason, "unknown"))
 			p.Block(f.Detail)
+		}
+		for _, f := range m.Faults {
+			if !slices.ContainsFunc(m.Forfeits, func(forfeit replay.Forfeit) bool { return forfeit.Seat == f.Seat }) {
+				p.Textf("%s had a strike (%s), and played on:", names[f.Seat], f.Reason)
+				p.Block(f.Detail)
+			}
+			if f.View != "" {
+				p.Textf("Ask %s that view again with:", names[f.Seat])
+				p.Block(reproduce(names[f.Seat], f.View))
+			}
 		}
 		p.Text(play.Result(m.Match, names).String())
 	})
