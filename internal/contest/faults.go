@@ -1,0 +1,44 @@
+package contest
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/results"
+)
+
+// A Fault counts an entry's failures for one reason, and describes the first. Its Match is one of Tournament.
+type Fault struct {
+	results.Fault
+	Tournament int64 `json:"tournament"`
+}
+
+// faults sums those of the current entries, by bot and then reason: in the final, or
+// else on the ladder, where those against rivals' earlier versions are included.
+func (r *reading) faults() []Fault {
+	faults, current := []Fault{}, map[int]bool{}
+	for _, entry := range r.field(r.current) {
+		current[r.botOf[entry]] = true
+	}
+	for _, t := range r.Tournaments {
+		if t != r.final && (r.final != nil || t.Stage != record.Ladder) {
+			continue
+		}
+		for _, f := range t.Faults {
+			entry := t.Entrants[f.Bot].Entry
+			if !current[r.botOf[entry]] {
+				continue
+			}
+			first := results.Fault{Bot: r.nameOf(entry), Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View}
+			i := slices.IndexFunc(faults, func(known Fault) bool { return known.Bot == first.Bot && known.Reason == first.Reason })
+			if i < 0 {
+				i, faults = len(faults), append(faults, Fault{first, t.ID})
+			}
+			faults[i].Count += f.Count
+			faults[i].Strikes += f.Strikes
+		}
+	}
+	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason)) })
+	return faults
+}
