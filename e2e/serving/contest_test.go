@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/dev/clitest"
@@ -147,6 +148,6 @@ func TestABotThatHangsHoldsUpNobody(t *testing.T) {
 	c.serve()
 	c.untilPageOf("bo", "of 3")
 	c.untilPageOf("hangs", "is not rated yet")
-	c.server.Signal(os.Interrupt)
+	c.server.Signal(syscall.SIGTERM)
 	c.server.Wait().Expect(0)
 }
