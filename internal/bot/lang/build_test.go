@@ -62,6 +62,21 @@ func TestBuildToolOutsideTheSystem(t *testing.T) {
 	wantPrinted(t, "b", source.Options{Limits: process.Limits{AllowRead: []string{abs(t, "tools")}}}, "ok")
 }
 
+func TestCargoWithVendoredCrates(t *testing.T) {
+	bottest.Need(t, "cargo")
+	sum := strings.Repeat("ab", 32)
+	tree{
+		"b/build":       "#!/bin/sh\ncargo build && cp target/debug/bot run",
+		"b/Cargo.toml":  "[package]\nname = 'bot'\nversion = '0.1.0'\n[dependencies]\nword = '1'\n",
+		"b/src/main.rs": `extern crate word; fn main() { println!("{}", word::WORD) }`,
+		"b/Cargo.lock": "version = 3\n[[package]]\nname = 'bot'\nversion = '0.1.0'\ndependencies = ['word']\n[[package]]\nname = 'word'\n" +
+			"version = '1.0.0'\nsource = 'registry+https://github.com/rust-lang/crates.io-index'\nchecksum = '" + sum + "'\n",
+		"b/vendor/word/Cargo.toml": "[package]\nname = 'word'\nversion = '1.0.0'\n", "b/vendor/word/src/lib.rs": `pub const WORD: &str = "ok";`,
+		"b/vendor/word/.cargo-checksum.json": `{"files": {}, "package": "` + sum + `"}`,
+	}.Enter(t)
+	wantPrinted(t, "b", source.Options{}, "ok")
+}
+
 func TestBuildIsBounded(t *testing.T) {
 	needConfinement(t)
 	bottest.Need(t, "python3")

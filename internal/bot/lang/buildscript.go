@@ -60,6 +60,13 @@ func (b *Bot) runBuildScript(ctx context.Context) error {
 		if err := b.copyForBuild(dir); err != nil {
 			return err
 		}
+		for _, l := range languages() {
+			if l.beforeScript != nil {
+				if err := l.beforeScript(dir); err != nil {
+					return err
+				}
+			}
+		}
 		p.Dir = dir
 		err := b.runBuild(ctx, p, longBuild, dir)
 		if failure, ok := errors.AsType[*runFailure](err); ok {

@@ -50,6 +50,8 @@ type language struct {
 	command      *regexp.Regexp
 	usualCommand string
 	compiler     func(ctx context.Context, b *Bot) (tool, error)
+	// beforeScript, if set, readies the folder in which a build script is about to run.
+	beforeScript func(dir string) error
 	// memoryEnv is the variable that tells the runtime a limit in bytes, where 0 is none.
 	memoryEnv func(memory int64) string
 }

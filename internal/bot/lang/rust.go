@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
@@ -20,6 +23,7 @@ func rust() language {
 	return language{
 		kind: kindRust, name: "rust", extensions: []string{".rs"}, compiled: true,
 		complete: dropping(`(^|/)target/|(^|/)Cargo\.lock$`), compiler: findRust, prepare: prepareRust,
+		beforeScript: restoreVendoredCrates,
 	}
 }
 
@@ -83,4 +87,27 @@ func rustSteps(b *Bot, compiler tool) ([]process.Program, error) {
 		tool{path: linker}.grant(&step)
 	}
 	return []process.Program{step}, nil
+}
+
+var crateChecksum = regexp.MustCompile(`(?m)^checksum = .*\n`)
+
+// restoreVendoredCrates writes again the hidden files that Cargo needs beside the
+// output of cargo vendor, since a snapshot leaves those out. They hold no checksums.
+func restoreVendoredCrates(dir string) error {
+	manifests, _ := fs.Glob(os.DirFS(dir), "vendor/*/Cargo.toml") // the pattern is well formed
+	if len(manifests) == 0 {
+		return nil
+	}
+	files := map[string][]byte{".cargo/config.toml": []byte("source.crates-io.replace-with = 'vendored'\nsource.vendored.directory = 'vendor'\n")}
+	if lock := disk.Head(filepath.Join(dir, "Cargo.lock"), snapshot.MaxSource); lock != nil {
+		files["Cargo.lock"] = crateChecksum.ReplaceAll(lock, nil)
+	}
+	for _, manifest := range manifests {
+		files[path.Join(path.Dir(manifest), ".cargo-checksum.json")] = []byte(`{"files": {}}`)
+	}
+	err := os.MkdirAll(filepath.Join(dir, ".cargo"), 0o755)
+	for name, data := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), data, 0o644))
+	}
+	return err
 }
