@@ -86,6 +86,8 @@ func (t *Tournament) try(ctx, timing context.Context, bot int) (decision time.Du
 	table := t.answers[bot].Load()
 	if err == nil && table != nil && (b.Builtin || table.Positions() > wellKnown) {
 		return fromAnswers, nil
+	} else if err == nil && table != nil && table.Decision() > 0 {
+		return table.Decision(), nil
 	} else if err == nil {
 		decision, err = b.Time(timing)
 	}

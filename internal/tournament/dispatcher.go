@@ -13,6 +13,9 @@ import (
 // reviewEvery is how often a dispatcher looks for what other processes have done.
 const reviewEvery = 500 * time.Millisecond
 
+// longestAhead is the time in which a bot must be able to answer every position, to be asked them all.
+const longestAhead = 5 * time.Second
+
 // A Dispatcher hands out a tournament's jobs and judges its bots, for workers
 // here or elsewhere. It is for one goroutine, and begins with [Dispatcher.Load].
 type Dispatcher struct {
@@ -38,7 +41,12 @@ func (t *Tournament) NewDispatcher(st *store.Store, workers int, notice func(str
 		plan: t.Plan, workers: workers, poolSize: t.poolSize(), jobSets: batch.ChunkSets(t.Rules, 0), jobTime: usualJob,
 		baseCost: refereeCost * batch.DecisionsPerSet(t.Rules),
 	}
+	if t.Plan.Tabulate {
+		d.schedule.aheadTime = longestAhead
+	}
 	if !t.Deadline.IsZero() {
+		// Half the time is kept for play.
+		d.schedule.aheadTime = min(d.schedule.aheadTime, time.Until(t.Deadline)/time.Duration(2*len(t.Plan.Entrants))*time.Duration(workers))
 		d.schedule.jobTime = max(firstSlice, min(lastJobs.Seconds()/2, time.Until(t.Deadline).Seconds()/20))
 	}
 	for _, e := range t.Plan.Entrants {

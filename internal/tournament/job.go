@@ -13,6 +13,16 @@ type Job struct {
 	// Strikes says how many each entrant may have before the job is given up; by
 	// default none. A job of a single set is never given up.
 	Strikes map[int]int64
+	// Ahead lets tabulated bots be asked positions that have not come up. It is nil in the opening.
+	Ahead *Ahead
+}
+
+// Ahead is what a worker needs for [answers.Asker.AskAhead]. Remote jobs store it as JSON.
+type Ahead struct {
+	// Sets is how many each entrant has left to play, for each worker.
+	Sets map[int]int64 `json:"sets"`
+	// Allowed is the time that one entrant may take.
+	Allowed time.Duration `json:"allowed"`
 }
 
 // Seats reports whether any entrant at the job's tables is one that is sought.

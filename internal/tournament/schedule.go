@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -25,12 +26,13 @@ const (
 // costs, and all that are left advance together. Before that, an opening gives
 // every bot a table.
 type schedule struct {
-	plan     *record.Plan
-	workers  int
-	poolSize int     // the most bots in a job
-	jobSets  int64   // the most sets
-	jobTime  float64 // the longest
-	baseCost float64 // of a set, besides the bots
+	plan      *record.Plan
+	workers   int
+	poolSize  int           // the most bots in a job
+	jobSets   int64         // the most sets
+	jobTime   float64       // the longest
+	aheadTime time.Duration // for each bot, or 0 unless the tournament tabulates
+	baseCost  float64       // of a set, besides the bots
 
 	paces   []pace         // by entrant
 	missing []record.Spans // by table: the sets that are neither stored nor handed out
@@ -172,7 +174,8 @@ func (s *schedule) nextSweep() bool {
 // a job, so that a bot's batches are long all the same.
 func (s *schedule) next() (job Job, ok bool) {
 	seconds, room, sets := s.timeForJob(), s.jobSets, map[int]int64{}
-	for opening := false; ; {
+	opening := false
+	for {
 		table, span, ok := s.due()
 		if !ok || opening && len(s.opening) == 0 { // the opening's results wait for nothing else
 			break
@@ -200,7 +203,13 @@ func (s *schedule) next() (job Job, ok bool) {
 			sets[bot] += key.Sets
 		}
 	}
+	if s.aheadTime > 0 && !opening {
+		job.Ahead = &Ahead{Sets: map[int]int64{}, Allowed: s.aheadTime}
+	}
 	for bot := range maps.Keys(sets) {
+		if job.Ahead != nil {
+			job.Ahead.Sets[bot] = (sets[bot] + s.paces[bot].missing) / int64(s.workers)
+		}
 		if p := s.paces[bot]; p.struck {
 			if job.Strikes == nil {
 				job.Strikes = map[int]int64{}

@@ -56,13 +56,16 @@ func (w *Worker) Play(ctx context.Context, job Job) ([]record.Chunk, Report, err
 			}
 		}
 	}
+	last, err := w.askAhead(ctx, job.Ahead, players)
 	limited := ctx
 	if !job.isSingleSet() {
 		var stop func()
 		limited, stop = w.limit(ctx, players)
 		defer stop()
 	}
-	last, err := w.ask(limited, chunks, players)
+	if err == nil {
+		last, err = w.ask(limited, chunks, players)
+	}
 	report := Report{Took: map[int]time.Duration{}}
 	for _, p := range players {
 		if report.Took[p.bot] = p.took; p.struck {
@@ -116,6 +119,19 @@ func (w *Worker) seat(job Job) ([]batch.Chunk, []*player) {
 		}
 	}
 	return chunks, slices.Collect(maps.Values(players))
+}
+
+// askAhead fills tables of answers for about the time of a job, or gives the player whose error stopped it.
+func (w *Worker) askAhead(ctx context.Context, ahead *Ahead, players []*player) (*player, error) {
+	began, decisions := time.Now(), decisionsPerSet(w.t.Rules)*float64(w.t.Host.Limits.Workers)
+	for _, p := range players {
+		if asker, ok := p.asker.(*answers.Asker); ok && ahead != nil && time.Since(began).Seconds() < usualJob {
+			if err := asker.AskAhead(ctx, decisions*float64(ahead.Sets[p.bot]), ahead.Allowed); err != nil {
+				return p, err
+			}
+		}
+	}
+	return nil, nil
 }
 
 // ask steps the matches to their end, or gives the player whose error stopped them.

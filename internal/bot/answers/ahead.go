@@ -2,71 +2,84 @@ package answers
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/view"
 )
 
-// In a long tournament the last positions come up one by one, and each may
-// cost the start of a process. So a fast bot is asked the rest in bulk.
 const (
-	// aheadShare is the share of the positions, as one in so many, that must have come up.
-	aheadShare = 2
-	// aheadTotal is the longest that the rest may take, and aheadEach is one asker's part of it.
-	aheadTotal = 2 * time.Second
-	aheadEach  = 500 * time.Millisecond
+	// aheadDecisions is the number for each position from which most positions come up.
+	aheadDecisions = 10
+	// mostFaults bounds those that are kept of positions which have not come up.
+	mostFaults = 1 << 12
 )
 
-// fillAhead asks positions that have not come up, where that pays.
-func (a *Asker) fillAhead(ctx context.Context) error {
-	for a.table.builtin == nil && a.aheadTime < aheadEach {
-		views, began := a.takeAhead(), time.Now()
-		if len(views) == 0 {
-			return nil
+// AskAhead asks the positions that have not come up, if the bot is to make so
+// many decisions that most of them will, and needs no more than the time allowed.
+// They would otherwise come a few at a time, each at the cost of starting a process.
+//
+// Only one asker of a table does so. The errors are those of [Asker.Ask].
+func (a *Asker) AskAhead(ctx context.Context, decisions float64, allowed time.Duration) (err error) {
+	t := a.table
+	if !t.claimAhead(decisions, allowed) {
+		return nil
+	}
+	defer func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.askedAhead = err == nil
+	}()
+	var avoided []uint8 // hands that cost the bot its process
+	for next := position.Number(0); next < t.holds.End() && len(avoided) < probeStrikes; {
+		from := next
+		views, faults := a.takeMissing(&next, t.viewsAtOnce())
+		if faults > mostFaults {
+			break
+		}
+		if views = without(views, avoided); len(views) == 0 {
+			continue
 		}
 		strike, err := a.askAside(ctx, views...)
-		if a.aheadTime += time.Since(began); err != nil {
-			return err
-		}
 		if strike != nil {
-			a.table.mu.Lock()
-			defer a.table.mu.Unlock()
-			a.table.ahead = a.table.holds.End()
-			return nil
+			avoided, next = append(avoided, views[strike.View].Own().Hand), from
+		} else if err == nil {
+			err = a.learn(ctx)
 		}
-		if err := a.learn(ctx); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (a *Asker) takeAhead() []view.View {
-	t := a.table
+func (t *Table) claimAhead(decisions float64, allowed time.Duration) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.ahead == t.holds.End() {
-		return nil
+	if t.askedAhead || t.builtin != nil || t.fastest == 0 {
+		return false
 	}
-	if count := t.holds.Count(); t.known < count/aheadShare || t.timeFor(count-t.known) > aheadTotal {
-		return nil
-	}
-	return a.takeMissing(&t.ahead, largestBatch)
+	count := t.holds.Count()
+	t.askedAhead = decisions >= aheadDecisions*float64(count) && t.fastest <= allowed/time.Duration(max(count-t.known, 1))
+	return t.askedAhead
 }
 
-// timeFor estimates how long the bot takes over so many views.
-func (t *Table) timeFor(views int) time.Duration {
-	return time.Duration(min(float64(t.spent)*float64(views)/float64(max(t.timed, 1)), 1<<62))
+// without drops the views of some hands.
+func without(views []view.View, hands []uint8) []view.View {
+	return slices.DeleteFunc(views, func(v view.View) bool { return slices.Contains(hands, v.Own().Hand) })
 }
 
 // takeMissing gives at most so many positions that have no answer, from a number
-// on, which it advances.
-func (a *Asker) takeMissing(next *position.Number, most int) (views []view.View) {
-	for t := a.table; *next < t.holds.End() && len(views) < most; *next++ {
+// on, which it advances. It also counts the positions that fail.
+func (a *Asker) takeMissing(next *position.Number, most int) (views []view.View, faults int) {
+	t := a.table
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for ; *next < t.holds.End() && len(views) < most; *next++ {
 		if t.holds.Hold(*next) == position.Unknown && t.holds.Exists(*next) && t.faults[*next] == nil {
 			views = append(views, a.simplest(*next))
 		}
 	}
-	return views
+	return views, len(t.faults)
 }

@@ -25,8 +25,6 @@ type Asker struct {
 	sent    process.Batch // to the process
 	sentFor []int         // for each view of sent, that of the batch in hand
 	seen    map[position.Number]bool
-
-	aheadTime time.Duration // spent on positions that had not come up
 }
 
 // Through gives an asker for a copy of the table's bot. The copy is left alone
@@ -110,21 +108,7 @@ func (a *Asker) settle(ctx context.Context, batch *process.Batch, open []int) er
 		}
 		open = waiting
 	}
-	return a.fillAhead(ctx)
-}
-
-// viewsAtOnce is few enough that a slow bot loses little when its batch is given
-// up, and that another worker seldom asks it the same.
-func (t *Table) viewsAtOnce() int {
-	const untimed, exchangeTime = 16, 200 * time.Millisecond
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.builtin != nil {
-		return largestBatch
-	} else if t.timed == 0 {
-		return untimed
-	}
-	return int(min(1+exchangeTime/max(t.timeFor(1), 1), largestBatch))
+	return nil
 }
 
 // settled gives a position's answer, if there is no need to ask the bot.
@@ -218,7 +202,7 @@ func (a *Asker) exchange(ctx context.Context, struck func(*process.Batch, proces
 	a.copy.Struck = own
 	if t.asked.Add(int64(a.sent.Len())); err == nil && warm && len(a.sent.Strikes) == 0 {
 		t.mu.Lock()
-		t.spent, t.timed = t.spent+time.Since(began), t.timed+int64(a.sent.Len())
+		t.add(a.sent.Len(), time.Since(began))
 		t.mu.Unlock()
 	}
 	return err

@@ -2,7 +2,6 @@ package answers
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
@@ -32,7 +31,7 @@ func (a *Asker) probe(ctx context.Context, count int, allowed time.Duration) err
 		if len(views) == 0 {
 			views = a.drawProbes(views, min(max(done, viewsEach), largestBatch, count-done))
 		}
-		views = slices.DeleteFunc(views, func(v view.View) bool { return slices.Contains(avoided, v.Own().Hand) })
+		views = without(views, avoided)
 		strike, err := a.check(ctx, views)
 		if err != nil {
 			return err

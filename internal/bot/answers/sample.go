@@ -18,6 +18,7 @@ const (
 // process is running, and otherwise once they are worth a start.
 const (
 	fewestSampled = 16
+	firstStart    = 256 // and later ones wait for more, up to mostSampled
 	mostSampled   = 2048
 )
 
@@ -38,7 +39,7 @@ func (a *Asker) checkSample(ctx context.Context, views []view.View) error {
 	s.waiting, views = append(s.waiting, views...), nil
 	due := fewestSampled
 	if !a.copy.Running() {
-		due = min(max(due, 8*s.checked), mostSampled)
+		due = min(max(firstStart, 4*s.checked), mostSampled)
 	}
 	if len(s.waiting) >= due {
 		views, s.waiting, s.checked = s.waiting, nil, s.checked+len(s.waiting)

@@ -104,7 +104,7 @@ func (s *survey) run(ctx context.Context) error {
 		if probes = min(probes, size); probes > 0 {
 			views = s.drawProbes(nil, probes)
 		} else {
-			views = s.takeMissing(&next, size)
+			views, _ = s.takeMissing(&next, size)
 		}
 		if err := s.ask(ctx, views); err != nil {
 			return err

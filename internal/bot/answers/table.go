@@ -11,7 +11,6 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
@@ -43,16 +42,14 @@ type Table struct {
 	asked     atomic.Int64 // views since TakeAsked
 	dependent atomic.Pointer[Dependent]
 
-	mu      sync.Mutex
-	known   int // positions with a hold
-	faults  map[position.Number]*fault
-	probes  int  // views that the bot has answered consistently in probes
-	changed bool // since the cache was read or written
-	sample  sample
-	ahead   position.Number // the next position to ask before it comes up
-	// A view takes the bot spent/timed, by the exchanges in which it had no strike.
-	spent time.Duration
-	timed int64
+	mu         sync.Mutex
+	known      int // positions with a hold
+	faults     map[position.Number]*fault
+	probes     int  // views that the bot has answered consistently in probes
+	changed    bool // since the cache was read or written
+	sample     sample
+	askedAhead bool
+	pace
 }
 
 // An answer is a hold, or process.Failed with a fault.

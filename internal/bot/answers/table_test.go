@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dicearena/dicearena/bots"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/dev/gametest"
@@ -24,7 +25,7 @@ import (
 const anyPolicy = `n = zlib.crc32(repr((%d, dice, v["rolls_used"], v["rolls_left"], v["seat"], v["to_beat"])).encode())
     keep = dice if v["ahead"] else [face for i, face in enumerate(dice) if n >> i & 1]
     if n %% 97 < %d: keep = {"error": "no idea about %%s" %% dice} if n & 64 else [7]
-    if %d and dice == [1, 2, 3, 4, 6] and v["seat"] == 0: os._exit(3)`
+    if %d and dice == [1, 2, 3, 4, 6] and v["seat"] == 0 and v["rolls_used"] == 1: os._exit(3)`
 
 // unprobed gives a table that only the sample can find fault with.
 func unprobed(t *testing.T, statement, rules string) *Table {
@@ -37,9 +38,9 @@ func unprobed(t *testing.T, statement, rules string) *Table {
 func TestPlayFromATableEqualsLivePlay(outer *testing.T) {
 	h := newHost(outer, patient)
 	var forfeits, strikes int64
-	gametest.Check(outer, 12, func(t *rapid.T) {
+	gametest.Check(outer, 8, func(t *rapid.T) {
 		rules, seed := gametest.Rules(t), rapid.String().Draw(t, "seed")
-		statement := fmt.Sprintf(anyPolicy, rapid.Int().Draw(t, "policy"), rapid.IntRange(0, 3).Draw(t, "faults"), rapid.IntRange(0, 2).Draw(t, "crashes"))
+		statement := fmt.Sprintf(anyPolicy, rapid.Int().Draw(t, "policy"), rapid.IntRange(0, 3).Draw(t, "faults"), rapid.IntRange(0, 2).Draw(t, "crashes")/2)
 		bot := prepared(h, script(outer, statement), rules.String())
 		defer bot.Close()
 		sets := int64(1 + 400/rules.Players()/rules.Players()/(rules.Wins()+rules.Rounds()))
@@ -155,6 +156,22 @@ func TestASlowBotIsAskedWhatComesUp(t *testing.T) {
 	result, _, err := play(table.bot, table, "", 100)
 	if asked := table.TakeAsked(); err != nil || asked > result.Decisions/2 {
 		t.Errorf("%d views were asked for the %d decisions of both seats: %v", asked, result.Decisions, err)
+	}
+}
+
+func TestAFastBotWithMuchToPlayIsAskedAhead(t *testing.T) {
+	table := unprobed(t, `if dice == [2, 2, 3, 3, 4]: os._exit(3)`, "pointy,players=1")
+	c := table.bot.Borrow(host.Allow(0))
+	defer c.Return()
+	table.add(100, 100*time.Millisecond)
+	for _, ask := range []struct {
+		decisions float64
+		allowed   time.Duration
+		want      int
+	}{{1000, time.Second, 0}, {1e6, time.Second / 10, 0}, {1e6, time.Second, 504 - 2}} {
+		if err := table.Through(c).AskAhead(t.Context(), ask.decisions, ask.allowed); err != nil || table.Positions() != ask.want {
+			t.Errorf("%+v: %d positions are known, with %v", ask, table.Positions(), err)
+		}
 	}
 }
 

@@ -103,6 +103,8 @@ func (b *Bot) Close() { b.host.endIdle(func(c *Copy) bool { return c.Bot.prepare
 type Copy struct {
 	*process.Process
 	Bot *Bot
+
+	counted bool // in the host's inUse
 }
 
 // Borrow gives an idle process of the bot, or a new one. Its strikes are added
@@ -113,15 +115,37 @@ func (b *Bot) Borrow(strikes *Strikes) *Copy {
 	for i, idle := range slices.Backward(h.idle) {
 		if idle.Bot.prepared == b.prepared && idle.Spec.Rules == b.Spec.Rules {
 			c, h.idle = idle, slices.Delete(h.idle, i, i+1)
+			c.counted, h.inUse = true, h.inUse+1
 			break
 		}
 	}
-	h.inUse++
 	h.mu.Unlock()
 	if c.Struck = nil; strikes != nil {
 		c.Struck = func(batch *process.Batch, strike process.Fault) error { return strikes.add(c, batch, strike) }
 	}
 	return c
+}
+
+// Start is that of the process, for which it first makes room.
+func (c *Copy) Start(ctx context.Context) error {
+	c.count()
+	return c.Process.Start(ctx)
+}
+
+// Ask is that of the process, for which it first makes room.
+func (c *Copy) Ask(ctx context.Context, batch *process.Batch) error {
+	c.count()
+	return c.Process.Ask(ctx, batch)
+}
+
+// count waits for the first use, since the copy of a tabulated bot may have none.
+func (c *Copy) count() {
+	if h := c.Bot.host; !c.counted {
+		h.mu.Lock()
+		c.counted, h.inUse = true, h.inUse+1
+		h.mu.Unlock()
+		h.endSurplus()
+	}
 }
 
 // Return gives the process back for reuse. One that has seen dice which will be
@@ -132,9 +156,18 @@ func (c *Copy) Return() {
 	}
 	h := c.Bot.host
 	h.mu.Lock()
-	if h.inUse--; c.Running() {
+	if c.counted {
+		c.counted, h.inUse = false, h.inUse-1
+	}
+	if c.Running() {
 		h.idle = append(h.idle, c)
 	}
+	h.mu.Unlock()
+	h.endSurplus()
+}
+
+func (h *Host) endSurplus() {
+	h.mu.Lock()
 	surplus := h.inUse + len(h.idle) - h.Processes
 	h.mu.Unlock()
 	if surplus > 0 {

@@ -51,3 +51,18 @@ func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
 		t.Error("a process outlives its host")
 	}
 }
+
+func TestACopyThatIsNotUsedEndsNoProcess(t *testing.T) {
+	h := must(New(process.Limits{StartTime: time.Hour, MoveTime: time.Hour}, nil, nil))
+	defer h.Close()
+	h.Processes = 1
+	first, second := must(h.Open(t.Context(), "stand", hand.Rules{})), must(h.Open(t.Context(), "guide", hand.Rules{}))
+	c := second.Borrow(nil)
+	defer c.Return()
+	if err := first.Start(t.Context()); err != nil || len(h.idle) != 1 {
+		t.Fatalf("%d processes are kept: %v", len(h.idle), err)
+	}
+	if err := c.Start(t.Context()); err != nil || len(h.idle) != 0 {
+		t.Errorf("%d processes are kept beside the one allowed: %v", len(h.idle), err)
+	}
+}

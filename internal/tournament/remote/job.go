@@ -12,15 +12,16 @@ import (
 // jobArgs is a [tournament.Job] as River stores it. Its queue says of which tournament.
 type jobArgs struct {
 	// Chunks has the table, the first set and the number of sets of each.
-	Chunks  [][3]int64    `json:"chunks"`
-	Strikes map[int]int64 `json:"strikes,omitempty"`
+	Chunks  [][3]int64        `json:"chunks"`
+	Strikes map[int]int64     `json:"strikes,omitempty"`
+	Ahead   *tournament.Ahead `json:"ahead,omitempty"`
 }
 
 // Kind implements river.JobArgs.
 func (jobArgs) Kind() string { return "dicearena_chunks" }
 
 func argsOf(job tournament.Job) jobArgs {
-	args := jobArgs{Strikes: job.Strikes}
+	args := jobArgs{Strikes: job.Strikes, Ahead: job.Ahead}
 	for _, k := range job.Chunks {
 		args.Chunks = append(args.Chunks, [3]int64{int64(k.Table), k.First, k.Sets})
 	}
@@ -29,7 +30,7 @@ func argsOf(job tournament.Job) jobArgs {
 
 // job leaves out any chunk that is no part of the plan.
 func (a jobArgs) job(plan *record.Plan) tournament.Job {
-	job := tournament.Job{Strikes: a.Strikes}
+	job := tournament.Job{Strikes: a.Strikes, Ahead: a.Ahead}
 	for _, chunk := range a.Chunks {
 		if key := (record.Key{Table: int(chunk[0]), First: chunk[1], Sets: chunk[2]}); plan.Has(key) {
 			job.Chunks = append(job.Chunks, key)
