@@ -38,13 +38,14 @@ type Dispatcher struct {
 func (t *Tournament) NewDispatcher(st *store.Store, workers int, notice func(string)) *Dispatcher {
 	d := &Dispatcher{t: t, st: st, notice: notice, flush: func() {}, plan: *t.Plan}
 	d.schedule = schedule{
-		plan: t.Plan, workers: workers, poolSize: t.poolSize(), jobSets: batch.ChunkSets(t.Rules, 0), jobTime: usualJob,
-		baseCost: refereeCost * batch.DecisionsPerSet(t.Rules),
+		plan: t.Plan, workers: workers, poolSize: t.poolSize(), jobSets: batch.ChunkSets(t.Rules), jobTime: usualJob,
+		baseCost: refereeCost * batch.DecisionsPerSet(t.Rules), longBatches: longBatches(t.Rules),
 	}
 	if t.Plan.Tabulate {
 		d.schedule.aheadTime = longestAhead
 	}
 	if !t.Deadline.IsZero() {
+		d.schedule.longBatches = min(d.schedule.longBatches, time.Until(t.Deadline).Seconds()/20)
 		// Half the time is kept for play.
 		d.schedule.aheadTime = min(d.schedule.aheadTime, time.Until(t.Deadline)/time.Duration(2*len(t.Plan.Entrants))*time.Duration(workers))
 		d.schedule.jobTime = max(firstSlice, min(lastJobs.Seconds()/2, time.Until(t.Deadline).Seconds()/20))

@@ -22,6 +22,9 @@ func decisionsPerSet(rules hand.Rules) float64 {
 	return batch.DecisionsPerSet(rules) / float64(rules.Players())
 }
 
+// longBatches is the seconds of a job whose batches each take batchTime.
+func longBatches(rules hand.Rules) float64 { return batchTime * batch.DecisionsPerSet(rules) }
+
 func setsASecond(rules hand.Rules, decision time.Duration) int64 {
 	return max(1, int64(1/(max(decision, 1).Seconds()*decisionsPerSet(rules))))
 }

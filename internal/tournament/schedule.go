@@ -15,8 +15,9 @@ const (
 	firstSlice   = 0.05 // of each table
 	shortestJob  = 0.02 // unless the tables have less to play
 	usualJob     = 1.0
-	refereeCost  = 2e-8 // for a decision
-	extraStrikes = 12   // that a job allows a struck bot, beyond as many as it has
+	batchTime    = 50e-6 // that a batch should take, to be worth its messages
+	refereeCost  = 2e-8  // for a decision
+	extraStrikes = 12    // that a job allows a struck bot, beyond as many as it has
 )
 
 // A schedule decides which sets are played next, and in what jobs.
@@ -26,13 +27,14 @@ const (
 // costs, and all that are left advance together. Before that, an opening gives
 // every bot a table.
 type schedule struct {
-	plan      *record.Plan
-	workers   int
-	poolSize  int           // the most bots in a job
-	jobSets   int64         // the most sets
-	jobTime   float64       // the longest
-	aheadTime time.Duration // for each bot, or 0 unless the tournament tabulates
-	baseCost  float64       // of a set, besides the bots
+	plan        *record.Plan
+	workers     int
+	poolSize    int           // the most bots in a job
+	jobSets     int64         // the most sets
+	jobTime     float64       // the longest
+	aheadTime   time.Duration // for each bot, or 0 unless the tournament tabulates
+	longBatches float64       // the time of a job whose batches take batchTime
+	baseCost    float64       // of a set, besides the bots
 
 	paces   []pace         // by entrant
 	missing []record.Spans // by table: the sets that are neither stored nor handed out
@@ -40,8 +42,9 @@ type schedule struct {
 
 	opening, begun []int // the opening's tables, and those that are handed out
 	order          []int
-	at             int  // the sweep's place in order
-	found, wanting bool // whether the sweep has met a table with sets that are due, or wanted at all
+	at             int   // the sweep's place in order
+	found, wanting bool  // whether the sweep has met a table with sets that are due, or wanted at all
+	share          int64 // the sets of a job, if the workers had equally many and all were as large as can be
 	budget, slice  float64
 }
 
@@ -59,6 +62,12 @@ func (s *schedule) reset(played []record.Spans, away []Job) {
 			s.setMissing(k.Table, s.missing[k.Table].Without(k.Span()))
 		}
 	}
+	var missing int64
+	for _, spans := range s.missing {
+		missing += spans.Sets()
+	}
+	jobs := int64(s.workers) * (1 + missing/(int64(s.workers)*s.jobSets))
+	s.share = (missing + jobs - 1) / jobs
 	s.order = byBlock(s.plan, max(1, s.poolSize-s.plan.Players))
 	s.slice = max(firstSlice, min(s.jobTime, s.jobTime*float64(s.workers)/float64(len(s.order)))/2)
 	s.budget, s.at, s.found, s.wanting = s.slice, 0, false, false
@@ -109,6 +118,12 @@ func (s *schedule) cost(table int) float64 {
 	return cost
 }
 
+// fewest is the number of sets below which a job at a table is mostly messages.
+// A batch has one view for each set, so that matters only in long matches.
+func (s *schedule) fewest(table int) int64 {
+	return max(1, int64(min(s.longBatches/s.cost(table), float64(s.share))))
+}
+
 // struckAt gives the first bot at a table that has had a strike, or -1.
 func (s *schedule) struckAt(table int) int {
 	for _, bot := range s.seated(table) {
@@ -134,7 +149,7 @@ func (s *schedule) due() (table int, span record.Span, ok bool) {
 	for ; len(s.opening) > 0; s.opening = s.opening[1:] {
 		table = s.opening[0]
 		if span, ok = s.wanted(table); ok && span.First == 0 {
-			span.End = min(span.End, max(1, int64(firstSlice/s.cost(table))))
+			span.End = min(span.End, max(s.fewest(table), int64(firstSlice/s.cost(table))))
 			return table, span, true
 		}
 	}
@@ -149,10 +164,11 @@ func (s *schedule) due() (table int, span record.Span, ok bool) {
 		// A remnant is not worth a visit of its own, and neither is a small part of a slice.
 		cost := s.cost(table)
 		if s.wanting = true; float64(span.End)*cost > s.budget+s.slice {
-			span.End = min(span.End, int64(s.budget/cost))
-			if float64(span.End-span.First)*cost < s.slice/2 {
+			paid := min(span.End, int64(s.budget/cost))
+			if float64(paid-span.First)*cost < s.slice/2 {
 				continue
 			}
+			span.End = min(span.End, max(paid, span.First+s.fewest(table)))
 		}
 		return table, span, true
 	}
@@ -182,6 +198,9 @@ func (s *schedule) next() (job Job, ok bool) {
 		}
 		opening = len(s.opening) > 0
 		cost, struck, want, newcomers := s.cost(table), s.struckAt(table), span.End-span.First, 0
+		if len(job.Chunks) == 0 {
+			seconds = max(seconds, float64(s.fewest(table))*cost)
+		}
 		// A struck bot's tables double in turn. Its verdict needs the first sets of
 		// them all, and perhaps no more.
 		if struck >= 0 {

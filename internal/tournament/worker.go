@@ -182,7 +182,7 @@ func (w *Worker) playLive(ctx context.Context, p *player, why string) error {
 // job should. Time lost to strikes is no reason, since a smaller job would meet them again.
 func (w *Worker) limit(ctx context.Context, players []*player) (context.Context, func()) {
 	crowd := max(1, w.t.Host.Limits.Workers/runtime.NumCPU())
-	patience := time.Duration(crowd) * (3*time.Second + 2*players[0].copy.Spec.Limits.MoveTime)
+	patience := time.Duration(crowd) * (time.Duration(3*max(usualJob, longBatches(w.t.Rules))*float64(time.Second)) + 2*players[0].copy.Spec.Limits.MoveTime)
 	for _, p := range players {
 		patience += 2 * p.copy.Spec.WarmUp()
 	}

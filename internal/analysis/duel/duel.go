@@ -156,7 +156,7 @@ func (r *run) work(ctx context.Context, w *worker) error {
 			return err
 		}
 		if count == w.size && time.Since(began) < quickChunk {
-			w.size = min(4*w.size, batch.ChunkSets(r.rules, 0))
+			w.size = min(4*w.size, batch.ChunkSets(r.rules))
 		}
 		r.count(chunks, count)
 	}

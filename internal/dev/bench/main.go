@@ -21,6 +21,8 @@ type section struct {
 
 var sections = []section{
 	{"speed", "run, against the lean loop and against one call per decision", (*bench).speed},
+	{"tabulate", "Go bots with --tabulate, against the lean loop", (*bench).tabulatedGo},
+	{"class", "30 Python bots with --tabulate, against live", (*bench).tabulatedClass},
 	{"first", "the first commands that a user runs", (*bench).first},
 	{"luck", "the matches that luck adjustment saves", (*bench).luck},
 	{"tune", "tune in its default minute, against a fine grid", (*bench).tune},

@@ -37,7 +37,7 @@ func (b *bench) first() {
 }
 
 func (b *bench) rules() {
-	// Each plays some thirty million decisions among as few bots as fill a table.
+	// Each plays some thirty million decisions among as few users' Go bots as fill a table.
 	sets := []struct {
 		rules   string
 		matches int
@@ -49,14 +49,12 @@ func (b *bench) rules() {
 		{"pointy", 16e5}, {"pointy,players=1", 3e6}, {"pointy,players=8", 4e5}, {"pointy,players=8,rounds=50", 4e4},
 		{"players=8,wins=100", 3e3}, // the slowest there is: its matches are so long that few are played at once
 	}
+	bot := b.userBot()
 	var measurements []func() float64
 	for _, set := range sets {
 		rules, err := sdk.ParseRules(set.rules)
 		check(err)
-		args := []string{"--rules", set.rules, "--no-reference", "a=reference", "b=largest-group"}
-		for seat := 2; seat < rules.Players(); seat++ {
-			args = append(args, fmt.Sprintf("%c=%s", 'a'+seat, []string{"reference", "largest-group"}[seat%2]))
-		}
+		args := append(entries(bot, max(rules.Players(), 2)), "--rules", set.rules)
 		measurements = append(measurements, func() float64 { return b.run(set.matches, args...).decisionRate() })
 	}
 	rates := medians(min(b.runs, 3), measurements...)

@@ -53,7 +53,7 @@ func BenchmarkEngine(b *testing.B) {
 						bots[i] = &withHolds{pairs, holds}
 					}
 				}
-				e, chunks := New(rules), twoTables(rules, "", ChunkSets(rules, 0), bots)[:1]
+				e, chunks := New(rules), twoTables(rules, "", ChunkSets(rules), bots)[:1]
 				chunks[0].Replays = 0
 				play := func() int64 {
 					for i := range recordings {
