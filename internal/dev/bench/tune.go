@@ -8,8 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/dicearena/dicearena/bots"
-	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
@@ -59,13 +60,13 @@ func (b *bench) tune() {
 	b.write("tunable/tunable.go", tunableSource)
 	b.write("tunable/main.go", tunableMain)
 	b.run(2, "tunable", "reference") // the build is not timed
-	g := grid{reference: holdsOf(bots.Reference), elos: map[holdTable]float64{}}
+	g := newGrid()
 
 	best := math.Inf(-1)
-	for face := range 51 {
-		for both := range 41 {
+	for face := range 26 {
+		for both := range 21 {
 			for stand := range 81 {
-				best = max(best, g.elo(tunable{float64(face) / 50, 0.4 + float64(both)/50, float64(stand) / 10}))
+				best = max(best, g.elo(tunable{float64(face) / 25, 0.4 + float64(both)/25, float64(stand) / 10}))
 			}
 		}
 	}
@@ -78,7 +79,7 @@ func (b *bench) tune() {
 	b.tuneAgainst(g, "Python, one option", b.write("tunable.py", tunablePython)+":stand=0..8.0", best)
 }
 
-func (b *bench) tuneAgainst(g grid, label, argument string, best float64) {
+func (b *bench) tuneAgainst(g *grid, label, argument string, best float64) {
 	c := b.command(0, "tune", argument, "--format", "json")
 	var found struct {
 		Best   struct{ Face, Both, Stand float64 }
@@ -97,42 +98,47 @@ func (b *bench) tuneAgainst(g grid, label, argument string, best float64) {
 	under(label+": seconds", c.seconds, 60)
 }
 
-// A grid rates tunables in this process. Most play just as another does, and are rated once.
+// A grid rates tunables against reference in this process, fast enough for tens of thousands.
 type grid struct {
-	reference holdTable
-	elos      map[holdTable]float64
+	reference solver.Policy
+	// below and above are the chances that reference ends below a hand, and above it.
+	below, above [hand.Count]float64
+	// second has the chance in the second seat, where the option stand does nothing.
+	second map[tunable]float64
 }
 
-// A holdTable has a bot's holds while it is not ahead: by seat, rolls left less one, and hand.
-type holdTable [2][hand.MaxRolls - 1][hand.Count]uint8
+func policyOf(bot sdk.Bot) solver.Policy {
+	shown := sdkview.Expand(hand.Rules{}, &view.View{})
+	return solver.Policy{Hold: func(v *view.View) uint8 {
+		sdkview.Refill(&shown, v)
+		return hand.Mask((*[5]bool)(new(bot(shown))))
+	}}
+}
 
-func holdsOf(bot sdk.Bot) (table holdTable) {
-	var rules hand.Rules
-	unbeaten, _ := hand.ParseDice("66666")
-	shown := sdkview.Expand(rules, &view.View{})
-	for seat, turn := range []solver.Turn{solver.Opening(), solver.Opening().Reply(rules, solver.Ending{Hand: unbeaten, Rolls: 1})} {
-		for left := range hand.MaxRolls - 1 {
-			for h := range uint8(hand.Count) {
-				sdkview.Refill(&shown, turn.At(hand.MaxRolls-1-left, h))
-				table[seat][left][h] = hand.Mask((*[5]bool)(new(bot(shown))))
+func newGrid() *grid {
+	g, strength := &grid{reference: policyOf(bots.Reference), second: map[tunable]float64{}}, &hand.Rules{}.Ranking().Strength[1]
+	for end, chance := range solver.Opening().Follow(g.reference).Endings {
+		for h := range hand.Count {
+			if strength[end.Hand] < strength[h] {
+				g.below[h] += chance
+			} else if strength[end.Hand] > strength[h] {
+				g.above[h] += chance
 			}
 		}
 	}
-	return table
+	return g
 }
 
-func (t *holdTable) hold(v *view.View) uint8 { return t[v.Seat][v.RollsLeft-1][v.Own().Hand] }
-
-func (g grid) elo(t tunable) float64 {
-	var rules hand.Rules
-	table, strength := holdsOf(t.decide), &rules.Ranking().Strength[1]
-	if _, ok := g.elos[table]; !ok {
-		g.elos[table] = duel.Exact(rules, solver.Policy{Hold: func(v *view.View) uint8 {
-			if v.Seat == 1 && strength[v.Own().Hand] > strength[v.Seats[0].Hand] {
-				return hand.Stand
-			}
-			return table.hold(v)
-		}}, solver.Policy{Hold: g.reference.hold}, nil).Lead.Mid
+func (g *grid) elo(t tunable) float64 {
+	policy := policyOf(t.decide)
+	var won, lost float64
+	for end, chance := range solver.Opening().Follow(policy).Endings {
+		won, lost = won+chance*g.below[end.Hand], lost+chance*g.above[end.Hand]
 	}
-	return g.elos[table]
+	first := distuv.Binomial{N: 9, P: won / (won + lost)}.Survival(4) // five rounds of nine
+	if t.stand = 0; g.second[t] == 0 {
+		g.second[t] = solver.Evaluate(hand.Rules{}, []solver.Policy{g.reference, policy}, nil)[1]
+	}
+	rate := (first + g.second[t]) / 2
+	return 400 * math.Log10(rate/(1-rate))
 }
