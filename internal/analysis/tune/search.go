@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/optimize"
@@ -17,10 +16,8 @@ import (
 
 const (
 	largestGrid = 1000
-	// evolutionShare is the part of the time that CMA-ES may use. The rest is left for polishing.
-	evolutionShare = 0.75
-	// fruitlessRuns is how many runs of CMA-ES in a row may find nothing better.
-	fruitlessRuns = 4
+	// fruitlessClimbs is how many climbs in a row may find nothing better.
+	fruitlessClimbs = 48
 	// blindTries is how many random points may fail before a search gives up.
 	blindTries = 8
 )
@@ -36,14 +33,14 @@ type search struct {
 	// measure gives a point's strength, or failed. It is called once for each point.
 	measure func(context.Context, point) float64
 	random  *rand.Rand
-	// allowed is the time from began in which the context ends.
-	began   time.Time
-	allowed time.Duration
+	// spent gives the share of its time that has gone. At 1 the context ends.
+	spent func() float64
 
 	mu       sync.Mutex
 	measured map[string]*measurement
 	best     point
 	strength float64 // of best
+	equals   []point // those of that strength
 }
 
 type measurement struct {
@@ -74,18 +71,19 @@ func (s *search) run(ctx context.Context) (whole bool) {
 		s.tryAll(ctx, points)
 		return ctx.Err() == nil
 	}
-	for run, fruitless := 0, 0; len(free) > 1 && fruitless < fruitlessRuns && !s.evolved(ctx); run++ {
+	for climbs, fruitless := 0, 0; fruitless < fruitlessClimbs && ctx.Err() == nil; {
 		before := s.strength
-		s.evolve(ctx, run)
-		if fruitless++; s.strength > before {
-			fruitless = 0
+		if len(free) > 1 {
+			s.climbAll(ctx, climbs)
 		}
-	}
-	for before := failed; s.strength > before; {
-		before = s.strength
+		// A flat top may have a way up from only a part of it.
+		s.best = s.equals[s.random.IntN(len(s.equals))]
 		for _, axis := range free {
 			s.sweep(ctx, axis, 8)
 			s.refine(ctx, axis)
+		}
+		if climbs, fruitless = climbs+s.workers, fruitless+s.workers; s.strength > before {
+			fruitless = 0
 		}
 	}
 	return false
@@ -94,8 +92,8 @@ func (s *search) run(ctx context.Context) (whole bool) {
 // gridIsSmall reports whether every point can be tried, at the pace so far.
 func (s *search) gridIsSmall() bool {
 	size := s.space.size()
-	needed := float64(time.Since(s.began)) / float64(len(s.measured)) * size
-	return size <= largestGrid && needed < float64(s.allowed) && !slices.ContainsFunc(s.space, func(a axis) bool { return a.fractional() && a.count > 1 })
+	needed := s.spent() / float64(len(s.measured)) * size
+	return size <= largestGrid && needed < 1 && !slices.ContainsFunc(s.space, func(a axis) bool { return a.fractional() && a.count > 1 })
 }
 
 func (s *search) try(ctx context.Context, p point) float64 {
@@ -106,13 +104,17 @@ func (s *search) try(ctx context.Context, p point) float64 {
 		s.measured[fmt.Sprint(p)] = m
 	}
 	s.mu.Unlock()
-	m.once.Do(func() { m.strength = s.measure(ctx, p) })
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// Equals are ordered too, so that the best does not depend on which worker was first.
-	if m.strength > s.strength || m.strength == s.strength && m.strength > failed && s.space.compare(p, s.best) < 0 {
-		s.best, s.strength = p, m.strength
-	}
+	m.once.Do(func() {
+		m.strength = s.measure(ctx, p)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if m.strength > s.strength {
+			s.best, s.strength, s.equals = p, m.strength, nil
+		}
+		if m.strength == s.strength {
+			s.equals = append(s.equals, p)
+		}
+	})
 	return m.strength
 }
 
@@ -181,31 +183,49 @@ func (s *search) promising(line []*measurement, axis int) (middles []point) {
 	return middles
 }
 
-func (s *search) evolved(ctx context.Context) bool {
-	return ctx.Err() != nil || float64(time.Since(s.began)) > evolutionShare*float64(s.allowed)
+// climbAll has each worker make one climb, of which there have been so many. They take
+// turns to look around the best point, far and near, and to start afresh.
+func (s *search) climbAll(ctx context.Context, climbs int) {
+	simplexes := make([][][]float64, s.workers)
+	for i := range simplexes {
+		start, reach := s.placeOf(s.best), [...]float64{0.2, 0.06, 0.3, 0.12}[(climbs+i)%4]
+		if (climbs+i)%4 == 2 {
+			start = s.randomPlace()
+		}
+		simplexes[i] = [][]float64{start}
+		for range start {
+			corner := slices.Clone(start)
+			for j := range corner {
+				corner[j] += reach * s.random.NormFloat64()
+			}
+			simplexes[i] = append(simplexes[i], corner)
+		}
+	}
+	var group sync.WaitGroup
+	for _, simplex := range simplexes {
+		group.Go(func() { s.climb(ctx, simplex) })
+	}
+	group.Wait()
 }
 
-// evolve makes one run of CMA-ES. Runs take turns to look around the best point
-// and, with ever larger populations, to start afresh.
-func (s *search) evolve(ctx context.Context, run int) {
-	start := s.randomPlace()
-	method := &optimize.CmaEsChol{InitStepSize: 0.3, Population: 6 + 2*len(start) + 2*run, Src: rand.NewPCG(s.random.Uint64(), 0)}
-	if run%2 == 0 {
-		for i, axis := range s.space.free() {
-			start[i] = (float64(s.best[axis]) + 0.5) / float64(s.space[axis].count)
-		}
-		method.InitStepSize, method.Population = 0.15, 6+2*len(start)
+// climb is one run of Nelder-Mead. The points that it tries are its result, whatever ends it.
+func (s *search) climb(ctx context.Context, simplex [][]float64) {
+	cost := func(x []float64) float64 { return min(-s.try(ctx, s.pointAt(x)), math.MaxFloat64) }
+	// Gonum's CMA-ES does not scale its samples by its step size, and needs many more of them.
+	method := &optimize.NelderMead{InitialVertices: simplex}
+	for _, corner := range simplex {
+		method.InitialValues = append(method.InitialValues, cost(corner))
 	}
-	// The points that it tried are the result, whatever ended the run.
-	_, _ = optimize.Minimize(optimize.Problem{
-		Func: func(x []float64) float64 { return min(-s.try(ctx, s.pointAt(x)), math.MaxFloat64) },
-		Status: func() (optimize.Status, error) {
-			if s.evolved(ctx) {
-				return optimize.RuntimeLimit, nil
-			}
-			return optimize.NotTerminated, nil
-		},
-	}, start, &optimize.Settings{Concurrent: s.workers, Converger: &optimize.FunctionConverge{Absolute: 1e-3, Iterations: 8}}, method)
+	patience := &optimize.FunctionConverge{Absolute: 0.01, Iterations: 2 * len(simplex)}
+	_, _ = optimize.Minimize(optimize.Problem{Func: cost}, simplex[0], &optimize.Settings{Converger: patience}, method)
+}
+
+// placeOf is the reverse of pointAt.
+func (s *search) placeOf(p point) (x []float64) {
+	for _, axis := range s.space.free() {
+		x = append(x, (float64(p[axis])+0.5)/float64(s.space[axis].count))
+	}
+	return x
 }
 
 // randomPlace gives a number from 0 to 1 for each free axis.

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/option"
 )
@@ -73,7 +72,7 @@ func TestSearchFindsThePeak(t *testing.T) {
 		}, false},
 	} {
 		space, _ := spaceOf(t, c.typed)
-		s := search{space: space, workers: 1, random: rand.New(rand.NewPCG(1, 2)), began: time.Now(), allowed: 1000 * time.Hour}
+		s := search{space: space, workers: 1, random: rand.New(rand.NewPCG(1, 2)), spent: func() float64 { return 0 }}
 		s.measure = func(_ context.Context, p point) float64 {
 			x := make([]float64, len(p))
 			for i, o := range space.options(p) {

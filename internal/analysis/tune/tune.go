@@ -138,11 +138,12 @@ func (t *tuning) share(share float64) time.Duration { return time.Duration(share
 
 // search rates candidates, and reports whether that was all of them.
 func (t *tuning) search(ctx context.Context) (whole bool, err error) {
-	allowed := t.share(searchShare) - time.Since(t.began)
+	began, allowed := time.Now(), max(t.share(searchShare)-time.Since(t.began), 1)
 	timed, stop := context.WithTimeout(ctx, allowed)
 	defer stop()
 	var once sync.Once
-	s := search{space: t.space, workers: t.host.Limits.Workers, random: rand.New(rand.NewPCG(1, 2)), began: time.Now(), allowed: allowed}
+	s := search{space: t.space, workers: t.host.Limits.Workers, random: rand.New(rand.NewPCG(1, 2))}
+	s.spent = func() float64 { return float64(time.Since(began)) / float64(allowed) }
 	s.measure = func(within context.Context, p point) float64 {
 		if slices.Equal(p, t.space.centre()) {
 			within = ctx // however short the time, one candidate is rated

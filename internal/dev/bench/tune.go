@@ -63,10 +63,10 @@ func (b *bench) tune() {
 	g := newGrid()
 
 	best := math.Inf(-1)
-	for face := range 26 {
-		for both := range 21 {
+	for face := range 51 {
+		for both := range 41 {
 			for stand := range 81 {
-				best = max(best, g.elo(tunable{float64(face) / 25, 0.4 + float64(both)/25, float64(stand) / 10}))
+				best = max(best, g.elo(tunable{float64(face) / 50, 0.4 + float64(both)/50, float64(stand) / 10}))
 			}
 		}
 	}
@@ -98,7 +98,7 @@ func (b *bench) tuneAgainst(g *grid, label, argument string, best float64) {
 	under(label+": seconds", c.seconds, 60)
 }
 
-// A grid rates tunables against reference in this process, fast enough for tens of thousands.
+// A grid rates tunables against reference in this process, fast enough for a hundred thousand.
 type grid struct {
 	reference solver.Policy
 	// below and above are the chances that reference ends below a hand, and above it.
