@@ -115,17 +115,16 @@ func TestAHopelessBotIsDisqualified(t *testing.T) {
 		reason, detail string
 		flags          []string
 	}{
-		"go does not compile":      {fileBot("main.go", "package main\n\nfunc main() { missing() }\n"), "build", "undefined: missing", nil},
-		"go exits at once":         {goBot("start exit"), "start", "my last words", nil},
-		"go never starts":          {goBot("start sleep 1h"), "start", "", shortStart},
-		"go never answers":         {goBot("always sleep 1h"), "timeout", "", []string{"--start-time", "1s", "--move-time", "100ms"}},
-		"go always crashes":        {goBot("always exit"), "crash", "my last words", nil},
-		"python does not parse":    {fileBot("bot.py", "def (:\n"), "start", "SyntaxError", nil},
-		"python never answers":     {pythonBot("always skip"), "start", "flush", shortStart},
-		"python always prints":     {pythonBot("always print thinking"), "illegal", "thinking", nil},
-		"script lacks its program": {fileBot("run", "#!/missing/interpreter\n"), "start", "", nil},
-		"script floods":            {fileBot("run", "#!/bin/sh\nexec yes\n"), "illegal", "", nil},
-		"script answers unasked":   {fileBot("run", "#!/bin/sh\nexec yes '[]'\n"), "illegal", "", nil},
+		"go does not compile":    {fileBot("main.go", "package main\n\nfunc main() { missing() }\n"), "build", "undefined: missing", nil},
+		"go exits at once":       {goBot("start exit"), "start", "my last words", nil},
+		"go never starts":        {goBot("start sleep 1h"), "start", "", shortStart},
+		"go never answers":       {goBot("always sleep 1h"), "timeout", "", []string{"--start-time", "1s", "--move-time", "100ms"}},
+		"go always crashes":      {goBot("always exit"), "crash", "my last words", nil},
+		"python does not parse":  {fileBot("bot.py", "def (:\n"), "start", "SyntaxError", nil},
+		"python never answers":   {pythonBot("always skip"), "start", "flush", shortStart},
+		"python always prints":   {pythonBot("always print thinking"), "illegal", "thinking", nil},
+		"script floods":          {fileBot("run", "#!/bin/sh\nexec yes\n"), "illegal", "", nil},
+		"script answers unasked": {fileBot("run", "#!/bin/sh\nexec yes '[]'\n"), "illegal", "", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -138,6 +137,12 @@ func TestAHopelessBotIsDisqualified(t *testing.T) {
 			onlyOthersCount(t, got)
 		})
 	}
+}
+
+func TestAMissingInterpreterIsNoFaultOfTheBot(t *testing.T) {
+	t.Parallel()
+	u := clitest.NewUser(t)
+	u.Run(runArgs(fileBot("run", "#!/missing/interpreter\n")(t, u))...).Expect(1, "/missing/interpreter", "not installed")
 }
 
 func onlyOthersCount(t *testing.T, got tournament, flags ...string) {

@@ -231,12 +231,30 @@ func TestWhatNoViewRepeatsIsNoFault(t *testing.T) {
 func TestABotMayFailWhereItWarmsUp(t *testing.T) {
 	for _, d := range []deed{{kind: "crash"}, {kind: "trail"}, {think: 2 * moveTime}} {
 		bothProtocols(t, func(t *testing.T, f *fake) {
-			s := f.spec(moveTime)
-			f.deed = at(map[int]deed{int(s.throwaway(0).Seed): d})
-			got, err := askAll(s.New(), 20, 5)
-			wantBlameless(t, got, err)
+			for i := range 2 {
+				s := f.spec(moveTime)
+				f.deed = at(map[int]deed{int(s.throwaways(0)[i].Seed): d})
+				got, err := askAll(s.New(), 20, 5)
+				wantBlameless(t, got, err)
+			}
 		})
 	}
+}
+
+func TestASoundBotSeesEachViewOfAMatchOnce(t *testing.T) {
+	bothProtocols(t, func(t *testing.T, f *fake) {
+		var seen [50]int
+		f.deed = func(v view.View, _ int) deed {
+			if v.Seed < uint64(len(seen)) {
+				seen[v.Seed]++
+			}
+			return deed{think: quick}
+		}
+		got, err := askAll(f.spec(moveTime).New(), len(seen), 1, 7)
+		if wantBlameless(t, got, err); slices.Min(seen[:]) != 1 || slices.Max(seen[:]) != 1 {
+			t.Errorf("it saw them %v times", seen)
+		}
+	})
 }
 
 func TestOutputIsThatOfTheLatestView(t *testing.T) {

@@ -3,6 +3,7 @@ package process
 import (
 	"context"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/game/view"
@@ -10,8 +11,8 @@ import (
 
 // A protocol is one way to talk to a bot's process. The caller of a method sets the clock.
 type protocol interface {
-	// begin gets the process's first answer, to a batch of one view.
-	begin(ctx context.Context, one *Batch) error
+	// begin gets the process's first answer, to the first view. It may ask the others too.
+	begin(ctx context.Context, views *Batch) error
 	// exchange asks for the views from first to before end, and gives the view
 	// after the last that was answered.
 	exchange(ctx context.Context, batch *Batch, first, end int) (int, error)
@@ -43,7 +44,7 @@ type child struct {
 
 	// The output of the latest views. It has no end until they are answered.
 	printedFrom, printedTo int64
-	one                    Batch
+	own                    Batch
 }
 
 func newChild(spec *Spec) *child { return &child{spec: spec, launched: time.Now(), printedTo: noEnd} }
@@ -65,12 +66,14 @@ func (c *child) kill() {
 
 func (c *child) printed() string { return c.output.between(c.printedFrom, c.printedTo) }
 
-// only gives a batch of one view, which is valid until the next call.
-func (c *child) only(v view.View) *Batch {
-	c.one.Reset(c.spec.Rules)
-	c.one.Add(&v)
-	c.one.Holds = append(c.one.Holds[:0], 0)
-	return &c.one
+// aside gives a batch of the child's own, which is valid until the next call.
+func (c *child) aside(views ...view.View) *Batch {
+	c.own.Reset(c.spec.Rules)
+	for i := range views {
+		c.own.Add(&views[i])
+	}
+	c.own.Holds = slices.Grow(c.own.Holds[:0], len(views))[:len(views)]
+	return &c.own
 }
 
 // ask gets the answers to the views from first to before end, or gives the view at which an
@@ -142,7 +145,7 @@ func (c *child) askFaultsAgain(ctx context.Context, batch *Batch, faults []Fault
 		faults = faults[:1]
 	}
 	for i, f := range faults {
-		one := c.only(batch.View(f.View))
+		one := c.aside(batch.View(f.View))
 		_, err := c.exchange(ctx, one, 0, 1)
 		switch {
 		case err != nil:

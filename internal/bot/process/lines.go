@@ -52,9 +52,9 @@ func (c *child) openLines(context.Context) error {
 	return err
 }
 
-func (l *lines) begin(ctx context.Context, one *Batch) error {
+func (l *lines) begin(ctx context.Context, views *Batch) error {
 	c := l.child
-	question := appendQuestions(nil, one, 0, 1)
+	question := appendQuestions(nil, views, 0, 1)
 	wantsPacked, err := l.awaitFirstLine(ctx, question)
 	if err != nil {
 		return err
@@ -65,18 +65,17 @@ func (l *lines) begin(ctx context.Context, one *Batch) error {
 			Tables
 		}{1, TablesOf(c.spec.Rules)})
 		c.protocol = &packed{child: c, opening: append(opening, '\n')}
-		return c.protocol.begin(ctx, one)
+		return c.protocol.begin(ctx, views)
 	}
 	_, err = l.split(nil, 0, 1, func(_ int, line []byte) error {
-		l.known = append(l.known, marker{question, string(trimAnswer(line))})
-		return takeAnswer(one, 0, line)
+		l.known = append(l.known, marker{question: question, answer: string(trimAnswer(line))})
+		return takeAnswer(views, 0, line)
 	})
 	if err != nil {
 		return err
 	}
-	// The view will be asked after every batch, so it must be one that is answered in time.
 	c.warm = true
-	return l.askMarkers(ctx, c.spec.aloneTime())
+	return l.chooseMarkers(ctx, views)
 }
 
 // awaitFirstLine sends the first question, and reports whether the script asks for packed
@@ -121,7 +120,7 @@ func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int) (int
 	return l.converse(ctx, l.questions, first, end, func(view int, line []byte) error {
 		err := takeAnswer(batch, view, line)
 		if len(l.known) == 1 && err == nil && batch.Holds[view] != Failed && string(trimAnswer(line)) != l.known[0].answer {
-			l.known = append(l.known, marker{appendQuestions(nil, batch, view, view+1), string(trimAnswer(line))})
+			l.known = append(l.known, marker{question: appendQuestions(nil, batch, view, view+1), answer: string(trimAnswer(line))})
 		}
 		return err
 	})

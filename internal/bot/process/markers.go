@@ -21,14 +21,33 @@ type markers struct {
 type marker struct {
 	question []byte
 	answer   string
+	tardy    int // how often it has been far slower than the first, or -1 once it has not
+}
+
+// fewTimings is so little time that it may all be stalls of the machine.
+const fewTimings = 200 * time.Millisecond
+
+// chooseMarkers follows the answer to the first of some views of no match. It makes sure that
+// this one is answered in time, and seeks the second marker among the others. Failing that,
+// exchange takes a view of a match.
+func (l *lines) chooseMarkers(ctx context.Context, views *Batch) error {
+	limit := l.child.spec.aloneTime()
+	for i := 1; ; i++ {
+		if err := l.askMarkers(ctx, limit); err != nil || i == views.Len() || len(l.known) > 1 || l.spent > fewTimings {
+			return err
+		}
+		l.child.clock.reset(limit)
+		if _, err := l.exchange(ctx, views, i, i+1); err != nil {
+			return err
+		}
+	}
 }
 
 // checkInStep follows a batch that took some time. A slow bot's short batch is only followed by a
 // pause, until the bot has been seen to write a stray line.
 func (l *lines) checkInStep(ctx context.Context, took time.Duration, careful bool) error {
 	spec := l.child.spec
-	// A few timings may all be stalls of the machine.
-	slow := l.quickest > max(time.Millisecond, took/16) && l.spent > 200*time.Millisecond
+	slow := l.quickest > max(time.Millisecond, took/16) && l.spent > fewTimings
 	if slow && !careful && !spec.strays.Load() {
 		return l.expectSilence(l.quickest / 16)
 	}
@@ -56,12 +75,7 @@ func (l *lines) askMarkers(ctx context.Context, limit time.Duration) error {
 	if err != nil {
 		return err
 	}
-	each := time.Since(began) / time.Duration(len(l.known))
-	if l.spent += time.Since(began); l.quickest == 0 || each < l.quickest {
-		l.quickest = each
-	} else if each > time.Millisecond+8*l.quickest {
-		l.known = l.known[:1] // the next batch may have a quicker second
-	}
+	each := l.noteTime(time.Since(began))
 	switch changeable := c.spec.changeable.Load(); {
 	case !same && !changeable:
 		return l.awaitSurplus(ctx, 50*time.Millisecond+4*each)
@@ -71,6 +85,20 @@ func (l *lines) askMarkers(ctx context.Context, limit time.Duration) error {
 		return l.expectSilence(time.Millisecond + 2*l.quickest)
 	}
 	return l.expectSilence(2 * l.quickest)
+}
+
+// noteTime takes in how long the markers took, and gives the time for each.
+func (m *markers) noteTime(took time.Duration) time.Duration {
+	each := took / time.Duration(len(m.known))
+	if m.spent += took; m.quickest == 0 || each < m.quickest {
+		m.quickest = each
+	}
+	if last := &m.known[len(m.known)-1]; len(m.known) == 1 || last.tardy < 0 || each < time.Millisecond+8*m.quickest {
+		last.tardy = -1
+	} else if last.tardy++; last.tardy == 5 {
+		m.known = m.known[:1] // the next batch may have a quicker second
+	}
+	return each
 }
 
 // awaitSurplus follows markers that got other answers than before. Either those belong to

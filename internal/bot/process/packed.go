@@ -17,8 +17,8 @@ type packed struct {
 	partial []byte // an answer that has not ended
 }
 
-func (p *packed) begin(ctx context.Context, one *Batch) error {
-	_, err := p.exchange(ctx, one, 0, 1)
+func (p *packed) begin(ctx context.Context, views *Batch) error {
+	_, err := p.exchange(ctx, views, 0, 1)
 	return err
 }
 

@@ -69,7 +69,7 @@ type Spec struct {
 	started    atomic.Bool  // one has shaken hands or written a line
 	onLines    atomic.Bool  // it made no handshake, and answers lines
 	warmUp     atomic.Int64 // the longest time that a first answer has taken
-	warmUpView atomic.Int64 // the number of the view to warm up on
+	warmUpTry  atomic.Int64 // which views to warm up on
 	hung       atomic.Bool  // the latest to warm up never answered
 	part       atomic.Int64 // the most views to ask at once, or 0 for any number
 	strays     atomic.Bool  // it has written a stray line

@@ -12,19 +12,23 @@ import (
 	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
-// warmUpViews is how many views of no match a bot may fail on. After that its processes warm
-// up on the view that they are about to be asked.
-const warmUpViews = 10
+const (
+	// warmUpTries is how often a bot may fail on views of no match. After that its processes warm
+	// up on the view that they are about to be asked.
+	warmUpTries = 10
+	// viewsPerTry are the first view, and those among which a script's second marker is sought.
+	viewsPerTry = 6
+)
 
 // warmUp asks a new process a view of no match, so that the time for its preparations goes
-// to no real decision. If it fails there, it is ended, and the next gets another view.
+// to no real decision. If it fails there, it is ended, and the next gets other views.
 func (p *Process) warmUp(ctx context.Context) error {
 	s := p.Spec
-	number := s.warmUpView.Load()
-	if number >= warmUpViews {
+	number := s.warmUpTry.Load()
+	if number >= warmUpTries {
 		return nil
 	}
-	failure, err := p.endAfter(p.child.warmUpOn(ctx, s.throwaway(number)))
+	failure, err := p.endAfter(p.child.warmUpOn(ctx, s.throwaways(number)...))
 	if failure == nil {
 		return err
 	}
@@ -36,18 +40,18 @@ func (p *Process) warmUp(ctx context.Context) error {
 	case s.Started():
 	case failure.reason == Timeout:
 		return &Disqualified{Spec: s, Reason: Start, Detail: failure.fault().String()}
-	case next >= warmUpViews && failure.reason == Crash:
+	case next >= warmUpTries && failure.reason == Crash:
 		return &Disqualified{Spec: s, Reason: Start, Detail: "it never answered: " + failure.fault().String()}
 	}
-	s.warmUpView.CompareAndSwap(number, next)
+	s.warmUpTry.CompareAndSwap(number, next)
 	return nil
 }
 
 // warmUpOn gets the process's first answer.
-func (c *child) warmUpOn(ctx context.Context, v view.View) error {
+func (c *child) warmUpOn(ctx context.Context, views ...view.View) error {
 	s, asked := c.spec, time.Now()
 	c.clock.reset(s.firstAnswerTime(asked.Sub(c.launched)))
-	err := c.protocol.begin(ctx, c.only(v))
+	err := c.protocol.begin(ctx, c.aside(views...))
 	if failure, ok := errors.AsType[*incident](err); ok && failure.reason == Timeout && !c.warm {
 		s.hung.Store(true)
 		if !s.Started() {
@@ -84,13 +88,12 @@ func (s *Spec) firstAnswerTime(age time.Duration) time.Duration {
 	return max(left, s.aloneTime())
 }
 
-// throwaway gives one of the views on which processes warm up.
-func (s *Spec) throwaway(number int64) view.View {
-	next := ThrowawayViews(s.Rules)
-	for range number {
-		next()
+// throwaways gives the views for one try at warming up.
+func (s *Spec) throwaways(try int64) (views []view.View) {
+	for next := ThrowawayViews(s.Rules); len(views) < int(try+1)*viewsPerTry; {
+		views = append(views, *next())
 	}
-	return *next()
+	return views[len(views)-viewsPerTry:]
 }
 
 // ThrowawayViews gives a function that steps through matches in which nobody holds a die.
