@@ -9,6 +9,8 @@ import (
 type pace struct {
 	// The bot takes seconds/sets for a set. Each job halves the weight of those before it.
 	seconds, sets float64
+	// own is its seconds for a set without the messages: as timed, or as in a job that it could not finish.
+	own float64
 	// most is how many sets one job may give it.
 	most int64
 	// struck is set once it has had a strike, and strikes counts those stored.
@@ -18,7 +20,8 @@ type pace struct {
 }
 
 func newPace(setsASecond int64) pace {
-	return pace{seconds: 1 / float64(max(setsASecond, 1)), sets: 1, most: math.MaxInt32}
+	own := 1 / float64(max(setsASecond, 1))
+	return pace{own: own, seconds: own, sets: 1, most: math.MaxInt32}
 }
 
 // cost is the seconds that the bot takes for a set.
@@ -33,4 +36,5 @@ func (p *pace) played(sets int64, took time.Duration) {
 func (p *pace) gaveUp(sets int64, took time.Duration) {
 	p.most = max(1, sets/8)
 	p.seconds, p.sets = max(took.Seconds(), p.cost()*float64(p.most)), float64(p.most)
+	p.own = p.cost()
 }

@@ -119,9 +119,17 @@ func (s *schedule) cost(table int) float64 {
 }
 
 // fewest is the number of sets below which a job at a table is mostly messages.
-// A batch has one view for each set, so that matters only in long matches.
+// A batch has one view for each set, so that matters only in long matches. It goes
+// by the bots' own time: by that of small jobs they would seem ever slower.
 func (s *schedule) fewest(table int) int64 {
-	return max(1, int64(min(s.longBatches/s.cost(table), float64(s.share))))
+	if s.longBatches < firstSlice {
+		return 1
+	}
+	cost := s.baseCost
+	for _, bot := range s.seated(table) {
+		cost += min(s.paces[bot].own, s.paces[bot].cost())
+	}
+	return max(1, int64(min(s.longBatches/cost, float64(s.share))))
 }
 
 // struckAt gives the first bot at a table that has had a strike, or -1.

@@ -2,6 +2,7 @@ package tournament
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -134,5 +135,40 @@ func TestATableThatIsCutShortHasNoGap(t *testing.T) {
 	}
 	if got := o.release([]record.Chunk{chunk(0, 5)}); len(got) != 3 || len(o.held) != 1 {
 		t.Errorf("released %v, and held %v", got, o.held)
+	}
+}
+
+// The messages of a job take the same time however few sets it has.
+func TestLongMatchesKeepLongBatches(t *testing.T) {
+	plan := planOf(2, 2000)
+	plan.Entrants[0].ChunkSets, plan.Entrants[1].ChunkSets = 400, 400
+	s := scheduleOf(plan, nil)
+	s.jobSets, s.longBatches = 400, 4
+	s.reset(make([]record.Spans, 1), nil)
+	jobs := 0
+	for job, ok := s.next(); ok; job, ok = s.next() {
+		took := 5*time.Second + time.Duration(job.Chunks[0].Sets)*time.Second/400
+		s.learn(job, Report{Took: map[int]time.Duration{0: took, 1: took}})
+		jobs++
+	}
+	if jobs > 6 {
+		t.Errorf("2,000 sets take %d jobs", jobs)
+	}
+}
+
+func TestBotsAreAskedAheadOnlyOnceAllHaveATable(t *testing.T) {
+	s := scheduleOf(planOf(30, 50_000), nil)
+	s.aheadTime = time.Second
+	seated, ahead := map[int]int64{}, 0
+	simulate(t, s, func(job Job, _ float64, _ []record.Spans) {
+		if job.Ahead != nil {
+			if ahead++; len(seated) < 30 || len(job.Ahead.Sets) != len(job.setsOf(s.plan)) {
+				t.Fatalf("%d bots have played before %+v", len(seated), job.Ahead)
+			}
+		}
+		maps.Copy(seated, job.setsOf(s.plan))
+	})
+	if ahead == 0 {
+		t.Error("no job asks ahead")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/answers"
@@ -22,6 +23,8 @@ type Worker struct {
 	t      *Tournament
 	st     *store.Store
 	engine *batch.Engine
+
+	batches atomic.Int64 // answered so far
 }
 
 // NewWorker gives a worker for the bots that are ready.
@@ -140,6 +143,7 @@ func (w *Worker) ask(ctx context.Context, chunks []batch.Chunk, players []*playe
 	for asker, views := w.engine.Next(); views != nil; asker, views = w.engine.Next() {
 		p, began := players[slices.IndexFunc(players, func(p *player) bool { return p.asker == asker })], time.Now()
 		err := asker.Ask(ctx, views)
+		w.batches.Add(1)
 		if p.took, p.struck = p.took+time.Since(began), p.struck || len(views.Strikes) > 0; p.table == nil {
 			w.t.asked.Add(int64(views.Len()))
 		}
@@ -179,23 +183,25 @@ func (w *Worker) playLive(ctx context.Context, p *player, why string) error {
 }
 
 // limit gives a context that ends when the bots have taken far longer than a
-// job should. Time lost to strikes is no reason, since a smaller job would meet them again.
+// job should. Time lost to strikes is no reason, since a smaller job would meet them
+// again. Neither are the many quick batches of long matches, which it would send too.
 func (w *Worker) limit(ctx context.Context, players []*player) (context.Context, func()) {
 	crowd := max(1, w.t.Host.Limits.Workers/runtime.NumCPU())
-	patience := time.Duration(crowd) * (time.Duration(3*max(usualJob, longBatches(w.t.Rules))*float64(time.Second)) + 2*players[0].copy.Spec.Limits.MoveTime)
+	patience := time.Duration(crowd) * (3*time.Second + 2*players[0].copy.Spec.Limits.MoveTime)
 	for _, p := range players {
 		patience += 2 * p.copy.Spec.WarmUp()
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for before, now := int64(-1), int64(0); now > before; {
+		for before, now, quick := int64(-1), int64(0), false; now > before || quick; {
+			batches := w.batches.Load()
 			select {
 			case <-ctx.Done():
 				return
 			case <-time.After(patience):
 			}
-			before, now = now, 0
+			before, now, quick = now, 0, time.Duration(w.batches.Load()-batches)*time.Millisecond > patience
 			for _, p := range players {
 				now += p.strikes.Count.Load()
 			}
