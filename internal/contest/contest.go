@@ -34,11 +34,13 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-// The types that are stored as they are.
 type (
+	// Settings are fixed when a contest is made.
 	Settings = record.Settings
+	// A Deadline is the zero value where there is none.
 	Deadline = record.Deadline
-	Change   = record.Change
+	// A Change is one line of the log.
+	Change = record.Change
 )
 
 var errRemoteFile = usage.Errorf("--remote needs PostgreSQL, since workers cannot reach a file; give --db postgres://USER:PASSWORD@HOST/NAME")
