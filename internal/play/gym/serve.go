@@ -114,7 +114,7 @@ func (s *session) run(ctx context.Context, notice func(string)) error {
 		if err != nil {
 			return err
 		}
-		// No number of matches is planned, so only strikes in a row stop the rival.
+		// The learner is told of each fault, and no number of them stops the rival.
 		rival := bot.Borrow(host.Allow(math.MaxInt64))
 		defer rival.Return()
 		g.rival = rival
