@@ -42,9 +42,10 @@ func findPython(ctx context.Context, b *Bot, name string) (tool, error) {
 
 // A bot's snapshot must stay as it is, and its play must not depend on the
 // machine's locale or on the order of a set. Left alone, numpy would start a thread
-// for each core, and each takes over 100 MB of the memory limit.
+// for each core, and each takes over 100 MB of the memory limit, and PyTorch's
+// OpenMP would abort when the sandbox refuses to let it choose its cores.
 func pythonEnv() []string {
-	return []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONHASHSEED=0", "OMP_NUM_THREADS=1"}
+	return []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONHASHSEED=0", "OMP_NUM_THREADS=1", "KMP_AFFINITY=disabled"}
 }
 
 // choosePython tries in turn the bot's own environment, the one at the path that
