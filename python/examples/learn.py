@@ -130,7 +130,7 @@ def plot(file: Path, curve: list[tuple[int, float]], perfect: float) -> None:
     for elo, label in (foot, ""), (0, "reference"), (50, ""), (perfect, "perfect play"):
         y = at(0, elo)[1]
         parts.append(f'<path d="M60 {y:.0f}H600" stroke="#ccc"/><text x="24" y="{y + 4:.0f}">{elo:+.0f}</text>')
-        parts.append(f'<text x="600" y="{y + 15:.0f}" text-anchor="end" fill="#666">{label}</text>')
+        parts.append(f'<text x="600" y="{y - 5:.0f}" text-anchor="end" fill="#666">{label}</text>')
     for steps in np.linspace(0, most, 5):
         parts.append(f'<text x="{at(steps, 0)[0]:.0f}" y="290" text-anchor="middle">{steps / 1e6:.1f}</text>')
     parts.append('<text x="330" y="310" text-anchor="middle">millions of steps</text>')
@@ -169,7 +169,6 @@ def main() -> None:
         bar = "#" * round(40 * np.clip(elo / perfect, 0, 1))
         print(f"{learner.seconds:5.1f} s {learner.steps / 1e6:6.1f}M steps |{bar:40}| {elo:+6.1f} Elo", flush=True)
     learner.envs.close()
-    # Perfect play is the best against a perfect rival. A learner can pass it here, by using this rival's faults.
     print(f"Against reference, {options.folder} has {elo:+.1f} Elo and perfect play {perfect:+.1f}. See {picture}")
 
 

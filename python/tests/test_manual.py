@@ -1,0 +1,17 @@
+"""The manual's programs, less those that need Stable-Baselines3."""
+
+import re
+
+import pytest
+from conftest import PROJECT, python, write
+
+PROGRAMS = dict(re.findall(r"```python\n# (\S+\.py)\n(.*?)```", (PROJECT.parent / "docs/python.md").read_text(), re.S))
+
+
+@pytest.mark.parametrize("name", ["pairs.py", "all_pairs.py"])
+def test_the_bots_keep_a_pair(name: str) -> None:
+    assert python(write(name, PROGRAMS[name]), stdin='{"dice":[1,3,3,5,6],"hand":"one-pair"}').stdout == "[3, 3]\n"
+
+
+def test_the_environment_plays() -> None:
+    assert re.fullmatch(r"won [45]\d\.\d% of \d{5,} matches\n", python(write("rate.py", PROGRAMS["rate.py"])).stdout)
