@@ -129,7 +129,7 @@ func FuzzStoredReplays(f *testing.F) {
 			return
 		}
 		for _, format := range []report.Format{report.Table, report.JSON, report.CSV} {
-			if err := report.Replay(io.Discard, format, m, play.Cards); err != nil || !m.Over() {
+			if err := report.Replay(io.Discard, format, m, play.Cards, func(bot, view string) string { return bot + view }); err != nil || !m.Over() {
 				t.Fatalf("over %v, %s: %v", m.Over(), format, err)
 			}
 		}

@@ -40,7 +40,7 @@ func TestTheLadderShowsWhatIsStored(t *testing.T) {
 		}
 	}
 	s.get("/?versions=all").expect(ok, "3 bots in 4 versions", "mine@random", "mine@largest")
-	s.get("/bot?name=mine").expect(ok, `class="history"`, "random 1", "largest-", "Tournament 1", "Tournament 2", "Against each rival")
+	s.get("/bot?name=mine").expect(ok, `class="history"`, "<code>random </code>", "<code>largest</code>", "Tournament 1", "Tournament 2", "Against each rival")
 }
 
 func TestAVersionEnteredAgainIsTheLatest(t *testing.T) {

@@ -146,7 +146,7 @@ func (f onlyFile) Read(p []byte) (int, error) {
 	n, err := f.part.Read(p)
 	if err == nil || n > 0 {
 		return n, nil // a part gives its error again
-	} else if err != io.EOF {
+	} else if !errors.Is(err, io.EOF) {
 		return 0, unreadable(err)
 	}
 	other, err := nextBot(f.form)
