@@ -37,8 +37,8 @@ func unpack(t *testing.T, packed string) (tree, error) {
 		case entry.Type() == fs.ModeSymlink:
 			target, _ := os.Readlink(path)
 			files[name] = "->" + target
-			if real, broken := filepath.EvalSymlinks(path); err == nil && broken == nil && !disk.Within(dir, real) {
-				t.Errorf("%s leads to %s", name, real)
+			if resolved, broken := filepath.EvalSymlinks(path); err == nil && broken == nil && !disk.Within(dir, resolved) {
+				t.Errorf("%s leads to %s", name, resolved)
 			}
 		case !entry.IsDir() && info.Mode()&0o111 != 0:
 			files[name+"*"] = string(disk.Head(path, 100))

@@ -34,8 +34,8 @@ func Find(file string) (Path, error) {
 	if _, err := exec.LookPath("git"); err != nil {
 		return Path{}, errors.New("git is not installed")
 	}
-	if real, err := filepath.EvalSymlinks(file); err == nil {
-		file = real
+	if resolved, err := filepath.EvalSymlinks(file); err == nil {
+		file = resolved
 	}
 	dir := file
 	for !disk.IsDir(dir) && dir != filepath.Dir(dir) {

@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	// MaxBytes and MaxFiles are the limits of one bot.
+	// MaxBytes is the limit of one bot's size.
 	MaxBytes = 256 << 20
+	// MaxFiles is the limit of one bot's files.
 	MaxFiles = 50_000
 	// MaxSource is the most that is read into memory of one file of source.
 	MaxSource = 16 << 20

@@ -167,8 +167,8 @@ func (e Entrant) Release() {
 	}
 }
 
-// The errors of [Entrant.Prepare].
-type (
-	Failure     = lang.Failure
-	Unavailable = lang.Unavailable
-)
+// Failure is the error of [Entrant.Prepare] for which the bot is to blame.
+type Failure = lang.Failure
+
+// Unavailable is the error of [Entrant.Prepare] for which this machine is.
+type Unavailable = lang.Unavailable
