@@ -31,14 +31,18 @@ func serveByHand(bot Bot) int {
 	if info, statErr := os.Stdin.Stat(); statErr == nil && info.Mode()&os.ModeCharDevice == 0 {
 		err = answerLines(bot, os.Stdin, answers)
 	}
-	if err != nil {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errNoViews):
+		fmt.Fprintln(os.Stderr, introduction)
+	default:
 		fmt.Fprintln(os.Stderr, err)
-		return 2
 	}
-	return 0
+	return 2
 }
 
-var errNoViews = errors.New(introduction)
+var errNoViews = errors.New("no views")
 
 // answerLines does not recover a panic, so that a debugger stops at it.
 func answerLines(bot Bot, views io.Reader, answers io.Writer) error {

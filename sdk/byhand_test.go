@@ -12,7 +12,7 @@ func TestAProgramRunByHandAnswersLines(t *testing.T) {
 	for input, want := range map[string]string{
 		first + "\r\n\n" + `{"dice":[6,4,3,2,1]}`: "[3,3]\n[]\n<nil>",
 		first + "\nnonsense\n":                    "[3,3]\nline 2: \"nonsense\" is not a whole view",
-		"\n":                                      "This is a Dice Arena bot",
+		"\n":                                      errNoViews.Error(),
 	} {
 		var got strings.Builder
 		err := answerLines(func(v View) Hold {

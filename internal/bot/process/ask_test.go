@@ -127,7 +127,7 @@ func TestVerdictsDoNotDependOnBatches(t *testing.T) {
 		}
 		f.deed = at(deeds)
 		rapid.SyncTest(t, func(t *rapid.T) {
-			got, err := askAll(f.spec(moveTime).New(), count, sizes...)
+			got, err := askAll(f.spec().New(), count, sizes...)
 			if err != nil || !slices.Equal(got.holds, holds) || !slices.Equal(verdicts(got.faults), faults) || !slices.Equal(verdicts(got.strikes), strikes) {
 				t.Fatalf("%v\nholds %v\n want %v\nfaults %q, want %q\nstrikes %q, want %q", err, got.holds, holds, verdicts(got.faults), faults, verdicts(got.strikes), strikes)
 			}
@@ -163,7 +163,7 @@ func wantBlameless(t *testing.T, got outcome, err error) {
 func TestNoViewGetsTheTimeForStarting(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
 		f.prepares, f.deed = 3*time.Second, at(map[int]deed{0: {think: 130 * time.Millisecond}})
-		got, err := askAll(f.spec(moveTime).New(), 2, 1)
+		got, err := askAll(f.spec().New(), 2, 1)
 		want := []Fault{{0, Timeout, "no answer within 110ms (--move-time is 100ms)", "thinking of 0"}}
 		if err != nil || !slices.Equal(got.faults, want) || !slices.Equal(got.strikes, want) {
 			t.Errorf("%v; faults %q; strikes %q", err, got.faults, got.strikes)
@@ -176,7 +176,7 @@ func TestReadingAheadCostsOneRestart(t *testing.T) {
 		const count, each = 3000, 8 * time.Millisecond
 		f.readsAhead, f.deed = true, always(each)
 		began := time.Now()
-		got, err := askAll(f.spec(moveTime).New(), count, 1000)
+		got, err := askAll(f.spec().New(), count, 1000)
 		wantBlameless(t, got, err)
 		if took := time.Since(began); f.starts.Load() != 2 || took > count*each*11/10 {
 			t.Errorf("%d starts, in %v", f.starts.Load(), took)
@@ -187,11 +187,11 @@ func TestReadingAheadCostsOneRestart(t *testing.T) {
 func TestHalfTheMoveTimeIsEnoughOnACrowdedMachine(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
 		f.share, f.deed = 0.2, always(moveTime/2)
-		got, err := askAll(f.spec(moveTime).New(), 20, 1, 9)
+		got, err := askAll(f.spec().New(), 20, 1, 9)
 		wantBlameless(t, got, err)
 
 		f.deed = at(map[int]deed{3: {think: 2 * moveTime}})
-		if got, _ = askAll(f.spec(moveTime).New(), 20, 9); !slices.Equal(verdicts(got.strikes), []string{"3 timeout"}) {
+		if got, _ = askAll(f.spec().New(), 20, 9); !slices.Equal(verdicts(got.strikes), []string{"3 timeout"}) {
 			t.Errorf("twice the move time gives %v", got.strikes)
 		}
 	})
@@ -200,7 +200,7 @@ func TestHalfTheMoveTimeIsEnoughOnACrowdedMachine(t *testing.T) {
 func TestSuspendingTheArenaCostsNoBotAnything(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
 		f.suspended, f.deed = time.Hour, always(moveTime/2)
-		got, err := askAll(f.spec(moveTime).New(), 20, 1, 9)
+		got, err := askAll(f.spec().New(), 20, 1, 9)
 		if wantBlameless(t, got, err); f.starts.Load() != 1 {
 			t.Errorf("it was started %d times", f.starts.Load())
 		}
@@ -220,7 +220,7 @@ func TestWhatNoViewRepeatsIsNoFault(t *testing.T) {
 					}
 					return deed{think: quick}
 				}
-				if got, err := askAll(f.spec(moveTime).New(), 100, 50); err != nil || len(got.faults) > 0 || len(got.strikes) != c.strikes {
+				if got, err := askAll(f.spec().New(), 100, 50); err != nil || len(got.faults) > 0 || len(got.strikes) != c.strikes {
 					t.Errorf("%v; faults %v; strikes %v", err, got.faults, got.strikes)
 				}
 			})
@@ -232,7 +232,7 @@ func TestABotMayFailWhereItWarmsUp(t *testing.T) {
 	for _, d := range []deed{{kind: "crash"}, {kind: "trail"}, {think: 2 * moveTime}} {
 		bothProtocols(t, func(t *testing.T, f *fake) {
 			for i := range 2 {
-				s := f.spec(moveTime)
+				s := f.spec()
 				f.deed = at(map[int]deed{int(s.throwaways(0)[i].Seed): d})
 				got, err := askAll(s.New(), 20, 5)
 				wantBlameless(t, got, err)
@@ -250,7 +250,7 @@ func TestASoundBotSeesEachViewOfAMatchOnce(t *testing.T) {
 			}
 			return deed{think: quick}
 		}
-		got, err := askAll(f.spec(moveTime).New(), len(seen), 1, 7)
+		got, err := askAll(f.spec().New(), len(seen), 1, 7)
 		if wantBlameless(t, got, err); slices.Min(seen[:]) != 1 || slices.Max(seen[:]) != 1 {
 			t.Errorf("it saw them %v times", seen)
 		}
@@ -260,7 +260,7 @@ func TestASoundBotSeesEachViewOfAMatchOnce(t *testing.T) {
 func TestOutputIsThatOfTheLatestView(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
 		f.deed = always(quick)
-		p := f.spec(moveTime).New()
+		p := f.spec().New()
 		if _, err := askAll(p, 3, 1); err != nil || p.Output() != "thinking of 2\n" {
 			t.Errorf("%q, %v", p.Output(), err)
 		}
@@ -270,7 +270,7 @@ func TestOutputIsThatOfTheLatestView(t *testing.T) {
 func TestABuiltinIsNeverBlamed(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
 		f.deed = at(map[int]deed{1: {think: 2 * moveTime}, 7: {kind: "crash"}})
-		s := f.spec(moveTime)
+		s := f.spec()
 		s.Program.Builtin = true
 		got, err := askAll(s.New(), 10, 5)
 		if _, blamed := errors.AsType[*Disqualified](err); err == nil || blamed || !strings.Contains(err.Error(), "--memory 1.0 GiB") {

@@ -2,7 +2,6 @@ package process
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"fmt"
 	"sync"
@@ -35,7 +34,7 @@ type fake struct {
 	starts    atomic.Int64
 }
 
-func (f *fake) spec(moveTime time.Duration) *Spec {
+func (f *fake) spec() *Spec {
 	limits := Limits{MoveTime: moveTime, StartTime: 10 * time.Second, Memory: 1 << 30, Workers: 1}
 	return &Spec{Name: "fake", Program: Program{Lines: true}, Limits: limits, open: f.open}
 }
@@ -52,7 +51,7 @@ func (f *fake) hold(v view.View) (hold uint8, line string) {
 	return hand.Stand, fmt.Sprintf("[%d,%d,%d,%d,%d]", faces[0], faces[1], faces[2], faces[3], faces[4])
 }
 
-func (f *fake) open(c *child, _ context.Context) error {
+func (f *fake) open(c *child) {
 	f.starts.Add(1)
 	c.output = &output{done: make(chan struct{})}
 	close(c.output.done)
@@ -62,7 +61,6 @@ func (f *fake) open(c *child, _ context.Context) error {
 	}
 	c.family, c.pipes, c.protocol, c.clock = p, p, &lines{child: c}, newClock(p, c.spec.Limits)
 	go p.run()
-	return nil
 }
 
 // A fakeProcess is a family and its pipes.

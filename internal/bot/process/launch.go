@@ -14,14 +14,16 @@ func launch(ctx context.Context, spec *Spec) (*child, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	open := (*child).openPlugin
-	if spec.open != nil {
-		open = spec.open
-	} else if spec.Lines() {
-		open = (*child).openLines
-	}
 	c := newChild(spec)
-	err := open(c, ctx)
+	if spec.open != nil {
+		spec.open(c)
+		return c, nil
+	}
+	open := c.openPlugin
+	if spec.Lines() {
+		open = c.openLines
+	}
+	err := open(ctx)
 	if err == nil {
 		return c, nil
 	}

@@ -3,7 +3,6 @@
 package process
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"sync/atomic"
@@ -63,7 +62,7 @@ type Spec struct {
 	// Log, if set, gets all that the bot prints, in whole lines, from several goroutines.
 	Log io.Writer
 
-	open func(*child, context.Context) error // in place of a real process, for tests
+	open func(*child) // in place of a real process, for tests
 
 	// What its processes have shown.
 	started    atomic.Bool  // one has shaken hands or written a line

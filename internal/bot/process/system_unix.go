@@ -3,6 +3,7 @@
 package process
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -71,8 +72,9 @@ func (o *output) readAll() {
 		for ended := false; !ended; {
 			err := raw.Read(func(fd uintptr) bool {
 				n, err := o.readOnce(fd)
-				ended = n <= 0 && err != syscall.EAGAIN && err != syscall.EINTR
-				return err != syscall.EAGAIN
+				empty := errors.Is(err, syscall.EAGAIN)
+				ended = n <= 0 && !empty && !errors.Is(err, syscall.EINTR)
+				return !empty
 			})
 			ended = ended || err != nil
 		}
