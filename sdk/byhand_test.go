@@ -2,6 +2,8 @@ package sdk
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -25,5 +27,19 @@ func TestAProgramRunByHandAnswersLines(t *testing.T) {
 		if fmt.Fprint(&got, err); !strings.HasPrefix(got.String(), want) {
 			t.Errorf("%q gives %q, want %q", input, got.String(), want)
 		}
+	}
+}
+
+func TestAProgramWithNoViewsSaysWhatItIs(t *testing.T) {
+	said, err := os.Create(filepath.Join(t.TempDir(), "said"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer said.Close()
+	defer func(in, out, errs *os.File) { os.Stdin, os.Stdout, os.Stderr = in, out, errs }(os.Stdin, os.Stdout, os.Stderr)
+	os.Stdin, os.Stderr = said, said // it is empty when it is read
+	status := serveByHand(nil)
+	if text, _ := os.ReadFile(said.Name()); status != 2 || !strings.HasPrefix(string(text), "This is a Dice Arena bot") {
+		t.Errorf("status %d after %q", status, text)
 	}
 }
