@@ -129,9 +129,9 @@ func (c *coaching) strength(ctx context.Context, bot, rival player, log *mistake
 	if bot.Why == "" && rival.Why == "" {
 		var visit func(uint8) solver.Visit
 		if log != nil {
-			visit = func(seat uint8) solver.Visit { return log.visit(seat, bot.Known.Policy) }
+			visit = func(seat uint8) solver.Visit { return log.visit(seat, bot.Policy) }
 		}
-		return duel.Exact(c.rules, bot.Known.Policy, rival.Known.Policy, visit), nil
+		return duel.Exact(c.rules, bot.Policy, rival.Policy, visit), nil
 	}
 	s, matches, err := c.estimate(ctx, bot.Bot, rival.Bot, log)
 	c.report.Matches, c.report.Seed = c.report.Matches+matches, c.Seed
@@ -155,7 +155,7 @@ func (c *coaching) fillTotals(ctx context.Context, lead duel.Interval) error {
 	best := solver.For(c.rules).Start()
 	c.report.Solitaire = &Totals{
 		Mean: max(best+lead.Mid, 0), Low: max(best+lead.Low, 0), High: max(best+lead.High, 0), Optimal: best,
-		Reference: solver.Evaluate(c.rules, []solver.Policy{c.reference.Known.Policy}, nil)[0],
+		Reference: solver.Evaluate(c.rules, []solver.Policy{c.reference.Policy}, nil)[0],
 	}
 	if c.Against == nil {
 		return nil
