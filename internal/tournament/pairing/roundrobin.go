@@ -21,7 +21,10 @@ func (RoundRobin) Tables(bots, seats int) iter.Seq[[]int] {
 			return
 		}
 		table := make([]int, seats)
-		for all := combin.NewCombinationGenerator(bots, seats); all.Next() && yield(all.Combination(table)); {
+		for all := combin.NewCombinationGenerator(bots, seats); all.Next(); {
+			if !yield(all.Combination(table)) {
+				return
+			}
 		}
 	}
 }

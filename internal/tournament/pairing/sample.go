@@ -38,7 +38,8 @@ func (s Sample) Tables(bots, seats int) iter.Seq[[]int] {
 		if s.Gauntlet != nil {
 			d.bots, d.seats, d.overlap = bots-1, seats-1, 0
 		}
-		for !d.try(int(s.Size)) { //nolint:revive // each try draws anew
+		for balanced := false; !balanced; {
+			balanced = d.try(int(s.Size))
 		}
 		all := make([][]int, len(d.tables))
 		for i, t := range d.tables {
