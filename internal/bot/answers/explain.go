@@ -95,7 +95,7 @@ func (a *Asker) explain(ctx context.Context, d *difference) (*Dependent, error) 
 func (a *Asker) try(ctx context.Context, views []view.View) (got []answer, err error) {
 	a.pack(views)
 	gaveUp := false
-	err = a.exchange(ctx, func(batch *process.Batch, f process.Fault) error {
+	err = a.exchange(ctx, func(_ *process.Batch, f process.Fault) error {
 		if gaveUp = (fault{Fault: f}).byMachine(); gaveUp {
 			return errStruck
 		}

@@ -58,8 +58,8 @@ func prepared(h *host.Host, arg, rules string) *host.Bot {
 	return must(h.Open(context.Background(), arg, gametest.Parse(rules)))
 }
 
-// play plays a bot against some rivals, from its table unless that is nil, and counts its strikes.
-func play(bot *host.Bot, table *Table, seed string, sets int64, rivals ...batch.Bot) (record.Chunk, int64, error) {
+// play plays a bot against built-ins, from its table unless that is nil, and counts its strikes.
+func play(bot *host.Bot, table *Table, seed string, sets int64) (record.Chunk, int64, error) {
 	rules, strikes := bot.Spec.Rules, host.Allow(1<<30)
 	c := bot.Borrow(strikes)
 	defer c.Return()
@@ -68,12 +68,9 @@ func play(bot *host.Bot, table *Table, seed string, sets int64, rivals ...batch.
 		chunk.Bots[0] = table.Through(c)
 	}
 	for seat := 1; seat < rules.Players(); seat++ {
-		if seat > len(rivals) {
-			rival := prepared(must(host.New(patient, nil, nil)), []string{"guide", "largest-group", "reference"}[seat%3], rules.String())
-			rivals = append(rivals, must(Open(context.Background(), rival, false)).Through(rival.Borrow(nil)))
-		}
+		rival := prepared(must(host.New(patient, nil, nil)), []string{"guide", "largest-group", "reference"}[seat%3], rules.String())
+		chunk.Bots = append(chunk.Bots, must(Open(context.Background(), rival, false)).Through(rival.Borrow(nil)))
 	}
-	chunk.Bots = append(chunk.Bots, rivals...)
 	for i := range chunk.Bots {
 		chunk.Entrants = append(chunk.Entrants, i)
 	}
