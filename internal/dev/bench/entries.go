@@ -1,30 +1,44 @@
 package main
 
 import (
+	"archive/zip"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+	"testing/fstest"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/source"
-	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
 // canvasDownload writes the archive of a class in which no two students' files are the same.
 func (b *bench) canvasDownload(students int) string {
-	files := bottest.Tree{}
+	files := map[string]string{}
 	for i := range students {
-		prefix, code := fmt.Sprintf("student%d_%d_%d", i, 1000+i, 8000+i), fmt.Sprintf("# %d\n%s", i, bottest.EchoPython)
+		prefix, code := fmt.Sprintf("student%d_%d_%d", i, 1000+i, 8000+i), fmt.Sprintf("# %d\n%s", i, fmt.Sprintf(pairsAfter, "pass"))
 		switch i % 3 {
 		case 0:
 			files[prefix+"0_bot.py"] = code
 		case 1:
 			files[prefix+"0_player.py"], files[prefix+"1_odds-1.py"] = "import odds\n"+code, "SIDES = 6\n"
 		case 2:
-			files[prefix+"0_dice.zip"] = bottest.Tree{"dice/Main.py": code, "dice/odds.py": "", "report.pdf": "%PDF"}.Zip()
+			files[prefix+"0_dice.zip"] = zipped(map[string]string{"dice/Main.py": code, "dice/odds.py": "", "report.pdf": "%PDF"})
 		}
 	}
-	return b.write(fmt.Sprintf("class%d.zip", students), files.Zip())
+	return b.write(fmt.Sprintf("class%d.zip", students), zipped(files))
+}
+
+func zipped(files map[string]string) string {
+	tree := fstest.MapFS{}
+	for name, content := range files {
+		tree[name] = &fstest.MapFile{Data: []byte(content), Mode: 0o644}
+	}
+	var archive strings.Builder
+	w := zip.NewWriter(&archive)
+	check(errors.Join(w.AddFS(tree), w.Close()))
+	return archive.String()
 }
 
 func (b *bench) classes() {
