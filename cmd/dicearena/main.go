@@ -74,7 +74,7 @@ func newRoot() *cobra.Command {
 		versionCommand(),
 	)
 	refuseUnknownTopics(root)
-	refuseRepeats(root)
+	guardRepeats(root)
 	return root
 }
 

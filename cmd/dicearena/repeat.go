@@ -3,19 +3,27 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
-// refuseRepeats makes every flag that holds one value refuse a second one, where
-// it would drop the first.
-func refuseRepeats(cmd *cobra.Command) {
+// overridable lists the settings whose later value replaces the earlier, as scripts
+// and aliases that give a default rely on. Nobody means both.
+var overridable = []string{
+	"addr", "db", "faces", "format", "margin", "matches", "max-matches", "max-time", "memory", "move-time", "replays", "sandbox", "seed", "start-time",
+	"title", "workers",
+}
+
+// guardRepeats keeps a flag that holds one value from dropping another in silence.
+// An overridable one warns, and any other refuses.
+func guardRepeats(cmd *cobra.Command) {
 	guard := func(flag *pflag.Flag) {
 		switch flag.Value.(type) {
 		case pflag.SliceValue, repeatable, *single:
 		default:
-			flag.Value = &single{Value: flag.Value, name: flag.Name}
+			flag.Value = &single{Value: flag.Value, name: flag.Name, cmd: cmd}
 		}
 	}
 	cmd.Flags().VisitAll(guard)
@@ -28,20 +36,24 @@ func refuseRepeats(cmd *cobra.Command) {
 		return err
 	})
 	for _, child := range cmd.Commands() {
-		refuseRepeats(child)
+		guardRepeats(child)
 	}
 }
 
-// A single is a flag's value, which may be given again only as it was.
+// A single is the value of a flag that holds one.
 type single struct {
 	pflag.Value
 	name  string
+	cmd   *cobra.Command
 	given *string
 }
 
 func (s *single) Set(text string) error {
 	if s.given != nil && *s.given != text {
-		return repeatError(s.name)
+		if !slices.Contains(overridable, s.name) {
+			return repeatError(s.name)
+		}
+		s.cmd.PrintErrf("warning: --%s is given again, and the later value replaces the earlier\n", s.name)
 	}
 	s.given = &text
 	return s.Value.Set(text)

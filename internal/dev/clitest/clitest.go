@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -109,11 +108,10 @@ func (u *User) Run(args ...string) Result {
 	return u.Start(args...).Wait()
 }
 
-// Start starts the program, and kills it after the test if it still runs. Of the
-// settings for which tests have defaults, a later flag replaces an earlier one.
+// Start starts the program, and kills it after the test if it still runs.
 func (u *User) Start(args ...string) *Command {
 	u.t.Helper()
-	cmd := exec.Command(Build(u.t, "github.com/dicearena/dicearena/cmd/dicearena"), overridden(args)...)
+	cmd := exec.Command(Build(u.t, "github.com/dicearena/dicearena/cmd/dicearena"), args...)
 	cmd.Dir, cmd.WaitDelay = u.Dir, Patience
 	cmd.Env = append(cmd.Environ(), "DICEARENA_DB=", "DICEARENA_CACHE="+u.Cache)
 	cmd.Env = append(cmd.Env, u.Env...)
@@ -237,18 +235,4 @@ func (r Result) Decode(into any) {
 	if err := json.Unmarshal([]byte(r.Stdout), into); err != nil {
 		r.t.Fatalf("%v in %s", err, r)
 	}
-}
-
-// overridden drops each setting that is given again, which the program would refuse.
-func overridden(args []string) []string {
-	settings := []string{"--db", "--format", "--matches", "--memory", "--move-time", "--rules", "--seed", "--start-time", "--workers"}
-	var kept []string
-	for i := 0; i < len(args); i++ {
-		if slices.Contains(settings, args[i]) && slices.Contains(args[i+1:], args[i]) {
-			i++
-		} else {
-			kept = append(kept, args[i])
-		}
-	}
-	return kept
 }
