@@ -40,8 +40,6 @@ type Comparison struct {
 	// match. If that was asked for and could not be done, Why says so.
 	Exact bool   `json:"exact"`
 	Why   string `json:"why_estimated,omitempty"`
-	// Commands has, for each of Faults, the command that puts its bot in its view.
-	Commands []string `json:"-"`
 }
 
 // An EloLead is how far a bot is above another, with the 95% interval. A bound

@@ -110,7 +110,9 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 		return Tournament{}, err
 	}
 	for _, f := range faults {
-		result.Faults = append(result.Faults, Fault{plan.Entrants[f.Bot].Name, f.Reason, f.Count, f.Match, f.Detail, orNil(f.View), f.Strikes})
+		result.Faults = append(result.Faults, Fault{
+			Bot: plan.Entrants[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match, Detail: f.Detail, View: orNil(f.View), Strikes: f.Strikes,
+		})
 	}
 	err = t.EachTable(plan, func(number int, sums *store.Totals) {
 		table := Table{Bots: plan.Names(sums.Bots), FirstMatch: plan.FirstMatch(number)}

@@ -133,6 +133,8 @@ type Fault struct {
 	// Strikes counts the failures that cost the bot its process. One that did
 	// not happen again when its view was asked alone forfeits no match.
 	Strikes int64 `json:"strikes"`
+	// Command puts the bot in that view again. Only a comparison has it, since it may hold a path.
+	Command string `json:"command,omitempty"`
 }
 
 // A Disqualification says why a bot's tables do not count.

@@ -101,8 +101,8 @@ func play(ctx context.Context, h *host.Host, bots [2]*host.Bot, o Options, c *re
 	for _, f := range d.Faults {
 		c.Faults = append(c.Faults, results.Fault{
 			Bot: bots[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match, Detail: f.Detail, View: &f.View, Strikes: f.Strikes,
+			Command: reproduce.For(bots[f.Bot], f.View),
 		})
-		c.Commands = append(c.Commands, reproduce.For(bots[f.Bot], f.View))
 	}
 	return strength, err
 }

@@ -21,8 +21,8 @@ func Comparison(w io.Writer, format Format, rules hand.Rules, c results.Comparis
 		}
 		p.Text(verdict(c, bot, other))
 		p.Text(evidence(rules, c, bot, other)...)
-		for i, f := range c.Faults {
-			p.fault(f, reproduce.SeeItWith(c.Commands[i]))
+		for _, f := range c.Faults {
+			p.fault(f, reproduce.SeeItWith(f.Command))
 		}
 	})
 }
