@@ -74,7 +74,7 @@ func TestBeginnersSlips(t *testing.T) {
 		{"import.py", "import helpers", "start", `File "import.py", line 1`, "name the bot's folder"},
 		{"library.py", "def decide(view): return []", "start", "exit status 0", "right file"},
 		{"notes.txt", "my strategy", "start", "not a bot", "dicearena new"},
-		{"idle.go", "package main\nfunc main() {}", "start", "sdk.Serve", "Make main call sdk.Serve"},
+		{"idle.go", "package main\nfunc main() {}", "start", "exit status 0", "Make main call sdk.Serve"},
 		{"typo.go", "package main\nfunc main() { oops }", "build", "typo.go:2:15: undefined: oops", "compiler"},
 		{"pairing.go", goBot("if v.Dice == (sdk.Dice{1, 2, 2, 4, 6}) && v.Rivals[0].Dice == (sdk.Dice{3, 3, 3, 5, 5}) { return v.Dice.Keep(5) }"),
 			"panic", "against 3 3 3 5 5", "this position"},

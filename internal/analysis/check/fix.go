@@ -64,7 +64,7 @@ func (t *trial) fix(reason, detail string) string {
 		}) + " If the bot only needs longer to start, raise --start-time."
 	case reason == process.Start && len(t.entrant.Options()) > 0 && !says("exit status 0"):
 		return "If it starts without its options, it does not take them as given. It gets each as one argument, such as --risk=0.3."
-	case reason == process.Start && says("sdk.Serve"):
+	case reason == process.Start && (says("sdk.Serve") || t.entrant.Language() == "go" && says("exit status 0")):
 		return "Make main call sdk.Serve with the bot's function, as in: func main() { sdk.Serve(decide) }"
 	case ended && lines && says("exit status 0"):
 		return "A bot answers line after line until its input ends. Check that this is the right file, and that it runs its loop" +

@@ -93,7 +93,7 @@ func TestLuckHasMeanZeroAndExplainsMostOfAResult(t *testing.T) {
 		"standard", "roll-limit,fewer-rolls,aces-wild,wins=2", "pointy,rounds=3", "pointy,players=1",
 		"players=3,wins=2", "players=4,wins=1,roll-limit,dead-busts", "pointy,players=3,rounds=2,roll-limit",
 	} {
-		d := played(t, open(t, rules, "largest-group", "reference"), Options{Seed: "unbiased"}, 3000)
+		d := played(t, open(t, rules, "largest-group", "reference"), Options{Seed: "unbiased"}, 5000)
 		n := float64(d.Sets)
 		if mean, se := d.luck/n, math.Sqrt(d.luck2)/n; math.Abs(mean) > 4*se {
 			t.Errorf("%s: mean luck is %.5f ± %.5f", rules, mean, se)

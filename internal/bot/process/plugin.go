@@ -81,7 +81,11 @@ func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()
 		case err := <-opened:
 			return err
 		case <-c.family.Done():
-			err = &incident{what: c.died().what + " before it reached sdk.Serve; main must call sdk.Serve"}
+			what := c.died().what + " before it reached sdk.Serve"
+			if len(c.spec.Program.Options) == 0 { // or else one of those is the likelier cause
+				what += "; main must call sdk.Serve"
+			}
+			err = &incident{what: what}
 		case <-time.After(time.Until(c.clock.due)):
 			if err = ctx.Err(); err == nil && c.clock.expired(time.Now()) {
 				err = &incident{what: fmt.Sprintf("it did not reach sdk.Serve within %s (--start-time)", text.Rounded(c.clock.limit, 4))}

@@ -116,6 +116,7 @@ func pressPastTheEnd(b tab, s *site) {
 	b.sees("#recent", "A match in progress")
 	b.sees("#recent", "optimal won the match")
 	b.click("#recent .primary")
+	b.until(`document.activeElement.id == "die1"`) // the page has scrolled to its dice
 	b.click("#before")
 	b.sees("#position .verdict", "optimal won the match")
 	b.click("#review")
