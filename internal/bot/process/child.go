@@ -18,8 +18,8 @@ type protocol interface {
 	exchange(ctx context.Context, batch *Batch, first, end int) (int, error)
 }
 
-// A family is a started program with its children, as a [sandbox.Process] is.
-type family interface {
+// A processGroup is a started program with its children, as a [sandbox.Process] is.
+type processGroup interface {
 	usage
 	Pid() int
 	Done() <-chan struct{}
@@ -31,7 +31,7 @@ type family interface {
 // A child is one run of a bot's program.
 type child struct {
 	spec     *Spec
-	family   family
+	group    processGroup
 	pipes    pipes
 	protocol protocol
 	output   *output
@@ -50,8 +50,8 @@ type child struct {
 func newChild(spec *Spec) *child { return &child{spec: spec, launched: time.Now(), printedTo: noEnd} }
 
 func (c *child) kill() {
-	if c.family != nil {
-		c.family.Kill()
+	if c.group != nil {
+		c.group.Kill()
 	}
 	if c.pipes != nil {
 		c.pipes.close()
@@ -86,7 +86,7 @@ func (c *child) ask(ctx context.Context, batch *Batch, first, end int, careful b
 	}
 	c.used = true
 	if c.spec.Lines() {
-		defer takeCore(c.family.Pid(), c.spec.Limits.Workers)()
+		defer takeCore(c.group.Pid(), c.spec.Limits.Workers)()
 	}
 	faults := len(batch.Faults)
 	if at, err := c.exchange(ctx, batch, first, end); err != nil {

@@ -59,11 +59,11 @@ func (f *fake) open(c *child) {
 		fake: f, output: c.output, began: time.Now(),
 		in: make(chan []byte, 16), wrote: make(chan struct{}, 1), killed: make(chan struct{}), done: make(chan struct{}),
 	}
-	c.family, c.pipes, c.protocol, c.clock = p, p, &lines{child: c}, newClock(p, c.spec.Limits)
+	c.group, c.pipes, c.protocol, c.clock = p, p, &lines{child: c}, newClock(p, c.spec.Limits)
 	go p.run()
 }
 
-// A fakeProcess is a family and its pipes.
+// A fakeProcess is a processGroup and its pipes.
 type fakeProcess struct {
 	*fake
 	output *output

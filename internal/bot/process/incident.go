@@ -41,15 +41,15 @@ var (
 func (c *child) died() *incident {
 	what := "it closed its connection to the arena"
 	select {
-	case <-c.family.Done():
-		what = "it ended with " + c.family.Exit()
+	case <-c.group.Done():
+		what = "it ended with " + c.group.Exit()
 	case <-time.After(250 * time.Millisecond):
-		c.family.Kill()
+		c.group.Kill()
 	}
 	c.output.close()
 	c.printedTo = noEnd
 	printed := c.printed()
-	if c.family.OutOfMemory() || outOfMemory.MatchString(printed) {
+	if c.group.OutOfMemory() || outOfMemory.MatchString(printed) {
 		return &incident{reason: Memory, what: fmt.Sprintf("it needed more than %s of memory (--memory)", c.spec.memory())}
 	}
 	if fatal := goFatal.FindString(printed); fatal != "" {

@@ -73,7 +73,7 @@ func (c *child) start(s sandbox.Spec, handshake chan<- string) (*sandbox.Process
 	if err != nil {
 		return nil, err
 	}
-	c.family, c.clock = started, newClock(started, limits)
+	c.group, c.clock = started, newClock(started, limits)
 	c.output.hideDirs(started.Dir(), program.Dir)
 	return started, nil
 }

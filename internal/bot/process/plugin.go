@@ -80,7 +80,7 @@ func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()
 		select {
 		case err := <-opened:
 			return err
-		case <-c.family.Done():
+		case <-c.group.Done():
 			what := c.died().what + " before it reached sdk.Serve"
 			if len(c.spec.Program.Options) == 0 { // or else one of those is the likelier cause
 				what += "; main must call sdk.Serve"
