@@ -43,6 +43,7 @@ install_python() {
   if have micromamba; then
     micromamba create -y -q -p "$python_dir" -c conda-forge python=3.10 "${packages[@]}" >/dev/null
   else
+    need python3 python3 python3-venv
     python3 -m venv "$python_dir" && "$python_dir/bin/python" -m pip install -q "${packages[@]}"
   fi || fail "Python's tools could not be installed; install micromamba, or Python 3.10 or later with venv"
   echo "${packages[*]}" >"$python_dir/packages.txt"
