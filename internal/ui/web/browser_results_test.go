@@ -33,7 +33,7 @@ func watchATournament(b tab, s *site) {
 	b.sees(".progress", "33.3%")
 	b.click(".faults summary")
 	b.until(`$(".faults pre").scrollTop = 99`)
-	const place = `$(".faults pre").getBoundingClientRect().top.toFixed() + " " + $(".faults pre").scrollTop`
+	const place = `Math.round($(".faults pre").getBoundingClientRect().top) + " " + $(".faults pre").scrollTop`
 	b.until(`$(".faults pre").scrollIntoView() ?? true`)
 	before := b.until(place)
 
