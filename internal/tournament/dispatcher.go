@@ -43,6 +43,8 @@ func (t *Tournament) NewDispatcher(st *store.Store, workers int, notice func(str
 	}
 	if t.Plan.Tabulate {
 		d.schedule.aheadTime = longestAhead
+	} else if t.Plan.Sets <= d.schedule.jobSets/8 {
+		d.schedule.jobSets = batch.SharedSets(t.Rules)
 	}
 	if !t.Deadline.IsZero() {
 		d.schedule.longBatches = min(d.schedule.longBatches, time.Until(t.Deadline).Seconds()/20)

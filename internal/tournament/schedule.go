@@ -68,7 +68,8 @@ func (s *schedule) reset(played []record.Spans, away []Job) {
 	}
 	jobs := int64(s.workers) * (1 + missing/(int64(s.workers)*s.jobSets))
 	s.share = (missing + jobs - 1) / jobs
-	s.order = byBlock(s.plan, max(1, s.poolSize-s.plan.Players))
+	// A fifth of the pool is for the block's rivals. With only one of them in a job, the block's batches would be short.
+	s.order = byBlock(s.plan, max(1, s.poolSize-max(s.plan.Players, s.poolSize/5)))
 	s.slice = max(firstSlice, min(s.jobTime, s.jobTime*float64(s.workers)/float64(len(s.order)))/2)
 	s.budget, s.at, s.found, s.wanting = s.slice, 0, false, false
 	s.planOpening()

@@ -7,7 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/batch"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
 )
 
@@ -21,7 +23,7 @@ func planOf(bots int, sets int64) *record.Plan {
 }
 
 func scheduleOf(plan *record.Plan, played []record.Spans, away ...Job) *schedule {
-	s := &schedule{plan: plan, workers: 2, poolSize: 14, jobSets: 8192, jobTime: usualJob, baseCost: 1e-6, limits: limitsOf(plan, nil)}
+	s := &schedule{plan: plan, workers: 2, poolSize: 20, jobSets: 8192, jobTime: usualJob, baseCost: 1e-6, limits: limitsOf(plan, nil)}
 	for _, e := range plan.Entrants {
 		s.paces = append(s.paces, newPace(e.ChunkSets))
 	}
@@ -54,6 +56,7 @@ func simulate(t *testing.T, s *schedule, after func(job Job, clock float64, play
 
 func TestSmallTablesShareBatchesAndProcesses(t *testing.T) {
 	s := scheduleOf(planOf(200, 500), nil)
+	s.jobSets = batch.SharedSets(hand.Rules{})
 	jobs, starts := 0, 0
 	var pool []int
 	played := simulate(t, s, func(job Job, _ float64, _ []record.Spans) {
@@ -66,7 +69,7 @@ func TestSmallTablesShareBatchesAndProcesses(t *testing.T) {
 		}
 		pool = pool[max(0, len(pool)-2*s.poolSize):]
 	})
-	if slices.ContainsFunc(played, func(p record.Spans) bool { return p.Sets() != 500 }) || jobs > len(played)/10 || starts > len(played)/8 {
+	if slices.ContainsFunc(played, func(p record.Spans) bool { return p.Sets() != 500 }) || jobs > len(played)/40 || starts > len(played)/12 {
 		t.Errorf("%d tables take %d jobs and %d starts, or some are not whole", len(played), jobs, starts)
 	}
 }

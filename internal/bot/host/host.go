@@ -66,7 +66,7 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 		Sandbox:   given.Sandbox,
 	}}
 	// More processes would save starts, at the cost of memory and of three open files each.
-	h.Processes, h.thinking = min(14*h.Limits.Workers, 200), make(chan struct{}, h.Limits.Workers)
+	h.Processes, h.thinking = min(20*h.Limits.Workers, 200), make(chan struct{}, h.Limits.Workers)
 	if h.Progress == nil {
 		h.Progress = func(int64, int64) {}
 	}

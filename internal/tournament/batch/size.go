@@ -14,9 +14,14 @@ func DecisionsPerSet(rules hand.Rules) float64 {
 	return 1.8 * rounds * players * players
 }
 
-// ChunkSets is the most sets to play in one go: few enough matches for the
-// processor's cache, and few enough decisions for the log of moves, at a byte each.
-func ChunkSets(rules hand.Rules) int64 {
-	const matches, decisions = 16384, 32e6
+// ChunkSets is the most sets to play in one go: few enough matches for the processor's cache.
+func ChunkSets(rules hand.Rules) int64 { return setsWithin(rules, 16384) }
+
+// SharedSets is the most when many small tables are played together, where longer batches save more than the cache does.
+func SharedSets(rules hand.Rules) int64 { return setsWithin(rules, 65536) }
+
+// setsWithin also keeps the decisions few enough for the log of moves, at a byte each.
+func setsWithin(rules hand.Rules, matches int64) int64 {
+	const decisions = 32e6
 	return max(1, min(matches/int64(rules.Players()), int64(decisions/DecisionsPerSet(rules))))
 }
