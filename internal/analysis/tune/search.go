@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -38,6 +37,7 @@ type search struct {
 
 	mu       sync.Mutex
 	measured map[string]*measurement
+	tried    []*measurement // the same, in order
 	best     point
 	strength float64 // of best
 	equals   []point // those of that strength
@@ -46,6 +46,7 @@ type search struct {
 type measurement struct {
 	once     sync.Once
 	at       point
+	place    []float64 // of that point
 	strength float64
 }
 
@@ -75,6 +76,7 @@ func (s *search) run(ctx context.Context) (whole bool) {
 		before := s.strength
 		if len(free) > 1 {
 			s.climbAll(ctx, climbs)
+			s.scatter(ctx)
 		}
 		// A flat top may have a way up from only a part of it.
 		s.best = s.equals[s.random.IntN(len(s.equals))]
@@ -100,8 +102,8 @@ func (s *search) try(ctx context.Context, p point) float64 {
 	s.mu.Lock()
 	m := s.measured[fmt.Sprint(p)]
 	if m == nil {
-		m = &measurement{at: p}
-		s.measured[fmt.Sprint(p)] = m
+		m = &measurement{at: p, place: s.placeOf(p)}
+		s.measured[fmt.Sprint(p)], s.tried = m, append(s.tried, m)
 	}
 	s.mu.Unlock()
 	m.once.Do(func() {
@@ -146,7 +148,7 @@ func (s *search) refine(ctx context.Context, axis int) {
 	through := s.best
 	for ctx.Err() == nil {
 		var line []*measurement
-		for m := range maps.Values(s.measured) {
+		for _, m := range s.tried {
 			if slices.Equal(m.at.with(axis, through[axis]), through) {
 				line = append(line, m)
 			}

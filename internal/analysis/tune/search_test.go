@@ -64,6 +64,12 @@ func TestSearchFindsThePeak(t *testing.T) {
 		{"a slanted ridge", "a=0..1.0,b=0..1.0,c=1..20", func(x []float64) float64 {
 			return -step(300*math.Abs(x[0]-x[1]-0.2)+30*math.Abs(x[0]+x[1]-1.4)+math.Abs(x[2]-3), 0.9)
 		}, false},
+		{"a needle beside a wide flat", "a=0..1.0,b=0..1.0,c=0..1.0", func(x []float64) float64 {
+			if far := math.Abs(x[0]-0.2) + math.Abs(x[1]-0.64) + math.Abs(x[2]-0.4); far < 0.06 {
+				return -step(60*far, 2)
+			}
+			return -4 - step(40*(max(x[0]-0.2, 0)+max(0.7-x[1], 0)+math.Abs(x[2]-0.4)), 1)
+		}, false},
 		{"a peak beside faults", "a=0..1.0,b=0..1.0", func(x []float64) float64 {
 			if x[0] > 0.3 {
 				return failed
@@ -73,14 +79,19 @@ func TestSearchFindsThePeak(t *testing.T) {
 	} {
 		space, _ := spaceOf(t, c.typed)
 		s := search{space: space, workers: 1, random: rand.New(rand.NewPCG(1, 2)), spent: func() float64 { return 0 }}
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
 		s.measure = func(_ context.Context, p point) float64 {
+			if len(s.tried) == 700 { // about a minute's worth of a Go bot
+				stop()
+			}
 			x := make([]float64, len(p))
 			for i, o := range space.options(p) {
 				x[i], _ = strconv.ParseFloat(o.Value, 64)
 			}
 			return c.strength(x)
 		}
-		if whole := s.run(t.Context()); whole != c.whole || s.strength < -1 {
+		if whole := s.run(ctx); whole != c.whole || s.strength < -1 {
 			t.Errorf("%s: after %d points the best is %v at %v; whole is %v", c.name, len(s.measured), s.strength, space.options(s.best), whole)
 		}
 	}
