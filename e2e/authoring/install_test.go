@@ -32,7 +32,8 @@ func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
 	home, work := t.TempDir(), t.TempDir()
 	clone, program := filepath.Join(home, "dicearena"), filepath.Join(home, "bin", "dicearena")
 	run(t, home, nil, "git", "clone", "--quiet", origin(t), clone)
-	run(t, clone, []string{"GOBIN=" + filepath.Dir(program)}, "go", "install", "./cmd/dicearena")
+	// Go compiles a clone afresh, which is quicker without optimising.
+	run(t, clone, []string{"GOBIN=" + filepath.Dir(program)}, "go", "install", "-gcflags=./...=-N -l -dwarf=false", "./cmd/dicearena")
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}

@@ -34,7 +34,7 @@ func TestLibraryPage(t *testing.T) {
 			for i := range words {
 				words[i] = strings.Replace(words[i], "../dicearena", clone, 1)
 			}
-			got = run(t, dir, []string{"GOFLAGS=-mod=mod"}, words[0], words[1:]...)
+			got = run(t, dir, []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " -mod=mod"}, words[0], words[1:]...)
 		}
 		if got != program[2] {
 			t.Errorf("a program printed\n%s\nand the page has\n%s", got, program[2])
