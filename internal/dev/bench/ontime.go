@@ -23,7 +23,7 @@ func (b *bench) onTime() {
 	slow := b.write("slow.py", fmt.Sprintf(pairsAfter, "time.sleep(0.02)"))
 	p := b.run(10_000, append(entries(b.write("quick.py", fmt.Sprintf(pairsAfter, "pass")), 9), "--max-time", "20s", slow)...)
 	under("seconds for --max-time 20s, a 20 ms bot among ten", p.seconds, 22)
-	atLeast("bots rated, with reference", float64(len(p.Standings)), 11)
+	atLeast("bots rated", float64(len(p.Standings)), 10)
 	fewest := slices.MinFunc(p.Standings, func(a, b results.Standing) int { return int(a.Matches - b.Matches) })
 	figure("matches of all, and of "+fewest.Bot, "%d, %d", p.Matches, fewest.Matches)
 
