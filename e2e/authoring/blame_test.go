@@ -8,6 +8,7 @@ import (
 )
 
 func TestTheMachinesFailureIsNotStored(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.Write("needy/go.mod", "module needy\nrequire example.com/never/fetched v1.0.0\n")
 	u.Write("needy/main.go", "package main\nimport _ \"example.com/never/fetched\"\nfunc main() {}\n")
@@ -28,6 +29,7 @@ func TestTheMachinesFailureIsNotStored(t *testing.T) {
 }
 
 func TestConfinementIsNamedAsTheCause(t *testing.T) {
+	t.Parallel()
 	if _, err := sandbox.Check(sandbox.Require); err != nil {
 		t.Skip(err)
 	}

@@ -28,6 +28,7 @@ func origin(t *testing.T) string {
 }
 
 func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
+	t.Parallel()
 	need(t, "git")
 	home, work := t.TempDir(), t.TempDir()
 	clone, program := filepath.Join(home, "dicearena"), filepath.Join(home, "bin", "dicearena")
@@ -59,6 +60,7 @@ func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
 }
 
 func TestReleaseRunsWithNoGo(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("scripts/release is a shell script")
 	}

@@ -1,6 +1,7 @@
 package authoring
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,6 +11,7 @@ import (
 )
 
 func TestOnePolicyInThreeLanguages(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, "python3", "node")
 	files := []string{"policy.go", "policy.py", "policy.js"}
 	for _, name := range files {
@@ -34,6 +36,7 @@ func TestOnePolicyInThreeLanguages(t *testing.T) {
 }
 
 func TestNewBotsPlayAlike(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, "python3", "node", "g++", "rustc", "javac")
 	var inGo []tournament
 	for _, language := range []string{"go", "python", "javascript", "cpp", "rust", "java"} {
@@ -54,6 +57,7 @@ func TestNewBotsPlayAlike(t *testing.T) {
 }
 
 func TestClassFolder(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, "python3", "node")
 	windows := func(name string) string {
 		return "\ufeff" + strings.ReplaceAll(read(t, "testdata/policy", name), "\n", "\r\n")
@@ -75,8 +79,7 @@ func TestClassFolder(t *testing.T) {
 	if err := os.Chmod(filepath.Join(u.Dir, "submissions", "José's bot.py"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	t.Chdir(u.Dir)
-	args, _ := filepath.Glob("submissions/*")
+	args, _ := fs.Glob(os.DirFS(u.Dir), "submissions/*")
 	result := play(u, append(args, "--matches", "20")...)
 
 	var got []string
@@ -102,6 +105,7 @@ func TestClassFolder(t *testing.T) {
 }
 
 func TestRunInsideTheBotsFolder(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, "python3")
 	u.Run("new", "mybot", "--lang", "python").Expect(0)
 	u.Dir = filepath.Join(u.Dir, "mybot")

@@ -15,6 +15,7 @@ var (
 // main.go, or is added to main_test.go. In a console block each
 // command must print the lines after it, where … stands for anything.
 func TestTutorial(t *testing.T) {
+	t.Parallel()
 	u, commands := newUser(t), 0
 	for _, block := range codeBlock.FindAllStringSubmatch(read(t, root, "docs/tutorial.md"), -1) {
 		switch language, text := block[1], block[2]; {
