@@ -49,7 +49,10 @@ type player struct {
 // context's, or a failure of this machine.
 func (w *Worker) Play(ctx context.Context, job Job) ([]record.Chunk, Report, error) {
 	chunks, players := w.seat(job)
+	core := process.TakeCore(w.t.Host.Limits.Workers)
+	defer core.Leave()
 	for _, p := range players {
+		p.copy.Core = core
 		defer p.copy.Return()
 	}
 	for _, p := range players {

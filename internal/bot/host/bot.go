@@ -120,7 +120,7 @@ func (b *Bot) Borrow(strikes *Strikes) *Copy {
 		}
 	}
 	h.mu.Unlock()
-	if c.Struck = nil; strikes != nil {
+	if c.Struck, c.Core = nil, nil; strikes != nil {
 		c.Struck = func(batch *process.Batch, strike process.Fault) error { return strikes.add(c, batch, strike) }
 	}
 	return c

@@ -129,7 +129,7 @@ func (p *Process) try(ctx context.Context, batch *Batch, first, end int, careful
 		return nil, err
 	}
 	faults := len(batch.Faults)
-	at, err := p.child.ask(ctx, batch, first, end, careful)
+	at, err := p.child.ask(ctx, p.Core, batch, first, end, careful)
 	failure, err := p.endAfter(err)
 	if failure != nil {
 		failure.view, batch.Faults = min(at, end-1), batch.Faults[:faults]

@@ -21,7 +21,7 @@ type protocol interface {
 // A processGroup is a started program with its children, as a [sandbox.Process] is.
 type processGroup interface {
 	usage
-	Pid() int
+	Threads() []int
 	Done() <-chan struct{}
 	Kill()
 	Exit() string
@@ -36,6 +36,7 @@ type child struct {
 	protocol protocol
 	output   *output
 	clock    clock
+	core     *Core       // on which it was last put
 	closers  []io.Closer // what else ends with it
 
 	launched time.Time
@@ -78,16 +79,19 @@ func (c *child) aside(views ...view.View) *Batch {
 
 // ask gets the answers to the views from first to before end, or gives the view at which an
 // error was noticed. Being careful, it spares no time in making sure that they are in step.
-func (c *child) ask(ctx context.Context, batch *Batch, first, end int, careful bool) (int, error) {
+func (c *child) ask(ctx context.Context, core *Core, batch *Batch, first, end int, careful bool) (int, error) {
 	if !c.warm {
 		if err := c.warmUpOn(ctx, batch.View(first)); err != nil {
 			return first, err
 		}
 	}
 	c.used = true
-	if c.spec.Lines() {
-		defer takeCore(c.group.Pid(), c.spec.Limits.Workers)()
+	// A script's batch is worth a core of its own, and a child that is bound to one may be in a worker's way.
+	if core == nil && (c.spec.Lines() || c.core != nil) {
+		core = TakeCore(c.spec.Limits.Workers)
+		defer core.Leave()
 	}
+	core.bring(c)
 	faults := len(batch.Faults)
 	if at, err := c.exchange(ctx, batch, first, end); err != nil {
 		return at, err

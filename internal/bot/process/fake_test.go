@@ -231,7 +231,7 @@ func (p *fakeProcess) send(text []byte)         { p.in <- bytes.Clone(text) }
 func (p *fakeProcess) sent() bool               { return true }
 func (p *fakeProcess) rest(pause time.Duration) { time.Sleep(pause) }
 func (p *fakeProcess) close()                   {}
-func (p *fakeProcess) Pid() int                 { return 0 }
+func (p *fakeProcess) Threads() []int           { return nil }
 func (p *fakeProcess) Done() <-chan struct{}    { return p.done }
 func (p *fakeProcess) Exit() string             { return "exit status 3" }
 func (p *fakeProcess) OutOfMemory() bool        { return false }

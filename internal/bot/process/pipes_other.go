@@ -16,5 +16,3 @@ func nap(d time.Duration) {
 }
 
 func widen(*os.File) {}
-
-func takeCore(int, int) (done func()) { return func() {} }

@@ -41,6 +41,16 @@ func (p *Process) usage() (cpu, waiting time.Duration, ok bool) {
 	return g.total.cpu, g.total.waiting, true
 }
 
+// Threads returns the ids of the program's threads, without those of its children.
+func (p *Process) Threads() []int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ended {
+		return nil
+	}
+	return numberedEntries(fmt.Sprintf("/proc/%d/task", p.pid))
+}
+
 // processGroups returns the system's processes by group.
 func processGroups() map[int][]int {
 	groups := map[int][]int{}

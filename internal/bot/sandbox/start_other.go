@@ -18,6 +18,9 @@ func systemGaps() ([]string, error) {
 
 func (p *Process) usage() (cpu, waiting time.Duration, ok bool) { return 0, 0, false }
 
+// Threads returns nothing, since only Linux places them.
+func (p *Process) Threads() []int { return nil }
+
 func start(p *Process, spec Spec) error {
 	cmd := &exec.Cmd{
 		Path: spec.Path, Args: spec.Args, Dir: spec.Dir, Env: spec.Env,
