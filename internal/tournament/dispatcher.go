@@ -43,7 +43,8 @@ func (t *Tournament) NewDispatcher(st *store.Store, workers int, notice func(str
 	}
 	if t.Plan.Tabulate {
 		d.schedule.aheadTime = longestAhead
-	} else if t.Plan.Sets <= d.schedule.jobSets/8 {
+	}
+	if t.Plan.Remote || !t.Plan.Tabulate && t.Plan.Sets <= d.schedule.jobSets/8 {
 		d.schedule.jobSets = batch.SharedSets(t.Rules)
 	}
 	if !t.Deadline.IsZero() {

@@ -17,7 +17,8 @@ func DecisionsPerSet(rules hand.Rules) float64 {
 // ChunkSets is the most sets to play in one go: few enough matches for the processor's cache.
 func ChunkSets(rules hand.Rules) int64 { return setsWithin(rules, 16384) }
 
-// SharedSets is the most when many small tables are played together, where longer batches save more than the cache does.
+// SharedSets is the most where size saves more than the cache does: when many small tables are
+// played together, or each job is a trip to a database.
 func SharedSets(rules hand.Rules) int64 { return setsWithin(rules, 65536) }
 
 // setsWithin also keeps the decisions few enough for the log of moves, at a byte each.
