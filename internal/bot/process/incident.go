@@ -33,8 +33,10 @@ func (c *child) late() *incident {
 }
 
 var (
-	outOfMemory = regexp.MustCompile(`(?i)out of memory|cannot allocate memory|MemoryError|bad_alloc|allocation (of \d+ bytes )?failed`)
-	goFatal     = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+	// Go's collector does not check that it got the memory for its queue, and so fails there without the words.
+	outOfMemory = regexp.MustCompile(`(?i)out of memory|cannot allocate memory|MemoryError|bad_alloc|allocation (of \d+ bytes )?failed|` +
+		`SIGSEGV.*\nPC=.*\n\ngoroutine 0 .*\nruntime\.\(\*span(Queue|SPMC)\)`)
+	goFatal = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 )
 
 // died describes a process that has stopped listening.
