@@ -132,7 +132,7 @@ func TestCannotReachAnotherBot(t *testing.T) {
 	onEachSystem(t, func(t *testing.T, caps capabilities) {
 		other := begin(t, caps, shell(`echo secret >note; echo ready; sleep 600`))
 		other.line()
-		script := fmt.Sprintf(`exec 2>/dev/null; cat %s/note || echo unread; kill -CONT %d || echo unsignalled`, other.Scratch(), other.Pid())
+		script := fmt.Sprintf(`exec 2>/dev/null; cat %s/note || echo unread; kill -CONT %d || echo unsignalled`, other.Scratch(), other.pid)
 		if got := begin(t, caps, shell(script)).rest(); got != "unread\nunsignalled" {
 			t.Errorf("got %q", got)
 		}
@@ -196,7 +196,7 @@ func TestProcessesAreLimited(t *testing.T) {
 		} else if !strings.Contains(strings.ToLower(got), unix.EAGAIN.Error()) {
 			t.Errorf("got %q and %s", got, r.Exit())
 		}
-		if !onlyZombies(r.Pid()) {
+		if !onlyZombies(r.pid) {
 			t.Error("children remain")
 		}
 	})

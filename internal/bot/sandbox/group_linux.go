@@ -23,7 +23,7 @@ func (p *Process) usage() (cpu, waiting time.Duration, ok bool) {
 	g := &p.group
 	threads := map[int]threadTime{}
 	for _, pid := range processGroups()[p.pid] {
-		for _, tid := range numberedEntries(fmt.Sprintf("/proc/%d/task", pid)) {
+		for _, tid := range threadsOf(pid) {
 			fields := bytes.Fields(readProc(fmt.Sprintf("/proc/%d/task/%d/schedstat", pid, tid)))
 			if len(fields) >= 2 {
 				threads[tid] = threadTime{time.Duration(integer(fields[0])), time.Duration(integer(fields[1]))}
@@ -48,8 +48,10 @@ func (p *Process) Threads() []int {
 	if p.ended {
 		return nil
 	}
-	return numberedEntries(fmt.Sprintf("/proc/%d/task", p.pid))
+	return threadsOf(p.pid)
 }
+
+func threadsOf(pid int) []int { return numberedEntries(fmt.Sprintf("/proc/%d/task", pid)) }
 
 // processGroups returns the system's processes by group.
 func processGroups() map[int][]int {
@@ -98,7 +100,7 @@ func privateMemory(pid int, s status) int64 {
 	const residentField, sharedField = 1, 2
 	tids := []int{pid}
 	if s.zombie { // only its other threads can tell
-		tids = numberedEntries(fmt.Sprintf("/proc/%d/task", pid))
+		tids = threadsOf(pid)
 	}
 	for _, tid := range tids {
 		fields := bytes.Fields(readProc(fmt.Sprintf("/proc/%d/task/%d/statm", pid, tid)))

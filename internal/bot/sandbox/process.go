@@ -13,7 +13,7 @@ import (
 // Process is a started program and its process group. The group ends when the program does.
 // Its methods may be called from any goroutine.
 type Process struct {
-	pid     int
+	pid     int // on Unix also the id of its process group
 	scratch string
 	dir     string
 	done    chan struct{}
@@ -90,9 +90,6 @@ func locate(path string) (string, error) {
 	}
 	return filepath.Abs(path)
 }
-
-// Pid returns the program's process id, which on Unix is also the id of its process group.
-func (p *Process) Pid() int { return p.pid }
 
 // Scratch returns the only folder in which the group may write. Its path is short enough
 // to hold a unix socket, and it is gone once Done closes.

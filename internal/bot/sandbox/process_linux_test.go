@@ -76,14 +76,14 @@ func TestKillEndsAStoppedGroup(t *testing.T) {
 		r := begin(t, caps, shell(`mkdir -p a/b; (sleep 600 & echo $!); kill -STOP $$`))
 		grandchild, err := strconv.Atoi(r.line())
 		must(t, err)
-		eventually(t, "it has stopped itself", func() bool { return stopped(r.Pid()) })
+		eventually(t, "it has stopped itself", func() bool { return stopped(r.pid) })
 		if r.Exit() != "" {
 			t.Errorf("has an exit before its end: %s", r.Exit())
 		}
 		r.Kill()
 		r.Kill()
-		if alive(r.Pid()) || alive(grandchild) || exists(r.Scratch()) || r.Exit() != "signal: killed" {
-			t.Errorf("alive: %t, %t; scratch: %t; %s", alive(r.Pid()), alive(grandchild), exists(r.Scratch()), r.Exit())
+		if alive(r.pid) || alive(grandchild) || exists(r.Scratch()) || r.Exit() != "signal: killed" {
+			t.Errorf("alive: %t, %t; scratch: %t; %s", alive(r.pid), alive(grandchild), exists(r.Scratch()), r.Exit())
 		}
 	})
 }
