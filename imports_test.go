@@ -20,7 +20,7 @@ var parts = [][]string{
 	{"internal/tournament"},
 	{"results", "internal/bot"},
 	{"internal/store", "."},
-	{"internal/elo", "internal/ui/text", "internal/ui/usage"},
+	{"internal/elo", "internal/text", "internal/usage"},
 	{"sdk/sdktest"},
 	{"bots", "referee"},
 	{"internal/sdkview"},

@@ -16,7 +16,7 @@ import (
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/ui/report"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/sdk"
 )
 

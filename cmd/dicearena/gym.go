@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/internal/play/gym"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // gymCommand is hidden because only the Python package can talk to it.

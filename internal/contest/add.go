@@ -13,7 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // usesSolver is the reason for which --no-solver refuses an entry.

@@ -27,10 +27,10 @@ import (
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
-	"github.com/dicearena/dicearena/internal/ui/text"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/results"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // maxEntrants leaves a tournament room for the anchor.

@@ -13,8 +13,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
-	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // The folders that [Report.Export] writes.

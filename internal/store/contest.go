@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // CreateContest stores a new contest, whose name must be free.

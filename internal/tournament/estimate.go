@@ -7,8 +7,8 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament/batch"
-	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // longRun is the estimate from which a tournament announces itself.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/option"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // largest bounds a range, so that each whole number in it is exact as a float.

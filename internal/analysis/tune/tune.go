@@ -24,8 +24,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
-	"github.com/dicearena/dicearena/internal/ui/text"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // DefaultMaxTime is that of [Options].

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/archive"
 	"github.com/dicearena/dicearena/internal/bot/entrypoint"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // Stem gives the name of a file or folder less its extension. A folder's name

@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // maxLog is the most that is saved of one bot's prints.

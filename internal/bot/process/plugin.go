@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/wire"
 )
 

@@ -20,7 +20,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 	"github.com/dicearena/dicearena/internal/bot/source"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // The starters are real source, which this repository's checks compile and test.

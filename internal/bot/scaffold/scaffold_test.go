@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 func TestNewBotPassesItsOwnChecks(t *testing.T) {

@@ -17,8 +17,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/option"
-	"github.com/dicearena/dicearena/internal/ui/text"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // An argument names a bot, as [NAME=]TARGET[@VERSION][:OPTIONS].

@@ -14,7 +14,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/git"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // earlier is what an argument such as mybot@previous asks for.

@@ -15,8 +15,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/class"
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
-	"github.com/dicearena/dicearena/internal/ui/text"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // This file makes entrants of what students hand in.

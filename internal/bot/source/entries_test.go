@@ -9,7 +9,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 func entries(t *testing.T, class string, args ...string) []Entrant {

@@ -11,7 +11,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/entrypoint"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // load finds the files of an entrant that is only parsed.

@@ -13,8 +13,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/class"
 	"github.com/dicearena/dicearena/internal/bot/option"
-	"github.com/dicearena/dicearena/internal/ui/text"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/dev/bottest"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 func TestANameThatOnlyLooksLikeAnotherIsRefused(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/dev/bottest"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 const printArguments = "#!/bin/sh\nfor a; do printf '[%s]' \"$a\"; done\n"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 func TestNames(t *testing.T) {

@@ -19,8 +19,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
-	"github.com/dicearena/dicearena/internal/ui/text"
-	"github.com/dicearena/dicearena/internal/ui/usage"
+	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/internal/wire"
 )
 

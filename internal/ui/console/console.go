@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/ui/report"
-	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 const (

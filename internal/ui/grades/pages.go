@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/contest"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // A feedbackPage is handed to one entrant, so it shows nothing of the others that is not public.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/ui/report"
-	"github.com/dicearena/dicearena/internal/ui/text"
 )
 
 // A row is a grade whose cells are each one line of text.

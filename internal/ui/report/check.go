@@ -9,7 +9,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/check"
 	"github.com/dicearena/dicearena/internal/bot/source"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // Check prints what checking some bots found.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 const mistakeBar = 12

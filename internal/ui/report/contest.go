@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/contest"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/results"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/results"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // WriteJSON writes a value as indented JSON. Characters that could act on a

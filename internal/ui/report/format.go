@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // A Format is a way to print results, and the value of the flag --format. The

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 const oddsBar = 20

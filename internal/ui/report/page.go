@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 const (

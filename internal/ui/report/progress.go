@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 const (

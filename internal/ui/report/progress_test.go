@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // screen gives the lines that a terminal shows after this output.

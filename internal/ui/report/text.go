@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // EscapeMarkdown is [text.Clean] for a line or a table cell of Markdown.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/reproduce"
 	"github.com/dicearena/dicearena/internal/analysis/tune"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/results"
 )
 

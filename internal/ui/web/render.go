@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/results"
 )
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/contest"
-	"github.com/dicearena/dicearena/internal/ui/text"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 const (
