@@ -55,7 +55,8 @@ func partOf(name string) (part string, line int) {
 	for i, names := range parts {
 		for _, candidate := range names {
 			if within(name, candidate) && len(candidate) > len(part) {
-				part, line = candidate, i
+				part = candidate
+				line = i
 			}
 		}
 	}

@@ -42,11 +42,13 @@ type Question struct {
 func Compare(ctx context.Context, q Question, options Options) (results.Comparison, error) {
 	rules := hand.Rules(q.Rules)
 	if q.Margin == 0 {
-		if q.Margin = 1; rules.Players() == 1 {
+		q.Margin = 1
+		if rules.Players() == 1 {
 			q.Margin = float64(rules.Rounds()) / 100
 		}
 	}
-	q.Other, q.Seed = cmp.Or(q.Other, builtin.Anchor), cmp.Or(q.Seed, match.NewSeed())
+	q.Other = cmp.Or(q.Other, builtin.Anchor)
+	q.Seed = cmp.Or(q.Seed, match.NewSeed())
 	if problem := q.problem(); problem != "" {
 		return results.Comparison{}, &usage.Error{Message: problem}
 	}
@@ -57,13 +59,15 @@ func Compare(ctx context.Context, q Question, options Options) (results.Comparis
 	defer h.Close()
 	var entrants [2]source.Entrant
 	for i, arg := range []string{q.Bot, q.Other} {
-		if entrants[i], err = h.Finder().Resolve(arg); err != nil {
+		entrants[i], err = h.Finder().Resolve(arg)
+		if err != nil {
 			return results.Comparison{}, err
 		}
 	}
 	var bots [2]*host.Bot
 	for i, e := range entrants {
-		if bots[i], err = h.Prepare(ctx, e, rules, h.Limits); err != nil {
+		bots[i], err = h.Prepare(ctx, e, rules, h.Limits)
+		if err != nil {
 			return results.Comparison{}, err
 		}
 	}

@@ -82,7 +82,8 @@ func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []source.Entrant, [
 	for _, e := range all {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: e.Name, Version: e.Version, Origin: e.Origin()})
 	}
-	if plan.Gauntlets, err = findGauntlets(append([]string{s.Gauntlet}, s.Gauntlets...), all); err != nil {
+	plan.Gauntlets, err = findGauntlets(append([]string{s.Gauntlet}, s.Gauntlets...), all)
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	if len(all) < plan.Players {

@@ -77,7 +77,8 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 		return results.Tournament{}, err
 	}
 	if awaited != 0 {
-		id, options.Sandbox = awaited, "off" // no bot runs here, so there is nothing to warn of
+		id = awaited
+		options.Sandbox = "off" // no bot runs here, so there is nothing to warn of
 	}
 	h, err := options.host()
 	if err != nil {
@@ -88,7 +89,8 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	if t.Deadline = deadline; awaited != 0 {
+	t.Deadline = deadline
+	if awaited != 0 {
 		return remote.Resume(ctx, db, t)
 	}
 	if t.Plan.Finished {

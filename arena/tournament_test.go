@@ -57,7 +57,9 @@ func run(t *testing.T, db *results.DB, setup arena.Setup, workers int) results.T
 
 // outcome leaves out what differs between two runs of one seed.
 func outcome(t results.Tournament) results.Tournament {
-	t.ID, t.Started, t.Seconds = 0, time.Time{}, 0
+	t.ID = 0
+	t.Started = time.Time{}
+	t.Seconds = 0
 	return t
 }
 
@@ -123,7 +125,8 @@ func TestOneSeedGivesOneResult(t *testing.T) {
 		t.Fatalf("%d matches", want.Matches)
 	}
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		db, setup := open(t, target), setup
+		db := open(t, target)
+		setup := setup
 		setup.Bots = slices.Clone(setup.Bots)
 		for _, workers := range []int{2, 8} {
 			slices.Reverse(setup.Bots)
@@ -142,7 +145,9 @@ func TestTournamentsAgreeWithTheReferee(t *testing.T) {
 		rules := must(sdk.ParseRules(name))(t)
 		got := run(t, db, arena.Setup{Bots: []string{"guide", "random", "stand", "largest-group"}, Rules: rules, Seed: "agree", Matches: 240}, 2)
 		var decisions int64
-		wins, chips, points := map[string]int64{}, map[string]int64{}, map[string]float64{}
+		wins := map[string]int64{}
+		chips := map[string]int64{}
+		points := map[string]float64{}
 		for _, table := range got.Tables {
 			for i := range int(table.Matches) {
 				m := must(referee.New(referee.Deal{Rules: rules, Seed: "agree", Names: table.Bots, Set: int64(i / rules.Players()), Rotation: i % rules.Players()}))(t)

@@ -85,7 +85,8 @@ func TestPolicies(t *testing.T) {
 }
 
 func TestRandomMakesEveryHoldEquallyOften(t *testing.T) {
-	counts, total := map[sdk.Hold]float64{}, 0.0
+	counts := map[sdk.Hold]float64{}
+	total := 0.0
 	for seed := range uint64(500) {
 		for _, d := range sdktest.PlayMatch(sdk.Rules{}, seed, bots.Random, bots.Random).Decisions {
 			counts[d.Hold]++

@@ -21,7 +21,8 @@ func Optimal(v sdk.View) sdk.Hold {
 }
 
 func optimal(v *sdk.View) (sdk.Hold, string) {
-	rules, compact := hand.Rules(v.Rules), sdkview.Compact(v)
+	rules := hand.Rules(v.Rules)
+	compact := sdkview.Compact(v)
 	hold := sdk.Hold(hand.Unmask(solver.For(rules).Best(&compact)))
 	if sorted := sdk.Dice(hand.Faces[compact.Own().Hand]); sorted != v.Dice && v.Dice != (sdk.Dice{}) {
 		hold = v.Dice.Keep(hand.Kept[compact.Own().Hand][hand.Mask((*[5]bool)(&hold))].Faces()...)

@@ -95,13 +95,17 @@ func sum(values []int) (total int) {
 // audit works a finished match out again from its dice, as the rulebook reads.
 func audit(t *rapid.T, m *referee.Match) {
 	rules := m.Rules()
-	scores, chips, out, pot := make([]int, rules.Players()), make([]int, rules.Players()), map[int]bool{}, 0
+	scores := make([]int, rules.Players())
+	chips := make([]int, rules.Players())
+	out := map[int]bool{}
+	pot := 0
 	for _, round := range m.Rounds() {
 		if round.RollOff {
 			continue
 		}
 		var best sdk.Hand
-		taker, limit := referee.Nobody, 0
+		taker := referee.Nobody
+		limit := 0
 		for _, turn := range round.Turns {
 			auditTurn(t, turn, limit, out)
 			if turn.Forfeited {
@@ -112,7 +116,8 @@ func audit(t *rapid.T, m *referee.Match) {
 				limit = len(turn.Steps)
 			}
 			if turn.Hand.Beats(best) {
-				best, taker = turn.Hand, turn.Seat
+				best = turn.Hand
+				taker = turn.Seat
 			} else if !best.Beats(turn.Hand) {
 				taker = referee.Nobody
 			}
@@ -132,10 +137,12 @@ func audit(t *rapid.T, m *referee.Match) {
 			}
 		}
 		for seat := range chips {
-			chips[seat], pot = chips[seat]-rules.Ante(), pot+rules.Ante()
+			chips[seat] = chips[seat] - rules.Ante()
+			pot = pot + rules.Ante()
 		}
 		if taker != referee.Nobody {
-			chips[taker], pot = chips[taker]+pot, 0
+			chips[taker] = chips[taker] + pot
+			pot = 0
 		}
 		if round.Winner != taker || !slices.Equal(round.Scores, scores) {
 			t.Fatalf("a round has winner %d and scores %v, want %d and %v", round.Winner, round.Scores, taker, scores)
@@ -145,7 +152,8 @@ func audit(t *rapid.T, m *referee.Match) {
 	if len(out) == rules.Players() && winner == referee.Nobody {
 		return
 	}
-	if chips[winner] += pot; out[winner] || !slices.Equal(m.Chips(), chips) || sum(chips) != 0 || m.Pot() != 0 {
+	chips[winner] += pot
+	if out[winner] || !slices.Equal(m.Chips(), chips) || sum(chips) != 0 || m.Pot() != 0 {
 		t.Fatalf("winner %d, forfeits %v, chips %v, want %v", winner, out, m.Chips(), chips)
 	}
 	if len(out) < rules.Players()-1 && (scores[winner] != slices.Max(scores) || !rules.Pointy() && scores[winner] != rules.Wins()) {

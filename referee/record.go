@@ -53,11 +53,14 @@ func (m *Match) move(move uint8) error {
 		return ErrOver
 	}
 	m.moves = append(m.moves, move)
-	turn, round := m.turn(), m.state.Round
+	turn := m.turn()
+	round := m.state.Round
 	m.referee.Move(&m.state, move)
-	if turn.Forfeited = move == match.ForfeitMove; !turn.Forfeited {
+	turn.Forfeited = move == match.ForfeitMove
+	if !turn.Forfeited {
 		step := &turn.Steps[len(turn.Steps)-1]
-		step.Held, step.Hold = true, hand.Unmask(move)
+		step.Held = true
+		step.Hold = hand.Unmask(move)
 		if move != hand.Stand {
 			m.recordRoll()
 		}
@@ -69,7 +72,8 @@ func (m *Match) move(move uint8) error {
 
 func (m *Match) rollToDecision() {
 	for s := &m.state; !s.Over() && !s.Asking(); {
-		round, seat := s.Round, s.Seat
+		round := s.Round
+		seat := s.Seat
 		if int(round) > len(m.rounds) {
 			m.rounds = append(m.rounds, Round{RollOff: m.referee.RollOff(round), Winner: Nobody})
 		}
@@ -108,7 +112,8 @@ func (m *Match) recordEnd(round uint16) {
 	}
 	m.purse.Settle(m.referee, &m.state, round)
 	record := &m.rounds[round-1]
-	record.Winner, record.Scores = int(m.state.Taker), m.Scores()
+	record.Winner = int(m.state.Taker)
+	record.Scores = m.Scores()
 	record.Chips = m.bySeat(func(seat int) int { return m.purse.Chips(m.referee, seat) })
 	if record.RollOff {
 		record.Winner = m.Winner()

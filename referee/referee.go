@@ -52,7 +52,8 @@ type Match struct {
 
 // New starts a match, and rolls up to its first decision.
 func New(deal Deal) (*Match, error) {
-	rules, players := hand.Rules(deal.Rules), deal.Rules.Players()
+	rules := hand.Rules(deal.Rules)
+	players := deal.Rules.Players()
 	if len(deal.Names) != 0 && len(deal.Names) != players {
 		return nil, fmt.Errorf("%d names for the %d seats of %v", len(deal.Names), players, rules)
 	}
@@ -60,7 +61,8 @@ func New(deal Deal) (*Match, error) {
 		return nil, fmt.Errorf("set %d has no rotation %d at a table of %d", deal.Set, deal.Rotation, players)
 	}
 	m := &Match{referee: match.NewReferee(rules), dice: match.NewDice(deal.Seed, rules, deal.Names), set: deal.Set}
-	names, order := slices.Sorted(slices.Values(deal.Names)), m.dice.Order(deal.Set)
+	names := slices.Sorted(slices.Values(deal.Names))
+	order := m.dice.Order(deal.Set)
 	for seat := range names {
 		m.seats = append(m.seats, names[order[(seat+deal.Rotation)%players]])
 	}

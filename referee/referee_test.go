@@ -41,10 +41,12 @@ func TestSavedPlaythroughs(t *testing.T) {
 		"standard", "players=3,wins=2,ante=2,aces-wild,fewer-rolls,roll-limit", "pointy,players=4,rounds=1,wraparound", "pointy,players=1",
 	} {
 		d := deal(t, rules)
-		d.Set, d.Rotation = 3, d.Rules.Players()-1
+		d.Set = 3
+		d.Rotation = d.Rules.Players() - 1
 		m := start(t, d)
 		for !m.Over() {
-			v, hold := m.View(), sdk.Stand()
+			v := m.View()
+			hold := sdk.Stand()
 			if v.Hand().Category() < sdk.Straight {
 				hold = v.Dice.Matching()
 			}
@@ -79,7 +81,8 @@ func TestASetSeatsEveryBotEverywhereOnTheSameDice(t *testing.T) {
 	for _, rules := range []string{"standard", "players=3", "players=8"} {
 		d := deal(t, rules)
 		for d.Set = range 10 {
-			seated, first := map[string]bool{}, map[sdk.Dice]bool{}
+			seated := map[string]bool{}
+			first := map[sdk.Dice]bool{}
 			for d.Rotation = range len(d.Names) {
 				m := start(t, d)
 				for seat, name := range m.Seats() {

@@ -32,11 +32,13 @@ func (db *DB) Ladder(ctx context.Context, rules string, options LadderOptions) (
 			WHERE rules = $1 AND (latest OR $2) ORDER BY rank`,
 			store.Row{ladder.Rules, options.AllVersions}, store.Row{&latestSeparated}, func(s Standing) {
 				if !options.AllVersions {
-					s.Rank, s.Separated = len(ladder.Standings)+1, latestSeparated
+					s.Rank = len(ladder.Standings) + 1
+					s.Separated = latestSeparated
 				}
 				ladder.Standings = append(ladder.Standings, s)
 			})
-		if shareRanks(ladder.Standings); err == nil && options.Cross {
+		shareRanks(ladder.Standings)
+		if err == nil && options.Cross {
 			ladder.Tables, err = crossTables(t, ladder, options.AllVersions)
 		}
 		return err
@@ -54,7 +56,8 @@ func crossTables(t *store.Tx, ladder Ladder, withVersions bool) ([]Table, error)
 	for _, s := range ladder.Standings {
 		listed[store.BotVersion{Name: s.Bot, Version: s.Version}] = true
 	}
-	tables, placeOf := []Table{}, map[string]int{}
+	tables := []Table{}
+	placeOf := map[string]int{}
 	err = played.EachTable(t, func(bots []int, sums *store.Totals) {
 		if slices.ContainsFunc(bots, func(bot int) bool { return !listed[played.Bots[bot]] }) {
 			return
@@ -68,7 +71,8 @@ func crossTables(t *store.Tx, ladder Ladder, withVersions bool) ([]Table, error)
 					table.Versions = append(table.Versions, played.Bots[bot].Version)
 				}
 			}
-			placeOf[key], tables = len(tables), append(tables, table)
+			placeOf[key] = len(tables)
+			tables = append(tables, table)
 		}
 		tables[placeOf[key]].add(sums)
 	})
@@ -113,7 +117,8 @@ func (db *DB) History(ctx context.Context, bot string) (history History, err err
 	}
 	err = s.Read(ctx, missing, func(t *store.Tx) error {
 		history = History{Bot: bot}
-		if history.Tournaments, err = readAppearances(t, bot); err != nil {
+		history.Tournaments, err = readAppearances(t, bot)
+		if err != nil {
 			return err
 		}
 		if len(history.Tournaments) == 0 {
@@ -132,7 +137,8 @@ func readVersions(t *store.Tx, bot string) ([]Version, error) {
 	err := eachStanding(t, `SELECT `+store.StandingColumns+`, rules, entered, latest, `+sharedRank("ratings", "rules")+` FROM ratings s WHERE bot = $1 ORDER BY entered, rank`,
 		store.Row{bot}, store.Row{&v.Rules, &v.Entered, &v.Latest, &rank}, func(s Standing) {
 			s.Rank = rank
-			v.Standing, v.Entered = s, v.Entered.UTC().Truncate(time.Second)
+			v.Standing = s
+			v.Entered = v.Entered.UTC().Truncate(time.Second)
 			versions = append(versions, v)
 		})
 	slices.SortStableFunc(versions, func(a, b Version) int { return compareRules(a.Rules, b.Rules) })
@@ -161,7 +167,8 @@ func readAppearances(t *store.Tx, bot string) ([]Appearance, error) {
 	if err := t.Each(`SELECT tournament, version, disqualified, detail, view_line, match_number, strikes FROM entrants WHERE bot = $1`+ofNoContest,
 		store.Row{bot}, store.Row{&id, &version, &reason, &why.Detail, &why.View, &why.Match, &why.Strikes}, func() error {
 			byID[id].Version = version
-			if why.Reason = reason.String; reason.Valid && why.Reason != record.Waiting {
+			why.Reason = reason.String
+			if reason.Valid && why.Reason != record.Waiting {
 				byID[id].Disqualified = new(disqualificationOf(bot, version, why))
 			}
 			return nil

@@ -54,7 +54,8 @@ func standings(t *store.Tx, plan *record.Plan) ([]Standing, error) {
 // shareRanks gives exact ties the rank of the first of them. The stored rank is a place in the list.
 func shareRanks(standings []Standing) {
 	for i := 1; i < len(standings); i++ {
-		s, above := &standings[i], standings[i-1]
+		s := &standings[i]
+		above := standings[i-1]
 		if s.Rating != nil && s.Elo == above.Elo || s.Rating == nil && s.MeanPoints == above.MeanPoints {
 			s.Rank = above.Rank
 		}

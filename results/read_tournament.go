@@ -73,12 +73,15 @@ func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 			&s.ID, &s.Title, &s.Started, &s.Rules, &seed, &s.Matches, &s.PlannedMatches, &s.Decisions, &playing, &s.Bots, &s.Players, &s.Replays,
 			&s.Asked, &s.Remote, &finished, &s.Leader, &s.Contest, &revealed,
 		}, func() error {
-			s.Started, s.Seconds = s.Started.UTC().Truncate(time.Second), float64(playing.Microseconds())/1e6
-			switch s.Seed = nil; {
+			s.Started = s.Started.UTC().Truncate(time.Second)
+			s.Seconds = float64(playing.Microseconds()) / 1e6
+			s.Seed = nil
+			switch {
 			case finished && !revealed:
 				s.Status = Finished
 			case finished:
-				s.Status, s.Seed = Finished, new(seed)
+				s.Status = Finished
+				s.Seed = new(seed)
 			case running[s.ID], s.Remote && t.Store().IsPostgres(): // no worker reaches a copy in a file
 				s.Status = Running
 			default:
@@ -100,7 +103,8 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 		return Tournament{}, err
 	}
 	result := Tournament{Summary: summary, Gauntlet: cmp.Or(plan.Gauntlets...), Gauntlets: plan.Gauntlets, Tables: []Table{}, Faults: []Fault{}}
-	if result.Standings, err = standings(t, plan); err != nil {
+	result.Standings, err = standings(t, plan)
+	if err != nil {
 		return Tournament{}, err
 	}
 	shareRanks(result.Standings)
@@ -158,7 +162,8 @@ func orNil[T comparable](value T) *T {
 
 func (t *Table) add(sums *store.Totals) {
 	if t.Wins == nil {
-		t.Wins, t.FirstSeatWins = make([]int64, len(t.Bots)), make([]int64, len(t.Bots))
+		t.Wins = make([]int64, len(t.Bots))
+		t.FirstSeatWins = make([]int64, len(t.Bots))
 	}
 	t.Matches += sums.Matches()
 	for i, tally := range sums.Tallies {

@@ -46,7 +46,8 @@ var errNoViews = errors.New("no views")
 
 // answerLines does not recover a panic, so that a debugger stops at it.
 func answerLines(bot Bot, views io.Reader, answers io.Writer) error {
-	lines, result := bufio.NewScanner(views), errNoViews
+	lines := bufio.NewScanner(views)
+	result := errNoViews
 	for number := 1; lines.Scan(); number++ {
 		if strings.TrimSpace(lines.Text()) == "" {
 			continue
@@ -60,7 +61,8 @@ func answerLines(bot Bot, views io.Reader, answers io.Writer) error {
 		one := []View{{Rules: Rules(rules), Rivals: make([]Rival, rules.Players()-1)}}
 		unpack(one, packed, len(packed))
 		v := one[0]
-		if result = json.NewEncoder(answers).Encode(v.Dice.Kept(bot(v))); result != nil {
+		result = json.NewEncoder(answers).Encode(v.Dice.Kept(bot(v)))
+		if result != nil {
 			return result
 		}
 	}

@@ -24,7 +24,8 @@ func TestAProgramRunByHandAnswersLines(t *testing.T) {
 			}
 			return v.Dice.Matching()
 		}, strings.NewReader(input), &got)
-		if fmt.Fprint(&got, err); !strings.HasPrefix(got.String(), want) {
+		fmt.Fprint(&got, err)
+		if !strings.HasPrefix(got.String(), want) {
 			t.Errorf("%q gives %q, want %q", input, got.String(), want)
 		}
 	}
@@ -36,8 +37,13 @@ func TestAProgramWithNoViewsSaysWhatItIs(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer said.Close()
-	defer func(in, out, errs *os.File) { os.Stdin, os.Stdout, os.Stderr = in, out, errs }(os.Stdin, os.Stdout, os.Stderr)
-	os.Stdin, os.Stderr = said, said // it is empty when it is read
+	defer func(in, out, errs *os.File) {
+		os.Stdin = in
+		os.Stdout = out
+		os.Stderr = errs
+	}(os.Stdin, os.Stdout, os.Stderr)
+	os.Stdin = said
+	os.Stderr = said // it is empty when it is read
 	status := serveByHand(nil)
 	if text, _ := os.ReadFile(said.Name()); status != 2 || !strings.HasPrefix(string(text), "This is a Dice Arena bot") {
 		t.Errorf("status %d after %q", status, text)

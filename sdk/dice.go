@@ -179,7 +179,8 @@ func (h Hold) String() string {
 	}
 	words := make([]string, len(h))
 	for i, keep := range h {
-		if words[i] = "roll"; keep {
+		words[i] = "roll"
+		if keep {
 			words[i] = "keep"
 		}
 	}

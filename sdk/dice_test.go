@@ -20,7 +20,8 @@ func TestDiceInAnyOrder(t *testing.T) {
 			t.Fatalf("%v and %v are not both hand %d", sorted, mixed, count)
 		}
 		count++
-		want, keeps := 1, map[string]bool{}
+		want := 1
+		keeps := map[string]bool{}
 		for face := 1; face <= 6; face++ {
 			want *= mixed.Count(face) + 1
 		}
@@ -43,7 +44,9 @@ func TestDiceInAnyOrder(t *testing.T) {
 
 func TestRollFollowsOutcomes(t *testing.T) {
 	const rolls = 50_000
-	dice, random, counts := sdk.Dice{5, 1, 3, 5, 2}, sdk.View{Seed: 1}.NewRand(), map[sdk.Dice]float64{}
+	dice := sdk.Dice{5, 1, 3, 5, 2}
+	random := sdk.View{Seed: 1}.NewRand()
+	counts := map[sdk.Dice]float64{}
 	for range rolls {
 		counts[dice.Roll(dice.Keep(5, 5), random)]++
 	}

@@ -35,7 +35,8 @@ func ExampleDice_Matching() {
 // What is the chance that one more roll turns two pair into a full house?
 func ExampleDice_Outcomes() {
 	var rules sdk.Rules
-	dice, total := sdk.Dice{2, 2, 4, 6, 6}, 0.0
+	dice := sdk.Dice{2, 2, 4, 6, 6}
+	total := 0.0
 	for next, chance := range dice.Outcomes(dice.Matching()) {
 		if rules.Rank(next).Category() == sdk.FullHouse {
 			total += chance

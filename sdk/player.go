@@ -62,7 +62,8 @@ func (p *player) play() error {
 				p.timer.Reset(flushEvery)
 			}
 			views = p.decide(views, size)
-			if done = len(views) == 0; done {
+			done = len(views) == 0
+			if done {
 				p.answers = append(p.answers, wire.End)
 			} else if !p.due.Load() {
 				continue
@@ -89,7 +90,8 @@ func (p *player) decide(views []byte, size int) (rest []byte) {
 		unpack(group, rest, size)
 		p.call(len(group))
 		p.packHolds()
-		if rest = rest[p.decided*size:]; p.due.Load() {
+		rest = rest[p.decided*size:]
+		if p.due.Load() {
 			break
 		}
 	}
@@ -100,7 +102,8 @@ func (p *player) decide(views []byte, size int) (rest []byte) {
 func (p *player) call(count int) {
 	for i := range min(count, groupSize) {
 		p.decided = i
-		if p.holds[i] = p.bot(p.views[i]); p.due.Load() {
+		p.holds[i] = p.bot(p.views[i])
+		if p.due.Load() {
 			count = i + 1
 			break
 		}
@@ -124,19 +127,27 @@ func unpack(views []View, packed []byte, size int) {
 		return
 	}
 	for i := range views {
-		v, p := &views[i], wire.Packed(packed[i*size:])
+		v := &views[i]
+		p := wire.Packed(packed[i*size:])
 		seed, round, mover, rollsLeft := p.Head()
-		v.Seed, v.Round, v.Seat, v.RollsLeft = seed, round, mover, rollsLeft
+		v.Seed = seed
+		v.Round = round
+		v.Seat = mover
+		v.RollsLeft = rollsLeft
 		own := p.SeatWord(mover)
-		v.Score, v.RollsUsed = own.Score(), own.Rolls()
+		v.Score = own.Score()
+		v.RollsUsed = own.Rolls()
 		v.Dice = hand.Faces[own.Hand()]
 		for j := range v.Rivals {
-			rival, seat := &v.Rivals[j], j
+			rival := &v.Rivals[j]
+			seat := j
 			if j >= mover {
 				seat++
 			}
 			word := p.SeatWord(seat)
-			rival.Seat, rival.Score, rival.RollsUsed = seat, word.Score(), word.Rolls()
+			rival.Seat = seat
+			rival.Score = word.Score()
+			rival.RollsUsed = word.Rolls()
 			rival.Dice = hand.Faces[word.Shown()]
 		}
 	}
@@ -145,16 +156,25 @@ func unpack(views []View, packed []byte, size int) {
 // unpackForTwo is the usual case of unpack, with no loop over seats and one check of bounds.
 func unpackForTwo(views []View, packed []byte, size int) {
 	for i := range views {
-		v, p := &views[i], wire.Packed(packed[i*size:i*size+20:i*size+20])
+		v := &views[i]
+		p := wire.Packed(packed[i*size : i*size+20 : i*size+20])
 		seed, round, mover, rollsLeft := p.Head()
-		own, other := p.SeatWord(0), p.SeatWord(1)
+		own := p.SeatWord(0)
+		other := p.SeatWord(1)
 		if mover != 0 {
 			own, other = other, own
 		}
-		v.Seed, v.Round, v.Seat, v.RollsLeft, v.Score, v.RollsUsed = seed, round, mover, rollsLeft, own.Score(), own.Rolls()
+		v.Seed = seed
+		v.Round = round
+		v.Seat = mover
+		v.RollsLeft = rollsLeft
+		v.Score = own.Score()
+		v.RollsUsed = own.Rolls()
 		v.Dice = hand.Faces[own.Hand()]
 		rival := &v.Rivals[0]
-		rival.Seat, rival.Score, rival.RollsUsed = 1-mover, other.Score(), other.Rolls()
+		rival.Seat = 1 - mover
+		rival.Score = other.Score()
+		rival.RollsUsed = other.Rolls()
 		rival.Dice = hand.Faces[other.Shown()]
 	}
 }

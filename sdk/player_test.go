@@ -15,7 +15,8 @@ import (
 
 // randomViews gives views whose seeds count from 0, as a batch too.
 func randomViews(players, count int) (views []view.View, batch []byte) {
-	random, size := rand.New(rand.NewPCG(1, 2)), wire.ViewSize(players)
+	random := rand.New(rand.NewPCG(1, 2))
+	size := wire.ViewSize(players)
 	batch = make([]byte, wire.HeaderSize+count*size)
 	for i := range count {
 		v := view.View{Seed: uint64(i), Round: uint16(1 + random.IntN(900)), Seat: uint8(i * players / count), RollsLeft: uint8(1 + random.IntN(2))}
@@ -76,7 +77,8 @@ func TestAPlayerShowsEachViewAndAnswersInOrder(t *testing.T) {
 				want = append(want, byte(i)&hand.Stand)
 			}
 		}
-		if want = append(want, wire.End); !errors.Is(err, io.EOF) || !bytes.Equal(sent.Bytes(), want) {
+		want = append(want, wire.End)
+		if !errors.Is(err, io.EOF) || !bytes.Equal(sent.Bytes(), want) {
 			t.Errorf("%d players: %v\n got %x\nwant %x", players, err, sent.Bytes(), want)
 		}
 	}

@@ -22,13 +22,15 @@ func Serve(bot Bot) {
 	if os.Getenv(wire.CookieKey) != wire.CookieValue {
 		os.Exit(serveByHand(bot))
 	}
-	stdout, stderr := os.Stdout, os.Stderr
+	stdout := os.Stdout
+	stderr := os.Stderr
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake(),
 		Logger:          hclog.NewNullLogger(),
 		Plugins: plugin.PluginSet{wire.PluginName: wire.Plugin{NewServer: func(broker *plugin.MuxBroker) any {
 			// go-plugin sends prints through a stream that loses them in a crash.
-			os.Stdout, os.Stderr = stdout, stderr
+			os.Stdout = stdout
+			os.Stderr = stderr
 			return &server{bot, broker}
 		}}},
 	})

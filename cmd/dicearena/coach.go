@@ -55,7 +55,8 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
 		var result coach.Report
 		err := withBot(cmd, options, args[0], hand.Rules(rules), func(h *host.Host, bot *host.Bot) (err error) {
 			if cmd.Flags().Changed("against") {
-				if o.Against, err = h.Open(cmd.Context(), *against, hand.Rules(rules)); err != nil {
+				o.Against, err = h.Open(cmd.Context(), *against, hand.Rules(rules))
+				if err != nil {
 					return err
 				}
 			}

@@ -50,7 +50,8 @@ With three seats or more, BOT takes one and OTHER all the rest.`,
 	format := formatFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if question.Bot = args[0]; len(args) > 1 {
+		question.Bot = args[0]
+		if len(args) > 1 {
 			question.Other = args[1]
 		}
 		progress := showProgress(cmd, &options)

@@ -56,7 +56,8 @@ type contestCall struct {
 
 // onContest makes a command whose first argument names a contest. It takes the arguments that its Use lists.
 func onContest(cmd *cobra.Command, run func(*contestCall) error) *cobra.Command {
-	format, target := formatFlag(cmd), dbFlag(cmd)
+	format := formatFlag(cmd)
+	target := dbFlag(cmd)
 	cmd.Args = argsOfUse
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return withResults(cmd, target(), func(db *results.DB) error {
@@ -99,14 +100,16 @@ func contestShowCommand() *cobra.Command {
 	log := cmd.Flags().Bool("log", false, "list every change too; JSON always has them")
 	everyone := cmd.Flags().Bool("everyone", false, "give CSV a row for every entrant, with its status")
 	return onContest(cmd, func(c *contestCall) error {
-		c.options.Log, c.options.Everyone = *log, *everyone
+		c.options.Log = *log
+		c.options.Everyone = *everyone
 		return c.print(0, nil)
 	})
 }
 
 func contestListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the contests", Args: argsOfUse}
-	format, target := formatFlag(cmd), dbFlag(cmd)
+	format := formatFlag(cmd)
+	target := dbFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return withResults(cmd, target(), func(db *results.DB) error {
 			list, err := contest.List(cmd.Context(), db)

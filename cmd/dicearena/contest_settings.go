@@ -41,7 +41,8 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 	parsedFlag(cmd, &deadline, "deadline", "TIME", "", "when links stop taking entries (default never)", func(typed string) (contest.Deadline, error) {
 		return contest.ParseDeadline(typed, time.Now())
 	})
-	format, target := formatFlag(cmd), dbFlag(cmd)
+	format := formatFlag(cmd)
+	target := dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		settings := contest.Settings{
@@ -67,10 +68,12 @@ func contestDeadlineCommand() *cobra.Command {
   dicearena contest deadline spring +48h "Ana Ruiz"`,
 	}
 	return onContest(cmd, func(c *contestCall) error {
-		typed, names := c.args[0], c.args[1:]
+		typed := c.args[0]
+		names := c.args[1:]
 		if len(names) > 0 && strings.Contains(names[0], ":") { // a date and a time without quotes
 			if _, err := contest.ParseDeadline(typed+" "+names[0], time.Now()); err == nil {
-				typed, names = typed+" "+names[0], names[1:]
+				typed = typed + " " + names[0]
+				names = names[1:]
 			}
 		}
 		deadline, err := contest.ParseDeadline(typed, time.Now())

@@ -69,7 +69,8 @@ func TestAClassPlaysWithOneCommand(t *testing.T) {
 	} {
 		t.Run(download, func(t *testing.T) {
 			t.Parallel()
-			files, causes := tree{"__MACOSX/._x": "", "instructions.pdf": ""}, map[string]string{"reference": ""}
+			files := tree{"__MACOSX/._x": "", "instructions.pdf": ""}
+			causes := map[string]string{"reference": ""}
 			for i, h := range classOf30() {
 				student := fmt.Sprintf("Zoë Ruiz%d", i)
 				causes[student] = h.cause
@@ -87,7 +88,9 @@ func TestAClassPlaysWithOneCommand(t *testing.T) {
 			run := exec.Command("dicearena", "run", "--entries", download, "--everyone", "--format", "csv",
 				"--gauntlet", "reference", "--matches", "2", "--rules", "wins=1", "--move-time", "1m", "--start-time", "1m")
 			var stderr strings.Builder
-			run.Dir, run.Env, run.Stderr = dir, append(os.Environ(), "DICEARENA_CACHE="+t.TempDir(), "DICEARENA_DB="), &stderr
+			run.Dir = dir
+			run.Env = append(os.Environ(), "DICEARENA_CACHE="+t.TempDir(), "DICEARENA_DB=")
+			run.Stderr = &stderr
 			out, err := run.Output()
 			if err != nil {
 				t.Fatalf("%v\n%s", err, &stderr)

@@ -33,7 +33,8 @@ func (p *parsed[T]) Type() string   { return p.kind }
 func (p *parsed[T]) Set(text string) error {
 	value, err := p.parse(strings.TrimSpace(text))
 	if err == nil {
-		*p.value, p.text = value, text
+		*p.value = value
+		p.text = text
 	}
 	return err
 }

@@ -16,7 +16,8 @@ import (
 // showProgress sends the options' notices and progress to standard error.
 func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
 	progress := report.NewProgress(cmd.ErrOrStderr())
-	options.Notice, options.Progress = progress.Notice, progress.Update
+	options.Notice = progress.Notice
+	options.Progress = progress.Update
 	return progress
 }
 

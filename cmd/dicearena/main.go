@@ -102,7 +102,8 @@ func execute() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 
-	root, began := newRoot(), false
+	root := newRoot()
+	began := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
@@ -112,7 +113,8 @@ func execute() int {
 		}
 		return 0
 	}
-	message, status := err.Error(), exitFailed
+	message := err.Error()
+	status := exitFailed
 	switch {
 	case ctx.Err() != nil:
 		status = exitInterrupted
@@ -120,7 +122,8 @@ func execute() int {
 			message = "interrupted"
 		}
 	case !began:
-		message, status = fmt.Sprintf("%s\nsee: %s --help", strings.TrimSpace(message), cmd.CommandPath()), exitUsage
+		message = fmt.Sprintf("%s\nsee: %s --help", strings.TrimSpace(message), cmd.CommandPath())
+		status = exitUsage
 	case errors.As(err, new(*usage.Error)):
 		status = exitUsage
 	}

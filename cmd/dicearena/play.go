@@ -70,10 +70,12 @@ folder.`,
 			return err
 		}
 		o := console.Options{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Faces: *faces, Notice: options.Notice}
-		if o.Interactive = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())); o.Interactive && !*fast {
+		o.Interactive = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
+		if o.Interactive && !*fast {
 			o.Pause = botPause
 		}
-		if o.Records, err = console.RecordsPath(); err != nil {
+		o.Records, err = console.RecordsPath()
+		if err != nil {
 			o.Notice("this match will not be recorded: " + err.Error())
 		}
 		return console.Play(cmd.Context(), g, o)

@@ -27,7 +27,8 @@ func ratingsCommand() *cobra.Command {
 	rulesFlag(cmd, &rules)
 	cmd.Flags().BoolVar(&options.AllVersions, "all-versions", false, "list every version of a bot, not only the latest")
 	cmd.Flags().BoolVar(&options.Cross, "cross", false, "add who beats whom")
-	target, format := dbFlag(cmd), pageFormatFlag(cmd)
+	target := dbFlag(cmd)
+	format := pageFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options.Cross = options.Cross || format.Format == report.HTML
 		return withResults(cmd, target(), func(db *results.DB) error {

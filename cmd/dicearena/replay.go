@@ -28,7 +28,9 @@ table (see run --replays), and each bot's first 100 forfeits.`,
 			return nil
 		},
 	}
-	target, format, faces := dbFlag(cmd), formatFlag(cmd), facesFlag(cmd)
+	target := dbFlag(cmd)
+	format := formatFlag(cmd)
+	faces := facesFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		id, err := parseID("tournament", args[0])
 		if err != nil {

@@ -26,12 +26,14 @@ finishing and keeps its limits: resume attaches to it and waits.`,
 		cmd.Flags().Lookup(name).DefValue = "the tournament's"
 	}
 	maxTimeFlag(cmd, &options)
-	printer, target := tournamentFlags(cmd), dbFlag(cmd)
+	printer := tournamentFlags(cmd)
+	target := dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var id int64
 		if len(args) > 0 {
-			if id, err = parseID("tournament", args[0]); err != nil {
+			id, err = parseID("tournament", args[0])
+			if err != nil {
 				return err
 			}
 		}

@@ -32,7 +32,8 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 	entriesFlag(cmd, &setup.Entries)
 	seedFlag(cmd, &setup.Seed)
 	logFlag(cmd, &options)
-	printer, target := tournamentFlags(cmd), dbFlag(cmd)
+	printer := tournamentFlags(cmd)
+	target := dbFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		setup.Bots = args

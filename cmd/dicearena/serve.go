@@ -117,7 +117,8 @@ func openContests(ctx context.Context, db *results.DB, names []string) (contests
 func parseAddress(text string) (string, error) {
 	host, port, err := net.SplitHostPort(text)
 	if err != nil {
-		host, port = "127.0.0.1", text
+		host = "127.0.0.1"
+		port = text
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return "", errors.New("it must be a host and a port, such as 127.0.0.1:8080 or 0.0.0.0:8080")

@@ -21,7 +21,8 @@ On a terminal, show attaches to one that workers play, and waits for its end.`,
 		GroupID: groupTournaments,
 		Args:    oneTournament,
 	}
-	target, printer := dbFlag(cmd), tournamentFlags(cmd)
+	target := dbFlag(cmd)
+	printer := tournamentFlags(cmd)
 	wait := cmd.Flags().Bool("wait", false, "wait until workers finish the tournament (default true on a terminal)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		id, err := parseID("tournament", args[0])

@@ -16,7 +16,8 @@ func tournamentsCommand() *cobra.Command {
 		GroupID: groupTournaments,
 		Args:    cobra.NoArgs,
 	}
-	target, format := dbFlag(cmd), formatFlag(cmd)
+	target := dbFlag(cmd)
+	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return withResults(cmd, target(), func(db *results.DB) error {
 			list, err := db.Tournaments(cmd.Context())

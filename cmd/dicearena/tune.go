@@ -52,9 +52,11 @@ Ctrl-C gives the best so far. Nothing is stored.`,
 			return err
 		}
 		defer h.Close()
-		o.Rules, o.Progress = hand.Rules(rules), progress.Status
+		o.Rules = hand.Rules(rules)
+		o.Progress = progress.Status
 		result, err := tune.Run(cmd.Context(), h, args[0], o)
-		if progress.Close(); err != nil {
+		progress.Close()
+		if err != nil {
 			return err
 		}
 		return report.Tuning(cmd.OutOrStdout(), *format, result)

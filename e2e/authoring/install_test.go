@@ -30,8 +30,10 @@ func origin(t *testing.T) string {
 func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
 	t.Parallel()
 	need(t, "git")
-	home, work := t.TempDir(), t.TempDir()
-	clone, program := filepath.Join(home, "dicearena"), filepath.Join(home, "bin", "dicearena")
+	home := t.TempDir()
+	work := t.TempDir()
+	clone := filepath.Join(home, "dicearena")
+	program := filepath.Join(home, "bin", "dicearena")
 	run(t, home, nil, "git", "clone", "--quiet", origin(t), clone)
 	// Go compiles a clone afresh, which is quicker without optimising.
 	run(t, clone, []string{"GOBIN=" + filepath.Dir(program)}, "go", "install", "-gcflags=./...=-N -l -dwarf=false", "./cmd/dicearena")
@@ -64,7 +66,8 @@ func TestReleaseRunsWithNoGo(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("scripts/release is a shell script")
 	}
-	dist, elsewhere := t.TempDir(), t.TempDir()
+	dist := t.TempDir()
+	elsewhere := t.TempDir()
 	name := "dicearena-v9.9.9-" + runtime.GOOS + "-" + runtime.GOARCH
 	run(t, root, []string{"DIST=" + dist, "VERSION=v9.9.9", "TRIMPATH=false"}, "scripts/release", runtime.GOOS+"/"+runtime.GOARCH)
 	if sums := read(t, dist, "SHA256SUMS"); !strings.Contains(sums, name+".tar.gz") {
@@ -72,7 +75,8 @@ func TestReleaseRunsWithNoGo(t *testing.T) {
 	}
 	run(t, elsewhere, nil, "tar", "-xzf", filepath.Join(dist, name+".tar.gz"))
 
-	program, bare := filepath.Join(elsewhere, name, "dicearena"), []string{"PATH=" + t.TempDir(), "HOME=", "XDG_CACHE_HOME=", "DICEARENA_CACHE=", "TMPDIR=" + t.TempDir()}
+	program := filepath.Join(elsewhere, name, "dicearena")
+	bare := []string{"PATH=" + t.TempDir(), "HOME=", "XDG_CACHE_HOME=", "DICEARENA_CACHE=", "TMPDIR=" + t.TempDir()}
 	if version := run(t, elsewhere, bare, program, "version"); !strings.Contains(version, "v9.9.9") {
 		t.Errorf("version printed %q", version)
 	}

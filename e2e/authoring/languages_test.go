@@ -22,7 +22,8 @@ func TestOnePolicyInThreeLanguages(t *testing.T) {
 		for i, name := range files {
 			got := play(u, name, "guide", "--rules", rules, "--matches", "150")
 			for j, standing := range got.Standings {
-				if got.Standings[j].Version = ""; standing.Forfeits > 0 || len(got.Standings) != 3 {
+				got.Standings[j].Version = ""
+				if standing.Forfeits > 0 || len(got.Standings) != 3 {
 					t.Fatalf("%s under %s did not play cleanly: %+v", name, rules, got)
 				}
 			}

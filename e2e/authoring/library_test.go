@@ -22,7 +22,8 @@ func TestLibraryPage(t *testing.T) {
 		t.Fatalf("found only %d programs with their output", len(programs))
 	}
 	for _, program := range programs {
-		dir, got := t.TempDir(), ""
+		dir := t.TempDir()
+		got := ""
 		for name, content := range map[string]string{"main.go": program[1], "go.sum": read(t, root, "go.sum")} {
 			if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
 				t.Fatal(err)

@@ -15,7 +15,8 @@ var sharedCache string
 
 func TestMain(m *testing.M) {
 	var err error
-	if sharedCache, err = os.MkdirTemp("", "authoring"); err != nil {
+	sharedCache, err = os.MkdirTemp("", "authoring")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(sharedCache)
@@ -44,7 +45,8 @@ func run(t *testing.T, dir string, env []string, program string, args ...string)
 	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Dir = dir
+	cmd.Stderr = &stderr
 	cmd.Env = append(append(cmd.Environ(), "DICEARENA_DB=", "DICEARENA_CACHE="+sharedCache), env...)
 	out, err := cmd.Output()
 	if err != nil {

@@ -16,7 +16,8 @@ var (
 // command must print the lines after it, where … stands for anything.
 func TestTutorial(t *testing.T) {
 	t.Parallel()
-	u, commands := newUser(t), 0
+	u := newUser(t)
+	commands := 0
 	for _, block := range codeBlock.FindAllStringSubmatch(read(t, root, "docs/tutorial.md"), -1) {
 		switch language, text := block[1], block[2]; {
 		case language == "go" && strings.HasPrefix(text, "func Test"):
@@ -37,7 +38,8 @@ func TestTutorial(t *testing.T) {
 				} else {
 					got = run(t, u.Dir, nil, words[0], words[1:]...)
 				}
-				if commands++; !matches(want, got) {
+				commands++
+				if !matches(want, got) {
 					t.Errorf("%s printed\n%s\nand the tutorial has\n%s", command, got, want)
 				}
 			}

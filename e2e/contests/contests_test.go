@@ -108,7 +108,8 @@ func TestTheManual(t *testing.T) {
 		t.Errorf("exact strengths %q, shares %q", exact, columns["share"])
 	}
 
-	ana, cy := read(t, user.Dir, "marks/feedback/Ana Ruiz.html"), read(t, user.Dir, "marks/feedback/Cy _b_.html")
+	ana := read(t, user.Dir, "marks/feedback/Ana Ruiz.html")
+	cy := read(t, user.Dir, "marks/feedback/Cy _b_.html")
 	equal(t, "Ana's page", []bool{strings.Contains(ana, "Costliest mistakes"), strings.Contains(ana, "only for Cy"), strings.Contains(ana, user.Dir)}, []bool{true, false, false})
 	equal(t, "Cy's page", []bool{strings.Contains(cy, "&lt;script&gt;only for Cy"), strings.Contains(cy, "<b>")}, []bool{true, false})
 
@@ -134,8 +135,10 @@ func TestAContestInAnOldDatabase(t *testing.T) {
 		} else if err := os.WriteFile(target, []byte(read(t, stored, "sqlite.db")), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		teacher, colleague := clitest.NewUser(t), clitest.NewUser(t)
-		teacher.Env, colleague.Env = []string{"DICEARENA_DB=" + target}, []string{"DICEARENA_DB=" + target}
+		teacher := clitest.NewUser(t)
+		colleague := clitest.NewUser(t)
+		teacher.Env = []string{"DICEARENA_DB=" + target}
+		colleague.Env = []string{"DICEARENA_DB=" + target}
 		others := func() string {
 			return teacher.Run("ratings", "--format", "json").Expect(0).Stdout + teacher.Run("tournaments", "--format", "json").Expect(0).Stdout
 		}

@@ -66,7 +66,8 @@ func TestARareFaultCostsOnlyItsMatch(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got, want := play(t, c.bot, c.flags...), baseline(t, "rarely panic")
+			got := play(t, c.bot, c.flags...)
+			want := baseline(t, "rarely panic")
 			same(t, "tables", got.Tables, want.Tables)
 			same(t, "standings", got.Standings, want.Standings)
 			same(t, "other tables", got.otherTables(), blameless(t).otherTables())
@@ -224,7 +225,8 @@ func TestAwkwardPaths(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u := clitest.NewUser(t)
-			u.Dir, u.Cache = filepath.Join(u.Dir, "Zoë's bots 骰子"), filepath.Join(u.Cache, "my caché")
+			u.Dir = filepath.Join(u.Dir, "Zoë's bots 骰子")
+			u.Cache = filepath.Join(u.Cache, "my caché")
 			temp := filepath.Join(t.TempDir(), strings.Repeat("t", 150))
 			must(t, os.Mkdir(temp, 0o700))
 			u.Env = []string{"TMPDIR=" + temp}

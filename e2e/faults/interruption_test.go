@@ -79,7 +79,8 @@ func userOf(t *testing.T, database string) *clitest.User {
 
 func TestCtrlCKeepsTheWorkAndSaysHowToResume(t *testing.T) {
 	t.Parallel()
-	u, g := clitest.NewUser(t), newGate(t)
+	u := clitest.NewUser(t)
+	g := newGate(t)
 	run := g.start(u)
 	family := descendants(run.Pid())
 	run.Signal(os.Interrupt)
@@ -98,7 +99,8 @@ func TestResumeAfterSIGKILL(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, database string) {
 		t.Parallel()
-		u, g := userOf(t, database), newGate(t)
+		u := userOf(t, database)
+		g := newGate(t)
 		points := rand.New(rand.NewPCG(3, uint64(len(t.Name()))))
 		command := g.start(u)
 		for range 4 {
@@ -118,7 +120,9 @@ func TestTwoResumesAndAnotherRunShareADatabase(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, database string) {
 		t.Parallel()
-		u, other, g := userOf(t, database), userOf(t, database), newGate(t)
+		u := userOf(t, database)
+		other := userOf(t, database)
+		g := newGate(t)
 		g.interrupt(u)
 		resumes := []*clitest.Command{g.resume(u, "1"), g.resume(u, "1")}
 		for _, resume := range resumes {
@@ -136,7 +140,8 @@ func TestResumeWithAChangedBot(t *testing.T) {
 	t.Parallel()
 	interruptAndChange := func(t *testing.T) (*clitest.User, gate) {
 		t.Parallel()
-		u, g := clitest.NewUser(t), newGate(t)
+		u := clitest.NewUser(t)
+		g := newGate(t)
 		g.interrupt(u)
 		goBot("always panic")(t, u)
 		return u, g
@@ -179,7 +184,8 @@ func TestTheArenaGoesOnAfterBeingSuspended(t *testing.T) {
 
 func TestADatabaseRestartIsRiddenOut(t *testing.T) {
 	t.Parallel()
-	server, g := pgtest.Start(t), newGate(t)
+	server := pgtest.Start(t)
+	g := newGate(t)
 	u := userOf(t, server.URL)
 	run := g.start(u)
 	server.Crash()
@@ -191,7 +197,8 @@ func TestADatabaseRestartIsRiddenOut(t *testing.T) {
 
 func TestCtrlCWorksWhileTheDatabaseIsLost(t *testing.T) {
 	t.Parallel()
-	server, g := pgtest.Start(t), newGate(t)
+	server := pgtest.Start(t)
+	g := newGate(t)
 	u := userOf(t, server.URL)
 	run := g.start(u)
 	family := descendants(run.Pid())

@@ -27,7 +27,8 @@ func processes() []process {
 	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
 	for _, path := range paths {
 		stat, _ := os.ReadFile(path) // it may have ended
-		open, end := strings.IndexByte(string(stat), '('), strings.LastIndexByte(string(stat), ')')
+		open := strings.IndexByte(string(stat), '(')
+		end := strings.LastIndexByte(string(stat), ')')
 		if open < 0 {
 			continue
 		}
@@ -42,7 +43,8 @@ func processes() []process {
 }
 
 func descendants(pid int) []int {
-	family, all := []int{pid}, processes()
+	family := []int{pid}
+	all := processes()
 	for i := 0; i < len(family); i++ {
 		for _, p := range all {
 			if p.parent == family[i] {

@@ -36,11 +36,13 @@ func checkList(t *testing.T, file string, current []string) {
 		if slices.Contains(promised, line) {
 			continue
 		}
-		if promised = append(promised, line); !*add {
+		promised = append(promised, line)
+		if !*add {
 			t.Errorf("this would be a promise for ever; hide it, or run with -add: %s", line)
 		}
 	}
-	if slices.Sort(promised); *add {
+	slices.Sort(promised)
+	if *add {
 		if err := os.WriteFile(file, []byte(strings.Join(promised, "\n")+"\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -61,7 +61,8 @@ func TestTextOfSchema1OpensWholeInAnotherEncoding(t *testing.T) {
 	user := clitest.NewUser(t)
 	for _, command := range [][]string{{"show", "1"}, {"run", "stand", "guide", "--matches", "2", "--title", title}, {"show", "1"}} {
 		var got struct{ Title string }
-		if user.Run(append(command, "--db", target, "--format", "json")...).Expect(0).Decode(&got); got.Title != title {
+		user.Run(append(command, "--db", target, "--format", "json")...).Expect(0).Decode(&got)
+		if got.Title != title {
 			t.Errorf("%s gives the title %q", command[0], got.Title)
 		}
 	}

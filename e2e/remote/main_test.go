@@ -128,7 +128,10 @@ func (c *contest) equalsLocal(remote clitest.Result, flags ...string) {
 	c.t.Helper()
 	got := decode(remote.Expect(0))
 	want := decode(c.Run(append(append(c.args, "--db", "local.db"), flags...)...).Expect(0))
-	got.ID, got.Started, got.Seconds, got.Remote = want.ID, want.Started, want.Seconds, false
+	got.ID = want.ID
+	got.Started = want.Started
+	got.Seconds = want.Seconds
+	got.Remote = false
 	if got.Matches == 0 || !reflect.DeepEqual(got, want) {
 		c.t.Errorf("the remote result differs from the local one:\n got %+v\nwant %+v", got, want)
 	}

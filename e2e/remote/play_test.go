@@ -27,7 +27,8 @@ func TestRemoteEqualsLocal(t *testing.T) {
 			if got := decode(result); !got.Remote || got.Seconds <= 0 {
 				t.Errorf("remote is %v, after %v s of play", got.Remote, got.Seconds)
 			}
-			remote, local := c.Run("replay", "1", "77").Expect(0), c.Run("replay", "1", "77", "--db", "local.db").Expect(0)
+			remote := c.Run("replay", "1", "77").Expect(0)
+			local := c.Run("replay", "1", "77", "--db", "local.db").Expect(0)
 			if remote.Stdout != local.Stdout {
 				t.Errorf("the replays differ:\n%s\n%s", remote, local)
 			}
@@ -52,7 +53,8 @@ func TestAttachingAgain(t *testing.T) {
 	if got := decode(c.Run("show", "1", "--format", "json").Expect(0)); got.Status != results.Running || got.Seed != nil {
 		t.Errorf("a script is shown %+v", got.Summary)
 	}
-	show, resume := c.Start("show", "1", "--wait", "--format", "json"), c.Start("resume", "--format", "json")
+	show := c.Start("show", "1", "--wait", "--format", "json")
+	resume := c.Start("resume", "--format", "json")
 	hear(show, "no worker is alive")
 	hear(resume, "no worker is alive")
 	c.worker()

@@ -107,7 +107,8 @@ func TestThirtyUploadsAtOnceSurviveAKill(t *testing.T) {
 	t.Parallel()
 	for kind, db := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "class.db" }, "postgres": pgtest.Schema} {
 		t.Run(kind, func(t *testing.T) {
-			names, receipts := make([]string, 30), make([]string, 30)
+			names := make([]string, 30)
+			receipts := make([]string, 30)
 			for i := range names {
 				names[i] = fmt.Sprintf("s%02d", i)
 			}

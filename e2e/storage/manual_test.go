@@ -67,7 +67,8 @@ func (r *reader) next(heading string) string {
 	if len(blocks) == 0 {
 		r.t.Fatalf("the manual has no more blocks under %q", heading)
 	}
-	if r.blocks[heading] = blocks[1:]; len(blocks) == 1 {
+	r.blocks[heading] = blocks[1:]
+	if len(blocks) == 1 {
 		delete(r.blocks, heading)
 	}
 	return blocks[0]
@@ -123,7 +124,9 @@ func TestTheManualsRecipes(t *testing.T) {
 	r.sh("dicearena run guide stand --title 'In a file'", "")
 	r.sh(r.next("The embedded file")+"dicearena tournaments --db backup.db", "", "In a file")
 
-	start, firstRun, stop := r.next(starting), r.next(starting), r.next(starting)
+	start := r.next(starting)
+	firstRun := r.next(starting)
+	stop := r.next(starting)
 	t.Cleanup(func() { r.run(r.home.Command("sh", "-ec", stop), "", "server stopped") })
 	// Each program that asks for the password gets it on an input of its own.
 	typed := regexp.MustCompile(`(?m)^(initdb|createdb)`).ReplaceAllString(start, "yes '"+password+"' | $1")
@@ -139,7 +142,8 @@ func TestTheManualsRecipes(t *testing.T) {
 	r.sh(r.next("Sharing a database"), "", "Saved as tournament 1 in", "(3 rows)")
 	r.sh(psql+"; dicearena ratings", "CREATE SCHEMA arena", "guide")
 
-	config, throughPool := r.next("Through PgBouncer"), r.next("Through PgBouncer")
+	config := r.next("Through PgBouncer")
+	throughPool := r.next("Through PgBouncer")
 	stopPool := r.pgBouncer(config)
 	r.sh(throughPool, "", "Saved as tournament 2 in")
 	pooled := r.ours.Replace("postgres://arena:PASSWORD@localhost:6432/arena?search_path=club")
@@ -154,7 +158,8 @@ func TestTheManualsRecipes(t *testing.T) {
 	r.sh("sqlite3 -bail dicearena.db", queries, "reference|1500.0|0.0|", "1|In a file|standard|guide")
 	r.sh(psql, queries, "(3 rows)", "(1 row)")
 
-	grants, ratings := r.next("A role for contestants"), r.next("A role for contestants")
+	grants := r.next("A role for contestants")
+	ratings := r.next("A role for contestants")
 	r.sh(psql+"; "+ratings, grants, "guide")
 	_, grants, _ = strings.Cut(grants, "\n") // the role is there already
 	r.sh(psql+"; "+strings.TrimSpace(ratings)+"?search_path=club", "SET search_path = club; GRANT USAGE ON SCHEMA club TO contestant;"+grants, "guide")

@@ -88,7 +88,12 @@ func (u *user) equalsLive(got results.Tournament, db string, live ...string) {
 		}
 		got.Standings[i].Tabulated = false
 	}
-	got.ID, got.Started, got.Seconds, got.Remote, got.Asked, got.Live = want.ID, want.Started, want.Seconds, false, want.Asked, nil
+	got.ID = want.ID
+	got.Started = want.Started
+	got.Seconds = want.Seconds
+	got.Remote = false
+	got.Asked = want.Asked
+	got.Live = nil
 	if len(got.Faults) == 0 || !reflect.DeepEqual(got, want) {
 		u.t.Errorf("tabulated:\n%+v\nlive:\n%+v", got, want)
 	}
@@ -112,7 +117,8 @@ func TestHouseRulesAndEightSeats(t *testing.T) {
 
 func TestABotThatChangesUnseenIsPlayedAgain(t *testing.T) {
 	u := newUser(t, "pairs=bot.py", "guide", "--matches", "300")
-	first, again := decode(u.Run(u.with("--tabulate")...)), decode(u.Run(u.with("--tabulate")...))
+	first := decode(u.Run(u.with("--tabulate")...))
+	again := decode(u.Run(u.with("--tabulate")...))
 	if again.Asked == 0 || again.Asked > first.Asked/10 {
 		t.Errorf("the bot is asked %d views, and then %d", first.Asked, again.Asked)
 	}

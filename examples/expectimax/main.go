@@ -54,7 +54,8 @@ func solve(g goal) *plan {
 	for left := 1; left <= 2; left++ {
 		for dice := range sdk.AllDice() {
 			i := dice.Index()
-			p[left][i], value[left][i] = sdk.Stand(), value[0][i]
+			p[left][i] = sdk.Stand()
+			value[left][i] = value[0][i]
 			for hold := range dice.Holds() {
 				mean := 0.0
 				for next, chance := range dice.Outcomes(hold) {
@@ -62,7 +63,8 @@ func solve(g goal) *plan {
 				}
 				// Holding all five ends the turn, so it has no later roll to gain from.
 				if hold != sdk.Stand() && mean > value[left][i]+1e-9 {
-					p[left][i], value[left][i] = hold, mean
+					p[left][i] = hold
+					value[left][i] = mean
 				}
 			}
 		}

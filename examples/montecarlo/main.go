@@ -16,7 +16,8 @@ const playouts = 100
 
 func montecarlo(v sdk.View) sdk.Hold {
 	random := v.NewRand() // so that the same view always gets the same answer
-	best, most := sdk.Stand(), playouts*worth(&v, v.Dice)
+	best := sdk.Stand()
+	most := playouts * worth(&v, v.Dice)
 	for hold := range v.Dice.Holds() {
 		if hold == sdk.Stand() {
 			continue
@@ -26,7 +27,8 @@ func montecarlo(v sdk.View) sdk.Hold {
 			total += playout(&v, hold, random)
 		}
 		if total > most {
-			best, most = hold, total
+			best = hold
+			most = total
 		}
 	}
 	return best

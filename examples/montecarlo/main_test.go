@@ -16,15 +16,18 @@ func TestPositions(t *testing.T) {
 }
 
 func TestFindsTheBestHoldMoreOftenThanTheReference(t *testing.T) {
-	lead, differences := 0.0, 0.0
+	lead := 0.0
+	differences := 0.0
 	for seed := range uint64(100) {
 		for _, d := range sdktest.PlayMatch(sdk.Rules{}, seed, bots.Optimal, bots.Optimal).Decisions {
 			best := kept(d.View, d.Hold)
-			mine, theirs := kept(d.View, montecarlo(d.View)) == best, kept(d.View, bots.Reference(d.View)) == best
+			mine := kept(d.View, montecarlo(d.View)) == best
+			theirs := kept(d.View, bots.Reference(d.View)) == best
 			if mine == theirs {
 				continue
 			}
-			if differences++; mine {
+			differences++
+			if mine {
 				lead++
 			} else {
 				lead--

@@ -37,7 +37,8 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 	entries := make([]record.Entry, len(bots))
 	for i, bot := range bots {
 		defer bot.Release()
-		if entries[i], err = newEntry(bot, before.Settings.NoSolver); err != nil {
+		entries[i], err = newEntry(bot, before.Settings.NoSolver)
+		if err != nil {
 			return err
 		}
 	}
@@ -57,7 +58,8 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 				unchanged++
 				continue
 			}
-			if c.append(r, entrant, entries[i]); entries[i].Refused != "" {
+			c.append(r, entrant, entries[i])
+			if entries[i].Refused != "" {
 				notes = append(notes, fmt.Sprintf("%s is refused (%s): %s", name, entries[i].Refused, entries[i].Detail))
 			}
 		}
@@ -81,17 +83,21 @@ func newEntry(bot source.Entrant, noSolver bool) (record.Entry, error) {
 	packed, err := bot.Pack()
 	e := withFiles(record.Entry{Version: bot.Version, Origin: bot.Origin()}, packed)
 	if problem := bot.Problem(); problem != "" {
-		e.Refused, e.Detail = process.Start, problem
+		e.Refused = process.Start
+		e.Detail = problem
 	} else if noSolver && bot.Policy() != bot.Name {
 		if how := bot.UsesSolver(); how != "" {
-			e.Refused, e.Detail = usesSolver, how+", and this contest (--no-solver) takes no bot that uses the built-ins or the solver"
+			e.Refused = usesSolver
+			e.Detail = how + ", and this contest (--no-solver) takes no bot that uses the built-ins or the solver"
 		}
 	}
 	return e, err
 }
 
 func withFiles(e record.Entry, files []byte) record.Entry {
-	e.Files, e.Size, e.Hash = files, int64(len(files)), fmt.Sprintf("%x", sha256.Sum256(files))
+	e.Files = files
+	e.Size = int64(len(files))
+	e.Hash = fmt.Sprintf("%x", sha256.Sum256(files))
 	return e
 }
 
@@ -112,7 +118,8 @@ func (r *reading) repeats(now *record.Contest, entrant int, e record.Entry) int 
 
 // append adds an entry, and logs it.
 func (c *Contest) append(r *record.Contest, entrant int, e record.Entry) {
-	if e.Entrant = entrant; e.Entered.IsZero() {
+	e.Entrant = entrant
+	if e.Entered.IsZero() {
 		e.Entered = c.now()
 	}
 	r.Entries = append(r.Entries, e)
@@ -130,7 +137,8 @@ func (c *Contest) append(r *record.Contest, entrant int, e record.Entry) {
 // entrantNames says whose each bot is. A platform spells a student's name in its own way, so a
 // bot from a class goes to the one invited entrant whose name has the same letters.
 func entrantNames(r *record.Contest, bots []source.Entrant) []string {
-	names, invited := make([]string, len(bots)), map[string][]string{}
+	names := make([]string, len(bots))
+	invited := map[string][]string{}
 	for i, bot := range bots {
 		names[i] = bot.Name
 	}

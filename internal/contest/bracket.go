@@ -49,9 +49,11 @@ func (c *Contest) Bracket(ctx context.Context) (Bracket, error) {
 		var winners []int
 		for pair := range slices.Chunk(left, 2) {
 			tie, winner := r.tie(best, min(pair[0], pair[1]), max(pair[0], pair[1]))
-			ties, winners = append(ties, tie), append(winners, winner)
+			ties = append(ties, tie)
+			winners = append(winners, winner)
 		}
-		b.Rounds, left = append(b.Rounds, ties), winners
+		b.Rounds = append(b.Rounds, ties)
+		left = winners
 	}
 	return b, nil
 }
@@ -83,9 +85,11 @@ func seeding(bots int) []int {
 
 // tie reads the match between two places. The exhibition has a set for every pair, so that it is played at one go.
 func (r *reading) tie(best []int, better, worse int) (tie Tie, winner int) {
-	tie, winner = Tie{Bots: [2]string{r.nameOf(best[better])}, Ranks: [2]int{better + 1}}, better
+	tie = Tie{Bots: [2]string{r.nameOf(best[better])}, Ranks: [2]int{better + 1}}
+	winner = better
 	if worse < len(best) {
-		tie.Bots[1], tie.Ranks[1] = r.nameOf(best[worse]), worse+1
+		tie.Bots[1] = r.nameOf(best[worse])
+		tie.Ranks[1] = worse + 1
 		out := func(place int) bool {
 			return slices.ContainsFunc(r.exhibition.Entrants, func(e record.Entrant) bool { return e.Entry == best[place] && e.Disqualified != nil })
 		}
@@ -95,7 +99,8 @@ func (r *reading) tie(best []int, better, worse int) (tie Tie, winner int) {
 		for _, t := range r.tablesOf(r.exhibition) {
 			if i := slices.Index(t.bots, r.botOf[best[better]]); i >= 0 && t.bots[1-i] == r.botOf[best[worse]] {
 				// The first match of a set seats the bots in order, and the second the other way.
-				tie.Tournament, tie.Match = t.in.ID, t.in.FirstMatch(t.number)+int64(1-i)
+				tie.Tournament = t.in.ID
+				tie.Match = t.in.FirstMatch(t.number) + int64(1-i)
 				if t.sums.Tallies[i].SeatWins[1] == 0 {
 					winner = worse
 				}

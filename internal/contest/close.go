@@ -158,7 +158,8 @@ func (s *session) playExhibition(ctx context.Context, r *reading) error {
 	}
 	limited, stop := until(ctx, end)
 	defer stop()
-	if err = s.exhibit(limited, r, best); err != nil && ctx.Err() == nil && limited.Err() != nil {
+	err = s.exhibit(limited, r, best)
+	if err != nil && ctx.Err() == nil && limited.Err() != nil {
 		s.host.Notice("--max-time left no time for the exhibition; serve --contest plays it, and so does contest close once more")
 		return nil
 	}
@@ -176,7 +177,9 @@ func (s *session) exhibit(ctx context.Context, r *reading, best []int) error {
 		return err
 	}
 	plan := r.plan(record.Exhibition, record.SeedOf(r.final.Seed, string(record.Exhibition)), rules, best)
-	plan.Sets, plan.Replays, plan.Tabulate = 1, 2, false
+	plan.Sets = 1
+	plan.Replays = 2
+	plan.Tabulate = false
 	plan.Seat(pairing.RoundRobin{}.Tables(len(best), 2))
 	return s.play(ctx, r, plan, time.Time{})
 }

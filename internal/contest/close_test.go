@@ -13,11 +13,13 @@ import (
 func TestClosing(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, c := t.Context(), start(t, opened(t, target), "spring", Settings{})
+		ctx := t.Context()
+		c := start(t, opened(t, target), "spring", Settings{})
 		token := c.invite("dee")
 		c.add("ana=guide", "bo=stand")
 		c.run()
-		open, working := c.state(), *c.entrant("ana").Version
+		open := c.state()
+		working := *c.entrant("ana").Version
 		equal(t, "before the close", []*string{open.Secret, open.Seed}, []*string{nil, nil})
 		_, err := c.Bracket(ctx)
 		equal(t, "the bracket", errors.Is(err, ErrNoBracket), true)
@@ -70,7 +72,8 @@ func TestTheBracketIsWhatItsMatchesShow(t *testing.T) {
 		c.add(bots...)
 		c.close()
 		b := must(c.Bracket(t.Context()))
-		ties, byes := slices.Concat(b.Rounds...), 0
+		ties := slices.Concat(b.Rounds...)
+		byes := 0
 		for i, tie := range ties {
 			if next := len(b.Rounds[0]) + i/2; next < len(ties) && !slices.Contains(ties[next].Bots[:], tie.Winner) {
 				t.Errorf("%s is not in %v", tie.Winner, ties[next])
@@ -93,7 +96,9 @@ func TestGrades(t *testing.T) {
 	c.add("best=optimal", "plain=reference")
 	c.close()
 	grades := must(c.Report(t.Context(), Options{})).Grades
-	best, missing, plain := grades[0], grades[1], grades[2]
+	best := grades[0]
+	missing := grades[1]
+	plain := grades[2]
 	equal(t, "shares", []*float64{best.Share, missing.Share, plain.Share}, []*float64{new(1.0), nil, new(0.0)})
 	equal(t, "plays as", []*string{best.PlaysAs, plain.PlaysAs}, []*string{new("optimal"), nil})
 	equal(t, "exact", *plain.ExactElo, 1500)

@@ -106,14 +106,16 @@ func Check(name string, s *Settings) error {
 		return usage.Errorf("%v", err)
 	}
 	s.Rules = rules.String()
-	s.MoveTime, s.StartTime = cmp.Or(s.MoveTime, host.DefaultMoveTime), cmp.Or(s.StartTime, host.DefaultStartTime)
+	s.MoveTime = cmp.Or(s.MoveTime, host.DefaultMoveTime)
+	s.StartTime = cmp.Or(s.StartTime, host.DefaultStartTime)
 	s.Memory = cmp.Or(s.Memory, host.DefaultMemory)
 	s.Gauntlets = slices.Compact(slices.Sorted(slices.Values(s.Gauntlets)))
 	if s.Tables > 0 && len(s.Gauntlets) > 1 {
 		return usage.Errorf("--tables takes one --gauntlet at most")
 	}
 	for i, path := range s.AllowRead {
-		if s.AllowRead[i], err = filepath.Abs(path); err != nil {
+		s.AllowRead[i], err = filepath.Abs(path)
+		if err != nil {
 			return err
 		}
 	}

@@ -33,14 +33,16 @@ func ParseDeadline(typed string, now time.Time) (Deadline, error) {
 	if err != nil {
 		return Deadline{}, err
 	}
-	clock, layout := parts[2], "2006-1-2 15:04:05"
+	clock := parts[2]
+	layout := "2006-1-2 15:04:05"
 	if clock == "" {
 		clock = "23:59:59"
 	} else if strings.Count(clock, ":") == 1 {
 		clock += ":00"
 	}
 	if parts[3] != "" {
-		clock, layout = clock+strings.ToUpper(parts[3]), "2006-1-2 3:04:05PM"
+		clock = clock + strings.ToUpper(parts[3])
+		layout = "2006-1-2 3:04:05PM"
 	}
 	at, err := time.ParseInLocation(layout, parts[1]+" "+clock, zone)
 	if err != nil || at.Year() < 1970 {
@@ -50,7 +52,8 @@ func ParseDeadline(typed string, now time.Time) (Deadline, error) {
 }
 
 func parseZone(name string, local *time.Location) (*time.Location, error) {
-	switch name = strings.TrimSpace(name); strings.ToUpper(name) {
+	name = strings.TrimSpace(name)
+	switch strings.ToUpper(name) {
 	case "":
 		return local, nil
 	case "Z", "UTC", "GMT":
@@ -112,7 +115,8 @@ func (c *Contest) SetDeadline(ctx context.Context, d Deadline, names []string) e
 			if err != nil {
 				return err
 			}
-			if e.Extension = d; d.Time.IsZero() {
+			e.Extension = d
+			if d.Time.IsZero() {
 				c.logPrivately(r, "%s has no extension", e.Name)
 			} else {
 				c.logPrivately(r, "%s has an extension until %s", e.Name, d.Text)
@@ -121,7 +125,8 @@ func (c *Contest) SetDeadline(ctx context.Context, d Deadline, names []string) e
 		if len(names) > 0 {
 			return nil
 		}
-		if r.Deadline = d; d.Time.IsZero() {
+		r.Deadline = d
+		if d.Time.IsZero() {
 			c.log(r, "there is no deadline")
 		} else {
 			c.log(r, "the deadline is %s", d.Text)

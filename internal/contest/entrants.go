@@ -51,7 +51,8 @@ func entrantNamed(r *record.Contest, name string) (*record.ContestEntrant, error
 	if len(names) == 0 {
 		return nil, usage.Errorf("%q is not in the contest %s, which has no entrants", name, r.Name)
 	}
-	if slices.Sort(names); len(names) > 12 {
+	slices.Sort(names)
+	if len(names) > 12 {
 		names = append(names[:12], "…")
 	}
 	return nil, usage.Errorf("%q is not in the contest %s; its entrants are %s", name, r.Name, strings.Join(names, ", "))
@@ -114,7 +115,8 @@ func (c *Contest) Remove(ctx context.Context, name string) error {
 		if err != nil {
 			return err
 		}
-		e.Removed, e.Link = true, ""
+		e.Removed = true
+		e.Link = ""
 		c.log(r, "%s is removed", e.Name)
 		return nil
 	})

@@ -25,7 +25,8 @@ const (
 
 // FileNames gives for each entrant a name that any file system takes, and that is no other's in any letter case.
 func (report Report) FileNames() []string {
-	names, taken := make([]string, len(report.Entrants)), map[string]bool{}
+	names := make([]string, len(report.Entrants))
+	taken := map[string]bool{}
 	for i, e := range report.Entrants {
 		stem := fileName(e.Bot)
 		names[i] = stem
@@ -52,7 +53,8 @@ func fileName(name string) string {
 
 // Export writes every entry under a folder. It gives the command that repeats the final from there, or "" if there is none.
 func (report Report) Export(ctx context.Context, dir string) (command string, err error) {
-	r, arguments := report.reading, map[int]string{}
+	r := report.reading
+	arguments := map[int]string{}
 	for i, name := range report.FileNames() {
 		e := report.Entrants[i]
 		for n, entry := range r.entries[e.number] {
@@ -64,7 +66,8 @@ func (report Report) Export(ctx context.Context, dir string) (command string, er
 					folder = filepath.Join(folder, fileName(stem))
 				}
 			}
-			if arguments[entry], err = report.export(ctx, r.entry(entry), e.Bot, dir, folder); err != nil {
+			arguments[entry], err = report.export(ctx, r.entry(entry), e.Bot, dir, folder)
+			if err != nil {
 				return "", fmt.Errorf("cannot write the entry of %s: %w", e.Bot, err)
 			}
 		}

@@ -17,7 +17,8 @@ type Fault struct {
 // faults sums those of the current entries, by bot and then reason: in the final, or
 // else on the ladder, where those against rivals' earlier versions are included.
 func (r *reading) faults() []Fault {
-	faults, current := []Fault{}, map[int]bool{}
+	faults := []Fault{}
+	current := map[int]bool{}
 	for _, entry := range r.field(r.current) {
 		current[r.botOf[entry]] = true
 	}
@@ -33,7 +34,8 @@ func (r *reading) faults() []Fault {
 			first := results.Fault{Bot: r.nameOf(entry), Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View}
 			i := slices.IndexFunc(faults, func(known Fault) bool { return known.Bot == first.Bot && known.Reason == first.Reason })
 			if i < 0 {
-				i, faults = len(faults), append(faults, Fault{first, t.ID})
+				i = len(faults)
+				faults = append(faults, Fault{first, t.ID})
 			}
 			faults[i].Count += f.Count
 			faults[i].Strikes += f.Strikes

@@ -55,8 +55,10 @@ func (c *Contest) feedback(ctx context.Context, r *reading, entrant int) (Feedba
 	if err != nil {
 		return Feedback{}, err
 	}
-	e, deadline := s.Entrants[slices.IndexFunc(s.Entrants, func(e Entrant) bool { return e.number == entrant })], deadlineOf(r.Contest, entrant)
-	e.SameAs, e.PlaysAs = []string{}, nil
+	e := s.Entrants[slices.IndexFunc(s.Entrants, func(e Entrant) bool { return e.number == entrant })]
+	deadline := deadlineOf(r.Contest, entrant)
+	e.SameAs = []string{}
+	e.PlaysAs = nil
 	f := Feedback{
 		Contest: s.Name, Title: s.Title, Rules: s.Rules, Entrant: e, Standing: s.StandingOf(e.Bot), Of: len(s.Standings), Final: r.final != nil,
 		Record: recordOf(s, e.Bot), DeadlineText: deadline.Text, Open: !r.Closed && !passed(deadline, c.now()), Stamp: s.Stamp,
@@ -70,7 +72,8 @@ func (c *Contest) feedback(ctx context.Context, r *reading, entrant int) (Feedba
 		if err != nil {
 			return Feedback{}, err
 		}
-		f.Coach, f.CoachError = coached.Report, coached.Error
+		f.Coach = coached.Report
+		f.CoachError = coached.Error
 	}
 	f.Busy = !r.Revealed && (e.Status == Waiting || s.Playing || f.Standing != nil && f.Coach == nil && f.CoachError == "")
 	return f, nil

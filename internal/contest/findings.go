@@ -41,7 +41,8 @@ func (r *reading) unexamined(coaching bool) (entries []int) {
 	for _, entry := range r.field(r.current) {
 		version := r.versionOf(entry)
 		if f, found := r.Findings[version]; entry != anchor && !seen[version] && (!found || coaching && !f.Coached) && r.version(entry).Status == Rated {
-			entries, seen[version] = append(entries, entry), true
+			entries = append(entries, entry)
+			seen[version] = true
 		}
 	}
 	return entries
@@ -101,10 +102,12 @@ func (s *session) examineBot(ctx context.Context, r *reading, bot *host.Bot, coa
 			for i := range report.Mistakes {
 				report.Mistakes[i].Command = "" // likewise
 			}
-			said.Report, faultless = &report, report.Exact && len(report.Mistakes) == 0
+			said.Report = &report
+			faultless = report.Exact && len(report.Mistakes) == 0
 		}
 		var err error
-		if stored, err = json.Marshal(said); err != nil {
+		stored, err = json.Marshal(said)
+		if err != nil {
 			return err
 		}
 	}
@@ -112,7 +115,8 @@ func (s *session) examineBot(ctx context.Context, r *reading, bot *host.Bot, coa
 		f.Fingerprint = fingerprint(ctx, bot)
 		f.Optimal = f.Fingerprint != "" && f.Fingerprint == s.optimalFingerprint(ctx, r)
 	}
-	if f.Optimal = f.Optimal || faultless; ctx.Err() != nil {
+	f.Optimal = f.Optimal || faultless
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return s.store.SaveFinding(ctx, s.id, bot.Version, f, stored)

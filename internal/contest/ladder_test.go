@@ -71,7 +71,8 @@ func TestTheLastWorkingVersionStays(t *testing.T) {
 func TestFaultsAreForTheirEntrant(t *testing.T) {
 	t.Parallel()
 	c := start(t, opened(t, ""), "spring", Settings{})
-	ana, bo := c.invite("ana"), c.invite("bo")
+	ana := c.invite("ana")
+	bo := c.invite("bo")
 	must(c.upload(ana, "bot.py", "import sys\nfor line in sys.stdin:\n    print('[9]', flush=True)\n"))
 	c.add("bo=guide")
 	c.run()
@@ -84,8 +85,10 @@ func TestFaultsAreForTheirEntrant(t *testing.T) {
 func TestContestsTouchNothingElse(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
-		a, b := start(t, db, "a", Settings{}), start(t, db, "b", Settings{})
+		ctx := t.Context()
+		db := opened(t, target)
+		a := start(t, db, "a", Settings{})
+		b := start(t, db, "b", Settings{})
 		a.add("ana=guide")
 		a.run()
 		before := a.state()
@@ -115,11 +118,13 @@ func TestANewVersionMeetsNewDice(t *testing.T) {
 	for _, bot := range []string{"ana=guide", "ana=stand"} {
 		c.add(bot)
 		c.run()
-		table, wins := c.state().Tables[0], int64(0)
+		table := c.state().Tables[0]
+		wins := int64(0)
 		var dice []string
 		for match := table.FirstMatch; match < table.FirstMatch+matches; match++ {
 			m := must(replay.Load(t.Context(), c.store, table.Tournament, match))
-			if dice = append(dice, m.Rounds()[0].Turns[0].Steps[0].Dice.String()); m.Seats()[m.Winner()] == "ana" {
+			dice = append(dice, m.Rounds()[0].Turns[0].Steps[0].Dice.String())
+			if m.Seats()[m.Winner()] == "ana" {
 				wins++
 			}
 		}
@@ -133,12 +138,14 @@ func TestANewVersionMeetsNewDice(t *testing.T) {
 
 func TestAnInterruptedTournamentIsFinished(t *testing.T) {
 	t.Parallel()
-	ctx, c := t.Context(), start(t, opened(t, ""), "spring", Settings{})
+	ctx := t.Context()
+	c := start(t, opened(t, ""), "spring", Settings{})
 	c.add("ana=guide", "bo=stand", "cy=largest-group")
 	r := must(c.read(ctx))
 	plan := r.ladderPlan(must(r.missing(c.now(), nil)))
 	for i, e := range plan.Entrants {
-		plan.Entrants[i].Origin, plan.Entrants[i].ChunkSets = must(c.restore(ctx, r, e.Entry, e.Name)).Origin(), 10
+		plan.Entrants[i].Origin = must(c.restore(ctx, r, e.Entry, e.Name)).Origin()
+		plan.Entrants[i].ChunkSets = 10
 	}
 	check(c.store.Create(ctx, plan))
 	c.add("cy=guide")
@@ -181,7 +188,8 @@ func TestNoSolver(t *testing.T) {
 
 func TestAClassFindsItsInvitedEntrants(t *testing.T) {
 	t.Parallel()
-	c, dir := start(t, opened(t, ""), "spring", Settings{}), t.TempDir()
+	c := start(t, opened(t, ""), "spring", Settings{})
+	dir := t.TempDir()
 	must(c.Invite(t.Context(), []string{"Ána Ruiz", "Chen, Bo", "Cy Li", "Li Cy"}))
 	for _, file := range []string{"ruizana_1041_88213_bot.py", "chenbo_1042_88214_bot.py", "licy_1043_88215_bot.py"} {
 		check(os.WriteFile(filepath.Join(dir, file), []byte(fickle), 0o644))
@@ -197,7 +205,9 @@ func TestAClassFindsItsInvitedEntrants(t *testing.T) {
 func TestCopying(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, from, to := t.Context(), opened(t, ""), opened(t, target)
+		ctx := t.Context()
+		from := opened(t, "")
+		to := opened(t, target)
 		c := start(t, from, "spring", Settings{})
 		token := c.invite("ana")
 		must(c.upload(token, "notes.txt", "no bot"))

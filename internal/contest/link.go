@@ -37,7 +37,8 @@ func (c *Contest) Invite(ctx context.Context, names []string) (invitations []Inv
 		invitations = nil
 		invited := names
 		if len(invited) == 0 {
-			if invited = withoutLinks(r); len(invited) == 0 {
+			invited = withoutLinks(r)
+			if len(invited) == 0 {
 				return usage.Errorf("no entrant of %s lacks a link; name those to invite, or give --roster FILE", r.Name)
 			}
 		}
@@ -54,7 +55,8 @@ func (c *Contest) Invite(ctx context.Context, names []string) (invitations []Inv
 			if err != nil {
 				return err
 			}
-			e, token := &r.Entrants[number-1], strings.ToLower(rand.Text()+rand.Text())
+			e := &r.Entrants[number-1]
+			token := strings.ToLower(rand.Text() + rand.Text())
 			invitations = append(invitations, Invitation{Bot: name, Path: Path(r.Name, token), Replaces: e.Link != ""})
 			e.Link = hashToken(token)
 			c.logPrivately(r, "%s gets a new link", name)

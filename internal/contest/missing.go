@@ -21,7 +21,8 @@ func (r *reading) wanted(entrant int, since time.Time) int {
 func (r *reading) pair(plan *record.Plan, entries []int) (pairing.Pairing, error) {
 	names := make([]string, len(entries))
 	for i, entry := range entries {
-		if names[i] = r.nameOf(entry); slices.Contains(r.Settings.Gauntlets, names[i]) {
+		names[i] = r.nameOf(entry)
+		if slices.Contains(r.Settings.Gauntlets, names[i]) {
 			plan.Gauntlets = append(plan.Gauntlets, names[i])
 		}
 	}
@@ -69,7 +70,8 @@ func (r *reading) missing(since time.Time, claimed map[string]bool) (tables [][]
 	}
 	if _, sampled := p.(pairing.Sample); sampled {
 		// Each new entrant changes the sample, which is no reason for the others to play again.
-		has, enough := r.seatsAt(covered, entries), slices.Min(seats)
+		has := r.seatsAt(covered, entries)
+		enough := slices.Min(seats)
 		tables = slices.DeleteFunc(tables, func(table []int) bool {
 			return !slices.ContainsFunc(table, func(entry int) bool { return has[r.botOf[entry]] < enough })
 		})
@@ -116,7 +118,8 @@ func (r *reading) seatsAt(tables map[string][]int, entries []int) map[int]int {
 // ladderPlan gives the plan of some tables of entries.
 func (r *reading) ladderPlan(tables [][]int) *record.Plan {
 	entries := slices.Compact(slices.Sorted(slices.Values(slices.Concat(tables...))))
-	plan, indexes := r.plan(record.Ladder, record.SeedOf(r.Secret, string(record.Ladder)), r.rules, entries), map[int]int{}
+	plan := r.plan(record.Ladder, record.SeedOf(r.Secret, string(record.Ladder)), r.rules, entries)
+	indexes := map[int]int{}
 	for i, e := range plan.Entrants {
 		indexes[e.Entry] = i
 	}

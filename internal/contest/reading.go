@@ -83,7 +83,8 @@ func newReading(stored *store.ContestResults) (*reading, error) {
 		case t.Stage == record.Ladder:
 			r.readLadder(t)
 		case t.Stage == record.Final && t.Finished:
-			r.final, r.exhibition = t, nil
+			r.final = t
+			r.exhibition = nil
 		case t.Stage == record.Exhibition && t.Finished:
 			r.exhibition = t
 		}
@@ -98,11 +99,13 @@ func (r *reading) readEntries() {
 	}
 	first := map[identity]int{}
 	for i, e := range r.Entries {
-		entry, key := i+1, identity{e.Entrant, e.Version}
+		entry := i + 1
+		key := identity{e.Entrant, e.Version}
 		if first[key] == 0 {
 			first[key] = entry
 		}
-		r.botOf, r.entries[e.Entrant] = append(r.botOf, first[key]), append(r.entries[e.Entrant], entry)
+		r.botOf = append(r.botOf, first[key])
+		r.entries[e.Entrant] = append(r.entries[e.Entrant], entry)
 		if e.Refused != "" {
 			r.verdicts[entry] = verdict{Disqualification: record.Disqualification{Reason: e.Refused, Detail: e.Detail}}
 		}

@@ -65,7 +65,8 @@ func (c *Contest) Report(ctx context.Context, o Options) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{contest: c, reading: r}
-	if report.State, err = r.state(); err != nil {
+	report.State, err = r.state()
+	if err != nil {
 		return Report{}, err
 	}
 	for _, e := range report.Entrants {
@@ -73,7 +74,8 @@ func (c *Contest) Report(ctx context.Context, o Options) (Report, error) {
 		if err != nil {
 			return Report{}, err
 		}
-		report.Feedback, report.Grades = append(report.Feedback, f), append(report.Grades, gradeOf(e, f, best))
+		report.Feedback = append(report.Feedback, f)
+		report.Grades = append(report.Grades, gradeOf(e, f, best))
 	}
 	return report, nil
 }
@@ -107,7 +109,10 @@ func gradeOf(e Entrant, f Feedback, best *coach.Report) Grade {
 	if s == nil {
 		return g
 	}
-	g.Rank, g.Matches, g.Wins, g.Forfeits = &s.Rank, &s.Matches, &s.Wins, &s.Forfeits
+	g.Rank = &s.Rank
+	g.Matches = &s.Matches
+	g.Wins = &s.Wins
+	g.Forfeits = &s.Forfeits
 	if s.Points != nil {
 		g.MeanPoints = rounded(s.MeanPoints, 3)
 	}
@@ -123,7 +128,9 @@ func gradeOf(e Entrant, f Feedback, best *coach.Report) Grade {
 		}
 		return g
 	}
-	g.Elo, g.EloLow, g.EloHigh = &s.Elo, &s.EloLow, &s.EloHigh
+	g.Elo = &s.Elo
+	g.EloLow = &s.EloLow
+	g.EloHigh = &s.EloHigh
 	if exact {
 		g.ExactElo = rounded(elo.Base+f.Coach.VsReference.Elo, 3)
 	}

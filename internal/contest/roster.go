@@ -101,7 +101,10 @@ func namesIn(text string) (names []string) {
 
 func readSheet(text string, separator rune) sheet {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
+	reader.TrimLeadingSpace = separator != '\t'
 	rows, _ := reader.ReadAll() // with lazy quotes, all text reads
 	rows = slices.DeleteFunc(rows, func(row []string) bool { return strings.TrimSpace(strings.Join(row, "")) == "" })
 	if len(rows) == 0 {

@@ -46,7 +46,8 @@ func (s *session) playLadder(ctx context.Context, deadline time.Time, wants func
 	}
 	// When an entry turns out to be broken, the one before it may lack tables.
 	for tried := map[string]bool{}; len(tried) == 0 || deadline.IsZero() || time.Now().Before(deadline); {
-		if r, err = s.read(ctx); err != nil {
+		r, err = s.read(ctx)
+		if err != nil {
 			return err
 		}
 		tables, err := r.missing(s.began, tried)
@@ -81,7 +82,8 @@ func (s *session) resumeLadder(ctx context.Context, r *reading, t *store.Contest
 
 // withdrawReplaced takes out of unfinished tournaments the entries whose tables nobody needs any more.
 func (s *session) withdrawReplaced(ctx context.Context, r *reading, since time.Time) error {
-	unfinished, needed := r.unfinished(record.Ladder), map[int]bool{}
+	unfinished := r.unfinished(record.Ladder)
+	needed := map[int]bool{}
 	if len(unfinished) == 0 {
 		return nil
 	}

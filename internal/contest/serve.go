@@ -127,7 +127,8 @@ func (v *server) startJobs(ctx context.Context) error {
 	if busy := v.count(func(j *job) bool { return j.tables == nil || time.Since(j.began) < turnTime }); more || busy > 0 {
 		return nil
 	}
-	v.settled, v.settledAt = r.Stamp, time.Now()
+	v.settled = r.Stamp
+	v.settledAt = time.Now()
 	return v.startOtherWork(ctx, r)
 }
 
@@ -155,7 +156,8 @@ func (v *server) startTournaments(ctx context.Context, r *reading) (more bool, e
 	if err := v.withdrawReplaced(ctx, r, since); err != nil {
 		return false, err
 	}
-	claimed, busy := map[string]bool{}, map[int]bool{}
+	claimed := map[string]bool{}
+	busy := map[int]bool{}
 	claim := func(j *job) {
 		maps.Copy(claimed, j.tables)
 		for _, bot := range j.newcomers {

@@ -53,9 +53,13 @@ func (c *Contest) begin(ctx context.Context, o Options) (*session, *reading, err
 	if err != nil {
 		return nil, nil, err
 	}
-	settings, limits := r.Settings, o.Limits
-	limits.MoveTime, limits.StartTime, limits.Memory = settings.MoveTime, settings.StartTime, settings.Memory
-	limits.Workers, limits.AllowRead = cmp.Or(limits.Workers, settings.Workers), slices.Clone(limits.AllowRead)
+	settings := r.Settings
+	limits := o.Limits
+	limits.MoveTime = settings.MoveTime
+	limits.StartTime = settings.StartTime
+	limits.Memory = settings.Memory
+	limits.Workers = cmp.Or(limits.Workers, settings.Workers)
+	limits.AllowRead = slices.Clone(limits.AllowRead)
 	for _, path := range settings.AllowRead {
 		if _, err := os.Stat(path); err == nil { // the contest may have been made on another machine
 			limits.AllowRead = append(limits.AllowRead, path)
@@ -121,7 +125,10 @@ func newPlan(s Settings, rules hand.Rules) *record.Plan {
 // plan gives a plan of some entries that lacks only its tables.
 func (r *reading) plan(stage record.Stage, seed string, rules hand.Rules, entries []int) *record.Plan {
 	plan := newPlan(r.Settings, rules)
-	plan.Contest, plan.Stage, plan.Seed, plan.Title = r.ID, stage, seed, r.Name+": "+string(stage)
+	plan.Contest = r.ID
+	plan.Stage = stage
+	plan.Seed = seed
+	plan.Title = r.Name + ": " + string(stage)
 	entries = slices.Clone(entries)
 	r.sortByName(entries)
 	for _, entry := range entries {
@@ -138,7 +145,8 @@ func (s *session) play(ctx context.Context, r *reading, plan *record.Plan, deadl
 	}
 	t := tournament.New(s.host, plan, rules, make([]source.Entrant, len(plan.Entrants)), nil)
 	defer t.Release()
-	t.Deadline, plan.Remote = deadline, s.remote
+	t.Deadline = deadline
+	plan.Remote = s.remote
 	for i := range plan.Entrants {
 		e := &plan.Entrants[i]
 		t.Entrants[i], err = s.restore(ctx, r, e.Entry, e.Name)

@@ -19,13 +19,16 @@ func (r *reading) standings() ([]results.Standing, []Table, error) {
 	}
 	entries := r.field(r.current)
 	r.sortByName(entries)
-	bots, places := make([]store.BotVersion, len(entries)), map[int]int{}
+	bots := make([]store.BotVersion, len(entries))
+	places := map[int]int{}
 	for place, entry := range entries {
-		bots[place], places[r.botOf[entry]] = store.BotVersion{Name: r.nameOf(entry), Version: r.versionOf(entry)}, place
+		bots[place] = store.BotVersion{Name: r.nameOf(entry), Version: r.versionOf(entry)}
+		places[r.botOf[entry]] = place
 	}
 
 	var rated []store.RatedTable
-	tables, live := []Table{}, map[string]bool{}
+	tables := []Table{}
+	live := map[string]bool{}
 	for _, t := range played {
 		at := store.RatedTable{Sums: t.sums}
 		for _, bot := range t.bots {
@@ -36,7 +39,8 @@ func (r *reading) standings() ([]results.Standing, []Table, error) {
 		if len(at.Bots) < len(t.bots) {
 			continue
 		}
-		rated, tables = append(rated, at), append(tables, r.describeTable(t))
+		rated = append(rated, at)
+		tables = append(tables, r.describeTable(t))
 		for i, bot := range t.bots {
 			if t.in.Entrants[t.sums.Bots[i]].Live != "" {
 				live[r.nameOf(bot)] = true
@@ -76,7 +80,8 @@ func (r *reading) describeTable(t table) Table {
 			wins += inSeat
 		}
 		d.Bots, d.PlayedAs = append(d.Bots, r.nameOf(bot)), append(d.PlayedAs, t.in.Entrants[t.sums.Bots[i]].Name)
-		d.Wins, d.FirstSeatWins = append(d.Wins, wins), append(d.FirstSeatWins, t.sums.Tallies[i].SeatWins[0])
+		d.Wins = append(d.Wins, wins)
+		d.FirstSeatWins = append(d.FirstSeatWins, t.sums.Tallies[i].SeatWins[0])
 	}
 	if slices.Equal(d.Bots, d.PlayedAs) {
 		d.PlayedAs = nil
@@ -86,7 +91,9 @@ func (r *reading) describeTable(t table) Table {
 
 func standingOf(row store.StandingRow) results.Standing {
 	s := results.Standing{Rank: row.Rank, Bot: row.Bot, Version: row.Version, Matches: row.Matches, Wins: row.Wins, Forfeits: row.Forfeits}
-	s.Chips, s.Separated, s.Strikes = row.Chips, row.Separated, row.Strikes
+	s.Chips = row.Chips
+	s.Separated = row.Separated
+	s.Strikes = row.Strikes
 	_ = json.Unmarshal([]byte(row.SeatWins), &s.SeatWins) // it has just been encoded
 	if row.Elo != nil {
 		s.Rating = &results.Rating{Elo: *row.Elo, EloLow: *row.EloLow, EloHigh: *row.EloHigh, Anchored: *row.Anchored, Prior: *row.Prior}

@@ -91,7 +91,8 @@ func (c *Contest) State(ctx context.Context) (State, error) {
 
 // Public gives the state less all that is for the organiser alone: bots' output, likenesses and extensions.
 func (s State) Public() State {
-	s.Entrants, s.Faults = slices.Clone(s.Entrants), []Fault{}
+	s.Entrants = slices.Clone(s.Entrants)
+	s.Faults = []Fault{}
 	for i, e := range s.Entrants {
 		s.Entrants[i] = Entrant{Bot: e.Bot, Version: e.Version, Status: e.Status, SameAs: []string{}, Entered: e.Entered}
 	}
@@ -118,12 +119,14 @@ func (r *reading) describe() (s State, err error) {
 		s.Log[i].Time = s.Log[i].Time.Truncate(time.Second)
 	}
 	if r.Revealed {
-		s.Secret, s.Seed = &r.Secret, new(r.finalSeed())
+		s.Secret = &r.Secret
+		s.Seed = new(r.finalSeed())
 	}
 	if r.final != nil {
 		s.Final = &r.final.ID
 	}
-	if s.Standings, s.Tables, err = r.standings(); err != nil {
+	s.Standings, s.Tables, err = r.standings()
+	if err != nil {
 		return s, err
 	}
 	for _, number := range entrantsOf(r.Contest) {
@@ -148,16 +151,20 @@ func (r *reading) described(entrant int) int {
 }
 
 func (r *reading) entrant(number int, ranked bool) Entrant {
-	who, entry := r.Entrants[number-1], r.described(number)
+	who := r.Entrants[number-1]
+	entry := r.described(number)
 	e := Entrant{Bot: who.Name, Status: Missing, SameAs: []string{}, Extension: timeOf(who.Extension), number: number, entry: entry}
 	if entry == none {
 		return e
 	}
 	v := r.version(entry)
-	e.Version, e.Entered, e.Status = &v.Version, &v.Entered, v.Status
+	e.Version = &v.Version
+	e.Entered = &v.Entered
+	e.Status = v.Status
 	var reasons []string
 	if e.Status == Rated && !ranked {
-		e.Status, reasons = Waiting, []string{"it has played no match that counts"}
+		e.Status = Waiting
+		reasons = []string{"it has played no match that counts"}
 	} else if v.Reason != "" {
 		reasons = []string{v.Reason}
 	}
@@ -195,20 +202,25 @@ func (r *reading) version(entry int) Version {
 	current := r.current(e.Entrant)
 	if r.final != nil && entry == current {
 		out := r.finalist(e.Entrant).Disqualified
-		if judged = out != nil; judged {
+		judged = out != nil
+		if judged {
 			why = verdict{Disqualification: *out, tournament: r.final.ID}
 		}
 	}
 	switch {
 	case judged && why.Reason != record.Waiting:
-		v.Status, v.Reason = Disqualified, why.Reason+": "+why.Detail
-		if v.View = why.View; why.Match != 0 {
-			v.Tournament, v.Match = why.tournament, why.Match
+		v.Status = Disqualified
+		v.Reason = why.Reason + ": " + why.Detail
+		v.View = why.View
+		if why.Match != 0 {
+			v.Tournament = why.tournament
+			v.Match = why.Match
 		}
 	case entry == current && (r.final == nil || !judged):
 		v.Status = Rated
 	case entry == r.described(e.Entrant):
-		v.Status, v.Reason = Waiting, why.Detail
+		v.Status = Waiting
+		v.Reason = why.Detail
 	default:
 		v.Status = Replaced
 	}

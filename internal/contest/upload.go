@@ -52,7 +52,8 @@ func (c *Contest) Admit(ctx context.Context, token string) error {
 }
 
 func admit(r *record.Contest, token string, now time.Time) (entrant int, err error) {
-	if entrant, err = linked(r, token); err != nil {
+	entrant, err = linked(r, token)
+	if err != nil {
 		return 0, err
 	} else if r.Closed {
 		return 0, errClosed(r)
@@ -101,7 +102,8 @@ func (c *Contest) Upload(ctx context.Context, token, filename string, content io
 		if _, err := admit(r, token, received); err != nil {
 			return err
 		}
-		if number = before.repeats(r, entrant, entry); number != none {
+		number = before.repeats(r, entrant, entry)
+		if number != none {
 			return nil
 		}
 		if err := checkQuota(r, entrant, entry); err != nil {
@@ -159,18 +161,22 @@ func readUpload(name, filename string, file *os.File, noSolver bool) (record.Ent
 	}
 	defer bot.Release()
 	entry, err := newEntry(bot, noSolver)
-	if entry.File = fmt.Sprintf("%.200s", filename); bot.Problem() != "" {
+	entry.File = fmt.Sprintf("%.200s", filename)
+	if bot.Problem() != "" {
 		entry = withFiles(entry, content)
-		entry.Raw, entry.Version = true, entry.Hash
+		entry.Raw = true
+		entry.Version = entry.Hash
 	}
 	return entry, err
 }
 
 func checkQuota(r *record.Contest, entrant int, entry record.Entry) error {
-	stored, today := map[string]int64{entry.Hash: entry.Size}, 0
+	stored := map[string]int64{entry.Hash: entry.Size}
+	today := 0
 	for _, e := range r.Entries {
 		if e.Entrant == entrant {
-			if stored[e.Hash] = e.Size; entry.Entered.Sub(e.Entered) < 24*time.Hour {
+			stored[e.Hash] = e.Size
+			if entry.Entered.Sub(e.Entered) < 24*time.Hour {
 				today++
 			}
 		}

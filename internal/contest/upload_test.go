@@ -23,7 +23,8 @@ func (zeros) Read(p []byte) (int, error) { clear(p); return len(p), nil }
 func TestRefusals(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "dicearena.db")
-	ctx, c := t.Context(), start(t, opened(t, path), "spring", Settings{})
+	ctx := t.Context()
+	c := start(t, opened(t, path), "spring", Settings{})
 	now := time.Date(2027, 5, 14, 12, 0, 0, 0, time.UTC)
 	c.now = func() time.Time { return now }
 	refused := func(what string, want error, token string, content io.Reader) {
@@ -32,7 +33,9 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", what, err, want)
 		}
 	}
-	old, token, other := c.invite("ana"), c.invite("ana"), c.invite("bo")
+	old := c.invite("ana")
+	token := c.invite("ana")
+	other := c.invite("bo")
 	refused("a replaced link", ErrNoLink, old, zeros{})
 	refused("no token", ErrNoLink, "", zeros{})
 	for range uploadsAMin {

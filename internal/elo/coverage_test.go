@@ -15,24 +15,30 @@ import (
 // set's luck seat by seat, and so the matches of a set are correlated.
 func simulate(rng *rand.Rand, strength []float64, seats int, setsAt func(bots []int) int, shared float64) []Table {
 	var tables []Table
-	luck, wins := make([]float64, seats), make([]int64, seats)
+	luck := make([]float64, seats)
+	wins := make([]int64, seats)
 	gumbel := func() float64 { return -math.Log(rng.ExpFloat64()) }
 	for bots := range (pairing.RoundRobin{}).Tables(len(strength), seats) {
 		sets := setsAt(bots)
 		table := Table{Bots: append([]int(nil), bots...), Sets: int64(sets), Wins: make([]int64, seats), Products: make([]int64, seats*seats)}
 		for range sets {
 			for seat := range luck {
-				luck[seat], wins[seat] = gumbel(), 0
+				luck[seat] = gumbel()
+				wins[seat] = 0
 			}
 			for rotation := range seats {
-				winner, best, same := 0, math.Inf(-1), rng.Float64() < shared
+				winner := 0
+				best := math.Inf(-1)
+				same := rng.Float64() < shared
 				for i, bot := range bots {
 					score := luck[(i+rotation)%seats]
 					if !same {
 						score = gumbel()
 					}
-					if score += strength[bot]; score > best {
-						winner, best = i, score
+					score += strength[bot]
+					if score > best {
+						winner = i
+						best = score
 					}
 				}
 				wins[winner]++
@@ -67,20 +73,23 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	} {
 		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(1, 2))
-			strength, mean := make([]float64, c.bots), 0.0
+			strength := make([]float64, c.bots)
+			mean := 0.0
 			for bot := range strength {
 				strength[bot] = 0.8 * float64(bot) / float64(c.bots)
 				if c.anchor < 0 {
 					mean += strength[bot] / float64(c.bots)
 				}
 			}
-			covered, all := 0.0, 0.0
+			covered := 0.0
+			all := 0.0
 			for range c.trials {
 				for bot, r := range Fit(c.bots, simulate(rng, strength, c.seats, func([]int) int { return c.sets }, c.shared), c.anchor).Bots {
 					if bot == c.anchor {
 						continue
 					}
-					if all++; math.Abs(r.Elo-Base-scale*(strength[bot]-mean)) <= Z*r.Error {
+					all++
+					if math.Abs(r.Elo-Base-scale*(strength[bot]-mean)) <= Z*r.Error {
 						covered++
 					}
 				}
@@ -119,7 +128,8 @@ func TestIntervalsCoverTheTruthWithUnequalTables(t *testing.T) {
 			}
 		}
 		// Each share has a standard error of 1%. Short tables get wide intervals.
-		if t.Logf("%s: coverage %.3f", name, covered[1:]); slices.Min(covered[1:]) < 0.92 {
+		t.Logf("%s: coverage %.3f", name, covered[1:])
+		if slices.Min(covered[1:]) < 0.92 {
 			t.Errorf("%s: the intervals cover %.3f", name, covered[1:])
 		}
 	}
@@ -136,7 +146,8 @@ func TestMeansCoverTheTruth(t *testing.T) {
 			for range rounds {
 				points += float64(rng.IntN(7))
 			}
-			sum, squares = sum+points, squares+points*points
+			sum = sum + points
+			squares = squares + points*points
 		}
 		if m := MeanOf(n, sum, squares, rounds*25); math.Abs(m.Value-3*rounds) <= Z*m.Error {
 			covered++
@@ -144,7 +155,8 @@ func TestMeansCoverTheTruth(t *testing.T) {
 	}
 	near(t, "coverage", covered/trials, 0.95, 0.02)
 
-	one, other := MeanOf(1, 10, 100, rounds*25), MeanOf(2, 60, 1800, rounds*25)
+	one := MeanOf(1, 10, 100, rounds*25)
+	other := MeanOf(2, 60, 1800, rounds*25)
 	if one.Error < 10 || other.Error < 10 || one.Separated(other) {
 		t.Errorf("three matches give %+v and %+v", one, other)
 	}

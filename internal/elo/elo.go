@@ -86,7 +86,8 @@ func Fit(n int, tables []Table, anchor int) Ratings {
 	for _, bots := range components(n, played, false) {
 		g := &group{bots: bots, anchor: -1}
 		for place, bot := range bots {
-			r.group[bot], r.place[bot] = g, place
+			r.group[bot] = g
+			r.place[bot] = place
 			if bot == anchor {
 				g.anchor = place
 			}
@@ -106,7 +107,8 @@ func Fit(n int, tables []Table, anchor int) Ratings {
 func (r Ratings) rate(g *group, tier []int) {
 	m := model{n: len(g.bots), place: r.place, tables: g.tables, zero: max(g.anchor, 0)}
 	strength := m.maximise()
-	g.covariance, g.tables = m.covariance(strength), nil
+	g.covariance = m.covariance(strength)
+	g.tables = nil
 
 	tiered := false
 	if g.anchor < 0 {
@@ -149,7 +151,9 @@ func (r Ratings) Separated(a, b int) bool {
 	if r.group[a] != r.group[b] {
 		return false
 	}
-	c, i, j := r.group[a].covariance, r.place[a], r.place[b]
+	c := r.group[a].covariance
+	i := r.place[a]
+	j := r.place[b]
 	variance := c.At(i, i) + c.At(j, j) - 2*c.At(i, j)
 	return math.Abs(r.Bots[a].Elo-r.Bots[b].Elo) > Z*scale*math.Sqrt(max(0, variance))
 }

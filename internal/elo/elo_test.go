@@ -172,7 +172,8 @@ func TestAnyResultsGiveOneFiniteFit(t *testing.T) {
 			table := Table{Bots: rng.Perm(n)[:2+rng.IntN(min(n, 8)-1)]}
 			for range table.Bots {
 				wins := []int64{0, 0, 1, 7, 1000, 1e6, 1e9}[rng.IntN(7)]
-				table.Wins, table.Sets = append(table.Wins, wins), table.Sets+wins
+				table.Wins = append(table.Wins, wins)
+				table.Sets = table.Sets + wins
 			}
 			tables[i] = table
 		}

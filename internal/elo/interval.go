@@ -38,7 +38,8 @@ func (m *model) spread(strength []float64) []float64 {
 	var p []float64
 	for _, t := range m.tables {
 		p = m.chances(p[:0], t, strength)
-		matches, sets := t.matches(), float64(t.Sets)
+		matches := t.matches()
+		sets := float64(t.Sets)
 
 		// Sets of one match hide no correlation, and a perfect score shows no
 		// spread: there the model's own variance stands.

@@ -17,7 +17,8 @@ type model struct {
 
 // chances appends each bot's chance to win at a table.
 func (m *model) chances(p []float64, t table, strength []float64) []float64 {
-	best, sum := math.Inf(-1), 0.0
+	best := math.Inf(-1)
+	sum := 0.0
 	for _, bot := range t.Bots {
 		best = max(best, strength[m.place[bot]])
 	}
@@ -51,14 +52,16 @@ func (m *model) link(matrix []float64, a, b int, variance float64) {
 // pin takes the place that is held at zero out of a matrix.
 func (m *model) pin(matrix []float64, diagonal float64) {
 	for i := range m.n {
-		matrix[i*m.n+m.zero], matrix[m.zero*m.n+i] = 0, 0
+		matrix[i*m.n+m.zero] = 0
+		matrix[m.zero*m.n+i] = 0
 	}
 	matrix[m.zero*m.n+m.zero] = diagonal
 }
 
 // slope gives the gradient of the log-likelihood, and factors its curvature.
 func (m *model) slope(strength []float64) ([]float64, *mat.Cholesky) {
-	gradient, curvature := make([]float64, m.n), make([]float64, m.n*m.n)
+	gradient := make([]float64, m.n)
+	curvature := make([]float64, m.n*m.n)
 	var p []float64
 	for _, t := range m.tables {
 		p = m.chances(p[:0], t, strength)
@@ -116,9 +119,11 @@ func (m *model) maximise() []float64 {
 func (m *model) largestChange(step []float64) float64 {
 	change := 0.0
 	for _, t := range m.tables {
-		low, high := math.Inf(1), math.Inf(-1)
+		low := math.Inf(1)
+		high := math.Inf(-1)
 		for _, bot := range t.Bots {
-			low, high = min(low, step[m.place[bot]]), max(high, step[m.place[bot]])
+			low = min(low, step[m.place[bot]])
+			high = max(high, step[m.place[bot]])
 		}
 		change = max(change, high-low)
 	}

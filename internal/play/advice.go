@@ -96,7 +96,8 @@ func judge(step referee.Step) (Mistake, bool) {
 	if !step.Held {
 		return Mistake{}, false
 	}
-	choices, kept := Choices(step.View), step.Dice.Kept(step.Hold)
+	choices := Choices(step.View)
+	kept := step.Dice.Kept(step.Hold)
 	for _, c := range choices {
 		if slices.Equal(step.Dice.Kept(c.Hold), kept) {
 			m := Mistake{step.View, Choice{step.Hold, c.Worth}, choices[0]}

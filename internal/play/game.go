@@ -78,7 +78,8 @@ func New(rules sdk.Rules, seed string, players []Player) (*Game, error) {
 	if !hand.Rules(rules).HasHandToBeat() {
 		g.rollForOrder(seed)
 	}
-	if g.match, err = referee.New(referee.Deal{Rules: rules, Seed: seed}); err != nil {
+	g.match, err = referee.New(referee.Deal{Rules: rules, Seed: seed})
+	if err != nil {
 		return nil, err
 	}
 	return g, nil

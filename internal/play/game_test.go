@@ -101,7 +101,8 @@ func TestAFaultForfeitsAndOtherErrorsDoNot(t *testing.T) {
 
 func TestPeopleRollForTheOrderInPointy(t *testing.T) {
 	const games = 600
-	players, first := []Player{{Name: "a"}, reference(""), {Name: "b"}, {Name: "c"}}, map[string]float64{}
+	players := []Player{{Name: "a"}, reference(""), {Name: "b"}, {Name: "c"}}
+	first := map[string]float64{}
 	for seed := range games {
 		g := start(t, "pointy", fmt.Sprint(seed), players...)
 		rolled := map[string]string{}
@@ -111,7 +112,8 @@ func TestPeopleRollForTheOrderInPointy(t *testing.T) {
 			}
 		}
 		n := g.Names()
-		if first[n[0]]++; n[1] != "bot" || rolled[n[0]] <= rolled[n[2]] || rolled[n[2]] <= rolled[n[3]] {
+		first[n[0]]++
+		if n[1] != "bot" || rolled[n[0]] <= rolled[n[2]] || rolled[n[2]] <= rolled[n[3]] {
 			t.Fatalf("the order is %v after the rolls %v", n, rolled)
 		}
 	}
@@ -140,7 +142,8 @@ func TestHints(t *testing.T) {
 
 func TestOnlyImperfectPlayHasMistakes(t *testing.T) {
 	for rules, players := range map[string][]Player{"": {ann, ann}, "pointy,rounds=2": {ann, ann}, "pointy": {ann}, "players=3": {ann, ann, ann}} {
-		perfect, poor := start(t, rules, "7", players...), start(t, rules, "7", players...)
+		perfect := start(t, rules, "7", players...)
+		poor := start(t, rules, "7", players...)
 		finish(t, perfect, bots.Optimal)
 		finish(t, poor, bots.Random)
 		if got := Mistakes(perfect.Match()); len(got) > 0 {

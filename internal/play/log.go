@@ -87,7 +87,8 @@ func (g *Game) entry(kind Kind, round, seat int, sentence string) Entry {
 
 func (g *Game) verdict(kind Kind, round, winner int, v Verdict) Entry {
 	e := g.entry(kind, round, winner, v.String())
-	e.Verdict, e.Chips = v, g.match.Rounds()[round-1].Chips
+	e.Verdict = v
+	e.Chips = g.match.Rounds()[round-1].Chips
 	return e
 }
 
@@ -113,7 +114,8 @@ func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces
 			sentence += ": " + reason
 		}
 		held := add(Hold, sentence)
-		held.Dice, held.Hold = step.Dice, step.Hold
+		held.Dice = step.Dice
+		held.Hold = step.Hold
 	}
 	if turn.Forfeited {
 		fault := cmp.Or(g.faults[turn.Seat], &Fault{})
@@ -133,7 +135,8 @@ func (g *Game) Names() []string {
 
 // Status gives the score and the pot in one line, as they were when a round began.
 func (g *Game) Status(round int) string {
-	rules, scores := g.match.Rules(), make([]int, len(g.players))
+	rules := g.match.Rules()
+	scores := make([]int, len(g.players))
 	if round > 1 {
 		scores = g.match.Rounds()[round-2].Scores
 	}

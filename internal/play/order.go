@@ -22,7 +22,8 @@ func (g *Game) rollForOrder(seed string) {
 	people = g.rank(people, dice)
 	for seat, p := range g.players {
 		if p.Bot == nil {
-			g.players[seat], people = people[0], people[1:]
+			g.players[seat] = people[0]
+			people = people[1:]
 		}
 	}
 }

@@ -76,7 +76,8 @@ func pointsVerdict(turns []referee.Turn, totals []int, names []string) Verdict {
 // handsVerdict compares the round's best hand with the next best.
 func handsVerdict(rules sdk.Rules, turns []referee.Turn, names []string, faces Faces) Verdict {
 	slices.SortStableFunc(turns, func(a, b referee.Turn) int { return cmp.Compare(b.Hand.Strength(), a.Hand.Strength()) })
-	best, next := turns[0], turns[1]
+	best := turns[0]
+	next := turns[1]
 	why := whyBetter(rules, best.Hand.Dice(), next.Hand.Dice(), faces)
 	if best.Hand.Beats(next.Hand) {
 		return Verdict{Headline: names[best.Seat] + " won the round", Why: cmp.Or(why, "equal hands; "+names[best.Seat]+" used fewer rolls")}
@@ -147,7 +148,8 @@ func potSentence(m *referee.Match, round int, names []string) string {
 	if pot == 0 {
 		return ""
 	}
-	r, size := m.Rounds()[round-1], text.Plural(pot, "chip")
+	r := m.Rounds()[round-1]
+	size := text.Plural(pot, "chip")
 	for seat, chips := range r.Chips {
 		switch {
 		case chips == before[seat]:

@@ -78,7 +78,8 @@ func TestTheLogFollowsEveryChip(t *testing.T) {
 						want = fmt.Sprintf("%s took the pot of %d chips", name, pot)
 					}
 				}
-				if said[want[:3]] = true; pot > 0 && !strings.HasPrefix(e.Verdict.Pot, want) {
+				said[want[:3]] = true
+				if pot > 0 && !strings.HasPrefix(e.Verdict.Pot, want) {
 					t.Fatalf("from %v to %v: %q, want %q", before, e.Chips, e.Text, want)
 				}
 			}

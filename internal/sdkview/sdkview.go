@@ -18,16 +18,22 @@ func Expand(rules hand.Rules, compact *view.View) sdk.View {
 // Refill is [Expand] into a view that it gave for the same rules.
 func Refill(v *sdk.View, compact *view.View) {
 	own := compact.Own()
-	v.Seed, v.Round, v.Seat, v.RollsLeft = compact.Seed, int(compact.Round), int(compact.Seat), int(compact.RollsLeft)
-	v.RollsUsed, v.Score = int(own.Rolls), int(own.Score)
+	v.Seed = compact.Seed
+	v.Round = int(compact.Round)
+	v.Seat = int(compact.Seat)
+	v.RollsLeft = int(compact.RollsLeft)
+	v.RollsUsed = int(own.Rolls)
+	v.Score = int(own.Score)
 	v.Dice = hand.Faces[own.Hand]
 	for i := range v.Rivals {
 		rival := &v.Rivals[i]
-		if rival.Seat = i; i >= v.Seat {
+		rival.Seat = i
+		if i >= v.Seat {
 			rival.Seat++
 		}
 		seat := compact.Seats[rival.Seat%hand.MaxPlayers]
-		rival.Score, rival.RollsUsed = int(seat.Score), int(seat.Rolls)
+		rival.Score = int(seat.Score)
+		rival.RollsUsed = int(seat.Rolls)
 		rival.Dice = hand.Faces[seat.Shown()]
 	}
 }

@@ -54,7 +54,8 @@ func BenchmarkContest(b *testing.B) {
 		bots = append(bots, fmt.Sprintf("bot%d@%d", i, i))
 	}
 	plan := planOf("standard", "7", 20, bots...)
-	chunks, replays := playAll(plan), make([]byte, 3000)
+	chunks := playAll(plan)
+	replays := make([]byte, 3000)
 	for i := range chunks {
 		for j := range replays {
 			replays[j] = byte(i * j * j >> 7)
@@ -63,7 +64,8 @@ func BenchmarkContest(b *testing.B) {
 	}
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(chunks), func(i, j int) { chunks[i], chunks[j] = chunks[j], chunks[i] })
 	benchEngines(b, func(b *testing.B, newTarget func() string) {
-		ctx, db := b.Context(), opened(b, newTarget())
+		ctx := b.Context()
+		db := opened(b, newTarget())
 		step := func(name string, work func()) {
 			b.Run(name, func(b *testing.B) {
 				for b.Loop() {

@@ -44,7 +44,8 @@ func (t *Tx) contestNamed(name string) (id string, err error) {
 func (s *Store) FindContest(ctx context.Context, name string) (id string, err error) {
 	missing := s.NotFound("contest named %q; list them with: dicearena contest list%s", name, s.DBFlag())
 	err = s.Read(ctx, missing, func(t *Tx) error {
-		if id, err = t.contestNamed(name); err == nil && id == "" {
+		id, err = t.contestNamed(name)
+		if err == nil && id == "" {
 			return missing
 		}
 		return err
@@ -152,7 +153,8 @@ func (t *Tx) contest(id string) (*record.Contest, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	c.Created, c.Deadline.Time = c.Created.UTC(), deadline.Time.UTC()
+	c.Created = c.Created.UTC()
+	c.Deadline.Time = deadline.Time.UTC()
 	if err := json.Unmarshal(settings, &c.Settings); err != nil {
 		return nil, err
 	}
@@ -166,7 +168,10 @@ func (t *Tx) contest(id string) (*record.Contest, error) {
 	}
 	if err := t.Each(`SELECT entrant, entered, file, version, origin, hash, size, raw, refused, detail FROM contest_entries WHERE contest = $1 ORDER BY entry`, Row{id},
 		Row{&e.Entrant, &e.Entered, &file, &e.Version, &origin, &e.Hash, &e.Size, &e.Raw, &e.Refused, &detail}, func() error {
-			e.Entered, e.File, e.Origin, e.Detail = e.Entered.UTC(), string(file), string(origin), string(detail)
+			e.Entered = e.Entered.UTC()
+			e.File = string(file)
+			e.Origin = string(origin)
+			e.Detail = string(detail)
 			c.Entries = append(c.Entries, e)
 			return nil
 		}); err != nil {

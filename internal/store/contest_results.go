@@ -40,7 +40,8 @@ func (s *Store) ReadContest(ctx context.Context, id string, earlier *ContestResu
 			return err
 		}
 		stamp := record.SeedOf(id, fmt.Sprint(n))[:16]
-		if r = earlier; r != nil && r.Stamp == stamp {
+		r = earlier
+		if r != nil && r.Stamp == stamp {
 			return nil
 		}
 		r = &ContestResults{Stamp: stamp}
@@ -50,7 +51,8 @@ func (s *Store) ReadContest(ctx context.Context, id string, earlier *ContestResu
 }
 
 func (t *Tx) readContest(id string, r, earlier *ContestResults) (err error) {
-	if r.Contest, err = t.contest(id); err != nil {
+	r.Contest, err = t.contest(id)
+	if err != nil {
 		return err
 	}
 	finished := map[int64]*ContestTournament{}
@@ -68,7 +70,8 @@ func (t *Tx) readContest(id string, r, earlier *ContestResults) (err error) {
 	for _, id := range ids {
 		read := finished[id]
 		if read == nil {
-			if read, err = t.contestTournament(id); err != nil {
+			read, err = t.contestTournament(id)
+			if err != nil {
 				return err
 			}
 		}
@@ -92,7 +95,8 @@ func (t *Tx) contestTournament(id int64) (*ContestTournament, error) {
 		return nil, err
 	}
 	read := &ContestTournament{Plan: plan, Totals: map[int]*Totals{}}
-	if read.Faults, err = t.Faults(plan); err != nil {
+	read.Faults, err = t.Faults(plan)
+	if err != nil {
 		return nil, err
 	}
 	return read, t.EachTable(plan, func(table int, sums *Totals) {
@@ -117,7 +121,8 @@ func (s *Store) SaveFinding(ctx context.Context, contest, version string, f reco
 	onConflict := `ON CONFLICT DO NOTHING`
 	row := Row{contest, version, f.Fingerprint, f.Optimal, nil}
 	if coaching != nil {
-		row[4], onConflict = coaching, `ON CONFLICT (contest, version) DO UPDATE
+		row[4] = coaching
+		onConflict = `ON CONFLICT (contest, version) DO UPDATE
 			SET fingerprint = excluded.fingerprint, optimal = excluded.optimal, coaching = excluded.coaching`
 	}
 	return s.transact(ctx, writing, s.contestDeleted(), func(t *Tx) error {
@@ -150,7 +155,8 @@ func RankTables(rules string, bots []BotVersion, tables []RatedTable) ([]Standin
 		return nil, err
 	}
 	for place, bot := range bots {
-		if board.enter(bot.Name, bot.Version); bot.Name == anchorName {
+		board.enter(bot.Name, bot.Version)
+		if bot.Name == anchorName {
 			board.anchor = place
 		}
 	}

@@ -24,7 +24,8 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (numbers map[int64]in
 			}
 		}
 		err := target.transact(ctx, creating, nil, func(dst *Tx) error {
-			numbers, added = map[int64]int64{}, map[int64]bool{}
+			numbers = map[int64]int64{}
+			added = map[int64]bool{}
 			return copyAll(src, dst, numbers, added)
 		})
 		if err != nil {
@@ -75,7 +76,10 @@ func copyAll(src, dst *Tx, numbers map[int64]int64, added map[int64]bool) error 
 		if !empty {
 			to = max(id, last+1)
 		}
-		numbers[id], added[id], last, ladders[rules] = to, true, max(last, to), true
+		numbers[id] = to
+		added[id] = true
+		last = max(last, to)
+		ladders[rules] = true
 		if err := copyTournament(src, dst, id, to); err != nil {
 			return err
 		}
@@ -129,9 +133,12 @@ func copyRows(src, dst *Tx, table, key string, from, to any) error {
 	if err != nil {
 		return err
 	}
-	names, values, targets := make([]string, len(types)), make(Row, len(types)), make(Row, len(types))
+	names := make([]string, len(types))
+	values := make(Row, len(types))
+	targets := make(Row, len(types))
 	for i, t := range types {
-		names[i], targets[i] = t.Name(), &values[i]
+		names[i] = t.Name()
+		targets[i] = &values[i]
 	}
 	into := table + " (" + strings.Join(names, ", ") + ")"
 
@@ -154,11 +161,13 @@ func copyRows(src, dst *Tx, table, key string, from, to any) error {
 			}
 		}
 		values[slices.Index(names, key)] = to
-		if batch = append(batch, slices.Clone(values)); len(batch) == batchRows || size > batchBytes {
+		batch = append(batch, slices.Clone(values))
+		if len(batch) == batchRows || size > batchBytes {
 			if err := dst.insert(into, batch, ""); err != nil {
 				return err
 			}
-			batch, size = nil, 0
+			batch = nil
+			size = 0
 		}
 	}
 	if err := rows.Err(); err != nil {

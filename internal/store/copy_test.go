@@ -15,7 +15,9 @@ import (
 func TestCopyThereAndBack(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
-		laptop, server, back := opened(t, filepath.Join(t.TempDir(), "a.db")), opened(t, target), opened(t, filepath.Join(t.TempDir(), "b.db"))
+		laptop := opened(t, filepath.Join(t.TempDir(), "a.db"))
+		server := opened(t, target)
+		back := opened(t, filepath.Join(t.TempDir(), "b.db"))
 		for _, rules := range []string{"standard", "standard", "pointy,players=1"} {
 			finished(t, laptop, planOf(rules, "7", 100, "a@1", "faulty", "reference"))
 		}
@@ -42,7 +44,8 @@ func TestCopyThereAndBack(t *testing.T) {
 		equal(t, "the copy's copy", everything(back), want)
 
 		// Both have a tournament 5 of their own.
-		mine, theirs := finished(t, laptop, planOf("standard", "9", 5, "a", "b")), finished(t, server, planOf("standard", "10", 5, "a", "c"))
+		mine := finished(t, laptop, planOf("standard", "9", 5, "a", "b"))
+		theirs := finished(t, server, planOf("standard", "10", 5, "a", "c"))
 		equal(t, "renumbered", must(results.Copy(ctx, laptop, server))[3], results.Copied{From: 5, To: 6, Added: true})
 		equal(t, "theirs", must(server.Tournament(ctx, 5)), theirs)
 		equal(t, "mine", outcome(must(server.Tournament(ctx, 6))), outcome(mine))
@@ -52,8 +55,10 @@ func TestCopyThereAndBack(t *testing.T) {
 
 func TestCopyIsWholeOrNothing(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, path := t.Context(), filepath.Join(t.TempDir(), "a.db")
-		from, to := opened(t, path), opened(t, target)
+		ctx := t.Context()
+		path := filepath.Join(t.TempDir(), "a.db")
+		from := opened(t, path)
+		to := opened(t, target)
 		finished(t, from, planOf("standard", "1", 5, "a", "b"))
 		finished(t, from, planOf("standard", "2", 5, "a", "b"))
 		execute(t, path, `UPDATE tables SET totals = x'00' WHERE tournament = 2`)
@@ -65,7 +70,8 @@ func TestCopyIsWholeOrNothing(t *testing.T) {
 
 func TestCopyFromNowhereCreatesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
-	from, to := must(results.OpenExisting(t.Context(), "typo.db")), must(results.OpenExisting(t.Context(), "new.db"))
+	from := must(results.OpenExisting(t.Context(), "typo.db"))
+	to := must(results.OpenExisting(t.Context(), "new.db"))
 	defer from.Close()
 	defer to.Close()
 	if _, err := results.Copy(t.Context(), from, to); !errors.Is(err, results.ErrNotFound) || len(must(os.ReadDir("."))) > 0 {

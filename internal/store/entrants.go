@@ -38,8 +38,10 @@ func (t *Tx) entrants(id int64) (all []record.Entrant, err error) {
 	err = t.Each(`SELECT bot, version, origin, entry, chunk_sets, old_strikes, live, disqualified, detail, view_line, match_number, strikes
 		FROM entrants WHERE tournament = $1 ORDER BY entrant`, Row{id},
 		Row{&e.Name, &e.Version, &origin, &e.Entry, &e.ChunkSets, &e.OldStrikes, &e.Live, &reason, &why.Detail, &why.View, &why.Match, &why.Strikes}, func() error {
-			e.Origin, e.Disqualified = string(origin), nil
-			if why.Reason = reason.String; reason.Valid {
+			e.Origin = string(origin)
+			e.Disqualified = nil
+			why.Reason = reason.String
+			if reason.Valid {
 				e.Disqualified = new(why)
 			}
 			all = append(all, e)

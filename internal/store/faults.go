@@ -45,7 +45,8 @@ func (counts faultCounts) add(table int, f record.FaultCount) {
 
 // storeFaults stores the strikes, faults and forfeited matches of new chunks.
 func (t *Tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
-	faults, forfeits := faultCounts{}, map[int][]record.Fault{}
+	faults := faultCounts{}
+	forfeits := map[int][]record.Fault{}
 	var struck []record.Fault
 	for _, c := range chunks {
 		for _, f := range c.Faults {
@@ -90,10 +91,12 @@ func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.Fault, li
 	}
 	slices.Sort(all)
 	keep := map[int64]bool{}
-	table, room := -1, 0
+	table := -1
+	room := 0
 	for _, match := range all {
 		if at, _, _, _ := plan.Locate(match); at != table {
-			table, room = at, 0
+			table = at
+			room = 0
 			if plan.Entrants[bot].Disqualified != nil || plan.Counts(plan.BotsAt(table)) {
 				room = record.ForfeitsKept
 			}

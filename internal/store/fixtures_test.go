@@ -83,26 +83,32 @@ func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 	_, _ = fmt.Fprint(hash, plan.Seed, plan.Names(bots))
 	for set := key.First; set < key.First+key.Sets; set++ {
 		rng := rand.New(rand.NewPCG(hash.Sum64(), uint64(set)))
-		wins, points := make([]int64, len(bots)), make([]int64, len(bots))
+		wins := make([]int64, len(bots))
+		points := make([]int64, len(bots))
 		for rotation := range bots {
 			match := plan.FirstMatch(key.Table) + set*int64(len(bots)) + int64(rotation)
-			winner, best := 0, int64(-1)
+			winner := 0
+			best := int64(-1)
 			for i, bot := range bots {
 				score := rng.Int64N(20) + 2*int64(len(plan.Entrants[bot].Version))
 				if strings.HasPrefix(plan.Entrants[bot].Name, "faulty") && rng.IntN(2) == 0 {
 					score = 0
-					reason, detail := []string{"panic", "crash"}[rng.IntN(2)], fmt.Sprintf("in %d\x00\xff", match)
+					reason := []string{"panic", "crash"}[rng.IntN(2)]
+					detail := fmt.Sprintf("in %d\x00\xff", match)
 					fault := record.Fault{
 						Match: match, Bot: bot, Seat: (i + rotation) % len(bots), Reason: reason, Detail: detail, View: "{}", Moves: []byte{0, 255},
 					}
-					c.Faults, c.Struck = append(c.Faults, record.FaultCount{Fault: fault, Count: 1, Strikes: 1}), append(c.Struck, fault)
-					if c.Tallies[i].Forfeits++; c.Tallies[i].Forfeits <= record.ForfeitsKept {
+					c.Faults = append(c.Faults, record.FaultCount{Fault: fault, Count: 1, Strikes: 1})
+					c.Struck = append(c.Struck, fault)
+					c.Tallies[i].Forfeits++
+					if c.Tallies[i].Forfeits <= record.ForfeitsKept {
 						c.Forfeited = append(c.Forfeited, fault)
 					}
 					c.Tallies[i].Strikes++
 				}
 				if score > best {
-					winner, best = i, score
+					winner = i
+					best = score
 				}
 				points[i] += score
 				c.Tallies[i].BestPoints = max(c.Tallies[i].BestPoints, score)
@@ -150,7 +156,8 @@ func completed(t testing.TB, db *results.DB, plan *record.Plan) results.Tourname
 
 // outcome is what two tournaments of the same bots and dice must agree on.
 func outcome(t results.Tournament) results.Tournament {
-	t.ID, t.Seconds = 0, 0
+	t.ID = 0
+	t.Seconds = 0
 	return t
 }
 

@@ -55,7 +55,8 @@ func (s *Store) Backlog(ctx context.Context, id int64) (b record.Backlog, err er
 			(SELECT count(*) FROM river_job WHERE state = 'available' AND queue = $2),
 			(SELECT count(*) FROM river_job WHERE state = 'running' AND queue = $2)`,
 			Row{id, record.QueueName(id)}, &matches, &b.Waiting, &b.Running)
-		if b.Matches = matches.Int64; err == nil && !matches.Valid {
+		b.Matches = matches.Int64
+		if err == nil && !matches.Valid {
 			return s.deleted(id)
 		}
 		return err

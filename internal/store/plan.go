@@ -107,7 +107,8 @@ func (t *Tx) Plan(id int64) (*record.Plan, error) {
 	if p.Gauntlets == nil && gauntlet != "" { // of schema 1
 		p.Gauntlets = []string{gauntlet}
 	}
-	if p.Entrants, err = t.entrants(id); err != nil {
+	p.Entrants, err = t.entrants(id)
+	if err != nil {
 		return nil, err
 	}
 	return p, t.readSeating(p)

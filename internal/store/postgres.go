@@ -44,8 +44,12 @@ func connectPostgres(target string) (*Store, error) {
 	p.configure()
 
 	// Neither pool connects until it is used.
-	config.MaxConns, config.MinConns, config.MinIdleConns, config.MaxConnIdleTime = 2, 0, 0, time.Minute
-	if p.queuePool, err = pgxpool.NewWithConfig(p.connected, config); err != nil {
+	config.MaxConns = 2
+	config.MinConns = 0
+	config.MinIdleConns = 0
+	config.MaxConnIdleTime = time.Minute
+	p.queuePool, err = pgxpool.NewWithConfig(p.connected, config)
+	if err != nil {
 		return nil, err
 	}
 	p.pool = stdlib.OpenDB(*p.config)

@@ -69,7 +69,8 @@ func (p *postgresEngine) chooseEncoding(ctx context.Context, conn *pgconn.PgConn
 	if err != nil && !strings.HasPrefix(sqlState(err), "42") { // that class means no such table of ours
 		return err
 	}
-	if p.narrowText.Store(err != nil || string(raw[0]) != "t"); p.narrowText.Load() {
+	p.narrowText.Store(err != nil || string(raw[0]) != "t")
+	if p.narrowText.Load() {
 		return nil
 	}
 	_, err = firstRow(ctx, conn, `SELECT set_config('client_encoding', current_setting('server_encoding'), false)`)

@@ -24,7 +24,8 @@ func TestBadTLSFilesAreNamed(t *testing.T) {
 		"sslcert=empty.pem&sslkey=gone.key": "gone.key",
 	} {
 		_, err := store.Connect("postgres://me:hunter2@localhost/club?sslmode=verify-full&" + settings)
-		if wantError(t, err, text); strings.Contains(fmt.Sprint(err), "hunter2") {
+		wantError(t, err, text)
+		if strings.Contains(fmt.Sprint(err), "hunter2") {
 			t.Errorf("%v shows the password", err)
 		}
 	}
@@ -57,7 +58,8 @@ func TestWhichSchemaIsTaken(t *testing.T) {
 func TestAFailoverIsWaitedOut(t *testing.T) {
 	target := pgtest.Database(t, "")
 	name := pgtest.Value[string](t, target, `SELECT current_database()`)
-	ctx, plan := t.Context(), planOf("standard", "7", 1, "a", "b")
+	ctx := t.Context()
+	plan := planOf("standard", "7", 1, "a", "b")
 	check(store.Of(opened(t, target)).Create(ctx, plan))
 
 	// A session keeps the setting that it began with, as if it stayed with the old primary.
@@ -65,7 +67,8 @@ func TestAFailoverIsWaitedOut(t *testing.T) {
 		pgtest.Exec(t, os.Getenv("DICEARENA_TEST_DB"), fmt.Sprintf(`ALTER DATABASE %s SET default_transaction_read_only = %v`, name, on))
 	}
 	setReadOnly(true)
-	impatient, db := store.Of(opened(t, target)), opened(t, target)
+	impatient := store.Of(opened(t, target))
+	db := opened(t, target)
 	impatient.SetRetryTime(time.Millisecond)
 	err := impatient.Save(ctx, plan, nil, 0)
 	wantError(t, err, "has been unavailable")
@@ -75,8 +78,10 @@ func TestAFailoverIsWaitedOut(t *testing.T) {
 }
 
 func TestTextIsUTF8WhateverTheDatabaseSays(t *testing.T) {
-	ctx, target := t.Context(), pgtest.Database(t, "ENCODING LATIN1 LOCALE 'C'")
-	db, plan := opened(t, pgtest.With(target, "client_encoding", "LATIN1")), planOf("standard", "7", 20, "faulty", "zoë")
+	ctx := t.Context()
+	target := pgtest.Database(t, "ENCODING LATIN1 LOCALE 'C'")
+	db := opened(t, pgtest.With(target, "client_encoding", "LATIN1"))
+	plan := planOf("standard", "7", 20, "faulty", "zoë")
 	got := finished(t, db, plan)
 	equal(t, "the leader", got.Leader, "zoë")
 	equal(t, "characters", pgtest.Value[int](t, target, `SELECT length(bot) FROM standings WHERE rank = 1`), 3)
@@ -86,7 +91,8 @@ func TestTextIsUTF8WhateverTheDatabaseSays(t *testing.T) {
 
 func TestASilentDatabaseIsLeft(t *testing.T) {
 	proxy := pgtest.NewProxy(t, pgtest.Schema(t))
-	ctx, s := t.Context(), store.Of(opened(t, proxy.URL))
+	ctx := t.Context()
+	s := store.Of(opened(t, proxy.URL))
 	pool, _ := s.QueuePool()
 	s.DisconnectIfSilent(time.Hour)
 	check(pool.Ping(ctx))

@@ -58,7 +58,8 @@ func withoutPasswords(target string) string {
 	kept := scheme + "://"
 	if end := strings.IndexAny(rest, "@/"); end >= 0 && rest[end] == '@' {
 		user, _, _ := strings.Cut(rest[:end], ":")
-		kept, rest = kept+user+"@", rest[end+1:]
+		kept = kept + user + "@"
+		rest = rest[end+1:]
 	}
 	address, query, _ := strings.Cut(rest, "?")
 	settings := slices.DeleteFunc(strings.Split(query, "&"), func(setting string) bool {

@@ -61,7 +61,8 @@ func (l *Ladder) EachTable(t *Tx, visit func(bots []int, sums *Totals)) error {
 		bySeed[plan.Seed] = append(bySeed[plan.Seed], plan)
 	}
 	for _, seed := range slices.Sorted(maps.Keys(bySeed)) {
-		plans, counted := bySeed[seed], visit
+		plans := bySeed[seed]
+		counted := visit
 		if len(plans) > 1 {
 			longest := map[string]int64{}
 			if err := l.eachTableOf(t, plans, func(bots []int, sums *Totals) {
@@ -118,7 +119,8 @@ func (t *Tx) refit(rules string) error {
 	mergeAt := 1 << 16
 	if err := l.EachTable(t, func(bots []int, sums *Totals) {
 		// Memory then grows with the different tables, not with the tournaments.
-		if board.add(bots, sums); len(board.tables) > mergeAt {
+		board.add(bots, sums)
+		if len(board.tables) > mergeAt {
 			board.merge()
 			mergeAt = max(mergeAt, 2*len(board.tables))
 		}
@@ -126,7 +128,8 @@ func (t *Tx) refit(rules string) error {
 		return err
 	}
 
-	entered, latest := map[int]time.Time{}, map[string]int{}
+	entered := map[int]time.Time{}
+	latest := map[string]int{}
 	for _, plan := range l.plans {
 		for _, entrant := range plan.Entrants {
 			bot := l.place[BotVersion{entrant.Name, entrant.Version}]

@@ -19,19 +19,22 @@ import (
 
 func TestTheLadderRatesVersions(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		ladder := func(options results.LadderOptions) results.Ladder { return must(db.Ladder(ctx, " Standard", options)) }
 		first := finished(t, db, planOf("standard", "1", 500, "a@111", "b@1", "reference"))
 		equal(t, "one tournament", ladder(results.LadderOptions{}).Standings, first.Standings)
 		equal(t, "the anchor", *first.Standings[2].Rating, results.Rating{Elo: 1500, EloLow: 1500, EloHigh: 1500, Anchored: true})
 
 		finished(t, db, planOf("standard", "2", 500, "a@222", "reference"))
-		latest, all := ladder(results.LadderOptions{Cross: true}), ladder(results.LadderOptions{AllVersions: true, Cross: true})
+		latest := ladder(results.LadderOptions{Cross: true})
+		all := ladder(results.LadderOptions{AllVersions: true, Cross: true})
 		equal(t, "the latest", names(latest.Standings), []string{"a@222", "b@1", "reference@"})
 		equal(t, "tables", []int{len(latest.Tables), len(all.Tables), len(all.Standings)}, []int{2, 4, 4})
 		equal(t, "versions at a table", all.Tables[2].Versions, []string{"v222", "v"})
 		// The two versions share only the anchor, so their errors add in squares.
-		x, y := all.Standings[0], all.Standings[1]
+		x := all.Standings[0]
+		y := all.Standings[1]
 		equal(t, "the versions are separated", x.Separated, x.Elo-y.Elo > math.Hypot(x.EloHigh-x.Elo, y.EloHigh-y.Elo))
 		for i, s := range latest.Standings {
 			if s.Rank != i+1 || !s.Separated {
@@ -72,7 +75,8 @@ func TestSeparationIsFromTheNextBotListed(t *testing.T) {
 
 func TestTheSameDiceCountOnce(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		finished(t, db, planOf("standard", "7", 50, "a", "b", "reference"))
 		finished(t, db, planOf("standard", "7", 80, "a", "reference"))
 		finished(t, db, planOf("standard", "7", 80, "a", "reference"))
@@ -91,7 +95,8 @@ func TestTheSameDiceCountOnce(t *testing.T) {
 
 func TestDeleting(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		first := finished(t, db, planOf("standard", "1", 50, "a@1", "reference"))
 		finished(t, db, planOf("standard", "2", 50, "a@2", "faulty", "reference"))
 		check(db.Delete(ctx, 2))

@@ -46,7 +46,8 @@ func awaitStatus(t *testing.T, db *results.DB, want results.Status) {
 
 func TestRunningMeansThatAProcessLives(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		plan := planOf("standard", "7", 1, "a", "b")
 		check(store.Of(db).Create(ctx, plan))
 		check(store.Of(db).Create(ctx, planOf("standard", "8", 1, "a", "b")))
@@ -57,7 +58,8 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 		equal(t, "left", status(1), results.Interrupted)
 
 		player := exec.CommandContext(ctx, must(os.Executable()))
-		player.Env, player.Stderr = append(os.Environ(), attendVariable+"="+target), os.Stderr
+		player.Env = append(os.Environ(), attendVariable+"="+target)
+		player.Stderr = os.Stderr
 		defer must(player.StdinPipe()).Close()
 		output := must(player.StdoutPipe())
 		check(player.Start())
@@ -78,7 +80,8 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 }
 
 func TestSchemasDoNotShareAttendance(t *testing.T) {
-	one, other := opened(t, pgtest.Schema(t)), opened(t, pgtest.Schema(t))
+	one := opened(t, pgtest.Schema(t))
+	other := opened(t, pgtest.Schema(t))
 	check(store.Of(other).Create(t.Context(), planOf("standard", "7", 1, "a", "b")))
 	defer must(store.Of(one).MarkRunning(t.Context(), 1))()
 	equal(t, "the other's status", must(other.Summary(t.Context(), 1)).Status, results.Interrupted)
@@ -86,14 +89,16 @@ func TestSchemasDoNotShareAttendance(t *testing.T) {
 
 func TestARestartIsRiddenOut(t *testing.T) {
 	server := pgtest.Start(t)
-	ctx, db := t.Context(), opened(t, server.URL)
+	ctx := t.Context()
+	db := opened(t, server.URL)
 	plan := planOf("standard", "7", 640, "a", "faulty", "reference")
 	check(store.Of(db).Create(ctx, plan))
 	defer must(store.Of(db).MarkRunning(ctx, plan.ID))()
 
 	chunks := playAll(plan)
 	for i, stop := range []func(){server.Stop, server.Crash} {
-		begun, saved := make(chan struct{}), make(chan error, 1)
+		begun := make(chan struct{})
+		saved := make(chan error, 1)
 		go func() {
 			close(begun)
 			var err error
@@ -126,12 +131,15 @@ func TestARestartIsRiddenOut(t *testing.T) {
 
 func TestASuspendedWriterIsCutOff(t *testing.T) {
 	target := pgtest.Schema(t)
-	ctx, paused, other := t.Context(), store.Of(opened(t, target)), opened(t, target)
+	ctx := t.Context()
+	paused := store.Of(opened(t, target))
+	other := opened(t, target)
 	plan := planOf("standard", "7", 1, "a", "b")
 	check(paused.Create(ctx, plan))
 	tries := 0
 	check(store.Update(paused, ctx, plan.ID, false, func(tx *store.Tx) error {
-		if tries++; tries == 1 {
+		tries++
+		if tries == 1 {
 			var limit string
 			check(tx.One(`SHOW idle_in_transaction_session_timeout`, nil, &limit))
 			equal(t, "the limit", limit, store.IdleLimit.String())

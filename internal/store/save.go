@@ -35,7 +35,8 @@ func (s *Store) Save(ctx context.Context, plan *record.Plan, chunks []record.Chu
 		}
 		var matches, decisions, asked int64
 		for _, c := range fresh {
-			if asked += c.Asked; current.Counts(c.Bots) {
+			asked += c.Asked
+			if current.Counts(c.Bots) {
 				matches += c.Sets * int64(plan.Players)
 				decisions += c.Decisions
 			}
@@ -56,7 +57,8 @@ func (t *Tx) current(plan *record.Plan) (*record.Plan, error) {
 	)
 	return p, t.Each(`SELECT entrant, disqualified IS NOT NULL, live FROM entrants WHERE tournament = $1 AND (disqualified IS NOT NULL OR live <> '')`,
 		Row{plan.ID}, Row{&bot, &out, &live}, func() error {
-			if p.Entrants[bot].Live = live; out {
+			p.Entrants[bot].Live = live
+			if out {
 				p.Entrants[bot].Disqualified = &record.Disqualification{}
 			}
 			return nil
@@ -81,7 +83,9 @@ func (t *Tx) storeChunks(plan *record.Plan, chunks []record.Chunk) (fresh []*rec
 			continue
 		}
 		tables[c.Table].add(c)
-		changed[c.Table], fresh, rows = true, append(fresh, c), append(rows, Row{plan.ID, c.Table, c.First, c.Sets, c.Replays})
+		changed[c.Table] = true
+		fresh = append(fresh, c)
+		rows = append(rows, Row{plan.ID, c.Table, c.First, c.Sets, c.Replays})
 	}
 	if err := t.insert(`chunks (tournament, table_number, first_set, sets, replays)`, rows, ""); err != nil {
 		return nil, err

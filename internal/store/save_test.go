@@ -28,13 +28,19 @@ func undisturbed(t *testing.T, plan record.Plan) results.Tournament {
 
 func TestAPlanComesBackAsItWasStored(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, s := t.Context(), store.Of(opened(t, target))
+		ctx := t.Context()
+		s := store.Of(opened(t, target))
 		if _, err := s.Plan(ctx, 0); !errors.Is(err, results.ErrNotFound) {
 			t.Errorf("the latest of none: %v", err)
 		}
 		plan := planOf("players=3", "007", 1e11, "o'brien", "骰子", "1e3", "reference")
-		plan.Title, plan.Gauntlets, plan.Remote, plan.Tabulate = "'; DROP TABLE tournaments; --", []string{"骰子", "1e3"}, true, true
-		plan.MoveTime, plan.StartTime, plan.Memory = time.Second, time.Minute, 5<<30
+		plan.Title = "'; DROP TABLE tournaments; --"
+		plan.Gauntlets = []string{"骰子", "1e3"}
+		plan.Remote = true
+		plan.Tabulate = true
+		plan.MoveTime = time.Second
+		plan.StartTime = time.Minute
+		plan.Memory = 5 << 30
 		plan.Entrants[0].Origin = "/home/\xff\x00"
 		plan.Entrants[1].Disqualified = &record.Disqualification{Reason: "build", Detail: "main.go:3"}
 		check(s.Create(ctx, plan))
@@ -49,7 +55,8 @@ func TestAPlanComesBackAsItWasStored(t *testing.T) {
 
 func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		bots := []string{"a@11", "faulty", "faulty2@1", "reference"}
 		for _, rules := range []string{"standard", "pointy,players=3,ante=2"} {
 			first := planOf(rules, "7", 300, bots...)
@@ -62,8 +69,11 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 			var players sync.WaitGroup
 			for _, size := range []int64{16, 32, 128} {
 				own := planOf(rules, "7", 300, bots...)
-				own.ID, own.Entrants[1].ChunkSets, own.Entrants[2].ChunkSets = plan.ID, size, size
-				chunks, s := playAll(own), store.Of(opened(t, target))
+				own.ID = plan.ID
+				own.Entrants[1].ChunkSets = size
+				own.Entrants[2].ChunkSets = size
+				chunks := playAll(own)
+				s := store.Of(opened(t, target))
 				rand.New(rand.NewPCG(1, uint64(size))).Shuffle(len(chunks), func(i, j int) { chunks[i], chunks[j] = chunks[j], chunks[i] })
 				players.Go(func() {
 					for some := range slices.Chunk(chunks, 5) {
@@ -96,10 +106,13 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 
 func TestOverlappingChunksCountOnce(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		plan := planOf("standard", "7", 64, "a", "faulty")
 		want := undisturbed(t, *plan)
-		w, l, r := playChunk(plan, record.Key{Sets: 64}), playChunk(plan, record.Key{Sets: 32}), playChunk(plan, record.Key{First: 32, Sets: 32})
+		w := playChunk(plan, record.Key{Sets: 64})
+		l := playChunk(plan, record.Key{Sets: 32})
+		r := playChunk(plan, record.Key{First: 32, Sets: 32})
 		for _, saved := range [][]record.Chunk{{r, l}, {w, l, r}, {l, w, r}, {r, r, w, l}} {
 			for _, batch := range []int{1, 4} {
 				check(store.Of(db).Create(ctx, plan))
@@ -115,8 +128,10 @@ func TestOverlappingChunksCountOnce(t *testing.T) {
 
 func TestABotThatMustPlayLiveLosesWhatItsAnswersPlayed(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
-		plan, s := planOf("standard", "7", 100, "a", "faulty", "reference"), store.Of(db)
+		ctx := t.Context()
+		db := opened(t, target)
+		plan := planOf("standard", "7", 100, "a", "faulty", "reference")
+		s := store.Of(db)
 		plan.Tabulate = true
 		want := undisturbed(t, *plan)
 		check(s.Create(ctx, plan))
@@ -141,7 +156,8 @@ func TestABotThatMustPlayLiveLosesWhatItsAnswersPlayed(t *testing.T) {
 
 func TestAnUnfinishedTournament(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		plan := planOf("standard", "secret", 100, "a", "b", "reference")
 		check(store.Of(db).Create(ctx, plan))
 		empty := must(db.Tournament(ctx, plan.ID))
@@ -174,7 +190,8 @@ func TestAnUnfinishedTournament(t *testing.T) {
 
 func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		var outcomes []results.Tournament
 		var kept [][]int64
 		for _, before := range []int{0, 3, 12} { // chunks saved before the disqualification
@@ -186,9 +203,11 @@ func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 			check(store.Of(db).Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
 			check(store.Of(db).Save(ctx, plan, chunks[6:], 0))
 			check(store.Of(db).Finish(ctx, plan.ID))
-			outcomes, kept = append(outcomes, outcome(must(db.Tournament(ctx, plan.ID)))), append(kept, keptForfeits(t, db, plan.ID))
+			outcomes = append(outcomes, outcome(must(db.Tournament(ctx, plan.ID))))
+			kept = append(kept, keptForfeits(t, db, plan.ID))
 		}
-		got, without := outcomes[0], undisturbed(t, *planOf("standard", "7", 200, "faulty", "reference"))
+		got := outcomes[0]
+		without := undisturbed(t, *planOf("standard", "7", 200, "faulty", "reference"))
 		equal(t, "whenever it happened", outcomes[1:], []results.Tournament{got, got})
 		equal(t, "kept forfeits", kept[1:], [][]int64{kept[0], kept[0]})
 		equal(t, "disqualified", got.Disqualified, []results.Disqualification{{Bot: "a", Reason: "timeout", Detail: "\uFFFD", Version: "v"}})
@@ -202,7 +221,8 @@ func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 
 func TestAGauntletWithoutItsBotIsFinished(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		plan := planOf("standard", "7", 10, "a", "b", "c", "d")
 		plan.Seat(pairing.Gauntlet{2}.Tables(4, 2))
 		check(store.Of(db).Create(ctx, plan))
@@ -217,7 +237,8 @@ func TestAGauntletWithoutItsBotIsFinished(t *testing.T) {
 
 func TestKeptMatches(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		plan := planOf("standard", "7", 200, "a", "b", "faulty")
 		fault := finished(t, db, plan).Faults[0]
 		equal(t, "the detail", fault.Detail, fmt.Sprintf("in %d\uFFFD\uFFFD", fault.Match))
@@ -238,7 +259,8 @@ func TestKeptMatches(t *testing.T) {
 
 func TestStoredBotsLastWhileNeeded(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		ctx, db := t.Context(), opened(t, target)
+		ctx := t.Context()
+		db := opened(t, target)
 		s := store.Of(db)
 		equal(t, "is PostgreSQL", s.IsPostgres(), strings.HasPrefix(target, "postgres"))
 		packed := bytes.Repeat([]byte("\x00bot\xff"), store.PartSize/2)

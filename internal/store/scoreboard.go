@@ -46,7 +46,8 @@ func (b *scoreboard) enter(name, version string) {
 
 // add counts a table, whose bots have these places on the board.
 func (b *scoreboard) add(bots []int, sums *Totals) {
-	n, sets := len(bots), sums.played.Sets()
+	n := len(bots)
+	sets := sums.played.Sets()
 	table := elo.Table{Bots: slices.Clone(bots), Sets: sets, Wins: make([]int64, n), Products: make([]int64, 0, n*n)}
 	for i, tally := range sums.Tallies {
 		c := &b.bots[bots[i]]
@@ -93,7 +94,8 @@ type ranking struct {
 
 func (b *scoreboard) rank() ranking {
 	var r ranking
-	standings, means := make([]StandingRow, len(b.bots)), make([]elo.Mean, len(b.bots))
+	standings := make([]StandingRow, len(b.bots))
+	means := make([]elo.Mean, len(b.bots))
 	for bot, c := range b.bots {
 		if c.sets > 0 {
 			r.bots = append(r.bots, bot)
@@ -107,9 +109,14 @@ func (b *scoreboard) rank() ranking {
 		b.merge()
 		fit := elo.Fit(len(b.bots), b.tables, b.anchor)
 		for _, bot := range r.bots {
-			s, rating := &standings[bot], fit.Bots[bot]
+			s := &standings[bot]
+			rating := fit.Bots[bot]
 			value, low, high := interval(rating.Elo, rating.Error)
-			s.Elo, s.EloLow, s.EloHigh, s.Anchored, s.Prior = &value, &low, &high, &rating.Anchored, &rating.Prior
+			s.Elo = &value
+			s.EloLow = &low
+			s.EloHigh = &high
+			s.Anchored = &rating.Anchored
+			s.Prior = &rating.Prior
 		}
 		score = func(bot int) float64 { return *standings[bot].Elo }
 		r.separated = fit.Separated
@@ -137,12 +144,15 @@ func (b *scoreboard) standing(c botSums) (s StandingRow, perSet elo.Mean) {
 	}
 	if b.rules.HasPoints() {
 		// Rounds vary most if each scores all or nothing, in a whole set alike.
-		seats, rounds := float64(b.rules.Players()), float64(b.rules.Rounds())
+		seats := float64(b.rules.Players())
+		rounds := float64(b.rules.Rounds())
 		deviation := seats * roundPoints / 2
 		perSet = elo.MeanOf(float64(c.sets), c.points, c.pointSquares, rounds*deviation*deviation)
 		_, low, high := interval(perSet.Value/seats, perSet.Error/seats)
-		s.Points, s.BestPoints = new(c.points/float64(s.Matches)), &c.bestPoints
-		s.PointsLow, s.PointsHigh = new(max(low, 0)), new(min(high, rounds*roundPoints))
+		s.Points = new(c.points / float64(s.Matches))
+		s.BestPoints = &c.bestPoints
+		s.PointsLow = new(max(low, 0))
+		s.PointsHigh = new(min(high, rounds*roundPoints))
 	}
 	return s, perSet
 }

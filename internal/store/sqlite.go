@@ -47,7 +47,8 @@ func connectSQLite(target string) (*Store, error) {
 	}
 	e.pool.SetMaxOpenConns(8)
 	// A connection to a read-only file may not see later changes, so none is kept.
-	if e.readOnly = isReadOnly(path); e.readOnly {
+	e.readOnly = isReadOnly(path)
+	if e.readOnly {
 		e.pool.SetMaxIdleConns(0)
 	} else {
 		e.pool.SetMaxIdleConns(8)
@@ -60,7 +61,8 @@ func (e *sqliteEngine) Driver() driver.Driver { return &sqlite.Driver{} }
 
 // Connect is part of [driver.Connector].
 func (e *sqliteEngine) Connect(context.Context) (driver.Conn, error) {
-	path, mode := e.path, "mode=rw"
+	path := e.path
+	mode := "mode=rw"
 	if copied := e.migratedCopy.Load(); copied != nil {
 		path = *copied
 	} else if e.readOnly {

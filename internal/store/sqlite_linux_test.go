@@ -15,11 +15,14 @@ import (
 // turns that off and on again. Root, who may write anything, becomes nobody meanwhile.
 func readOnlyFolder(t *testing.T) (folder string, setReadOnly func(bool)) {
 	const nobody = 65534
-	folder, root := must(os.MkdirTemp("", "readonly")), os.Getuid() == 0
+	folder = must(os.MkdirTemp("", "readonly"))
+	root := os.Getuid() == 0
 	setReadOnly = func(on bool) {
-		user, mode := 0, os.FileMode(0o755)
+		user := 0
+		mode := os.FileMode(0o755)
 		if on {
-			user, mode = nobody, 0o555
+			user = nobody
+			mode = 0o555
 		}
 		if root {
 			check(syscall.Setresuid(0, 0, 0))
@@ -61,7 +64,8 @@ func TestAReadOnlyFileIsRead(t *testing.T) {
 }
 
 func TestAReadOnlyFileOfAnOldSchemaIsRead(t *testing.T) {
-	ctx, old := t.Context(), must(os.ReadFile("../../e2e/promises/testdata/stored1/sqlite.db"))
+	ctx := t.Context()
+	old := must(os.ReadFile("../../e2e/promises/testdata/stored1/sqlite.db"))
 	everything := func(path string) (all []results.Tournament) {
 		db := opened(t, path)
 		for _, s := range must(db.Tournaments(ctx)) {

@@ -92,7 +92,8 @@ func Open(ctx context.Context, target string, create bool) (*Store, error) {
 func connect(target string) (*Store, error) {
 	scheme, rest, isURL := strings.Cut(target, "://")
 	lower := strings.ToLower(target)
-	switch scheme = strings.ToLower(strings.TrimSpace(scheme)); {
+	scheme = strings.ToLower(strings.TrimSpace(scheme))
+	switch {
 	case isURL && (scheme == "postgres" || scheme == "postgresql"):
 		return connectPostgres(scheme + "://" + strings.TrimSpace(rest))
 	case target == "", isURL, strings.HasPrefix(lower, "postgres:"), strings.HasPrefix(lower, "postgresql:"),

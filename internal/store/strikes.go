@@ -12,8 +12,10 @@ func (t *Tx) insertStrikes(id int64, struck []record.Fault) error {
 	var rows []Row
 	count := 0
 	for i, f := range struck {
-		if count++; i+1 == len(struck) || struck[i+1].Match != f.Match || struck[i+1].Bot != f.Bot {
-			rows, count = append(rows, append(faultRow(f), id, count)), 0
+		count++
+		if i+1 == len(struck) || struck[i+1].Match != f.Match || struck[i+1].Bot != f.Bot {
+			rows = append(rows, append(faultRow(f), id, count))
+			count = 0
 		}
 	}
 	return t.insert(`strikes (`+faultColumns+`, tournament, strikes)`, rows, "")
@@ -31,14 +33,17 @@ func (t *Tx) strikes(id int64) (all []record.Strike, err error) {
 // Played gives, as of one moment, a tournament's status, the stored sets of each table that counts, and the strikes.
 func (s *Store) Played(ctx context.Context, plan *record.Plan) (status record.Status, played []record.Spans, strikes []record.Strike, err error) {
 	err = s.transact(ctx, reading, s.deleted(plan.ID), func(t *Tx) error {
-		if status, err = t.status(plan.ID); err != nil {
+		status, err = t.status(plan.ID)
+		if err != nil {
 			return err
 		}
-		if strikes, err = t.strikes(plan.ID); err != nil {
+		strikes, err = t.strikes(plan.ID)
+		if err != nil {
 			return err
 		}
 		current := *plan
-		current.Entrants, played = status.Entrants, make([]record.Spans, plan.TableCount())
+		current.Entrants = status.Entrants
+		played = make([]record.Spans, plan.TableCount())
 		return t.EachTable(&current, func(table int, sums *Totals) { played[table] = slices.Clone(sums.played) })
 	})
 	return status, played, strikes, err

@@ -108,7 +108,8 @@ func (t *Totals) decode(data []byte, entrants int) error {
 		data = data[max(size, 0):]
 		return n
 	}
-	seats, spans := next(), next()
+	seats := next()
+	spans := next()
 	if seats != int64(len(t.Bots)) || spans < 1 || spans > int64(len(data)) {
 		return errDamaged
 	}
@@ -122,7 +123,8 @@ func (t *Totals) decode(data []byte, entrants int) error {
 	hasStrikes := len(data) > 0
 	for i := range t.Tallies {
 		tally := &t.Tallies[i]
-		if tally.Strikes = 0; hasStrikes {
+		tally.Strikes = 0
+		if hasStrikes {
 			tally.Strikes = next()
 		}
 		sound = sound && slices.Min(tally.SeatWins) >= 0

@@ -16,7 +16,8 @@ func FuzzTotals(f *testing.F) {
 	f.Add(sums.encode())
 	f.Add(sums.encode()[:9])
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got, again := newTotals(make([]int, 2)), newTotals(make([]int, 2))
+		got := newTotals(make([]int, 2))
+		again := newTotals(make([]int, 2))
 		if got.decode(data, 2) != nil {
 			return
 		}

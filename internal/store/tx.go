@@ -136,7 +136,8 @@ func (t *Tx) lockArena() (lastTournament int64, err error) {
 // keepAlive calls work, which must not use t, and meanwhile keeps PostgreSQL
 // from ending the transaction as idle.
 func (t *Tx) keepAlive(work func()) {
-	done, stopped := make(chan struct{}), make(chan struct{})
+	done := make(chan struct{})
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
 		for {

@@ -31,7 +31,8 @@ func Wrap(text string, width int) []string {
 		if space := strings.LastIndexByte(text[:len(head)+1], ' '); space > 0 {
 			head = head[:space]
 		}
-		lines, text = append(lines, head), strings.TrimLeft(text[len(head):], " ")
+		lines = append(lines, head)
+		text = strings.TrimLeft(text[len(head):], " ")
 		if text == "" {
 			return lines
 		}
@@ -41,7 +42,8 @@ func Wrap(text string, width int) []string {
 // fitting gives the longest start of the text that fits, and at least one character.
 func fitting(text string, width int) string {
 	for characters := graphemes.FromString(text); characters.Next(); {
-		if width -= Width(characters.Value()); width < 0 && characters.Start() > 0 {
+		width -= Width(characters.Value())
+		if width < 0 && characters.Start() > 0 {
 			return text[:characters.Start()]
 		}
 	}
@@ -59,7 +61,8 @@ func Shorten(text string, width int) string {
 // Abbreviate cuts clean names to a width, so that they still differ: each keeps
 // its start, and its end or else the part where it departs from the most similar name.
 func Abbreviate(names []string, width int) []string {
-	short, taken := slices.Clone(names), map[string]int{}
+	short := slices.Clone(names)
+	taken := map[string]int{}
 	for i, name := range names {
 		if Width(name) > width {
 			head := fitting(name, width/2)

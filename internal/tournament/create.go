@@ -71,7 +71,8 @@ func (t *Tournament) within(ctx context.Context, share float64) (context.Context
 // try starts a built bot, finds out whether it can be tabulated, and estimates
 // its time for a decision. When timing ends, it does without all that.
 func (t *Tournament) try(ctx, timing context.Context, bot int) (decision time.Duration, err error) {
-	b, e := t.Bots[bot], &t.Plan.Entrants[bot]
+	b := t.Bots[bot]
+	e := &t.Plan.Entrants[bot]
 	if b.Builtin {
 		timing = ctx
 	} else {

@@ -39,7 +39,8 @@ func (o *inOrder) release(chunks []record.Chunk) (ready []record.Chunk) {
 		if o.played[c.Table].Overlap(record.Span{End: c.First}) < c.First {
 			o.held = append(o.held, c)
 		} else {
-			ready, o.played[c.Table] = append(ready, c), o.played[c.Table].With(c.Span())
+			ready = append(ready, c)
+			o.played[c.Table] = o.played[c.Table].With(c.Span())
 		}
 	}
 	return ready

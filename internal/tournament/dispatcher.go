@@ -104,7 +104,8 @@ func (d *Dispatcher) Review(ctx context.Context) (changed bool, err error) {
 			return false, err
 		}
 	}
-	before, limits := d.plan.Entrants, d.schedule.limits
+	before := d.plan.Entrants
+	limits := d.schedule.limits
 	played, err := d.judge(ctx, false)
 	if err != nil {
 		return false, err
@@ -137,7 +138,8 @@ func (d *Dispatcher) judge(ctx context.Context, final bool) ([]record.Spans, err
 		}
 		Announce(d.plan.Entrants, status.Entrants, d.notice)
 		d.t.Follow(status)
-		d.plan.Entrants, d.plan.Finished = status.Entrants, status.Finished
+		d.plan.Entrants = status.Entrants
+		d.plan.Finished = status.Finished
 		d.pending = verdicts(&d.plan, strikes)
 		if len(d.pending) > 0 && !status.Finished && (final || d.pending[0].stands(&d.plan, played)) {
 			if err := d.pending[0].pass(ctx, d.st, &d.plan); err != nil {
@@ -145,14 +147,16 @@ func (d *Dispatcher) judge(ctx context.Context, final bool) ([]record.Spans, err
 			}
 			continue
 		}
-		d.stale, d.schedule.limits = false, limitsOf(&d.plan, d.pending)
+		d.stale = false
+		d.schedule.limits = limitsOf(&d.plan, d.pending)
 		d.count(played, strikes)
 		return played, nil
 	}
 }
 
 func (d *Dispatcher) count(played []record.Spans, strikes []record.Strike) {
-	d.played, d.planned = 0, d.plan.PlannedMatches()
+	d.played = 0
+	d.planned = d.plan.PlannedMatches()
 	for _, spans := range played {
 		d.played += spans.Sets() * int64(d.plan.Players)
 	}

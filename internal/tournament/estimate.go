@@ -41,7 +41,8 @@ func (t *Tournament) estimate(decisions []time.Duration, workers int) {
 		count := float64(matches) / float64(t.Plan.Players) * decisionsPerSet(t.Rules)
 		live := count * decisions[bot].Seconds()
 		once := min(live, min(count, positions)*decisions[bot].Seconds()+count*fromAnswers.Seconds())
-		if tabulated += once; t.answers[bot].Load() != nil {
+		tabulated += once
+		if t.answers[bot].Load() != nil {
 			live = once
 		}
 		seconds += live

@@ -60,12 +60,15 @@ func verdicts(plan *record.Plan, strikes []record.Strike) (all []verdict) {
 func firstVerdict(plan *record.Plan, scheduled []int64, walk []verdict) (verdict, bool) {
 	counts := make([]int64, len(plan.Entrants))
 	for _, v := range walk {
-		matches, old := scheduled[v.bot], plan.Entrants[v.bot].OldStrikes
+		matches := scheduled[v.bot]
+		old := plan.Entrants[v.bot].OldStrikes
 		if old == 0 { // the place of those in the order is not known
 			matches = min(matches, headStart*(matches/plan.Sets)*(v.set+1))
 		}
 		counts[v.bot] += v.strikes
-		if v.strikes, v.allowed = old+counts[v.bot], host.StrikeLimit(matches); v.strikes > v.allowed {
+		v.strikes = old + counts[v.bot]
+		v.allowed = host.StrikeLimit(matches)
+		if v.strikes > v.allowed {
 			return v, true
 		}
 	}

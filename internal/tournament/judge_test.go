@@ -30,7 +30,9 @@ type pattern func(bot, table int, match int64) bool
 
 // randomPattern gives bots that are clean, near either limit, hopeless, or bad against one rival only.
 func randomPattern(rng *rand.Rand, plan *record.Plan) pattern {
-	rates, rivals, seed := make([]float64, len(plan.Entrants)), make([]int, len(plan.Entrants)), rng.Uint64()
+	rates := make([]float64, len(plan.Entrants))
+	rivals := make([]int, len(plan.Entrants))
+	seed := rng.Uint64()
 	for bot := range rates {
 		rates[bot], rivals[bot] = []float64{0, 0, 0.001, 0.002, 0.003, 0.006, 0.05, 1}[rng.IntN(8)], rng.IntN(3*len(rates))
 	}
@@ -62,7 +64,8 @@ func (strikes pattern) play(plan *record.Plan, job Job) (chunks []record.Chunk, 
 				f := record.Fault{Match: match, Bot: bot, Seat: seat, Reason: process.Crash, Detail: fmt.Sprint("in ", match), View: "{}", Moves: []byte{1}}
 				c.Struck, c.Faults, r.Struck = append(c.Struck, f), append(c.Faults, record.FaultCount{Fault: f, Count: 1, Strikes: 1}), append(r.Struck, bot)
 				c.Tallies[seat].Strikes++
-				if counts[bot]++; counts[bot] > job.Strikes[bot] && !job.isSingleSet() {
+				counts[bot]++
+				if counts[bot] > job.Strikes[bot] && !job.isSingleSet() {
 					r.GivenUp = &bot
 					return nil, r
 				}
@@ -76,7 +79,8 @@ func (strikes pattern) play(plan *record.Plan, job Job) (chunks []record.Chunk, 
 // playAmiss plays a stored plan with some workers that finish in any order. Now and
 // then a job is lost, or the dispatcher is replaced, as by resume or a new feeder.
 func playAmiss(t *testing.T, st *store.Store, plan *record.Plan, strikes pattern, rng *rand.Rand, workers int) (played int64) {
-	ctx, tournament := t.Context(), New(&host.Host{Limits: process.Limits{Workers: workers}, Processes: 14 * workers}, plan, hand.Rules{}, nil, nil)
+	ctx := t.Context()
+	tournament := New(&host.Host{Limits: process.Limits{Workers: workers}, Processes: 14 * workers}, plan, hand.Rules{}, nil, nil)
 	var d *Dispatcher
 	var away []Job
 	for {
@@ -101,7 +105,8 @@ func playAmiss(t *testing.T, st *store.Store, plan *record.Plan, strikes pattern
 		}
 		i := rng.IntN(len(away))
 		job := away[i]
-		if away = slices.Delete(away, i, i+1); workers > 1 && rng.IntN(20) == 0 {
+		away = slices.Delete(away, i, i+1)
+		if workers > 1 && rng.IntN(20) == 0 {
 			continue
 		}
 		chunks, report := strikes.play(plan, job)
@@ -110,7 +115,8 @@ func playAmiss(t *testing.T, st *store.Store, plan *record.Plan, strikes pattern
 		}
 		check(t, st.Save(ctx, plan, chunks, 0))
 		d.Done(job, report)
-		if d.nextAll = (time.Time{}); workers == 1 || rng.IntN(3) == 0 {
+		d.nextAll = (time.Time{})
+		if workers == 1 || rng.IntN(3) == 0 {
 			_, err := d.Review(ctx)
 			check(t, err)
 		}
@@ -132,7 +138,9 @@ func openDB(t *testing.T) *results.DB {
 }
 
 func TestVerdictsDoNotDependOnWorkersOrInterruptions(t *testing.T) {
-	db, verdicts, spared := openDB(t), 0, 0
+	db := openDB(t)
+	verdicts := 0
+	spared := 0
 	for seed := range uint64(10) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		strikes := randomPattern(rng, planOf(5, 600))
@@ -143,14 +151,17 @@ func TestVerdictsDoNotDependOnWorkersOrInterruptions(t *testing.T) {
 			got, err := db.Tournament(t.Context(), plan.ID)
 			check(t, err)
 			check(t, db.Delete(t.Context(), plan.ID))
-			if got.ID, got.Started = 0, (time.Time{}); workers == 1 {
+			got.ID = 0
+			got.Started = (time.Time{})
+			if workers == 1 {
 				first = got
 			} else if !reflect.DeepEqual(got, first) {
 				t.Errorf("pattern %d: %d workers give\n%+v\nand one gives\n%+v", seed, workers, got, first)
 			}
 		}
 		for _, d := range first.Disqualified {
-			if verdicts++; d.Match == nil || d.View == nil || d.Strikes < 11 {
+			verdicts++
+			if d.Match == nil || d.View == nil || d.Strikes < 11 {
 				t.Errorf("pattern %d: a verdict lacks its grounds: %+v", seed, d)
 			}
 		}

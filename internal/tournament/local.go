@@ -33,7 +33,8 @@ func (t *Tournament) Play(ctx context.Context, st *store.Store) error {
 		group.Go(func() error {
 			worker := t.NewWorker(st)
 			for h := range l.todo {
-				if h.err = h.ctx.Err(); h.err == nil {
+				h.err = h.ctx.Err()
+				if h.err == nil {
 					h.chunks, h.report, h.err = worker.Play(h.ctx, h.job)
 				}
 				l.done <- h
@@ -80,7 +81,8 @@ func (l *local) run(ctx context.Context) error {
 		}
 		if lastCall != nil {
 			_, played, _, err := l.st.Played(ctx, l.t.Plan)
-			if l.inOrder = (&inOrder{played: played}); err != nil {
+			l.inOrder = (&inOrder{played: played})
+			if err != nil {
 				return err
 			}
 		}
@@ -103,7 +105,8 @@ func (l *local) playAll(ctx context.Context, clock <-chan time.Time) error {
 	defer ticker.Stop()
 	for {
 		l.t.Host.Progress(min(l.played, l.planned), l.planned)
-		if l.handOut(ctx); len(l.away) == 0 {
+		l.handOut(ctx)
+		if len(l.away) == 0 {
 			return ctx.Err()
 		}
 		select {
@@ -157,7 +160,8 @@ func (l *local) receive(ctx context.Context, h *handedOut) error {
 	if h.err != nil {
 		l.Return(h.job)
 		if out, ok := errors.AsType[*process.Disqualified](h.err); ok && !l.t.Bots[l.t.BotOf(out.Spec)].Builtin {
-			l.stale, l.nextAll = true, time.Time{}
+			l.stale = true
+			l.nextAll = time.Time{}
 			return l.st.Disqualify(ctx, l.plan.ID, l.t.BotOf(out.Spec), *Blame(out))
 		} else if called {
 			return nil

@@ -15,7 +15,8 @@ func byBlock(plan *record.Plan, block int) []int {
 		tables[i] = i
 	}
 	slices.SortStableFunc(tables, func(i, j int) int {
-		a, b := plan.Seating[i*plan.Players:][:plan.Players], plan.Seating[j*plan.Players:][:plan.Players]
+		a := plan.Seating[i*plan.Players:][:plan.Players]
+		b := plan.Seating[j*plan.Players:][:plan.Players]
 		return cmp.Or(cmp.Compare(int(a[0])/block, int(b[0])/block), slices.Compare(a[1:], b[1:]))
 	})
 	return tables

@@ -28,13 +28,16 @@ func newPace(setsASecond int64) pace {
 func (p *pace) cost() float64 { return p.seconds / p.sets }
 
 func (p *pace) played(sets int64, took time.Duration) {
-	p.seconds, p.sets, p.most = p.seconds/2+took.Seconds(), p.sets/2+float64(sets), max(p.most, 2*sets)
+	p.seconds = p.seconds/2 + took.Seconds()
+	p.sets = p.sets/2 + float64(sets)
+	p.most = max(p.most, 2*sets)
 }
 
 // gaveUp makes the bot's jobs far smaller than one that it could not finish.
 // They double again with each that it does.
 func (p *pace) gaveUp(sets int64, took time.Duration) {
 	p.most = max(1, sets/8)
-	p.seconds, p.sets = max(took.Seconds(), p.cost()*float64(p.most)), float64(p.most)
+	p.seconds = max(took.Seconds(), p.cost()*float64(p.most))
+	p.sets = float64(p.most)
 	p.own = p.cost()
 }

@@ -31,7 +31,8 @@ func Pair(plan *record.Plan, bots []string, tables int64, timed bool, notice fun
 		gauntlet = append(gauntlet, slices.Index(bots, name))
 		all = gauntlet
 	}
-	sample, count := pairing.Sample{Size: tables, Seed: plan.Seed}, all.Count(len(bots), plan.Players)
+	sample := pairing.Sample{Size: tables, Seed: plan.Seed}
+	count := all.Count(len(bots), plan.Players)
 	if len(gauntlet) == 1 {
 		sample.Gauntlet = &gauntlet[0]
 	}

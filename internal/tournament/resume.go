@@ -57,7 +57,8 @@ func (t *Tournament) Reopen(ctx context.Context, st *store.Store) error {
 	return t.eachBot(ctx, func(ctx context.Context, bot int) error {
 		e := t.Plan.Entrants[bot]
 		var err error
-		if t.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin); err == nil {
+		t.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin)
+		if err == nil {
 			err = t.Build(ctx, bot)
 		}
 		if err == nil {

@@ -71,7 +71,9 @@ func (s *saver) run(ctx context.Context) error {
 				waiting = append(waiting, <-s.chunks...)
 			}
 		case chunks, more := <-s.chunks:
-			if waiting, open = append(waiting, chunks...), more; open && len(waiting) < saveChunks {
+			waiting = append(waiting, chunks...)
+			open = more
+			if open && len(waiting) < saveChunks {
 				continue
 			}
 		}
@@ -79,7 +81,8 @@ func (s *saver) run(ctx context.Context) error {
 			if err := s.st.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
 				return err
 			}
-			waiting, last = nil, now
+			waiting = nil
+			last = now
 		}
 		close(saved)
 	}

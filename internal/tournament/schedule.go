@@ -71,7 +71,10 @@ func (s *schedule) reset(played []record.Spans, away []Job) {
 	// A fifth of the pool is for the block's rivals. With only one of them in a job, the block's batches would be short.
 	s.order = byBlock(s.plan, max(1, s.poolSize-max(s.plan.Players, s.poolSize/5)))
 	s.slice = max(firstSlice, min(s.jobTime, s.jobTime*float64(s.workers)/float64(len(s.order)))/2)
-	s.budget, s.at, s.found, s.wanting = s.slice, 0, false, false
+	s.budget = s.slice
+	s.at = 0
+	s.found = false
+	s.wanting = false
 	s.planOpening()
 }
 
@@ -101,13 +104,15 @@ func (s *schedule) planOpening() {
 	var tables []int
 	for _, table := range s.order {
 		if s.limits[table] == s.plan.Sets {
-			if tables = append(tables, table); s.missing[table].Sets() == s.plan.Sets {
+			tables = append(tables, table)
+			if s.missing[table].Sets() == s.plan.Sets {
 				costs[table] = s.cost(table)
 			}
 		}
 	}
 	slices.SortStableFunc(tables, func(a, b int) int { return cmp.Compare(costs[a], costs[b]) })
-	s.opening, s.begun = slices.DeleteFunc(spanning(s.plan, tables), func(table int) bool { return costs[table] == 0 }), nil
+	s.opening = slices.DeleteFunc(spanning(s.plan, tables), func(table int) bool { return costs[table] == 0 })
+	s.begun = nil
 }
 
 // cost is the time for a set at a table.
@@ -157,7 +162,8 @@ func (s *schedule) wanted(table int) (record.Span, bool) {
 func (s *schedule) due() (table int, span record.Span, ok bool) {
 	for ; len(s.opening) > 0; s.opening = s.opening[1:] {
 		table = s.opening[0]
-		if span, ok = s.wanted(table); ok && span.First == 0 {
+		span, ok = s.wanted(table)
+		if ok && span.First == 0 {
 			span.End = min(span.End, max(s.fewest(table), int64(firstSlice/s.cost(table))))
 			return table, span, true
 		}
@@ -167,12 +173,14 @@ func (s *schedule) due() (table int, span record.Span, ok bool) {
 			return 0, span, false
 		}
 		table = s.order[s.at]
-		if span, ok = s.wanted(table); !ok {
+		span, ok = s.wanted(table)
+		if !ok {
 			continue
 		}
 		// A remnant is not worth a visit of its own, and neither is a small part of a slice.
 		cost := s.cost(table)
-		if s.wanting = true; float64(span.End)*cost > s.budget+s.slice {
+		s.wanting = true
+		if float64(span.End)*cost > s.budget+s.slice {
 			paid := min(span.End, int64(s.budget/cost))
 			if float64(paid-span.First)*cost < s.slice/2 {
 				continue
@@ -186,8 +194,11 @@ func (s *schedule) due() (table int, span record.Span, ok bool) {
 // nextSweep starts one, with a larger budget if the last found nothing due. It
 // reports false if nothing is wanted.
 func (s *schedule) nextSweep() bool {
-	found, wanting := s.found, s.wanting
-	s.at, s.found, s.wanting = 0, false, false
+	found := s.found
+	wanting := s.wanting
+	s.at = 0
+	s.found = false
+	s.wanting = false
 	if wanting && !found {
 		s.slice = min(2*s.budget, max(s.jobTime, s.budget/4))
 		s.budget += s.slice
@@ -198,7 +209,9 @@ func (s *schedule) nextSweep() bool {
 // next hands out a job, or reports false if no set is wanted. Small tables share
 // a job, so that a bot's batches are long all the same.
 func (s *schedule) next() (job Job, ok bool) {
-	seconds, room, sets := s.timeForJob(), s.jobSets, map[int]int64{}
+	seconds := s.timeForJob()
+	room := s.jobSets
+	sets := map[int]int64{}
 	opening := false
 	for {
 		table, span, ok := s.due()
@@ -206,7 +219,10 @@ func (s *schedule) next() (job Job, ok bool) {
 			break
 		}
 		opening = len(s.opening) > 0
-		cost, struck, want, newcomers := s.cost(table), s.struckAt(table), span.End-span.First, 0
+		cost := s.cost(table)
+		struck := s.struckAt(table)
+		want := span.End - span.First
+		newcomers := 0
 		if len(job.Chunks) == 0 {
 			seconds = max(seconds, float64(s.fewest(table))*cost)
 		}
@@ -217,7 +233,8 @@ func (s *schedule) next() (job Job, ok bool) {
 		}
 		fits := min(want, room, int64(min(1.25*seconds/cost, math.MaxInt32)))
 		for _, bot := range s.plan.BotsAt(table) {
-			if fits = min(fits, s.paces[bot].most-sets[bot]); sets[bot] == 0 {
+			fits = min(fits, s.paces[bot].most-sets[bot])
+			if sets[bot] == 0 {
 				newcomers++
 			}
 		}
@@ -226,7 +243,9 @@ func (s *schedule) next() (job Job, ok bool) {
 		}
 		key := record.Key{Table: table, First: span.First, Sets: max(1, fits)}
 		s.take(key)
-		job.Chunks, seconds, room = append(job.Chunks, key), seconds-float64(key.Sets)*cost, room-key.Sets
+		job.Chunks = append(job.Chunks, key)
+		seconds = seconds - float64(key.Sets)*cost
+		room = room - key.Sets
 		for _, bot := range s.plan.BotsAt(table) {
 			sets[bot] += key.Sets
 		}
@@ -260,7 +279,8 @@ func (s *schedule) timeForJob() float64 {
 func (s *schedule) take(k record.Key) {
 	s.setMissing(k.Table, s.missing[k.Table].Without(k.Span()))
 	if len(s.opening) > 0 {
-		s.opening, s.begun = s.opening[1:], append(s.begun, k.Table)
+		s.opening = s.opening[1:]
+		s.begun = append(s.begun, k.Table)
 	} else if s.found = true; s.struckAt(k.Table) >= 0 {
 		s.at++
 	}
@@ -271,7 +291,8 @@ func (s *schedule) putBack(job Job) {
 	for _, k := range job.Chunks {
 		s.setMissing(k.Table, s.missing[k.Table].With(k.Span()))
 		if i := slices.Index(s.begun, k.Table); i >= 0 && k.First == 0 {
-			s.opening, s.begun = append(s.opening, k.Table), slices.Delete(s.begun, i, i+1)
+			s.opening = append(s.opening, k.Table)
+			s.begun = slices.Delete(s.begun, i, i+1)
 		}
 	}
 }

@@ -35,7 +35,8 @@ func scheduleOf(plan *record.Plan, played []record.Spans, away ...Job) *schedule
 // its ChunkSets. It calls a function after each job, and gives each table's sets.
 func simulate(t *testing.T, s *schedule, after func(job Job, clock float64, played []record.Spans)) []record.Spans {
 	t.Helper()
-	played, clock := make([]record.Spans, s.plan.TableCount()), 0.0
+	played := make([]record.Spans, s.plan.TableCount())
+	clock := 0.0
 	for job, ok := s.next(); ok; job, ok = s.next() {
 		report := Report{Took: map[int]time.Duration{}}
 		for bot, sets := range job.setsOf(s.plan) {
@@ -57,7 +58,8 @@ func simulate(t *testing.T, s *schedule, after func(job Job, clock float64, play
 func TestSmallTablesShareBatchesAndProcesses(t *testing.T) {
 	s := scheduleOf(planOf(200, 500), nil)
 	s.jobSets = batch.SharedSets(hand.Rules{})
-	jobs, starts := 0, 0
+	jobs := 0
+	starts := 0
 	var pool []int
 	played := simulate(t, s, func(job Job, _ float64, _ []record.Spans) {
 		jobs++
@@ -95,10 +97,13 @@ func TestEveryBotIsRatedEarlyAndASlowOneDelaysOnlyItsTables(t *testing.T) {
 		if quickDone > 0 {
 			return
 		}
-		seen, lacking := map[int]bool{}, false
+		seen := map[int]bool{}
+		lacking := false
 		for table, bots := range plan.Tables() {
-			if lacking = lacking || bots[0] != 0 && played[table].Sets() < plan.Sets; played[table] != nil {
-				seen[bots[0]], seen[bots[1]] = true, true
+			lacking = lacking || bots[0] != 0 && played[table].Sets() < plan.Sets
+			if played[table] != nil {
+				seen[bots[0]] = true
+				seen[bots[1]] = true
 			}
 		}
 		if rated == 0 && len(seen) == 30 {
@@ -119,7 +124,8 @@ func TestAJobThatIsGivenUpComesBackInSmallerOnes(t *testing.T) {
 	s.learn(job, Report{Took: map[int]time.Duration{1: time.Millisecond}, Struck: []int{1}, GivenUp: new(1)})
 	var sizes []int64
 	played := simulate(t, s, func(job Job, _ float64, _ []record.Spans) {
-		if sizes = append(sizes, job.setsOf(s.plan)[1]); job.Strikes[1] != extraStrikes || job.Strikes[0] != 0 {
+		sizes = append(sizes, job.setsOf(s.plan)[1])
+		if job.Strikes[1] != extraStrikes || job.Strikes[0] != 0 {
 			t.Errorf("a job allows the strikes %v", job.Strikes)
 		}
 	})
@@ -144,9 +150,11 @@ func TestATableThatIsCutShortHasNoGap(t *testing.T) {
 // The messages of a job take the same time however few sets it has.
 func TestLongMatchesKeepLongBatches(t *testing.T) {
 	plan := planOf(2, 2000)
-	plan.Entrants[0].ChunkSets, plan.Entrants[1].ChunkSets = 400, 400
+	plan.Entrants[0].ChunkSets = 400
+	plan.Entrants[1].ChunkSets = 400
 	s := scheduleOf(plan, nil)
-	s.jobSets, s.longBatches = 400, 4
+	s.jobSets = 400
+	s.longBatches = 4
 	s.reset(make([]record.Spans, 1), nil)
 	jobs := 0
 	for job, ok := s.next(); ok; job, ok = s.next() {
@@ -162,10 +170,12 @@ func TestLongMatchesKeepLongBatches(t *testing.T) {
 func TestBotsAreAskedAheadOnlyOnceAllHaveATable(t *testing.T) {
 	s := scheduleOf(planOf(30, 50_000), nil)
 	s.aheadTime = time.Second
-	seated, ahead := map[int]int64{}, 0
+	seated := map[int]int64{}
+	ahead := 0
 	simulate(t, s, func(job Job, _ float64, _ []record.Spans) {
 		if job.Ahead != nil {
-			if ahead++; len(seated) < 30 || len(job.Ahead.Sets) != len(job.setsOf(s.plan)) {
+			ahead++
+			if len(seated) < 30 || len(job.Ahead.Sets) != len(job.setsOf(s.plan)) {
 				t.Fatalf("%d bots have played before %+v", len(seated), job.Ahead)
 			}
 		}

@@ -74,7 +74,8 @@ func (w *Worker) Play(ctx context.Context, job Job) ([]record.Chunk, Report, err
 	}
 	report := Report{Took: map[int]time.Duration{}}
 	for _, p := range players {
-		if report.Took[p.bot] = p.took; p.struck {
+		report.Took[p.bot] = p.took
+		if p.struck {
 			report.Struck = append(report.Struck, p.bot)
 		}
 		if err != nil {
@@ -94,15 +95,18 @@ func (w *Worker) Play(ctx context.Context, job Job) ([]record.Chunk, Report, err
 	case isOut && out.Reason != process.Start:
 		err = nil
 	case limited.Err() != nil:
-		report.GivenUp, err = &slices.MaxFunc(players, func(a, b *player) int { return int(a.took - b.took) }).bot, nil
+		report.GivenUp = &slices.MaxFunc(players, func(a, b *player) int { return int(a.took - b.took) }).bot
+		err = nil
 	}
 	return nil, report, err
 }
 
 // seat borrows a process for each of a job's entrants.
 func (w *Worker) seat(job Job) ([]batch.Chunk, []*player) {
-	t, plan := w.t, w.t.Plan
-	chunks, players := make([]batch.Chunk, len(job.Chunks)), map[int]*player{}
+	t := w.t
+	plan := w.t.Plan
+	chunks := make([]batch.Chunk, len(job.Chunks))
+	players := map[int]*player{}
 	for i, key := range job.Chunks {
 		bots := plan.BotsAt(key.Table)
 		chunks[i] = batch.Chunk{
@@ -116,7 +120,8 @@ func (w *Worker) seat(job Job) ([]batch.Chunk, []*player) {
 					p.strikes = host.Allow(job.Strikes[bot])
 				}
 				p.copy = t.Bots[bot].Borrow(p.strikes)
-				if p.asker = p.copy; p.table != nil {
+				p.asker = p.copy
+				if p.table != nil {
 					p.asker = p.table.Through(p.copy)
 				}
 				players[bot] = p
@@ -129,7 +134,8 @@ func (w *Worker) seat(job Job) ([]batch.Chunk, []*player) {
 
 // askAhead fills tables of answers for about the time of a job, or gives the player whose error stopped it.
 func (w *Worker) askAhead(ctx context.Context, ahead *Ahead, players []*player) (*player, error) {
-	began, decisions := time.Now(), decisionsPerSet(w.t.Rules)*float64(w.t.Host.Limits.Workers)
+	began := time.Now()
+	decisions := decisionsPerSet(w.t.Rules) * float64(w.t.Host.Limits.Workers)
 	for _, p := range players {
 		if asker, ok := p.asker.(*answers.Asker); ok && ahead != nil && time.Since(began).Seconds() < usualJob {
 			if err := asker.AskAhead(ctx, decisions*float64(ahead.Sets[p.bot]), ahead.Allowed); err != nil {
@@ -144,10 +150,13 @@ func (w *Worker) askAhead(ctx context.Context, ahead *Ahead, players []*player) 
 func (w *Worker) ask(ctx context.Context, chunks []batch.Chunk, players []*player) (*player, error) {
 	w.engine.Deal(chunks)
 	for asker, views := w.engine.Next(); views != nil; asker, views = w.engine.Next() {
-		p, began := players[slices.IndexFunc(players, func(p *player) bool { return p.asker == asker })], time.Now()
+		p := players[slices.IndexFunc(players, func(p *player) bool { return p.asker == asker })]
+		began := time.Now()
 		err := asker.Ask(ctx, views)
 		w.batches.Add(1)
-		if p.took, p.struck = p.took+time.Since(began), p.struck || len(views.Strikes) > 0; p.table == nil {
+		p.took = p.took + time.Since(began)
+		p.struck = p.struck || len(views.Strikes) > 0
+		if p.table == nil {
 			w.t.asked.Add(int64(views.Len()))
 		}
 		if err != nil {
@@ -204,7 +213,9 @@ func (w *Worker) limit(ctx context.Context, players []*player) (context.Context,
 				return
 			case <-time.After(patience):
 			}
-			before, now, quick = now, 0, time.Duration(w.batches.Load()-batches)*time.Millisecond > patience
+			before = now
+			now = 0
+			quick = time.Duration(w.batches.Load()-batches)*time.Millisecond > patience
 			for _, p := range players {
 				now += p.strikes.Count.Load()
 			}

@@ -24,7 +24,8 @@ func FuzzAnswers(f *testing.F) {
 			var held []byte
 			for read := range slices.Chunk(data, size) {
 				var err error
-				if held, err = a.Decode(append(held, read...)); err != nil {
+				held, err = a.Decode(append(held, read...))
+				if err != nil {
 					return "malformed"
 				}
 				if len(held) > 3+maxPanicText {

@@ -75,8 +75,10 @@ func (b *Batches) Next() (views []byte, viewSize int, err error) {
 		return nil, 0, err
 	}
 	b.buffer = buffer[:got]
-	count, marked := uint64(binary.LittleEndian.Uint32(b.buffer)), uint64(binary.LittleEndian.Uint32(b.buffer[4:]))
-	size, shared := marked&^inShared, marked&inShared != 0
+	count := uint64(binary.LittleEndian.Uint32(b.buffer))
+	marked := uint64(binary.LittleEndian.Uint32(b.buffer[4:]))
+	size := marked &^ inShared
+	shared := marked&inShared != 0
 	switch length := count * size; {
 	case size < uint64(b.MinViewSize) || length > maxBatchSize || uint64(got) > HeaderSize+length || shared && length > uint64(len(b.Shared)):
 		return nil, 0, fmt.Errorf("malformed batch of %d views of %d bytes", count, size)
@@ -115,12 +117,14 @@ func (a *Answers) Decode(data []byte) (rest []byte, err error) {
 			return nil, fmt.Errorf("more answers than the %d asked for", len(a.Holds))
 		}
 		a.Count += copy(a.Holds[a.Count:], data[:n])
-		switch data = data[n:]; {
+		data = data[n:]
+		switch {
 		case len(data) == 0:
 		case data[0] == End && a.Count < len(a.Holds):
 			return nil, fmt.Errorf("%d answers to %d views", a.Count, len(a.Holds))
 		case data[0] == End:
-			a.Ended, data = true, data[1:]
+			a.Ended = true
+			data = data[1:]
 		case data[0] != Panicked && data[0] != Illegal || a.Count == len(a.Holds):
 			return nil, fmt.Errorf("the byte %#02x, which is not a hold", data[0])
 		case len(data) < 3:

@@ -18,10 +18,13 @@ func Line(rules hand.Rules, v *view.View) string {
 
 // AppendLines appends a line of the line protocol for each of some packed views.
 func AppendLines(text []byte, rules hand.Rules, views []byte) []byte {
-	name, ranking, players := rules.String(), rules.Ranking(), rules.Players()
+	name := rules.String()
+	ranking := rules.Ranking()
+	players := rules.Players()
 	number := func(key string, n uint64) { text = strconv.AppendUint(append(text, key...), n, 10) }
 	dice := func(key string, s view.Seat) {
-		if text = append(text, key...); s.Rolls == 0 {
+		text = append(text, key...)
+		if s.Rolls == 0 {
 			text = append(text, "null"...)
 			return
 		}

@@ -70,7 +70,8 @@ func (f *lineFields) readOwn(rules hand.Rules, v *view.View) (err error) {
 	}
 	own := v.Own()
 	v.RollsLeft = cmp.Or(f.RollsLeft, hand.MaxRolls-cmp.Or(f.RollsUsed, 1))
-	own.Score, own.Rolls = f.Score, cmp.Or(f.RollsUsed, hand.MaxRolls-v.RollsLeft)
+	own.Score = f.Score
+	own.Rolls = cmp.Or(f.RollsUsed, hand.MaxRolls-v.RollsLeft)
 	if v.RollsLeft < 1 || own.Rolls < 1 || int(v.RollsLeft)+int(own.Rolls) > hand.MaxRolls {
 		return errors.New(`"rolls_used" and "rolls_left" must each be 1 or 2, and at most 3 together`)
 	}
@@ -92,9 +93,11 @@ func (f *lineFields) readRivals(rules hand.Rules, v *view.View) (err error) {
 			return fmt.Errorf("a rival cannot have used %d rolls", rival.RollsUsed)
 		}
 		seat := &v.Seats[rival.Seat]
-		if seat.Score = rival.Score; rival.Dice != nil {
+		seat.Score = rival.Score
+		if rival.Dice != nil {
 			seat.Rolls = cmp.Or(rival.RollsUsed, hand.MaxRolls)
-			if seat.Hand, err = handOf("a rival's dice", rival.Dice); err != nil {
+			seat.Hand, err = handOf("a rival's dice", rival.Dice)
+			if err != nil {
 				return err
 			}
 		}

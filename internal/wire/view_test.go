@@ -16,7 +16,8 @@ func TestAPackedViewIsItsFieldsInOrder(t *testing.T) {
 		v.Seats[players-1] = view.Seat{Score: uint16(300 + players), Hand: uint8(200 + players), Rolls: uint8(players % 4)}
 		want, err := binary.Append(nil, binary.LittleEndian, v)
 		packed := make(Packed, ViewSize(players))
-		if Pack(packed, &v); err != nil || !bytes.Equal(packed, want[:len(packed)]) {
+		Pack(packed, &v)
+		if err != nil || !bytes.Equal(packed, want[:len(packed)]) {
 			t.Errorf("%d players: got %x, want the start of %x (%v)", players, packed, want, err)
 		}
 		if got := packed.Unpack(players); got != v {

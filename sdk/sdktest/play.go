@@ -35,10 +35,13 @@ type Turn struct {
 // unrolled, as in the zero view, it plays the whole turn. The same seed gives
 // the same turn. A bot's panic is not caught.
 func PlayTurn(bot sdk.Bot, from sdk.View, seed uint64) Turn {
-	v, dice := from, rand.New(rand.NewPCG(seed, 0x7475726e))
+	v := from
+	dice := rand.New(rand.NewPCG(seed, 0x7475726e))
 	roll := func(hold sdk.Hold) {
-		v.Dice, v.Seed = v.Dice.Roll(hold, dice), dice.Uint64()>>11
-		v.RollsUsed, v.RollsLeft = v.RollsUsed+1, v.RollsLeft-1
+		v.Dice = v.Dice.Roll(hold, dice)
+		v.Seed = dice.Uint64() >> 11
+		v.RollsUsed = v.RollsUsed + 1
+		v.RollsLeft = v.RollsLeft - 1
 	}
 	if v.Dice == (sdk.Dice{}) {
 		v = beforeRolling(v)
@@ -59,7 +62,9 @@ func PlayTurn(bot sdk.Bot, from sdk.View, seed uint64) Turn {
 
 // beforeRolling completes a view that has no dice yet.
 func beforeRolling(v sdk.View) sdk.View {
-	v.Round, v.RollsUsed, v.RollsLeft = max(v.Round, 1), 0, hand.MaxRolls
+	v.Round = max(v.Round, 1)
+	v.RollsUsed = 0
+	v.RollsLeft = hand.MaxRolls
 	for _, rival := range v.Rivals {
 		if v.Rules.RollLimit() && rival.RollsUsed > 0 {
 			v.RollsLeft = rival.RollsUsed

@@ -69,7 +69,8 @@ func TryAll(t testing.TB, bot sdk.Bot, rules sdk.Rules) {
 		var holds [2]sdk.Hold
 		for i := range holds {
 			var err error
-			if holds[i], err = ask(bot, v); err != nil {
+			holds[i], err = ask(bot, v)
+			if err != nil {
 				t.Errorf("%v: %v", v, err)
 				return
 			}

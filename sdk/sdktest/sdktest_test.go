@@ -13,7 +13,8 @@ import (
 )
 
 func TestViews(t *testing.T) {
-	dice, rival := sdk.Dice{2, 3, 4, 5, 5}, sdk.Dice{1, 2, 6, 6, 6}
+	dice := sdk.Dice{2, 3, 4, 5, 5}
+	rival := sdk.Dice{1, 2, 6, 6, 6}
 	for text, want := range map[string]sdk.View{
 		"55432": {Dice: dice, RollsUsed: 1, RollsLeft: 2, Round: 1, Rivals: []sdk.Rival{{Seat: 1}}},
 		"2 3 4 5 5  ROLLS_LEFT=1 to-beat=6 6 6 2 1 round=9 seed=7": {
@@ -88,7 +89,8 @@ func TestFailuresNameThePosition(t *testing.T) {
 		"asked again":                                func(t testing.TB) { sdktest.TryAll(t, fickle, sdk.Rules{}) },
 	} {
 		s := &spy{TB: t}
-		if try(s); len(s.failures) != 1 || !strings.Contains(s.failures[0], want) {
+		try(s)
+		if len(s.failures) != 1 || !strings.Contains(s.failures[0], want) {
 			t.Errorf("the failures are %q, want one with %q", s.failures, want)
 		}
 	}

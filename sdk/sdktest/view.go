@@ -87,7 +87,8 @@ func (d *draft) set(name, value string) (err error) {
 	case "round":
 		d.view.Round, err = number(name, value, 1, math.MaxUint16)
 	case "seed":
-		if d.view.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
+		d.view.Seed, err = strconv.ParseUint(value, 10, 64)
+		if err != nil {
 			err = fmt.Errorf("seed must be a whole number, not %q", value)
 		}
 	case "to-beat":
@@ -95,7 +96,8 @@ func (d *draft) set(name, value string) (err error) {
 	case "scores":
 		for field := range strings.FieldsSeq(strings.ReplaceAll(value, ",", " ")) {
 			score, bad := number("a score", field, 0, math.MaxUint16)
-			d.scores, err = append(d.scores, score), cmp.Or(err, bad)
+			d.scores = append(d.scores, score)
+			err = cmp.Or(err, bad)
 		}
 	default:
 		err = fmt.Errorf("unknown setting %q; use rolls-left, to-beat, rules, seat, scores, round or seed", name)
@@ -106,7 +108,8 @@ func (d *draft) set(name, value string) (err error) {
 func (d *draft) addRival(value string) (err error) {
 	var rival sdk.Rival
 	dice, rolls, counted := strings.Cut(value, "/")
-	if rival.Dice, err = sdk.ParseDice(dice); err == nil && counted {
+	rival.Dice, err = sdk.ParseDice(dice)
+	if err == nil && counted {
 		rival.RollsUsed, err = number("a rival's rolls", rolls, 1, hand.MaxRolls)
 	}
 	d.played = append(d.played, rival)
@@ -123,8 +126,10 @@ func number(name, value string, least, most int) (int, error) {
 
 // seatRivals fills the table. An earlier seat with no dice has forfeited.
 func (d *draft) seatRivals() error {
-	v, players := &d.view, d.view.Rules.Players()
-	if v.Seat = d.seat; v.Seat < 0 {
+	v := &d.view
+	players := d.view.Rules.Players()
+	v.Seat = d.seat
+	if v.Seat < 0 {
 		v.Seat = len(d.played)
 	}
 	switch {
@@ -138,7 +143,8 @@ func (d *draft) seatRivals() error {
 	v.Rivals = make([]sdk.Rival, players-1)
 	copy(v.Rivals, d.played)
 	for i := range v.Rivals {
-		if v.Rivals[i].Seat = i; i >= v.Seat {
+		v.Rivals[i].Seat = i
+		if i >= v.Seat {
 			v.Rivals[i].Seat++
 		}
 	}
@@ -146,10 +152,12 @@ func (d *draft) seatRivals() error {
 }
 
 func (d *draft) countRolls() error {
-	v, allowed := &d.view, hand.MaxRolls
+	v := &d.view
+	allowed := hand.MaxRolls
 	for i := range v.Rivals[:min(len(d.played), len(v.Rivals))] {
 		rival := &v.Rivals[i]
-		if rival.RollsUsed = cmp.Or(rival.RollsUsed, allowed); rival.RollsUsed > allowed {
+		rival.RollsUsed = cmp.Or(rival.RollsUsed, allowed)
+		if rival.RollsUsed > allowed {
 			return fmt.Errorf("under roll-limit no rival gets more than the first's %d rolls", allowed)
 		}
 		if i == 0 && v.Rules.RollLimit() {
@@ -157,7 +165,8 @@ func (d *draft) countRolls() error {
 		}
 	}
 	v.RollsLeft = cmp.Or(v.RollsLeft, allowed-1)
-	if v.RollsUsed = allowed - v.RollsLeft; v.RollsUsed < 1 || v.RollsLeft < 1 {
+	v.RollsUsed = allowed - v.RollsLeft
+	if v.RollsUsed < 1 || v.RollsLeft < 1 {
 		return fmt.Errorf("under roll-limit this turn has only %d of its 3 rolls, so the bot is not asked", allowed)
 	}
 	return nil
@@ -188,7 +197,8 @@ func (d *draft) keepScore() error {
 			}
 		}
 	}
-	if v.Round = cmp.Or(v.Round, earliest); v.Rules.Pointy() && v.Round > v.Rules.Rounds() {
+	v.Round = cmp.Or(v.Round, earliest)
+	if v.Rules.Pointy() && v.Round > v.Rules.Rounds() {
 		return fmt.Errorf("the match has only %d rounds, and this is round %d", v.Rules.Rounds(), v.Round)
 	}
 	return nil

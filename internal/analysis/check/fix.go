@@ -35,7 +35,8 @@ func (t *trial) fix(reason, detail string) string {
 		}
 		return false
 	}
-	lines, ended := t.bot.Spec.Lines(), reason == process.Start || reason == process.Crash
+	lines := t.bot.Spec.Lines()
+	ended := reason == process.Start || reason == process.Crash
 	switch {
 	case reason == process.Illegal && says("left to keep"):
 		return `Answer with faces that are in "dice", one for each die kept: [5,5] keeps two fives. Positions and true/false are not faces.`

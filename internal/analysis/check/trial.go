@@ -53,7 +53,8 @@ type answer struct {
 func (t *trial) fail(f Fault) {
 	i := slices.IndexFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason })
 	if i < 0 {
-		i, t.result.Faults = len(t.result.Faults), append(t.result.Faults, f)
+		i = len(t.result.Faults)
+		t.result.Faults = append(t.result.Faults, f)
 	}
 	t.result.Faults[i].Count++
 }
@@ -109,13 +110,15 @@ func (t *trial) askAll(ctx context.Context, views iter.Seq[view.View], allowed t
 	size := 1
 	flush := func() {
 		var took time.Duration
-		if took, err = t.ask(ctx, pending...); err == nil && !t.struck {
+		took, err = t.ask(ctx, pending...)
+		if err == nil && !t.struck {
 			for i, hold := range t.batch.Holds {
 				answered(answer{pending[i], hold})
 			}
 			spent += took
 		}
-		if pending = pending[:0]; took < batchTime {
+		pending = pending[:0]
+		if took < batchTime {
 			size = min(2*size, largestBatch)
 		}
 	}
@@ -123,7 +126,8 @@ func (t *trial) askAll(ctx context.Context, views iter.Seq[view.View], allowed t
 		if err != nil || t.struck || spent > allowed {
 			return spent, false, err
 		}
-		if pending = append(pending, v); len(pending) == size {
+		pending = append(pending, v)
+		if len(pending) == size {
 			flush()
 		}
 	}
@@ -143,7 +147,8 @@ func (t *trial) start(ctx context.Context) error {
 	if err != nil || t.struck {
 		return err
 	}
-	t.result.StartSeconds, t.result.Positions = took.Seconds(), 1
+	t.result.StartSeconds = took.Seconds()
+	t.result.Positions = 1
 	// A wrong answer is counted with the others, in the next step.
 	if len(t.result.Faults) > 0 {
 		return t.askPositions(ctx)
@@ -157,7 +162,8 @@ func (t *trial) start(ctx context.Context) error {
 
 func (t *trial) askPositions(ctx context.Context) error {
 	spent, all, err := t.askAll(ctx, position.EveryHand(t.rules), everyHandTime, func(a answer) { t.first = append(t.first, a) })
-	t.result.Positions, t.result.EveryHand = t.result.Positions+len(t.first), all
+	t.result.Positions = t.result.Positions + len(t.first)
+	t.result.EveryHand = all
 	switch {
 	case err != nil || len(t.result.Faults) > 0:
 	case all:
@@ -188,7 +194,8 @@ func (t *trial) askAgain(ctx context.Context) error {
 			}
 		}
 	}
-	next, same := 0, true
+	next := 0
+	same := true
 	_, _, err := t.askAll(ctx, views, repeatTime, func(again answer) {
 		kept := &hand.Kept[again.view.Own().Hand]
 		if before := t.first[next].hold; same && again.hold != process.Failed && kept[again.hold] != kept[before] {
@@ -214,10 +221,12 @@ func (t *trial) playMatches(ctx context.Context) error {
 				continue
 			}
 			var took time.Duration
-			if took, err = t.ask(ctx, sdkview.Compact(&view)); err != nil || len(t.result.Faults) > 0 {
+			took, err = t.ask(ctx, sdkview.Compact(&view))
+			if err != nil || len(t.result.Faults) > 0 {
 				return err
 			}
-			spent, slowest = spent+took, max(slowest, took)
+			spent = spent + took
+			slowest = max(slowest, took)
 			err = m.Hold(hand.Unmask(t.batch.Holds[0]))
 		}
 		if err != nil {

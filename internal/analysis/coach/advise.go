@@ -50,7 +50,8 @@ type Choice struct {
 
 // Advise ranks every hold of a view, best first.
 func Advise(rules hand.Rules, v view.View) Advice {
-	solved, h := solver.For(rules), v.Own().Hand
+	solved := solver.For(rules)
+	h := v.Own().Hand
 	a := Advice{
 		Rules: rules, Name: rules.String(), Position: positionOf(rules, &v), Whole: Whole{rivalScores(rules, &v), wire.Line(rules, &v)},
 		Hand: rules.Ranking().Category[h].String(), Exact: solved.Exact(), Measure: measureOf(rules), view: v,

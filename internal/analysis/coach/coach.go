@@ -56,7 +56,9 @@ type coaching struct {
 
 // Coach rates a bot under its rules. A fault is an error, which [host.Blame] can read.
 func Coach(ctx context.Context, h *host.Host, bot *host.Bot, o Options) (Report, error) {
-	o.MaxTime, o.Matches, o.Seed = cmp.Or(o.MaxTime, DefaultMaxTime), cmp.Or(o.Matches, DefaultMatches), cmp.Or(o.Seed, match.NewSeed())
+	o.MaxTime = cmp.Or(o.MaxTime, DefaultMaxTime)
+	o.Matches = cmp.Or(o.Matches, DefaultMatches)
+	o.Seed = cmp.Or(o.Seed, match.NewSeed())
 	c := coaching{Options: o, host: h, rules: bot.Spec.Rules}
 	err := c.survey(ctx, bot)
 	if err == nil {
@@ -72,19 +74,23 @@ func Coach(ctx context.Context, h *host.Host, bot *host.Bot, o Options) (Report,
 func (c *coaching) survey(ctx context.Context, bot *host.Bot) (err error) {
 	o := answers.SurveyOptions{MaxTime: c.MaxTime, Probes: answers.ThoroughProbes, Notice: c.host.Notice}
 	c.bot.Bot, c.other.Bot = bot, c.Against
-	if c.bot.Known, err = duel.Survey(ctx, bot, o); err != nil {
+	c.bot.Known, err = duel.Survey(ctx, bot, o)
+	if err != nil {
 		return err
 	}
-	if c.reference.Bot, err = c.host.Open(ctx, builtin.Anchor, c.rules); err != nil {
+	c.reference.Bot, err = c.host.Open(ctx, builtin.Anchor, c.rules)
+	if err != nil {
 		return err
 	}
-	if c.optimal.Bot, err = c.host.Open(ctx, "optimal", c.rules); err != nil {
+	c.optimal.Bot, err = c.host.Open(ctx, "optimal", c.rules)
+	if err != nil {
 		return err
 	}
 	for _, rival := range []*player{&c.reference, &c.optimal, &c.other} {
 		// In solitaire a rival's mean is worth knowing whatever the bot's is.
 		if rival.Bot != nil && (c.bot.Why == "" || c.rules.Players() == 1) {
-			if rival.Known, err = duel.Survey(ctx, rival.Bot, o); err != nil {
+			rival.Known, err = duel.Survey(ctx, rival.Bot, o)
+			if err != nil {
 				return err
 			}
 		}
@@ -97,13 +103,15 @@ func (c *coaching) survey(ctx context.Context, bot *host.Bot) (err error) {
 
 // measure fills in the report. Mistakes are weighed by how often they come up against optimal.
 func (c *coaching) measure(ctx context.Context) (err error) {
-	r, log := &c.report, newMistakeLog(c.rules)
+	r := &c.report
+	log := newMistakeLog(c.rules)
 	*r = Report{
 		Bot: c.bot.Name, Version: c.bot.Version, Rules: c.rules.String(), Positions: c.bot.Positions, Why: c.bot.Why,
 		Strikes: c.bot.Strikes, Heuristic: !log.solver.Exact(), Measure: measureOf(c.rules),
 	}
 	if c.Against != nil {
-		r.Other, r.Why = c.other.Name, cmp.Or(r.Why, c.other.About(c.Against))
+		r.Other = c.other.Name
+		r.Why = cmp.Or(r.Why, c.other.About(c.Against))
 	}
 	if r.Heuristic {
 		r.Why = cmp.Or(r.Why, "optimal is a heuristic for three or more")
@@ -118,7 +126,8 @@ func (c *coaching) measure(ctx context.Context) (err error) {
 		return c.fillTotals(ctx, gap.Lead)
 	}
 	r.VsOptimal = c.score(gap, c.optimal)
-	if r.VsReference, err = c.against(ctx, c.reference); err == nil && c.Against != nil {
+	r.VsReference, err = c.against(ctx, c.reference)
+	if err == nil && c.Against != nil {
 		r.VsOther, err = c.against(ctx, c.other)
 	}
 	return err

@@ -134,7 +134,8 @@ func TestEstimatesMeetExactValues(t *testing.T) {
 			near(t, name+" against reference", r.VsReference.Elo, exact.VsReference.Elo, r.VsReference.EloHigh-r.VsReference.EloLow)
 			near(t, name+" against optimal", r.VsOptimal.Elo, exact.VsOptimal.Elo, r.VsOptimal.EloHigh-r.VsOptimal.EloLow)
 		}
-		want, turns := exact.Mistakes[0], float64(patient.Matches)*float64(max(c.rules.Wins(), c.rules.Rounds()))
+		want := exact.Mistakes[0]
+		turns := float64(patient.Matches) * float64(max(c.rules.Wins(), c.rules.Rounds()))
 		got := r.Mistakes[slices.IndexFunc(r.Mistakes, func(m Mistake) bool { return m.Kind == want.Kind })]
 		near(t, name+", "+want.Kind, got.Frequency, want.Frequency, 4*math.Sqrt(2*want.Frequency/turns))
 	}
@@ -142,7 +143,8 @@ func TestEstimatesMeetExactValues(t *testing.T) {
 
 // Any line that is accepted can be advised on, whatever its scores, rolls and forfeits.
 func TestEveryAcceptedViewHasAdvice(t *testing.T) {
-	random, accepted := rand.New(rand.NewPCG(1, 1)), 0
+	random := rand.New(rand.NewPCG(1, 1))
+	accepted := 0
 	for _, name := range []string{"standard", "roll-limit,fewer-rolls", "pointy,rounds=3,roll-limit", "pointy,players=1", "players=3,roll-limit", "pointy,players=3"} {
 		for range 3000 {
 			number := func() int { return []int{0, 0, 1, 1, 2, 3, 5, 20, 65535}[random.IntN(9)] }
@@ -153,7 +155,8 @@ func TestEveryAcceptedViewHasAdvice(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			if accepted++; !(Advise(rules, v).Holds[0].Value >= 0) {
+			accepted++
+			if !(Advise(rules, v).Holds[0].Value >= 0) {
 				t.Errorf("%s gets %v", line, Advise(rules, v).Holds[0])
 			}
 		}
@@ -197,7 +200,8 @@ func TestOdds(t *testing.T) {
 	near(t, "five of a kind", o.Final["five-of-a-kind"], 0.214098143, 1e-7)
 	near(t, "the first seat", o.PerfectFirstSeat.Match, 0.419024524, 1e-7)
 	_, bot = open(t, "random", "players=3")
-	if o = must(OddsOf(t.Context(), bot)); o.Exact || o.PerfectFirstSeat != nil {
+	o = must(OddsOf(t.Context(), bot))
+	if o.Exact || o.PerfectFirstSeat != nil {
 		t.Errorf("random at a table of three gives %+v", o)
 	}
 }

@@ -23,7 +23,8 @@ func (s wrongHold) kind(rules hand.Rules) string {
 	category := strings.ReplaceAll(rules.Ranking().Category[s.hand].String(), "-", " ")
 	where := [...]string{1: "first", 2: "second"}[s.rolls] + " roll, " + category +
 		[...]string{behind: ", behind", level: ", level", ahead: ", ahead"}[s.standing]
-	keep, best := describe(rules, s.hand, s.keep), describe(rules, s.hand, s.best)
+	keep := describe(rules, s.hand, s.keep)
+	best := describe(rules, s.hand, s.best)
 	did := "hold " + keep
 	switch {
 	case s.keep < hand.Count:
@@ -72,7 +73,8 @@ func describe(rules hand.Rules, h uint8, keep hand.Keep) string {
 		}
 	}
 	groups := describeGroups(rules, has, kept)
-	switch parts = append(parts, groups...); {
+	parts = append(parts, groups...)
+	switch {
 	case len(singles) == 0:
 	case len(groups) == 0:
 		parts = append(parts, describeSingles(has, singles))
@@ -122,7 +124,8 @@ func describeGroups(rules hand.Rules, has, kept [7]int) []string {
 
 // describeSingles names ascending faces of which one die each is kept.
 func describeSingles(has [7]int, faces []int) string {
-	lowest, highest := faces[0], faces[len(faces)-1]
+	lowest := faces[0]
+	highest := faces[len(faces)-1]
 	switch span := highest - lowest + 1; {
 	case len(faces) == 1 && slices.Max(append(has[highest+1:], 0)) == 0:
 		return "the highest die"

@@ -90,7 +90,8 @@ func newMistakeLog(rules hand.Rules) *mistakeLog {
 func (l *mistakeLog) visit(seat uint8, policy solver.Policy) solver.Visit {
 	var turn solver.Turn
 	return func(t solver.Turn, course *solver.Course, share float64) {
-		if turn = t; t.View.Seat != seat || share < rare {
+		turn = t
+		if t.View.Seat != seat || share < rare {
 			return
 		}
 		share /= float64(l.rules.Players())
@@ -107,7 +108,8 @@ func (l *mistakeLog) visit(seat uint8, policy solver.Policy) solver.Visit {
 
 // note records a hold that comes up with some weight, if it is a mistake.
 func (l *mistakeLog) note(v *view.View, hold uint8, weight float64) {
-	own, best := v.Own(), l.solver.Best(v)
+	own := v.Own()
+	best := l.solver.Best(v)
 	s := wrongHold{rolls: own.Rolls, hand: own.Hand, keep: hand.Kept[own.Hand][hold], best: hand.Kept[own.Hand][best]}
 	if s.keep == s.best {
 		return
@@ -125,7 +127,10 @@ func (l *mistakeLog) note(v *view.View, hold uint8, weight float64) {
 	e.frequency += weight
 	e.cost += weight * loss
 	if weight*loss > e.worst {
-		e.example, e.wrongHold, e.loss, e.worst = *v, s, loss, weight*loss
+		e.example = *v
+		e.wrongHold = s
+		e.loss = loss
+		e.worst = weight * loss
 	}
 }
 
@@ -145,7 +150,8 @@ func (l *mistakeLog) totalFor(s wrongHold) *kindTotal {
 // scale multiplies every weight so far.
 func (l *mistakeLog) scale(by float64) {
 	for _, e := range l.totals {
-		e.frequency, e.cost = by*e.frequency, by*e.cost
+		e.frequency = by * e.frequency
+		e.cost = by * e.cost
 	}
 }
 
@@ -179,7 +185,8 @@ func (l *mistakeLog) mistakes(gap float64, bot *host.Bot) []Mistake {
 func (l *mistakeLog) fillSeats(v *view.View) {
 	for i := range v.Seats[:v.Seat] {
 		if seat := &v.Seats[i]; seat.Rolls == 0 {
-			seat.Hand, seat.Rolls = weakest(l.rules), v.Own().Rolls+v.RollsLeft
+			seat.Hand = weakest(l.rules)
+			seat.Rolls = v.Own().Rolls + v.RollsLeft
 		}
 	}
 }

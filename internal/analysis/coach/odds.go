@@ -77,13 +77,15 @@ func OddsOf(ctx context.Context, bot *host.Bot) (Odds, error) {
 	o.listHands(rules, final)
 
 	if rules.HasPoints() {
-		o.MeanPoints, o.BestMeanPoints = new(0.0), new(solver.MostPoints(rules))
+		o.MeanPoints = new(0.0)
+		o.BestMeanPoints = new(solver.MostPoints(rules))
 		for _, h := range o.Hands {
 			*o.MeanPoints += h.Final * float64(*h.Points)
 		}
 	}
 	if rules.Players() == 2 {
-		if o.PerfectFirstSeat = (&FirstSeat{Match: solver.For(rules).Start()}); rules.Aim() == hand.TakeRound {
+		o.PerfectFirstSeat = (&FirstSeat{Match: solver.For(rules).Start()})
+		if rules.Aim() == hand.TakeRound {
 			o.PerfectFirstSeat.Round = new(solver.For(rules).StartWorth())
 		}
 	}
@@ -92,12 +94,15 @@ func OddsOf(ctx context.Context, bot *host.Bot) (Odds, error) {
 
 // followOpening gives the chance that the bot ends the first turn in each category.
 func (o *Odds) followOpening(ctx context.Context, bot *host.Bot) (final [hand.CategoryCount]float64, err error) {
-	c, rules := duel.Strict{Copy: bot.Borrow(host.Allow(duel.StrictStrikes))}, bot.Spec.Rules
+	c := duel.Strict{Copy: bot.Borrow(host.Allow(duel.StrictStrikes))}
+	rules := bot.Spec.Rules
 	defer c.Return()
-	turn, random := solver.Opening(), rand.New(rand.NewPCG(1, 2))
+	turn := solver.Opening()
+	random := rand.New(rand.NewPCG(1, 2))
 	var batch process.Batch
 	var first solver.Course
-	passes, varies := 0, false
+	passes := 0
+	varies := false
 	for began := time.Now(); passes < 2 || time.Since(began) < passTime && (passes < steadyPasses || varies && passes < mostPasses); passes++ {
 		batch.Reset(rules)
 		for i := range (hand.MaxRolls - 1) * hand.Count {
@@ -121,7 +126,8 @@ func (o *Odds) followOpening(ctx context.Context, bot *host.Bot) (final [hand.Ca
 	for c := range final {
 		final[c] /= float64(passes)
 	}
-	if o.Exact = !varies; varies {
+	o.Exact = !varies
+	if varies {
 		o.Seeds = passes
 	}
 	return final, nil
@@ -147,6 +153,8 @@ func (o *Odds) listHands(rules hand.Rules, final [hand.CategoryCount]float64) {
 		if rules.HasPoints() {
 			h.Points = &points[c]
 		}
-		o.Hands, o.OneRollWays[h.Hand], o.Final[h.Hand] = append(o.Hands, h), h.Ways, h.Final
+		o.Hands = append(o.Hands, h)
+		o.OneRollWays[h.Hand] = h.Ways
+		o.Final[h.Hand] = h.Final
 	}
 }

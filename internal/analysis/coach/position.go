@@ -60,7 +60,8 @@ func positionOf(rules hand.Rules, v *view.View) Position {
 	p := Position{Dice: hand.Keep(own.Hand).Faces(), RollsLeft: int(v.RollsLeft), Seat: int(v.Seat), Round: int(v.Round), Score: int(own.Score)}
 	p.RivalScore = slices.Max(append(rivalScores(rules, v), 0))
 	if best, ok := v.ToBeat(rules.Ranking()); ok {
-		p.ToBeat, p.RivalRolls = hand.Keep(best.Hand).Faces(), int(best.Rolls)
+		p.ToBeat = hand.Keep(best.Hand).Faces()
+		p.RivalRolls = int(best.Rolls)
 	}
 	return p
 }

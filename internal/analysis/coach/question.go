@@ -40,7 +40,8 @@ func (q Question) View(rules hand.Rules) (view.View, error) {
 		}
 	}
 	turn := solver.Opening()
-	turn.View.Round, turn.View.Seed = uint16(q.Round), q.Seed
+	turn.View.Round = uint16(q.Round)
+	turn.View.Seed = q.Seed
 	for seat, score := range slices.Insert(slices.Clone(q.RivalScores), q.Seat, q.Score) {
 		turn.View.Seats[seat].Score = uint16(score)
 	}
@@ -67,8 +68,10 @@ func (q *Question) usualSeat(rules hand.Rules) int {
 }
 
 func (q *Question) settleSeat(rules hand.Rules) error {
-	last, hands := rules.Players()-1, len(q.ToBeat)
-	switch q.Seat = cmp.Or(q.Seat, min(q.usualSeat(rules), last)); {
+	last := rules.Players() - 1
+	hands := len(q.ToBeat)
+	q.Seat = cmp.Or(q.Seat, min(q.usualSeat(rules), last))
+	switch {
 	case last == 0 && hands+len(q.RivalRolls) > 0, last == 0 && slices.Max(append(q.RivalScores, 0)) > 0:
 		return usage.Errorf("solitaire has no rival: leave out --to-beat, --rival-rolls and --rival-score")
 	case q.Seat > last:
@@ -94,14 +97,16 @@ func forEach(flag string, given []int, usual, count int, thing string) ([]int, e
 }
 
 func (q *Question) settleRolls(rules hand.Rules) (err error) {
-	if q.RivalRolls, err = forEach("--rival-rolls", q.RivalRolls, hand.MaxRolls, len(q.ToBeat), "hand"); err != nil {
+	q.RivalRolls, err = forEach("--rival-rolls", q.RivalRolls, hand.MaxRolls, len(q.ToBeat), "hand")
+	if err != nil {
 		return err
 	}
 	limit := hand.MaxRolls
 	if rules.Has(hand.RollLimit) && q.Seat > 0 {
 		limit = q.RivalRolls[0]
 	}
-	switch q.RollsLeft = cmp.Or(q.RollsLeft, limit-1); {
+	q.RollsLeft = cmp.Or(q.RollsLeft, limit-1)
+	switch {
 	case limit == 1:
 		return usage.Errorf("under roll-limit a rival that stood on its first roll leaves you one roll, and nothing to choose")
 	case slices.Max(append(q.RivalRolls, 0)) > limit:
@@ -125,7 +130,8 @@ func (q *Question) usualRound(rules hand.Rules) int {
 }
 
 func (q *Question) settleScores(rules hand.Rules) (err error) {
-	if q.RivalScores, err = forEach("--rival-score", q.RivalScores, 0, rules.Players()-1, "rival"); err != nil {
+	q.RivalScores, err = forEach("--rival-score", q.RivalScores, 0, rules.Players()-1, "rival")
+	if err != nil {
 		return err
 	}
 	q.Round = cmp.Or(q.Round, q.usualRound(rules))
@@ -159,7 +165,8 @@ func questionOf(rules hand.Rules, v *view.View) Question {
 	p := positionOf(rules, v)
 	q := Question{Hand: v.Own().Hand, RollsLeft: p.RollsLeft, Seat: p.Seat, Round: p.Round, Score: p.Score, RivalScores: rivalScores(rules, v), Seed: v.Seed}
 	for _, rival := range v.Seats[:v.Seat] {
-		q.ToBeat, q.RivalRolls = append(q.ToBeat, rival.Hand), append(q.RivalRolls, int(rival.Rolls))
+		q.ToBeat = append(q.ToBeat, rival.Hand)
+		q.RivalRolls = append(q.RivalRolls, int(rival.Rolls))
 	}
 	return q
 }

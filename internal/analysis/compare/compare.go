@@ -68,7 +68,8 @@ func compute(ctx context.Context, h *host.Host, bots [2]*host.Bot) (s duel.Stren
 				known[i].Why = "asking it about every position would take over ten minutes"
 			}
 			if out, ok := errors.AsType[*process.Disqualified](err); ok && out.Reason != process.Start {
-				known[i].Why, err = "its answers include a fault ("+out.Reason+")", nil
+				known[i].Why = "its answers include a fault (" + out.Reason + ")"
+				err = nil
 			}
 			return err
 		})
@@ -97,7 +98,9 @@ func play(ctx context.Context, h *host.Host, bots [2]*host.Bot, o Options, c *re
 	strength, err := decide(d.Evidence, schedule(duel.SetsIn(bots[0].Spec.Rules, o.Matches)), o.Margin, func(sets int64) error {
 		return d.Play(ctx, sets, time.Time{})
 	})
-	c.LuckAdjusted, c.Matches, c.Wins = true, d.Matches(), d.Wins
+	c.LuckAdjusted = true
+	c.Matches = d.Matches()
+	c.Wins = d.Wins
 	for _, f := range d.Faults {
 		c.Faults = append(c.Faults, results.Fault{
 			Bot: bots[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match, Detail: f.Detail, View: &f.View, Strikes: f.Strikes,

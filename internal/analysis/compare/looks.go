@@ -36,7 +36,8 @@ func decide(e *duel.Evidence, looks []look, margin float64, grow func(sets int64
 		if err := grow(l.sets); err != nil {
 			return s, err
 		}
-		if s = e.Strength(l.z); verdict(s.Lead, margin) != results.Undecided {
+		s = e.Strength(l.z)
+		if verdict(s.Lead, margin) != results.Undecided {
 			break
 		}
 	}

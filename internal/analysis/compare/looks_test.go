@@ -20,7 +20,10 @@ import (
 
 // decided compares two functions, with no process. A nil bot forfeits.
 func decided(rules hand.Rules, seed string, maxSets int64, a, b sdk.Bot) (lead duel.Interval, sets int64) {
-	referee, dice, judge, e := match.NewReferee(rules), match.NewDice(seed, rules, nil), duel.NewJudge(rules), duel.NewEvidence(rules)
+	referee := match.NewReferee(rules)
+	dice := match.NewDice(seed, rules, nil)
+	judge := duel.NewJudge(rules)
+	e := duel.NewEvidence(rules)
 	shown := sdkview.Expand(rules, &view.View{})
 	var moves []byte
 	play := func(seat uint8) duel.Result {
@@ -30,7 +33,8 @@ func decided(rules hand.Rules, seed string, maxSets int64, a, b sdk.Bot) (lead d
 				referee.Begin(&s, dice.Draw(e.Sets, s.Round, s.Seat))
 				continue
 			}
-			move, bot := uint8(match.ForfeitMove), b
+			move := uint8(match.ForfeitMove)
+			bot := b
 			if s.Seat == seat {
 				bot = a
 			}
@@ -83,17 +87,21 @@ func rulesOf(t *testing.T, text string) hand.Rules {
 // The error of a mean is a random walk, which is followed through the looks of the longest comparison.
 func TestAllLooksTogetherAreWrongUnderOnceInTwenty(t *testing.T) {
 	const walks = 100_000
-	looks, random, wrong := looksUpTo(500_000_000_000), rand.New(rand.NewPCG(1, 1)), 0
+	looks := looksUpTo(500_000_000_000)
+	random := rand.New(rand.NewPCG(1, 1))
+	wrong := 0
 	for range walks {
 		var sum, sets float64
 		if slices.ContainsFunc(looks, func(l look) bool {
-			sum, sets = sum+random.NormFloat64()*math.Sqrt(float64(l.sets)-sets), float64(l.sets)
+			sum = sum + random.NormFloat64()*math.Sqrt(float64(l.sets)-sets)
+			sets = float64(l.sets)
 			return sum*sum > l.z*l.z*sets
 		}) {
 			wrong++
 		}
 	}
-	if t.Logf("%d of %d walks leave an interval, in %d looks", wrong, walks, len(looks)); wrong > walks*5/100 {
+	t.Logf("%d of %d walks leave an interval, in %d looks", wrong, walks, len(looks))
+	if wrong > walks*5/100 {
 		t.Fail()
 	}
 }
@@ -132,13 +140,15 @@ func TestFinalIntervalsCoverTheTruth(t *testing.T) {
 	} {
 		const trials = 100
 		rules := rulesOf(t, c.rules)
-		truth, covered := exactLead(rules, c.a, c.b), 0
+		truth := exactLead(rules, c.a, c.b)
+		covered := 0
 		for trial := range trials {
 			if lead, _ := decided(rules, fmt.Sprint(c.name, trial), 2048, c.a, c.b); lead.Low <= truth && truth <= lead.High {
 				covered++
 			}
 		}
-		if t.Logf("%s: %d of %d intervals cover %.2f", c.name, covered, trials, truth); covered < trials*94/100 {
+		t.Logf("%s: %d of %d intervals cover %.2f", c.name, covered, trials, truth)
+		if covered < trials*94/100 {
 			t.Fail()
 		}
 	}

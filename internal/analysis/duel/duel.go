@@ -75,7 +75,8 @@ func New(ctx context.Context, bots [2]*host.Bot, o Options) (*Duel, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	for i, bot := range bots {
 		group.Go(func() (err error) {
-			if d.tables[i], err = answers.Open(ctx, bot, false); err != nil || d.tables[i] != nil {
+			d.tables[i], err = answers.Open(ctx, bot, false)
+			if err != nil || d.tables[i] != nil {
 				return err
 			}
 			return bot.Start(ctx)
@@ -89,13 +90,15 @@ func New(ctx context.Context, bots [2]*host.Bot, o Options) (*Duel, error) {
 // soon after that, with one set at least. After an error the duel is of no more use.
 func (d *Duel) Play(ctx context.Context, goal int64, deadline time.Time) error {
 	for i := range d.Strikes {
-		if d.Strikes[i].Limit.Store(host.StrikeLimit(goal * SetSize(d.rules))); d.options.Strict {
+		d.Strikes[i].Limit.Store(host.StrikeLimit(goal * SetSize(d.rules)))
+		if d.options.Strict {
 			d.Strikes[i].Limit.Store(StrictStrikes)
 		}
 	}
 	r := run{Duel: d, goal: goal, deadline: deadline, began: time.Now(), before: d.Sets}
 	for d.Sets < goal && !r.late() {
-		r.first, r.sets = d.Sets, make([]Set, min(window, goal-d.Sets))
+		r.first = d.Sets
+		r.sets = make([]Set, min(window, goal-d.Sets))
 		group, ctx := errgroup.WithContext(ctx)
 		for _, w := range d.workers {
 			group.Go(func() error { return r.work(ctx, w) })
@@ -130,8 +133,10 @@ func (r *run) take(most int64) (first, count int64) {
 	if r.late() {
 		return 0, 0
 	}
-	size, workers := int64(len(r.sets)), int64(len(r.workers))
-	first, count = r.taken, min(most, (size+workers-1)/workers, r.first+size-r.taken)
+	size := int64(len(r.sets))
+	workers := int64(len(r.workers))
+	first = r.taken
+	count = min(most, (size+workers-1)/workers, r.first+size-r.taken)
 	r.taken += count
 	return first, count
 }
@@ -173,14 +178,16 @@ func (r *run) chunks(w *worker, first, count int64) []batch.Chunk {
 			c.Bots = append(c.Bots, w.bots[entrant])
 		}
 		c.Watch = func(p batch.Played) {
-			set, m := &r.sets[p.Set-r.first], Match{Dice: dice, Set: p.Set, Moves: p.Moves}
+			set := &r.sets[p.Set-r.first]
+			m := Match{Dice: dice, Set: p.Set, Moves: p.Moves}
 			seat := slices.IndexFunc(p.Seats[:len(entrants)], func(bot uint8) bool { return entrants[bot] == 0 })
 			if seat < 0 { // the other bot's solitaire
 				set[1] = r.judge.Result(m)
 				return
 			}
 			m.Seat = uint8(seat)
-			if set[seat] = r.judge.Result(m); r.options.Watch != nil {
+			set[seat] = r.judge.Result(m)
+			if r.options.Watch != nil {
 				r.options.Watch(m)
 			}
 		}
@@ -205,7 +212,8 @@ func (r *run) count(chunks []record.Chunk, sets int64) {
 			r.addFault(fault)
 		}
 	}
-	if r.played += sets; r.options.Progress != nil {
+	r.played += sets
+	if r.options.Progress != nil {
 		planned := r.goal
 		if !r.deadline.IsZero() {
 			pace := float64(r.played-r.before) / float64(time.Since(r.began)+1)

@@ -81,7 +81,8 @@ func TestExactStrengthAtATableOfThree(t *testing.T) {
 	// Plain wins owe nothing to the solver.
 	bots = open(t, "players=3,wins=2,roll-limit", "guide", "largest-group")
 	d := played(t, bots, Options{Seed: "three"}, 6000)
-	rate, odds := float64(d.Wins)/float64(d.Matches()), math.Pow(10, truth(t, bots)/400)
+	rate := float64(d.Wins) / float64(d.Matches())
+	odds := math.Pow(10, truth(t, bots)/400)
 	if want := odds / (odds + 2); math.Abs(rate-want) > 4*math.Sqrt(want*(1-want)/float64(d.Sets)) {
 		t.Errorf("guide won %.4f of its matches, and should win %.4f", rate, want)
 	}
@@ -111,7 +112,8 @@ var (
 
 func TestIntervalsCoverTheTruthAtLargerTables(t *testing.T) {
 	t.Parallel()
-	trials, sets := *trials, *sets
+	trials := *trials
+	sets := *sets
 	for _, c := range [][3]string{
 		{"players=3,wins=2", "guide", "reference"},
 		{"players=4,wins=1", "reference", "optimal"},
@@ -119,15 +121,20 @@ func TestIntervalsCoverTheTruthAtLargerTables(t *testing.T) {
 		{"pointy,players=3,rounds=2", "largest-group", "reference"},
 	} {
 		bots := open(t, c[0], c[1], c[2])
-		want, covered, d := truth(t, bots), 0, must(New(t.Context(), bots, Options{}))
+		want := truth(t, bots)
+		covered := 0
+		d := must(New(t.Context(), bots, Options{}))
 		for trial := range trials {
-			d.Evidence, d.taken, d.options.Seed = NewEvidence(d.rules), 0, fmt.Sprint(trial)
+			d.Evidence = NewEvidence(d.rules)
+			d.taken = 0
+			d.options.Seed = fmt.Sprint(trial)
 			bottest.Check(t, d.Play(t.Context(), sets, time.Time{}))
 			if lead := d.Strength(elo.Z).Lead; lead.Low <= want && want <= lead.High {
 				covered++
 			}
 		}
-		if t.Logf("%v: %d of %d intervals cover %.2f", c, covered, trials, want); float64(covered) < 0.95*float64(trials)-2*math.Sqrt(0.95*0.05*float64(trials)) {
+		t.Logf("%v: %d of %d intervals cover %.2f", c, covered, trials, want)
+		if float64(covered) < 0.95*float64(trials)-2*math.Sqrt(0.95*0.05*float64(trials)) {
 			t.Fail()
 		}
 	}
@@ -135,7 +142,8 @@ func TestIntervalsCoverTheTruthAtLargerTables(t *testing.T) {
 
 func TestWorkersChangeNothing(t *testing.T) {
 	bots := open(t, "players=3,wins=2", "random", "guide")
-	one, three := played(t, bots, Options{Seed: "w"}, 700), played(t, bots, Options{Seed: "w", Workers: 3}, 700)
+	one := played(t, bots, Options{Seed: "w"}, 700)
+	three := played(t, bots, Options{Seed: "w", Workers: 3}, 700)
 	if !reflect.DeepEqual(one.Evidence, three.Evidence) {
 		t.Errorf("one worker gives %+v, and three %+v", one.Evidence, three.Evidence)
 	}

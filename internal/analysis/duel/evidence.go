@@ -41,17 +41,21 @@ func (e *Evidence) Matches() int64 { return e.Sets * SetSize(e.rules) }
 func (e *Evidence) Add(s *Set) {
 	var lead, luck float64
 	if players := e.rules.Players(); players == 1 {
-		if lead, luck = s[0].Score-s[1].Score, s[0].Luck-s[1].Luck; lead > 0 {
+		lead = s[0].Score - s[1].Score
+		luck = s[0].Luck - s[1].Luck
+		if lead > 0 {
 			e.Wins++
 		}
 	} else {
 		for seat, r := range s[:players] {
-			lead, luck = lead+r.Score, luck+r.Luck
+			lead = lead + r.Score
+			luck = luck + r.Luck
 			e.seats[seat].Score += r.Score
 			e.seats[seat].Luck += r.Luck
 		}
 		e.Wins += int64(lead)
-		lead, luck = (lead-1)/float64(players), luck/float64(players)
+		lead = (lead - 1) / float64(players)
+		luck = luck / float64(players)
 	}
 	e.Sets++
 	e.lead += lead
@@ -75,7 +79,9 @@ func (e *Evidence) swings() (usual, most float64) {
 // fit to those alone would see no variance.
 func (e *Evidence) fit() (share, variance float64) {
 	n := float64(e.Sets)
-	leadVar, luckVar, covar := e.lead2-e.lead*e.lead/n, e.luck2-e.luck*e.luck/n, e.both-e.lead*e.luck/n
+	leadVar := e.lead2 - e.lead*e.lead/n
+	luckVar := e.luck2 - e.luck*e.luck/n
+	covar := e.both - e.lead*e.luck/n
 	usual, _ := e.swings()
 	prior := 4 * usual * usual
 	share = (covar + prior) / (luckVar + prior)
@@ -91,18 +97,21 @@ func (e *Evidence) Variance() float64 {
 // Strength estimates the first bot's, with its luck taken out. The interval
 // reaches z standard errors either way, and allows for sets too rare to have come up.
 func (e *Evidence) Strength(z float64) Strength {
-	n, players := float64(e.Sets), e.rules.Players()
+	n := float64(e.Sets)
+	players := e.rules.Players()
 	share, variance := e.fit()
 	_, most := e.swings()
 	// A kind of set that has not come up in n tries may still have this chance.
 	unseen := math.Log(2/math.Erfc(z/math.Sqrt2)) / n
-	lead, half := (e.lead-share*e.luck)/n, math.Hypot(z*math.Sqrt(variance/n), most*unseen)
+	lead := (e.lead - share*e.luck) / n
+	half := math.Hypot(z*math.Sqrt(variance/n), most*unseen)
 	if players == 1 {
 		bound := func(x float64) float64 { return min(max(x, -most), most) }
 		return Strength{Lead: Interval{bound(lead - half), bound(lead), bound(lead + half)}}
 	}
 	// No number of matches shows a certain win, so the estimate stops half a match short.
-	rate, least := lead+1/float64(players), 0.5/float64(e.Matches()+1)
+	rate := lead + 1/float64(players)
+	least := 0.5 / float64(e.Matches()+1)
 	s := Strength{WinRate: min(max(rate, least), 1-least)}
 	s.Lead = Interval{eloOf(min(rate-half, s.WinRate), players), exactly(eloOf(s.WinRate, players)).Mid, eloOf(max(rate+half, s.WinRate), players)}
 	for _, sum := range e.seats[:players] {

@@ -55,7 +55,8 @@ func (j Judge) Result(m Match) (r Result) {
 // position has a value, which only rolls and mistakes change. Rolls change it by
 // nothing on average, so that score is the value at the start less the mistakes.
 func (j Judge) deserved(m Match) (end match.State, score float64) {
-	if score = j.solver.Start(); m.Seat == 1 {
+	score = j.solver.Start()
+	if m.Seat == 1 {
 		score = 1 - score
 	}
 	end = j.referee.Replay(m.Dice, m.Set, m.Moves, func(s *match.State, move uint8) {

@@ -17,15 +17,19 @@ import (
 // poor the guess or the heuristic is: a better one only removes more noise.
 func (j Judge) sumRolls(m Match) (s match.State, luck float64) {
 	for s = j.referee.Start(); !s.Over(); {
-		if j.referee.Begin(&s, m.Dice.Draw(m.Set, s.Round, s.Seat)); !s.Asking() {
+		j.referee.Begin(&s, m.Dice.Draw(m.Set, s.Round, s.Seat))
+		if !s.Asking() {
 			continue
 		}
-		expected, weight := j.solver.BeforeRolling(&s.View), j.weight(&s.View, int(m.Seat))
+		expected := j.solver.BeforeRolling(&s.View)
+		weight := j.weight(&s.View, int(m.Seat))
 		for ; s.Asking(); m.Moves = m.Moves[1:] {
-			v, move := s.View, m.Moves[0]
+			v := s.View
+			move := m.Moves[0]
 			luck += weight * (j.solver.Worth(&v, j.solver.Best(&v)) - expected)
 			expected = j.solver.Worth(&v, move)
-			if j.referee.Move(&s, move); v.RollsLeft == 1 && move < hand.Stand {
+			j.referee.Move(&s, move)
+			if v.RollsLeft == 1 && move < hand.Stand {
 				luck += weight * (j.solver.AfterRolling(&v, s.Seats[v.Seat].Hand) - expected)
 			}
 		}
@@ -44,7 +48,8 @@ func (j Judge) weight(v *view.View, seat int) float64 {
 
 // pointWeight takes each seat's chance to grow exponentially with its likely total.
 func (j Judge) pointWeight(v *view.View, seat int) float64 {
-	rules, mover := j.referee.Rules, int(v.Seat)
+	rules := j.referee.Rules
+	mover := int(v.Seat)
 	slope := 0.6 / math.Sqrt(float64(rules.Rounds()-int(v.Round)+1))
 	var odds [hand.MaxPlayers]float64
 	var total float64
@@ -74,7 +79,8 @@ var oddsToWin = func() (odds [256]float64) {
 // roundWeight compares the mover's taking the round with its going to the hand to
 // beat or to a later seat.
 func (j Judge) roundWeight(v *view.View, seat int) float64 {
-	rules, mover := j.referee.Rules, int(v.Seat)
+	rules := j.referee.Rules
+	mover := int(v.Seat)
 	odds := func(i, more int) float64 { return oddsToWin[rules.Wins()-int(v.Seats[i].Score)-more] }
 	var total float64
 	for i := range rules.Players() {
@@ -88,7 +94,8 @@ func (j Judge) roundWeight(v *view.View, seat int) float64 {
 		return own / (total - odds(taker, 0) + odds(taker, 1))
 	}
 	const draw = 0.005
-	shares, otherwise := draw, draw*odds(seat, 0)/total
+	shares := draw
+	otherwise := draw * odds(seat, 0) / total
 	survival := j.solver.Survival(v)
 	if best, ok := v.ToBeat(rules.Ranking()); ok {
 		leader := 0

@@ -25,7 +25,8 @@ type Known struct {
 
 // Survey asks a bot about every position. A fault is a *process.Disqualified.
 func Survey(ctx context.Context, bot *host.Bot, o answers.SurveyOptions) (Known, error) {
-	rules, strikes := bot.Spec.Rules, host.Allow(StrictStrikes)
+	rules := bot.Spec.Rules
+	strikes := host.Allow(StrictStrikes)
 	if rules.HasPoints() && rules.Players() > 2 {
 		return Known{Why: "Pointy for three or more has too many scores to compute"}, nil
 	}
@@ -39,11 +40,13 @@ func Survey(ctx context.Context, bot *host.Bot, o answers.SurveyOptions) (Known,
 	k := Known{Strikes: strikes.Count.Load()}
 	switch failure, failed := errors.AsType[*answers.Failure](err); {
 	case err == nil:
-		k.Policy, k.Positions = table.Policy(), table.Positions()
+		k.Policy = table.Policy()
+		k.Positions = table.Positions()
 	case failed:
 		return k, &process.Disqualified{Spec: bot.Spec, Reason: failure.Fault.Reason, Detail: failure.Detail, View: wire.Line(rules, &failure.View)}
 	case errors.As(err, new(*answers.TooSlow)):
-		k.Why, k.Slow = err.Error(), true
+		k.Why = err.Error()
+		k.Slow = true
 	case errors.As(err, new(*answers.Dependent)):
 		k.Why = err.Error()
 	default:

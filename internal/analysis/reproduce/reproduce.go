@@ -31,7 +31,8 @@ func botFlags(bot string, limits process.Limits) string {
 // BotFlags gives the flags with which advise asks a bot as it was run, each after
 // a space, or "" if no argument named it.
 func BotFlags(bot *host.Bot) string {
-	arg, db := bot.Arg, ""
+	arg := bot.Arg
+	db := ""
 	if arg == "" {
 		return ""
 	}

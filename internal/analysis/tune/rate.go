@@ -50,7 +50,8 @@ func (r *rater) rate(ctx context.Context, bot *host.Bot) (rating, error) {
 		defer r.mu.Unlock()
 		size := duel.SetSize(bot.Spec.Rules)
 		first, err := r.play(ctx, bot, duel.Options{Seed: r.seed}, mostMatches/size, r.playTime)
-		r.sets, first.why = first.matches/size, exact.why
+		r.sets = first.matches / size
+		first.why = exact.why
 		return first, err
 	}
 	sets := r.sets

@@ -99,7 +99,8 @@ func (t *tuning) effect(axis int) Effect {
 			row = (2*row*(plotRows-1)/(a.count-1) + 1) / 2
 		}
 		if c.skipped == nil && !rows[row] {
-			rows[row], plotted = true, append(plotted, c)
+			rows[row] = true
+			plotted = append(plotted, c)
 		}
 	}
 	slices.SortFunc(plotted, func(a, b *candidate) int { return cmp.Compare(a.at[axis], b.at[axis]) })
@@ -110,7 +111,8 @@ func (t *tuning) effect(axis int) Effect {
 }
 
 func (t *tuning) changesNothing(axis int) bool {
-	firsts, compared := map[string]*candidate{}, false
+	firsts := map[string]*candidate{}
+	compared := false
 	for _, c := range t.candidates {
 		others := fmt.Sprint(c.at.with(axis, 0))
 		switch first := firsts[others]; {

@@ -37,7 +37,8 @@ func (s *search) scatter(ctx context.Context) {
 				x[i] += scatterReach * s.random.NormFloat64() * math.Exp(0.7*s.random.NormFloat64())
 			}
 			if p := s.pointAt(x); s.isOpen(p, below(goodLevels-1)) {
-				points, refused = append(points, p), 0
+				points = append(points, p)
+				refused = 0
 			} else if refused++; refused == proposals {
 				return
 			}
@@ -49,7 +50,8 @@ func (s *search) scatter(ctx context.Context) {
 // isOpen judges a point by the two nearest that were tried: it is new, beside a good one, and not inside a flat.
 func (s *search) isOpen(p point, good float64) bool {
 	type neighbour struct{ distance, strength float64 }
-	place, first := s.placeOf(p), neighbour{math.Inf(1), failed}
+	place := s.placeOf(p)
+	first := neighbour{math.Inf(1), failed}
 	second := first
 	for _, m := range s.tried {
 		if n := (neighbour{floats.Distance(place, m.place, 1), m.strength}); n.distance < first.distance {

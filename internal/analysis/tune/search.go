@@ -52,7 +52,9 @@ type measurement struct {
 
 // run reports whether it tried every point.
 func (s *search) run(ctx context.Context) (whole bool) {
-	s.measured, s.best, s.strength = map[string]*measurement{}, s.space.centre(), failed
+	s.measured = map[string]*measurement{}
+	s.best = s.space.centre()
+	s.strength = failed
 	s.try(ctx, s.best)
 	free := s.space.free()
 	for _, axis := range free {
@@ -84,7 +86,9 @@ func (s *search) run(ctx context.Context) (whole bool) {
 			s.sweep(ctx, axis, 8)
 			s.refine(ctx, axis)
 		}
-		if climbs, fruitless = climbs+s.workers, fruitless+s.workers; s.strength > before {
+		climbs = climbs + s.workers
+		fruitless = fruitless + s.workers
+		if s.strength > before {
 			fruitless = 0
 		}
 	}
@@ -111,7 +115,9 @@ func (s *search) try(ctx context.Context, p point) float64 {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if m.strength > s.strength {
-			s.best, s.strength, s.equals = p, m.strength, nil
+			s.best = p
+			s.strength = m.strength
+			s.equals = nil
 		}
 		if m.strength == s.strength {
 			s.equals = append(s.equals, p)
@@ -172,7 +178,8 @@ func (s *search) promising(line []*measurement, axis int) (middles []point) {
 	}
 	hopes := map[int64]float64{}
 	for i, b := range line[1:] {
-		a, steps := line[i], b.at[axis]-line[i].at[axis]
+		a := line[i]
+		steps := b.at[axis] - line[i].at[axis]
 		width := float64(steps) / float64(s.space[axis].count-1)
 		// The hope is a rise across the gap at twice the line's whole rise.
 		hope := max(a.strength, b.strength) + 2*(s.strength-weakest)*width
@@ -190,7 +197,8 @@ func (s *search) promising(line []*measurement, axis int) (middles []point) {
 func (s *search) climbAll(ctx context.Context, climbs int) {
 	simplexes := make([][][]float64, s.workers)
 	for i := range simplexes {
-		start, reach := s.placeOf(s.best), [...]float64{0.2, 0.06, 0.3, 0.12}[(climbs+i)%4]
+		start := s.placeOf(s.best)
+		reach := [...]float64{0.2, 0.06, 0.3, 0.12}[(climbs+i)%4]
 		if (climbs+i)%4 == 2 {
 			start = s.randomPlace()
 		}

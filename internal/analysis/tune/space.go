@@ -58,7 +58,8 @@ func isNumber(text string) bool {
 
 func (a *axis) readChoices() error {
 	for choice := range strings.SplitSeq(a.Value, "|") {
-		if choice = strings.TrimSpace(choice); choice == "" && a.Value != "" {
+		choice = strings.TrimSpace(choice)
+		if choice == "" && a.Value != "" {
 			return usage.Errorf("%v has an empty choice; write them as in %s=bold|shy", a.Option, a.Name)
 		}
 		if !slices.Contains(a.choices, choice) {
@@ -80,10 +81,12 @@ func (a *axis) readRange(low, high string) error {
 	case a.low > a.high:
 		return usage.Errorf("the range %v is empty; put the lower end first: %s=%s..%s", a.Option, a.Name, high, low)
 	}
-	a.step, a.decimals = 1, max(decimalsOf(a.low), decimalsOf(a.high))
+	a.step = 1
+	a.decimals = max(decimalsOf(a.low), decimalsOf(a.high))
 	if strings.ContainsAny(low+high, ".eE") && a.low < a.high {
 		power := max(int(math.Floor(math.Log10((a.high-a.low)/500))), -300)
-		a.step, a.decimals = math.Pow10(power), max(a.decimals, -power, 1)
+		a.step = math.Pow10(power)
+		a.decimals = max(a.decimals, -power, 1)
 	}
 	a.count = 1 + int64(math.Ceil((a.high-a.low)/a.step-1e-6))
 	return nil
@@ -158,7 +161,8 @@ func (s space) size() float64 {
 func (s space) nth(n int64) point {
 	p := make(point, len(s))
 	for i, a := range s {
-		p[i], n = n%a.count, n/a.count
+		p[i] = n % a.count
+		n = n / a.count
 	}
 	return p
 }

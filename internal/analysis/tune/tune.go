@@ -93,7 +93,8 @@ func Run(ctx context.Context, h *host.Host, arg string, o Options) (Result, erro
 		return Result{}, err
 	}
 	r := t.result(final)
-	r.EveryCandidate, r.Interrupted = whole, ctx.Err() != nil
+	r.EveryCandidate = whole
+	r.Interrupted = ctx.Err() != nil
 	return r, nil
 }
 
@@ -102,10 +103,12 @@ func (t *tuning) prepare(ctx context.Context, arg string) error {
 	if err != nil {
 		return err
 	}
-	if t.space, err = newSpace(options); err != nil {
+	t.space, err = newSpace(options)
+	if err != nil {
 		return err
 	}
-	if t.bot, err = t.host.Open(ctx, plain, t.Rules); err != nil {
+	t.bot, err = t.host.Open(ctx, plain, t.Rules)
+	if err != nil {
 		return err
 	}
 	if t.bot.Builtin {
@@ -117,12 +120,16 @@ func (t *tuning) prepare(ctx context.Context, arg string) error {
 		}
 	}
 	r := &t.rater
-	if r.rival, err = t.host.Open(ctx, cmp.Or(t.Against, builtin.Anchor), t.Rules); err != nil {
+	r.rival, err = t.host.Open(ctx, cmp.Or(t.Against, builtin.Anchor), t.Rules)
+	if err != nil {
 		return err
 	}
-	t.began, t.noticed = time.Now(), time.Now()
-	r.seed, r.sets = cmp.Or(t.Seed, match.NewSeed()), duel.SetsIn(t.Rules, t.Matches)
-	r.askTime, r.playTime = t.timeForOneOf(fewCandidates), t.timeForOneOf(manyCandidates)
+	t.began = time.Now()
+	t.noticed = time.Now()
+	r.seed = cmp.Or(t.Seed, match.NewSeed())
+	r.sets = duel.SetsIn(t.Rules, t.Matches)
+	r.askTime = t.timeForOneOf(fewCandidates)
+	r.playTime = t.timeForOneOf(manyCandidates)
 	r.known, err = duel.Survey(ctx, r.rival, answers.SurveyOptions{MaxTime: t.MaxTime / 4, Probes: answers.ThoroughProbes, Notice: t.host.Notice})
 	r.known.Why = r.known.About(r.rival)
 	return reproduce.Fault(err, r.rival)
@@ -138,7 +145,8 @@ func (t *tuning) share(share float64) time.Duration { return time.Duration(share
 
 // search rates candidates, and reports whether that was all of them.
 func (t *tuning) search(ctx context.Context) (whole bool, err error) {
-	began, allowed := time.Now(), max(t.share(searchShare)-time.Since(t.began), 1)
+	began := time.Now()
+	allowed := max(t.share(searchShare)-time.Since(t.began), 1)
 	timed, stop := context.WithTimeout(ctx, allowed)
 	defer stop()
 	var once sync.Once
@@ -172,7 +180,8 @@ func (t *tuning) try(c *candidate, with func(*host.Bot) error) error {
 	bot := t.bot.WithOptions(t.space.options(c.at))
 	defer bot.Close()
 	// Dice depend on names, and must be the same for every candidate.
-	bot.Name, bot.Arg = t.bot.Name, t.argument(c.at)
+	bot.Name = t.bot.Name
+	bot.Arg = t.argument(c.at)
 	err := with(bot)
 	if out, ok := errors.AsType[*process.Disqualified](err); ok && out.Spec == bot.Spec {
 		c.skipped = &Skipped{t.space.values(c.at), bot.Arg, out.Reason, out.Detail, out.View, reproduce.For(bot, out.View)}

@@ -38,12 +38,14 @@ func (a *Asker) AskAhead(ctx context.Context, decisions float64, allowed time.Du
 		if faults > mostFaults {
 			break
 		}
-		if views = without(views, avoided); len(views) == 0 {
+		views = without(views, avoided)
+		if len(views) == 0 {
 			continue
 		}
 		strike, err := a.askAside(ctx, views...)
 		if strike != nil {
-			avoided, next = append(avoided, views[strike.View].Own().Hand), from
+			avoided = append(avoided, views[strike.View].Own().Hand)
+			next = from
 		} else if err == nil {
 			err = a.learn(ctx)
 		}

@@ -48,13 +48,15 @@ func (a *Asker) Ask(ctx context.Context, batch *process.Batch) error {
 		return err
 	}
 	batch.Holds = slices.Grow(batch.Holds[:0], batch.Len())[:batch.Len()]
-	batch.Faults, batch.Strikes = batch.Faults[:0], batch.Strikes[:0]
+	batch.Faults = batch.Faults[:0]
+	batch.Strikes = batch.Strikes[:0]
 	var open []int
 	var sampled []view.View
 	for i := range batch.Holds {
 		v := batch.View(i)
 		n := t.holds.Of(&v)
-		if batch.Holds[i] = t.holds.Hold(n); batch.Holds[i] == position.Unknown {
+		batch.Holds[i] = t.holds.Hold(n)
+		if batch.Holds[i] == position.Unknown {
 			open = append(open, i)
 		}
 		if t.holds.Sample().Has(v.Seed) {
@@ -88,7 +90,8 @@ func (a *Asker) settle(ctx context.Context, batch *process.Batch, open []int) er
 			a.sent.Reset(t.holds.Rules)
 			a.sentFor = a.sentFor[:0]
 			for most := t.viewsAtOnce(); len(rest) > 0 && len(a.sentFor) < most; rest = rest[1:] {
-				i, v := rest[0], batch.View(rest[0])
+				i := rest[0]
+				v := batch.View(rest[0])
 				n := t.holds.Of(&v)
 				switch known, ok := t.settled(n); {
 				case ok:
@@ -121,11 +124,13 @@ func (t *Table) settled(n position.Number) (answer, bool) {
 
 // give answers a view from the table.
 func (a *Asker) give(batch *process.Batch, i int, known answer) error {
-	if batch.Holds[i] = known.hold; known.hold != process.Failed {
+	batch.Holds[i] = known.hold
+	if known.hold != process.Failed {
 		return nil
 	}
 	known.View = i
-	if batch.Faults = append(batch.Faults, known.Fault); !known.Struck {
+	batch.Faults = append(batch.Faults, known.Fault)
+	if !known.Struck {
 		return nil
 	}
 	return addStrike(batch, known.Fault, a.copy.Struck)
@@ -133,7 +138,8 @@ func (a *Asker) give(batch *process.Batch, i int, known answer) error {
 
 // addStrike adds one to the batch in hand.
 func addStrike(batch *process.Batch, f process.Fault, struck func(*process.Batch, process.Fault) error) error {
-	if batch.Strikes = append(batch.Strikes, f); struck == nil {
+	batch.Strikes = append(batch.Strikes, f)
+	if struck == nil {
 		return nil
 	}
 	return struck(batch, f)
@@ -196,11 +202,14 @@ func (a *Asker) exchange(ctx context.Context, struck func(*process.Batch, proces
 		t.builtin.answer(&a.sent)
 		return nil
 	}
-	own, warm, began := a.copy.Struck, a.copy.Running(), time.Now()
+	own := a.copy.Struck
+	warm := a.copy.Running()
+	began := time.Now()
 	a.copy.Struck = struck
 	err := a.copy.Ask(ctx, &a.sent)
 	a.copy.Struck = own
-	if t.asked.Add(int64(a.sent.Len())); err == nil && warm && len(a.sent.Strikes) == 0 {
+	t.asked.Add(int64(a.sent.Len()))
+	if err == nil && warm && len(a.sent.Strikes) == 0 {
 		t.mu.Lock()
 		t.add(a.sent.Len(), time.Since(began))
 		t.mu.Unlock()
@@ -238,7 +247,8 @@ func answersOf(batch *process.Batch) iter.Seq2[int, answer] {
 		for i, hold := range batch.Holds {
 			a := answer{hold: hold}
 			if hold == process.Failed {
-				a.Fault, faults = faults[0], faults[1:]
+				a.Fault = faults[0]
+				faults = faults[1:]
 				a.Struck = slices.ContainsFunc(batch.Strikes, func(f process.Fault) bool { return f.View == i })
 			}
 			if !yield(i, a) {

@@ -16,12 +16,14 @@ type builtin func(*view.View) uint8
 // openBuiltin gives a built-in's table, or a Dependent. What each reads is known,
 // so it is neither probed nor sampled.
 func openBuiltin(bot *host.Bot) (*Table, error) {
-	rules, kind := bot.Spec.Rules, position.Usual
+	rules := bot.Spec.Rules
+	kind := position.Usual
 	switch {
 	case bot.Policy() == "random":
 		return nil, &Dependent{Why: "its answers vary with the seed, from which it tosses its coins"}
 	case bot.Policy() == "optimal" && rules.Aim() == hand.WinMatch && rules.Rounds() > 1:
-		if kind = position.WithLead; !kind.Suits(rules) {
+		kind = position.WithLead
+		if !kind.Suits(rules) {
 			return nil, &Dependent{Why: "its answers vary with the round and the score, which make too many positions in so long a match"}
 		}
 	}

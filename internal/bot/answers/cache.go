@@ -34,7 +34,8 @@ type saved struct {
 
 // entryName stands for all that an answer may depend on, other than the view.
 func (t *Table) entryName() string {
-	program, limits := t.bot.Spec.Program, t.bot.Spec.Limits
+	program := t.bot.Spec.Program
+	limits := t.bot.Spec.Limits
 	parts := []string{
 		format, t.bot.Version, t.holds.Rules.String(), fmt.Sprint(t.holds.Kind),
 		fmt.Sprintf("%q %q %q %q", program.Path, program.Args, program.Options, program.Env),
@@ -52,7 +53,8 @@ func (t *Table) entryName() string {
 	const mostFiles = 2000
 	for _, root := range limits.AllowRead {
 		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error { // what cannot be read is no input
-			if stamp(path); len(parts) > mostFiles {
+			stamp(path)
+			if len(parts) > mostFiles {
 				return fs.SkipAll
 			}
 			return nil
@@ -78,7 +80,8 @@ func (t *Table) load() {
 				t.known++
 			}
 		}
-		if t.probes = s.Probes; s.Faults != nil {
+		t.probes = s.Probes
+		if s.Faults != nil {
 			t.faults = s.Faults
 		}
 	}

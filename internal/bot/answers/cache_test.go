@@ -22,7 +22,8 @@ func fileOf(table *Table) string {
 
 func TestAnUnchangedBotIsNotAskedAgain(t *testing.T) {
 	const rules = "pointy,players=1"
-	h, path := newHost(t, patient), script(t, "pass")
+	h := newHost(t, patient)
+	path := script(t, "pass")
 	first := must(Open(t.Context(), prepared(h, path, rules), true))
 	bottest.Check(t, first.Save())
 	bot := prepared(h, "renamed="+path, rules)
@@ -56,11 +57,13 @@ func TestAnUnchangedBotIsNotAskedAgain(t *testing.T) {
 func TestTheCacheKeepsNoFaultOfTheMachine(t *testing.T) {
 	table := unprobed(t, "pass", "standard")
 	for n, reason := range []string{process.Timeout, process.Memory, process.Panic, process.Crash} {
-		table.faults[position.Number(n)], table.changed = &fault{Fault: process.Fault{Reason: reason}, Repeated: true}, true
+		table.faults[position.Number(n)] = &fault{Fault: process.Fault{Reason: reason}, Repeated: true}
+		table.changed = true
 	}
 	bottest.Check(t, table.Save())
 	again := newTable(table.bot, position.Usual)
-	if again.load(); len(again.faults) != 2 || again.faults[2].Reason != process.Panic || again.faults[3].Reason != process.Crash {
+	again.load()
+	if len(again.faults) != 2 || again.faults[2].Reason != process.Panic || again.faults[3].Reason != process.Crash {
 		t.Errorf("the cache gives %v", again.faults)
 	}
 }
@@ -75,7 +78,8 @@ func TestADamagedEntryIsIgnored(t *testing.T) {
 	for _, damaged := range [][]byte{whole, whole[:len(whole)/3], nil} {
 		bottest.Check(t, os.WriteFile(fileOf(table), damaged, 0o600))
 		again := newTable(table.bot, position.Usual)
-		if again.load(); again.known > 0 {
+		again.load()
+		if again.known > 0 {
 			t.Errorf("%d positions come from %d damaged bytes", again.known, len(damaged))
 		}
 	}

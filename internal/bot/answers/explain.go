@@ -28,7 +28,8 @@ func factors() []factor {
 			func(_ hand.Rules, v *view.View) string { return fmt.Sprint("with seed ", v.Seed) }},
 		{"its rivals' rolls or dice", func(v, from *view.View) {
 			for i := range v.Seats {
-				v.Seats[i].Hand, v.Seats[i].Rolls = from.Seats[i].Hand, from.Seats[i].Rolls
+				v.Seats[i].Hand = from.Seats[i].Hand
+				v.Seats[i].Rolls = from.Seats[i].Rolls
 			}
 		}, sayRivals},
 		// The round is raised before the scores change, so that it always fits them.
@@ -66,13 +67,15 @@ func (a *Asker) explain(ctx context.Context, d *difference) (*Dependent, error) 
 	// One factor after another turns that view into the one that differed. Each
 	// step is asked several times, to tell its factor from chance.
 	const times = 4
-	steps, factors := []view.View{views[other]}, factors()
+	steps := []view.View{views[other]}
+	factors := factors()
 	for i, f := range factors {
 		steps = append(steps, steps[i])
 		f.take(&steps[i+1], &d.view)
 	}
 	views = slices.Repeat(steps, times)
-	if got, err = a.try(ctx, views); got == nil {
+	got, err = a.try(ctx, views)
+	if got == nil {
 		return unexplained, err
 	}
 	for i := range got {
@@ -85,7 +88,9 @@ func (a *Asker) explain(ctx context.Context, d *difference) (*Dependent, error) 
 	if changed < 0 {
 		return unexplained, nil
 	}
-	f, before, after := factors[changed-1], &steps[changed-1], &steps[changed]
+	f := factors[changed-1]
+	before := &steps[changed-1]
+	after := &steps[changed]
 	return &Dependent{proven: true, Why: fmt.Sprintf("its answers vary with %s: %s, it %s %s, but %s %s", f.name,
 		sayPosition(rules, after), got[0].say(before), f.say(rules, before), got[changed].say(after), f.say(rules, after))}, nil
 }
@@ -96,7 +101,8 @@ func (a *Asker) try(ctx context.Context, views []view.View) (got []answer, err e
 	a.pack(views)
 	gaveUp := false
 	err = a.exchange(ctx, func(_ *process.Batch, f process.Fault) error {
-		if gaveUp = (fault{Fault: f}).byMachine(); gaveUp {
+		gaveUp = (fault{Fault: f}).byMachine()
+		if gaveUp {
 			return errStruck
 		}
 		return nil

@@ -60,7 +60,8 @@ func prepared(h *host.Host, arg, rules string) *host.Bot {
 
 // play plays a bot against built-ins, from its table unless that is nil, and counts its strikes.
 func play(bot *host.Bot, table *Table, seed string, sets int64) (record.Chunk, int64, error) {
-	rules, strikes := bot.Spec.Rules, host.Allow(1<<30)
+	rules := bot.Spec.Rules
+	strikes := host.Allow(1 << 30)
 	c := bot.Borrow(strikes)
 	defer c.Return()
 	chunk := batch.Chunk{Key: record.Key{Sets: sets}, Dice: match.NewDice(seed, rules, nil), Bots: []batch.Bot{c}, Replays: 1 << 30}

@@ -16,7 +16,8 @@ type pace struct {
 
 func (p *pace) add(views int, took time.Duration) {
 	const enough = 64
-	p.spent, p.timed = p.spent+took, p.timed+int64(views)
+	p.spent = p.spent + took
+	p.timed = p.timed + int64(views)
 	if each := max(took/time.Duration(max(views, 1)), 1); views >= enough && (p.fastest == 0 || each < p.fastest) {
 		p.fastest = each
 	}

@@ -40,8 +40,10 @@ func (a *Asker) probe(ctx context.Context, count int, allowed time.Duration) err
 			avoided = append(avoided, views[strike.View].Own().Hand)
 			continue
 		}
-		done, views = done+len(views)*viewsEach/(viewsEach+1), views[:0]
-		t.probes, t.changed = done, true
+		done = done + len(views)*viewsEach/(viewsEach+1)
+		views = views[:0]
+		t.probes = done
+		t.changed = true
 	}
 	return nil
 }

@@ -36,7 +36,8 @@ func (a *Asker) checkSample(ctx context.Context, views []view.View) error {
 	t := a.table
 	t.mu.Lock()
 	s := &t.sample
-	s.waiting, views = append(s.waiting, views...), nil
+	s.waiting = append(s.waiting, views...)
+	views = nil
 	due := fewestSampled
 	if !a.copy.Running() {
 		due = min(max(firstStart, 4*s.checked), mostSampled)

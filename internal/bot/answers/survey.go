@@ -93,15 +93,18 @@ func (s *survey) run(ctx context.Context) error {
 	s.random = newRandom(uint64(t.probes))
 	for next, done := position.Number(0), 0; ; {
 		probes := max(s.Probes-t.probes, 0)
-		if s.left = t.holds.Count() - t.known + probes; s.left == 0 {
+		s.left = t.holds.Count() - t.known + probes
+		if s.left == 0 {
 			return nil
 		}
 		if err := s.checkPace(); err != nil {
 			return err
 		}
 		// Batches grow while the bot keeps pace.
-		size, views := min(done+1, largestBatch), []view.View(nil)
-		if probes = min(probes, size); probes > 0 {
+		size := min(done+1, largestBatch)
+		views := []view.View(nil)
+		probes = min(probes, size)
+		if probes > 0 {
 			views = s.drawProbes(nil, probes)
 		} else {
 			views, _ = s.takeMissing(&next, size)
@@ -109,7 +112,9 @@ func (s *survey) run(ctx context.Context) error {
 		if err := s.ask(ctx, views); err != nil {
 			return err
 		}
-		done, t.probes, t.changed = done+len(views), t.probes+probes, true
+		done = done + len(views)
+		t.probes = t.probes + probes
+		t.changed = true
 	}
 }
 
@@ -163,7 +168,8 @@ func (t *Table) keepsIn(situation int) (k keeps) {
 
 // Policy gives the answers of a table from [Survey], for the solver.
 func (t *Table) Policy() solver.Policy {
-	plans, numbers := make([]int, t.holds.Situations()), map[keeps]int{}
+	plans := make([]int, t.holds.Situations())
+	numbers := map[keeps]int{}
 	for situation := range plans {
 		k := t.keepsIn(situation)
 		if _, ok := numbers[k]; !ok {

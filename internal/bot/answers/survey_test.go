@@ -27,7 +27,8 @@ func TestASurveyedPolicyIsTheBots(t *testing.T) {
 		table := must(surveyed(t, prepared(h, "optimal", name), SurveyOptions{}))
 		var perfect, asked []solver.Policy
 		for range rules.Players() {
-			perfect, asked = append(perfect, solver.For(rules).Policy()), append(asked, table.Policy())
+			perfect = append(perfect, solver.For(rules).Policy())
+			asked = append(asked, table.Policy())
 		}
 		if got, want := solver.Evaluate(rules, asked, nil)[0], solver.Evaluate(rules, perfect, nil)[0]; math.Abs(got-want) > 1e-12 || table.Positions() != table.holds.Count() {
 			t.Errorf("%s: %d positions give %v, want %v", name, table.Positions(), got, want)

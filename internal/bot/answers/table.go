@@ -122,7 +122,8 @@ func firstThatFits(bot *host.Bot, other position.Kind, cached bool, try func(*Ta
 			continue
 		}
 		t := newTable(bot, kind)
-		if t.asked.Store(asked); cached {
+		t.asked.Store(asked)
+		if cached {
 			t.load()
 		}
 		err := t.refusal()
@@ -133,7 +134,8 @@ func firstThatFits(bot *host.Bot, other position.Kind, cached bool, try func(*Ta
 			return t, nil
 		}
 		_ = t.Save() // the error in hand matters more
-		if asked = t.asked.Load(); !errors.As(err, &dependent) {
+		asked = t.asked.Load()
+		if !errors.As(err, &dependent) {
 			return nil, err
 		}
 	}
@@ -190,11 +192,13 @@ func (t *Table) learn(batch *process.Batch) *difference {
 		case ok && (now.hold != process.Failed || before.Repeated):
 		case now.hold != process.Failed:
 			t.holds.Set(n, now.hold)
-			t.known, t.changed = t.known+1, true
+			t.known = t.known + 1
+			t.changed = true
 		default:
 			f := now.fault
 			f.Repeated = ok && f.repeats(before.fault)
-			t.faults[n], t.changed = &f, true
+			t.faults[n] = &f
+			t.changed = true
 		}
 	}
 	return nil

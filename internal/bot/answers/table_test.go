@@ -39,14 +39,16 @@ func TestPlayFromATableEqualsLivePlay(outer *testing.T) {
 	h := newHost(outer, patient)
 	var forfeits, strikes int64
 	gametest.Check(outer, 8, func(t *rapid.T) {
-		rules, seed := gametest.Rules(t), rapid.String().Draw(t, "seed")
+		rules := gametest.Rules(t)
+		seed := rapid.String().Draw(t, "seed")
 		statement := fmt.Sprintf(anyPolicy, rapid.Int().Draw(t, "policy"), rapid.IntRange(0, 3).Draw(t, "faults"), rapid.IntRange(0, 2).Draw(t, "crashes")/2)
 		bot := prepared(h, script(outer, statement), rules.String())
 		defer bot.Close()
 		sets := int64(1 + 400/rules.Players()/rules.Players()/(rules.Wins()+rules.Rounds()))
 		want, wantStrikes, err := play(bot, nil, seed, sets)
 		bottest.Check(outer, err)
-		forfeits, strikes = forfeits+want.Tallies[0].Forfeits, strikes+wantStrikes
+		forfeits = forfeits + want.Tallies[0].Forfeits
+		strikes = strikes + wantStrikes
 		// From an empty table, from one that has met these matches, and from the cache.
 		table := newTable(bot, position.Usual)
 		table.load()
@@ -91,7 +93,8 @@ func TestTheSampleHasPositionsThatFailed(t *testing.T) {
 	batch.Reset(table.holds.Rules)
 	for seed := range uint64(4000) {
 		v := table.holds.View(position.In(0, 1, must(hand.ParseDice("12346"))))
-		v.Round, v.Seed = 2, seed
+		v.Round = 2
+		v.Seed = seed
 		batch.Add(&v)
 	}
 	c := table.bot.Borrow(nil)
@@ -146,7 +149,8 @@ func TestTheSampleFindsWhatNoProbeDid(t *testing.T) {
 
 func TestASlowBotIsAskedWhatComesUp(t *testing.T) {
 	table := unprobed(t, "pass", "standard")
-	table.spent, table.timed = 1000*time.Hour, 1
+	table.spent = 1000 * time.Hour
+	table.timed = 1
 	c := table.bot.Borrow(nil)
 	bottest.Check(t, table.Through(c).probe(t.Context(), usualProbes, time.Second))
 	c.Return()
@@ -192,7 +196,8 @@ func TestWorkersShareATable(t *testing.T) {
 func TestBuiltinsReadOnlyTheirPositions(outer *testing.T) {
 	h := newHost(outer, patient)
 	gametest.Check(outer, 20, func(t *rapid.T) {
-		rules, random := gametest.Rules(t), rand.New(rand.NewPCG(1, 1))
+		rules := gametest.Rules(t)
+		random := rand.New(rand.NewPCG(1, 1))
 		for _, name := range bots.Names() {
 			bot := prepared(h, "other="+name, rules.String())
 			table, err := Open(outer.Context(), bot, false)

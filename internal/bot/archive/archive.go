@@ -58,7 +58,8 @@ func Open(file string, limit int64) (*Archive, error) {
 		if len(a.Members) == maxMembers {
 			return errTooMany
 		}
-		if m.Name = tidy(m.Name); m.Name != "" {
+		m.Name = tidy(m.Name)
+		if m.Name != "" {
 			a.Members = append(a.Members, m)
 		}
 		return nil

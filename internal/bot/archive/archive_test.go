@@ -24,7 +24,8 @@ type tree = bottest.Tree
 func unpack(t *testing.T, packed string) (tree, error) {
 	t.Helper()
 	top := t.TempDir()
-	file, dir := filepath.Join(top, "archive"), filepath.Join(top, "a", "b")
+	file := filepath.Join(top, "archive")
+	dir := filepath.Join(top, "a", "b")
 	bottest.Check(t, os.WriteFile(file, []byte(packed), 0o600))
 	err := Unpack(file, dir)
 	files := tree{}
@@ -71,7 +72,8 @@ func rawTar(headers ...tar.Header) string {
 	for _, header := range headers {
 		_ = w.WriteHeader(&header)
 	}
-	_, _ = w.Close(), zipper.Close()
+	_ = w.Close()
+	_ = zipper.Close()
 	return packed.String()
 }
 
@@ -100,7 +102,8 @@ func TestUnpack(t *testing.T) {
 }
 
 func badArchives() [][2]string {
-	zipped, tarred := sample.Zip(), sample.TarGz()
+	zipped := sample.Zip()
+	tarred := sample.TarGz()
 	return [][2]string{
 		{"", "damaged"},
 		{"<html>Please log in</html>", "damaged"},

@@ -63,7 +63,8 @@ type meteredFile struct {
 }
 
 func (m *meteredFile) ReadAt(p []byte, offset int64) (int, error) {
-	if m.left -= int64(len(p)); m.left < 0 {
+	m.left -= int64(len(p))
+	if m.left < 0 {
 		return 0, errTooMany
 	}
 	return m.ReaderAt.ReadAt(p, offset)

@@ -47,7 +47,8 @@ func (p *Part) Add(m Member, name string) {
 		p.Err = errors.New("it unpacks to more than the limit of 50,000 files")
 	default:
 		m.Name = name
-		p.members, p.size = append(p.members, m), p.size+m.size
+		p.members = append(p.members, m)
+		p.size = p.size + m.size
 	}
 }
 
@@ -83,12 +84,14 @@ func (a *Archive) Unpack(parts ...*Part) error {
 		part   *Part
 		member Member
 	}
-	places, total := map[int]place{}, int64(0)
+	places := map[int]place{}
+	total := int64(0)
 	for _, p := range parts {
 		if p.Err != nil {
 			continue
 		}
-		if total += p.size; total > a.limit {
+		total += p.size
+		if total > a.limit {
 			return tooLarge(a.limit)
 		}
 		if err := os.MkdirAll(p.Dir, 0o700); err != nil {

@@ -48,7 +48,8 @@ func Open() (*Cache, error) {
 	}
 	limit := uint64(defaultLimit)
 	if text := os.Getenv("DICEARENA_CACHE_SIZE"); text != "" {
-		if limit, err = humanize.ParseBytes(text); err != nil {
+		limit, err = humanize.ParseBytes(text)
+		if err != nil {
 			return nil, fmt.Errorf("DICEARENA_CACHE_SIZE is %q, which is not a size such as 2GiB", text)
 		}
 	}

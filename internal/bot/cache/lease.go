@@ -75,7 +75,8 @@ func (c *Cache) Release(name string) {
 	if c.lease == nil || c.lease.pins[name] == 0 {
 		return
 	}
-	if c.lease.pins[name]--; c.lease.pins[name] > 0 {
+	c.lease.pins[name]--
+	if c.lease.pins[name] > 0 {
 		return
 	}
 	delete(c.lease.pins, name)

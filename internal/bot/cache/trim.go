@@ -71,7 +71,8 @@ func (c *Cache) survey() (entries []usage, total int64, err error) {
 	for _, d := range dirs {
 		if info, err := d.Info(); err == nil {
 			e := usage{d.Name(), sizeOf(c.entry(d.Name())), info.ModTime()}
-			entries, total = append(entries, e), total+e.size
+			entries = append(entries, e)
+			total = total + e.size
 		}
 	}
 	slices.SortFunc(entries, func(a, b usage) int {

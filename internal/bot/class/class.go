@@ -158,7 +158,8 @@ func (s *Submission) gather(items []labelled, dir string, unpacked bool) error {
 			return nil
 		}
 	}
-	s.Path, s.CopyDir = dir, dir
+	s.Path = dir
+	s.CopyDir = dir
 	if err := s.copyFiles(items); err != nil {
 		return err
 	}
@@ -182,7 +183,8 @@ func (s *Submission) copyFiles(items []labelled) error {
 		name := FileName(cmp.Or(it.file, it.name))
 		info, err := os.Lstat(it.path)
 		if err == nil {
-			if room -= info.Size(); room < 0 {
+			room -= info.Size()
+			if room < 0 {
 				return snapshot.ErrTooLarge
 			}
 			err = copyFile(root, name, it.path, info.Mode())

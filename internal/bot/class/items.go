@@ -95,9 +95,11 @@ func itemsInArchive(class, temp string) (items []item, dir string, strays []stri
 	parts := make([]*archive.Part, len(items))
 	numbers := map[string]int{}
 	for i, it := range items {
-		parts[i], numbers[it.name] = &archive.Part{Dir: filepath.Join(temp, strconv.Itoa(i))}, i
+		parts[i] = &archive.Part{Dir: filepath.Join(temp, strconv.Itoa(i))}
+		numbers[it.name] = i
 		// An item's own name may be too long for this file system.
-		if items[i].path = parts[i].Dir; !it.kind.IsDir() {
+		items[i].path = parts[i].Dir
+		if !it.kind.IsDir() {
 			items[i].path = filepath.Join(parts[i].Dir, "file")
 		}
 	}
@@ -128,7 +130,8 @@ func leadsOut(member string) bool {
 
 // below splits a member's name into that of an item in dir, and the rest.
 func below(member, dir string) (name, rest string, inside bool) {
-	if inside = true; dir != "" {
+	inside = true
+	if dir != "" {
 		member, inside = strings.CutPrefix(member, dir+"/")
 	}
 	name, rest, _ = strings.Cut(member, "/")
@@ -144,7 +147,8 @@ func listMembers(members []archive.Member, dir string) []item {
 			continue
 		}
 		it := byName[name]
-		if it.name = name; rest != "" || m.Mode.IsDir() {
+		it.name = name
+		if rest != "" || m.Mode.IsDir() {
 			it.kind = fs.ModeDir
 		} else if !it.kind.IsDir() {
 			it.kind = m.Mode.Type()

@@ -35,7 +35,8 @@ var platforms = []*regexp.Regexp{
 
 // readLabels gives the label of each name that a platform made.
 func readLabels(names []string) map[string]label {
-	labels, assignments := map[string]label{}, map[string]string{}
+	labels := map[string]label{}
+	assignments := map[string]string{}
 	for _, name := range names {
 		for _, platform := range platforms {
 			match := platform.FindStringSubmatch(name)
@@ -70,7 +71,8 @@ func sharedPrefix(names []string, separator string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	first, last := slices.Min(names), slices.Max(names)
+	first := slices.Min(names)
+	last := slices.Max(names)
 	n := 0
 	for n < len(first)-1 && first[n] == last[n] {
 		n++

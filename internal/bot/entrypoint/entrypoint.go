@@ -173,7 +173,8 @@ func inSubfolders(files []snapshot.File, sources Choice, depth int) (Choice, err
 		return Choice{}, fmt.Errorf("its folders are nested more than %d deep", maxDepth)
 	}
 	folders := subfolders(files)
-	found, problem := map[string]Choice{}, errNone
+	found := map[string]Choice{}
+	problem := errNone
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
 		choice, err := ofFolder(folders[name], depth+1)
 		if err == nil {
@@ -189,7 +190,8 @@ func inSubfolders(files []snapshot.File, sources Choice, depth int) (Choice, err
 		return Choice{}, problem
 	}
 	names = prefer(names, func(name string) bool { return name == "src" })
-	name, choice := names[0], found[names[0]]
+	name := names[0]
+	choice := found[names[0]]
 	hasMore := slices.ContainsFunc(files, func(f snapshot.File) bool {
 		return !strings.HasPrefix(f.Name, name+"/") && !document.MatchString(f.Name)
 	})

@@ -41,7 +41,9 @@ func removeTxt(files []snapshot.File) (renamed bool) {
 	}
 	for i, f := range files {
 		if name := WithoutTxt(f.Name); !taken[name] {
-			files[i].Name, taken[name], renamed = name, true, true
+			files[i].Name = name
+			taken[name] = true
+			renamed = true
 		}
 	}
 	return renamed
@@ -112,11 +114,13 @@ func Latest(files []snapshot.File, order []string) (kept []snapshot.File, notes 
 // uploadsIn gives the numbered files by their plain names. Very many are data.
 func uploadsIn(files []snapshot.File) map[string][]upload {
 	const most = 100
-	uploads, count := map[string][]upload{}, 0
+	uploads := map[string][]upload{}
+	count := 0
 	for _, f := range files {
 		top, _, _ := strings.Cut(f.Name, "/")
 		if match := numbered.FindStringSubmatch(f.Name); match != nil && !dependencies.MatchString(top) {
-			if count++; count > most {
+			count++
+			if count > most {
 				return nil
 			}
 			uploads[match[1]+match[3]] = append(uploads[match[1]+match[3]], upload{f.Name, match[2]})
@@ -127,7 +131,8 @@ func uploadsIn(files []snapshot.File) map[string][]upload {
 
 // codeOf reads the bot's own code, up to a size that can be searched quickly.
 func codeOf(files []snapshot.File) map[string][]byte {
-	code, room := map[string][]byte{}, int64(4<<20)
+	code := map[string][]byte{}
+	room := int64(4 << 20)
 	for _, f := range files {
 		if top, _, _ := strings.Cut(f.Name, "/"); room > 0 && !dependencies.MatchString(top) && (isCode(f.Name) || f.Name == "run" || f.Name == "build" || f.Name == "Makefile") {
 			code[f.Name] = f.Head(room)

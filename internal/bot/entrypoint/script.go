@@ -33,7 +33,8 @@ var (
 func readScript(f *snapshot.File) script {
 	s := script{File: f, text: string(f.Head(1 << 20)), language: lang.Of(f).Language(), uses: map[string]bool{}}
 	imports := map[string]*regexp.Regexp{"python": pythonImport, "javascript": jsImport, "": shellLine}[s.language]
-	if s.machine = s.language == "" && strings.ContainsRune(s.text, 0); s.machine || imports == nil {
+	s.machine = s.language == "" && strings.ContainsRune(s.text, 0)
+	if s.machine || imports == nil {
 		return s
 	}
 	for _, match := range imports.FindAllStringSubmatch(s.text, -1) {
@@ -84,7 +85,8 @@ var usualNames = []string{"run", "bot", "main", "__main__", "index"}
 // likelyScripts narrows a folder's scripts down to those that may be its entry point.
 // A compiled program is none of them if there is source, which may be newer.
 func likelyScripts(top []*snapshot.File, files []snapshot.File) (likely []*snapshot.File) {
-	own, hasSource := namesIn(files), slices.ContainsFunc(files, func(f snapshot.File) bool { return lang.ByExtension(&f).Compiled() })
+	own := namesIn(files)
+	hasSource := slices.ContainsFunc(files, func(f snapshot.File) bool { return lang.ByExtension(&f).Compiled() })
 	var scripts []script
 	for _, f := range top {
 		if s := readScript(f); !s.cannotPlay(own) && (!s.machine || !hasSource) {

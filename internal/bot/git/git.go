@@ -125,7 +125,8 @@ func (p Path) Export(commit, dir string) (string, error) {
 		return "", errors.New("it is not in that commit")
 	}
 	if module := p.moduleAround(commit, blobs); module != "" {
-		if blobs, err = p.list(commit, module); err != nil {
+		blobs, err = p.list(commit, module)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -173,7 +174,10 @@ func (p Path) write(blobs []blob, dir string) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _, _ = pipe.Close(), cmd.Wait() }()
+	defer func() {
+		_ = pipe.Close()
+		_ = cmd.Wait()
+	}()
 	contents := bufio.NewReader(pipe)
 	for _, b := range blobs {
 		if err := b.write(root, contents); err != nil {
@@ -192,7 +196,8 @@ func (b blob) write(root *os.Root, contents *bufio.Reader) error {
 	content := &io.LimitedReader{R: contents, N: b.size}
 	if b.mode == linkMode {
 		target, _ := io.ReadAll(content)
-		if err = root.MkdirAll(path.Dir(b.name), 0o755); err == nil {
+		err = root.MkdirAll(path.Dir(b.name), 0o755)
+		if err == nil {
 			err = root.Symlink(string(target), b.name)
 		}
 	} else {

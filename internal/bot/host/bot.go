@@ -53,7 +53,8 @@ func (h *Host) prepare(ctx context.Context, e source.Entrant, rules hand.Rules, 
 		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
 	}
 	b := &Bot{Entrant: e, Spec: &process.Spec{Name: e.Name, Program: program, Rules: rules, Limits: limits}, host: h, played: sync.OnceFunc(e.Played)}
-	if b.prepared = b; h.logs != nil && !program.Builtin {
+	b.prepared = b
+	if h.logs != nil && !program.Builtin {
 		b.Spec.Log, err = h.logs.create(e.Name)
 	}
 	return b, err
@@ -110,17 +111,22 @@ type Copy struct {
 // Borrow gives an idle process of the bot, or a new one. Its strikes are added
 // to a count, unless that is nil. It must be returned.
 func (b *Bot) Borrow(strikes *Strikes) *Copy {
-	h, c := b.host, &Copy{Process: b.Spec.New(), Bot: b}
+	h := b.host
+	c := &Copy{Process: b.Spec.New(), Bot: b}
 	h.mu.Lock()
 	for i, idle := range slices.Backward(h.idle) {
 		if idle.Bot.prepared == b.prepared && idle.Spec.Rules == b.Spec.Rules {
-			c, h.idle = idle, slices.Delete(h.idle, i, i+1)
-			c.counted, h.inUse = true, h.inUse+1
+			c = idle
+			h.idle = slices.Delete(h.idle, i, i+1)
+			c.counted = true
+			h.inUse = h.inUse + 1
 			break
 		}
 	}
 	h.mu.Unlock()
-	if c.Struck, c.Core = nil, nil; strikes != nil {
+	c.Struck = nil
+	c.Core = nil
+	if strikes != nil {
 		c.Struck = func(batch *process.Batch, strike process.Fault) error { return strikes.add(c, batch, strike) }
 	}
 	return c
@@ -142,7 +148,8 @@ func (c *Copy) Ask(ctx context.Context, batch *process.Batch) error {
 func (c *Copy) count() {
 	if h := c.Bot.host; !c.counted {
 		h.mu.Lock()
-		c.counted, h.inUse = true, h.inUse+1
+		c.counted = true
+		h.inUse = h.inUse + 1
 		h.mu.Unlock()
 		h.endSurplus()
 	}
@@ -157,7 +164,8 @@ func (c *Copy) Return() {
 	h := c.Bot.host
 	h.mu.Lock()
 	if c.counted {
-		c.counted, h.inUse = false, h.inUse-1
+		c.counted = false
+		h.inUse = h.inUse - 1
 	}
 	if c.Running() {
 		h.idle = append(h.idle, c)

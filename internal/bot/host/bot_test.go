@@ -47,7 +47,8 @@ func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
 	if first.Running() || !last.Running() {
 		t.Error("the process that is ended is not the longest unused")
 	}
-	if h.Close(); last.Running() {
+	h.Close()
+	if last.Running() {
 		t.Error("a process outlives its host")
 	}
 }
@@ -56,7 +57,8 @@ func TestACopyThatIsNotUsedEndsNoProcess(t *testing.T) {
 	h := must(New(process.Limits{StartTime: time.Hour, MoveTime: time.Hour}, nil, nil))
 	defer h.Close()
 	h.Processes = 1
-	first, second := must(h.Open(t.Context(), "stand", hand.Rules{})), must(h.Open(t.Context(), "guide", hand.Rules{}))
+	first := must(h.Open(t.Context(), "stand", hand.Rules{}))
+	second := must(h.Open(t.Context(), "guide", hand.Rules{}))
 	c := second.Borrow(nil)
 	defer c.Return()
 	if err := first.Start(t.Context()); err != nil || len(h.idle) != 1 {

@@ -66,7 +66,8 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 		Sandbox:   given.Sandbox,
 	}}
 	// More processes would save starts, at the cost of memory and of three open files each.
-	h.Processes, h.thinking = min(20*h.Limits.Workers, 200), make(chan struct{}, h.Limits.Workers)
+	h.Processes = min(20*h.Limits.Workers, 200)
+	h.thinking = make(chan struct{}, h.Limits.Workers)
 	if h.Progress == nil {
 		h.Progress = func(int64, int64) {}
 	}
@@ -101,7 +102,9 @@ func serially(notice func(string)) func(string) {
 // LimitsOr gives the host's limits, with other times and memory in place of those that it was not given.
 func (h *Host) LimitsOr(moveTime, startTime time.Duration, memory int64) process.Limits {
 	l := h.Limits
-	l.MoveTime, l.StartTime, l.Memory = cmp.Or(h.given.MoveTime, moveTime), cmp.Or(h.given.StartTime, startTime), cmp.Or(h.given.Memory, memory)
+	l.MoveTime = cmp.Or(h.given.MoveTime, moveTime)
+	l.StartTime = cmp.Or(h.given.StartTime, startTime)
+	l.Memory = cmp.Or(h.given.Memory, memory)
 	return l
 }
 

@@ -8,7 +8,8 @@ import (
 )
 
 func TestLogsHaveTheirOwnFilesAndASize(t *testing.T) {
-	h, dir := patientHost(t), filepath.Join(t.TempDir(), "new", "logs")
+	h := patientHost(t)
+	dir := filepath.Join(t.TempDir(), "new", "logs")
 	if err := h.LogTo(dir); err != nil {
 		t.Fatal(err)
 	}

@@ -54,7 +54,8 @@ func timeDecision(guess time.Duration, ask func(count int) error) (time.Duration
 			return each, err
 		}
 		took := tries.add(time.Since(began))
-		if each = took / time.Duration(count); (took > enough || count == most) && !tries.sure() {
+		each = took / time.Duration(count)
+		if (took > enough || count == most) && !tries.sure() {
 			continue
 		} else if took > enough && count > 1 || took > 10*enough {
 			break
@@ -73,7 +74,8 @@ type timings struct {
 }
 
 func (t *timings) add(took time.Duration) (least time.Duration) {
-	if t.count++; t.count == 1 || took < t.least {
+	t.count++
+	if t.count == 1 || took < t.least {
 		t.least = took
 	}
 	t.total += took

@@ -12,7 +12,8 @@ func TestAStallIsNotTakenForSlowness(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				calls := 0
 				got, err := timeDecision(time.Hour, func(count int) error {
-					if calls++; calls == stalled {
+					calls++
+					if calls == stalled {
 						time.Sleep(200 * time.Millisecond)
 					}
 					time.Sleep(time.Duration(count) * decision)

@@ -29,7 +29,8 @@ func TestBuildReadsNoPrivateFile(t *testing.T) {
 			bottest.Need(t, compiler)
 			files.Enter(t)
 			err := refusal(t, "b", source.Options{})
-			if bottest.WantError[*lang.Failure](t, err, "confined", "--allow-read"); strings.Contains(err.Error(), "the_secret_word") {
+			bottest.WantError[*lang.Failure](t, err, "confined", "--allow-read")
+			if strings.Contains(err.Error(), "the_secret_word") {
 				t.Errorf("the build read the file: %v", err)
 			}
 			err = refusal(t, "b", source.Options{Limits: process.Limits{AllowRead: []string{private}}})
@@ -48,7 +49,8 @@ func TestBuildScriptReachesNothingOutside(t *testing.T) {
 	tree{"b/build": "#!/usr/bin/env bash\necho 'echo built' > run\n" +
 		"true > " + outside + " && echo 'echo wrote' >> run\n" +
 		"true < /dev/tcp/" + strings.Replace(listener.Addr().String(), ":", "/", 1) + " && echo 'echo connected' >> run\ntrue\n"}.Enter(t)
-	if wantPrinted(t, "b", source.Options{}, "built"); disk.Exists(outside) {
+	wantPrinted(t, "b", source.Options{}, "built")
+	if disk.Exists(outside) {
 		t.Error("the build wrote outside its folder")
 	}
 	wantPrinted(t, "b", source.Options{Limits: process.Limits{Sandbox: sandbox.Off}}, "built\nwrote\nconnected")

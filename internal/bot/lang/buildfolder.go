@@ -24,14 +24,17 @@ var builtByHand = regexp.MustCompile(`^(run$|target/|build/)|\.(a|class|jar)$`)
 // older than all source, so that make and Cargo build it again.
 func (b *Bot) copyForBuild(dir string) error {
 	for _, f := range b.Files {
-		target, head := filepath.Join(dir, filepath.FromSlash(f.Name)), f.Head(headerSize)
+		target := filepath.Join(dir, filepath.FromSlash(f.Name))
+		head := f.Head(headerSize)
 		f.Exec = f.Exec || bytes.HasPrefix(head, []byte("#!/"))
 		if (isBuildScript(f.Name) || isCompiledSource(&f)) && f.Size <= snapshot.MaxSource {
 			text := asUTF8(f.Head(f.Size))
 			if isBuildScript(f.Name) {
 				text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 			}
-			f.Data, f.Size, f.Sum = text, int64(len(text)), fmt.Sprintf("%x", sha256.Sum256(text))
+			f.Data = text
+			f.Size = int64(len(text))
+			f.Sum = fmt.Sprintf("%x", sha256.Sum256(text))
 		}
 		if err := f.Write(target, 0o644); err != nil {
 			return err

@@ -35,7 +35,8 @@ func (b *Bot) buildScript() string {
 // folder. From then on that copy is the bot's folder, and run its entry point.
 func (b *Bot) runBuildScript(ctx context.Context) error {
 	builder := *b
-	if builder.Entry = b.buildScript(); builder.Entry == "" {
+	builder.Entry = b.buildScript()
+	if builder.Entry == "" {
 		return nil
 	}
 	p, err := builder.scriptCommand(ctx)

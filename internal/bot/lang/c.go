@@ -77,7 +77,8 @@ func cSteps(b *Bot, compiler tool) ([]process.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags, included := []string{"-O2", "-w", "-pthread", "-I.", "-Iinclude", "-Isrc"}, map[string]bool{}
+	flags := []string{"-O2", "-w", "-pthread", "-I.", "-Iinclude", "-Isrc"}
+	included := map[string]bool{}
 	for _, f := range b.Files {
 		if isCompiledSource(&f) {
 			for _, match := range cInclude.FindAllSubmatch(asUTF8(f.Head(snapshot.MaxSource)), -1) {

@@ -29,7 +29,9 @@ func (b *Bot) buildGo(ctx context.Context, command *goCommand, dir string) error
 	// write in, since the go command runs none of a bot's code.
 	binary := filepath.Join(dir, executable())
 	p := command.confined().command("build", w.modFlag, "-pgo=off", "-ldflags=-s -w", "-o", binary, w.target)
-	p.Dir, p.Read, p.Env = w.dir, append(p.Read, sdkDir), append(p.Env, "GOCACHE="+command.settings["GOCACHE"])
+	p.Dir = w.dir
+	p.Read = append(p.Read, sdkDir)
+	p.Env = append(p.Env, "GOCACHE="+command.settings["GOCACHE"])
 	err = b.runBuild(ctx, p, longBuild, dir, command.settings["GOCACHE"])
 	failure, failed := errors.AsType[*runFailure](err)
 	if failed && (strings.Contains(failure.output, moduleMissing) || strings.Contains(failure.output, command.settings["GOMODCACHE"])) {

@@ -149,7 +149,8 @@ func (g *goCommand) run(ctx context.Context, dir string, env []string, args ...s
 	}
 	defer os.RemoveAll(temp)
 	cmd := exec.CommandContext(ctx, g.path, args...)
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	cmd.Dir = dir
+	cmd.WaitDelay = time.Second
 	cmd.Env = slices.Concat(cmd.Environ(), goEnv(), []string{"GOTMPDIR=" + temp}, env)
 	if home, err := os.UserHomeDir(); err != nil || !disk.IsDir(home) {
 		cmd.Env = append(cmd.Env, "GOFLAGS=-buildvcs=false -modcacherw") // so that the cache can be deleted

@@ -82,7 +82,8 @@ func (b *Bot) layOut(temp, sdkDir string) (workspace, error) {
 		if name, ok := strings.CutPrefix(f.Name, moduleDir+"/"); ok {
 			target = filepath.Join(w.root, filepath.FromSlash(name))
 		} else if f.Name == b.Entry {
-			target, w.target = filepath.Join(w.dir, b.entryInBuild()), "./"+b.entryInBuild()
+			target = filepath.Join(w.dir, b.entryInBuild())
+			w.target = "./" + b.entryInBuild()
 			b.renamed = map[string]string{b.entryInBuild(): b.Entry}
 		}
 		if err := f.Write(target, 0o644); err != nil && !os.IsExist(err) {
@@ -90,7 +91,8 @@ func (b *Bot) layOut(temp, sdkDir string) (workspace, error) {
 		}
 	}
 
-	modPath, sumPath := filepath.Join(w.root, "go.mod"), filepath.Join(w.root, "go.sum")
+	modPath := filepath.Join(w.root, "go.mod")
+	sumPath := filepath.Join(w.root, "go.sum")
 	goMod := disk.Head(modPath, snapshot.MaxSource)
 	switch {
 	case modfile.ModulePath(goMod) == sdkcopy.Module:

@@ -26,7 +26,9 @@ func (b *Bot) interpreted(ctx context.Context, name string, flags ...string) (pr
 // start runs a tool in the bot's folder, on the line protocol.
 func (b *Bot) start(t tool, args ...string) process.Program {
 	p := t.command(args...)
-	p.Dir, p.Read, p.Lines = b.dir, append(p.Read, b.dir), true
+	p.Dir = b.dir
+	p.Read = append(p.Read, b.dir)
+	p.Lines = true
 	return p
 }
 
@@ -43,7 +45,8 @@ func (b *Bot) interpreter(ctx context.Context, name string) (tool, error) {
 	}
 	if !b.mayName(name) {
 		var err error
-		if name, err = lookPath(path.Base(name)); err != nil {
+		name, err = lookPath(path.Base(name))
+		if err != nil {
 			return tool{}, err
 		}
 	}

@@ -41,7 +41,8 @@ func prepareJar(ctx context.Context, b *Bot) (process.Program, error) {
 		if v, err := mainClassVersion(filepath.Join(b.dir, name)); err != nil {
 			problem = cmp.Or(problem, fmt.Errorf("%s %w", path.Clean(name), err))
 		} else {
-			programs, version = append(programs, name), v
+			programs = append(programs, name)
+			version = v
 		}
 	}
 	if len(programs) > 1 {

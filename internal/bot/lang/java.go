@@ -90,7 +90,8 @@ func findJavac(ctx context.Context, b *Bot) (tool, error) {
 	if err != nil {
 		return tool{}, err
 	}
-	if r.path, err = lookPath(filepath.Join(r.home, "bin", "javac")); err != nil {
+	r.path, err = lookPath(filepath.Join(r.home, "bin", "javac"))
+	if err != nil {
 		return tool{}, fmt.Errorf("javac is not installed: the Java in %s has no compiler; %s", r.home, installJava())
 	}
 	r.env = []string{"JAVA_HOME=" + r.home, "JAVA_TOOL_OPTIONS=" + strings.Join(javaOptions(buildMemory/2), " ")}
@@ -143,13 +144,15 @@ func (s sourceFile) classes() (public, main string) {
 	for _, token := range javaToken.FindAllStringSubmatch(s.code, -1) {
 		switch {
 		case token[0] == "{":
-			open, next = append(open, next), ""
+			open = append(open, next)
+			next = ""
 		case token[0] == "}":
 			open = open[:max(0, len(open)-1)]
 		case token[2] == "":
 			main = cmp.Or(main, strings.Join(open, "$"))
 		default:
-			if next = token[2]; token[1] != "" && len(open) == 0 {
+			next = token[2]
+			if token[1] != "" && len(open) == 0 {
 				public = next
 			}
 		}

@@ -46,11 +46,14 @@ func addPnpmDependencies(l *Layout, root string, files []snapshot.File, list Lis
 		own, _ := filepath.Rel(store, placed[user])
 		own, _, _ = strings.Cut(filepath.ToSlash(own), "/")
 		for _, p := range packagesIn(filepath.Join(store, own, "node_modules")) {
-			place, found := "node_modules/"+p.name, ""
+			place := "node_modules/" + p.name
+			found := ""
 			for dir := user; found == "" && dir != "."; { // as Node searches
-				found, dir = placed[dir+"/node_modules/"+p.name], path.Dir(dir)
+				found = placed[dir+"/node_modules/"+p.name]
+				dir = path.Dir(dir)
 			}
-			if found = cmp.Or(found, placed[place]); found == p.dir {
+			found = cmp.Or(found, placed[place])
+			if found == p.dir {
 				continue
 			} else if found != "" {
 				place = user + "/" + place
@@ -64,7 +67,8 @@ func addPnpmDependencies(l *Layout, root string, files []snapshot.File, list Lis
 				files = append(files, f)
 			}
 			if len(added) > 0 {
-				placed[place], queue = p.dir, append(queue, place)
+				placed[place] = p.dir
+				queue = append(queue, place)
 			}
 		}
 	}

@@ -115,7 +115,8 @@ type Lister func(root, name, path string) ([]snapshot.File, error)
 // that belong in the snapshot, given those found at root, the real path of Source.
 func (l *Layout) Complete(root string, files []snapshot.File, list Lister, warn func(format string, args ...any)) ([]snapshot.File, error) {
 	if !l.Kind.Compiled() {
-		l.Venv, l.Python = !l.Lone && hasVenv(root, warn), pinnedPython(root)
+		l.Venv = !l.Lone && hasVenv(root, warn)
+		l.Python = pinnedPython(root)
 	}
 	if complete := l.Kind.language().complete; complete != nil {
 		return complete(l, root, files, list)

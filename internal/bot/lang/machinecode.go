@@ -35,7 +35,8 @@ func prepareProgram(ctx context.Context, b *Bot) (process.Program, error) {
 	}
 	path := b.entryPath()
 	header := disk.Head(path, headerSize)
-	system, arch := systemOf(header), archOf(header)
+	system := systemOf(header)
+	arch := archOf(header)
 	if info, err := buildinfo.ReadFile(path); err == nil && info.Path == sdkcopy.Module+"/cmd/dicearena" {
 		return process.Program{}, &Failure{"start", b.Shown + " is the arena itself, not a bot"}
 	}
@@ -43,7 +44,8 @@ func prepareProgram(ctx context.Context, b *Bot) (process.Program, error) {
 	hasSource := !b.Lone && b.dir == b.Dir && (source.Language() != "" || source == kindScript)
 	if system != runtime.GOOS || arch != "" && arch != runtime.GOARCH {
 		if hasSource {
-			b.Kind, b.Entry = source, entry
+			b.Kind = source
+			b.Entry = entry
 			return source.language().prepare(ctx, b)
 		}
 		if arch != "" {

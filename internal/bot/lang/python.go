@@ -63,7 +63,8 @@ func choosePython(ctx context.Context, b *Bot, name string) (tool, error) {
 	wanted := pythonCommand.FindStringSubmatch(path.Base(name))[1]
 	if wanted == "" || wanted == "3" {
 		// As for pyenv, an environment that the user has activated wins over the file.
-		if wanted = b.Python; b.Contest || cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), os.Getenv("PYENV_VERSION")) == "" {
+		wanted = b.Python
+		if b.Contest || cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), os.Getenv("PYENV_VERSION")) == "" {
 			return b.pythonOfVersion(ctx, wanted)
 		}
 		wanted = ""
@@ -106,7 +107,8 @@ func (b *Bot) probePython(ctx context.Context, command string, flags ...string) 
 		in.read = append(in.read, libraries(prefix)...)
 	}
 	if disk.IsDir(said.UserSite) {
-		in.read, in.env = append(in.read, said.UserSite), []string{"PYTHONUSERBASE=" + said.UserBase}
+		in.read = append(in.read, said.UserSite)
+		in.env = []string{"PYTHONUSERBASE=" + said.UserBase}
 	}
 	return in, nil
 }

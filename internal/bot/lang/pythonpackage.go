@@ -16,7 +16,8 @@ func findPythonWithPackage(ctx context.Context, b *Bot, name string) (tool, erro
 		return in, err
 	}
 	dir, err := b.pythonPackage(ctx)
-	in.read, in.env = append(in.read, dir), append(in.env, "PYTHONPATH="+dir)
+	in.read = append(in.read, dir)
+	in.env = append(in.env, "PYTHONPATH="+dir)
 	return in, err
 }
 

@@ -27,7 +27,8 @@ func pinnedPython(dir string) string {
 		name := filepath.Join(dir, ".python-version")
 		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
 			for line := range strings.Lines(string(asUTF8(disk.Head(name, 4096)))) {
-				if line = strings.TrimSpace(line); pythonVersionName.MatchString(line) {
+				line = strings.TrimSpace(line)
+				if pythonVersionName.MatchString(line) {
 					return line
 				}
 			}
@@ -50,7 +51,9 @@ func (b *Bot) pythonOfVersion(ctx context.Context, wanted string) (tool, error) 
 	chosen := usual
 	if !found {
 		if other, ok := b.otherPython(ctx, wanted); ok {
-			chosen, found, err = other, true, nil
+			chosen = other
+			found = true
+			err = nil
 		}
 	}
 	if err == nil {

@@ -42,10 +42,12 @@ func Sources(files []snapshot.File) (kind Kind, entry string) {
 	if snapshot.Named(files, "build") != nil {
 		return kindScript, "build"
 	}
-	found, top := map[Kind][]string{}, map[Kind][]string{}
+	found := map[Kind][]string{}
+	top := map[Kind][]string{}
 	for _, f := range files {
 		k := Of(&f)
-		if found[k] = append(found[k], f.Name); path.Dir(f.Name) == "." {
+		found[k] = append(found[k], f.Name)
+		if path.Dir(f.Name) == "." {
 			top[k] = append(top[k], f.Name)
 		}
 	}

@@ -159,7 +159,9 @@ func (b *Bot) probe(ctx context.Context, program string, args ...string) (string
 		defer cancel()
 		var stderr strings.Builder
 		cmd := exec.CommandContext(ctx, program, args...)
-		cmd.Dir, cmd.Stderr, cmd.WaitDelay = b.Cache.Dir, &stderr, time.Second
+		cmd.Dir = b.Cache.Dir
+		cmd.Stderr = &stderr
+		cmd.WaitDelay = time.Second
 		out, err := cmd.Output()
 		if err != nil {
 			return "", fmt.Errorf("%s does not work (%w): %s", program, err, strings.TrimSpace(stderr.String()))

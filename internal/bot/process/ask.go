@@ -15,7 +15,8 @@ import (
 func (p *Process) Ask(ctx context.Context, batch *Batch) error {
 	count := batch.Len()
 	batch.Holds = slices.Grow(batch.Holds[:0], count)[:count]
-	batch.Faults, batch.Strikes = batch.Faults[:0], batch.Strikes[:0]
+	batch.Faults = batch.Faults[:0]
+	batch.Strikes = batch.Strikes[:0]
 	for next := 0; next < count; {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -39,7 +40,8 @@ func (p *Process) askPart(ctx context.Context, batch *Batch, first int) (end int
 		failure, err := p.try(ctx, batch, first, batch.Len(), false)
 		return batch.Len(), failure, err
 	}
-	end, began := first+int(most), time.Now()
+	end = first + int(most)
+	began := time.Now()
 	failure, err := p.try(ctx, batch, first, end, false)
 	if failure == nil && time.Since(began) < p.Spec.Limits.MoveTime/4 {
 		p.Spec.part.CompareAndSwap(most, 2*most)
@@ -51,7 +53,8 @@ func (p *Process) askPart(ctx context.Context, batch *Batch, first int) (end int
 // asking them alone. It gives the view from which batches may go on.
 func (p *Process) search(ctx context.Context, batch *Batch, first, end int, cause *incident) (next int, _ error) {
 	// The cause is seldom further back than the view before that at which it was noticed.
-	if next = first; cause.view-1 > first {
+	next = first
+	if cause.view-1 > first {
 		failure, err := p.try(ctx, batch, first, cause.view-1, true)
 		if err != nil {
 			return 0, err
@@ -94,7 +97,8 @@ func (p *Process) judge(ctx context.Context, batch *Batch, view int, cause *inci
 	// A process that has answered other views may have failed for their sake.
 	if failure != nil && used && (failure.reason != Timeout || cause.reason != Timeout) {
 		earlier := failure
-		if failure, err = p.try(ctx, batch, view, view+1, true); failure == nil && err == nil && p.strikesAnyway(earlier) {
+		failure, err = p.try(ctx, batch, view, view+1, true)
+		if failure == nil && err == nil && p.strikesAnyway(earlier) {
 			return true, p.strike(batch, earlier)
 		}
 	}
@@ -116,7 +120,8 @@ func (p *Process) strikesAnyway(i *incident) bool {
 
 func (p *Process) strike(batch *Batch, failure *incident) error {
 	strike := failure.fault()
-	if batch.Strikes = append(batch.Strikes, strike); p.Struck == nil {
+	batch.Strikes = append(batch.Strikes, strike)
+	if p.Struck == nil {
 		return nil
 	}
 	return p.Struck(batch, strike)
@@ -132,7 +137,8 @@ func (p *Process) try(ctx context.Context, batch *Batch, first, end int, careful
 	at, err := p.child.ask(ctx, p.Core, batch, first, end, careful)
 	failure, err := p.endAfter(err)
 	if failure != nil {
-		failure.view, batch.Faults = min(at, end-1), batch.Faults[:faults]
+		failure.view = min(at, end-1)
+		batch.Faults = batch.Faults[:faults]
 	}
 	return failure, err
 }

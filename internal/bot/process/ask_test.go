@@ -46,7 +46,9 @@ func askAll(p *Process, count int, sizes ...int) (o outcome, err error) {
 			batch.Add(numbered(n))
 		}
 		err = p.Ask(context.Background(), &batch)
-		o.holds, o.faults, o.strikes = append(o.holds, batch.Holds...), appendMoved(o.faults, batch.Faults, first), appendMoved(o.strikes, batch.Strikes, first)
+		o.holds = append(o.holds, batch.Holds...)
+		o.faults = appendMoved(o.faults, batch.Faults, first)
+		o.strikes = appendMoved(o.strikes, batch.Strikes, first)
 	}
 	return o, err
 }
@@ -119,9 +121,11 @@ func TestVerdictsDoNotDependOnBatches(t *testing.T) {
 				deeds[n] = h.deed
 			}
 			if h.reason != "" {
-				hold, faults = Failed, append(faults, fmt.Sprint(n, " ", h.reason))
+				hold = Failed
+				faults = append(faults, fmt.Sprint(n, " ", h.reason))
 			}
-			if holds = append(holds, hold); h.strike {
+			holds = append(holds, hold)
+			if h.strike {
 				strikes = append(strikes, fmt.Sprint(n, " ", h.reason))
 			}
 		}
@@ -162,7 +166,8 @@ func wantBlameless(t *testing.T, got outcome, err error) {
 
 func TestNoViewGetsTheTimeForStarting(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
-		f.prepares, f.deed = 3*time.Second, at(map[int]deed{0: {think: 130 * time.Millisecond}})
+		f.prepares = 3 * time.Second
+		f.deed = at(map[int]deed{0: {think: 130 * time.Millisecond}})
 		got, err := askAll(f.spec().New(), 2, 1)
 		want := []Fault{{0, Timeout, "no answer within 110ms (--move-time is 100ms)", "thinking of 0"}}
 		if err != nil || !slices.Equal(got.faults, want) || !slices.Equal(got.strikes, want) {
@@ -174,7 +179,8 @@ func TestNoViewGetsTheTimeForStarting(t *testing.T) {
 func TestReadingAheadCostsOneRestart(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
 		const count, each = 3000, 8 * time.Millisecond
-		f.readsAhead, f.deed = true, always(each)
+		f.readsAhead = true
+		f.deed = always(each)
 		began := time.Now()
 		got, err := askAll(f.spec().New(), count, 1000)
 		wantBlameless(t, got, err)
@@ -186,12 +192,14 @@ func TestReadingAheadCostsOneRestart(t *testing.T) {
 
 func TestHalfTheMoveTimeIsEnoughOnACrowdedMachine(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
-		f.share, f.deed = 0.2, always(moveTime/2)
+		f.share = 0.2
+		f.deed = always(moveTime / 2)
 		got, err := askAll(f.spec().New(), 20, 1, 9)
 		wantBlameless(t, got, err)
 
 		f.deed = at(map[int]deed{3: {think: 2 * moveTime}})
-		if got, _ = askAll(f.spec().New(), 20, 9); !slices.Equal(verdicts(got.strikes), []string{"3 timeout"}) {
+		got, _ = askAll(f.spec().New(), 20, 9)
+		if !slices.Equal(verdicts(got.strikes), []string{"3 timeout"}) {
 			t.Errorf("twice the move time gives %v", got.strikes)
 		}
 	})
@@ -199,9 +207,11 @@ func TestHalfTheMoveTimeIsEnoughOnACrowdedMachine(t *testing.T) {
 
 func TestSuspendingTheArenaCostsNoBotAnything(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
-		f.suspended, f.deed = time.Hour, always(moveTime/2)
+		f.suspended = time.Hour
+		f.deed = always(moveTime / 2)
 		got, err := askAll(f.spec().New(), 20, 1, 9)
-		if wantBlameless(t, got, err); f.starts.Load() != 1 {
+		wantBlameless(t, got, err)
+		if f.starts.Load() != 1 {
 			t.Errorf("it was started %d times", f.starts.Load())
 		}
 	})
@@ -251,7 +261,8 @@ func TestASoundBotSeesEachViewOfAMatchOnce(t *testing.T) {
 			return deed{think: quick}
 		}
 		got, err := askAll(f.spec().New(), len(seen), 1, 7)
-		if wantBlameless(t, got, err); slices.Min(seen[:]) != 1 || slices.Max(seen[:]) != 1 {
+		wantBlameless(t, got, err)
+		if slices.Min(seen[:]) != 1 || slices.Max(seen[:]) != 1 {
 			t.Errorf("it saw them %v times", seen)
 		}
 	})

@@ -41,8 +41,10 @@ func (f Fault) String() string { return withOutput(f.What, f.Output) }
 
 // Reset empties the batch for views under some rules.
 func (b *Batch) Reset(rules hand.Rules) {
-	b.rules, b.size = rules, wire.ViewSize(rules.Players())
-	b.Faults, b.Strikes = b.Faults[:0], b.Strikes[:0]
+	b.rules = rules
+	b.size = wire.ViewSize(rules.Players())
+	b.Faults = b.Faults[:0]
+	b.Strikes = b.Strikes[:0]
 	b.packed = slices.Grow(b.packed[:0], wire.HeaderSize)[:wire.HeaderSize]
 }
 

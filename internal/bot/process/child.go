@@ -120,17 +120,20 @@ func (c *child) exchange(ctx context.Context, batch *Batch, first, end int) (int
 		}
 	}(len(batch.Faults))
 	if end-first > 1 {
-		c.printedFrom, c.printedTo = c.output.length(), noEnd
+		c.printedFrom = c.output.length()
+		c.printedTo = noEnd
 		c.clock.reset(c.spec.silenceTime())
 		return c.protocol.exchange(ctx, batch, first, end)
 	}
-	c.printedFrom, c.printedTo = c.output.catchUp(), noEnd
+	c.printedFrom = c.output.catchUp()
+	c.printedTo = noEnd
 	c.clock.reset(c.spec.aloneTime())
 	at, err := c.protocol.exchange(ctx, batch, first, end)
 	if err != nil {
 		return at, err
 	}
-	if c.printedTo = c.output.catchUp(); batch.Holds[first] == Failed {
+	c.printedTo = c.output.catchUp()
+	if batch.Holds[first] == Failed {
 		batch.Faults[len(batch.Faults)-1].Output = lastLines(c.printed())
 	}
 	return at, nil
@@ -155,7 +158,8 @@ func (c *child) askFaultsAgain(ctx context.Context, batch *Batch, faults []Fault
 		case err != nil:
 			return f.View, err
 		case len(one.Faults) > 0 && one.Faults[0].Reason == f.Reason:
-			faults[i].What, faults[i].Output = one.Faults[0].What, one.Faults[0].Output
+			faults[i].What = one.Faults[0].What
+			faults[i].Output = one.Faults[0].Output
 		case doubted:
 			return f.View, &incident{reason: Illegal, what: f.What, unsure: true}
 		}

@@ -51,7 +51,11 @@ func newClock(process usage, limits Limits) clock {
 }
 
 func (c *clock) reset(limit time.Duration) {
-	c.limit, c.last, c.elapsed, c.excused, c.watching = limit, time.Now(), 0, 0, false
+	c.limit = limit
+	c.last = time.Now()
+	c.elapsed = 0
+	c.excused = 0
+	c.watching = false
 	c.due = c.last.Add(min(c.period, limit))
 }
 
@@ -71,7 +75,8 @@ func (c *clock) expired(now time.Time) bool {
 		c.excused = c.couldNotRun()
 	}
 	left := limit - (c.elapsed - c.excused)
-	c.last, c.due = now, now.Add(min(c.period, max(left, time.Millisecond)))
+	c.last = now
+	c.due = now.Add(min(c.period, max(left, time.Millisecond)))
 	return left <= 0
 }
 
@@ -82,7 +87,10 @@ func (c *clock) couldNotRun() time.Duration {
 		return c.elapsed - c.elapsed/c.crowd
 	}
 	if !c.watching {
-		c.watching, c.before, c.cpu, c.waiting = true, c.elapsed, cpu, waiting
+		c.watching = true
+		c.before = c.elapsed
+		c.cpu = cpu
+		c.waiting = waiting
 		return 0
 	}
 	// Many threads can wait for longer than the time that has passed, so a bot

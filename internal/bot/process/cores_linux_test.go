@@ -43,7 +43,9 @@ func TestAWorkerSharesItsCoreWithItsBotsAlone(t *testing.T) {
 	}
 	runtime.LockOSThread() // so that the thread can be looked at afterwards
 	defer runtime.UnlockOSThread()
-	bot, free, seen := &child{group: program}, coresOf(t, 0), map[unix.CPUSet]bool{}
+	bot := &child{group: program}
+	free := coresOf(t, 0)
+	seen := map[unix.CPUSet]bool{}
 
 	var held []*Core
 	for range workers {
@@ -58,7 +60,8 @@ func TestAWorkerSharesItsCoreWithItsBotsAlone(t *testing.T) {
 				t.Error("a thread of the bot is not on its worker's core")
 			}
 		}
-		held, seen[own] = append([]*Core{core}, held...), true
+		held = append([]*Core{core}, held...)
+		seen[own] = true
 	}
 	if TakeCore(workers) != nil {
 		t.Error("a core was taken twice")

@@ -87,7 +87,8 @@ func (p *fakeProcess) run() {
 			panic(cause)
 		}
 	}()
-	if p.sleep(p.prepares); p.packed {
+	p.sleep(p.prepares)
+	if p.packed {
 		p.write([]byte(packedRequest + "\n"))
 		p.read() // the line that is sent before the request is seen
 		_, message, _ := bytes.Cut(p.read(), []byte("\n"))
@@ -122,7 +123,8 @@ func (p *fakeProcess) decide(v view.View) {
 		if !p.packed {
 			packed = []byte(line + "\n")
 		}
-		if p.held = append(p.held, packed...); !p.readsAhead {
+		p.held = append(p.held, packed...)
+		if !p.readsAhead {
 			p.flush()
 		}
 	}
@@ -192,7 +194,8 @@ func (p *fakeProcess) write(text []byte) {
 func (p *fakeProcess) take() (data []byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	data, p.out = p.out, nil
+	data = p.out
+	p.out = nil
 	return data
 }
 

@@ -76,7 +76,8 @@ var pythonFrame = regexp.MustCompile(`^  File "(.+)", line (\d+)`)
 // innermost line that is the bot's own. The bot's files have lost their folder, so the
 // others are those with a whole path.
 func pythonException(printed string) (exception string) {
-	inTraceback, site := false, ""
+	inTraceback := false
+	site := ""
 	for line := range strings.Lines(printed) {
 		if frame := pythonFrame.FindStringSubmatch(line); frame != nil {
 			inTraceback = true
@@ -84,7 +85,9 @@ func pythonException(printed string) (exception string) {
 				site = fmt.Sprintf(" (%s:%s)", file, frame[2])
 			}
 		} else if inTraceback && line[0] != ' ' {
-			exception, inTraceback, site = fmt.Sprintf("%.220s%s", strings.TrimSpace(line), site), false, ""
+			exception = fmt.Sprintf("%.220s%s", strings.TrimSpace(line), site)
+			inTraceback = false
+			site = ""
 		}
 	}
 	return exception

@@ -57,23 +57,31 @@ func answersLines(ctx context.Context, spec *Spec) bool {
 
 // start runs the program. What it prints goes to c.output, unless s has a Stdout.
 func (c *child) start(s sandbox.Spec, handshake chan<- string) (*sandbox.Process, error) {
-	program, limits := c.spec.Program, c.spec.Limits
+	program := c.spec.Program
+	limits := c.spec.Limits
 	r, w, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer w.Close()
 	c.output = drain(r, handshake, c.spec.Log)
-	if s.Stderr = w; s.Stdout == nil {
+	s.Stderr = w
+	if s.Stdout == nil {
 		s.Stdout = w
 	}
-	s.Path, s.Args, s.Dir, s.Env = program.Path, slices.Concat(program.Args, program.Options), program.Dir, append(s.Env, program.Env...)
-	s.Read, s.Memory, s.Mode = slices.Concat(program.Read, limits.AllowRead), limits.Memory, limits.Sandbox
+	s.Path = program.Path
+	s.Args = slices.Concat(program.Args, program.Options)
+	s.Dir = program.Dir
+	s.Env = append(s.Env, program.Env...)
+	s.Read = slices.Concat(program.Read, limits.AllowRead)
+	s.Memory = limits.Memory
+	s.Mode = limits.Sandbox
 	started, err := sandbox.Start(s)
 	if err != nil {
 		return nil, err
 	}
-	c.group, c.clock = started, newClock(started, limits)
+	c.group = started
+	c.clock = newClock(started, limits)
 	c.output.hideDirs(started.Dir(), program.Dir)
 	return started, nil
 }

@@ -94,10 +94,12 @@ func (l *lines) awaitFirstLine(ctx context.Context, question []byte) (wantsPacke
 		done := whole && isAnswer(line) || len(l.partial) > outputKept
 		if !done && (whole || len(line) > maxAnswerLine) && !unread(l.input) {
 			data, _ = l.child.pipes.receive(2 * time.Millisecond) // the rest of what it wrote before reading
-			l.partial, done = append(l.partial, data...), true
+			l.partial = append(l.partial, data...)
+			done = true
 		}
 		before, _, found := bytes.Cut(l.partial, []byte(packedRequest+"\n"))
-		if wantsPacked = found; found {
+		wantsPacked = found
+		if found {
 			l.child.output.add(before)
 			l.partial = nil
 		}
@@ -129,7 +131,9 @@ func (l *lines) exchange(ctx context.Context, batch *Batch, first, end int) (int
 // takeAnswer records a line as a view's answer.
 func takeAnswer(batch *Batch, view int, line []byte) error {
 	hold, fault, err := readAnswer(line, batch.View(view))
-	if batch.Holds[view], fault.View = hold, view; fault.Reason != "" {
+	batch.Holds[view] = hold
+	fault.View = view
+	if fault.Reason != "" {
 		batch.fail(fault)
 	}
 	return err
@@ -145,7 +149,8 @@ func (l *lines) converse(ctx context.Context, questions []byte, first, end int, 
 			return next == end, nil
 		}
 		before := next
-		if next, err = l.split(data, next, end, answer); err != nil {
+		next, err = l.split(data, next, end, answer)
+		if err != nil {
 			return false, err
 		}
 		if next > before && next < end {
@@ -181,7 +186,8 @@ func (l *lines) split(data []byte, first, end int, answer func(view int, line []
 // expectSilence fails if the bot writes within some time, while it has nothing to answer.
 func (l *lines) expectSilence(wait time.Duration) error {
 	data, _ := l.child.pipes.receive(wait) // a bot that has ended is noticed when it is next asked
-	if l.partial = append(l.partial, data...); len(l.partial) == 0 {
+	l.partial = append(l.partial, data...)
+	if len(l.partial) == 0 {
 		return nil
 	}
 	line, _, _ := bytes.Cut(l.partial, []byte("\n"))

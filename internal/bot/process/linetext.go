@@ -65,7 +65,8 @@ func plainFaces(line []byte, faces []int) ([]int, bool) {
 	for _, c := range line[1 : len(line)-1] {
 		switch {
 		case wantFace && c >= '1' && c <= '6':
-			faces, wantFace = append(faces, int(c-'0')), false
+			faces = append(faces, int(c-'0'))
+			wantFace = false
 		case !wantFace && c == ',':
 			wantFace = true
 		case c != ' ':

@@ -65,7 +65,8 @@ func FuzzReadAnswer(f *testing.F) {
 		}
 		var faces []int
 		err = json.Unmarshal(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))), &faces)
-		if slices.Sort(faces); err != nil || hold > hand.Stand || !slices.Equal(faces, kept(v, hold)) {
+		slices.Sort(faces)
+		if err != nil || hold > hand.Stand || !slices.Equal(faces, kept(v, hold)) {
 			t.Errorf("%q keeps %v; as JSON it is %v, %v", line, kept(v, hold), faces, err)
 		}
 	})

@@ -61,13 +61,16 @@ func (l *lines) askMarkers(ctx context.Context, limit time.Duration) error {
 	for _, m := range l.known {
 		l.questions = append(l.questions, m.question...)
 	}
-	same, telling, began := true, len(l.known) > 1, time.Now()
+	same := true
+	telling := len(l.known) > 1
+	began := time.Now()
 	c.clock.reset(limit)
 	_, err := l.converse(ctx, l.questions, 0, len(l.known), func(i int, line []byte) error {
 		if string(trimAnswer(line)) == l.known[i].answer {
 			return nil
 		}
-		if same = false; !isAnswer(line) {
+		same = false
+		if !isAnswer(line) {
 			return stray(line)
 		}
 		return nil
@@ -90,7 +93,8 @@ func (l *lines) askMarkers(ctx context.Context, limit time.Duration) error {
 // noteTime takes in how long the markers took, and gives the time for each.
 func (m *markers) noteTime(took time.Duration) time.Duration {
 	each := took / time.Duration(len(m.known))
-	if m.spent += took; m.quickest == 0 || each < m.quickest {
+	m.spent += took
+	if m.quickest == 0 || each < m.quickest {
 		m.quickest = each
 	}
 	if last := &m.known[len(m.known)-1]; len(m.known) == 1 || last.tardy < 0 || each < time.Millisecond+8*m.quickest {

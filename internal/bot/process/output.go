@@ -64,7 +64,8 @@ func (o *output) add(data []byte) {
 
 func (o *output) addLocked(data []byte) {
 	if old := len(o.text) - outputKept; old > 0 && old+len(data) > outputKept {
-		o.text, o.dropped = append(o.text[:0], o.text[old:]...), o.dropped+int64(old)
+		o.text = append(o.text[:0], o.text[old:]...)
+		o.dropped = o.dropped + int64(old)
 	}
 	from := max(0, len(o.text)-512)
 	o.text = append(o.text, data...)
@@ -74,7 +75,8 @@ func (o *output) addLocked(data []byte) {
 	}
 	if at := handshakeLine.FindIndex(o.text[from:]); at != nil {
 		o.handshake <- string(o.text[from+at[0] : from+at[1]])
-		o.text, o.handshake = append(o.text[:from+at[0]], o.text[from+at[1]:]...), nil
+		o.text = append(o.text[:from+at[0]], o.text[from+at[1]:]...)
+		o.handshake = nil
 	}
 }
 
@@ -87,7 +89,8 @@ func (o *output) writeLog(all bool) {
 	if !all && len(text) < outputKept/2 {
 		text = text[:bytes.LastIndexByte(text, '\n')+1]
 	}
-	if o.logged += int64(len(text)); len(text) > 0 {
+	o.logged += int64(len(text))
+	if len(text) > 0 {
 		_, _ = io.WriteString(o.log, o.withoutDirs(text)) // a log that fails says so itself
 	}
 }

@@ -13,7 +13,10 @@ type pace struct {
 }
 
 // begin precedes each batch.
-func (p *pace) begin() { p.flowing, p.paused = time.Time{}, false }
+func (p *pace) begin() {
+	p.flowing = time.Time{}
+	p.paused = false
+}
 
 // pause follows each read, and gives most of the time that the answers still to come will take.
 func (p *pace) pause(now time.Time, answered, left int) time.Duration {
@@ -25,12 +28,14 @@ func (p *pace) pause(now time.Time, answered, left int) time.Duration {
 	case answered == 0 || left == 0:
 		return 0
 	case p.flowing.IsZero():
-		p.flowing, p.flowFrom = now, answered
+		p.flowing = now
+		p.flowFrom = answered
 	case answered-p.flowFrom >= 8:
 		p.decision = now.Sub(p.flowing) / time.Duration(answered-p.flowFrom)
 	}
 	expected := p.decision * time.Duration(left) * 7 / 8
-	if p.paused = expected > 50*time.Microsecond && p.decision < time.Millisecond; !p.paused {
+	p.paused = expected > 50*time.Microsecond && p.decision < time.Millisecond
+	if !p.paused {
 		return 0
 	}
 	return min(expected, 10*time.Millisecond)

@@ -25,7 +25,8 @@ func (p *packed) begin(ctx context.Context, views *Batch) error {
 func (p *packed) exchange(ctx context.Context, batch *Batch, first, end int) (int, error) {
 	message := batch.message(first, end)
 	if p.opening != nil {
-		message, p.opening = append(p.opening, message...), nil
+		message = append(p.opening, message...)
+		p.opening = nil
 	} else if views := message[wire.HeaderSize:]; len(views) <= len(p.shared) {
 		copy(p.shared, views)
 		message = wire.SharedHeader(p.header[:0], message)
@@ -46,7 +47,8 @@ func (p *packed) exchange(ctx context.Context, batch *Batch, first, end int) (in
 		if err != nil {
 			return false, &incident{reason: Illegal, what: "it sent " + err.Error()}
 		}
-		if p.partial = append(p.partial[:0], rest...); answers.Count > before && !answers.Ended {
+		p.partial = append(p.partial[:0], rest...)
+		if answers.Count > before && !answers.Ended {
 			p.child.clock.restart()
 		}
 		return answers.Ended, nil

@@ -72,7 +72,8 @@ func (p *relayedPipes) read(stdout io.ReadCloser) {
 
 func (p *relayedPipes) send(text []byte) {
 	// The writer may outlast a process that has failed, and the caller's text with it.
-	p.writing, p.text = true, append(p.text[:0], text...)
+	p.writing = true
+	p.text = append(p.text[:0], text...)
 	p.questions <- p.text
 }
 

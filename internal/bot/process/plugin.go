@@ -28,11 +28,14 @@ func (c *child) openPlugin(ctx context.Context) error {
 		return err
 	}
 	stream := &packed{child: c}
-	if c.protocol = stream; private != nil {
+	c.protocol = stream
+	if private != nil {
 		c.pipes = newPipes(private, private, c.spec.Limits.Workers)
 	}
 	if memory, file := share(); memory != nil {
-		stream.shared, c.closers, inherited = memory, append(c.closers, memory), append(inherited, file)
+		stream.shared = memory
+		c.closers = append(c.closers, memory)
+		inherited = append(inherited, file)
 	}
 	handshake := make(chan string, 1)
 	started, err := c.start(sandbox.Spec{
@@ -52,7 +55,8 @@ func (c *child) openPlugin(ctx context.Context) error {
 	}
 
 	connecting, stop := context.WithCancel(ctx)
-	opened, shook := make(chan error, 1), false
+	opened := make(chan error, 1)
+	shook := false
 	go func() {
 		select {
 		case line := <-handshake:
@@ -87,7 +91,8 @@ func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()
 			}
 			err = &incident{what: what}
 		case <-time.After(time.Until(c.clock.due)):
-			if err = ctx.Err(); err == nil && c.clock.expired(time.Now()) {
+			err = ctx.Err()
+			if err == nil && c.clock.expired(time.Now()) {
 				err = &incident{what: fmt.Sprintf("it did not reach sdk.Serve within %s (--start-time)", text.Rounded(c.clock.limit, 4))}
 			}
 		}
@@ -125,7 +130,8 @@ func (p *packed) connect(ctx context.Context, line, scratch string) error {
 
 func (p *packed) callOpen(conn net.Conn) (refusal string, err error) {
 	c := p.child
-	control, private := &controlConn{Conn: conn}, c.pipes != nil
+	control := &controlConn{Conn: conn}
+	private := c.pipes != nil
 	if private {
 		// go-plugin's connection has done its work once the private socket is agreed.
 		defer conn.Close()
@@ -148,7 +154,8 @@ func (p *packed) callOpen(conn net.Conn) (refusal string, err error) {
 		args.Shared = 4
 	}
 	var reply wire.OpenReply
-	if err = client.RPC.Call(wire.OpenMethod, args, &reply); !reply.Shared {
+	err = client.RPC.Call(wire.OpenMethod, args, &reply)
+	if !reply.Shared {
 		p.shared = nil
 	}
 	if err != nil || reply.Refusal != "" || private {
@@ -170,7 +177,8 @@ type controlConn struct {
 
 func (c *controlConn) Read(data []byte) (int, error) {
 	n, err := c.Conn.Read(data)
-	if c.read += n; err != nil || c.limit > 0 && c.read > c.limit {
+	c.read += n
+	if err != nil || c.limit > 0 && c.read > c.limit {
 		return n, io.EOF
 	}
 	return n, nil

@@ -65,7 +65,8 @@ func (p *Process) Running() bool { return p.child != nil }
 func (p *Process) End() {
 	if p.child != nil {
 		p.child.kill()
-		p.printed, p.child = p.child.printed(), nil
+		p.printed = p.child.printed()
+		p.child = nil
 	}
 }
 

@@ -23,7 +23,8 @@ func share() (sharedMemory, *os.File) {
 	}
 	file := os.NewFile(uintptr(fd), "views")
 	var memory []byte
-	if err = unix.Ftruncate(fd, wire.SharedSize); err == nil {
+	err = unix.Ftruncate(fd, wire.SharedSize)
+	if err == nil {
 		_, err = unix.FcntlInt(uintptr(fd), unix.F_ADD_SEALS, unix.F_SEAL_SHRINK|unix.F_SEAL_GROW|unix.F_SEAL_SEAL)
 	}
 	if err == nil {

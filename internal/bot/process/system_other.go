@@ -23,7 +23,8 @@ func unread(*os.File) bool { return false }
 func (o *output) readAll() {
 	for {
 		n, err := o.pipe.Read(o.buffer)
-		if o.add(o.buffer[:n]); err != nil {
+		o.add(o.buffer[:n])
+		if err != nil {
 			return
 		}
 	}

@@ -49,7 +49,8 @@ func (p *Process) warmUp(ctx context.Context) error {
 
 // warmUpOn gets the process's first answer.
 func (c *child) warmUpOn(ctx context.Context, views ...view.View) error {
-	s, asked := c.spec, time.Now()
+	s := c.spec
+	asked := time.Now()
 	c.clock.reset(s.firstAnswerTime(asked.Sub(c.launched)))
 	err := c.protocol.begin(ctx, c.aside(views...))
 	if failure, ok := errors.AsType[*incident](err); ok && failure.reason == Timeout && !c.warm {
@@ -99,15 +100,18 @@ func (s *Spec) throwaways(try int64) (views []view.View) {
 // ThrowawayViews gives a function that steps through matches in which nobody holds a die.
 // Their dice are those of no table.
 func ThrowawayViews(rules hand.Rules) func() *view.View {
-	referee, dice := match.NewReferee(rules), match.NewDice("", rules, nil)
-	s, set := referee.Start(), int64(0)
+	referee := match.NewReferee(rules)
+	dice := match.NewDice("", rules, nil)
+	s := referee.Start()
+	set := int64(0)
 	return func() *view.View {
 		if s.Asking() {
 			referee.Hold(&s, 0)
 		}
 		for !s.Asking() {
 			if s.Over() {
-				s, set = referee.Start(), set+1
+				s = referee.Start()
+				set = set + 1
 			}
 			referee.Begin(&s, dice.Draw(set, s.Round, s.Seat))
 		}

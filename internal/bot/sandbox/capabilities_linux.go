@@ -140,7 +140,8 @@ func (caps capabilities) plan(spec Spec, scratch string) (*launcher.Plan, error)
 	}
 	// The new user must still reach what root has granted, such as an interpreter under /root.
 	// Landlock decides what that is; the capability only gets it past the owner's permissions.
-	plan.User, plan.Keep = firstSpareUser+rand.IntN(spareUsers), unix.CAP_DAC_OVERRIDE
+	plan.User = firstSpareUser + rand.IntN(spareUsers)
+	plan.Keep = unix.CAP_DAC_OVERRIDE
 	for _, file := range []*os.File{spec.Stdin, spec.Stdout, spec.Stderr} {
 		// Scripts open their pipes again, as /dev/stderr and the like.
 		var system unix.Statfs_t

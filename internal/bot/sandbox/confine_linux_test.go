@@ -95,7 +95,8 @@ func TestUsesAnInheritedSocket(t *testing.T) {
 	t.Parallel()
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	must(t, err)
-	ours, theirs := os.NewFile(uintptr(pair[0]), "ours"), os.NewFile(uintptr(pair[1]), "theirs")
+	ours := os.NewFile(uintptr(pair[0]), "ours")
+	theirs := os.NewFile(uintptr(pair[1]), "theirs")
 	defer ours.Close()
 	spec := testProgram(t, "use an inherited socket")
 	spec.Files = []*os.File{theirs}
@@ -121,7 +122,8 @@ func TestInheritsNothing(t *testing.T) {
 		for _, name := range threadVariables {
 			want = append(want, name+"=1")
 		}
-		if slices.Sort(want); !slices.Equal(got, want) {
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
 			t.Errorf("environment:\n got %q\nwant %q", got, want)
 		}
 	}

@@ -20,10 +20,12 @@ func environment(spec Spec, scratch string) []string {
 	scratchNames := []string{"TMPDIR", "HOME"}
 	switch runtime.GOOS {
 	case "windows":
-		values["PATH"], values["SYSTEMROOT"] = os.Getenv("PATH"), os.Getenv("SYSTEMROOT")
+		values["PATH"] = os.Getenv("PATH")
+		values["SYSTEMROOT"] = os.Getenv("SYSTEMROOT")
 		scratchNames = append(scratchNames, "TMP", "TEMP", "USERPROFILE")
 	case "darwin":
-		values["PATH"], values["LANG"] = "/opt/homebrew/bin:"+values["PATH"], "en_US.UTF-8"
+		values["PATH"] = "/opt/homebrew/bin:" + values["PATH"]
+		values["LANG"] = "en_US.UTF-8"
 	}
 	for _, name := range threadVariables {
 		values[name] = "1"

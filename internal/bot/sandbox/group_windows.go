@@ -26,7 +26,8 @@ func detached() *syscall.SysProcAttr {
 }
 
 func (p *Process) adopt(spec Spec) (err error) {
-	if p.group.job, err = windows.CreateJobObject(nil, nil); err != nil {
+	p.group.job, err = windows.CreateJobObject(nil, nil)
+	if err != nil {
 		return err
 	}
 	defer func() {

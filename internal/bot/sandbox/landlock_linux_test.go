@@ -29,7 +29,8 @@ func startWithoutErrata() error {
 		return fmt.Errorf("version %d is relied on", version)
 	}
 	spec := shell("cat /etc/passwd")
-	spec.Mode, spec.Stderr = Require, os.Stdout
+	spec.Mode = Require
+	spec.Stderr = os.Stdout
 	p, err := Start(spec)
 	if err == nil {
 		<-p.Done()

@@ -58,7 +58,8 @@ func TestAsOrdinaryUser(t *testing.T) {
 	var output []byte
 	eventually(t, "the copy of the tests can be executed", func() bool {
 		cmd := exec.Command(filepath.Join(home, "test"), "-test.v")
-		cmd.Dir, cmd.Env = home, []string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + home}
+		cmd.Dir = home
+		cmd.Env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + home}
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: user, Gid: user}}
 		output, err = cmd.CombinedOutput()
 		return !errors.Is(err, syscall.ETXTBSY)
@@ -110,9 +111,11 @@ func fullCapabilities(t *testing.T) capabilities {
 // onEachSystem runs test with this system's capabilities, and with those of poorer systems.
 func onEachSystem(t *testing.T, test func(*testing.T, capabilities)) {
 	here := fullCapabilities(t)
-	shared, oldest := here, here
+	shared := here
+	oldest := here
 	shared.counting = withUser
-	oldest.counting, oldest.landlock = withUser, 1
+	oldest.counting = withUser
+	oldest.landlock = 1
 	for name, caps := range map[string]capabilities{"here": here, "one user for all": shared, "first Landlock": oldest} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -135,7 +138,8 @@ func begin(t *testing.T, caps capabilities, spec Spec) running {
 	defer w.Close()
 	t.Cleanup(func() { r.Close() })
 	must(t, r.SetReadDeadline(time.Now().Add(patience)))
-	spec.Stdout, spec.Stderr = w, w
+	spec.Stdout = w
+	spec.Stderr = w
 	p, err := startWith(spec, caps.start)
 	must(t, err)
 	t.Cleanup(p.Kill)

@@ -65,8 +65,11 @@ func startWith(spec Spec, start func(*Process, Spec) error) (*Process, error) {
 	if len(spec.Args) == 0 {
 		spec.Args = []string{spec.Path}
 	}
-	spec.Stdin, spec.Stdout, spec.Stderr = cmp.Or(spec.Stdin, null), cmp.Or(spec.Stdout, null), cmp.Or(spec.Stderr, null)
-	if spec.Dir, err = workingDir(spec, scratch); err != nil {
+	spec.Stdin = cmp.Or(spec.Stdin, null)
+	spec.Stdout = cmp.Or(spec.Stdout, null)
+	spec.Stderr = cmp.Or(spec.Stderr, null)
+	spec.Dir, err = workingDir(spec, scratch)
+	if err != nil {
 		dropScratch(scratch)
 		return nil, fmt.Errorf("copying a bot's folder: %w", err)
 	}

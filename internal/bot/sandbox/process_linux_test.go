@@ -125,7 +125,8 @@ func TestOutlivesTheThreadThatStartedIt(t *testing.T) {
 	must(t, err)
 	eventually(t, "the thread has ended", func() bool { return tid == os.Getpid() || !exists(fmt.Sprint("/proc/self/task/", tid)) })
 	feed.Close()
-	if <-p.Done(); p.Exit() != "exit status 0" {
+	<-p.Done()
+	if p.Exit() != "exit status 0" {
 		t.Error(p.Exit())
 	}
 }

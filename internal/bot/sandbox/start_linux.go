@@ -107,7 +107,8 @@ func (caps capabilities) sendPlan(pid int, socket *os.File, plan *launcher.Plan,
 	}
 	var err error
 	if caps.seccomp {
-		if plan.Filter, err = caps.filter(pid, build); err != nil {
+		plan.Filter, err = caps.filter(pid, build)
+		if err != nil {
 			return fmt.Errorf("confining a bot: %w", err)
 		}
 	}

@@ -66,7 +66,8 @@ func (w *watchList) check() {
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.scheduled = len(w.watched) > 0; w.scheduled {
+	w.scheduled = len(w.watched) > 0
+	if w.scheduled {
 		time.AfterFunc(watchdogInterval, w.check)
 	}
 }
@@ -93,14 +94,16 @@ func (l limits) inspect(members []int, scratch string) excess {
 
 // overfull reports whether folders hold too much together, or hide what they hold.
 func overfull(maxSize int64, maxEntries int, dirs ...string) bool {
-	size, entries := int64(0), 0
+	size := int64(0)
+	entries := 0
 	for ; len(dirs) > 0; dirs = dirs[1:] {
 		found, err := someEntries(dirs[0], maxEntries+1)
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG) {
 			return true
 		}
 		for _, info := range found {
-			size, entries = size+info.Size(), entries+1
+			size = size + info.Size()
+			entries = entries + 1
 			if info.IsDir() {
 				dirs = append(dirs, filepath.Join(dirs[0], info.Name()))
 			}

@@ -36,9 +36,11 @@ func workingDir(spec Spec, scratch string) (string, error) {
 // copyOrLink copies a tree as far as the limits allow, upper folders and small files first, and
 // links to the rest.
 func copyOrLink(from, to string) error {
-	bytesLeft, entriesLeft := int64(maxCopiedBytes), maxCopiedEntries
+	bytesLeft := int64(maxCopiedBytes)
+	entriesLeft := maxCopiedEntries
 	for dirs := []string{"."}; len(dirs) > 0; dirs = dirs[1:] {
-		source, target := filepath.Join(from, dirs[0]), filepath.Join(to, dirs[0])
+		source := filepath.Join(from, dirs[0])
+		target := filepath.Join(to, dirs[0])
 		infos, err := describeEntries(source, entriesLeft+1)
 		if err != nil {
 			return err
@@ -55,7 +57,8 @@ func copyOrLink(from, to string) error {
 		}
 		slices.SortFunc(infos, func(a, b fs.FileInfo) int { return cmp.Compare(a.Size(), b.Size()) })
 		for _, info := range infos {
-			source, target := filepath.Join(source, info.Name()), filepath.Join(target, info.Name())
+			source := filepath.Join(source, info.Name())
+			target := filepath.Join(target, info.Name())
 			switch mode := info.Mode(); {
 			case mode.IsDir():
 				dirs = append(dirs, filepath.Join(dirs[0], info.Name()))

@@ -33,7 +33,8 @@ var files = sync.OnceValue(func() map[string][]byte {
 	maps.DeleteFunc(all, func(name string, _ []byte) bool {
 		return strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, pythonDir+"/")
 	})
-	all["go.mod"], all["go.sum"] = trimmedGoMod(), trimmedGoSum()
+	all["go.mod"] = trimmedGoMod()
+	all["go.sum"] = trimmedGoSum()
 	return all
 })
 

@@ -11,7 +11,9 @@ import (
 func goList(t *testing.T, dir, format string, packages ...string) []string {
 	t.Helper()
 	cmd := exec.Command("go", append([]string{"list", "-mod=readonly", "-deps", "-f", format}, packages...)...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), "GOWORK=off"), t.Output()
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "GOWORK=off")
+	cmd.Stderr = t.Output()
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("go list: %v; source.go and Needs must cover all that the SDK imports", err)

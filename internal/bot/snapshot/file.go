@@ -81,7 +81,8 @@ func (f *File) Ext() string { return strings.ToLower(path.Ext(f.Name)) }
 func Hash(files []File) (err error) {
 	slices.SortFunc(files, ByName)
 	for i := range files {
-		if files[i].Sum, err = files[i].CopyTo(io.Discard); err != nil {
+		files[i].Sum, err = files[i].CopyTo(io.Discard)
+		if err != nil {
 			return fmt.Errorf("cannot read %s: %w", files[i].Name, disk.Cause(err))
 		}
 	}

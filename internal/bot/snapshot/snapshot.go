@@ -28,7 +28,8 @@ type Snapshot struct {
 // Find returns a cache entry's folder and whether it exists, and keeps the entry
 // from eviction until Release.
 func (s *Snapshot) Find(name string) (dir string, found bool, err error) {
-	if dir, found, err = s.Cache.Find(name); err == nil {
+	dir, found, err = s.Cache.Find(name)
+	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.held = append(s.held, name)
@@ -106,7 +107,8 @@ func Open(c *cache.Cache, id string) (*Snapshot, error) {
 func (s *Snapshot) locate(entry string, files []File) {
 	s.Dir = filepath.Join(entry, "bot")
 	for _, f := range files {
-		f.Path, f.Data = filepath.Join(s.Dir, filepath.FromSlash(f.Name)), nil
+		f.Path = filepath.Join(s.Dir, filepath.FromSlash(f.Name))
+		f.Data = nil
 		s.Files = append(s.Files, f)
 	}
 }

@@ -40,7 +40,8 @@ func split(arg string) argument {
 		// In "gone.py:risk=1" the sign belongs to an option.
 		if b, named := splitTarget(rest); named || !found && !strings.Contains(name, ":") {
 			a = b
-			a.name, a.named = name, true
+			a.name = name
+			a.named = true
 		}
 	}
 	return a
@@ -83,7 +84,8 @@ func (a argument) parseOptions() (option.List, error) {
 func SplitOptions(arg string) (bot string, options option.List, err error) {
 	a := split(arg)
 	options, err = a.parseOptions()
-	if bot = a.target + a.version; a.named {
+	bot = a.target + a.version
+	if a.named {
 		bot = a.name + "=" + bot
 	}
 	return bot, options, err
@@ -102,7 +104,8 @@ func parse(arg string) (Entrant, error) {
 			return Entrant{}, usage.Errorf("the built-in %q has only the version %.7s", a.target, version)
 		}
 		e := newBuiltin(a.target, a.target, version)
-		if e.Arg = arg; !a.named || name == a.target {
+		e.Arg = arg
+		if !a.named || name == a.target {
 			return e, optionsErr
 		}
 		e.Name = name
@@ -154,14 +157,16 @@ func notFound(target string, err error) error {
 	if strings.ContainsAny(target, `/\.`) {
 		return usage.Errorf("the bot %q does not exist: no such file or folder", target)
 	}
-	nearest, distance := "", 3
+	nearest := ""
+	distance := 3
 	for _, name := range builtin.Names() {
 		d := levenshtein.ComputeDistance(strings.ToLower(target), name)
 		if len(target) >= 3 && strings.HasPrefix(name, target) {
 			d = 0
 		}
 		if d < distance {
-			nearest, distance = name, d
+			nearest = name
+			distance = d
 		}
 	}
 	if nearest != "" {

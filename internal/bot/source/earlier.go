@@ -161,9 +161,13 @@ func (l *lookup) oneOf(records []played) (Entrant, error) {
 		if len(options) == 0 || p.name == l.earlier.label {
 			options = found.Options()
 		}
-		e.origin, e.snap = found.origin, found.snap
-		e.origin.Warnings, e.origin.Items, e.origin.Class = nil, nil, "" // it is named now, like any bot
-		if e.origin.Earlier = l.earlier.target; disk.Exists(l.path) || l.earlier.wanted == "previous" {
+		e.origin = found.origin
+		e.snap = found.snap
+		e.origin.Warnings = nil
+		e.origin.Items = nil
+		e.origin.Class = "" // it is named now, like any bot
+		e.origin.Earlier = l.earlier.target
+		if disk.Exists(l.path) || l.earlier.wanted == "previous" {
 			e.origin.Earlier = l.path
 		}
 		return e.WithOptions(options), nil

@@ -77,7 +77,9 @@ func TestPrevious(t *testing.T) {
 
 func TestAVersionAsRatingsPrintIt(t *testing.T) {
 	tree{"greedy.sh": saying("old"), "class/ana.sh": saying("ana")}.Enter(t)
-	plain, deep, ana := resolve(t, "greedy.sh"), resolve(t, "greedy.sh:deep"), entries(t, "class")[0]
+	plain := resolve(t, "greedy.sh")
+	deep := resolve(t, "greedy.sh:deep")
+	ana := entries(t, "class")[0]
 	wantPlay(t, "greedy.sh:deep", "old --deep")
 	prepare(t, ana)
 	tree{"greedy.sh": saying("new"), "class/ana.sh": ""}.Write(t)

@@ -145,8 +145,10 @@ func (e Entrant) Problem() string { return e.origin.Problem }
 // broken gives an entrant that has no files, and fails in Prepare with this cause.
 func (e Entrant) broken(cause error) Entrant {
 	e.Release()
-	e.snap, e.borrowed = nil, nil
-	e.origin.Layout, e.origin.Snapshot = lang.Layout{Kind: kindBroken, Source: e.origin.Source}, ""
+	e.snap = nil
+	e.borrowed = nil
+	e.origin.Layout = lang.Layout{Kind: kindBroken, Source: e.origin.Source}
+	e.origin.Snapshot = ""
 	e.origin.Problem = fmt.Sprintf("%s: %v", e.shown, cause)
 	if e.Version == "" && e.FromEntries() { // so that another attempt is another version
 		e.Version = fmt.Sprintf("%x", sha256.Sum256([]byte(e.origin.Problem)))

@@ -130,7 +130,8 @@ func loadSubmission(c *cache.Cache, s class.Submission, classPath string) (Entra
 	r := &reader{cache: c, handedIn: true, order: s.Order, copyDir: s.CopyDir}
 	defer r.close()
 	if s.CopyDir == "" {
-		e.path, e.origin.Source = s.Path, s.Path
+		e.path = s.Path
+		e.origin.Source = s.Path
 	} else {
 		e.origin.Class = classPath
 	}
@@ -156,7 +157,8 @@ func (e Entrant) reloadFromClass() (Entrant, error) {
 // nameStudents gives each student a name that is allowed, and that nobody else has.
 // Namesakes get their platform's numbers, which stay the same from one download to the next.
 func nameStudents(students []student, others []Entrant) {
-	taken, wanted := nameSet{}, map[string]int{}
+	taken := nameSet{}
+	wanted := map[string]int{}
 	for _, e := range others {
 		taken.add(e.Name)
 	}
@@ -175,7 +177,8 @@ func nameStudents(students []student, others []Entrant) {
 		}
 	}
 	for _, s := range later {
-		base, why := s.Name, nameProblem(tidy(s.name))
+		base := s.Name
+		why := nameProblem(tidy(s.name))
 		if why == "" {
 			why = "is another entrant's too"
 		}
@@ -213,7 +216,8 @@ func Upload(name, filename string, content io.Reader) (Entrant, error) {
 		return e.failed(fmt.Errorf("no file can have that name: %w", disk.Cause(err)))
 	}
 	size, err := io.Copy(f, io.LimitReader(content, snapshot.MaxBytes+1))
-	if err = errors.Join(err, f.Close()); err != nil {
+	err = errors.Join(err, f.Close())
+	if err != nil {
 		return Entrant{}, err
 	}
 	if size > snapshot.MaxBytes {

@@ -91,7 +91,8 @@ func TestStudentsAreNamedApart(t *testing.T) {
 	class.Enter(t)
 	var got []string
 	for _, e := range entries(t, "c", "mine=guide") {
-		if got = append(got, strings.Replace(e.Name, long[:80], "long", 1)); len(e.origin.Warnings) > 0 {
+		got = append(got, strings.Replace(e.Name, long[:80], "long", 1))
+		if len(e.origin.Warnings) > 0 {
 			got[len(got)-1] += "!"
 		}
 	}

@@ -50,10 +50,12 @@ func (e Entrant) loadFrom(r *reader, path string) (Entrant, error) {
 		e.borrowed = borrowedFiles(files, layout.Source)
 	} else {
 		// A copy has no environment of its own, but that of a git commit is given one.
-		layout.Source, layout.Python = e.origin.Source, cmp.Or(e.origin.Python, layout.Python)
+		layout.Source = e.origin.Source
+		layout.Python = cmp.Or(e.origin.Python, layout.Python)
 		layout.Venv = e.origin.Venv && !layout.Lone && !layout.Kind.Compiled()
 	}
-	e.origin.Layout, e.origin.Warnings = layout, r.warnings
+	e.origin.Layout = layout
+	e.origin.Warnings = r.warnings
 	e.Version = versionOf(files, e.origin)
 	stored, err := e.stored(r.cache, files)
 	if e.FromEntries() && (errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, fs.ErrExist) || errors.Is(err, syscall.ENOTDIR)) {
@@ -83,6 +85,7 @@ func (e Entrant) stored(c *cache.Cache, files []snapshot.File) (Entrant, error) 
 	if err != nil {
 		return Entrant{}, fmt.Errorf("cannot copy the bot %q to the cache: %w", e.shown, err)
 	}
-	e.snap, e.origin.Snapshot = snap, snap.ID
+	e.snap = snap
+	e.origin.Snapshot = snap.ID
 	return e, nil
 }

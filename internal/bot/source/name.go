@@ -69,7 +69,8 @@ func FitName(given string) string {
 		return r
 	}, strings.ToValidUTF8(given, "-"))
 	name = strings.Join(strings.Fields(withoutStrayInvisibles(strings.Join(strings.Fields(name), " "))), " ")
-	if name = withoutReserved(name); visible(name) == "" {
+	name = withoutReserved(name)
+	if visible(name) == "" {
 		return "unnamed"
 	}
 	if utf8.RuneCountInString(name) > maxNameLength {

@@ -50,7 +50,8 @@ func TestBadOptions(t *testing.T) {
 
 func TestOptionsArePartOfTheVersion(t *testing.T) {
 	tree{"a.sh": printArguments}.Enter(t)
-	plain, e := resolve(t, "a.sh"), resolve(t, "a.sh:risk=1,deep")
+	plain := resolve(t, "a.sh")
+	e := resolve(t, "a.sh:risk=1,deep")
 	if want := fmt.Sprintf("%x", sha256.Sum256([]byte(plain.Version+" options deep,risk=1"))); e.Version != want {
 		t.Errorf("the version is %s, want %s", e.Version, want)
 	}

@@ -27,7 +27,8 @@ func (e Entrant) Prepare(ctx context.Context, o Options) (process.Program, error
 		return process.Program{}, &Failure{Reason: "start", Detail: e.origin.Problem}
 	}
 	p, err := lang.Prepare(ctx, &lang.Bot{Layout: e.origin.Layout, Snapshot: e.snap, Shown: e.shown, Options: o})
-	if p.Options = e.origin.Options.Flags(); err == nil {
+	p.Options = e.origin.Options.Flags()
+	if err == nil {
 		e.remember()
 	}
 	return p, err

@@ -43,7 +43,8 @@ func (r *reader) close() {
 
 // startCopy makes an empty folder, and sets copyDir.
 func (r *reader) startCopy() (err error) {
-	if r.copyDir, err = r.cache.TempDir(); err == nil {
+	r.copyDir, err = r.cache.TempDir()
+	if err == nil {
 		r.temps = append(r.temps, r.copyDir)
 	}
 	return err
@@ -71,7 +72,8 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 		return r.read(filepath.Join(source, filepath.FromSlash(choice.Inside)))
 	}
 
-	l.Kind, l.Entry = choice.Kind, choice.Entry
+	l.Kind = choice.Kind
+	l.Entry = choice.Entry
 	if !l.Lone && !r.handedIn && (class.HasSeveralStudents(w.files) || entrypoint.LooksLikeAClass(w.files, l.Entry)) {
 		w.warn("the folder plays as one bot, but seems to hold several; for an entrant for each, give it with --entries")
 	}
@@ -111,7 +113,8 @@ func (r *reader) list(l *lang.Layout) (*walker, error) {
 		err = w.walk(root, "")
 	case info.Mode().IsRegular():
 		l.Lone = true
-		if err = w.add(filepath.Base(l.Source), root, info); archive.Is(l.Source) {
+		err = w.add(filepath.Base(l.Source), root, info)
+		if archive.Is(l.Source) {
 			err = nil // what counts is what it unpacks to
 		}
 	default:
@@ -146,7 +149,8 @@ func (r *reader) choose(l *lang.Layout, w *walker) (entrypoint.Choice, error) {
 }
 
 func (r *reader) readArchive(f *snapshot.File) (lang.Layout, []snapshot.File, error) {
-	if r.archives++; r.archives > maxArchives {
+	r.archives++
+	if r.archives > maxArchives {
 		return lang.Layout{}, nil, fmt.Errorf("its archives are nested more than %d deep; pack the bot's files themselves", maxArchives)
 	}
 	err := r.startCopy()

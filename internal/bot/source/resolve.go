@@ -55,7 +55,8 @@ func (f Finder) ResolveAll(args, classes []string) ([]Entrant, error) {
 	entrants := make([]Entrant, len(args))
 	var err error
 	for i, arg := range args {
-		if entrants[i], err = parse(arg); err != nil {
+		entrants[i], err = parse(arg)
+		if err != nil {
 			return nil, withClassHint(err, args)
 		}
 	}
@@ -69,14 +70,16 @@ func (f Finder) ResolveAll(args, classes []string) ([]Entrant, error) {
 			entrants[i] = e.broken(class.ErrLink)
 			continue
 		}
-		if entrants[i], err = f.load(e); err != nil {
+		entrants[i], err = f.load(e)
+		if err != nil {
 			return nil, err
 		}
 		if target != "" {
 			entrants[i].warn("%s is a link, and what plays under this name is %s; --entries follows no links", e.shown, target)
 		}
 	}
-	if entrants, err = f.addClasses(entrants, classes); err != nil {
+	entrants, err = f.addClasses(entrants, classes)
+	if err != nil {
 		return nil, err
 	}
 	disqualifyBorrowers(entrants)
@@ -129,14 +132,16 @@ func nameAfterFolders(entrants []Entrant) {
 }
 
 func (e *Entrant) nameAfter(folder string) {
-	if e.stem = FitName(DefaultName(folder, true)); e.earlier != nil {
+	e.stem = FitName(DefaultName(folder, true))
+	if e.earlier != nil {
 		e.stem += "@" + e.earlier.wanted
 	}
 	*e = e.WithOptions(e.origin.Options)
 }
 
 func refuseClashes(entrants []Entrant) error {
-	taken, argOf := nameSet{}, map[string]string{}
+	taken := nameSet{}
+	argOf := map[string]string{}
 	for _, e := range entrants {
 		switch other := taken.like(e.Name); other {
 		case "":

@@ -133,7 +133,8 @@ func unarchive(packed []byte) ([]snapshot.File, error) {
 		return nil, err
 	}
 	var files []snapshot.File
-	archive, room := tar.NewReader(zipped), int64(snapshot.MaxBytes)
+	archive := tar.NewReader(zipped)
+	room := int64(snapshot.MaxBytes)
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {

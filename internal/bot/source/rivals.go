@@ -99,7 +99,8 @@ func linksAmong(entrants []Entrant) []string {
 			}
 		}
 	}
-	realTop, targets := realPath(top), make([]string, len(entrants))
+	realTop := realPath(top)
+	targets := make([]string, len(entrants))
 	for i, e := range entrants {
 		below, err := filepath.Rel(top, e.path)
 		if err != nil || e.path == "" {

@@ -36,7 +36,8 @@ func TestABotThatImportsARivalIsDisqualified(t *testing.T) {
 		"py part":            "",
 	} {
 		entrants := resolveAll(t, args)
-		first, second := entrants[0], entrants[1]
+		first := entrants[0]
+		second := entrants[1]
 		if want == "" && second.Problem() != "" || first.Problem() != "" {
 			t.Errorf("%s: %s%s", args, first.Problem(), second.Problem())
 		}

@@ -96,7 +96,9 @@ func TestReopen(t *testing.T) {
 func TestPackAndUnpack(t *testing.T) {
 	const script = "#!/bin/sh\ncat data/word\n"
 	tree{"b/run*": script, "b/data/word": "hello", "one.sh": "#!/bin/sh\necho 1", "two.sh": "#!/bin/sh\necho 1"}.Enter(t)
-	folder, one, two := resolve(t, "b"), resolve(t, "one.sh"), resolve(t, "two.sh")
+	folder := resolve(t, "b")
+	one := resolve(t, "one.sh")
+	two := resolve(t, "two.sh")
 	unpack := func(e, packed Entrant) (Entrant, error) {
 		archive, err := packed.Pack()
 		bottest.Check(t, err)

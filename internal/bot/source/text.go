@@ -57,7 +57,8 @@ func normalizeText(f *snapshot.File) {
 	if hasCRLFShebang(text) {
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	}
-	f.Data, f.Size = append([]byte{}, text...), int64(len(text))
+	f.Data = append([]byte{}, text...)
+	f.Size = int64(len(text))
 }
 
 func hasCRLFShebang(text []byte) bool {

@@ -31,7 +31,8 @@ type walker struct {
 
 func (w *walker) add(name, source string, info fs.FileInfo) error {
 	w.files = append(w.files, snapshot.File{Name: name, Size: info.Size(), Exec: info.Mode()&0o111 != 0, Path: source})
-	if w.bytes += info.Size(); w.bytes > snapshot.MaxBytes {
+	w.bytes += info.Size()
+	if w.bytes > snapshot.MaxBytes {
 		return snapshot.ErrTooLarge
 	}
 	return nil
@@ -53,15 +54,18 @@ func (w *walker) walk(dir, prefix string, parents ...string) error {
 	parents = append(parents, dir)
 	databases := databasesIn(dir, entries)
 	for _, entry := range entries {
-		name, source := path.Join(prefix, entry.Name()), filepath.Join(dir, entry.Name())
+		name := path.Join(prefix, entry.Name())
+		source := filepath.Join(dir, entry.Name())
 		if disk.IsClutter(entry.Name()) || isTestOrReadme(name, entry.IsDir()) || databases.cover(entry.Name()) {
 			continue
 		}
-		if w.entries++; w.entries > snapshot.MaxFiles {
+		w.entries++
+		if w.entries > snapshot.MaxFiles {
 			return snapshot.ErrTooLarge
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
-			if source = w.follow(name, source); source == "" {
+			source = w.follow(name, source)
+			if source == "" {
 				continue
 			}
 		}
@@ -99,7 +103,8 @@ func (w *walker) listMore(root, name, path string) ([]snapshot.File, error) {
 	if w.copyDir != "" && !disk.Within(w.copyDir, root) {
 		return nil, nil
 	}
-	w.root, w.files = root, nil
+	w.root = root
+	w.files = nil
 	source := w.follow(name, path)
 	info, err := os.Stat(source)
 	switch {

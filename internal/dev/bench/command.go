@@ -31,7 +31,9 @@ func (b *bench) command(status int, args ...string) cost {
 	// The shell sets the usual limit of open files, and then becomes the program.
 	cmd := exec.Command("sh", append([]string{"-c", `ulimit -n 1024; exec "$@"`, "sh", b.program}, args...)...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr = b.dir, &stdout, &stderr
+	cmd.Dir = b.dir
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	began := time.Now()
 	check(cmd.Start())
 	done := make(chan error)
@@ -43,7 +45,8 @@ func (b *bench) command(status int, args ...string) cost {
 			if cmd.ProcessState.ExitCode() != status {
 				log.Fatalf("dicearena %.200s: %v\n%s", strings.Join(args, " "), err, &stderr)
 			}
-			c.seconds, c.output = time.Since(began).Seconds(), stdout.Bytes()
+			c.seconds = time.Since(began).Seconds()
+			c.output = stdout.Bytes()
 			return c
 		case <-time.After(pause):
 			c.megabytes = max(c.megabytes, resident(strconv.Itoa(cmd.Process.Pid)))

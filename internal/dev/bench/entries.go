@@ -17,12 +17,14 @@ import (
 func (b *bench) canvasDownload(students int) string {
 	files := map[string]string{}
 	for i := range students {
-		prefix, code := fmt.Sprintf("student%d_%d_%d", i, 1000+i, 8000+i), fmt.Sprintf("# %d\n%s", i, fmt.Sprintf(pairsAfter, "pass"))
+		prefix := fmt.Sprintf("student%d_%d_%d", i, 1000+i, 8000+i)
+		code := fmt.Sprintf("# %d\n%s", i, fmt.Sprintf(pairsAfter, "pass"))
 		switch i % 3 {
 		case 0:
 			files[prefix+"0_bot.py"] = code
 		case 1:
-			files[prefix+"0_player.py"], files[prefix+"1_odds-1.py"] = "import odds\n"+code, "SIDES = 6\n"
+			files[prefix+"0_player.py"] = "import odds\n" + code
+			files[prefix+"1_odds-1.py"] = "SIDES = 6\n"
 		case 2:
 			files[prefix+"0_dice.zip"] = zipped(map[string]string{"dice/Main.py": code, "dice/odds.py": "", "report.pdf": "%PDF"})
 		}
@@ -61,7 +63,8 @@ func (b *bench) classes() {
 	tenfold("to unpack, name and copy", func(class string, students int) float64 {
 		began := time.Now()
 		entrants, err := source.Finder{}.ResolveAll(nil, []string{filepath.Join(b.dir, class)})
-		if check(err); len(entrants) != students {
+		check(err)
+		if len(entrants) != students {
 			check(fmt.Errorf("%s has %d entrants", class, len(entrants)))
 		}
 		return time.Since(began).Seconds()

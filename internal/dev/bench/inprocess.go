@@ -11,7 +11,8 @@ import (
 // inProcess plays standard sets with the arena's referee and dice. It gives the first
 // bot's wins, and shows each match to watch.
 func inProcess(pair [2]sdk.Bot, dice *match.Dice, first, sets int64, watch func(set int64, seat uint8, moves []byte)) (wins int64) {
-	game, view := match.NewReferee(hand.Rules{}), sdkview.Expand(hand.Rules{}, &view.View{})
+	game := match.NewReferee(hand.Rules{})
+	view := sdkview.Expand(hand.Rules{}, &view.View{})
 	moves := make([]byte, 0, 256)
 	for set := first; set < first+sets; set++ {
 		for seat := range uint8(2) {

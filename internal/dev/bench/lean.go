@@ -66,7 +66,8 @@ type leanDice struct {
 }
 
 var leanTables = sync.OnceValue(func() *leanDice {
-	d, numbers := new(leanDice), map[[5]int]uint8{}
+	d := new(leanDice)
+	numbers := map[[5]int]uint8{}
 	// finish appends the number of every hand that some kept faces can become.
 	var finish func(kept []int)
 	finish = func(kept []int) {
@@ -78,7 +79,8 @@ var leanTables = sync.OnceValue(func() *leanDice {
 		}
 		faces := [5]int(slices.Sorted(slices.Values(kept)))
 		if _, known := numbers[faces]; !known {
-			d.faces[len(numbers)], numbers[faces] = faces, uint8(len(numbers))
+			d.faces[len(numbers)] = faces
+			numbers[faces] = uint8(len(numbers))
 		}
 		d.outcomes = append(d.outcomes, numbers[faces])
 	}
@@ -117,7 +119,8 @@ func (d *leanDice) play(matches uint64) (decisions int) {
 	cipher, err := aes.NewCipher(make([]byte, aes.BlockSize))
 	check(err)
 	// Both are padded, so that two workers do not share a line of the cache.
-	block, rivals := make([]byte, 256), make([]leanRival, 1, 8)
+	block := make([]byte, 256)
+	rivals := make([]leanRival, 1, 8)
 	for match := range matches {
 		var score [2]int
 		for round := 1; score[0] < 5 && score[1] < 5; round++ {
@@ -128,12 +131,14 @@ func (d *leanDice) play(matches uint64) (decisions int) {
 				cipher.Encrypt(block, block)
 				random := binary.LittleEndian.Uint64(block)
 				rivals[0] = leanRival{score[1-seat], 3 * seat, d.faces[hands[0]]}
-				hand, hold := uint8(0), 0
+				hand := uint8(0)
+				hold := 0
 				for roll := 1; hold != 31; roll++ {
 					var outcome uint64
 					part := d.rolls[hand][hold&31]
 					outcome, random = bits.Mul64(random, uint64(part.count))
-					if hand = d.outcomes[part.first+uint32(outcome)]; roll == 3 {
+					hand = d.outcomes[part.first+uint32(outcome)]
+					if roll == 3 {
 						break
 					}
 					keep := leanBot(leanView{d.faces[hand], roll, 3 - roll, round, seat, score[seat], rivals, random})
@@ -151,7 +156,8 @@ func (d *leanDice) play(matches uint64) (decisions int) {
 // leanRate is the decisions a second of the lean loop on some workers.
 func leanRate(workers int) float64 {
 	const matchesEach = 1_000_000
-	d, decisions := leanTables(), make([]int, workers)
+	d := leanTables()
+	decisions := make([]int, workers)
 	var group sync.WaitGroup
 	began := time.Now()
 	for i := range workers {

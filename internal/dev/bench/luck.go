@@ -15,10 +15,13 @@ import (
 func (b *bench) luck() {
 	const count = 100_000
 	var rules hand.Rules
-	dice, judge, evidence := match.NewDice("bench", rules, nil), duel.NewJudge(rules), duel.NewEvidence(rules)
+	dice := match.NewDice("bench", rules, nil)
+	judge := duel.NewJudge(rules)
+	evidence := duel.NewEvidence(rules)
 	var results duel.Set
 	wins := inProcess([2]sdk.Bot{bots.Guide, bots.LargestGroup}, dice, 0, count, func(set int64, seat uint8, moves []byte) {
-		if results[seat] = judge.Result(duel.Match{Dice: dice, Set: set, Moves: moves, Seat: seat}); seat == 1 {
+		results[seat] = judge.Result(duel.Match{Dice: dice, Set: set, Moves: moves, Seat: seat})
+		if seat == 1 {
 			evidence.Add(&results)
 		}
 	})

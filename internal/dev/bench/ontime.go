@@ -32,7 +32,8 @@ func (b *bench) onTime() {
 	seconds := medians(min(b.runs, 3), func() float64 { return b.run(2000, field...).seconds }, func() float64 {
 		c := b.command(0, append([]string{"run", "--format", "json", "--matches", "2000", "--db", "looping.db", looping}, field...)...)
 		var t results.Tournament
-		if check(json.Unmarshal(c.output, &t)); len(t.Disqualified) != 1 {
+		check(json.Unmarshal(c.output, &t))
+		if len(t.Disqualified) != 1 {
 			check(fmt.Errorf("the looping bot is not out: %v", t.Faults))
 		}
 		return c.seconds

@@ -32,7 +32,8 @@ func (b *bench) python() {
 	var rules hand.Rules
 	var batch process.Batch
 	batch.Reset(rules)
-	game, dice := match.NewReferee(rules), match.NewDice("bench", rules, nil)
+	game := match.NewReferee(rules)
+	dice := match.NewDice("bench", rules, nil)
 	inProcess([2]sdk.Bot{bots.LargestGroup, bots.LargestGroup}, dice, 0, sets, func(set int64, _ uint8, moves []byte) {
 		game.Replay(dice, set, moves, func(s *match.State, _ uint8) { batch.Add(&s.View) })
 	})
@@ -53,7 +54,8 @@ func (b *bench) python() {
 					check(err)
 					defer input.Close()
 					cmd := exec.Command("python3", "-E", script)
-					cmd.Dir, cmd.Stdin = b.dir, input
+					cmd.Dir = b.dir
+					cmd.Stdin = input
 					check(cmd.Run())
 				})
 			}

@@ -38,7 +38,9 @@ dicearena.serve_batch(all_pairs)
 // pythonPackage times whole run commands against reference, each of a few seconds.
 func (b *bench) pythonPackage() {
 	defer b.useNumpy()()
-	lines, served, batched := b.write("lines.py", pairsOnLines), b.write("served.py", pairsServed), b.write("batched.py", pairsInBatches)
+	lines := b.write("lines.py", pairsOnLines)
+	served := b.write("served.py", pairsServed)
+	batched := b.write("batched.py", pairsInBatches)
 	tables := func(bot string) any { return b.run(1000, "pairs="+bot, "reference", "--seed", "bench").Tables }
 	if want := tables(lines); !reflect.DeepEqual(tables(served), want) || !reflect.DeepEqual(tables(batched), want) {
 		log.Fatal("the three bots do not play alike")
@@ -91,7 +93,8 @@ func (b *bench) script(path string, args ...string) []byte {
 	root, err := os.Getwd()
 	check(err)
 	cmd := exec.Command("python3", append([]string{filepath.Join(root, path)}, args...)...)
-	cmd.Dir, cmd.Stderr = b.dir, os.Stderr
+	cmd.Dir = b.dir
+	cmd.Stderr = os.Stderr
 	cmd.Env = append(os.Environ(), "DICEARENA_BIN="+b.program, "PYTHONPATH="+filepath.Join(root, "python"))
 	output, err := cmd.Output()
 	check(err)

@@ -87,7 +87,8 @@ func (b *bench) tuneAgainst(g *grid, label, argument string, best float64) {
 		Exact  bool
 		Trials []struct{}
 	}
-	found.Best.Face, found.Best.Both = 0.1, 1.2
+	found.Best.Face = 0.1
+	found.Best.Both = 1.2
 	check(json.Unmarshal(c.output, &found))
 	elo := g.elo(tunable{found.Best.Face, found.Best.Both, found.Best.Stand})
 	if found.Exact && math.Abs(found.Elo-elo) > 1e-6 {
@@ -116,7 +117,8 @@ func policyOf(bot sdk.Bot) solver.Policy {
 }
 
 func newGrid() *grid {
-	g, strength := &grid{reference: policyOf(bots.Reference), second: map[tunable]float64{}}, &hand.Rules{}.Ranking().Strength[1]
+	g := &grid{reference: policyOf(bots.Reference), second: map[tunable]float64{}}
+	strength := &hand.Rules{}.Ranking().Strength[1]
 	for end, chance := range solver.Opening().Follow(g.reference).Endings {
 		for h := range hand.Count {
 			if strength[end.Hand] < strength[h] {
@@ -133,10 +135,12 @@ func (g *grid) elo(t tunable) float64 {
 	policy := policyOf(t.decide)
 	var won, lost float64
 	for end, chance := range solver.Opening().Follow(policy).Endings {
-		won, lost = won+chance*g.below[end.Hand], lost+chance*g.above[end.Hand]
+		won = won + chance*g.below[end.Hand]
+		lost = lost + chance*g.above[end.Hand]
 	}
 	first := distuv.Binomial{N: 9, P: won / (won + lost)}.Survival(4) // five rounds of nine
-	if t.stand = 0; g.second[t] == 0 {
+	t.stand = 0
+	if g.second[t] == 0 {
 		g.second[t] = solver.Evaluate(hand.Rules{}, []solver.Policy{g.reference, policy}, nil)[1]
 	}
 	rate := (first + g.second[t]) / 2

@@ -48,13 +48,15 @@ func (b *bench) upload() {
 	defer stop()
 	serving.Go(func() { check(c.Serve(ctx, contest.Options{})) })
 
-	token, number := path.Base(invitations[0].Path), class
+	token := path.Base(invitations[0].Path)
+	number := class
 	var began time.Time
 	await := func(holds func(contest.Feedback) bool) func() float64 {
 		return func() float64 {
 			for ; ; time.Sleep(50 * time.Millisecond) {
 				f, err := c.Feedback(ctx, token)
-				if check(err); f.Versions[0].Status == contest.Disqualified {
+				check(err)
+				if f.Versions[0].Status == contest.Disqualified {
 					log.Fatal(f.Versions[0].Reason)
 				} else if f.Versions[0].Status == contest.Rated && holds(f) {
 					return time.Since(began).Seconds()
@@ -63,7 +65,8 @@ func (b *bench) upload() {
 		}
 	}
 	times := medians(b.runs, func() float64 {
-		number, began = number+1, time.Now()
+		number = number + 1
+		began = time.Now()
 		_, err := c.Upload(ctx, token, "bot.py", strings.NewReader(student(number)))
 		check(err)
 		return time.Since(began).Seconds()

@@ -59,7 +59,8 @@ func (files Tree) TarGz() string {
 		}
 		return err
 	})
-	_, _ = w.Close(), zipper.Close()
+	_ = w.Close()
+	_ = zipper.Close()
 	return packed.String()
 }
 

@@ -112,11 +112,13 @@ func (u *User) Run(args ...string) Result {
 func (u *User) Start(args ...string) *Command {
 	u.t.Helper()
 	cmd := exec.Command(Build(u.t, "github.com/dicearena/dicearena/cmd/dicearena"), args...)
-	cmd.Dir, cmd.WaitDelay = u.Dir, Patience
+	cmd.Dir = u.Dir
+	cmd.WaitDelay = Patience
 	cmd.Env = append(cmd.Environ(), "DICEARENA_DB=", "DICEARENA_CACHE="+u.Cache)
 	cmd.Env = append(cmd.Env, u.Env...)
 	c := &Command{t: u.t, cmd: cmd, done: make(chan struct{})}
-	cmd.Stdout, cmd.Stderr = &c.stdout, &c.stderr
+	cmd.Stdout = &c.stdout
+	cmd.Stderr = &c.stderr
 	if err := cmd.Start(); err != nil {
 		u.t.Fatal(err)
 	}

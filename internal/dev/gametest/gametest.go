@@ -28,14 +28,17 @@ func Check(t *testing.T, cases int, property func(*rapid.T)) {
 // Words draws the words of any valid rules with matches of modest length.
 func Words(t *rapid.T) []string {
 	options := []string{"aces-wild", "roll-limit", "short-straights", "straight-high", "wraparound"}
-	words, fewest := []string{fmt.Sprint("wins=", rapid.IntRange(1, 8).Draw(t, "wins"))}, 2
+	words := []string{fmt.Sprint("wins=", rapid.IntRange(1, 8).Draw(t, "wins"))}
+	fewest := 2
 	if rapid.Bool().Draw(t, "pointy") {
-		words, fewest = []string{"pointy", fmt.Sprint("rounds=", rapid.IntRange(1, 8).Draw(t, "rounds"))}, 1
+		words = []string{"pointy", fmt.Sprint("rounds=", rapid.IntRange(1, 8).Draw(t, "rounds"))}
+		fewest = 1
 	} else {
 		options = append(options, "dead-busts", "fewer-rolls")
 	}
 	players := rapid.IntRange(fewest, 8).Draw(t, "players")
-	if words = append(words, fmt.Sprint("players=", players)); players > 1 {
+	words = append(words, fmt.Sprint("players=", players))
+	if players > 1 {
 		options = append(options, fmt.Sprint("ante=", rapid.IntRange(1, 1000).Draw(t, "ante")))
 	}
 	for _, option := range options {

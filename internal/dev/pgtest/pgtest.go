@@ -33,7 +33,8 @@ func Database(t testing.TB, options string) string {
 
 func create(t testing.TB, create, drop string) (shared, name string) {
 	t.Helper()
-	if shared = os.Getenv("DICEARENA_TEST_DB"); shared == "" {
+	shared = os.Getenv("DICEARENA_TEST_DB")
+	if shared == "" {
 		t.Skip("DICEARENA_TEST_DB names no PostgreSQL; scripts/test starts one")
 	}
 	name = "test_" + strings.ToLower(rand.Text())

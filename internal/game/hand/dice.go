@@ -80,7 +80,11 @@ func numberKeeps() {
 
 // Of gives the hand of five dice in any order, or false if one is not 1 to 6.
 func Of(dice *[5]int) (uint8, bool) {
-	a, b, c, d, e := uint(dice[0]-1), uint(dice[1]-1), uint(dice[2]-1), uint(dice[3]-1), uint(dice[4]-1)
+	a := uint(dice[0] - 1)
+	b := uint(dice[1] - 1)
+	c := uint(dice[2] - 1)
+	d := uint(dice[3] - 1)
+	e := uint(dice[4] - 1)
 	if a > 5 || b > 5 || c > 5 || d > 5 || e > 5 {
 		return 0, false
 	}

@@ -9,7 +9,8 @@ import (
 func TestEveryRollHasItsSortedHand(t *testing.T) {
 	for dice := range everyRoll {
 		h, ok := Of(&dice)
-		if slices.Sort(dice[:]); !ok || Faces[h] != dice {
+		slices.Sort(dice[:])
+		if !ok || Faces[h] != dice {
 			t.Fatalf("%v is hand %v, %v", dice, Faces[h], ok)
 		}
 	}
@@ -24,7 +25,8 @@ func TestHoldsKeepTheirDice(t *testing.T) {
 	for h := range uint8(Count) {
 		distinct := map[Keep]bool{}
 		for hold := range uint8(32) {
-			kept, want := Unmask(hold), []int{}
+			kept := Unmask(hold)
+			want := []int{}
 			for i, face := range Faces[h] {
 				if kept[i] {
 					want = append(want, face)

@@ -25,7 +25,8 @@ const (
 // took, and gives what each has on that ground: a [Category], a kind of
 // straight or a face. Wild dice count as the faces that they stand for.
 func (r Rules) Difference(a, b uint8) (ground Ground, ofA, ofB int) {
-	x, y := r.best(Faces[a]), r.best(Faces[b])
+	x := r.best(Faces[a])
+	y := r.best(Faces[b])
 	if x.category != y.category {
 		return ByCategory, int(x.category), int(y.category)
 	}
@@ -35,14 +36,16 @@ func (r Rules) Difference(a, b uint8) (ground Ground, ofA, ofB int) {
 	case TwoPair, FullHouse:
 		grounds = []Ground{ByGroup, ByLowerPair}
 	case Straight:
-		if grounds = []Ground{ByRun}; x.tieBreak(0) != WrappedRun {
+		grounds = []Ground{ByRun}
+		if x.tieBreak(0) != WrappedRun {
 			grounds = append(grounds, ByTopOfRun)
 		}
 	default:
 		grounds = []Ground{ByGroup}
 	}
 	for i := range tieBreaks {
-		if grounds = append(grounds, BySingle); x.tieBreak(i) != y.tieBreak(i) {
+		grounds = append(grounds, BySingle)
+		if x.tieBreak(i) != y.tieBreak(i) {
 			return grounds[i], x.tieBreak(i), y.tieBreak(i)
 		}
 	}

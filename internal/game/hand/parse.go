@@ -102,14 +102,16 @@ func findWord(name string) (word, bool) {
 
 func nearestWord(name string) string {
 	name = name[:min(len(name), 64)]
-	nearest, least := standard, levenshtein.ComputeDistance(name, standard)
+	nearest := standard
+	least := levenshtein.ComputeDistance(name, standard)
 	for _, w := range words {
 		distance := levenshtein.ComputeDistance(name, w.name)
 		if len(name) >= 4 && strings.Contains(w.name, name) {
 			distance = min(distance, 1)
 		}
 		if distance < least {
-			nearest, least = w.name, distance
+			nearest = w.name
+			least = distance
 		}
 	}
 	return nearest
@@ -163,7 +165,8 @@ func (r Rules) checkGame(given map[string]int) error {
 // ParseFaces reads any number of dice as people type them: "23455", "2-3-4",
 // "2, 3, 4" or "a k q 10 9". It keeps their order.
 func ParseFaces(text string) ([]int, error) {
-	faces, cards := []int{}, 0
+	faces := []int{}
+	cards := 0
 	for _, c := range strings.ReplaceAll(strings.ToLower(text), "10", "t") {
 		switch card := strings.IndexRune("9tjqka", c); {
 		case c >= '1' && c <= '6':
@@ -171,7 +174,8 @@ func ParseFaces(text string) ([]int, error) {
 		case c >= '⚀' && c <= '⚅':
 			faces = append(faces, int(c-'⚀')+1)
 		case card >= 0:
-			faces, cards = append(faces, card+1), cards+1
+			faces = append(faces, card+1)
+			cards = cards + 1
 		case !unicode.IsSpace(c) && !strings.ContainsRune(`-–,;[]"'`, c):
 			return nil, fmt.Errorf("%q in %q is not a face: use 1 to 6, or 9, 10, J, Q, K, A", string(c), text)
 		}

@@ -58,7 +58,8 @@ func (r Rules) deriveRanking() *Ranking {
 		best := r.best(Faces[h])
 		ranking.Category[h] = best.category
 		ranking.Points[h] = [...]uint8{0, 1, 2, 3, 4, 5, 6, 10}[r.place(best.category)]
-		if worths[h] = best.worth; r.HasPoints() {
+		worths[h] = best.worth
+		if r.HasPoints() {
 			worths[h] = int(ranking.Points[h])
 		}
 	}

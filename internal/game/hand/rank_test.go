@@ -69,7 +69,8 @@ func TestOrderOfHands(t *testing.T) {
 		{"aces-wild,straight-high", "12666 > 23466 > 55446"},
 		{"pointy", "11111 = 66666 > 11112 = 66665 > 11122 > 12345 = 23456 > 66654 > 11223 = 66554 > 11234 > 13456 = 12346"},
 	} {
-		strength, words := mustRules(t, c.rules).Ranking().Strength[MaxRolls], strings.Fields(c.order)
+		strength := mustRules(t, c.rules).Ranking().Strength[MaxRolls]
+		words := strings.Fields(c.order)
 		for i := 1; i < len(words); i += 2 {
 			got := "<=>"[1+cmp.Compare(strength[mustDice(t, words[i-1])], strength[mustDice(t, words[i+1])])]
 			if string(got) != words[i] {
@@ -80,7 +81,8 @@ func TestOrderOfHands(t *testing.T) {
 }
 
 func TestFewerRollsBreaksOnlyTies(t *testing.T) {
-	plain, fewer := Rules{}.Ranking().Strength[MaxRolls], mustRules(t, "fewer-rolls").Ranking().Strength
+	plain := Rules{}.Ranking().Strength[MaxRolls]
+	fewer := mustRules(t, "fewer-rolls").Ranking().Strength
 	for a := range Count * MaxRolls {
 		for b := range Count * MaxRolls {
 			want := cmp.Or(cmp.Compare(plain[a%Count], plain[b%Count]), cmp.Compare(b/Count, a/Count))

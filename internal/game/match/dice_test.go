@@ -40,7 +40,8 @@ func TestKeyedDiceNeverChange(t *testing.T) {
 }
 
 func TestDrawsAgreeWithDraw(t *testing.T) {
-	dice, blocks := NewDice("7", hand.Rules{}, nil), make([]byte, 40*DrawSize)
+	dice := NewDice("7", hand.Rules{}, nil)
+	blocks := make([]byte, 40*DrawSize)
 	for _, first := range []int64{0, 250, 1<<32 - 20, 1e12} {
 		dice.Draws(blocks, first, 9, 1)
 		for i := range 40 {
@@ -73,13 +74,16 @@ func TestEveryPartOfTheKeyMatters(t *testing.T) {
 // fits fails if a chi-squared statistic is over four standard errors from its mean.
 func fits(t *testing.T, what string, counts []int, chance func(cell int) float64) {
 	t.Helper()
-	total, statistic, freedom := 0, 0.0, -1.0
+	total := 0
+	statistic := 0.0
+	freedom := -1.0
 	for _, n := range counts {
 		total += n
 	}
 	for cell, n := range counts {
 		if expected := chance(cell) * float64(total); expected > 0 {
-			statistic, freedom = statistic+math.Pow(float64(n)-expected, 2)/expected, freedom+1
+			statistic = statistic + math.Pow(float64(n)-expected, 2)/expected
+			freedom = freedom + 1
 		} else if n > 0 {
 			t.Errorf("%s: the impossible outcome %d came up", what, cell)
 		}
@@ -121,7 +125,8 @@ func TestRollsAreUniform(t *testing.T) {
 
 // Nothing that a bot sees before a roll, dice or seed, says anything about it.
 func TestRollsAreIndependentOfWhatCameBefore(t *testing.T) {
-	dice, g := NewDice("independent", hand.Rules{}, nil), NewReferee(hand.Rules{})
+	dice := NewDice("independent", hand.Rules{}, nil)
+	g := NewReferee(hand.Rules{})
 	sixes := func(h uint8) int {
 		first := slices.Index(hand.Faces[h][:], 6)
 		return min(2, (5-first)%6)
@@ -139,7 +144,8 @@ func TestRollsAreIndependentOfWhatCameBefore(t *testing.T) {
 			if r == 1 {
 				cell += 2 * 3 * int(s.Seed&1)
 			}
-			if cell = 3*cell + sixes(s.Seats[0].Hand); r < 2 {
+			cell = 3*cell + sixes(s.Seats[0].Hand)
+			if r < 2 {
 				g.Hold(&s, 0)
 			}
 		}
@@ -151,13 +157,15 @@ func TestRollsAreIndependentOfWhatCameBefore(t *testing.T) {
 }
 
 func TestOrdersAreUniform(t *testing.T) {
-	dice, seen := NewDice("orders", mustRules(t, "players=5"), nil), map[[8]uint8]int{}
+	dice := NewDice("orders", mustRules(t, "players=5"), nil)
+	seen := map[[8]uint8]int{}
 	for set := range int64(60_000) {
 		seen[dice.Order(set)]++
 	}
 	var counts []int
 	for order, n := range seen {
-		if counts = append(counts, n); !slices.Equal(slices.Sorted(slices.Values(order[:5])), []uint8{0, 1, 2, 3, 4}) {
+		counts = append(counts, n)
+		if !slices.Equal(slices.Sorted(slices.Values(order[:5])), []uint8{0, 1, 2, 3, 4}) {
 			t.Fatalf("%v does not seat five bots", order)
 		}
 	}

@@ -103,7 +103,8 @@ func (r *Referee) Begin(s *State, draw Draw) {
 	own := s.Own()
 	if r.RollOff(s.Round) {
 		face, _ := bits.Mul64(draw.Dice, 6)
-		own.Hand, own.Rolls = uint8(face)+1, 1
+		own.Hand = uint8(face) + 1
+		own.Rolls = 1
 		r.pass(s)
 		return
 	}
@@ -116,7 +117,10 @@ func (r *Referee) Begin(s *State, draw Draw) {
 // afterFirstRoll gives the number of rolls that are left.
 func (s *State) afterFirstRoll(own *view.Seat, draw Draw) uint8 {
 	left := s.limit%noLimit - 1
-	s.Seed, s.dice, s.RollsLeft, own.Rolls = draw.Seed>>seedShift, draw.Dice*fiveDigits, left, 1
+	s.Seed = draw.Seed >> seedShift
+	s.dice = draw.Dice * fiveDigits
+	s.RollsLeft = left
+	own.Rolls = 1
 	return left
 }
 
@@ -136,7 +140,8 @@ func (r *Referee) Hold(s *State, hold uint8) {
 func (s *State) afterHold(own *view.Seat, hold uint8) uint8 {
 	rolled := rolledAfter(hold)
 	left := (s.RollsLeft - 1) & rolled
-	own.Rolls, s.RollsLeft = own.Rolls-rolled, left
+	own.Rolls = own.Rolls - rolled
+	s.RollsLeft = left
 	return left
 }
 
@@ -144,7 +149,10 @@ func (s *State) afterHold(own *view.Seat, hold uint8) uint8 {
 // the processor cannot predict a bot.
 func rolledAfter(hold uint8) uint8 { return uint8(int8(hold-hand.Stand) >> 7) }
 
-func (s *State) prepareRoll() { s.Seed, s.dice = nextSeed(s.Seed), s.dice*fiveDigits }
+func (s *State) prepareRoll() {
+	s.Seed = nextSeed(s.Seed)
+	s.dice = s.dice * fiveDigits
+}
 
 // endTurn follows the last roll of the seat to move.
 func (r *Referee) endTurn(s *State) {
@@ -163,7 +171,8 @@ func (r *Referee) setLimit(s *State, own *view.Seat) {
 // Forfeit takes the seat that is being asked out of the match.
 func (r *Referee) Forfeit(s *State) {
 	own := s.Own()
-	own.Rolls, s.RollsLeft = 0, 0
+	own.Rolls = 0
+	s.RollsLeft = 0
 	if r.rounds > 0 {
 		own.Score = 0
 	}
@@ -172,7 +181,9 @@ func (r *Referee) Forfeit(s *State) {
 		r.pass(s)
 		return
 	}
-	s.Taker, s.Winner, s.playing = Nobody, only(s.playing), 0
+	s.Taker = Nobody
+	s.Winner = only(s.playing)
+	s.playing = 0
 }
 
 // pass gives the turn to the next seat, or ends the round.
@@ -197,19 +208,24 @@ func (r *Referee) endRound(s *State) {
 		r.endRoundOfPoints(s)
 	} else if s.Taker = s.best.seat(); s.Taker != Nobody {
 		taker := &s.Seats[s.Taker&7]
-		if taker.Score++; taker.Score == r.wins {
-			s.Winner, s.playing = s.Taker, 0
+		taker.Score++
+		if taker.Score == r.wins {
+			s.Winner = s.Taker
+			s.playing = 0
 		}
 	}
 	if s.Over() {
 		return
 	}
-	s.Seats[0].Rolls, s.Seats[1].Rolls = 0, 0
+	s.Seats[0].Rolls = 0
+	s.Seats[1].Rolls = 0
 	for i := 2; i < r.players; i++ {
 		s.Seats[i%hand.MaxPlayers].Rolls = 0
 	}
 	s.Round++
-	s.Seat, s.limit, s.best = uint8(bits.TrailingZeros8(s.playing)), noLimit+hand.MaxRolls, 0
+	s.Seat = uint8(bits.TrailingZeros8(s.playing))
+	s.limit = noLimit + hand.MaxRolls
+	s.best = 0
 }
 
 func (r *Referee) endRoundOfPoints(s *State) {
@@ -227,7 +243,8 @@ func (r *Referee) endRoundOfPoints(s *State) {
 		}
 		s.playing = s.leaders(func(seat view.Seat) int { return int(seat.Score) })
 	}
-	if s.Winner = only(s.playing); s.Winner != Nobody {
+	s.Winner = only(s.playing)
+	if s.Winner != Nobody {
 		s.playing = 0
 	}
 }
@@ -239,7 +256,8 @@ func (s *State) leaders(measure func(view.Seat) int) uint8 {
 	for rest := uint(s.playing); rest != 0; rest &= rest - 1 {
 		has := measure(s.Seats[bits.TrailingZeros(rest)&7])
 		// Who leads is luck, so a branch here would be mispredicted half the time.
-		ahead, behind := uint((most-has)>>63), uint((has-most)>>63)
+		ahead := uint((most - has) >> 63)
+		behind := uint((has - most) >> 63)
 		leaders = leaders&^ahead | rest&-rest&^behind
 		most += (has - most) & int(ahead)
 	}

@@ -24,7 +24,8 @@ func newTable(t *testing.T, rules string) *table {
 
 // loaded gives the draw whose rolls show these faces, five to a roll.
 func loaded(faces string) Draw {
-	fraction, unit := 0.0, 1.0
+	fraction := 0.0
+	unit := 1.0
 	for _, face := range faces {
 		unit /= 6
 		fraction += unit * float64(face-'1')
@@ -100,7 +101,8 @@ func TestMatches(t *testing.T) {
 			m.play(c.turns)
 			var scores, chips []int
 			for seat := range m.Rules.Players() {
-				scores, chips = append(scores, int(m.Seats[seat].Score)), append(chips, m.Chips(m.Referee, seat))
+				scores = append(scores, int(m.Seats[seat].Score))
+				chips = append(chips, m.Chips(m.Referee, seat))
 			}
 			if !m.Over() || m.Winner != c.winner || !slices.Equal(scores, c.scores) {
 				t.Errorf("over %v, winner %d, scores %v; want winner %d, scores %v", m.Over(), m.Winner, scores, c.winner, c.scores)
@@ -126,7 +128,8 @@ func TestRollLimit(t *testing.T) {
 	} {
 		m := newTable(t, "roll-limit,players=3")
 		m.play(turns)
-		if m.Begin(&m.State, loaded("12346")); m.RollsLeft != want {
+		m.Begin(&m.State, loaded("12346"))
+		if m.RollsLeft != want {
 			t.Errorf("after %q the next turn has %d rolls left, want %d", turns, m.RollsLeft, want)
 		}
 	}

@@ -47,7 +47,8 @@ func FindReplay(replays []byte, number int64) (moves []byte, found bool, err err
 		if n <= 0 || m <= 0 || count > uint64(len(rest)-n-m) {
 			return nil, false, errors.New("the stored replays are damaged")
 		}
-		if rest = rest[n+m:]; has == uint64(number) {
+		rest = rest[n+m:]
+		if has == uint64(number) {
 			return rest[:count], true, nil
 		}
 		rest = rest[count:]

@@ -17,7 +17,8 @@ func (t *Turns) BeginWith(holds *position.Holds, r *Referee, states []State, rou
 		return
 	}
 	var space [lookupsAtOnce]lookup
-	playing, open := 0, t.open[:0]
+	playing := 0
+	open := t.open[:0]
 	for members := range slices.Chunk(t.members, len(space)) {
 		members = t.members[playing:][:copy(t.members[playing:], members)]
 		members = startLookups(holds, states, members, uint(seat), draws, &space)
@@ -27,7 +28,8 @@ func (t *Turns) BeginWith(holds *position.Holds, r *Referee, states []State, rou
 		open = finishLookups(states, members, uint(seat), lookups, logs, open)
 		playing += len(members)
 	}
-	t.members, t.open = t.members[:playing], open
+	t.members = t.members[:playing]
+	t.open = open
 	t.ask(r, states, rollFirst(states, open, uint(seat), draws))
 }
 
@@ -48,23 +50,29 @@ type lookup struct {
 
 // startLookups makes the first rolls, and gives the members that still play.
 func startLookups(holds *position.Holds, states []State, members []member, seat uint, draws []byte, lookups *[lookupsAtOnce]lookup) []member {
-	x, sample, bit, playing := holds.Index, holds.Sample(), uint8(1)<<(seat%hand.MaxPlayers), 0
+	x := holds.Index
+	sample := holds.Sample()
+	bit := uint8(1) << (seat % hand.MaxPlayers)
+	playing := 0
 	var byLimit [noLimit]lookup
 	for limit := uint8(1); limit <= hand.MaxRolls; limit++ {
 		byLimit[limit].at = x.Moment(uint8(seat), 1, limit-1)
 	}
-	byLimit[1].first, byLimit[2].second = position.Unknown, position.Unknown
+	byLimit[1].first = position.Unknown
+	byLimit[2].second = position.Unknown
 	for _, m := range members {
 		s := &states[m.match]
 		if s.playing&bit == 0 {
 			continue
 		}
 		members[playing] = m
-		l, draw := &lookups[uint(playing)%lookupsAtOnce], m.drawOf(draws)
+		l := &lookups[uint(playing)%lookupsAtOnce]
+		draw := m.drawOf(draws)
 		playing++
 		*l = byLimit[s.limit%noLimit]
 		l.at += x.Target(view.Turn(s.best)) + x.Stage(&s.View)
-		l.dice, l.hand = draw.Dice*fiveDigits, roll(0, 0, draw.Dice)
+		l.dice = draw.Dice * fiveDigits
+		l.hand = roll(0, 0, draw.Dice)
 		if seed := draw.Seed >> seedShift; sample.Has(seed) || sample.Has(nextSeed(seed)) {
 			l.first = position.Unknown
 		}
@@ -76,7 +84,8 @@ func lookUpFirst(holds *position.Holds, lookups []lookup) {
 	for i := range lookups {
 		l := &lookups[i]
 		hold := holds.Hold(l.at + position.Number(l.hand))
-		l.first, l.hand = l.first|hold, roll(l.hand, hold, l.dice)
+		l.first = l.first | hold
+		l.hand = roll(l.hand, hold, l.dice)
 	}
 }
 
@@ -84,15 +93,20 @@ func lookUpFirst(holds *position.Holds, lookups []lookup) {
 func lookUpSecond(holds *position.Holds, lookups []lookup) {
 	for i := range lookups {
 		l := &lookups[i]
-		hold, asked := holds.Hold(l.at+position.NextRoll+position.Number(l.hand)), rolledAfter(l.first)&^l.second
+		hold := holds.Hold(l.at + position.NextRoll + position.Number(l.hand))
+		asked := rolledAfter(l.first) &^ l.second
 		l.first |= hold & asked &^ hand.Stand
-		l.second, l.hand = (hold+1)&asked, roll(l.hand, hold|^asked, l.dice*fiveDigits)
+		l.second = (hold + 1) & asked
+		l.hand = roll(l.hand, hold|^asked, l.dice*fiveDigits)
 	}
 }
 
 // finishLookups makes and logs the moves of the turns that the table decides, and appends the others to open.
 func finishLookups(states []State, members []member, seat uint, lookups []lookup, logs [][]byte, open []member) []member {
-	firsts, seconds, lookups, count := logs[0][:len(states)], logs[1][:len(states)], lookups[:len(members)], len(open)
+	firsts := logs[0][:len(states)]
+	seconds := logs[1][:len(states)]
+	lookups = lookups[:len(members)]
+	count := len(open)
 	open = slices.Grow(open, len(members))[:count+len(members)]
 	for i, m := range members {
 		l := &lookups[i]
@@ -102,8 +116,10 @@ func finishLookups(states []State, members []member, seat uint, lookups []lookup
 			continue
 		}
 		own := &states[m.match].Seats[seat%hand.MaxPlayers]
-		own.Hand, own.Rolls = l.hand, 1-rolledAfter(l.first)-rolledAfter((l.second-1)&hand.Stand)
-		firsts[m.match], seconds[m.match] = l.first+1, l.second
+		own.Hand = l.hand
+		own.Rolls = 1 - rolledAfter(l.first) - rolledAfter((l.second-1)&hand.Stand)
+		firsts[m.match] = l.first + 1
+		seconds[m.match] = l.second
 	}
 	return open[:count]
 }

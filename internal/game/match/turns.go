@@ -31,7 +31,11 @@ func (m member) drawOf(draws []byte) Draw {
 }
 
 // Reset drops all matches.
-func (t *Turns) Reset() { t.Asking, t.members, t.rolls = t.Asking[:0], t.members[:0], 0 }
+func (t *Turns) Reset() {
+	t.Asking = t.Asking[:0]
+	t.members = t.members[:0]
+	t.rolls = 0
+}
 
 // Add adds a match by its index among the states, and that of its draws.
 func (t *Turns) Add(match, draw int32) { t.members = append(t.members, member{match, draw}) }
@@ -61,14 +65,17 @@ func (t *Turns) ask(r *Referee, states []State, members []member) {
 	for k, m := range members {
 		asking[k] = m.match
 	}
-	if t.Asking, t.rolls = asking, 1; r.rollLimit {
+	t.Asking = asking
+	t.rolls = 1
+	if r.rollLimit {
 		t.Asking = stillAsking(states, asking)
 	}
 }
 
 func rollFirst(states []State, members []member, seat uint, draws []byte) []member {
 	seat %= hand.MaxPlayers
-	bit, playing := uint8(1)<<seat, 0
+	bit := uint8(1) << seat
+	playing := 0
 	for _, m := range members {
 		s := &states[m.match]
 		if s.playing&bit == 0 {
@@ -76,7 +83,8 @@ func rollFirst(states []State, members []member, seat uint, draws []byte) []memb
 		}
 		members[playing] = m
 		playing++
-		own, draw := &s.Seats[seat], m.drawOf(draws)
+		own := &s.Seats[seat]
+		draw := m.drawOf(draws)
 		own.Hand = roll(0, 0, draw.Dice)
 		s.afterFirstRoll(own, draw)
 	}
@@ -97,7 +105,8 @@ func (t *Turns) Move(r *Referee, states []State, seat uint8, moves, log []byte) 
 	if bytes.IndexByte(moves, ForfeitMove) >= 0 {
 		moves = t.forfeit(r, states, moves, log)
 	}
-	if t.rolls++; t.rolls < hand.MaxRolls {
+	t.rolls++
+	if t.rolls < hand.MaxRolls {
 		t.Asking = rollAgain(states, t.Asking, uint(seat), moves, log)
 		return
 	}
@@ -113,7 +122,8 @@ func (t *Turns) forfeit(r *Referee, states []State, moves, log []byte) (holds []
 			log[i] = ForfeitMove + 1
 			r.Forfeit(&states[i])
 		} else {
-			asking, holds = append(asking, i), append(holds, moves[k])
+			asking = append(asking, i)
+			holds = append(holds, moves[k])
 		}
 	}
 	t.Asking = asking
@@ -121,12 +131,16 @@ func (t *Turns) forfeit(r *Referee, states []State, moves, log []byte) (holds []
 }
 
 func rollAgain(states []State, matches []int32, seat uint, holds, log []byte) (asking []int32) {
-	holds, log, seat = holds[:len(matches)], log[:len(states)], seat%hand.MaxPlayers
+	holds = holds[:len(matches)]
+	log = log[:len(states)]
+	seat = seat % hand.MaxPlayers
 	count := 0
 	for k, i := range matches {
-		s, hold := &states[i], holds[k]
+		s := &states[i]
+		hold := holds[k]
 		own := &s.Seats[seat]
-		log[i], matches[count] = hold+1, i
+		log[i] = hold + 1
+		matches[count] = i
 		own.Hand = roll(own.Hand, hold, s.dice)
 		s.prepareRoll()
 		count += int(s.afterHold(own, hold))
@@ -135,11 +149,15 @@ func rollAgain(states []State, matches []int32, seat uint, holds, log []byte) (a
 }
 
 func rollLast(states []State, matches []int32, seat uint, holds, log []byte) {
-	holds, log, seat = holds[:len(matches)], log[:len(states)], seat%hand.MaxPlayers
+	holds = holds[:len(matches)]
+	log = log[:len(states)]
+	seat = seat % hand.MaxPlayers
 	for k, i := range matches {
-		s, hold := &states[i], holds[k]
+		s := &states[i]
+		hold := holds[k]
 		own := &s.Seats[seat]
-		log[i], own.Hand = hold+1, roll(own.Hand, hold, s.dice)
+		log[i] = hold + 1
+		own.Hand = roll(own.Hand, hold, s.dice)
 		s.afterHold(own, hold)
 	}
 }
@@ -158,7 +176,8 @@ func (t *Turns) End(r *Referee, states []State, seat uint8) {
 // passAll ends some turns, and lists in the space the matches whose round is over.
 func (r *Referee) passAll(states []State, members []member, seat uint8, space []int32) []int32 {
 	seat %= hand.MaxPlayers
-	bit, ended := uint8(1)<<seat, 0
+	bit := uint8(1) << seat
+	ended := 0
 	for _, m := range members {
 		s := &states[m.match]
 		if s.playing&bit == 0 {

@@ -61,25 +61,29 @@ func NewIndex(rules hand.Rules, kind Kind) *Index {
 	targets := x.numberTargets()
 	perSeat := targets
 	if rules.Has(hand.RollLimit) {
-		x.byShort, perSeat = Number(targets)*rowSize, 2*targets
+		x.byShort = Number(targets) * rowSize
+		perSeat = 2 * targets
 	}
 	count := int32(1) // the first seat has nothing to beat, and no limit
 	for seat := 1; seat < rules.Players(); seat++ {
-		x.bySeat[seat], count = Number(count)*rowSize, count+perSeat
+		x.bySeat[seat] = Number(count) * rowSize
+		count = count + perSeat
 	}
 	if kind != WithLead {
 		x.openings = make([]view.View, count)
 		x.addOpenings(view.View{Round: 1})
 		return x
 	}
-	x.byLead, x.byRound = count, make([]int32, rules.Rounds()+1)
+	x.byLead = count
+	x.byRound = make([]int32, rules.Rounds()+1)
 	for round := 1; round <= rules.Rounds(); round++ {
 		reach := x.mostPoints() * (round - 1)
 		x.byRound[round] = int32(len(x.openings)) + int32(reach)*count
 		x.openings = append(x.openings, make([]view.View, (2*reach+1)*int(count))...)
 		for lead := -reach; lead <= reach; lead++ {
 			v := view.View{Round: uint16(round)}
-			v.Seats[0].Score, v.Seats[1].Score = uint16(max(lead, 0)), uint16(max(-lead, 0))
+			v.Seats[0].Score = uint16(max(lead, 0))
+			v.Seats[1].Score = uint16(max(-lead, 0))
 			x.addOpenings(v)
 		}
 	}
@@ -98,7 +102,8 @@ func (x *Index) numberTargets() (count int32) {
 			} else if x.Kind == WithRivalRolls || x.Rules.Has(hand.FewerRolls) {
 				number += (rolls - 1) * hand.Count
 			}
-			x.byTarget[rolls<<8|h], count = Number(number)*rowSize, max(count, number+1)
+			x.byTarget[rolls<<8|h] = Number(number) * rowSize
+			count = max(count, number+1)
 		}
 	}
 	return count
@@ -107,9 +112,11 @@ func (x *Index) numberTargets() (count int32) {
 // addOpenings lists the situations of one round and score.
 func (x *Index) addOpenings(start view.View) {
 	strengths := x.ranking.Strength[hand.MaxRolls][:hand.Count]
-	weakest, limited := uint8(slices.Index(strengths, slices.Min(strengths))), x.Rules.Has(hand.RollLimit)
+	weakest := uint8(slices.Index(strengths, slices.Min(strengths)))
+	limited := x.Rules.Has(hand.RollLimit)
 	add := func(v view.View, limit uint8) {
-		v.Own().Rolls, v.RollsLeft = 1, limit-1
+		v.Own().Rolls = 1
+		v.RollsLeft = limit - 1
 		if opening := &x.openings[x.Situation(&v)]; opening.Round == 0 && x.arises(&v) {
 			*opening = v
 		}
@@ -120,7 +127,8 @@ func (x *Index) addOpenings(start view.View) {
 		for limit := uint8(hand.MaxRolls); seat > 0 && limit > 1; limit-- {
 			v := start
 			for earlier := range seat {
-				v.Seats[earlier].Hand, v.Seats[earlier].Rolls = weakest, limit
+				v.Seats[earlier].Hand = weakest
+				v.Seats[earlier].Rolls = limit
 			}
 			for rolls := limit; rolls > 0; rolls-- {
 				holder := &v.Seats[0]
@@ -129,7 +137,8 @@ func (x *Index) addOpenings(start view.View) {
 				}
 				before := *holder
 				for h := range uint8(hand.Count) {
-					holder.Hand, holder.Rolls = h, rolls
+					holder.Hand = h
+					holder.Rolls = rolls
 					add(v, limit)
 				}
 				*holder = before
@@ -143,7 +152,8 @@ func (x *Index) addOpenings(start view.View) {
 
 // arises reports whether the earlier seats' turns fit the rules.
 func (x *Index) arises(v *view.View) bool {
-	limit, played := v.Own().Rolls+v.RollsLeft, 0
+	limit := v.Own().Rolls + v.RollsLeft
+	played := 0
 	for _, seat := range v.Seats[:v.Seat] {
 		if seat.Rolls > limit || seat.Rolls > 0 && played == 0 && x.Rules.Has(hand.RollLimit) && seat.Rolls != limit {
 			return false
@@ -220,8 +230,11 @@ func (x *Index) Count() (count int) {
 
 // View gives the simplest view of a position: as early in a match as it can be, with a seed of 0.
 func (x *Index) View(n Number) view.View {
-	v, rerolls := x.openings[n/rowSize], uint8(n%rowSize/256)
+	v := x.openings[n/rowSize]
+	rerolls := uint8(n % rowSize / 256)
 	own := v.Own()
-	own.Hand, own.Rolls, v.RollsLeft = uint8(n%256), 1+rerolls, v.RollsLeft-rerolls
+	own.Hand = uint8(n % 256)
+	own.Rolls = 1 + rerolls
+	v.RollsLeft = v.RollsLeft - rerolls
 	return v
 }

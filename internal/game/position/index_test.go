@@ -34,8 +34,10 @@ func TestCounts(t *testing.T) {
 
 func TestEveryRealViewHasAPositionThatItsVariationsKeep(t *testing.T) {
 	gametest.Check(t, 60, func(t *rapid.T) {
-		rules, random := gametest.Rules(t), rand.New(rand.NewPCG(1, 1))
-		referee, dice := match.NewReferee(rules), match.NewDice("", rules, nil)
+		rules := gametest.Rules(t)
+		random := rand.New(rand.NewPCG(1, 1))
+		referee := match.NewReferee(rules)
+		dice := match.NewDice("", rules, nil)
 		for kind := range position.WithLead + 1 {
 			if !kind.Suits(rules) {
 				continue
@@ -68,7 +70,8 @@ func TestEveryRealViewHasAPositionThatItsVariationsKeep(t *testing.T) {
 }
 
 func TestVariationsReachWhatMatchesSeldomDo(t *testing.T) {
-	x, random := position.NewIndex(gametest.Parse("players=3,wins=50"), position.Usual), rand.New(rand.NewPCG(1, 1))
+	x := position.NewIndex(gametest.Parse("players=3,wins=50"), position.Usual)
+	random := rand.New(rand.NewPCG(1, 1))
 	wanted := map[string]func(v *view.View) bool{
 		"all at match point":     func(v *view.View) bool { return v.Seats[0].Score+v.Seats[1].Score+v.Seats[2].Score == 3*49 },
 		"ten drawn rounds":       func(v *view.View) bool { return v.Round > 10+v.Seats[0].Score+v.Seats[1].Score+v.Seats[2].Score },

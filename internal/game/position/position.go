@@ -28,7 +28,8 @@ func moments(rules hand.Rules) (all []moment) {
 // same every time.
 func EveryHand(rules hand.Rules) iter.Seq[view.View] {
 	return func(yield func(view.View) bool) {
-		random, moments := rand.New(rand.NewPCG(1, 1)), moments(rules)
+		random := rand.New(rand.NewPCG(1, 1))
+		moments := moments(rules)
 		for _, i := range random.Perm(len(moments) * hand.Count) {
 			if !yield(inMatch(rules, moments[i/hand.Count], uint8(i%hand.Count), random)) {
 				return
@@ -50,7 +51,8 @@ func EveryPairing(rules hand.Rules) iter.Seq[view.View] {
 		random := rand.New(rand.NewPCG(2, 2))
 		for _, i := range random.Perm(len(last) * hand.Count * hand.Count) {
 			v := inMatch(rules, last[i/hand.Count/hand.Count], uint8(i%hand.Count), random)
-			if v.Seats[0].Hand = uint8(i / hand.Count % hand.Count); !yield(v) {
+			v.Seats[0].Hand = uint8(i / hand.Count % hand.Count)
+			if !yield(v) {
 				return
 			}
 		}
@@ -63,7 +65,8 @@ func inMatch(rules hand.Rules, at moment, own uint8, random *rand.Rand) view.Vie
 	if rules.Rounds() > 0 {
 		v.Round = 1 + uint16(random.IntN(rules.Rounds()))
 	}
-	limited, allowed := rules.Has(hand.RollLimit), at.rollsUsed+at.rollsLeft
+	limited := rules.Has(hand.RollLimit)
+	allowed := at.rollsUsed + at.rollsLeft
 	for seat := range uint8(rules.Players()) {
 		s := &v.Seats[seat]
 		if rules.HasPoints() {
@@ -76,14 +79,17 @@ func inMatch(rules hand.Rules, at moment, own uint8, random *rand.Rand) view.Vie
 		}
 		switch {
 		case seat == at.seat:
-			s.Hand, s.Rolls = own, at.rollsUsed
+			s.Hand = own
+			s.Rolls = at.rollsUsed
 		case seat > at.seat:
 		case seat == 0 && limited:
-			s.Hand, s.Rolls = uint8(random.IntN(hand.Count)), allowed
+			s.Hand = uint8(random.IntN(hand.Count))
+			s.Rolls = allowed
 		case rules.Players() > 2 && seat+1 == at.seat && random.IntN(16) == 0:
 			// It has forfeited, so it shows no dice although its turn has passed.
 		default:
-			s.Hand, s.Rolls = uint8(random.IntN(hand.Count)), 1+uint8(random.IntN(int(allowed)))
+			s.Hand = uint8(random.IntN(hand.Count))
+			s.Rolls = 1 + uint8(random.IntN(int(allowed)))
 		}
 	}
 	return v

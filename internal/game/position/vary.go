@@ -81,7 +81,8 @@ func (x *Index) varyPoints(seats []view.Seat, random *rand.Rand) (round uint16) 
 			continue
 		}
 		// A seat's turns are each the best of so many hands.
-		score, tries := 0, 1<<random.IntN(6)
+		score := 0
+		tries := 1 << random.IntN(6)
 		const sampled = 8
 		for range min(round-1, sampled) {
 			var best uint8
@@ -97,10 +98,12 @@ func (x *Index) varyPoints(seats []view.Seat, random *rand.Rand) (round uint16) 
 
 // varyRivals tries changes to the earlier seats' turns, and keeps those that leave the position as it is.
 func (x *Index) varyRivals(v *view.View, random *rand.Rand) {
-	situation, earlier := x.Situation(v), int(v.Seat)
+	situation := x.Situation(v)
+	earlier := int(v.Seat)
 	for range min(earlier, 1) * (6 + 2*earlier) {
 		changed := *v
-		seat, other := &changed.Seats[random.IntN(earlier)], &changed.Seats[random.IntN(earlier)]
+		seat := &changed.Seats[random.IntN(earlier)]
+		other := &changed.Seats[random.IntN(earlier)]
 		switch choice := random.IntN(32); {
 		case choice == 0:
 			seat.Rolls = 0 // it has forfeited

@@ -31,7 +31,9 @@ func Opening() Turn { return Turn{View: view.View{Round: 1}, Limit: hand.MaxRoll
 // At turns the view to the mover's holding a hand after so many rolls.
 func (t *Turn) At(rolls int, h uint8) *view.View {
 	own := t.View.Own()
-	own.Hand, own.Rolls, t.View.RollsLeft = h, uint8(rolls), uint8(t.Limit-rolls)
+	own.Hand = h
+	own.Rolls = uint8(rolls)
+	t.View.RollsLeft = uint8(t.Limit - rolls)
 	return &t.View
 }
 
@@ -43,7 +45,8 @@ func (t Turn) Follow(p Policy) *Course {
 // Reply is the turn of the next seat, once this one has ended.
 func (t Turn) Reply(rules hand.Rules, end Ending) Turn {
 	own := t.View.Own()
-	own.Hand, own.Rolls = end.Hand, end.Rolls
+	own.Hand = end.Hand
+	own.Rolls = end.Rolls
 	if t.View.Seat == 0 {
 		t.Limit = limitAfter(rules, int(end.Rolls))
 	}
@@ -134,7 +137,8 @@ func (s *standings) all(yield func(standing, *holders) bool) {
 
 // turn gives a seat's turn, with the best hand in the earliest seat that can have it.
 func (s standing) turn(rules hand.Rules, seat int) Turn {
-	t, holder := Turn{View: view.View{Round: 1, Seat: uint8(seat)}, Limit: s.limit}, 0
+	t := Turn{View: view.View{Round: 1, Seat: uint8(seat)}, Limit: s.limit}
+	holder := 0
 	if seat > 0 && limitAfter(rules, int(s.best.Rolls)) != s.limit {
 		holder = 1
 	}
@@ -166,12 +170,14 @@ func (t *tally[K]) add(key K, chance float64) bool {
 // takeRound gives each seat's chance to take a round, draws replayed.
 func takeRound(rules hand.Rules, seats []Policy, visit Visit) []float64 {
 	strength := func(e Ending) uint16 { return rules.Ranking().Strength[e.Rolls][e.Hand] }
-	before, after := new(standings), new(standings)
+	before := new(standings)
+	after := new(standings)
 	before.at(standing{limit: hand.MaxRolls})[tied] = 1
 	for seat, policy := range seats {
 		*after = standings{}
 		for s, held := range before.all {
-			turn, share := s.turn(rules, seat), held.sum()
+			turn := s.turn(rules, seat)
+			share := held.sum()
 			course := turn.Follow(policy)
 			visit(turn, course, share)
 			var beaten float64
@@ -191,7 +197,8 @@ func takeRound(rules hand.Rules, seats []Policy, visit Visit) []float64 {
 		}
 		before, after = after, before
 	}
-	takes, decided := make([]float64, len(seats)), 0.0
+	takes := make([]float64, len(seats))
+	decided := 0.0
 	for _, held := range before.all {
 		for seat, chance := range held[:len(seats)] {
 			takes[seat] += chance
@@ -210,7 +217,8 @@ func firstTo(wins int, takes []float64) []float64 {
 	for seat, own := range takes {
 		// short[n] is the chance that n rounds, which fall among the rivals
 		// counted so far, leave every one of them short of winning.
-		short, rivals := []float64{1}, 0.0
+		short := []float64{1}
+		rivals := 0.0
 		for rival, take := range takes {
 			if rival == seat || take == 0 {
 				continue

@@ -22,7 +22,8 @@ func evaluatePointy(rules hand.Rules, seats []Policy, visit Visit) float64 {
 				continue
 			}
 			turn := Turn{View: view.View{Round: uint16(round)}, Limit: hand.MaxRolls}
-			turn.View.Seats[0].Score, turn.View.Seats[1].Score = uint16(max(i-reach, 0)), uint16(max(reach-i, 0))
+			turn.View.Seats[0].Score = uint16(max(i-reach, 0))
+			turn.View.Seats[1].Score = uint16(max(reach-i, 0))
 			r.play(turn, chance, after[i-maxPoints:])
 		}
 		leads = after
@@ -58,7 +59,8 @@ type reply struct {
 // play adds a round that has this chance to swings: the chance of each change in
 // the first seat's lead, from -maxPoints up.
 func (r *pointyRound) play(first Turn, chance float64, swings []float64) {
-	rounds, points := float64(r.rules.Rounds()), &r.rules.Ranking().Points
+	rounds := float64(r.rules.Rounds())
+	points := &r.rules.Ranking().Points
 	course := r.plan(&first).course
 	r.visit(first, course, chance/rounds)
 	var replies tally[reply]
@@ -87,7 +89,8 @@ func (r *pointyRound) plan(t *Turn) *plan {
 	p := r.plans[key]
 	if p == nil {
 		p = &plan{course: t.Follow(policy)}
-		if p.points = p.course.points(r.rules); policy.Plan != nil {
+		p.points = p.course.points(r.rules)
+		if policy.Plan != nil {
 			r.plans[key] = p
 		}
 	}

@@ -22,7 +22,11 @@ const (
 
 type sample struct{ n, sum, squares float64 }
 
-func (s *sample) add(x float64) { s.n, s.sum, s.squares = s.n+1, s.sum+x, s.squares+x*x }
+func (s *sample) add(x float64) {
+	s.n = s.n + 1
+	s.sum = s.sum + x
+	s.squares = s.squares + x*x
+}
 
 func (s *sample) check(t *testing.T, what string, want float64) {
 	t.Helper()
@@ -37,7 +41,9 @@ func checkShare(t *testing.T, what string, count, n int, want float64) {
 
 // play steps the referee's core through matches, and shows it every decision and every end.
 func play(rules hand.Rules, names []string, decided func(*view.View, uint8), ended func(*match.State)) {
-	referee, dice, seats := match.NewReferee(rules), match.NewDice("played", rules, names), policies(rules, names...)
+	referee := match.NewReferee(rules)
+	dice := match.NewDice("played", rules, names)
+	seats := policies(rules, names...)
 	var s match.State
 	for set := range int64(matches) {
 		for s = referee.Start(); !s.Over(); {
@@ -122,13 +128,17 @@ func TestLossesAreUnbiased(t *testing.T) {
 		if rules.Wins() > 5 {
 			continue
 		}
-		names, s := []string{"largest-group", "reference"}[:rules.Players()], solver.For(rules)
+		names := []string{"largest-group", "reference"}[:rules.Players()]
+		s := solver.For(rules)
 		var adjusted, fromSecondRound sample
-		lost, second, seen := 0.0, 0.0, false
+		lost := 0.0
+		second := 0.0
+		seen := false
 		play(rules, names, func(v *view.View, hold uint8) {
 			sign := 1 - 2*float64(v.Seat)
 			if !seen && int(v.Round) >= min(2, rules.Wins()+rules.Rounds()) && int(v.Seat) == len(names)-1 {
-				second, seen = float64(v.Seat)+sign*s.Value(v)+lost, true
+				second = float64(v.Seat) + sign*s.Value(v) + lost
+				seen = true
 			}
 			lost += sign * s.Loss(v, hold)
 		}, func(end *match.State) {
@@ -140,7 +150,8 @@ func TestLossesAreUnbiased(t *testing.T) {
 			if seen {
 				fromSecondRound.add(second - lost - result)
 			}
-			lost, seen = 0, false
+			lost = 0
+			seen = false
 		})
 		adjusted.check(t, name+" adjusted", evaluate(rules, names...)[0])
 		fromSecondRound.check(t, name+" luck after a position", 0)

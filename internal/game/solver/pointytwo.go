@@ -32,11 +32,13 @@ func newPointyForTwo(rules hand.Rules, tables *tables) *pointyForTwo {
 	var w worths
 	decided := new(w.choose()) // every hold is as good as another
 	for toCome := range p.rounds {
-		open, reached := maxPoints*(toCome+1), maxPoints*(p.rounds-toCome)
+		open := maxPoints * (toCome + 1)
+		reached := maxPoints * (p.rounds - toCome)
 		for _, mover := range append(limits(rules), firstMover) {
 			for lead := -p.reach; lead <= p.reach; lead++ {
 				if s := p.at(toCome, lead, mover); -open <= lead && lead <= open {
-					if p.chance[s] = p.goal(s).solve(&w); -reached <= lead && lead <= reached {
+					p.chance[s] = p.goal(s).solve(&w)
+					if -reached <= lead && lead <= reached {
 						tables.store(s, &w)
 					}
 				} else {
@@ -78,8 +80,10 @@ func (p *pointyForTwo) situation(v *view.View) int {
 }
 
 func (p *pointyForTwo) goal(situation int) goal {
-	mover, place := situation%limitSlots, situation/limitSlots
-	toCome, lead := place/(2*p.reach+1), place%(2*p.reach+1)-p.reach
+	mover := situation % limitSlots
+	place := situation / limitSlots
+	toCome := place / (2*p.reach + 1)
+	lead := place%(2*p.reach+1) - p.reach
 	var payoffs [limitSlots][maxPoints + 1]float64
 	for rolls := 1; rolls <= hand.MaxRolls; rolls++ {
 		for points := range maxPoints + 1 {

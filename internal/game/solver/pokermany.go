@@ -24,9 +24,11 @@ func newPokerForMany(rules hand.Rules, tables *tables) *pokerForMany {
 	p := &pokerForMany{rules: rules, ranking: rules.Ranking(), strengths: strengths(rules.Ranking())}
 	players := rules.Players()
 	size := p.at(players+1, 0, 0)
-	p.below, p.notAbove = make([]float64, size), make([]float64, size)
+	p.below = make([]float64, size)
+	p.notAbove = make([]float64, size)
 	for s := p.at(players, 0, 0); s < size; s++ {
-		p.below[s], p.notAbove[s] = 1, 1
+		p.below[s] = 1
+		p.notAbove[s] = 1
 	}
 	*tables = newTables(p.at(players, 0, 0))
 	var w worths
@@ -44,7 +46,8 @@ func newPokerForMany(rules hand.Rules, tables *tables) *pokerForMany {
 
 // fillChances works out how often a hand survives this seat and those after it.
 func (p *pokerForMany) fillChances(seat, target, limit int, holds *choices) {
-	s, next := p.at(seat, target, limit), p.at(seat+1, target, limit)
+	s := p.at(seat, target, limit)
+	next := p.at(seat+1, target, limit)
 	for end, chance := range follow(limit, func(rolls int, h uint8) uint8 { return holds[limit-rolls-1][h] }).Endings {
 		strength := int(p.ranking.Strength[end.Rolls][end.Hand])
 		if strength < target {
@@ -70,11 +73,14 @@ func (p *pokerForMany) situation(v *view.View) int {
 }
 
 func (p *pokerForMany) goal(situation int) goal {
-	limit, place := situation%limitSlots, situation/limitSlots
-	seat, target := place/p.strengths, place%p.strengths
+	limit := situation % limitSlots
+	place := situation / limitSlots
+	seat := place / p.strengths
+	target := place % p.strengths
 	draw := 1 / float64(p.rules.Players())
 	return goal{limit, func(rolls int, h uint8) float64 {
-		strength, later := int(p.ranking.Strength[rolls][h]), limit
+		strength := int(p.ranking.Strength[rolls][h])
+		later := limit
 		if target == 0 {
 			later = limitAfter(p.rules, rolls)
 		}

@@ -29,7 +29,8 @@ func newPokerForTwo(rules hand.Rules, tables *tables) *pokerForTwo {
 
 	// A draw is worth a new round, so the round's chance is a fixed point. The
 	// function is piecewise linear and nearly flat: secants reach it in a few steps.
-	before, excessBefore := 0.5, p.solveRound(0.5, nil)-0.5
+	before := 0.5
+	excessBefore := p.solveRound(0.5, nil) - 0.5
 	guess := before + excessBefore
 	for range 50 {
 		excess := p.solveRound(guess, nil) - guess
@@ -60,7 +61,8 @@ func (p *pokerForTwo) solveRound(draw float64, tables *tables) float64 {
 	for rolls := 1; rolls <= hand.MaxRolls; rolls++ {
 		for h := range hand.Count {
 			if s := p.after(rolls, uint8(h)); !done[s] {
-				p.reply[s], done[s] = p.goal(s).solve(&w), true
+				p.reply[s] = p.goal(s).solve(&w)
+				done[s] = true
 				if tables != nil {
 					tables.store(s, &w)
 				}
@@ -86,7 +88,8 @@ func (p *pokerForTwo) situation(v *view.View) int {
 }
 
 func (p *pokerForTwo) goal(situation int) goal {
-	target, limit := uint16(situation/limitSlots), situation%limitSlots
+	target := uint16(situation / limitSlots)
+	limit := situation % limitSlots
 	if target == 0 {
 		return goal{limit, func(rolls int, h uint8) float64 { return 1 - p.reply[p.after(rolls, h)] }}
 	}
@@ -102,8 +105,10 @@ func (p *pokerForTwo) goal(situation int) goal {
 }
 
 func (p *pokerForTwo) toValue(v *view.View) (base, scale float64) {
-	first, second := min(int(v.Seats[0].Score), p.wins-1), min(int(v.Seats[1].Score), p.wins-1)
-	firstTakes, secondTakes := *p.matchAt(first+1, second), *p.matchAt(first, second+1)
+	first := min(int(v.Seats[0].Score), p.wins-1)
+	second := min(int(v.Seats[1].Score), p.wins-1)
+	firstTakes := *p.matchAt(first+1, second)
+	secondTakes := *p.matchAt(first, second+1)
 	if v.Seat == 0 {
 		return secondTakes, firstTakes - secondTakes
 	}

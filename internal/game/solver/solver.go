@@ -100,7 +100,8 @@ func (s *Solver) Holds(v *view.View) []Hold {
 	}
 	// Being within Tolerance is not transitive, so no sort can do this.
 	for i := range holds {
-		rest, most := holds[i:], holds[i].Worth
+		rest := holds[i:]
+		most := holds[i].Worth
 		for _, hold := range rest {
 			most = max(most, hold.Worth)
 		}
@@ -126,8 +127,11 @@ func (s *Solver) Value(v *view.View) float64 {
 
 // Loss is how much of [Solver.Value] a hold gives away. It is never negative.
 func (s *Solver) Loss(v *view.View, hold uint8) float64 {
-	situation, left, h := s.game.situation(v), stage(v), v.Own().Hand
-	best, kept := hand.Kept[h][s.choicesIn(situation)[left][h]&hand.Stand], hand.Kept[h][hold&hand.Stand]
+	situation := s.game.situation(v)
+	left := stage(v)
+	h := v.Own().Hand
+	best := hand.Kept[h][s.choicesIn(situation)[left][h]&hand.Stand]
+	kept := hand.Kept[h][hold&hand.Stand]
 	if kept == best {
 		return 0
 	}

@@ -41,7 +41,8 @@ func policies(rules hand.Rules, names ...string) []solver.Policy {
 			hold := bot(expanded)
 			return hand.Mask((*[5]bool)(&hold))
 		}}
-		if policy.Plan = func(*view.View) int { return 0 }; name == "optimal" {
+		policy.Plan = func(*view.View) int { return 0 }
+		if name == "optimal" {
 			policy.Plan = solver.For(rules).Policy().Plan
 		}
 		seats = append(seats, policy)
@@ -82,7 +83,8 @@ func TestHouseRules(t *testing.T) {
 func TestAdvice(t *testing.T) {
 	s := solver.For(hand.Rules{})
 	for _, want := range advice {
-		turn, h := solver.Opening(), must(hand.ParseDice(want.dice))
+		turn := solver.Opening()
+		h := must(hand.ParseDice(want.dice))
 		if want.toBeat != "" {
 			turn = turn.Reply(hand.Rules{}, solver.Ending{Hand: must(hand.ParseDice(want.toBeat)), Rolls: 3})
 		}
@@ -133,7 +135,8 @@ func TestPerfectPlayAchievesItsValue(t *testing.T) {
 func TestMistakesAddUpToTheGap(t *testing.T) {
 	for _, name := range []string{"pointy", "pointy,rounds=3,roll-limit", "pointy,players=1"} {
 		rules := parse(name)
-		s, lost := solver.For(rules), 0.0
+		s := solver.For(rules)
+		lost := 0.0
 		seats := policies(rules, []string{"optimal", "reference"}[2-rules.Players():]...)
 		got := solver.Evaluate(rules, seats, func(turn solver.Turn, course *solver.Course, share float64) {
 			for rolls := 1; rolls < turn.Limit; rolls++ {
@@ -155,7 +158,8 @@ func TestEqualHoldsKeepTheMostThenTheLowest(t *testing.T) {
 		{"22335", "11111", "22"}, // either pair would do
 	} {
 		turn := solver.Opening().Reply(hand.Rules{}, solver.Ending{Hand: must(hand.ParseDice(c.toBeat)), Rolls: 3})
-		v, s := turn.At(1, must(hand.ParseDice(c.dice))), solver.For(hand.Rules{})
+		v := turn.At(1, must(hand.ParseDice(c.dice)))
+		s := solver.For(hand.Rules{})
 		if got := hand.Kept[v.Own().Hand][s.Best(v)].Faces(); !slices.Equal(got, must(hand.ParseFaces(c.keep))) {
 			t.Errorf("%s against %s keeps %v, want %s", c.dice, c.toBeat, got, c.keep)
 		}

@@ -60,7 +60,8 @@ type fault struct {
 // reset starts every match afresh, on the dice of a seed.
 func (g *gym) reset(ctx context.Context, seed string) error {
 	g.dice = match.NewDice(seed, g.referee.Rules, nil)
-	g.faults, g.waiting = g.faults[:0], g.waiting[:0]
+	g.faults = g.faults[:0]
+	g.waiting = g.waiting[:0]
 	for i := range g.episodes {
 		// Each place has its own run of sets, so its dice do not depend on the others.
 		g.deal(&g.episodes[i], int64(i)<<40)
@@ -71,7 +72,8 @@ func (g *gym) reset(ctx context.Context, seed string) error {
 
 // step makes the learner's holds, and starts another match in place of each that has ended.
 func (g *gym) step(ctx context.Context, holds []byte) error {
-	g.faults, g.waiting = g.faults[:0], g.waiting[:0]
+	g.faults = g.faults[:0]
+	g.waiting = g.waiting[:0]
 	for i := range g.episodes {
 		switch e := &g.episodes[i]; {
 		case e.ended():
@@ -128,7 +130,8 @@ func (g *gym) pay(e *episode, round uint16) {
 	}
 	if g.rival == nil {
 		points := int16(s.Seats[0].Score)
-		e.reward, e.points = e.reward+points-e.points, points
+		e.reward = e.reward + points - e.points
+		e.points = points
 		return
 	}
 	winner := s.Winner

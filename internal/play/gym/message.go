@@ -18,7 +18,8 @@ func readMessage(r io.Reader) (message, error) {
 	if _, err := io.ReadFull(r, lengths[:]); err != nil {
 		return message{}, err
 	}
-	note, data := binary.LittleEndian.Uint32(lengths[:]), binary.LittleEndian.Uint32(lengths[4:])
+	note := binary.LittleEndian.Uint32(lengths[:])
+	data := binary.LittleEndian.Uint32(lengths[4:])
 	if max(note, data) > maxMatches {
 		return message{}, errors.New("the input is not a message")
 	}

@@ -175,19 +175,25 @@ func (s *session) answer(ctx context.Context, g *gym) error {
 
 // report appends a reply's data, which pays the rewards.
 func (g *gym) report(data []byte) []byte {
-	count, size, start := len(g.episodes), wire.ViewSize(g.referee.Rules.Players()), len(data)
+	count := len(g.episodes)
+	size := wire.ViewSize(g.referee.Rules.Players())
+	start := len(data)
 	data = slices.Grow(data, count*(size+3))[:start+count*(size+3)]
-	views, rewards, ends := data[start:], data[start+count*size:], data[start+count*(size+2):]
+	views := data[start:]
+	rewards := data[start+count*size:]
+	ends := data[start+count*(size+2):]
 	for i := range g.episodes {
 		e := &g.episodes[i]
 		wire.Pack(views[i*size:][:size], &e.shown)
 		var paid int16
 		// What a match has earned before the learner's first decision waits for its first step.
 		if e.stepped {
-			paid, e.reward = e.reward, 0
+			paid = e.reward
+			e.reward = 0
 		}
 		binary.LittleEndian.PutUint16(rewards[2*i:], uint16(paid))
-		if ends[i] = 0; e.ended() {
+		ends[i] = 0
+		if e.ended() {
 			ends[i] = 1
 		}
 	}
@@ -212,7 +218,8 @@ func (s *session) next(ctx context.Context, note any) ([]byte, error) {
 }
 
 func (s *session) reply(note map[string]any, appendData func([]byte) []byte) (err error) {
-	if s.buffer, err = appendMessage(s.buffer[:0], note, appendData); err == nil {
+	s.buffer, err = appendMessage(s.buffer[:0], note, appendData)
+	if err == nil {
 		_, err = s.out.Write(s.buffer)
 	}
 	return err

@@ -120,7 +120,9 @@ func explain(played *referee.Match, stored []record.Fault) []Forfeit {
 			f := Forfeit{Seat: turn.Seat, Fault: play.Fault{Detail: fmt.Sprintf("the reason is kept only for a bot's first %d forfeits", record.ForfeitsKept)}}
 			for _, s := range stored {
 				if s.Seat == turn.Seat {
-					f.Reason, f.Detail, f.View = s.Reason, s.Detail, s.View
+					f.Reason = s.Reason
+					f.Detail = s.Detail
+					f.View = s.View
 				}
 			}
 			forfeits = append(forfeits, f)
@@ -131,7 +133,8 @@ func explain(played *referee.Match, stored []record.Fault) []Forfeit {
 
 func notKept(plan *record.Plan, number int64) error {
 	table, _, _, _ := plan.Locate(number)
-	first, kept := plan.FirstMatch(table), min(plan.Replays, plan.MatchesPerTable())
+	first := plan.FirstMatch(table)
+	kept := min(plan.Replays, plan.MatchesPerTable())
 	which := fmt.Sprintf("match %d of tournament %d", number, plan.ID)
 	switch {
 	case number >= first+kept:

@@ -49,7 +49,8 @@ func playOne(t testing.TB, forfeiting ...int) *referee.Match {
 	m, err := referee.New(referee.Deal{Rules: parsed, Seed: "7", Names: []string{"a", "c", "d"}, Set: 1, Rotation: 1})
 	for err == nil && !m.Over() {
 		if v := m.View(); len(forfeiting) > 0 && v.Seat == forfeiting[0] {
-			err, forfeiting = m.Forfeit(), forfeiting[1:]
+			err = m.Forfeit()
+			forfeiting = forfeiting[1:]
 		} else {
 			err = m.Hold(v.Dice.Matching())
 		}
@@ -61,7 +62,8 @@ func playOne(t testing.TB, forfeiting ...int) *referee.Match {
 }
 
 func TestAKeptMatchComesBack(t *testing.T) {
-	s, want := newFakeSource(), playOne(t)
+	s := newFakeSource()
+	want := playOne(t)
 	s.replays = match.AppendReplay(match.AppendReplay(nil, number-1, []byte{32, 32}), number, want.Moves())
 	got, err := replay.Load(t.Context(), s, 3, number)
 	if err != nil || !reflect.DeepEqual(got.Rounds(), want.Rounds()) || !reflect.DeepEqual(got.Seats(), want.Seats()) || len(got.Forfeits) != 0 {
@@ -95,7 +97,8 @@ func TestAMissingMatchSaysWhy(t *testing.T) {
 		{1, 6, "disqualified"},
 	} {
 		s := newFakeSource()
-		s.plan.Replays, s.plan.Entrants[1].Disqualified = c.kept, &record.Disqualification{}
+		s.plan.Replays = c.kept
+		s.plan.Entrants[1].Disqualified = &record.Disqualification{}
 		if _, err := replay.Load(t.Context(), s, 3, c.number); !errors.Is(err, replay.ErrMissing) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("match %d: got %v, want %s", c.number, err, c.want)
 		}
@@ -121,7 +124,8 @@ func FuzzStoredReplays(f *testing.F) {
 	f.Add([]byte{}, playOne(f, 0, 1).Moves(), 99)
 	f.Fuzz(func(t *testing.T, replays, forfeited []byte, seat int) {
 		s := newFakeSource()
-		if s.replays = replays; len(forfeited) > 0 {
+		s.replays = replays
+		if len(forfeited) > 0 {
 			s.forfeits = []record.Fault{{Seat: seat, Reason: "crash", Moves: forfeited}}
 		}
 		m, err := replay.Load(t.Context(), s, 3, number)

@@ -77,7 +77,8 @@ func (p *Plan) Locate(match int64) (table int, set int64, rotation int, ok bool)
 	if match < 1 || match > int64(p.TableCount())*p.MatchesPerTable() {
 		return 0, 0, 0, false
 	}
-	within, players := (match-1)%p.MatchesPerTable(), int64(p.Players)
+	within := (match - 1) % p.MatchesPerTable()
+	players := int64(p.Players)
 	return int((match - 1) / p.MatchesPerTable()), within / players, int(within % players), true
 }
 

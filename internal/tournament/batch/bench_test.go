@@ -20,7 +20,8 @@ type recording struct {
 }
 
 func (r *recording) Ask(ctx context.Context, batch *process.Batch) (err error) {
-	if r.next++; r.next > len(r.holds) {
+	r.next++
+	if r.next > len(r.holds) {
 		batch.Holds = nil
 		err = r.bot.Ask(ctx, batch)
 		r.holds = append(r.holds, batch.Holds)
@@ -49,11 +50,13 @@ func BenchmarkEngine(b *testing.B) {
 				var bots []Bot
 				recordings := make([]recording, rules.Players()+1)
 				for i := range recordings {
-					if recordings[i].bot, bots = &pairs, append(bots, &recordings[i]); tabulated {
+					recordings[i].bot, bots = &pairs, append(bots, &recordings[i])
+					if tabulated {
 						bots[i] = &withHolds{pairs, holds}
 					}
 				}
-				e, chunks := New(rules), twoTables(rules, "", ChunkSets(rules), bots)[:1]
+				e := New(rules)
+				chunks := twoTables(rules, "", ChunkSets(rules), bots)[:1]
 				chunks[0].Replays = 0
 				play := func() int64 {
 					for i := range recordings {

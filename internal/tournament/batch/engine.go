@@ -104,7 +104,10 @@ func (e *Engine) Play(ctx context.Context, chunks []Chunk) ([]record.Chunk, erro
 // Deal seats the bots and starts every match. Step them with [Engine.Next].
 func (e *Engine) Deal(chunks []Chunk) {
 	e.spare = append(e.spare, e.queues...)
-	e.chunks, e.queues, e.slots, e.faults = chunks, e.queues[:0], e.slots[:0], e.faults[:0]
+	e.chunks = chunks
+	e.queues = e.queues[:0]
+	e.slots = e.slots[:0]
+	e.faults = e.faults[:0]
 	e.results = make([]record.Chunk, len(chunks))
 	e.sets = e.sets[:0]
 	var sets int32
@@ -131,19 +134,25 @@ func (e *Engine) Deal(chunks []Chunk) {
 		}
 	}
 	count := len(e.slots)
-	e.states, e.draws = sized(e.states, count), sized(e.draws, int(sets)*match.DrawSize)
+	e.states = sized(e.states, count)
+	e.draws = sized(e.draws, int(sets)*match.DrawSize)
 	start := e.referee.Start()
 	for i := range e.states {
 		e.states[i] = start
 	}
 	if e.referee.Rules.Ante() > 0 {
-		e.purses, e.live = sized(e.purses, count), sized(e.live, count)
+		e.purses = sized(e.purses, count)
+		e.live = sized(e.live, count)
 		for i := range e.live {
-			e.purses[i], e.live[i] = match.Purse{}, int32(i)
+			e.purses[i] = match.Purse{}
+			e.live[i] = int32(i)
 		}
 	}
 	e.moves.reset(count)
-	e.round, e.seat, e.asked, e.next = 0, uint8(e.players-1), nil, len(e.queues)
+	e.round = 0
+	e.seat = uint8(e.players - 1)
+	e.asked = nil
+	e.next = len(e.queues)
 }
 
 func rotated(seats [hand.MaxPlayers]uint8, players int) [hand.MaxPlayers]uint8 {
@@ -163,7 +172,8 @@ func (e *Engine) queueOf(bot Bot) uint8 {
 	}
 	q := new(queue)
 	if last := len(e.spare) - 1; last >= 0 {
-		q, e.spare = e.spare[last], e.spare[:last]
+		q = e.spare[last]
+		e.spare = e.spare[:last]
 	}
 	q.reset(bot)
 	e.queues = append(e.queues, q)

@@ -30,7 +30,8 @@ func (f *function) Ask(_ context.Context, batch *process.Batch) error {
 	batch.Holds = batch.Holds[:0]
 	for i := range batch.Len() {
 		v := batch.View(i)
-		if batch.Holds = append(batch.Holds, f.move(&v)); batch.Holds[i] == process.Failed {
+		batch.Holds = append(batch.Holds, f.move(&v))
+		if batch.Holds[i] == process.Failed {
 			batch.Faults = append(batch.Faults, process.Fault{View: i, Reason: process.Panic, What: "no idea"})
 		}
 	}
@@ -85,10 +86,12 @@ func alone(referee *match.Referee, chunk Chunk, set int64, seats []uint8, tallie
 	var purse match.Purse
 	s := referee.Start()
 	for !s.Over() {
-		round, bot := s.Round, seats[s.Seat]
+		round := s.Round
+		bot := seats[s.Seat]
 		for referee.Begin(&s, chunk.Dice.Draw(set, s.Round, s.Seat)); s.Asking(); {
 			move := chunk.Bots[bot].(*function).move(&s.View)
-			if moves = append(moves, move); move == match.ForfeitMove {
+			moves = append(moves, move)
+			if move == match.ForfeitMove {
 				tallies[bot].Forfeits++
 			}
 			referee.Move(&s, move)
@@ -98,7 +101,8 @@ func alone(referee *match.Referee, chunk Chunk, set int64, seats []uint8, tallie
 		}
 	}
 	for seat, bot := range seats {
-		if tallies[bot].Chips += int64(purse.Chips(referee, seat)); referee.Rules.HasPoints() {
+		tallies[bot].Chips += int64(purse.Chips(referee, seat))
+		if referee.Rules.HasPoints() {
 			tallies[bot].Points += int64(s.Seats[seat].Score)
 		}
 		if seat == int(s.Winner) {
@@ -111,12 +115,16 @@ func alone(referee *match.Referee, chunk Chunk, set int64, seats []uint8, tallie
 func TestMatchesAreThoseOfTheRefereeAlone(t *testing.T) {
 	gametest.Check(t, 50, func(t *rapid.T) {
 		rules := gametest.Rules(t)
-		referee, chunks := match.NewReferee(rules), twoTables(rules, rapid.String().Draw(t, "seed"), rapid.Int64Range(1, 40).Draw(t, "sets"), bySeed(rules))
-		want, matches := []record.Chunk{newResult(chunks[0]), newResult(chunks[1])}, [2]int64{}
+		referee := match.NewReferee(rules)
+		chunks := twoTables(rules, rapid.String().Draw(t, "seed"), rapid.Int64Range(1, 40).Draw(t, "sets"), bySeed(rules))
+		want := []record.Chunk{newResult(chunks[0]), newResult(chunks[1])}
+		matches := [2]int64{}
 		for j, chunk := range chunks {
 			chunks[j].Watch = func(p Played) {
 				moves := alone(referee, chunk, p.Set, p.Seats[:rules.Players()], want[j].Tallies)
-				if want[j].Decisions, matches[j] = want[j].Decisions+int64(len(moves)), matches[j]+1; !bytes.Equal(p.Moves, moves) {
+				want[j].Decisions = want[j].Decisions + int64(len(moves))
+				matches[j] = matches[j] + 1
+				if !bytes.Equal(p.Moves, moves) {
 					t.Fatalf("the moves are %v, want %v", p.Moves, moves)
 				}
 			}
@@ -141,7 +149,8 @@ func TestMatchesAreThoseOfTheRefereeAlone(t *testing.T) {
 func TestSteppingKeepsTurnsTogetherAndEqualsPlaying(t *testing.T) {
 	gametest.Check(t, 50, func(t *rapid.T) {
 		rules := gametest.Rules(t)
-		e, chunks := New(rules), twoTables(rules, "steps", rapid.Int64Range(1, 20).Draw(t, "sets"), bySeed(rules))
+		e := New(rules)
+		chunks := twoTables(rules, "steps", rapid.Int64Range(1, 20).Draw(t, "sets"), bySeed(rules))
 		// An engine that was left in mid-play starts afresh.
 		e.Deal(chunks[1:])
 		e.Next()
@@ -179,14 +188,16 @@ func TestHoldsPlayAsTheirBotDoes(t *testing.T) {
 		var tables []*withHolds
 		for i := range uint64(rules.Players() + 1) {
 			f := function{move: func(v *view.View) uint8 { return arbitrary(uint64(x.Of(v))<<4 + i) }}
-			live, mixed = append(live, &f), append(mixed, &f)
+			live = append(live, &f)
+			mixed = append(mixed, &f)
 			if i > 0 && rapid.Bool().Draw(t, "live") {
 				continue
 			}
 			// The table gets the positions that come up, but for some that stay unknown.
 			w := &withHolds{f, position.NewHolds(x)}
 			w.holds.SetSample(20)
-			mixed[i], tables = w, append(tables, w)
+			mixed[i] = w
+			tables = append(tables, w)
 			live[i] = &function{move: func(v *view.View) uint8 {
 				if n := x.Of(v); f.move(v) != process.Failed && n%23 != 0 {
 					w.holds.Set(n, f.move(v))
@@ -210,7 +221,8 @@ type broken struct{ err error }
 func (b broken) Ask(context.Context, *process.Batch) error { return b.err }
 
 func TestABotsErrorEndsPlay(t *testing.T) {
-	bots, gone := bySeed(hand.Rules{}), errors.New("gone")
+	bots := bySeed(hand.Rules{})
+	gone := errors.New("gone")
 	bots[2] = broken{gone}
 	if results, err := New(hand.Rules{}).Play(t.Context(), twoTables(hand.Rules{}, "", 4, bots)); results != nil || !errors.Is(err, gone) {
 		t.Errorf("got %v and %v", results, err)

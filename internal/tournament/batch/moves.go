@@ -11,7 +11,10 @@ type moveLog struct {
 	used    int
 }
 
-func (l *moveLog) reset(matches int) { l.matches, l.used = matches, 0 }
+func (l *moveLog) reset(matches int) {
+	l.matches = matches
+	l.used = 0
+}
 
 // rows adds empty rows.
 func (l *moveLog) rows(n int) [][]byte {

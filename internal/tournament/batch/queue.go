@@ -23,7 +23,8 @@ type queue struct {
 }
 
 func (q *queue) reset(bot Bot) {
-	q.bot, q.holds = bot, nil
+	q.bot = bot
+	q.holds = nil
 	if t, ok := bot.(tabulated); ok {
 		q.holds = t.Holds()
 	}
@@ -47,14 +48,18 @@ func pack(space []byte, size int, states []match.State, matches []int32) {
 	if size == wire.ViewSize(2) {
 		const size = 20
 		for k, i := range matches {
-			from, to := wire.Whole(&states[i].View), (*[size]byte)(space[k*size:k*size+size:k*size+size])
-			*(*piece)(to[:]), *(*[size - pieceSize]byte)(to[pieceSize:]) = piece(from[:]), [size - pieceSize]byte(from[pieceSize:])
+			from := wire.Whole(&states[i].View)
+			to := (*[size]byte)(space[k*size : k*size+size : k*size+size])
+			*(*piece)(to[:]) = piece(from[:])
+			*(*[size - pieceSize]byte)(to[pieceSize:]) = [size - pieceSize]byte(from[pieceSize:])
 		}
 		return
 	}
 	for k, i := range matches {
-		from, to := wire.Whole(&states[i].View)[:size], space[k*size:][:size]
-		*(*piece)(to), *(*piece)(to[size-pieceSize:]) = piece(from), piece(from[size-pieceSize:])
+		from := wire.Whole(&states[i].View)[:size]
+		to := space[k*size:][:size]
+		*(*piece)(to) = piece(from)
+		*(*piece)(to[size-pieceSize:]) = piece(from[size-pieceSize:])
 		if size > 2*pieceSize {
 			*(*piece)(to[pieceSize:]) = piece(from[pieceSize:])
 		}

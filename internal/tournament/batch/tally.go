@@ -37,14 +37,18 @@ func (e *Engine) noteFaults(q *queue, seat uint8) {
 	}
 	// A batch's faults are in the order of their matches, so only the first of
 	// each chunk and reason can be among those that are kept.
-	chunk, described := int32(-1), map[string]int(nil)
+	chunk := int32(-1)
+	described := map[string]int(nil)
 	for _, failed := range q.batch.Faults {
 		f := fault{match: matches[failed.View], seat: seat, reason: failed.Reason}
 		if e.slots[f.match].chunk != chunk {
-			chunk, described = e.slots[f.match].chunk, map[string]int{}
+			chunk = e.slots[f.match].chunk
+			described = map[string]int{}
 		}
-		if described[f.reason]++; described[f.reason] <= record.ForfeitsKept {
-			f.detail, f.view = q.batch.Detail(failed), q.batch.Line(failed.View)
+		described[f.reason]++
+		if described[f.reason] <= record.ForfeitsKept {
+			f.detail = q.batch.Detail(failed)
+			f.view = q.batch.Line(failed.View)
 		}
 		e.faults = append(e.faults, f)
 	}
@@ -53,7 +57,8 @@ func (e *Engine) noteFaults(q *queue, seat uint8) {
 // Results sums up the matches, which must be over, by chunk.
 func (e *Engine) Results() []record.Chunk {
 	slices.SortStableFunc(e.faults, func(a, b fault) int { return cmp.Or(cmp.Compare(a.match, b.match), cmp.Compare(a.seat, b.seat)) })
-	first, faults := 0, e.faults
+	first := 0
+	faults := e.faults
 	for j := range e.chunks {
 		t := tallier{Engine: e, chunk: &e.chunks[j], result: &e.results[j], first: first}
 		for i, bot := range t.chunk.Bots {
@@ -85,7 +90,8 @@ func (t *tallier) botAt(i, seat int) uint8 { return t.botOf[t.slots[i].queues[se
 func (t *tallier) atTable(i int) int64 { return t.chunk.Key.First*int64(t.players) + int64(i-t.first) }
 
 func (t *tallier) sumSets(end int) {
-	tallies, scored := t.result.Tallies, t.referee.Rules.HasPoints()
+	tallies := t.result.Tallies
+	scored := t.referee.Rules.HasPoints()
 	for set := t.first; set < end; set += t.players {
 		var wins, points [hand.MaxPlayers]int64
 		for i := set; i < set+t.players; i++ {
@@ -96,7 +102,8 @@ func (t *tallier) sumSets(end int) {
 				wins[bot]++
 			}
 			for seat := 0; scored && seat < t.players; seat++ {
-				bot, score := t.botAt(i, seat), int64(s.Seats[seat].Score)
+				bot := t.botAt(i, seat)
+				score := int64(s.Seats[seat].Score)
 				points[bot] += score
 				tallies[bot].BestPoints = max(tallies[bot].BestPoints, score)
 			}
@@ -134,7 +141,8 @@ func (t *tallier) showMatches(end int) {
 }
 
 func (t *tallier) addFault(f fault) {
-	result, i := t.result, int(f.match)
+	result := t.result
+	i := int(f.match)
 	bot := t.botAt(i, int(f.seat))
 	tally := &result.Tallies[bot]
 	one := record.FaultCount{Fault: record.Fault{

@@ -43,7 +43,8 @@ func (e *Engine) nextBot() bool {
 	} else {
 		q.seats[e.seat].BeginWith(q.holds, e.referee, e.states, e.round, e.seat, e.draws, e.rows)
 	}
-	e.next, e.roll = e.next+1, 0
+	e.next = e.next + 1
+	e.roll = 0
 	return true
 }
 
@@ -65,9 +66,11 @@ func (e *Engine) nextSeat() bool {
 		if e.round > 0 {
 			e.settle()
 		}
-		e.round, e.seat = e.round+1, 0
+		e.round = e.round + 1
+		e.seat = 0
 	}
-	e.rows, e.next = e.moves.rows(hand.MaxRolls-1), 0
+	e.rows = e.moves.rows(hand.MaxRolls - 1)
+	e.next = 0
 	e.drawTurn()
 	return true
 }

@@ -18,7 +18,9 @@ func (g Gauntlet) Count(bots, seats int) int64 {
 // Tables implements [Pairing].
 func (g Gauntlet) Tables(bots, seats int) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
-		table, sorted, last := make([]int, seats), slices.Sorted(slices.Values(g)), slices.Max(g)
+		table := make([]int, seats)
+		sorted := slices.Sorted(slices.Values(g))
+		last := slices.Max(g)
 		// fill tries the bots for one seat, and skips every branch that can no longer hold one of g.
 		var fill func(seat, from int, has bool) bool
 		fill = func(seat, from int, has bool) bool {
@@ -30,7 +32,8 @@ func (g Gauntlet) Tables(bots, seats int) iter.Seq[[]int] {
 					next, _ := slices.BinarySearch(sorted, bot)
 					bot = sorted[next]
 				}
-				if table[seat] = bot; !fill(seat+1, bot+1, has || slices.Contains(g, bot)) {
+				table[seat] = bot
+				if !fill(seat+1, bot+1, has || slices.Contains(g, bot)) {
 					return false
 				}
 			}

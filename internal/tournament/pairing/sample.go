@@ -36,7 +36,9 @@ func (s Sample) Tables(bots, seats int) iter.Seq[[]int] {
 		random := rand.New(rand.NewChaCha8(sha256.Sum256([]byte("tables of " + s.Seed))))
 		d := draw{random: random, bots: bots, seats: seats, overlap: 1}
 		if s.Gauntlet != nil {
-			d.bots, d.seats, d.overlap = bots-1, seats-1, 0
+			d.bots = bots - 1
+			d.seats = seats - 1
+			d.overlap = 0
 		}
 		for balanced := false; !balanced; {
 			balanced = d.try(int(s.Size))
@@ -74,7 +76,9 @@ type draw struct {
 
 // try draws tables, and reports false if it cannot even them out.
 func (d *draw) try(size int) bool {
-	d.tables, d.taken, d.seated = nil, map[table]bool{}, make([]int, d.bots)
+	d.tables = nil
+	d.taken = map[table]bool{}
+	d.seated = make([]int, d.bots)
 	order := d.random.Perm(d.bots)
 	for first := 0; first+d.overlap < d.bots; first += d.seats - d.overlap {
 		d.add(slices.Concat(order, order)[first:])
@@ -86,7 +90,8 @@ func (d *draw) try(size int) bool {
 		}
 	}
 	for {
-		most, least := slices.Max(d.seated), slices.Min(d.seated)
+		most := slices.Max(d.seated)
+		least := slices.Min(d.seated)
 		if most-least <= 1 {
 			return true
 		}
@@ -102,10 +107,12 @@ func (d *draw) add(bots []int) {
 	for i := range d.seats {
 		t[i] = uint16(bots[i])
 	}
-	if slices.Sort(t[:d.seats]); d.taken[t] {
+	slices.Sort(t[:d.seats])
+	if d.taken[t] {
 		return
 	}
-	d.tables, d.taken[t] = append(d.tables, t), true
+	d.tables = append(d.tables, t)
+	d.taken[t] = true
 	for _, bot := range t[:d.seats] {
 		d.seated[bot]++
 	}
@@ -122,9 +129,11 @@ func (d *draw) move(chain, from, to int) bool {
 			continue
 		}
 		t[seat] = uint16(to)
-		if slices.Sort(t[:d.seats]); !d.taken[t] {
+		slices.Sort(t[:d.seats])
+		if !d.taken[t] {
 			delete(d.taken, *old)
-			*old, d.taken[t] = t, true
+			*old = t
+			d.taken[t] = true
 			d.seated[from]--
 			d.seated[to]++
 			return true

@@ -14,7 +14,8 @@ func checkSample(t *testing.T, s Sample, bots, seats int) {
 	if int64(len(slices.CompactFunc(slices.Clone(tables), slices.Equal))) != s.Size || !slices.IsSortedFunc(tables, slices.Compare) {
 		t.Fatalf("%s are not as many, different and in order: %v", name, tables)
 	}
-	seated, reached := make([]int, bots), map[int]bool{0: true}
+	seated := make([]int, bots)
+	reached := map[int]bool{0: true}
 	for _, table := range tables {
 		if len(slices.Compact(slices.Clone(table))) != seats || !slices.IsSorted(table) {
 			t.Fatalf("%s has the table %v", name, table)

@@ -162,7 +162,8 @@ func (p *participant) feedFor(ctx context.Context, term int64) error {
 			if err := keepTime(ctx); err != nil {
 				return err
 			}
-			if slots, err = p.checkWorkers(ctx); err != nil {
+			slots, err = p.checkWorkers(ctx)
+			if err != nil {
 				return err
 			}
 		}

@@ -88,7 +88,8 @@ func (p *participant) attempt(ctx context.Context, job *takenJob) ([]record.Chun
 func (p *participant) lend(job *takenJob) *tournament.Worker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if job.Chunks = slices.DeleteFunc(job.Chunks, p.void); len(job.Chunks) == 0 || p.left {
+	job.Chunks = slices.DeleteFunc(job.Chunks, p.void)
+	if len(job.Chunks) == 0 || p.left {
 		return nil
 	}
 	p.playing[job] = true

@@ -54,7 +54,11 @@ var riverSchema = regexp.MustCompile(`^[A-Za-z_]\w{0,45}$`)
 func (q *Queue) newClient(config river.Config) (*river.Client[pgx.Tx], error) {
 	pool, schema := q.store.QueuePool()
 	config.Schema = riverSchema.FindString(schema)
-	config.Logger, config.LeaderElectionDisabled, config.JobTimeout = quiet(), true, -1
-	config.PollOnly, config.FetchCooldown, config.FetchPollInterval = true, time.Millisecond, tick
+	config.Logger = quiet()
+	config.LeaderElectionDisabled = true
+	config.JobTimeout = -1
+	config.PollOnly = true
+	config.FetchCooldown = time.Millisecond
+	config.FetchPollInterval = tick
 	return river.NewClient(riverpgxv5.New(pool), &config)
 }

@@ -51,11 +51,13 @@ func wantJobs(t *testing.T, q *Queue, waiting, running int) {
 }
 
 func TestRiversTablesAreAsTheStoreExpects(t *testing.T) {
-	ctx, target := t.Context(), pgtest.Schema(t)
+	ctx := t.Context()
+	target := pgtest.Schema(t)
 	q := queueWithJobs(t, target, 1)
 	wantJobs(t, q, 1, 0)
 
-	taken, workers := make(chan int64, 2), river.NewWorkers()
+	taken := make(chan int64, 2)
+	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[jobArgs]) error {
 		taken <- j.ID
 		<-ctx.Done()
@@ -94,7 +96,8 @@ func TestRiversTablesAreAsTheStoreExpects(t *testing.T) {
 	must(q.jobs.QueueGet(ctx, record.QueueName(1)))
 	wantJobs(t, q, 1, 0)
 	check(q.db.Delete(ctx, 1))
-	jobs, queues := must(q.jobs.JobList(ctx, river.NewJobListParams())).Jobs, must(q.jobs.QueueList(ctx, river.NewQueueListParams())).Queues
+	jobs := must(q.jobs.JobList(ctx, river.NewJobListParams())).Jobs
+	queues := must(q.jobs.QueueList(ctx, river.NewQueueListParams())).Queues
 	if len(jobs) != 1 || jobs[0].Queue != "another_programs" || len(queues) > 0 {
 		t.Errorf("after the tournament is deleted, the jobs are %v and the queues %v", jobs, queues)
 	}

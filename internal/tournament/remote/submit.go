@@ -55,7 +55,8 @@ func Resume(ctx context.Context, db *results.DB, t *tournament.Tournament) (resu
 	}
 	open, err := q.store.Edition(ctx, t.Plan.ID)
 	if err == nil && open == 0 && !t.Plan.Finished {
-		if err = q.restock(ctx, t); err == nil {
+		err = q.restock(ctx, t)
+		if err == nil {
 			err = q.submit(ctx, t)
 		}
 	}
@@ -71,7 +72,8 @@ func (q *Queue) restock(ctx context.Context, t *tournament.Tournament) (err erro
 		if e.Disqualified != nil {
 			continue
 		}
-		if t.Entrants[bot], err = q.fetch(ctx, e); err != nil && ctx.Err() == nil {
+		t.Entrants[bot], err = q.fetch(ctx, e)
+		if err != nil && ctx.Err() == nil {
 			t.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin)
 		}
 		if err != nil {

@@ -39,7 +39,8 @@ type watcher struct {
 }
 
 func (w *watcher) watch(ctx context.Context) error {
-	w.told, w.refusals = w.plan.Entrants, map[record.Refusal]bool{}
+	w.told = w.plan.Entrants
+	w.refusals = map[record.Refusal]bool{}
 	away := false
 	for began := time.Now(); ; {
 		finished, err := w.look(ctx)

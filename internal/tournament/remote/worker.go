@@ -144,12 +144,14 @@ func (r *refusal) Error() string { return r.err.Error() }
 
 // serve takes part in a tournament whenever this machine can.
 func (w *worker) serve(ctx context.Context, id int64) {
-	last, wait := &refusal{bot: -1}, firstRetry
+	last := &refusal{bot: -1}
+	wait := firstRetry
 	for {
 		err := w.takePart(ctx, id, last.bot)
 		refused, ok := errors.AsType[*refusal](err)
 		if !ok || ctx.Err() != nil {
-			if w.report(ctx, err); !pause(ctx, time.Second) {
+			w.report(ctx, err)
+			if !pause(ctx, time.Second) {
 				return
 			}
 			continue

@@ -39,7 +39,8 @@ func RecordsPath() (string, error) {
 func readRecords(path string) (records, error) {
 	var all records
 	text, err := os.ReadFile(path)
-	if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
+	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
 		return all, nil
 	}
 	if err != nil {
@@ -81,7 +82,8 @@ func updateRecords(path string, change func(*records)) error {
 func (b *records) of(player, rules string) *tally {
 	i := slices.IndexFunc(b.Records, func(t tally) bool { return t.Player == player && t.Rules == rules })
 	if i < 0 {
-		i, b.Records = len(b.Records), append(b.Records, tally{Player: player, Rules: rules})
+		i = len(b.Records)
+		b.Records = append(b.Records, tally{Player: player, Rules: rules})
 	}
 	return &b.Records[i]
 }

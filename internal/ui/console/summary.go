@@ -12,7 +12,8 @@ import (
 const reviewedHolds = 3
 
 func (s *session) welcome() {
-	rules, names := s.game.Match().Rules(), s.game.Names()
+	rules := s.game.Match().Rules()
+	names := s.game.Names()
 	s.say("", fmt.Sprintf("%s (%v): %s.", hand.Rules(rules).Game(), rules, text.Series(names, "and")))
 	if len(s.game.People()) == 0 {
 		s.Records = ""

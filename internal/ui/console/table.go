@@ -68,7 +68,8 @@ func (t *table) namePeople(args []string) error {
 	people := len(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !isPerson(arg) }))
 	for seat, arg := range args {
 		name, named := strings.CutPrefix(arg, me+"=")
-		switch name = strings.TrimSpace(name); {
+		name = strings.TrimSpace(name)
+		switch {
 		case !isPerson(arg):
 			continue
 		case !named && people == 1:

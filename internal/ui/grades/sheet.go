@@ -22,7 +22,8 @@ const longestReason = 500
 func sheetOf(grades []contest.Grade) ([]byte, error) {
 	rows := make([]row, len(grades))
 	for i, g := range grades {
-		if g.Bot = keptAsText(g.Bot); g.Reason != nil {
+		g.Bot = keptAsText(g.Bot)
+		if g.Reason != nil {
 			g.Reason = new(text.Shorten(strings.Join(strings.Fields(*g.Reason), " "), longestReason))
 		}
 		rows[i] = row{g, keptAsText(strings.Join(g.SameAs, "; "))}

@@ -100,7 +100,8 @@ func setting(rules hand.Rules, at coach.Position, rivalScores []int) string {
 		if rules.HasPoints() {
 			round += fmt.Sprint(" of ", rules.Rounds())
 		}
-		if round += fmt.Sprint(" at ", at.Score); len(rivalScores) > 0 {
+		round += fmt.Sprint(" at ", at.Score)
+		if len(rivalScores) > 0 {
 			round += " to " + text.Series(strings.Fields(faceList(rivalScores)), "and")
 		}
 		parts = append(parts, round)

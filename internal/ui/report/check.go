@@ -80,7 +80,8 @@ func drawCheck(p *Page, r check.Report, bot check.Result) {
 	}
 	p.Heading(bot.Bot + " " + verdict)
 	if bot.OK {
-		positions, same := text.Count(bot.Positions)+", a sample", "yes"
+		positions := text.Count(bot.Positions) + ", a sample"
+		same := "yes"
 		if bot.EveryHand {
 			positions = text.Count(bot.Positions) + ", with every hand in each seat and roll"
 		}
@@ -115,7 +116,8 @@ func drawCheck(p *Page, r check.Report, bot check.Result) {
 
 // briefTime writes seconds to about two figures, down to nanoseconds.
 func briefTime(seconds float64) string {
-	d, unit := time.Duration(seconds*float64(time.Second)), time.Nanosecond
+	d := time.Duration(seconds * float64(time.Second))
+	unit := time.Nanosecond
 	for d >= 100*unit {
 		unit *= 10
 	}

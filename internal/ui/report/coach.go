@@ -61,12 +61,15 @@ func coachingBasis(r coach.Report) []string {
 func (p *Page) scores(rules hand.Rules, r coach.Report) {
 	// More seats than these would not fit a line, and get a grid of their own.
 	const seatsBeside = 2
-	rivals, scores := []string{"reference", "optimal"}, []*coach.Score{r.VsReference, r.VsOptimal}
+	rivals := []string{"reference", "optimal"}
+	scores := []*coach.Score{r.VsReference, r.VsOptimal}
 	if r.VsOther != nil {
-		rivals, scores = append(rivals, r.Other), append(scores, r.VsOther)
+		rivals = append(rivals, r.Other)
+		scores = append(scores, r.VsOther)
 	}
 	grid := func(titles []string, cells func(*coach.Score) []string) {
-		columns, rows := []Column{{Title: "Against", Wraps: true}}, make([][]string, len(scores))
+		columns := []Column{{Title: "Against", Wraps: true}}
+		rows := make([][]string, len(scores))
 		for _, title := range titles {
 			columns = append(columns, Column{Title: title, Right: true})
 		}
@@ -81,7 +84,8 @@ func (p *Page) scores(rules hand.Rules, r coach.Report) {
 		}
 		return cells
 	}
-	titles, beside := []string{"Wins", "Elo"}, rules.Players() == seatsBeside
+	titles := []string{"Wins", "Elo"}
+	beside := rules.Players() == seatsBeside
 	if beside {
 		titles = slices.Insert(titles, 1, "First seat", "Second seat")
 	}
@@ -109,7 +113,9 @@ func (p *Page) scores(rules hand.Rules, r coach.Report) {
 }
 
 func (p *Page) totals(r coach.Report) {
-	t, interval, other := r.Solitaire, "", ""
+	t := r.Solitaire
+	interval := ""
+	other := ""
 	if t.Low < t.High {
 		interval = fmt.Sprintf(" (95%% interval %.2f to %.2f)", t.Low, t.High)
 	}
@@ -120,11 +126,15 @@ func (p *Page) totals(r coach.Report) {
 }
 
 func (p *Page) mistakes(rules hand.Rules, r coach.Report, shown int) {
-	unit, amount := "Elo", func(m coach.Mistake) float64 { return *m.Elo }
-	digits, legend := 1, "Elo: the kind's part of the distance to optimal, by frequency times loss."
+	unit := "Elo"
+	amount := func(m coach.Mistake) float64 { return *m.Elo }
+	digits := 1
+	legend := "Elo: the kind's part of the distance to optimal, by frequency times loss."
 	if r.Solitaire != nil {
-		unit, amount = "Points", func(m coach.Mistake) float64 { return *m.Points }
-		digits, legend = 2, "Points: what the kind costs in a game."
+		unit = "Points"
+		amount = func(m coach.Mistake) float64 { return *m.Points }
+		digits = 2
+		legend = "Points: what the kind costs in a game."
 	}
 	p.Heading("What costs most")
 	rows := make([][]string, shown)

@@ -15,9 +15,11 @@ import (
 // Comparison prints the verdict on two bots.
 func Comparison(w io.Writer, format Format, rules hand.Rules, c results.Comparison) error {
 	return Print(w, format, c, []results.Comparison{c}, func(p *Page) {
-		bot, other := c.Bot, c.Other
+		bot := c.Bot
+		other := c.Other
 		if bot == other {
-			bot, other = "the first "+bot, "the second "+other
+			bot = "the first " + bot
+			other = "the second " + other
 		}
 		p.Text(verdict(c, bot, other))
 		p.Text(evidence(rules, c, bot, other)...)

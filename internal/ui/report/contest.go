@@ -58,9 +58,11 @@ func contestRows(s contest.State) []entrantRow {
 	for _, e := range s.Entrants {
 		i := slices.IndexFunc(rows, func(row entrantRow) bool { return row.Bot == e.Bot })
 		if i < 0 {
-			i, rows = len(rows), append(rows, entrantRow{Bot: e.Bot, Version: *cmp.Or(e.Version, new(""))})
+			i = len(rows)
+			rows = append(rows, entrantRow{Bot: e.Bot, Version: *cmp.Or(e.Version, new(""))})
 		}
-		if rows[i].Status = string(e.Status); e.Reason != nil {
+		rows[i].Status = string(e.Status)
+		if e.Reason != nil {
 			rows[i].Reason, rows[i].Detail = new(firstLine(*e.Reason)), e.Reason
 		}
 	}

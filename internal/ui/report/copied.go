@@ -18,7 +18,8 @@ func Copied(w io.Writer, format Format, copied []results.Copied, contests []stri
 			if !c.Added {
 				continue
 			}
-			if added++; c.From != c.To {
+			added++
+			if c.From != c.To {
 				notes = append(notes, fmt.Sprintf("Tournament %d is number %d there.", c.From, c.To))
 			}
 		}

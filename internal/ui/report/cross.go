@@ -20,7 +20,8 @@ func headToHead(standings []results.Standing, tables []results.Table) [][]int64 
 	places := map[version]int{}
 	wins := make([][]int64, len(standings))
 	for i, s := range standings {
-		places[version{s.Bot, s.Version}], places[version{s.Bot, ""}] = i, i
+		places[version{s.Bot, s.Version}] = i
+		places[version{s.Bot, ""}] = i
 		wins[i] = make([]int64, len(standings))
 	}
 	for _, t := range tables {
@@ -31,7 +32,8 @@ func headToHead(standings []results.Standing, tables []results.Table) [][]int64 
 				key.version = t.Versions[i]
 			}
 			if place, ok := places[key]; ok {
-				seated, won = append(seated, int64(place)), append(won, t.Wins[i])
+				seated = append(seated, int64(place))
+				won = append(won, t.Wins[i])
 			}
 		}
 		for i, place := range seated {
@@ -64,7 +66,8 @@ func (p *Page) cross(standings []results.Standing, names []string, tables []resu
 	} else {
 		p.Text("The % of matches that the row's bot won against the column's.")
 	}
-	wins, step := headToHead(standings, tables), p.crossColumns(names)
+	wins := headToHead(standings, tables)
+	step := p.crossColumns(names)
 	named := len("Rank") + len(gap) + widest(names)
 	for _, name := range names {
 		named += len(gap) + max(crossCell, text.Width(name))

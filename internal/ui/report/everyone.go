@@ -47,7 +47,8 @@ func firstLine(words string) string {
 func (p *Page) everyone(entrants []entrantRow) {
 	rows := make([][]string, len(entrants))
 	for i, e := range entrants {
-		switch rows[i] = []string{"", e.Bot, e.Status, ""}; {
+		rows[i] = []string{"", e.Bot, e.Status, ""}
+		switch {
 		case e.Rank != nil:
 			rows[i][0] = strconv.Itoa(*e.Rank)
 		case *e.Reason == firstLine(*e.Detail):

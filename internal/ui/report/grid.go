@@ -32,7 +32,9 @@ func (p *Page) Grid(columns []Column, rows [][]string) {
 	cells := [][]string{make([]string, len(columns))}
 	aligns := make([]tw.Align, len(columns))
 	for i, c := range columns {
-		if cells[0][i], aligns[i] = escape(c.Title), tw.AlignLeft; c.Right {
+		cells[0][i] = escape(c.Title)
+		aligns[i] = tw.AlignLeft
+		if c.Right {
 			aligns[i] = tw.AlignRight
 		}
 	}

@@ -27,7 +27,8 @@ func Odds(w io.Writer, format Format, o coach.Odds) error {
 		}
 		rows := make([][]string, len(o.Hands))
 		for i, h := range o.Hands {
-			if rows[i] = []string{spaced(h.Hand)}; h.Points != nil {
+			rows[i] = []string{spaced(h.Hand)}
+			if h.Points != nil {
 				rows[i] = append(rows[i], strconv.Itoa(*h.Points))
 			}
 			rows[i] = append(rows[i], text.Count(h.Ways), smallChance(h.OneRoll), smallChance(h.Final), Bar(h.Final/most, oddsBar))

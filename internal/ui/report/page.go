@@ -119,7 +119,8 @@ func (p *Page) Block(words string) {
 		p.line(fence + "text\n" + words + "\n" + fence)
 		return
 	}
-	p.begun, p.joined = true, false
+	p.begun = true
+	p.joined = false
 	for line := range strings.SplitSeq(words, "\n") {
 		p.line(strings.TrimRight("    "+line, " "))
 	}
@@ -129,7 +130,8 @@ func (p *Page) part() {
 	if p.begun && (p.markdown || !p.joined) {
 		p.line("")
 	}
-	p.begun, p.joined = true, false
+	p.begun = true
+	p.joined = false
 }
 
 func (p *Page) line(words string) { fmt.Fprintln(p.out, words) }

@@ -49,7 +49,8 @@ func (p *Progress) Update(done, total int64) {
 	}
 	now := p.now()
 	if p.started.IsZero() || done < p.base {
-		p.started, p.base = now, done
+		p.started = now
+		p.base = done
 	}
 	if now.Sub(p.drawn) < redrawEvery && done < total {
 		return

@@ -143,7 +143,8 @@ func replayJSON(m *replay.Match) replayMatch {
 			for _, step := range turn.Steps {
 				t.Steps = append(t.Steps, replayStep{step.Dice, kept(step)})
 			}
-			r.Turns, dice = append(r.Turns, t), append(dice, replayDie{turn.Seat, turn.Die})
+			r.Turns = append(r.Turns, t)
+			dice = append(dice, replayDie{turn.Seat, turn.Die})
 		}
 		if round.RollOff {
 			whole.RollOffs = append(whole.RollOffs, dice)
@@ -164,7 +165,8 @@ func replayRolls(m *replay.Match) []replayRoll {
 		for _, turn := range round.Turns {
 			roll := replayRoll{Round: i + 1, Seat: turn.Seat, Bot: m.Seats()[turn.Seat], Winner: seatOrNull(round.Winner)}
 			if round.RollOff {
-				roll.Roll, roll.Dice = 1, []int{turn.Die}
+				roll.Roll = 1
+				roll.Dice = []int{turn.Die}
 				rolls = append(rolls, roll)
 			}
 			for _, step := range turn.Steps {

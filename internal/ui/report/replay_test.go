@@ -17,7 +17,8 @@ func TestReplayInEveryFormat(t *testing.T) {
 	var played *referee.Match
 	for ; played == nil || len(played.Rounds()) < 2; deal.Set++ {
 		var err error
-		if played, err = referee.Replay(deal, []byte{0, 0b11000, 31, 32}); err != nil {
+		played, err = referee.Replay(deal, []byte{0, 0b11000, 31, 32})
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -24,7 +24,8 @@ const roomyName = 18
 func (p *Page) standings(standings []results.Standing, names []string) {
 	ranks := make([]string, len(standings))
 	for i, s := range standings {
-		if ranks[i] = strconv.Itoa(s.Rank); !s.Separated {
+		ranks[i] = strconv.Itoa(s.Rank)
+		if !s.Separated {
 			ranks[i] += " ~"
 		}
 	}
@@ -36,8 +37,10 @@ func (p *Page) standings(standings []results.Standing, names []string) {
 		for _, f := range group {
 			needs += len(gap) + max(text.Width(f.title), widest(cells(standings, f)))
 		}
-		if used += needs; len(tables) == 0 || used > room && !p.markdown {
-			tables, used = append(tables, nil), needs
+		used += needs
+		if len(tables) == 0 || used > room && !p.markdown {
+			tables = append(tables, nil)
+			used = needs
 		}
 		tables[len(tables)-1] = append(tables[len(tables)-1], group...)
 	}
@@ -163,7 +166,8 @@ func labels(standings []results.Standing) []string {
 	}
 	names := make([]string, len(standings))
 	for i, s := range standings {
-		if names[i] = text.Clean(s.Bot); count[s.Bot] > 1 {
+		names[i] = text.Clean(s.Bot)
+		if count[s.Bot] > 1 {
 			names[i] += "@" + s.Version[:min(len(s.Version), 7)]
 		}
 	}

@@ -88,12 +88,16 @@ func TestTournamentPages(t *testing.T) {
 	golden(t, "troubled.md", printedTournament(t, Markdown, troubled))
 
 	large := withPointsAndChips(sample(8, strings.Repeat("long-", 12), strings.Repeat("骰子", 12), "c"))
-	large.Status, large.Seed, large.Matches, large.Standings[2].Anchored = results.Interrupted, nil, 100, false
+	large.Status = results.Interrupted
+	large.Seed = nil
+	large.Matches = 100
+	large.Standings[2].Anchored = false
 	golden(t, "large.txt", printedTournament(t, Table, large))
 
 	solitaire := withPointsAndChips(sample(1, "optimal", "guide", "stand"))
 	for i := range solitaire.Standings {
-		solitaire.Standings[i].Rating, solitaire.Standings[i].Chips = nil, nil
+		solitaire.Standings[i].Rating = nil
+		solitaire.Standings[i].Chips = nil
 	}
 	golden(t, "solitaire.txt", printedTournament(t, Table, solitaire))
 	golden(t, "solitaire.csv", printedTournament(t, CSV, solitaire))
@@ -107,7 +111,8 @@ func TestEveryTableFits80Columns(t *testing.T) {
 				names[i] = fmt.Sprint(stem, i)
 			}
 			tournament := withPointsAndChips(sample(players, names...))
-			tournament.Standings[0].Matches, tournament.Standings[0].Forfeits = 1e12, 1e9
+			tournament.Standings[0].Matches = 1e12
+			tournament.Standings[0].Forfeits = 1e9
 			for line := range strings.Lines(printedTournament(t, Table, tournament)) {
 				if text.Width(strings.TrimSuffix(line, "\n")) > 80 {
 					t.Fatalf("%d seats, %d bots: too wide: %s", players, bots, line)

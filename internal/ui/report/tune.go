@@ -46,12 +46,15 @@ func (p *Page) effect(e tune.Effect, points bool) {
 		p.Textf("%s changes nothing: candidates that differed only in it were equally strong. Does the bot read --%[1]s?", e.Option)
 		return
 	}
-	unit, digits := "Elo", 1
+	unit := "Elo"
+	digits := 1
 	if points {
-		unit, digits = "Points", 2
+		unit = "Points"
+		digits = 2
 	}
 	byLead := func(a, b tune.Plotted) int { return cmp.Compare(a.Lead.Value(), b.Lead.Value()) }
-	low, high := slices.MinFunc(e.Plot, byLead).Lead.Value(), slices.MaxFunc(e.Plot, byLead).Lead.Value()
+	low := slices.MinFunc(e.Plot, byLead).Lead.Value()
+	high := slices.MaxFunc(e.Plot, byLead).Lead.Value()
 	rows := make([][]string, len(e.Plot))
 	for i, row := range e.Plot {
 		share := 1.0
@@ -92,9 +95,11 @@ func (p *Page) skipped(skipped []tune.Skipped) {
 }
 
 func tunedStrength(r tune.Result) string {
-	lead, verb := leadOf(r.EloLead, r.PointsLead), "leads"
+	lead := leadOf(r.EloLead, r.PointsLead)
+	verb := "leads"
 	if lead.mid < 0 {
-		lead, verb = lead.reversed(), "trails"
+		lead = lead.reversed()
+		verb = "trails"
 	}
 	if r.Exact {
 		return fmt.Sprintf("It %s %s by %s, exactly. Name it as:", verb, r.Against, lead.exact())

@@ -79,7 +79,8 @@ func (s *server) hint(v sdk.View) *hint {
 		return h
 	}
 	choices := play.Choices(v)
-	if h.WhyNone = play.Settled(v, choices); h.WhyNone != "" {
+	h.WhyNone = play.Settled(v, choices)
+	if h.WhyNone != "" {
 		return h
 	}
 	h.Set = play.Solved(v.Rules)
@@ -119,7 +120,8 @@ func costs(m *referee.Match, lines []line) []cost {
 		if target, ok := play.ToBeat(v); ok {
 			c.ToBeat = target.Dice().Kept(sdk.Stand())
 		}
-		found, lines[i].Cost = append(found, c), &c
+		found = append(found, c)
+		lines[i].Cost = &c
 	}
 	return found
 }

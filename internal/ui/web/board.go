@@ -20,7 +20,8 @@ type line struct {
 }
 
 func newLines(log func(play.Faces) []play.Entry) []line {
-	pips, cards := log(play.Pips), log(play.Cards)
+	pips := log(play.Pips)
+	cards := log(play.Cards)
 	lines := make([]line, len(pips))
 	for i := range lines {
 		lines[i] = line{Entry: pips[i], Cards: cards[i].Text, CardsWhy: cards[i].Verdict.Why, Index: i}
@@ -76,7 +77,8 @@ func boards(m *referee.Match, names []string, lines []line, first, end int) []bo
 		now.follow(m, l)
 		if l.Index >= first {
 			list = append(list, now)
-			now.Seats, now.Dice = slices.Clone(now.Seats), slices.Clone(now.Dice)
+			now.Seats = slices.Clone(now.Seats)
+			now.Dice = slices.Clone(now.Dice)
 		}
 	}
 	return list
@@ -89,7 +91,8 @@ func (s *board) follow(m *referee.Match, l line) {
 	}
 	ends := l.Kind == play.RoundEnds || l.Kind == play.MatchEnds
 	for i := range s.Seats {
-		s.Seats[i].Active, s.Seats[i].Winner = i == l.Seat && !ends, i == l.Seat && ends
+		s.Seats[i].Active = i == l.Seat && !ends
+		s.Seats[i].Winner = i == l.Seat && ends
 		s.Seats[i].Earned = nil
 	}
 	if l.Chips != nil {
@@ -100,21 +103,32 @@ func (s *board) follow(m *referee.Match, l line) {
 	}
 	switch l.Kind {
 	case play.RoundBegins:
-		s.Round, s.Player, s.Dice, s.Hand, s.Roll = l.Text, "", nil, "", 0
+		s.Round = l.Text
+		s.Player = ""
+		s.Dice = nil
+		s.Hand = ""
+		s.Roll = 0
 		for i := range s.Seats {
-			s.Seats[i].Dice, s.Seats[i].Hand = nil, ""
+			s.Seats[i].Dice = nil
+			s.Seats[i].Hand = ""
 		}
 	case play.OrderRoll, play.RollOff:
-		s.Player, s.Dice, s.Hand, s.Roll = l.Name, []die{{Face: l.Die, Rolled: true}}, "", 0
+		s.Player = l.Name
+		s.Dice = []die{{Face: l.Die, Rolled: true}}
+		s.Hand = ""
+		s.Roll = 0
 		if l.Seat != referee.Nobody {
 			s.Seats[l.Seat].Dice = []int{l.Die}
 		}
 	case play.Roll:
 		if s.Seats[l.Seat].Dice == nil {
-			s.Dice, s.Roll = nil, 0
+			s.Dice = nil
+			s.Roll = 0
 		}
-		s.Player, s.Hand = l.Name, play.HandName(m.Rules(), m.Rules().Rank(l.Dice))
-		s.Dice, s.Roll = reroll(s.Dice, l.Dice), s.Roll+1
+		s.Player = l.Name
+		s.Hand = play.HandName(m.Rules(), m.Rules().Rank(l.Dice))
+		s.Dice = reroll(s.Dice, l.Dice)
+		s.Roll = s.Roll + 1
 		s.Seats[l.Seat].Dice, s.Seats[l.Seat].Hand = l.Dice[:], s.Hand
 	case play.Hold:
 		hold(s.Dice, l.Dice.Kept(l.Hold))
@@ -156,7 +170,8 @@ func reroll(dice []die, rolled sdk.Dice) []die {
 	}
 	for i, d := range dice {
 		if !d.Held {
-			dice[i], fresh = die{Face: fresh[0], Rolled: true}, fresh[1:]
+			dice[i] = die{Face: fresh[0], Rolled: true}
+			fresh = fresh[1:]
 		}
 	}
 	return dice

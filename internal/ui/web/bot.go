@@ -81,7 +81,8 @@ func (s *server) bot(r *http.Request) (page, error) {
 		if n < 0 {
 			n = len(rest)
 		}
-		v.Histories, rest = append(v.Histories, newLadderHistory(rest[:n])), rest[n:]
+		v.Histories = append(v.Histories, newLadderHistory(rest[:n]))
+		rest = rest[n:]
 	}
 	for _, a := range history.Tournaments[:len(history.Tournaments)-v.Earlier] {
 		entry := appearance{Appearance: a, Rated: rated[a.ID]}
@@ -111,7 +112,8 @@ func (s *server) noSuchBot(ctx context.Context, name string) (page, error) {
 	for _, other := range names {
 		distance := levenshtein.ComputeDistance(strings.ToLower(strings.TrimSpace(name)), strings.ToLower(other))
 		if distance < least {
-			least, v.Bots = distance, nil
+			least = distance
+			v.Bots = nil
 		}
 		if distance == least && len(v.Bots) < 3 {
 			v.Bots = append(v.Bots, other)
@@ -128,7 +130,8 @@ func newLadderHistory(versions []results.Version) ladderHistory {
 	for _, v := range versions {
 		c.Versions = append(c.Versions, listedVersion{v, scoreOf(v.Standing)})
 	}
-	c.Latest, versions = c.Versions[len(versions)-1], versions[max(0, len(versions)-versionsPlotted):]
+	c.Latest = c.Versions[len(versions)-1]
+	versions = versions[max(0, len(versions)-versionsPlotted):]
 	intervals := make([]interval, len(versions))
 	for i, v := range versions {
 		intervals[i] = scoreOf(v.Standing).interval
@@ -144,7 +147,8 @@ func newLadderHistory(versions []results.Version) ladderHistory {
 			X: 100 * (float64(i) + 0.5) / float64(len(versions)), Y: interval{100 - y.Low, 100 - y.Mid, 100 - y.High},
 		}
 		if i > 0 {
-			p.PreviousX, p.PreviousY = c.Plotted[i-1].X, c.Plotted[i-1].Y.Mid
+			p.PreviousX = c.Plotted[i-1].X
+			p.PreviousY = c.Plotted[i-1].Y.Mid
 		}
 		c.Plotted = append(c.Plotted, p)
 	}

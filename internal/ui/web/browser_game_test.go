@@ -25,7 +25,8 @@ func clickThroughAMatch(b tab, s *site) {
 			b.moves(func() { b.click(b.until(`$("#roll").disabled ? "#stand" : "#roll"`)) })
 		}
 		played++
-		if won = strings.HasPrefix(b.until(`$("#position .verdict").innerText`), "You won"); !won {
+		won = strings.HasPrefix(b.until(`$("#position .verdict").innerText`), "You won")
+		if !won {
 			b.click("#again")
 			b.until(`document.activeElement.id == "die1"`)
 		}

@@ -161,7 +161,8 @@ func (b tab) moves(move func()) {
 func (b tab) over() bool { return b.until(`$("#again") ? "over" : "on"`) == "over" }
 
 func TestInABrowser(t *testing.T) {
-	ctx, clock := startBrowser(t), input.TimeSinceEpoch(time.Now().Unix())
+	ctx := startBrowser(t)
+	clock := input.TimeSinceEpoch(time.Now().Unix())
 	for name, test := range map[string]func(tab, *site){
 		"a match by clicking": clickThroughAMatch, "solitaire by keyboard on a phone": typeThroughSolitaire,
 		"a replay": stepAReplay, "a running tournament": watchATournament,

@@ -29,7 +29,8 @@ func (s *server) served(r *http.Request) *contest.Contest {
 // shown gives the contest of a public page. A server that takes entries for
 // some contests shows those alone, and any other shows them all.
 func (s *server) shown(r *http.Request) (*contest.Contest, contest.State, error) {
-	c, err := s.served(r), error(nil)
+	c := s.served(r)
+	err := error(nil)
 	if c == nil && len(s.contests) == 0 {
 		c, err = contest.Open(r.Context(), s.db, r.PathValue("name"))
 	}
@@ -78,7 +79,8 @@ func (s *server) contestLadder(r *http.Request) (page, error) {
 	v := contestView{State: state, Heading: cmp.Or(state.Title, state.Name), About: describe(rules)}
 	var tables []results.Table
 	for _, t := range state.Tables {
-		tables, v.Matches = append(tables, t.Table), v.Matches+t.Matches
+		tables = append(tables, t.Table)
+		v.Matches = v.Matches + t.Matches
 	}
 	// A name here is not that of the general ladder's bot, so it links nowhere.
 	v.Ranked = newStandings(rules, state.Standings, display{alone: true})
@@ -87,12 +89,14 @@ func (s *server) contestLadder(r *http.Request) (page, error) {
 		if e.Status == contest.Missing {
 			continue
 		}
-		if v.HandedIn++; state.StandingOf(e.Bot) == nil {
+		v.HandedIn++
+		if state.StandingOf(e.Bot) == nil {
 			v.Unrated = append(v.Unrated, e)
 		}
 	}
 	slices.Reverse(v.Log)
-	if _, err = c.Bracket(r.Context()); err != nil && !errors.Is(err, contest.ErrNoBracket) {
+	_, err = c.Bracket(r.Context())
+	if err != nil && !errors.Is(err, contest.ErrNoBracket) {
 		return page{}, err
 	}
 	v.Show = err == nil

@@ -96,7 +96,8 @@ func (c *contestSite) entries() int { return must(contest.List(c.t.Context(), c.
 
 func TestRefusalsComeInTheirOrder(t *testing.T) {
 	c := newContestSite(t, "ana", "bo")
-	ana, huge := c.links["ana"], strings.Repeat("#", maxForm)
+	ana := c.links["ana"]
+	huge := strings.Repeat("#", maxForm)
 	c.upload(ana+"x", "bot.py", huge).expect(http.StatusNotFound, "no such link")
 	c.upload(strings.Replace(ana, "spring", "autumn", 1), "bot.py", "pass").expect(http.StatusNotFound)
 
@@ -136,7 +137,8 @@ func TestAFullQueueRefusesBeforeItReads(t *testing.T) {
 
 func TestAFormThatIsNotOneWholeFileEntersNothing(t *testing.T) {
 	c := newContestSite(t, "ana")
-	ana, file := c.links["ana"], [3]string{"bot", "bot.py", "pass"}
+	ana := c.links["ana"]
+	file := [3]string{"bot", "bot.py", "pass"}
 	c.post(ana, url.Values{"bot": {"pass"}}).expect(http.StatusBadRequest, "curl -F bot=@")
 	c.send(c.form(ana, [3]string{"file", "bot.py", "pass"})).expect(http.StatusBadRequest, "curl -F bot=@")
 	c.upload(ana, "", "").expect(http.StatusBadRequest, "choose one")
@@ -210,7 +212,8 @@ func TestOnlyItsOwnPageShowsAnEntrantsOutput(t *testing.T) {
 
 	general := c.get("/tournaments").find(`href="(/tournaments/\d+)"`)
 	for id := range *state.Final + 1 {
-		path, status := "/tournaments/"+strconv.FormatInt(id+1, 10), http.StatusNotFound
+		path := "/tournaments/" + strconv.FormatInt(id+1, 10)
+		status := http.StatusNotFound
 		if slices.Equal(general, []string{path}) {
 			status = ok
 		}

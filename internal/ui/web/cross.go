@@ -64,7 +64,8 @@ func (m headToHead) Met() int64 { return m.Won + m.Lost }
 func eachPair(rows []standingsRow, tables []results.Table, add func(bot, rival int, m headToHead)) {
 	place := map[[2]string]int{}
 	for i, row := range rows {
-		place[[2]string{row.Bot, row.Version}], place[[2]string{row.Bot}] = i, i
+		place[[2]string{row.Bot, row.Version}] = i
+		place[[2]string{row.Bot}] = i
 	}
 	var seats []int
 	for _, t := range tables {
@@ -96,7 +97,8 @@ func newCrossTable(b *standings, tables []results.Table, f display) *crossTable 
 		return nil
 	}
 	total := len(b.Rows)
-	top, left := f.block("rows", total), f.block("columns", total)
+	top := f.block("rows", total)
+	left := f.block("columns", total)
 	rows := b.Rows[top:min(top+crossSpan, total)]
 	h := &crossTable{
 		Columns: b.Rows[left:min(left+crossSpan, total)], Total: total,

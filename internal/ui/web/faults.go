@@ -71,7 +71,8 @@ func newFaultView(f results.Fault) faultView {
 func faultViews(t results.Tournament) (views []faultView) {
 	for _, d := range t.Disqualified {
 		v := newFaultView(results.Fault{Bot: d.Bot, Reason: d.Reason, Detail: d.Detail, View: d.View, Strikes: d.Strikes})
-		if v.Disqualified = true; d.Match != nil {
+		v.Disqualified = true
+		if d.Match != nil {
 			v.First = *d.Match
 		}
 		views = append(views, v)

@@ -95,17 +95,20 @@ func (f gameFolder) add(id string, file gameFile, now time.Time) error {
 		return err
 	}
 	for range len(paths) + 1 - f.most {
-		oldest, at := "", now.Add(-idleTime)
+		oldest := ""
+		at := now.Add(-idleTime)
 		for _, name := range paths {
 			if info, err := os.Stat(filepath.Join(f.dir, name)); err == nil && info.ModTime().Before(at) {
-				oldest, at = filepath.Join(f.dir, name), info.ModTime()
+				oldest = filepath.Join(f.dir, name)
+				at = info.ModTime()
 			}
 		}
 		if oldest == "" {
 			return httpErrorf(http.StatusServiceUnavailable, "every table is taken; try again in a few minutes")
 		}
 		// Another request may be removing the same game.
-		_, _ = os.Remove(oldest), os.Remove(oldest+".lock")
+		_ = os.Remove(oldest)
+		_ = os.Remove(oldest + ".lock")
 	}
 	return f.write(id, file)
 }

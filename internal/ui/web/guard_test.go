@@ -39,7 +39,8 @@ func TestOtherSitesCannotPlay(t *testing.T) {
 		s.send(r).expect(c.want)
 
 		r = s.request(http.MethodGet, "/", nil)
-		if r.Header.Set(c.header, c.value); c.header == "Origin" {
+		r.Header.Set(c.header, c.value)
+		if c.header == "Origin" {
 			s.send(r).expect(c.want)
 		} else {
 			s.send(r).expect(ok) // a link from elsewhere
@@ -54,7 +55,8 @@ func TestRequestsAreBounded(t *testing.T) {
 	s.get("/?" + large.Encode()).expect(http.StatusRequestURITooLong)
 
 	unsized := s.request(http.MethodPost, "/play", nil)
-	unsized.Body, unsized.ContentLength = io.NopCloser(strings.NewReader(large.Encode())), -1
+	unsized.Body = io.NopCloser(strings.NewReader(large.Encode()))
+	unsized.ContentLength = -1
 	s.send(unsized).expect(http.StatusBadRequest, "too large")
 }
 

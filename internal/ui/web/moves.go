@@ -105,7 +105,8 @@ func (s *server) move(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	action, from := r.PostForm.Get("action"), len(g.Log(play.Pips))
+	action := r.PostForm.Get("action")
+	from := len(g.Log(play.Pips))
 	switch {
 	case action == "again":
 		form, _ := url.ParseQuery(g.file.Setup)

@@ -81,7 +81,8 @@ func gamePage(r *http.Request, v *gameView) page {
 
 // gameView has the boards from one line of the log on, or only the last if that is negative.
 func (s *server) gameView(g *openGame, from int) *gameView {
-	m, lines := g.Match(), newLines(g.Log)
+	m := g.Match()
+	lines := newLines(g.Log)
 	last := len(lines) - 1
 	if from < 0 || from > last {
 		from = last
@@ -100,7 +101,8 @@ func (s *server) gameView(g *openGame, from int) *gameView {
 		v.ask(g.View())
 	}
 	if v.Over {
-		if v.Unsolved = s.solved.whyNot(v.Rules); v.Unsolved == "" {
+		v.Unsolved = s.solved.whyNot(v.Rules)
+		if v.Unsolved == "" {
 			v.Costs = costliest(slices.DeleteFunc(costs(m, lines), func(c cost) bool { return people != nil && !slices.Contains(people, c.Seat) }))
 		}
 	}
@@ -108,12 +110,14 @@ func (s *server) gameView(g *openGame, from int) *gameView {
 }
 
 func (v *gameView) ask(view sdk.View) {
-	v.Turn, v.RollsLeft = v.Now.Player+" to play", view.RollsLeft
+	v.Turn = v.Now.Player + " to play"
+	v.RollsLeft = view.RollsLeft
 	if v.Now.Player == "You" {
 		v.Turn = "Your turn"
 	}
 	if target, ok := view.ToBeat(); ok {
-		v.ToBeat, v.Ahead = play.HandName(view.Rules, target), view.Hand().Beats(target)
+		v.ToBeat = play.HandName(view.Rules, target)
+		v.Ahead = view.Hand().Beats(target)
 	}
 }
 

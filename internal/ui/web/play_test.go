@@ -145,7 +145,8 @@ func TestFiftyVisitorsPlayAtOnce(t *testing.T) {
 }
 
 func TestAFullServerDropsOnlyIdleGames(t *testing.T) {
-	games, now := gameFolder{t.TempDir(), 3}, time.Now()
+	games := gameFolder{t.TempDir(), 3}
+	now := time.Now()
 	ids := []string{rand.Text(), rand.Text(), rand.Text(), rand.Text()}
 	for i, id := range ids[:3] {
 		check(games.add(id, gameFile{}, now))
@@ -204,7 +205,8 @@ func TestOneFormMovesOnceHoweverOftenItIsSent(t *testing.T) {
 		})
 	}
 	senders.Wait()
-	if s.get(a.path).expect(ok, "1 roll left"); made.Load() != 1 {
+	s.get(a.path).expect(ok, "1 roll left")
+	if made.Load() != 1 {
 		t.Errorf("%d of the moves were made", made.Load())
 	}
 }

@@ -51,7 +51,8 @@ func TestEveryStrikeAndDisqualificationLeadsToItsView(t *testing.T) {
 			moves, _, _ := gamematch.FindReplay(c.Replays, match)
 			c.Struck = append(c.Struck, record.Fault{Match: match, Bot: bot, Seat: 1, Reason: "crash", Detail: "it died", View: failedView, Moves: moves})
 		}
-		c.Faults, c.Tallies[1].Strikes = []record.FaultCount{{Fault: c.Struck[0], Strikes: 2}}, 2
+		c.Faults = []record.FaultCount{{Fault: c.Struck[0], Strikes: 2}}
+		c.Tallies[1].Strikes = 2
 		check(s.store.Save(t.Context(), plan, []record.Chunk{c}, time.Second))
 	}
 	check(s.store.Disqualify(t.Context(), plan.ID, 2, record.Disqualification{Reason: "crash", View: failedView, Match: plan.FirstMatch(1) + 2, Strikes: 2}))

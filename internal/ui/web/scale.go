@@ -22,7 +22,8 @@ func newScale(low, high float64) scale {
 	if room < 0.001 {
 		room = 1
 	}
-	low, high = low-room, high+room
+	low = low - room
+	high = high + room
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/5)))
 	for _, factor := range []float64{1, 2, 5, 10} {
 		if (high-low)/(step*factor) <= 7.5 {
@@ -30,7 +31,8 @@ func newScale(low, high float64) scale {
 			break
 		}
 	}
-	first, last := math.Ceil(low/step), math.Floor(high/step)
+	first := math.Ceil(low / step)
+	last := math.Floor(high / step)
 	s := scale{low: low, high: high}
 	decimals := max(0, int(-math.Floor(math.Log10(step))))
 	for n := int(first); n <= int(last); n++ {
@@ -47,9 +49,11 @@ type interval struct{ Low, Mid, High float64 }
 
 // scaleOf covers at least one interval.
 func scaleOf(intervals []interval) scale {
-	low, high := math.Inf(1), math.Inf(-1)
+	low := math.Inf(1)
+	high := math.Inf(-1)
 	for _, v := range intervals {
-		low, high = min(low, v.Low), max(high, v.High)
+		low = min(low, v.Low)
+		high = max(high, v.High)
 	}
 	return newScale(low, high)
 }

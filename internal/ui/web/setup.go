@@ -57,7 +57,8 @@ func (s *server) readSetup(form url.Values) setup {
 	for _, rule := range play.HouseRules() {
 		asked.House = append(asked.House, houseRule{rule, slices.Contains(form["house"], rule.Word)})
 	}
-	who, names := form["seat"], form["name"]
+	who := form["seat"]
+	names := form["name"]
 	if who == nil {
 		who = []string{person, botPrefix + builtin.Anchor}
 	}
@@ -128,7 +129,8 @@ func (s *server) seat(f setup) (sdk.Rules, []play.Player, error) {
 	if len(seats) == 0 {
 		return rules, nil, errors.New("a game needs a person or a bot in a seat")
 	}
-	if rules, err = play.Seat(rules, len(seats)); err != nil {
+	rules, err = play.Seat(rules, len(seats))
+	if err != nil {
 		return rules, nil, err
 	}
 	var players []play.Player

@@ -52,7 +52,8 @@ type bracketPlace struct {
 func (v *showView) reveal(b contest.Bracket, coming int) (ties int) {
 	for r, round := range b.Rounds {
 		name := [...]string{"Final", "Semi-final", "Quarter-final"}[len(b.Rounds)-1-r]
-		shown, first := bracketRound{Name: name}, ties
+		shown := bracketRound{Name: name}
+		first := ties
 		for i, tie := range round {
 			t := &bracketTie{Name: name, match: storedMatch{tie.Tournament, tie.Match}}
 			bye := tie.Bots[1] == ""
@@ -74,7 +75,8 @@ func (v *showView) reveal(b contest.Bracket, coming int) (ties int) {
 			} else if t.Coming = ties == coming; t.Coming {
 				v.Coming = t
 			}
-			shown.Ties, v.Champion = append(shown.Ties, t), t.winner.Bot
+			shown.Ties = append(shown.Ties, t)
+			v.Champion = t.winner.Bot
 		}
 		if len(round) > 1 {
 			shown.Name += "s"
@@ -91,7 +93,8 @@ func (t *bracketTie) decide(tie contest.Tie) {
 		if place.Bot == tie.Winner {
 			t.winner = *place
 		}
-		place.Won, place.Lost = place.Bot == tie.Winner, place.Bot != tie.Winner
+		place.Won = place.Bot == tie.Winner
+		place.Lost = place.Bot != tie.Winner
 	}
 }
 
@@ -108,7 +111,8 @@ func (s *server) exhibition(r *http.Request) (page, error) {
 		return page{}, err
 	}
 	v := &showView{Contest: state.Name, Heading: cmp.Or(state.Title, state.Name)}
-	if v.Rules, err = sdk.ParseRules(bracket.Rules); err != nil {
+	v.Rules, err = sdk.ParseRules(bracket.Rules)
+	if err != nil {
 		return page{}, err
 	}
 	query := r.URL.Query()

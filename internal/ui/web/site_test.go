@@ -144,27 +144,33 @@ func (s *site) run(title, rules string, sets int64, entrants ...string) {
 
 func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 	c := record.Chunk{Key: key, Bots: plan.BotsAt(key.Table)}
-	n, names, rules := plan.Players, plan.Names(c.Bots), must(sdk.ParseRules(plan.Rules))
+	n := plan.Players
+	names := plan.Names(c.Bots)
+	rules := must(sdk.ParseRules(plan.Rules))
 	for range n {
 		c.Tallies = append(c.Tallies, record.Tally{SeatWins: make([]int64, n), Products: make([]int64, n)})
 	}
 	for set := key.First; set < key.First+key.Sets; set++ {
-		wins, points := make([]int64, n), make([]int64, n)
+		wins := make([]int64, n)
+		points := make([]int64, n)
 		for rotation := range n {
 			index := set*int64(n) + int64(rotation)
 			m := must(referee.New(referee.Deal{Rules: rules, Seed: plan.Seed, Names: names, Set: set, Rotation: rotation}))
 			playMatch(plan, &c, m, plan.FirstMatch(key.Table)+index)
 			for seat, name := range m.Seats() {
-				i, score := slices.Index(names, name), int64(m.Scores()[seat])
+				i := slices.Index(names, name)
+				score := int64(m.Scores()[seat])
 				tally := &c.Tallies[i]
 				if seat == m.Winner() {
 					wins[i]++
 					tally.SeatWins[seat]++
 				}
 				points[i] += score
-				tally.BestPoints, tally.Chips = max(tally.BestPoints, score), tally.Chips+int64(m.Chips()[seat])
+				tally.BestPoints = max(tally.BestPoints, score)
+				tally.Chips = tally.Chips + int64(m.Chips()[seat])
 			}
-			if c.Decisions += int64(len(m.Moves())); index < plan.Replays {
+			c.Decisions += int64(len(m.Moves()))
+			if index < plan.Replays {
 				c.Replays = match.AppendReplay(c.Replays, plan.FirstMatch(key.Table)+index, m.Moves())
 			}
 		}
@@ -196,7 +202,8 @@ func playMatch(plan *record.Plan, c *record.Chunk, m *referee.Match, number int6
 		}
 		check(m.Forfeit())
 		fault := record.Fault{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput, View: failedView}
-		if c.Tallies[i].Forfeits++; len(c.Faults) == 0 {
+		c.Tallies[i].Forfeits++
+		if len(c.Faults) == 0 {
 			c.Faults = []record.FaultCount{{Fault: fault}}
 		}
 		c.Forfeited = append(c.Forfeited, fault)

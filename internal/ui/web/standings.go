@@ -68,11 +68,13 @@ func scoreOf(s results.Standing) score {
 	decimals := 0
 	switch {
 	case s.Rating != nil:
-		if v = (interval{s.EloLow, s.Elo, s.EloHigh}); v.High > v.Low && v.High-v.Low < 2 {
+		v = (interval{s.EloLow, s.Elo, s.EloHigh})
+		if v.High > v.Low && v.High-v.Low < 2 {
 			decimals = 1
 		}
 	case s.Points != nil:
-		v, decimals = interval{s.MeanPointsLow, s.MeanPoints, s.MeanPointsHigh}, 2
+		v = interval{s.MeanPointsLow, s.MeanPoints, s.MeanPointsHigh}
+		decimals = 2
 	}
 	shown := score{
 		interval: v,
@@ -81,7 +83,8 @@ func scoreOf(s results.Standing) score {
 		Range:    fmt.Sprintf("%.*f to %.*f", decimals, v.Low, decimals, v.High),
 	}
 	if isAnchor(s) {
-		shown.Margin, shown.Range = "anchor", shown.Value+" by definition"
+		shown.Margin = "anchor"
+		shown.Range = shown.Value + " by definition"
 	}
 	return shown
 }
@@ -147,7 +150,8 @@ func (b *standings) Podium() []podiumPlace {
 	for i, row := range b.Rows[:3] {
 		podium[i] = podiumPlace{standingsRow: row, Place: i + 1}
 		if i > 0 && !b.Rows[i-1].Separated {
-			podium[i].Place, podium[i].Close = podium[i-1].Place, b.Rows[i-1].Label
+			podium[i].Place = podium[i-1].Place
+			podium[i].Close = b.Rows[i-1].Label
 		} else if !row.Separated {
 			podium[i].Close = b.Rows[i+1].Label
 		}

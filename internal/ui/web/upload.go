@@ -38,7 +38,8 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) {
 	if err := errors.Join(connection.EnableFullDuplex(), connection.SetReadDeadline(end), connection.SetWriteDeadline(end.Add(requestTime))); err != nil {
 		return // the visitor has gone
 	}
-	path, browser := contest.Path(r.PathValue("name"), r.PathValue("token")), strings.Contains(r.Header.Get("Accept"), "text/html")
+	path := contest.Path(r.PathValue("name"), r.PathValue("token"))
+	browser := strings.Contains(r.Header.Get("Accept"), "text/html")
 	version, err := s.receive(r)
 	if err == nil {
 		if browser {

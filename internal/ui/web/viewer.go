@@ -71,7 +71,8 @@ func newViewer(m *referee.Match, names []string, log func(play.Faces) []play.Ent
 	}
 	v.Previous, v.Next, v.Judged = v.At(max(step-1, 1)), v.At(min(step+1, len(lines))), !v.Unseen && !how.unjudged
 	if v.Unseen {
-		lines, v.Last = lines[:step], math.MaxInt32
+		lines = lines[:step]
+		v.Last = math.MaxInt32
 	} else if v.Judged && v.Unsolved == "" {
 		all := costs(m, lines)
 		for _, c := range all {

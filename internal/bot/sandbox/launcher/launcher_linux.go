@@ -127,7 +127,9 @@ func (s socket) dropPrivileges(user, keep int) {
 		s.call("leaving root's groups", syscall.SYS_SETGROUPS, 0, 0, 0)
 		s.call("changing group", syscall.SYS_SETRESGID, id, id, id)
 		s.call("changing user", syscall.SYS_SETRESUID, id, id, id)
-		sets[0].effective, sets[0].permitted, sets[0].inheritable = 1<<keep, 1<<keep, 1<<keep
+		sets[0].effective = 1 << keep
+		sets[0].permitted = 1 << keep
+		sets[0].inheritable = 1 << keep
 	}
 	_, _, errno := syscall.RawSyscall(syscall.SYS_CAPSET, uintptr(unsafe.Pointer(&header)), uintptr(unsafe.Pointer(&sets)), 0)
 	s.check("dropping capabilities", errno)

@@ -131,12 +131,14 @@ type Report struct {
 func ParseReport(data []byte) Report {
 	var r Report
 	if len(data) > 0 && data[0] == ready {
-		r.Confined, data = true, data[1:]
+		r.Confined = true
+		data = data[1:]
 	}
 	for i, b := range data {
 		if b == 0 {
 			errno, _ := strconv.Atoi(string(data[i+1:]))
-			r.Step, r.Err = string(data[:i]), syscall.Errno(errno)
+			r.Step = string(data[:i])
+			r.Err = syscall.Errno(errno)
 		}
 	}
 	return r
