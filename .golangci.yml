@@ -1,7 +1,15 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, misspell, revive, unconvert, unparam]
+  enable: [errorlint, gocritic, misspell, revive, unconvert, unparam]
+  settings:
+    gocritic:
+      disable-all: true
+      enabled-checks: [assignOp, ruleguard]
+      settings:
+        ruleguard:
+          failOn: all
+          rules: ${base-path}/internal/dev/lint/rules.go
   exclusions:
     presets: [std-error-handling]
 formatters:

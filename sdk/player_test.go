@@ -38,7 +38,8 @@ func answer(bot Bot, players int, batch []byte, shared bool, answers io.Writer) 
 	rules, _ := ParseRules(fmt.Sprint("pointy,players=", players))
 	var memory []byte
 	if shared {
-		batch, memory = wire.SharedHeader(nil, batch), batch[wire.HeaderSize:]
+		memory = batch[wire.HeaderSize:]
+		batch = wire.SharedHeader(nil, batch)
 	}
 	return newPlayer(bot, rules, struct {
 		io.Reader

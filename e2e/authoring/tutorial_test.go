@@ -19,7 +19,9 @@ func TestTutorial(t *testing.T) {
 	u := newUser(t)
 	commands := 0
 	for _, block := range codeBlock.FindAllStringSubmatch(read(t, root, "docs/tutorial.md"), -1) {
-		switch language, text := block[1], block[2]; {
+		language := block[1]
+		text := block[2]
+		switch {
 		case language == "go" && strings.HasPrefix(text, "func Test"):
 			u.Write("mybot/main_test.go", read(t, u.Dir, "mybot/main_test.go")+"\n"+text)
 		case language == "go":

@@ -131,11 +131,15 @@ func TestPeopleRollForTheOrderInPointy(t *testing.T) {
 
 func TestHints(t *testing.T) {
 	v := sdktest.View(t, "23455")
-	if got, want := Choices(v)[0].Text(v, Cards), "keep K K: 44.1% to take the round"; got != want {
+	got := Choices(v)[0].Text(v, Cards)
+	want := "keep K K: 44.1% to take the round"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	v = sdktest.View(t, "66666 rules=players=3")
-	if got, want := Choices(v)[0].Text(v, Cards), "stand: 98.2% to take the round, by estimate"; got != want {
+	got = Choices(v)[0].Text(v, Cards)
+	want = "stand: 98.2% to take the round, by estimate"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

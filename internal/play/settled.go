@@ -19,7 +19,9 @@ func Settled(v sdk.View, choices []Choice) string {
 		contest = "The round"
 	}
 	const unprinted = 0.0005
-	switch best, worst := choices[0].Worth, choices[len(choices)-1].Worth; {
+	best := choices[0].Worth
+	worst := choices[len(choices)-1].Worth
+	switch {
 	case best < solver.Tolerance:
 		return contest + " is already lost, whatever you hold."
 	case worst > 1-solver.Tolerance:

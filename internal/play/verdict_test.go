@@ -55,7 +55,9 @@ func TestEveryDifferenceHasAReason(t *testing.T) {
 		rules := sdktest.Rules(t, written)
 		for _, a := range hand.Faces[:hand.Count] {
 			for _, b := range hand.Faces[:hand.Count] {
-				if x, y := rules.Rank(a), rules.Rank(b); !y.Beats(x) && (whyBetter(rules, a, b, Pips) != "") != x.Beats(y) {
+				x := rules.Rank(a)
+				y := rules.Rank(b)
+				if !y.Beats(x) && (whyBetter(rules, a, b, Pips) != "") != x.Beats(y) {
 					t.Fatalf("%v: %v against %v: %q", rules, a, b, whyBetter(rules, a, b, Pips))
 				}
 			}

@@ -20,7 +20,9 @@ func TestClean(t *testing.T) {
 			t.Errorf("Clean(%q) = %q, want %q", text, got, want)
 		}
 	}
-	if got, want := CleanLines("a\r\n\tb\rc"), "a\n    b\\rc"; got != want {
+	got := CleanLines("a\r\n\tb\rc")
+	want := "a\n    b\\rc"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -37,7 +37,9 @@ func FuzzAnswers(f *testing.F) {
 			}
 			return fmt.Sprintf("%x %d %t %s", a.Holds, a.Count, a.Ended, panics)
 		}
-		if whole, cut := decode(len(data)+1), decode(int(readSize)+1); whole != cut {
+		whole := decode(len(data)+1)
+		cut := decode(int(readSize)+1)
+		if whole != cut {
 			t.Errorf("whole: %s\ncut up: %s", whole, cut)
 		}
 	})

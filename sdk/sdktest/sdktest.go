@@ -56,7 +56,11 @@ func Keeps(t testing.TB, bot sdk.Bot, position string, faces ...int) {
 	hold, err := ask(bot, v)
 	if err != nil {
 		t.Errorf("%s: %v", position, err)
-	} else if got, want := v.Dice.Kept(hold), slices.Sorted(slices.Values(faces)); !slices.Equal(got, want) {
+		return
+	}
+	got := v.Dice.Kept(hold)
+	want := slices.Sorted(slices.Values(faces))
+	if !slices.Equal(got, want) {
 		t.Errorf("%s: the bot keeps %v, want %v", position, got, want)
 	}
 }
@@ -78,7 +82,9 @@ func TryAll(t testing.TB, bot sdk.Bot, rules sdk.Rules) {
 		if holds[0] == holds[1] {
 			continue
 		}
-		if first, second := v.Dice.Kept(holds[0]), v.Dice.Kept(holds[1]); !slices.Equal(first, second) {
+		first := v.Dice.Kept(holds[0])
+		second := v.Dice.Kept(holds[1])
+		if !slices.Equal(first, second) {
 			t.Errorf("%v: the bot keeps %v, and asked again %v; take randomness from View.NewRand, and remember nothing between calls", v, first, second)
 			return
 		}

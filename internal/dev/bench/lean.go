@@ -147,7 +147,8 @@ func (d *leanDice) play(matches uint64) (decisions int) {
 				}
 				hands[seat] = hand
 			}
-			score[0], score[1] = score[0]+one(hands[0] > hands[1]), score[1]+one(hands[1] > hands[0])
+			score[0] += one(hands[0] > hands[1])
+			score[1] += one(hands[1] > hands[0])
 		}
 	}
 	return decisions

@@ -34,7 +34,9 @@ func TestKeyedDiceNeverChange(t *testing.T) {
 		}
 	}
 	eight := NewDice("7", mustRules(t, "players=8"), []string{"a", "b", "c", "d", "e", "f", "g", "h"})
-	if got, want := eight.Order(5), [8]uint8{5, 0, 7, 1, 6, 3, 4, 2}; got != want {
+	got := eight.Order(5)
+	want := [8]uint8{5, 0, 7, 1, 6, 3, 4, 2}
+	if got != want {
 		t.Errorf("the order is %v, want %v", got, want)
 	}
 }
@@ -45,7 +47,9 @@ func TestDrawsAgreeWithDraw(t *testing.T) {
 	for _, first := range []int64{0, 250, 1<<32 - 20, 1e12} {
 		dice.Draws(blocks, first, 9, 1)
 		for i := range 40 {
-			if got, want := ReadDraw(blocks[i*DrawSize:]), dice.Draw(first+int64(i), 9, 1); got != want {
+			got := ReadDraw(blocks[i*DrawSize:])
+			want := dice.Draw(first+int64(i), 9, 1)
+			if got != want {
 				t.Fatalf("set %d: got %x, want %x", first+int64(i), got, want)
 			}
 		}

@@ -140,7 +140,7 @@ func (r *Referee) Hold(s *State, hold uint8) {
 func (s *State) afterHold(own *view.Seat, hold uint8) uint8 {
 	rolled := rolledAfter(hold)
 	left := (s.RollsLeft - 1) & rolled
-	own.Rolls = own.Rolls - rolled
+	own.Rolls -= rolled
 	s.RollsLeft = left
 	return left
 }
@@ -151,7 +151,7 @@ func rolledAfter(hold uint8) uint8 { return uint8(int8(hold-hand.Stand) >> 7) }
 
 func (s *State) prepareRoll() {
 	s.Seed = nextSeed(s.Seed)
-	s.dice = s.dice * fiveDigits
+	s.dice *= fiveDigits
 }
 
 // endTurn follows the last roll of the seat to move.
@@ -206,13 +206,8 @@ func (s *State) seatAfter(seat uint8) bool {
 func (r *Referee) endRound(s *State) {
 	if r.rounds > 0 {
 		r.endRoundOfPoints(s)
-	} else if s.Taker = s.best.seat(); s.Taker != Nobody {
-		taker := &s.Seats[s.Taker&7]
-		taker.Score++
-		if taker.Score == r.wins {
-			s.Winner = s.Taker
-			s.playing = 0
-		}
+	} else {
+		r.endRoundOfWins(s)
 	}
 	if s.Over() {
 		return
@@ -228,9 +223,23 @@ func (r *Referee) endRound(s *State) {
 	s.best = 0
 }
 
+func (r *Referee) endRoundOfWins(s *State) {
+	s.Taker = s.best.seat()
+	if s.Taker == Nobody {
+		return
+	}
+	taker := &s.Seats[s.Taker&7]
+	taker.Score++
+	if taker.Score == r.wins {
+		s.Winner = s.Taker
+		s.playing = 0
+	}
+}
+
 func (r *Referee) endRoundOfPoints(s *State) {
 	if r.RollOff(s.Round) {
-		s.Taker, s.playing = Nobody, s.leaders(func(seat view.Seat) int { return int(seat.Hand) })
+		s.Taker = Nobody
+		s.playing = s.leaders(func(seat view.Seat) int { return int(seat.Hand) })
 	} else {
 		s.Taker = s.best.seat()
 		for i, seat := range s.Seats[:r.players] {

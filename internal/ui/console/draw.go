@@ -25,7 +25,8 @@ func draw(dice sdk.Dice, faces play.Faces) string {
 		if faces == play.Cards {
 			inside = [3]string{"     ", fmt.Sprintf("%3s  ", faces.Face(face)), "     "}
 		}
-		lines[0], lines[4] = append(lines[0], "┌───────┐"), append(lines[4], "└───────┘")
+		lines[0] = append(lines[0], "┌───────┐")
+		lines[4] = append(lines[4], "└───────┘")
 		for i, row := range inside {
 			lines[i+1] = append(lines[i+1], "│ "+row+" │")
 		}

@@ -32,7 +32,8 @@ func Comparison(w io.Writer, format Format, rules hand.Rules, c results.Comparis
 func verdict(c results.Comparison, bot, other string) string {
 	l := leadOf(c.EloLead, c.PointsLead)
 	if c.Verdict == results.Weaker {
-		bot, other, l = other, bot, l.reversed()
+		bot, other = other, bot
+		l = l.reversed()
 	}
 	words := l.estimated()
 	if c.Exact {

@@ -63,7 +63,8 @@ func contestRows(s contest.State) []entrantRow {
 		}
 		rows[i].Status = string(e.Status)
 		if e.Reason != nil {
-			rows[i].Reason, rows[i].Detail = new(firstLine(*e.Reason)), e.Reason
+			rows[i].Reason = new(firstLine(*e.Reason))
+			rows[i].Detail = e.Reason
 		}
 	}
 	return rows

@@ -171,7 +171,9 @@ func replayRolls(m *replay.Match) []replayRoll {
 			}
 			for _, step := range turn.Steps {
 				roll.Roll++
-				roll.Dice, roll.Hand, roll.Keep = step.Dice[:], m.Rules().Rank(step.Dice).Category().String(), kept(step)
+				roll.Dice = step.Dice[:]
+				roll.Hand = m.Rules().Rank(step.Dice).Category().String()
+				roll.Keep = kept(step)
 				if turn.Forfeited && !step.Held {
 					roll.Forfeit = reasons[turn.Seat]
 				}
