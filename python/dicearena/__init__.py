@@ -8,8 +8,8 @@ import importlib
 import sys
 from typing import TYPE_CHECKING
 
-if sys.version_info < (3, 10):  # noqa: UP036 - the arena offers the package to any Python
-    raise ImportError("dicearena needs Python 3.10 or later, and " + sys.executable + " is older")
+if sys.version_info < (3, 9):  # noqa: UP036 - the arena offers the package to any Python
+    raise ImportError("dicearena needs Python 3.9 or later, and " + sys.executable + " is older")
 
 from ._register import register_environment
 from ._serve import serve

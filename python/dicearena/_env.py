@@ -1,8 +1,10 @@
 """The Gymnasium environments. The dicearena program plays the matches; these only convert."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, Union
 
 import gymnasium
 import numpy as np
@@ -43,7 +45,8 @@ class _Matches:
             raise TypeError(f"the environment has no setting {min(unknown)!r}; it has {known}")
         if render_mode is not None:
             raise TypeError("the environment got an unexpected keyword argument 'render_mode': it draws nothing")
-        self._count, self._settings = count, settings
+        self._count = count
+        self._settings = settings
         opening = self._start()
         self.tables = Tables(opening["tables"])
         self.view_size: int = opening["view_size"]
@@ -51,7 +54,8 @@ class _Matches:
         self.observation_space = gymnasium.spaces.Box(low, high, dtype=np.int32)
 
     def _start(self) -> dict[str, Any]:
-        self._program, self.playing = Program(), False
+        self._program = Program()
+        self.playing = False
         return self._program.ask({"matches": self._count, **self._settings})[0]
 
     def reset(self, random: np.random.Generator, options: dict[str, Any] | None) -> tuple[bytes, list[dict[str, Any]]]:
@@ -74,7 +78,7 @@ class _Matches:
         self._program.close()
 
 
-class DicePokerEnv(gymnasium.Env[Observations, int | np.integer[Any]]):
+class DicePokerEnv(gymnasium.Env[Observations, Union[int, np.integer[Any]]]):
     """One match against a bot, in a seat drawn at random. An action is 0 to 31: bit i holds die i."""
 
     def __init__(self, render_mode: None = None, **settings: Unpack[Settings]) -> None:

@@ -39,7 +39,10 @@ class Tables:
 
     def unpack(self, data: bytes, size: int) -> Iterator[View]:
         """Read packed views of some size."""
-        dice, hand, strength, rules = self.dice, self.hand, self.strength, self.rules
+        dice = self.dice
+        hand = self.hand
+        strength = self.strength
+        rules = self.rules
         seats = [(seat, 4 + 2 * seat, 5 + 2 * seat) for seat in range(self.players)]
         others = [seats[:seat] + seats[seat + 1 :] for seat in range(self.players)]
         for row in struct.iter_unpack(f"<QHBB{2 * self.players}H{size - 12 - 4 * self.players}x", data):

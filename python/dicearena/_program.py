@@ -1,5 +1,7 @@
 """Runs the dicearena program as the environment's referee. The Go package internal/play/gym documents the bytes."""
 
+from __future__ import annotations
+
 import contextlib
 import json
 import os
@@ -52,7 +54,8 @@ class Program:
         except OSError as error:
             raise ProgramError(f"{self._path} cannot be run ({error.strerror}); install it: {_INSTALL}") from None
         self._process = process
-        self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+        self._requests = cast(IO[bytes], process.stdin)
+        self._replies = cast(IO[bytes], process.stdout)
         self.close = weakref.finalize(self, _end, process)
         _running.add(self)
         try:
@@ -111,7 +114,7 @@ class Program:
             self._process.returncode = 0
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _end(process: subprocess.Popen[bytes]) -> None:
     # The end of its input stops the program, and it stops the rivals.
     try:
         process.communicate(timeout=5)
@@ -125,6 +128,6 @@ def _disown_all() -> None:
         program._disown()
 
 
-_running: "weakref.WeakSet[Program]" = weakref.WeakSet()
+_running: weakref.WeakSet[Program] = weakref.WeakSet()
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_disown_all)

@@ -1,5 +1,7 @@
 """Registers the environment with Gymnasium, whichever of the two is imported first."""
 
+from __future__ import annotations
+
 import importlib.util
 import sys
 from collections.abc import Sequence

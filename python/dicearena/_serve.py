@@ -1,5 +1,7 @@
 """Plays a function of one view."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from time import perf_counter
@@ -22,7 +24,7 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
     def hold(view: View) -> int:
         dice = tuple(view.dice)  # the function may change its view
         answer = decide(view)
-        if type(answer) is not list and (not isinstance(answer, Iterable) or isinstance(answer, str | dict)):
+        if type(answer) is not list and (not isinstance(answer, Iterable) or isinstance(answer, (str, dict))):
             raise IllegalAnswer(f"it returned {answer!r:.200}; {_CURE}")
         faces = tuple(answer)
         try:
@@ -32,7 +34,8 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
 
     def packed(tables: Tables) -> Answerer:
         def answer(data: bytes, size: int, send: Send) -> bytes:
-            answers, due = bytearray(), perf_counter() + FLUSH_SECONDS
+            answers = bytearray()
+            due = perf_counter() + FLUSH_SECONDS
             for view in tables.unpack(data, size):
                 try:
                     answers.append(hold(view))
@@ -42,7 +45,8 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
                     answers += packed_fault(error)
                 if perf_counter() > due:
                     send(bytes(answers))
-                    answers, due = bytearray(), perf_counter() + FLUSH_SECONDS
+                    answers.clear()
+                    due = perf_counter() + FLUSH_SECONDS
             return bytes(answers)
 
         return answer
@@ -59,5 +63,6 @@ def _hold_of(dice: tuple[int, ...], faces: tuple[int, ...]) -> int:
         if face is None:
             raise ValueError(face)
         at = left.index(face)
-        hold, left[at] = hold | 1 << at, None
+        hold |= 1 << at
+        left[at] = None
     return hold

@@ -26,7 +26,8 @@ def serve_batch(decide: Callable[[Views], ArrayLike]) -> None:
         unpacker = Unpacker(tables)
 
         def answer(data: bytes, size: int, send: Send) -> bytes:
-            answers, due = b"", perf_counter() + FLUSH_SECONDS
+            answers = b""
+            due = perf_counter() + FLUSH_SECONDS
             parts = [data]  # the next is last
             unexplained = None
             while parts:
@@ -34,7 +35,8 @@ def serve_batch(decide: Callable[[Views], ArrayLike]) -> None:
                 try:
                     answers += actions(unpacker.unpack(part, size)).tobytes()
                 except Exception as error:
-                    if half := len(part) // size // 2 * size:
+                    half = len(part) // size // 2 * size
+                    if half:
                         parts += part[half:], part[:half]
                         unexplained = error if part is data else unexplained
                     elif isinstance(error, MemoryError):
@@ -44,7 +46,8 @@ def serve_batch(decide: Callable[[Views], ArrayLike]) -> None:
                         unexplained = None
                 if parts and perf_counter() > due:
                     send(answers)
-                    answers, due = b"", perf_counter() + FLUSH_SECONDS
+                    answers = b""
+                    due = perf_counter() + FLUSH_SECONDS
             if unexplained:
                 print(f"A batch failed though none of its views fails alone, which is slow: {describe(unexplained)}")
             return answers

@@ -1,5 +1,7 @@
 """Carries views and answers over standard input and output: packed for the arena, or else as lines."""
 
+from __future__ import annotations
+
 import contextlib
 import io
 import json
@@ -35,7 +37,8 @@ def play(packed: Callable[[Tables], Answerer], one: Callable[[View], int]) -> No
 
 def _take_streams() -> tuple[BinaryIO, BinaryIO]:
     """Keep the arena's pipes from the bot's code, C libraries and child processes included."""
-    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    questions = os.fdopen(os.dup(0), "rb")
+    answers = os.fdopen(os.dup(1), "wb")
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
@@ -66,7 +69,8 @@ def _play_packed(packed: Callable[[Tables], Answerer], questions: BinaryIO, answ
 
 
 def _play_lines(one: Callable[[View], int]) -> None:
-    questions, answers = sys.stdin, sys.stdout
+    questions = sys.stdin
+    answers = sys.stdout
     with contextlib.ExitStack() as stack:
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))
         if questions.isatty():

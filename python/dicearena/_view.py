@@ -1,6 +1,9 @@
 """What a player may know, as plain Python values."""
 
+from __future__ import annotations
+
 import json
+import sys
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -16,6 +19,9 @@ HANDS = (
 )
 """The kinds of hand, worst first under standard rules. An observation gives a hand as its place here."""
 
+# Slots make a view quicker to build. Python 3.9 has no such option.
+_SLOTS = {"slots": True} if sys.version_info >= (3, 10) else {}
+
 
 class _Fields:
     __slots__ = ()
@@ -25,7 +31,7 @@ class _Fields:
         return getattr(self, name)
 
 
-@dataclass(slots=True)
+@dataclass(**_SLOTS)
 class Rival(_Fields):
     """Another seat. It has no dice and no hand until it has played this round."""
 
@@ -36,7 +42,7 @@ class Rival(_Fields):
     hand: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass(**_SLOTS)
 class View(_Fields):
     """All that a player may know. The defaults, for tests, are those of a match's first roll."""
 
@@ -64,7 +70,7 @@ class View(_Fields):
     rules: str = "standard"
 
     @staticmethod
-    def from_line(line: str | bytes) -> "View":
+    def from_line(line: str | bytes) -> View:
         """Read one line of the line protocol, such as the view that comes with a fault."""
         try:
             view = View(**_known(View, json.loads(line)))

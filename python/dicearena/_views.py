@@ -1,5 +1,7 @@
 """Many views as numpy arrays, and the observation: one view as a row of numbers."""
 
+from __future__ import annotations
+
 import struct
 import zlib
 from collections.abc import Sequence
@@ -18,8 +20,17 @@ _Array = TypeVar("_Array")
 
 # The columns of an observation. It has a block for the player's own seat, the columns about
 # the whole table, and a block for each rival.
-_DICE, _HAND, _ROLLS_USED, _SCORE, _SEAT, _BLOCK = slice(0, 5), 5, 6, 7, 8, 9
-_ROLLS_LEFT, _ROUND, _TO_BEAT, _AHEAD, _RIVALS = 9, 10, slice(11, 16), 16, 17
+_DICE = slice(0, 5)
+_HAND = 5
+_ROLLS_USED = 6
+_SCORE = 7
+_SEAT = 8
+_BLOCK = 9
+_ROLLS_LEFT = 9
+_ROUND = 10
+_TO_BEAT = slice(11, 16)
+_AHEAD = 16
+_RIVALS = 17
 
 _NO_DICE = [0] * 5
 _HAND_NAMES = np.array([*HANDS, ""])  # so that -1 is ""
@@ -64,12 +75,13 @@ class _Field(Generic[_Array]):
     """Some columns, copied on first use, so that a bot may change them and sums do not overflow."""
 
     def __init__(self, columns: int | slice, dtype: type = np.int64) -> None:
-        self.columns, self.dtype = columns, dtype
+        self.columns = columns
+        self.dtype = dtype
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, seats: "Seats | None", owner: type) -> _Array:
+    def __get__(self, seats: Seats | None, owner: type) -> _Array:
         # Each die is contiguous, so numpy's inner loops run over the views and not over five dice.
         array: Any = self if seats is None else seats._columns[self.columns].astype(self.dtype, order="C").T
         if seats is not None:
@@ -116,13 +128,13 @@ class Views(Seats):
         self.rules = rules
 
     @staticmethod
-    def of(views: Sequence[View]) -> "Views":
+    def of(views: Sequence[View]) -> Views:
         """Gather some views of one table, as a test does."""
         columns = np.array([observation_of(view) for view in views], np.int32).T
         return Views(columns, [view.seed for view in views], views[0].rules)
 
     @staticmethod
-    def from_observations(observations: ArrayLike, rules: str = "standard") -> "Views":
+    def from_observations(observations: ArrayLike, rules: str = "standard") -> Views:
         """Read one observation of the environment, or n of them.
 
         An observation has neither the name of the rules nor a seed. Give the rules if the policy
@@ -155,10 +167,11 @@ class Unpacker:
     """Reads packed views into arrays."""
 
     def __init__(self, tables: Tables) -> None:
-        self._rules, self._players = tables.rules, tables.players
+        self._rules = tables.rules
+        self._players = tables.players
         # Looking up is the slowest step, so all that a state says of a hand is in one number: its first
         # six bytes are the first columns of a block, and its last two are the strength.
-        rows = zip(tables.dice, tables.hand, tables.strength, strict=True)
+        rows = zip(tables.dice, tables.hand, tables.strength)
         self._hands = np.frombuffer(b"".join(struct.pack("<6bH", *dice, *rest) for dice, *rest in rows), "<u8")
 
     def unpack(self, data: bytes, size: int) -> Views:
@@ -169,12 +182,16 @@ class Unpacker:
     def columns(self, data: bytes, size: int) -> Observations:
         """Give the views' observations, transposed."""
         words = np.frombuffer(data, "<u2").reshape(-1, size // 2)[:, 4 : 6 + 2 * self._players].T.copy()
-        count, seat, seats = words.shape[1], words[1] & 0xFF, words[2:].reshape(self._players, 2, -1)
+        count = words.shape[1]
+        seat = words[1] & 0xFF
+        seats = words[2:].reshape(self._players, 2, -1)
         columns = np.empty((_RIVALS + _BLOCK * (self._players - 1), count), np.int32)
-        columns[_ROUND], columns[_ROLLS_LEFT] = words[0], words[1] >> 8
+        columns[_ROUND] = words[0]
+        columns[_ROLLS_LEFT] = words[1] >> 8
 
         # Choices are made by arithmetic, since np.where is slow when they follow no pattern.
-        own, best = seats[0], np.zeros(count, "<u8")
+        own = seats[0]
+        best = np.zeros(count, "<u8")
         for i in range(self._players - 1):
             later = (seat <= i).astype(np.uint16)
             rival = seats[i] + (seats[i + 1] - seats[i]) * later
@@ -191,7 +208,9 @@ class Unpacker:
         score, state = score_and_state
         hands: NDArray[np.uint64] = self._hands[state.astype(np.intp)]
         block[:_ROLLS_USED] = _bytes_of(hands)[:_ROLLS_USED]
-        block[_ROLLS_USED], block[_SCORE], block[_SEAT] = state >> 8, score, seat
+        block[_ROLLS_USED] = state >> 8
+        block[_SCORE] = score
+        block[_SEAT] = seat
         return hands
 
 

@@ -33,8 +33,8 @@ conda_install() {
 
 python_dir=$tools_dir/python
 
-# install_python fills $python_dir with the oldest Python that the package supports, and
-# its libraries and tools. With no micromamba, it builds on the python3 that is there.
+# install_python fills $python_dir with a Python, the package's
+# libraries and the tools that check it. With no micromamba, it builds on the python3 that is there.
 install_python() {
   local packages=(numpy gymnasium pytest hatchling pip 'ruff==0.16.*' 'mypy==1.20.*')
   [ "$(cat "$python_dir/packages.txt" 2>/dev/null)" != "${packages[*]}" ] || return 0
@@ -47,6 +47,17 @@ install_python() {
     python3 -m venv "$python_dir" && "$python_dir/bin/python" -m pip install -q "${packages[@]}"
   fi || fail "Python's tools could not be installed; install micromamba, or Python 3.10 or later with venv"
   echo "${packages[*]}" >"$python_dir/packages.txt"
+}
+
+oldest_python_dir=$tools_dir/oldest-python
+
+# install_oldest_python fills $oldest_python_dir with the oldest Python that the package supports.
+# With no micromamba it does nothing, and the tests look for python3.9 on PATH.
+install_oldest_python() {
+  if [ -x "$oldest_python_dir/bin/python3.9" ] || ! have micromamba; then return 0; fi
+  echo "installing Python 3.9" >&2
+  micromamba create -y -q -p "$oldest_python_dir" -c conda-forge python=3.9 numpy >/dev/null ||
+    fail "Python 3.9 could not be installed"
 }
 
 # need PROGRAM PACKAGE... installs Debian's packages unless the program is there.
