@@ -63,7 +63,9 @@ With three seats or more, BOT takes one and OTHER all the rest.`,
 		if err := report.Comparison(cmd.OutOrStdout(), *format, hand.Rules(question.Rules), c); err != nil {
 			return err
 		}
-		if required == notWeaker && c.Verdict == results.Weaker || required == string(results.Stronger) && c.Verdict != results.Stronger {
+		weaker := required == notWeaker && c.Verdict == results.Weaker
+		notStronger := required == string(results.Stronger) && c.Verdict != results.Stronger
+		if weaker || notStronger {
 			return fmt.Errorf("--require %s is not met: the verdict is %s", required, c.Verdict)
 		}
 		return nil

@@ -29,7 +29,9 @@ func (v Verdict) String() string {
 	if v.Why != "" {
 		v.Headline += ": " + v.Why
 	}
-	return strings.Join(slices.DeleteFunc([]string{v.Headline + ".", v.Pot, v.Totals}, func(s string) bool { return s == "" }), " ")
+	sentences := []string{v.Headline + ".", v.Pot, v.Totals}
+	sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == "" })
+	return strings.Join(sentences, " ")
 }
 
 // Outcome says how a round ended. It is the zero verdict for one that is in

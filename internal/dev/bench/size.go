@@ -39,8 +39,14 @@ func (b *bench) scale() {
 	tenfold := func(what string, small, large func() played) {
 		var runs [2]played
 		seconds := medians(min(b.runs, 3),
-			func() float64 { runs[0] = small(); return runs[0].seconds },
-			func() float64 { runs[1] = large(); return runs[1].seconds },
+			func() float64 {
+				runs[0] = small()
+				return runs[0].seconds
+			},
+			func() float64 {
+				runs[1] = large()
+				return runs[1].seconds
+			},
 		)
 		under("time for ten times the "+what+", as a ratio", seconds[1]/seconds[0], 11)
 		figure("memory, MB", "%.0f, then %.0f", runs[0].megabytes, runs[1].megabytes)
@@ -51,7 +57,10 @@ func (b *bench) scale() {
 		figure("seconds for ratings", "%.3f, then %.3f", seconds[0], seconds[1])
 	}
 	tenfold("matches", func() played { return b.run(1e6, bot, "reference") }, func() played { return b.run(1e7, bot, "reference") })
-	tenfold("tables", func() played { return b.run(1000, entries(bot, 30)...) }, func() played { return b.run(1000, entries(bot, 94)...) })
+	tenfold("tables",
+		func() played { return b.run(1000, entries(bot, 30)...) },
+		func() played { return b.run(1000, entries(bot, 94)...) },
+	)
 
 	huge := b.write("huge.py", "")
 	check(os.Truncate(filepath.Join(b.dir, huge), 257<<20))

@@ -31,7 +31,10 @@ func (b *bench) tabulatedGo() {
 	bot := b.write("pairs.go", pairsSource)
 	b.run(2, entries(bot, 2)...) // builds it
 	rates := medians(b.runs,
-		func() float64 { forgetAnswers(); return b.runTabulated(matches, entries(bot, 2)...).decisionRate() },
+		func() float64 {
+			forgetAnswers()
+			return b.runTabulated(matches, entries(bot, 2)...).decisionRate()
+		},
 		func() float64 { return leanRate(b.workers) },
 	)
 	figure("two Go bots, with no answers in the cache", "%.0f decisions/s", rates[0])

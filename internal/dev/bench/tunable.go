@@ -14,7 +14,11 @@ func (t tunable) decide(v sdk.View) (hold sdk.Hold) {
 		}
 	}
 	target, last := v.ToBeat()
-	if last && v.Hand().Beats(target) || !last && float64(v.Hand().Category()-sdk.HighCard)+float64(best)/7-0.5*float64(v.RollsLeft) >= t.stand {
+	if last && v.Hand().Beats(target) {
+		return sdk.Stand()
+	}
+	strength := float64(v.Hand().Category()-sdk.HighCard) + float64(best)/7
+	if !last && strength-0.5*float64(v.RollsLeft) >= t.stand {
 		return sdk.Stand()
 	}
 	for i, face := range v.Dice {

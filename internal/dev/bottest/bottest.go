@@ -67,7 +67,13 @@ func Check(t *testing.T, err error) {
 // Output runs a program, unconfined, on one line of input.
 func Output(t *testing.T, p process.Program) string {
 	t.Helper()
-	cmd := &exec.Cmd{Path: p.Path, Args: slices.Concat(p.Args, p.Options), Dir: p.Dir, Env: append([]string{}, p.Env...), Stdin: strings.NewReader("{}\n")}
+	cmd := &exec.Cmd{
+		Path:  p.Path,
+		Args:  slices.Concat(p.Args, p.Options),
+		Dir:   p.Dir,
+		Env:   append([]string{}, p.Env...),
+		Stdin: strings.NewReader("{}\n"),
+	}
 	out, _ := cmd.CombinedOutput() // an SDK bot run by hand fails
 	return strings.TrimSpace(string(out))
 }

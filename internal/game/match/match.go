@@ -85,7 +85,13 @@ func (b best) seat() int8 { return int8(^b>>bestSeat%hand.MaxPlayers) | -int8(b>
 
 // Start gives a match before its first turn.
 func (r *Referee) Start() State {
-	return State{View: view.View{Round: 1}, Taker: Nobody, Winner: Nobody, playing: uint8(1<<r.players - 1), limit: noLimit + hand.MaxRolls}
+	return State{
+		View:    view.View{Round: 1},
+		Taker:   Nobody,
+		Winner:  Nobody,
+		playing: uint8(1<<r.players - 1),
+		limit:   noLimit + hand.MaxRolls,
+	}
 }
 
 // Over reports whether the match has ended.

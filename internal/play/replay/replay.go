@@ -105,7 +105,8 @@ func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.
 	if !played.Over() {
 		return nil, errors.New("the stored moves are damaged: they stop before the match ends")
 	}
-	forfeits = slices.DeleteFunc(slices.Clone(forfeits), func(f record.Fault) bool { return f.Seat < 0 || f.Seat >= rules.Players() })
+	hasNoSeat := func(f record.Fault) bool { return f.Seat < 0 || f.Seat >= rules.Players() }
+	forfeits = slices.DeleteFunc(slices.Clone(forfeits), hasNoSeat)
 	return &Match{Match: played, Tournament: plan.ID, Number: number, Forfeits: explain(played, forfeits), Faults: forfeits}, nil
 }
 

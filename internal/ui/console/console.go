@@ -87,7 +87,9 @@ func (s *session) showNewEntries(ctx context.Context) error {
 	log := s.game.Log(s.Faces)
 	for _, e := range log[s.shown:] {
 		person := e.Seat >= 0 && s.game.Players()[e.Seat].Bot == nil
-		if s.Pause > 0 && (e.Kind == play.RoundBegins && e.Round > 1 || !person && (e.Kind == play.Roll || e.Kind == play.Hold)) {
+		laterRound := e.Kind == play.RoundBegins && e.Round > 1
+		botMoves := !person && (e.Kind == play.Roll || e.Kind == play.Hold)
+		if s.Pause > 0 && (laterRound || botMoves) {
 			select {
 			case <-ctx.Done():
 				return ctx.Err()

@@ -65,7 +65,8 @@ func (s *session) record() {
 	var lines []string
 	err := updateRecords(s.Records, func(all *records) {
 		for _, seat := range s.game.People() {
-			lines = append(lines, s.count(all.of(s.game.Names()[seat], s.game.Match().Rules().String()), seat))
+			own := all.of(s.game.Names()[seat], s.game.Match().Rules().String())
+			lines = append(lines, s.count(own, seat))
 		}
 	})
 	if err != nil {

@@ -52,7 +52,9 @@ func (p *Page) crossColumns(names []string) int {
 	if p.markdown {
 		return 20
 	}
-	return max(2, (p.width-len("Rank")-len(gap)-min(crossName, widest(names)))/(crossCell+len(gap)))
+	nameWidth := min(crossName, widest(names))
+	room := p.width - len("Rank") - len(gap) - nameWidth
+	return max(2, room/(crossCell+len(gap)))
 }
 
 // cross prints who beats whom, in as many tables as the columns need.

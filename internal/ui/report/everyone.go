@@ -31,7 +31,13 @@ func everyone(t results.Tournament) []entrantRow {
 		rows = append(rows, entrantRow{Rank: &s.Rank, Bot: s.Bot, Version: s.Version, Standing: &s, Status: "rated"})
 	}
 	for _, n := range t.Waiting {
-		rows = append(rows, entrantRow{Bot: n.Bot, Version: n.Version, Status: "waiting", Reason: new(firstLine(n.Detail)), Detail: &n.Detail})
+		rows = append(rows, entrantRow{
+			Bot:     n.Bot,
+			Version: n.Version,
+			Status:  "waiting",
+			Reason:  new(firstLine(n.Detail)),
+			Detail:  &n.Detail,
+		})
 	}
 	for _, d := range t.Disqualified {
 		rows = append(rows, entrantRow{Bot: d.Bot, Version: d.Version, Status: "disqualified", Reason: &d.Reason, Detail: &d.Detail})

@@ -20,7 +20,12 @@ func Odds(w io.Writer, format Format, o coach.Odds) error {
 		if o.MeanPoints != nil {
 			columns = append(columns, Column{Title: "Points", Right: true})
 		}
-		columns = append(columns, Column{Title: "Ways", Right: true}, Column{Title: "One roll", Right: true}, Column{Title: "Final", Right: true}, Column{})
+		columns = append(columns,
+			Column{Title: "Ways", Right: true},
+			Column{Title: "One roll", Right: true},
+			Column{Title: "Final", Right: true},
+			Column{},
+		)
 		var most float64
 		for _, h := range o.Hands {
 			most = max(most, h.Final)

@@ -29,7 +29,9 @@ func (p *Page) standings(standings []results.Standing, names []string) {
 			ranks[i] += " ~"
 		}
 	}
-	room := p.width - max(len("Rank"), widest(ranks)) - len(gap) - min(roomyName, max(len("Bot"), widest(names)))
+	rankWidth := max(len("Rank"), widest(ranks))
+	nameWidth := max(len("Bot"), widest(names))
+	room := p.width - rankWidth - len(gap) - min(roomyName, nameWidth)
 	var tables [][]figure
 	used := 0
 	for _, group := range figures(standings) {
