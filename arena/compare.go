@@ -9,7 +9,7 @@ import (
 	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/tournament"
@@ -57,9 +57,9 @@ func Compare(ctx context.Context, q Question, options Options) (results.Comparis
 		return results.Comparison{}, err
 	}
 	defer h.Close()
-	var entrants [2]source.Entrant
+	var entrants [2]manifest.Manifest
 	for i, arg := range []string{q.Bot, q.Other} {
-		entrants[i], err = h.Finder().Resolve(arg)
+		entrants[i], err = tournament.NewFinder(options.DB, h.Notice).Resolve(arg)
 		if err != nil {
 			return results.Comparison{}, err
 		}

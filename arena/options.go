@@ -58,7 +58,8 @@ func (o Options) host() (*host.Host, error) {
 	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
 	h, err := host.New(limits, o.Notice, o.Progress)
 	if err == nil {
-		h.DB, err = o.DB, h.LogTo(o.Log)
+		h.DB = o.DB
+		err = h.LogTo(o.Log)
 	}
 	return h, err
 }

@@ -3,19 +3,19 @@ package arena
 import (
 	"slices"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 // findGauntlets accepts a bot's name, or its path as it was entered.
-func findGauntlets(wanted []string, entrants []source.Entrant) (found []string, err error) {
+func findGauntlets(wanted []string, entrants []manifest.Manifest) (found []string, err error) {
 	for _, name := range wanted {
 		if name == "" {
 			continue
 		}
 		bot := slices.Index(names(entrants), name)
 		if bot < 0 {
-			bot = slices.IndexFunc(entrants, func(e source.Entrant) bool { return e.Path() == name })
+			bot = slices.IndexFunc(entrants, func(e manifest.Manifest) bool { return e.Shown == name })
 		}
 		if bot < 0 {
 			return nil, tournament.NotEntered("--gauntlet", name, names(entrants))

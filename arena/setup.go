@@ -8,8 +8,9 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
@@ -55,7 +56,7 @@ type Setup struct {
 }
 
 // plan checks the setup and takes snapshots of its bots. It also gives the names of those that were not implied.
-func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []source.Entrant, []string, error) {
+func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []manifest.Manifest, []string, error) {
 	if s.Tables < 0 {
 		return nil, nil, nil, usage.Errorf("--tables must be 1 or more, not %d", s.Tables)
 	}
@@ -71,7 +72,7 @@ func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []source.Entrant, [
 	if err := tournament.CheckSize(plan, len(s.Bots), pairing.Sample{Size: 1}); err != nil {
 		return nil, nil, nil, err
 	}
-	named, err := h.Finder().ResolveAll(s.Bots, s.Entries)
+	named, err := tournament.NewFinder(h.DB, h.Notice).ResolveAll(s.Bots, s.Entries)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -102,7 +103,7 @@ func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []source.Entrant, [
 }
 
 // withBuiltins adds the built-ins that are implied, and sorts by name.
-func withBuiltins(named []source.Entrant, noReference bool) ([]source.Entrant, error) {
+func withBuiltins(named []manifest.Manifest, noReference bool) ([]manifest.Manifest, error) {
 	all := slices.Clone(named)
 	for _, name := range builtin.Names() {
 		wanted := len(named) <= 1
@@ -110,18 +111,18 @@ func withBuiltins(named []source.Entrant, noReference bool) ([]source.Entrant, e
 			wanted = !noReference
 		}
 		if wanted && !slices.Contains(names(named), name) {
-			e, err := source.Resolve(name)
+			e, err := intake.Resolve(name)
 			if err != nil {
 				return nil, err
 			}
 			all = append(all, e)
 		}
 	}
-	slices.SortFunc(all, func(a, b source.Entrant) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(all, func(a, b manifest.Manifest) int { return strings.Compare(a.Name, b.Name) })
 	return all, nil
 }
 
-func names(entrants []source.Entrant) []string {
+func names(entrants []manifest.Manifest) []string {
 	list := make([]string, len(entrants))
 	for i, e := range entrants {
 		list[i] = e.Name

@@ -10,6 +10,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/sdk"
@@ -48,7 +49,7 @@ says what was made of each student's files.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var result check.Report
 		err := withHost(cmd, options, func(h *host.Host) (err error) {
-			result, err = check.Run(cmd.Context(), h, args, entries, hand.Rules(rules))
+			result, err = check.Run(cmd.Context(), h, tournament.NewFinder(options.DB, h.Notice), args, entries, hand.Rules(rules))
 			return err
 		})
 		if err != nil {

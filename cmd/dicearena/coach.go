@@ -55,7 +55,7 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
 		var result coach.Report
 		err := withBot(cmd, options, args[0], hand.Rules(rules), func(h *host.Host, bot *host.Bot) (err error) {
 			if cmd.Flags().Changed("against") {
-				o.Against, err = h.Open(cmd.Context(), *against, hand.Rules(rules))
+				o.Against, err = openBot(cmd.Context(), h, options.DB, *against, hand.Rules(rules))
 				if err != nil {
 					return err
 				}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
 )
 
@@ -30,7 +32,7 @@ func limitsOf(o arena.Options) process.Limits {
 func newHost(o arena.Options) (*host.Host, error) {
 	h, err := host.New(limitsOf(o), o.Notice, o.Progress)
 	if err == nil {
-		h.DB, err = o.DB, h.LogTo(o.Log)
+		err = h.LogTo(o.Log)
 	}
 	return h, err
 }
@@ -46,10 +48,19 @@ func withHost(cmd *cobra.Command, options arena.Options, run func(*host.Host) er
 	return run(h)
 }
 
+// openBot prepares the bot that an argument names, whose earlier versions may be in the database.
+func openBot(ctx context.Context, h *host.Host, db, arg string, rules hand.Rules) (*host.Bot, error) {
+	m, err := tournament.NewFinder(db, h.Notice).Resolve(arg)
+	if err != nil {
+		return nil, err
+	}
+	return h.Prepare(ctx, m, rules, h.Limits)
+}
+
 // withBot is withHost for the bot that an argument names.
 func withBot(cmd *cobra.Command, options arena.Options, arg string, rules hand.Rules, run func(*host.Host, *host.Bot) error) error {
 	return withHost(cmd, options, func(h *host.Host) error {
-		bot, err := h.Open(cmd.Context(), arg, rules)
+		bot, err := openBot(cmd.Context(), h, options.DB, arg, rules)
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/play"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/console"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -61,7 +62,7 @@ folder.`,
 		players, err := console.Seat(cmd.Context(), sync.OnceValues(func() (_ *host.Host, err error) {
 			h, err = newHost(options)
 			return h, err
-		}), options.Notice, rules, args, *watch)
+		}), tournament.NewFinder(options.DB, options.Notice), options.Notice, rules, args, *watch)
 		if err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/web"
 	"github.com/dicearena/dicearena/results"
 )
@@ -65,7 +66,7 @@ strangers' code, --sandbox is require unless you say otherwise.`,
 				return err
 			}
 			defer h.Close()
-			bots, err := web.OpenBots(cmd.Context(), h, args)
+			bots, err := web.OpenBots(cmd.Context(), h, tournament.NewFinder(games.DB, h.Notice), args)
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/tune"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/sdk"
@@ -54,6 +55,7 @@ Ctrl-C gives the best so far. Nothing is stored.`,
 		defer h.Close()
 		o.Rules = hand.Rules(rules)
 		o.Progress = progress.Status
+		o.Finder = tournament.NewFinder(options.DB, h.Notice)
 		result, err := tune.Run(cmd.Context(), h, args[0], o)
 		progress.Close()
 		if err != nil {

@@ -10,10 +10,11 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/tournament"
 )
 
 // usesSolver is the reason for which --no-solver refuses an entry.
@@ -21,7 +22,7 @@ const usesSolver = "solver"
 
 // Add enters the bots that arguments name and those of some classes' folders or
 // archives, all or none. The deadline does not bind the organiser. A bot that
-// cannot play is entered as disqualified. Earlier versions are looked for in db, as [source.Finder] does.
+// cannot play is entered as disqualified. Earlier versions are looked for in db.
 func (c *Contest) Add(ctx context.Context, args, classes []string, db string, notice func(string)) error {
 	before, err := c.read(ctx)
 	if err != nil {
@@ -29,11 +30,13 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 	} else if before.Closed {
 		return errClosed(before.Contest)
 	}
-	bots, err := source.Finder{Notice: notice, NoLinks: true, DB: db}.ResolveAll(args, classes)
+	finder := tournament.NewFinder(db, notice)
+	finder.NoLinks = true
+	bots, err := finder.ResolveAll(args, classes)
 	if err != nil {
 		return err
 	}
-	bots = slices.DeleteFunc(bots, func(bot source.Entrant) bool { return isAnchor(before.Settings, bot.Name) })
+	bots = slices.DeleteFunc(bots, func(bot manifest.Manifest) bool { return isAnchor(before.Settings, bot.Name) })
 	entries := make([]record.Entry, len(bots))
 	for i, bot := range bots {
 		defer bot.Release()
@@ -79,7 +82,7 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 }
 
 // newEntry packs a bot, and refuses one that is not to play. The organiser may enter any built-in under its own name.
-func newEntry(bot source.Entrant, noSolver bool) (record.Entry, error) {
+func newEntry(bot manifest.Manifest, noSolver bool) (record.Entry, error) {
 	packed, err := bot.Pack()
 	e := withFiles(record.Entry{Version: bot.Version, Origin: bot.Origin()}, packed)
 	if problem := bot.Problem(); problem != "" {
@@ -136,7 +139,7 @@ func (c *Contest) append(r *record.Contest, entrant int, e record.Entry) {
 
 // entrantNames says whose each bot is. A platform spells a student's name in its own way, so a
 // bot from a class goes to the one invited entrant whose name has the same letters.
-func entrantNames(r *record.Contest, bots []source.Entrant) []string {
+func entrantNames(r *record.Contest, bots []manifest.Manifest) []string {
 	names := make([]string, len(bots))
 	invited := map[string][]string{}
 	for i, bot := range bots {
@@ -150,7 +153,7 @@ func entrantNames(r *record.Contest, bots []source.Entrant) []string {
 		}
 	}
 	for i, bot := range bots {
-		if !bot.FromEntries() || named(r, bot.Name) != 0 {
+		if !bot.HandedIn() || named(r, bot.Name) != 0 {
 			continue
 		}
 		if same := invited[letters(bot.Name)]; len(same) == 1 && !slices.Contains(names, same[0]) {

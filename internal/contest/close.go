@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
 )
@@ -129,7 +129,7 @@ func (s *session) readyAtLast(ctx context.Context, r *reading) (string, error) {
 			continue
 		}
 		err := s.withBot(ctx, r, e.entry, func(*host.Bot) error { return nil })
-		if s.remote || !errors.As(err, new(*source.Unavailable)) {
+		if s.remote || !errors.As(err, new(*lang.Unavailable)) {
 			return e.Bot, ctx.Err()
 		}
 	}

@@ -22,9 +22,9 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/text"
@@ -80,7 +80,7 @@ func New(ctx context.Context, db *results.DB, name string, settings Settings, de
 		if !slices.Contains(builtin.Names(), gauntlet) || isAnchor(settings, gauntlet) {
 			continue
 		}
-		bot, err := source.Resolve(gauntlet)
+		bot, err := intake.Resolve(gauntlet)
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/usage"
 )
@@ -60,7 +60,7 @@ func entrantNamed(r *record.Contest, name string) (*record.ContestEntrant, error
 
 // refuseAlike refuses a new name that could be taken for that of an entrant other than except.
 func refuseAlike(r *record.Contest, name, except string) error {
-	other := findEntrant(r, func(e record.ContestEntrant) bool { return e.Name != except && source.Alike(e.Name, name) })
+	other := findEntrant(r, func(e record.ContestEntrant) bool { return e.Name != except && intake.Alike(e.Name, name) })
 	switch {
 	case other == 0:
 		return nil
@@ -88,7 +88,7 @@ func enrol(r *record.Contest, name string) (int, error) {
 // checkName gives a typed name as it is stored, or says why no entrant can have it.
 func checkName(name string) (string, error) {
 	name = norm.NFC.String(strings.Join(strings.Fields(name), " "))
-	if fitted := source.FitName(name); fitted != name {
+	if fitted := intake.FitName(name); fitted != name {
 		return "", usage.Errorf("%+.80q cannot name an entrant, but %q can: a name has 1 to 64 visible characters, none of = @ : /, and is not a built-in's", name, fitted)
 	}
 	return name, nil

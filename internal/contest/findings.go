@@ -11,7 +11,7 @@ import (
 	"github.com/dicearena/dicearena/internal/analysis/coach"
 	"github.com/dicearena/dicearena/internal/bot/answers"
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/text"
 )
 
@@ -80,7 +80,7 @@ func (s *session) examineAll(ctx context.Context, coaching bool) error {
 // examine stores a finding for an entry's version. One that this machine cannot run gets none.
 func (s *session) examine(ctx context.Context, r *reading, entry int, coaching bool) error {
 	err := s.withBot(ctx, r, entry, func(bot *host.Bot) error { return s.examineBot(ctx, r, bot, coaching) })
-	if errors.As(err, new(*source.Unavailable)) || errors.As(err, new(*source.Failure)) {
+	if errors.As(err, new(*lang.Unavailable)) || errors.As(err, new(*lang.Failure)) {
 		s.host.Notice(fmt.Sprintf("warning: the answers of %s are not examined: %v", r.nameOf(entry), err))
 		return nil
 	}
@@ -138,7 +138,7 @@ func (s *session) optimalFingerprint(ctx context.Context, r *reading) string {
 	s.optimal.Lock()
 	defer s.optimal.Unlock()
 	if s.optimal.fingerprint == nil {
-		bot, err := s.host.Open(ctx, perfect, r.rules)
+		bot, err := s.host.OpenBuiltin(ctx, perfect, r.rules)
 		if err != nil {
 			return ""
 		}
@@ -158,7 +158,7 @@ func (s *session) withBot(ctx context.Context, r *reading, entry int, use func(*
 		return err
 	}
 	defer e.Release()
-	bot, err := s.host.PrepareEntry(ctx, e, r.rules, s.host.Limits)
+	bot, err := s.host.Prepare(ctx, e, r.rules, s.host.Limits)
 	if err != nil {
 		return err
 	}

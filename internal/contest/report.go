@@ -88,7 +88,7 @@ func (s *session) coachOptimal(ctx context.Context) (*coach.Report, error) {
 	}
 	version, _ := builtin.Version(perfect)
 	if !r.Findings[version].Coached {
-		bot, err := s.host.Open(ctx, perfect, r.rules)
+		bot, err := s.host.OpenBuiltin(ctx, perfect, r.rules)
 		if err == nil {
 			err = s.examineBot(ctx, r, bot, true)
 		}

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 // ReadRoster gives the names in a class list as a spreadsheet saves it: the column headed Name,
@@ -42,9 +42,9 @@ func ReadRoster(content []byte, notice func(string)) ([]string, error) {
 		if len(names) == maxEntrants {
 			return nil, fmt.Errorf("it has more than the %d names that a contest takes", maxEntrants)
 		}
-		fitted := source.FitName(typed)
+		fitted := intake.FitName(typed)
 		name := fitted
-		for n := 2; slices.ContainsFunc(names, func(other string) bool { return source.Alike(name, other) }); n++ {
+		for n := 2; slices.ContainsFunc(names, func(other string) bool { return intake.Alike(name, other) }); n++ {
 			name = numbered(fitted, n)
 		}
 		if name != fitted {

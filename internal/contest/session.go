@@ -12,9 +12,11 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
@@ -96,23 +98,24 @@ func until(ctx context.Context, end time.Time) (context.Context, func()) {
 }
 
 // restore gives an entry's bot under a name, from the cache or else from the database. It must be released.
-func (c *Contest) restore(ctx context.Context, r *reading, entry int, name string) (source.Entrant, error) {
+func (c *Contest) restore(ctx context.Context, r *reading, entry int, name string) (manifest.Manifest, error) {
 	if entry == anchor {
-		return source.Resolve(builtin.Anchor)
+		return intake.Resolve(builtin.Anchor)
 	}
 	e := r.entry(entry)
-	if bot, err := source.Reopen(name, e.Version, e.Origin); err == nil {
-		return bot, nil
+	if bot, err := intake.Reopen(name, e.Version, e.Origin); err == nil {
+		return bot.AsEntry(), nil
 	}
 	return c.unpack(ctx, e, name)
 }
 
-func (c *Contest) unpack(ctx context.Context, e record.Entry, name string) (source.Entrant, error) {
+func (c *Contest) unpack(ctx context.Context, e record.Entry, name string) (manifest.Manifest, error) {
 	packed, err := c.store.Bot(ctx, e.Hash)
 	if err != nil {
-		return source.Entrant{}, err
+		return manifest.Manifest{}, err
 	}
-	return source.Unpack(name, e.Version, e.Origin, packed)
+	bot, err := manifest.Unpack(name, e.Version, e.Origin, packed)
+	return bot.AsEntry(), err
 }
 
 // newPlan gives a plan that lacks its seed, its entrants and its tables.
@@ -143,14 +146,14 @@ func (s *session) play(ctx context.Context, r *reading, plan *record.Plan, deadl
 	if err != nil {
 		return err
 	}
-	t := tournament.New(s.host, plan, rules, make([]source.Entrant, len(plan.Entrants)), nil)
+	t := tournament.New(s.host, plan, rules, make([]manifest.Manifest, len(plan.Entrants)), nil)
 	defer t.Release()
 	t.Deadline = deadline
 	plan.Remote = s.remote
 	for i := range plan.Entrants {
 		e := &plan.Entrants[i]
 		t.Entrants[i], err = s.restore(ctx, r, e.Entry, e.Name)
-		if unavailable, ok := errors.AsType[*source.Unavailable](err); ok {
+		if unavailable, ok := errors.AsType[*lang.Unavailable](err); ok {
 			e.Disqualified = &record.Disqualification{Reason: record.Waiting, Detail: unavailable.Detail}
 		} else if err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
@@ -155,7 +155,7 @@ func readUpload(name, filename string, file *os.File, noSolver bool) (record.Ent
 	if err != nil {
 		return record.Entry{}, err
 	}
-	bot, err := source.Upload(name, filename, bytes.NewReader(content))
+	bot, err := intake.Upload(name, filename, bytes.NewReader(content))
 	if err != nil {
 		return record.Entry{}, err
 	}

@@ -18,7 +18,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/dicearena/dicearena/internal/store/live"
+	"github.com/dicearena/dicearena/internal/live"
 )
 
 // sqliteEngine is the engine of an SQLite file.

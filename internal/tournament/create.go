@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -104,11 +104,11 @@ func (t *Tournament) try(ctx, timing context.Context, bot int) (decision time.Du
 // judgeStart settles whose failure it is that a bot did not build or start, and
 // gives the error back if the tournament cannot go on.
 func (t *Tournament) judgeStart(bot int, err error) error {
-	unavailable, ours := errors.AsType[*source.Unavailable](err)
+	unavailable, ours := errors.AsType[*lang.Unavailable](err)
 	switch why := Blame(err); {
 	case ours && t.Plan.Remote:
 		t.Host.Notice(fmt.Sprintf("%v\nit is entered all the same, for the workers that can run it", err))
-	case ours && (t.Entrants[bot].FromEntries() || t.Plan.Contest != ""):
+	case ours && (t.Entrants[bot].IsEntry() || t.Plan.Contest != ""):
 		t.leaveWaiting(bot, unavailable.Detail)
 	case ours, why == nil:
 		return err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/text"
@@ -57,7 +57,10 @@ func (t *Tournament) Reopen(ctx context.Context, st *store.Store) error {
 	return t.eachBot(ctx, func(ctx context.Context, bot int) error {
 		e := t.Plan.Entrants[bot]
 		var err error
-		t.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin)
+		t.Entrants[bot], err = intake.Reopen(e.Name, e.Version, e.Origin)
+		if t.Plan.Contest != "" {
+			t.Entrants[bot] = t.Entrants[bot].AsEntry()
+		}
 		if err == nil {
 			err = t.Build(ctx, bot)
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/answers"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -24,7 +24,7 @@ import (
 type Tournament struct {
 	Plan     *record.Plan
 	Rules    hand.Rules
-	Entrants []source.Entrant
+	Entrants []manifest.Manifest
 	Bots     []*host.Bot // nil until a bot is ready to start
 	Host     *host.Host
 
@@ -37,7 +37,7 @@ type Tournament struct {
 }
 
 // New gives the tournament of a plan that is not stored yet. It fails if none of the named bots remains.
-func New(h *host.Host, plan *record.Plan, rules hand.Rules, entrants []source.Entrant, named []string) *Tournament {
+func New(h *host.Host, plan *record.Plan, rules hand.Rules, entrants []manifest.Manifest, named []string) *Tournament {
 	n := len(plan.Entrants)
 	return &Tournament{
 		Plan: plan, Rules: rules, Entrants: entrants, Bots: make([]*host.Bot, n), Host: h,
@@ -51,7 +51,7 @@ func Load(h *host.Host, plan *record.Plan) (*Tournament, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tournament %d needs a newer release: %w", plan.ID, err)
 	}
-	t := New(h, plan, rules, make([]source.Entrant, len(plan.Entrants)), nil)
+	t := New(h, plan, rules, make([]manifest.Manifest, len(plan.Entrants)), nil)
 	var builtins []string
 	for _, e := range plan.Entrants {
 		if !slices.Contains(builtin.Names(), e.Name) {
@@ -68,13 +68,9 @@ func Load(h *host.Host, plan *record.Plan) (*Tournament, error) {
 }
 
 // Build builds one of the entrants, under the plan's limits unless the host
-// was given others. Its errors are those of [source.Entrant.Prepare].
+// was given others. Its errors are those of [manifest.Manifest.Prepare].
 func (t *Tournament) Build(ctx context.Context, bot int) (err error) {
-	prepare := t.Host.Prepare
-	if t.Plan.Contest != "" {
-		prepare = t.Host.PrepareEntry
-	}
-	t.Bots[bot], err = prepare(ctx, t.Entrants[bot], t.Rules, t.Host.LimitsOr(t.Plan.MoveTime, t.Plan.StartTime, t.Plan.Memory))
+	t.Bots[bot], err = t.Host.Prepare(ctx, t.Entrants[bot], t.Rules, t.Host.LimitsOr(t.Plan.MoveTime, t.Plan.StartTime, t.Plan.Memory))
 	return err
 }
 

@@ -11,9 +11,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 // A Report is the result of checking some bots under one set of rules.
@@ -50,7 +52,7 @@ type Result struct {
 	Faults   []Fault   `json:"faults"`
 	Warnings []Warning `json:"warnings"`
 
-	source.Contents
+	manifest.Contents
 }
 
 // A Fault counts the failures with one reason, and describes the first.
@@ -82,8 +84,7 @@ func (r Report) Failed() (names []string) {
 
 // Run checks the bots that the arguments name, which may share a name, and those of
 // the classes, as many at once as there are workers.
-func Run(ctx context.Context, h *host.Host, args, classes []string, rules hand.Rules) (Report, error) {
-	finder := h.Finder()
+func Run(ctx context.Context, h *host.Host, finder intake.Finder, args, classes []string, rules hand.Rules) (Report, error) {
 	finder.SameNames = true
 	entrants, err := finder.ResolveAll(args, classes)
 	if err != nil {
@@ -110,11 +111,11 @@ func Run(ctx context.Context, h *host.Host, args, classes []string, rules hand.R
 // run fills in the result. The error is no fault of the bot's.
 func (t *trial) run(ctx context.Context, h *host.Host) error {
 	bot, err := h.Prepare(ctx, t.entrant, t.rules, h.Limits)
-	if failure, ok := errors.AsType[*source.Failure](err); ok {
+	if failure, ok := errors.AsType[*lang.Failure](err); ok {
 		t.fail(Fault{Reason: failure.Reason, Detail: failure.Detail, Fix: t.fixUnprepared(failure.Reason)})
 		return nil
 	}
-	if unavailable, ok := errors.AsType[*source.Unavailable](err); ok {
+	if unavailable, ok := errors.AsType[*lang.Unavailable](err); ok {
 		t.fail(Fault{Reason: process.Start, Detail: unavailable.Detail, Fix: "Install what it needs, or check it on a machine that can run it."})
 		return nil
 	}

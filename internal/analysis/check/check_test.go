@@ -12,6 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 // The tests share one cache, so that the SDK is compiled once.
@@ -54,7 +55,7 @@ func checkOne(t *testing.T, name, source, rulesText string, limit time.Duration)
 		t.Fatal(err)
 	}
 	defer h.Close()
-	report, err := Run(t.Context(), h, []string{path}, nil, rules)
+	report, err := Run(t.Context(), h, intake.Finder{}, []string{path}, nil, rules)
 	if err != nil || report.OK != report.Bots[0].OK {
 		t.Fatalf("%v: %+v", err, report)
 	}

@@ -11,7 +11,7 @@ const fixUnrepeated = "A new process then answered the same view, so the cause i
 	"In a tournament each such failure is a strike. "
 
 func (t *trial) fixUnprepared(reason string) string {
-	if reason == process.Start && t.entrant.FromEntries() {
+	if reason == process.Start && t.entrant.HandedIn() {
 		return "Ask its author for another copy, or correct this one as the message says."
 	}
 	if reason == process.Start {

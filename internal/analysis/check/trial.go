@@ -11,8 +11,8 @@ import (
 
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/view"
@@ -35,7 +35,7 @@ const (
 
 // A trial is the check of one bot.
 type trial struct {
-	entrant source.Entrant
+	entrant manifest.Manifest
 	rules   hand.Rules
 	bot     *host.Copy
 	batch   process.Batch

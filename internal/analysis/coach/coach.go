@@ -78,11 +78,11 @@ func (c *coaching) survey(ctx context.Context, bot *host.Bot) (err error) {
 	if err != nil {
 		return err
 	}
-	c.reference.Bot, err = c.host.Open(ctx, builtin.Anchor, c.rules)
+	c.reference.Bot, err = c.host.OpenBuiltin(ctx, builtin.Anchor, c.rules)
 	if err != nil {
 		return err
 	}
-	c.optimal.Bot, err = c.host.Open(ctx, "optimal", c.rules)
+	c.optimal.Bot, err = c.host.OpenBuiltin(ctx, "optimal", c.rules)
 	if err != nil {
 		return err
 	}

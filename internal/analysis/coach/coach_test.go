@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 func TestMain(m *testing.M) { bottest.Main(m) }
@@ -27,7 +28,7 @@ func must[T any](value T, err error) T {
 func open(t *testing.T, bot, rules string) (*host.Host, *host.Bot) {
 	h := must(host.New(process.Limits{MoveTime: time.Minute, StartTime: time.Minute}, nil, nil))
 	t.Cleanup(h.Close)
-	return h, must(h.Open(t.Context(), bot, must(hand.ParseRules(rules))))
+	return h, must(h.Prepare(t.Context(), must(intake.Resolve(bot)), must(hand.ParseRules(rules)), h.Limits))
 }
 
 var patient = Options{MaxTime: time.Hour, Matches: 4000, Seed: "coach"}

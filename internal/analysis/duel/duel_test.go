@@ -15,6 +15,7 @@ import (
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 func TestMain(m *testing.M) { bottest.Main(m) }
@@ -30,7 +31,7 @@ func open(t *testing.T, rules, bot, other string) [2]*host.Bot {
 	h := must(host.New(process.Limits{MoveTime: time.Minute, StartTime: time.Minute}, nil, nil))
 	t.Cleanup(h.Close)
 	parsed := must(hand.ParseRules(rules))
-	return [2]*host.Bot{must(h.Open(t.Context(), bot, parsed)), must(h.Open(t.Context(), other, parsed))}
+	return [2]*host.Bot{must(h.Prepare(t.Context(), must(intake.Resolve(bot)), parsed, h.Limits)), must(h.Prepare(t.Context(), must(intake.Resolve(other)), parsed, h.Limits))}
 }
 
 func played(t *testing.T, bots [2]*host.Bot, o Options, sets int64) *Duel {

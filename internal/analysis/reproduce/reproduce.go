@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
-	"github.com/dicearena/dicearena/internal/bot/source"
-	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/text"
 )
 
@@ -37,10 +36,10 @@ func BotFlags(bot *host.Bot) string {
 		return ""
 	}
 	if strings.Contains(arg, "@previous") { // which will mean another after the next edit
-		arg = source.Argument(bot.Name, bot.Version, bot.Origin())
+		arg = manifest.Argument(bot.Name, bot.Version, bot.Origin())
 	}
 	if strings.Contains(arg, "@") {
-		db = store.DBFlag(bot.DB())
+		db = bot.DBFlag
 	}
 	return botFlags(arg, bot.Spec.Limits) + db
 }

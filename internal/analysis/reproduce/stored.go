@@ -3,8 +3,8 @@ package reproduce
 import (
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
@@ -16,5 +16,5 @@ func InTournament(plan *record.Plan, bot, line, dbFlag string) string {
 		return ""
 	}
 	e := plan.Entrants[i]
-	return Command(line, source.Argument(e.Name, e.Version, e.Origin), process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}) + dbFlag
+	return Command(line, manifest.Argument(e.Name, e.Version, e.Origin), process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}) + dbFlag
 }

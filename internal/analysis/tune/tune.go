@@ -21,9 +21,9 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
 )
@@ -42,6 +42,8 @@ const (
 // Options say what to tune for, and how much to spend on it.
 type Options struct {
 	Rules hand.Rules
+	// Finder finds the bot and its rival.
+	Finder intake.Finder
 	// Against names the rival; reference by default.
 	Against string
 	// MaxTime counts from when the bots are built.
@@ -98,8 +100,16 @@ func Run(ctx context.Context, h *host.Host, arg string, o Options) (Result, erro
 	return r, nil
 }
 
+func (t *tuning) open(ctx context.Context, arg string) (*host.Bot, error) {
+	m, err := t.Finder.Resolve(arg)
+	if err != nil {
+		return nil, err
+	}
+	return t.host.Prepare(ctx, m, t.Rules, t.host.Limits)
+}
+
 func (t *tuning) prepare(ctx context.Context, arg string) error {
-	plain, options, err := source.SplitOptions(arg)
+	plain, options, err := intake.SplitOptions(arg)
 	if err != nil {
 		return err
 	}
@@ -107,7 +117,7 @@ func (t *tuning) prepare(ctx context.Context, arg string) error {
 	if err != nil {
 		return err
 	}
-	t.bot, err = t.host.Open(ctx, plain, t.Rules)
+	t.bot, err = t.open(ctx, plain)
 	if err != nil {
 		return err
 	}
@@ -120,7 +130,7 @@ func (t *tuning) prepare(ctx context.Context, arg string) error {
 		}
 	}
 	r := &t.rater
-	r.rival, err = t.host.Open(ctx, cmp.Or(t.Against, builtin.Anchor), t.Rules)
+	r.rival, err = t.open(ctx, cmp.Or(t.Against, builtin.Anchor))
 	if err != nil {
 		return err
 	}

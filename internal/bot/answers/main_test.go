@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/dev/gametest"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/batch"
 )
@@ -55,7 +56,7 @@ for line in sys.stdin:
 }
 
 func prepared(h *host.Host, arg, rules string) *host.Bot {
-	return must(h.Open(context.Background(), arg, gametest.Parse(rules)))
+	return must(h.Prepare(context.Background(), must(intake.Resolve(arg)), gametest.Parse(rules), h.Limits))
 }
 
 // play plays a bot against built-ins, from its table unless that is nil, and counts its strikes.

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/dicearena/dicearena/internal/store/live"
+	"github.com/dicearena/dicearena/internal/live"
 )
 
 // Head returns up to n bytes of a file, and nothing of a pipe, a device or an open database.
@@ -80,4 +80,12 @@ func Create(root *os.Root, name string, mode fs.FileMode, content io.Reader) err
 func IsMachineFault(err error) bool {
 	errno, _ := errors.AsType[syscall.Errno](err)
 	return slices.Contains([]syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EIO, syscall.EMFILE, syscall.ENFILE}, errno)
+}
+
+// RealPath resolves links, where they lead anywhere.
+func RealPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
 }

@@ -6,16 +6,17 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/option"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
-// A Bot is an entrant that is built, and ready to start under some rules. It is
+// A Bot is one that is built, and ready to start under some rules. It is
 // safe for concurrent use.
 type Bot struct {
-	source.Entrant
+	manifest.Manifest
 	Spec *process.Spec
 
 	host     *Host
@@ -23,39 +24,25 @@ type Bot struct {
 	played   func() // calls Played, once
 }
 
-// Finder resolves arguments for this host.
-func (h *Host) Finder() source.Finder {
-	return source.Finder{DB: h.DB, Notice: h.Notice}
-}
-
-// Open prepares the bot that an argument names.
-func (h *Host) Open(ctx context.Context, arg string, rules hand.Rules) (*Bot, error) {
-	e, err := h.Finder().Resolve(arg)
-	if err != nil {
-		return nil, err
+// OpenBuiltin prepares the built-in of this name.
+func (h *Host) OpenBuiltin(ctx context.Context, name string, rules hand.Rules) (*Bot, error) {
+	m, ok := manifest.OfBuiltin(name)
+	if !ok {
+		return nil, fmt.Errorf("there is no built-in %q", name)
 	}
-	return h.Prepare(ctx, e, rules, h.Limits)
+	return h.Prepare(ctx, m, rules, h.Limits)
 }
 
-// Prepare builds an entrant. Its errors are those of [source.Entrant.Prepare].
-func (h *Host) Prepare(ctx context.Context, e source.Entrant, rules hand.Rules, limits process.Limits) (*Bot, error) {
-	return h.prepare(ctx, e, rules, limits, false)
-}
-
-// PrepareEntry is [Host.Prepare] for a contest's entry: see [source.Options.Contest].
-func (h *Host) PrepareEntry(ctx context.Context, e source.Entrant, rules hand.Rules, limits process.Limits) (*Bot, error) {
-	return h.prepare(ctx, e, rules, limits, true)
-}
-
-func (h *Host) prepare(ctx context.Context, e source.Entrant, rules hand.Rules, limits process.Limits, contest bool) (*Bot, error) {
-	program, err := e.Prepare(ctx, source.Options{Notice: h.Notice, Limits: limits, Contest: contest})
+// Prepare builds a bot. Its errors are those of [manifest.Manifest.Prepare].
+func (h *Host) Prepare(ctx context.Context, m manifest.Manifest, rules hand.Rules, limits process.Limits) (*Bot, error) {
+	program, err := m.Prepare(ctx, lang.Options{Notice: h.Notice, Limits: limits})
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot play: %w", e.Name, err)
+		return nil, fmt.Errorf("%s cannot play: %w", m.Name, err)
 	}
-	b := &Bot{Entrant: e, Spec: &process.Spec{Name: e.Name, Program: program, Rules: rules, Limits: limits}, host: h, played: sync.OnceFunc(e.Played)}
+	b := &Bot{Manifest: m, Spec: &process.Spec{Name: m.Name, Program: program, Rules: rules, Limits: limits}, host: h, played: sync.OnceFunc(m.Played)}
 	b.prepared = b
 	if h.logs != nil && !program.Builtin {
-		b.Spec.Log, err = h.logs.create(e.Name)
+		b.Spec.Log, err = h.logs.create(m.Name)
 	}
 	return b, err
 }
@@ -63,14 +50,12 @@ func (h *Host) prepare(ctx context.Context, e source.Entrant, rules hand.Rules, 
 // WithOptions gives a user's bot with other options. It shares the build, but no process.
 func (b *Bot) WithOptions(options option.List) *Bot {
 	other := *b
-	other.Entrant, other.prepared = b.Entrant.WithOptions(options), &other
+	other.Manifest = b.Manifest.WithOptions(options)
+	other.prepared = &other
 	other.Spec = &process.Spec{Name: other.Name, Program: b.Spec.Program, Rules: b.Spec.Rules, Limits: b.Spec.Limits, Log: b.Spec.Log}
 	other.Spec.Program.Options = options.Flags()
 	return &other
 }
-
-// DB is the database in which the bot's versions are looked for, or "" for the default.
-func (b *Bot) DB() string { return b.host.DB }
 
 // Under gives the same bot for other rules.
 func (b *Bot) Under(rules hand.Rules) *Bot {

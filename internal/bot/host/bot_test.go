@@ -26,7 +26,7 @@ func patientHost(t *testing.T) *Host {
 func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
 	h := patientHost(t)
 	h.Processes = 3
-	bot := must(h.Open(t.Context(), "stand", hand.Rules{}))
+	bot := must(h.OpenBuiltin(t.Context(), "stand", hand.Rules{}))
 	var first *Copy
 	for ante := range 5 {
 		rules := must(hand.ParseRules(fmt.Sprintf("ante=%d", ante+1)))
@@ -57,8 +57,8 @@ func TestACopyThatIsNotUsedEndsNoProcess(t *testing.T) {
 	h := must(New(process.Limits{StartTime: time.Hour, MoveTime: time.Hour}, nil, nil))
 	defer h.Close()
 	h.Processes = 1
-	first := must(h.Open(t.Context(), "stand", hand.Rules{}))
-	second := must(h.Open(t.Context(), "guide", hand.Rules{}))
+	first := must(h.OpenBuiltin(t.Context(), "stand", hand.Rules{}))
+	second := must(h.OpenBuiltin(t.Context(), "guide", hand.Rules{}))
 	c := second.Borrow(nil)
 	defer c.Return()
 	if err := first.Start(t.Context()); err != nil || len(h.idle) != 1 {

@@ -1,7 +1,7 @@
 // Package host runs bots for every command: it builds and starts them, keeps
 // their processes for reuse, counts their strikes and says when they are too many.
 //
-// [Host.Open] gives a [Bot]. Ask it directly, or borrow a [Copy] to put many
+// [Host.Prepare] gives a [Bot]. Ask it directly, or borrow a [Copy] to put many
 // batches to one process.
 package host
 
@@ -37,7 +37,7 @@ type Host struct {
 	// Processes is the most that are kept, unless more are in use. It may be
 	// changed before the first bot runs.
 	Processes int
-	// DB is that of [source.Finder].
+	// DB is the database that the command was given.
 	DB string
 
 	given    process.Limits // without their defaults

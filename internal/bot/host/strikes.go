@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/source"
 )
 
 // Strikes counts those of the copies of one bot. It is safe for concurrent use.
@@ -46,10 +46,10 @@ func (s *Strikes) add(c *Copy, batch *process.Batch, strike process.Fault) error
 // Blame gives the reason and the detail with which an error disqualifies a bot,
 // or false if it is no failure of the bot's.
 func Blame(err error) (reason, detail string, ok bool) {
-	if failure, ok := errors.AsType[*source.Failure](err); ok {
+	if failure, ok := errors.AsType[*lang.Failure](err); ok {
 		return failure.Reason, failure.Detail, true
 	}
-	if missing, ok := errors.AsType[*source.Unavailable](err); ok {
+	if missing, ok := errors.AsType[*lang.Unavailable](err); ok {
 		return process.Start, missing.Detail, true
 	}
 	if out, ok := errors.AsType[*process.Disqualified](err); ok {

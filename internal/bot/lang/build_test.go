@@ -11,7 +11,6 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
@@ -28,12 +27,12 @@ func TestBuildReadsNoPrivateFile(t *testing.T) {
 		t.Run(compiler, func(t *testing.T) {
 			bottest.Need(t, compiler)
 			files.Enter(t)
-			err := refusal(t, "b", source.Options{})
+			err := refusal(t, "b", lang.Options{})
 			bottest.WantError[*lang.Failure](t, err, "confined", "--allow-read")
 			if strings.Contains(err.Error(), "the_secret_word") {
 				t.Errorf("the build read the file: %v", err)
 			}
-			err = refusal(t, "b", source.Options{Limits: process.Limits{AllowRead: []string{private}}})
+			err = refusal(t, "b", lang.Options{Limits: process.Limits{AllowRead: []string{private}}})
 			bottest.WantError[*lang.Failure](t, err, "the_secret_word")
 		})
 	}
@@ -49,19 +48,19 @@ func TestBuildScriptReachesNothingOutside(t *testing.T) {
 	tree{"b/build": "#!/usr/bin/env bash\necho 'echo built' > run\n" +
 		"true > " + outside + " && echo 'echo wrote' >> run\n" +
 		"true < /dev/tcp/" + strings.Replace(listener.Addr().String(), ":", "/", 1) + " && echo 'echo connected' >> run\ntrue\n"}.Enter(t)
-	wantPrinted(t, "b", source.Options{}, "built")
+	wantPrinted(t, "b", lang.Options{}, "built")
 	if disk.Exists(outside) {
 		t.Error("the build wrote outside its folder")
 	}
-	wantPrinted(t, "b", source.Options{Limits: process.Limits{Sandbox: sandbox.Off}}, "built\nwrote\nconnected")
+	wantPrinted(t, "b", lang.Options{Limits: process.Limits{Sandbox: sandbox.Off}}, "built\nwrote\nconnected")
 }
 
 func TestBuildToolOutsideTheSystem(t *testing.T) {
 	needConfinement(t)
 	tree{"tools/bin/generate*": "#!/bin/sh\necho 'echo ok' > run", "b/build": "#!/bin/sh\ngenerate"}.Enter(t)
 	t.Setenv("PATH", abs(t, "tools/bin"))
-	bottest.WantError[*lang.Unavailable](t, refusal(t, "b", source.Options{}), "tools/bin/generate", "--allow-read")
-	wantPrinted(t, "b", source.Options{Limits: process.Limits{AllowRead: []string{abs(t, "tools")}}}, "ok")
+	bottest.WantError[*lang.Unavailable](t, refusal(t, "b", lang.Options{}), "tools/bin/generate", "--allow-read")
+	wantPrinted(t, "b", lang.Options{Limits: process.Limits{AllowRead: []string{abs(t, "tools")}}}, "ok")
 }
 
 func TestCargoWithVendoredCrates(t *testing.T) {
@@ -76,15 +75,15 @@ func TestCargoWithVendoredCrates(t *testing.T) {
 		"b/vendor/word/Cargo.toml": "[package]\nname = 'word'\nversion = '1.0.0'\n", "b/vendor/word/src/lib.rs": `pub const WORD: &str = "ok";`,
 		"b/vendor/word/.cargo-checksum.json": `{"files": {}, "package": "` + sum + `"}`,
 	}.Enter(t)
-	wantPrinted(t, "b", source.Options{}, "ok")
+	wantPrinted(t, "b", lang.Options{}, "ok")
 }
 
 func TestBuildIsBounded(t *testing.T) {
 	needConfinement(t)
 	bottest.Need(t, "python3")
 	tree{"slow/build": "#!/bin/sh\nsleep 600", "large/build": "#!/usr/bin/env python3\nbytearray(3 << 30)"}.Enter(t)
-	bottest.WantError[*lang.Failure](t, refusal(t, "slow", source.Options{BuildTime: 50 * time.Millisecond}), "not finished after 50ms")
-	bottest.WantError[*lang.Failure](t, refusal(t, "large", source.Options{}), "more than 2.0 GiB of memory")
+	bottest.WantError[*lang.Failure](t, refusal(t, "slow", lang.Options{BuildTime: 50 * time.Millisecond}), "not finished after 50ms")
+	bottest.WantError[*lang.Failure](t, refusal(t, "large", lang.Options{}), "more than 2.0 GiB of memory")
 }
 
 func TestBuildScripts(t *testing.T) {
@@ -102,12 +101,12 @@ func TestBuildScripts(t *testing.T) {
 		"nothing/build": "#!/bin/sh\n",
 	}.Write(t)
 	for _, arg := range []string{"stale", "data", "sh"} {
-		wantPrinted(t, arg, source.Options{}, "ok")
+		wantPrinted(t, arg, lang.Options{}, "ok")
 	}
-	wantPrinted(t, "once", source.Options{}, printed(t, "once", source.Options{}))
+	wantPrinted(t, "once", lang.Options{}, printed(t, "once", lang.Options{}))
 	if disk.Exists("data/word") {
 		t.Error("the build wrote in the author's folder")
 	}
-	bottest.WantError[*lang.Failure](t, refusal(t, "fails", source.Options{}), "build ended with exit status 1", "fails/a.c:3:")
-	bottest.WantError[*lang.Failure](t, refusal(t, "nothing", source.Options{}), "no file named run")
+	bottest.WantError[*lang.Failure](t, refusal(t, "fails", lang.Options{}), "build ended with exit status 1", "fails/a.c:3:")
+	bottest.WantError[*lang.Failure](t, refusal(t, "nothing", lang.Options{}), "no file named run")
 }

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
@@ -46,7 +45,7 @@ func TestCompiledLayouts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			bottest.Need(t, c.compiler)
 			c.files.Enter(t)
-			wantPrinted(t, "./"+c.arg, source.Options{}, "ok")
+			wantPrinted(t, "./"+c.arg, lang.Options{}, "ok")
 		})
 	}
 }
@@ -60,7 +59,7 @@ func TestOnlyAnEditIsBuiltAgain(t *testing.T) {
 	if second, _ := os.Stat(prepare(t, resolve(t, "copy")).Path); !os.SameFile(first, second) {
 		t.Error("the same source was built twice")
 	}
-	wantPrinted(t, "b", source.Options{}, "new")
+	wantPrinted(t, "b", lang.Options{}, "new")
 }
 
 func TestProgramBesideItsSource(t *testing.T) {
@@ -73,11 +72,11 @@ func TestProgramBesideItsSource(t *testing.T) {
 		"windows/bot.exe": "MZ" + strings.Repeat("\x00", 99), "windows/bot.c": cMain("", `"new"`),
 	}.Write(t)
 	var notices string
-	wantPrinted(t, "here", source.Options{Notice: func(text string) { notices += text }}, "old")
+	wantPrinted(t, "here", lang.Options{Notice: func(text string) { notices += text }}, "old")
 	if !strings.Contains(notices, "edits to its source have no effect") {
 		t.Errorf("the notices are %q", notices)
 	}
-	wantPrinted(t, "windows", source.Options{}, "new")
+	wantPrinted(t, "windows", lang.Options{}, "new")
 }
 
 func TestCompilersErrorsReachTheAuthor(t *testing.T) {
@@ -91,7 +90,7 @@ func TestCompilersErrorsReachTheAuthor(t *testing.T) {
 		t.Run(c.file, func(t *testing.T) {
 			bottest.Need(t, c.compiler)
 			tree{c.file: c.text}.Enter(t)
-			err := refusal(t, c.arg, source.Options{})
+			err := refusal(t, c.arg, lang.Options{})
 			bottest.WantError[*lang.Failure](t, err, c.want)
 			if strings.Contains(err.Error(), os.Getenv("DICEARENA_CACHE")) {
 				t.Errorf("the message names the cache: %v", err)
@@ -103,7 +102,7 @@ func TestCompilersErrorsReachTheAuthor(t *testing.T) {
 func TestSeveralMainFunctions(t *testing.T) {
 	bottest.Need(t, "gcc")
 	tree{"b/one.c": cMain("", `"1"`), "b/two.c": cMain("", `"2"`)}.Enter(t)
-	bottest.WantError[*lang.Failure](t, refusal(t, "b", source.Options{}), "one.c, two.c", "main.c")
+	bottest.WantError[*lang.Failure](t, refusal(t, "b", lang.Options{}), "one.c, two.c", "main.c")
 }
 
 func TestMissingCompilerIsOurs(t *testing.T) {
@@ -113,10 +112,10 @@ func TestMissingCompilerIsOurs(t *testing.T) {
 	}.Enter(t)
 	t.Setenv("PATH", t.TempDir())
 	for arg, want := range map[string]string{"a.c": "gcc", "a.cpp": "g++", "a.rs": "rustc", "A.java": "default-jdk", "haskell": "ghc"} {
-		bottest.WantError[*lang.Unavailable](t, refusal(t, arg, source.Options{}), "not installed", "apt install "+want)
+		bottest.WantError[*lang.Unavailable](t, refusal(t, arg, lang.Options{}), "not installed", "apt install "+want)
 	}
 	t.Setenv("PATH", abs(t, "broken"))
-	bottest.WantError[*lang.Unavailable](t, refusal(t, "a.c", source.Options{}), "even an empty program", "--allow-read")
+	bottest.WantError[*lang.Unavailable](t, refusal(t, "a.c", lang.Options{}), "even an empty program", "--allow-read")
 }
 
 func jarOf(t *testing.T, files map[string]string) string {
@@ -147,7 +146,7 @@ func TestJars(t *testing.T) {
 		"future.jar": jarOf(t, map[string]string{manifest: "Main-Class: Bot\n", "Bot.class": "\xca\xfe\xba\xbe\x00\x00\x00\x8f"}),
 	}.Write(t)
 	wantPrinted(t, "b", memory(512), "2") // a heap of 256 to 383 MiB
-	bottest.WantError[*lang.Failure](t, refusal(t, "b/lib.jar", source.Options{}), "no Main-Class")
-	bottest.WantError[*lang.Failure](t, refusal(t, "cut.jar", source.Options{}), "damaged")
-	bottest.WantError[*lang.Unavailable](t, refusal(t, "future.jar", source.Options{}), "needs Java 99")
+	bottest.WantError[*lang.Failure](t, refusal(t, "b/lib.jar", lang.Options{}), "no Main-Class")
+	bottest.WantError[*lang.Failure](t, refusal(t, "cut.jar", lang.Options{}), "damaged")
+	bottest.WantError[*lang.Unavailable](t, refusal(t, "future.jar", lang.Options{}), "needs Java 99")
 }

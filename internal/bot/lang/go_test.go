@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 // goMain is a program that prints an expression. Few tests import the SDK,
@@ -70,7 +70,7 @@ func TestBuildFailures(t *testing.T) {
 		"library.go": "package main", "cgo": "without cgo", "future": "1.99", "greedy": "outside the bot's folder",
 		"garbled": "garbled/go.mod:1", "needy.go": "go.mod that requires",
 	} {
-		_, err := resolve(t, arg).Prepare(t.Context(), source.Options{})
+		_, err := resolve(t, arg).Prepare(t.Context(), lang.Options{})
 		bottest.WantError[*lang.Failure](t, err, want)
 		if strings.Contains(err.Error(), os.Getenv("DICEARENA_CACHE")) {
 			t.Errorf("%s: the message names the cache: %v", arg, err)
@@ -85,7 +85,7 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 	built := make([]os.FileInfo, 4)
 	for i := range built {
 		wg.Go(func() {
-			if p, err := e.Prepare(t.Context(), source.Options{}); err == nil {
+			if p, err := e.Prepare(t.Context(), lang.Options{}); err == nil {
 				built[i], _ = os.Stat(p.Path)
 			}
 		})
@@ -126,16 +126,16 @@ func TestCancelledBuildBlamesNobody(t *testing.T) {
 	tree{"b.go": goMain("", `"cancelled"`)}.Enter(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := resolve(t, "b.go").Prepare(ctx, source.Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := resolve(t, "b.go").Prepare(ctx, lang.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func BenchmarkWarmGoBot(b *testing.B) {
 	for b.Loop() {
-		e, err := source.Resolve("../scaffold/starters/go")
+		e, err := intake.Resolve("../scaffold/starters/go")
 		if err == nil {
-			_, err = e.Prepare(b.Context(), source.Options{})
+			_, err = e.Prepare(b.Context(), lang.Options{})
 		}
 		if err != nil {
 			b.Fatal(err)

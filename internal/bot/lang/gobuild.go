@@ -77,7 +77,7 @@ func (b *Bot) downloadModules(ctx context.Context, command *goCommand, w workspa
 	if !lacksModules() {
 		return nil
 	}
-	if b.Contest {
+	if b.IsEntry {
 		// The SDK's modules are the organiser's to fetch.
 		if output, err := command.run(ctx, sdkDir, nil, "list", "-deps", "-f", "{{/* only errors */}}", "./..."); err != nil {
 			return fmt.Errorf("the SDK's modules cannot be downloaded:\n%s", output)

@@ -14,7 +14,6 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
@@ -56,16 +55,16 @@ func TestWhoIsToBlameForAModule(t *testing.T) {
 	t.Setenv("GONOPROXY", "none")
 
 	t.Setenv("GOPROXY", "off")
-	bottest.WantError[*lang.Unavailable](t, refusal(t, needing("real"), source.Options{}), "cannot be downloaded")
+	bottest.WantError[*lang.Unavailable](t, refusal(t, needing("real"), lang.Options{}), "cannot be downloaded")
 
 	t.Setenv("GOPROXY", proxy.URL)
-	bottest.WantError[*lang.Failure](t, refusal(t, "real", source.Options{Contest: true}), "go mod vendor")
+	bottest.WantError[*lang.Failure](t, refusal(t, asEntry+"real", lang.Options{}), "go mod vendor")
 	if requests.Load() > 0 {
 		t.Error("a contest's build used the network")
 	}
-	bottest.WantError[*lang.Failure](t, refusal(t, needing("unreal"), source.Options{}), host+"/unreal", "404")
-	bottest.WantError[*lang.Unavailable](t, refusal(t, needing("overloaded"), source.Options{}), "503")
-	wantPrinted(t, "real", source.Options{}, "ok")
+	bottest.WantError[*lang.Failure](t, refusal(t, needing("unreal"), lang.Options{}), host+"/unreal", "404")
+	bottest.WantError[*lang.Unavailable](t, refusal(t, needing("overloaded"), lang.Options{}), "503")
+	wantPrinted(t, "real", lang.Options{}, "ok")
 }
 
 // forgetModules removes a host's modules from Go's cache when the test ends.

@@ -70,7 +70,7 @@ var refused = regexp.MustCompile(`(?i)permission denied|loading shared libraries
 // interpreter. One that is itself a script is a shim, which cannot run confined.
 func (b *Bot) mayName(name string) bool {
 	return filepath.IsAbs(name) && isExecutable(name) && systemOf(disk.Head(name, headerSize)) != "" &&
-		(!b.Contest || isOnPath(name))
+		(!b.IsEntry || isOnPath(name))
 }
 
 // isOnPath reports whether a program lies in a folder of the user's PATH or the system's.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/lang"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
@@ -49,16 +48,16 @@ func TestPythonIsTheOneThatIsAskedFor(t *testing.T) {
 		"pinned": {"3.98.2", "3.98.2"}, "above/ann": {"3.98.10", "3.98.10"}, "script": {"3.98.2", "3.98.2"}, "path": {"usual", "usual"},
 		"version.py": {"3.98.10", "3.98.10"}, "environment.py": {"ml", "usual"}, "elsewhere.py": {"usual", "usual"},
 	} {
-		wantPrinted(t, arg, source.Options{}, want[0])
-		wantPrinted(t, arg, source.Options{Contest: true}, want[1])
+		wantPrinted(t, arg, lang.Options{}, want[0])
+		wantPrinted(t, asEntry+arg, lang.Options{}, want[1])
 	}
 
 	var notices string
-	wantPrinted(t, "absent.py", source.Options{Notice: func(text string) { notices += text }}, "usual")
+	wantPrinted(t, "absent.py", lang.Options{Notice: func(text string) { notices += text }}, "usual")
 	if !strings.Contains(notices, "3.99, which is not installed") {
 		t.Errorf("the notices are %q", notices)
 	}
-	bottest.WantError[*lang.Unavailable](t, refusal(t, "newer.py", source.Options{}), "3.99, which is not installed")
+	bottest.WantError[*lang.Unavailable](t, refusal(t, "newer.py", lang.Options{}), "3.99, which is not installed")
 }
 
 func TestStoresStubIsPassedOver(t *testing.T) {
@@ -84,8 +83,8 @@ func TestStarvedRuntimeIsOurs(t *testing.T) {
 	sites, _ := filepath.Glob("env/lib/*/site-packages")
 	tree{"settings": "", sites[0] + "/a.pth": "import os; os.system('true < " + abs(t, "settings") + "') and os._exit(1)"}.Write(t)
 	t.Setenv("PATH", abs(t, "env/bin"))
-	bottest.WantError[*lang.Unavailable](t, refusal(t, "empty.py", source.Options{}), "when it is confined", "--allow-read")
-	var granted source.Options
+	bottest.WantError[*lang.Unavailable](t, refusal(t, "empty.py", lang.Options{}), "when it is confined", "--allow-read")
+	var granted lang.Options
 	granted.Limits.AllowRead = []string{abs(t, "settings")}
 	wantPrinted(t, "empty.py", granted, "")
 }
@@ -131,20 +130,20 @@ func TestNodeFindsItsOwnPackagesOnly(t *testing.T) {
 		store + "@c+c@1/node_modules/@c/c/index.js": "module.exports = 'c '",
 	}.Enter(t)
 	t.Setenv("DICEARENA_CACHE", abs(t, "cache"))
-	wantPrinted(t, "plain.js", source.Options{}, "ok")
-	wantPrinted(t, "pnpm", source.Options{}, "b1 c b2")
+	wantPrinted(t, "plain.js", lang.Options{}, "ok")
+	wantPrinted(t, "pnpm", lang.Options{}, "b1 c b2")
 }
 
 func TestScriptWhoseInterpreterIsMissing(t *testing.T) {
 	tree{"b/run": "#!/bin/sh\nexec julia lib/bot.jl", "b/lib/bot.jl": ""}.Enter(t)
 	t.Setenv("PATH", t.TempDir())
-	bottest.WantError[*lang.Unavailable](t, refusal(t, "b", source.Options{}), "julia is not installed")
+	bottest.WantError[*lang.Unavailable](t, refusal(t, "b", lang.Options{}), "julia is not installed")
 }
 
 func TestBotWritesWhereItStands(t *testing.T) {
 	tree{"b/run": "#!/bin/sh\necho again >> data/notes\necho new >> bot.log\ncat data/notes bot.log", "b/data/notes": "first\n"}.Enter(t)
 	for range 2 {
-		wantPrinted(t, "b", source.Options{}, "first\nagain\nnew")
+		wantPrinted(t, "b", lang.Options{}, "first\nagain\nnew")
 	}
 	if disk.Exists("b/bot.log") {
 		t.Error("the bot wrote in its author's folder")

@@ -131,9 +131,6 @@ type Options struct {
 	Notice func(string)
 	// Limits are those that the bot will play under. Builds are confined alike.
 	Limits process.Limits
-	// Contest keeps a build from downloading, and a bot to the interpreters on PATH and
-	// in the user's version managers.
-	Contest bool
 	// BuildTime, unless 0, replaces the usual limit on each step of a build.
 	BuildTime time.Duration
 }
@@ -145,6 +142,9 @@ type Bot struct {
 	Options
 	// Shown is the bot's path as the user typed it.
 	Shown string
+	// IsEntry is set for somebody else's bot. That keeps its build from downloading, and
+	// the bot to the interpreters on PATH and in the user's version managers.
+	IsEntry bool
 
 	dir     string            // the folder that it plays in: the snapshot's, or what a build made of that
 	renamed map[string]string // the author's names of the files that a build calls otherwise

@@ -8,39 +8,48 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 func TestMain(m *testing.M) { bottest.Main(m) }
 
 type tree = bottest.Tree
 
-func resolve(t *testing.T, arg string) source.Entrant {
+// asEntry, before an argument, makes the bot an entry.
+const asEntry = "entry "
+
+func resolve(t *testing.T, arg string) manifest.Manifest {
 	t.Helper()
-	e, err := source.Resolve(arg)
+	arg, isEntry := strings.CutPrefix(arg, asEntry)
+	e, err := intake.Resolve(arg)
 	bottest.Check(t, err)
+	if isEntry {
+		return e.AsEntry()
+	}
 	return e
 }
 
-func prepare(t *testing.T, e source.Entrant) process.Program {
+func prepare(t *testing.T, e manifest.Manifest) process.Program {
 	t.Helper()
-	p, err := e.Prepare(t.Context(), source.Options{})
+	p, err := e.Prepare(t.Context(), lang.Options{})
 	bottest.Check(t, err)
 	return p
 }
 
 // refusal is the error with which a bot is not prepared.
-func refusal(t *testing.T, arg string, o source.Options) error {
+func refusal(t *testing.T, arg string, o lang.Options) error {
 	t.Helper()
 	_, err := resolve(t, arg).Prepare(t.Context(), o)
 	return err
 }
 
 // printed prepares a bot, runs it confined with no input, and returns what it prints.
-func printed(t *testing.T, arg string, o source.Options) string {
+func printed(t *testing.T, arg string, o lang.Options) string {
 	t.Helper()
 	p, err := resolve(t, arg).Prepare(t.Context(), o)
 	bottest.Check(t, err)
@@ -59,7 +68,7 @@ func printed(t *testing.T, arg string, o source.Options) string {
 	return strings.TrimSpace(string(output))
 }
 
-func wantPrinted(t *testing.T, arg string, o source.Options, want string) {
+func wantPrinted(t *testing.T, arg string, o lang.Options, want string) {
 	t.Helper()
 	if got := printed(t, arg, o); got != want {
 		t.Errorf("%s printed %q, want %q", arg, got, want)
@@ -73,8 +82,8 @@ func needConfinement(t *testing.T) {
 	}
 }
 
-func memory(mib int64) source.Options {
-	return source.Options{Limits: process.Limits{Memory: mib << 20}}
+func memory(mib int64) lang.Options {
+	return lang.Options{Limits: process.Limits{Memory: mib << 20}}
 }
 
 func abs(t *testing.T, path string) string {

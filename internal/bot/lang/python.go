@@ -52,7 +52,7 @@ func pythonEnv() []string {
 // it names, the version that it asks for, and the Python on PATH.
 func choosePython(ctx context.Context, b *Bot, name string) (tool, error) {
 	// A bot can forge an environment, so that one fails to start is no fault of the machine's.
-	if b.Venv && !b.Contest {
+	if b.Venv && !b.IsEntry {
 		return venvPython(b.VenvPath())
 	}
 	if b.mayName(name) {
@@ -64,7 +64,7 @@ func choosePython(ctx context.Context, b *Bot, name string) (tool, error) {
 	if wanted == "" || wanted == "3" {
 		// As for pyenv, an environment that the user has activated wins over the file.
 		wanted = b.Python
-		if b.Contest || cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), os.Getenv("PYENV_VERSION")) == "" {
+		if b.IsEntry || cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), os.Getenv("PYENV_VERSION")) == "" {
 			return b.pythonOfVersion(ctx, wanted)
 		}
 		wanted = ""

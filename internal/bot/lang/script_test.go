@@ -11,7 +11,6 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/lang"
-	"github.com/dicearena/dicearena/internal/bot/source"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
@@ -45,7 +44,7 @@ func TestMissingInterpreterIsNamed(t *testing.T) {
 	tree{"a.py": "", "b.js": "", "c": "#!/usr/bin/env ruby\n", "d.go": "package main"}.Enter(t)
 	t.Setenv("PATH", t.TempDir())
 	for arg, want := range map[string]string{"a.py": "python3", "b.js": "node", "c": "ruby", "d.go": "install Go"} {
-		_, err := resolve(t, arg).Prepare(t.Context(), source.Options{})
+		_, err := resolve(t, arg).Prepare(t.Context(), lang.Options{})
 		bottest.WantError[*lang.Unavailable](t, err, want, "not installed")
 	}
 }
@@ -106,6 +105,6 @@ func TestBotCannotNameWhatItMayRead(t *testing.T) {
 
 func TestProgramForAnotherPlatform(t *testing.T) {
 	tree{"win.exe": "MZ" + strings.Repeat("\x00", 99)}.Enter(t)
-	_, err := resolve(t, "win.exe").Prepare(t.Context(), source.Options{})
+	_, err := resolve(t, "win.exe").Prepare(t.Context(), lang.Options{})
 	bottest.WantError[*lang.Unavailable](t, err, "windows")
 }

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
@@ -79,8 +79,8 @@ func Create(dir, language string) (Bot, error) {
 	if err != nil {
 		return Bot{}, err
 	}
-	bot.Name = source.DefaultName(abs, true)
-	if dir == "" || source.CheckName(bot.Name, dir) != nil {
+	bot.Name = intake.DefaultName(abs, true)
+	if dir == "" || intake.CheckName(bot.Name, dir) != nil {
 		return Bot{}, usage.Errorf("%.80q cannot be a bot's folder: its name must be 1 to 64 printable characters, and not that of a built-in bot", dir)
 	}
 	files, err := bot.files()

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
-	"github.com/dicearena/dicearena/internal/store/live"
+	"github.com/dicearena/dicearena/internal/live"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 // canvasDownload writes the archive of a class in which no two students' files are the same.
@@ -62,7 +62,7 @@ func (b *bench) classes() {
 	}
 	tenfold("to unpack, name and copy", func(class string, students int) float64 {
 		began := time.Now()
-		entrants, err := source.Finder{}.ResolveAll(nil, []string{filepath.Join(b.dir, class)})
+		entrants, err := intake.Finder{}.ResolveAll(nil, []string{filepath.Join(b.dir, class)})
 		check(err)
 		if len(entrants) != students {
 			check(fmt.Errorf("%s has %d entrants", class, len(entrants)))

@@ -14,7 +14,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
@@ -150,7 +150,7 @@ func oneTable(st *store.Store, sets int64, remote bool) *record.Plan {
 		MoveTime: time.Second, StartTime: 10 * time.Second, Memory: 1 << 30,
 	}
 	for _, name := range []string{"reference", "stand"} {
-		e, err := source.Resolve(name)
+		e, err := intake.Resolve(name)
 		check(err)
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: name, Version: e.Version, Origin: e.Origin(), ChunkSets: 1})
 	}

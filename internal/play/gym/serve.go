@@ -20,6 +20,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/internal/wire"
 )
@@ -107,7 +108,11 @@ func (s *session) run(ctx context.Context, notice func(string)) error {
 	}
 	defer h.Close()
 	if rules.Players() > 1 {
-		bot, err := h.Open(ctx, cmp.Or(asked.Rival, builtin.Anchor), rules)
+		named, err := tournament.NewFinder("", h.Notice).Resolve(cmp.Or(asked.Rival, builtin.Anchor))
+		if err != nil {
+			return err
+		}
+		bot, err := h.Prepare(ctx, named, rules, h.Limits)
 		if err == nil {
 			err = bot.Start(ctx)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
@@ -109,15 +109,15 @@ func cannotRun(plan *record.Plan, bot int, err error) *refusal {
 }
 
 // fetch takes a bot from the database, and checks it against its version.
-func (q *Queue) fetch(ctx context.Context, e record.Entrant) (source.Entrant, error) {
+func (q *Queue) fetch(ctx context.Context, e record.Entrant) (manifest.Manifest, error) {
 	packed, missing := q.store.Bot(ctx, e.Version)
 	if missing != nil && !errors.Is(missing, results.ErrNotFound) {
-		return source.Entrant{}, missing
+		return manifest.Manifest{}, missing
 	}
 	// A built-in has no files to store.
-	unpacked, err := source.Unpack(e.Name, e.Version, e.Origin, packed)
+	unpacked, err := manifest.Unpack(e.Name, e.Version, e.Origin, packed)
 	if err != nil && missing != nil && tournament.Blame(err) == nil {
 		err = missing
 	}
-	return unpacked, err
+	return unpacked.AsEntry(), err
 }

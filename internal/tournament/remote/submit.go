@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 )
@@ -74,7 +74,7 @@ func (q *Queue) restock(ctx context.Context, t *tournament.Tournament) (err erro
 		}
 		t.Entrants[bot], err = q.fetch(ctx, e)
 		if err != nil && ctx.Err() == nil {
-			t.Entrants[bot], err = source.Reopen(e.Name, e.Version, e.Origin)
+			t.Entrants[bot], err = intake.Reopen(e.Name, e.Version, e.Origin)
 		}
 		if err != nil {
 			return fmt.Errorf("%w\n%s", err, tournament.DropHint(q.store, t.Plan.ID, e.Name))

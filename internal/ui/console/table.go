@@ -10,6 +10,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
@@ -26,7 +27,7 @@ type table struct{ Players []play.Player }
 
 // Seat starts the bots among the arguments, in which "me" or "me=NAME" is a
 // person. It calls newHost only if there is a bot, since people need no warning about confinement.
-func Seat(ctx context.Context, newHost func() (*host.Host, error), notice func(string), rules sdk.Rules, args []string, watch bool) ([]play.Player, error) {
+func Seat(ctx context.Context, newHost func() (*host.Host, error), finder intake.Finder, notice func(string), rules sdk.Rules, args []string, watch bool) ([]play.Player, error) {
 	if watch && (len(args) == 0 || slices.ContainsFunc(args, isPerson)) {
 		return nil, usage.Errorf("--watch is for bots alone; name them, as in: dicearena play --watch mybot reference")
 	}
@@ -43,7 +44,7 @@ func Seat(ctx context.Context, newHost func() (*host.Host, error), notice func(s
 	if err := t.namePeople(args); err != nil {
 		return nil, err
 	}
-	if err := t.startBots(ctx, newHost, hand.Rules(rules), args); err != nil {
+	if err := t.startBots(ctx, newHost, finder, hand.Rules(rules), args); err != nil {
 		return nil, err
 	}
 	return t.Players, nil
@@ -91,7 +92,7 @@ func (t *table) has(name string) bool {
 	return slices.ContainsFunc(t.Players, func(p play.Player) bool { return p.Name == name })
 }
 
-func (t *table) startBots(ctx context.Context, newHost func() (*host.Host, error), rules hand.Rules, args []string) error {
+func (t *table) startBots(ctx context.Context, newHost func() (*host.Host, error), finder intake.Finder, rules hand.Rules, args []string) error {
 	for seat, arg := range args {
 		if isPerson(arg) {
 			continue
@@ -100,7 +101,11 @@ func (t *table) startBots(ctx context.Context, newHost func() (*host.Host, error
 		if err != nil {
 			return err
 		}
-		e, err := h.Open(ctx, arg, rules)
+		named, err := finder.Resolve(arg)
+		if err != nil {
+			return err
+		}
+		e, err := h.Prepare(ctx, named, rules, h.Limits)
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/analysis/check"
-	"github.com/dicearena/dicearena/internal/bot/source"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/text"
 )
 
@@ -46,7 +46,7 @@ func drawEntries(p *Page, bots []check.Result) {
 	}
 }
 
-func playsAs(c source.Contents) string {
+func playsAs(c manifest.Contents) string {
 	others := slices.DeleteFunc(slices.Clone(c.Files), func(name string) bool { return name == c.Entry })
 	switch {
 	case len(c.Files) == 0:

@@ -9,6 +9,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -30,7 +31,7 @@ type Bots struct {
 // OpenBots builds the bots that the arguments name, and adds the built-ins. A
 // bot that cannot be built is left out with a notice, unless none of those named
 // remains.
-func OpenBots(ctx context.Context, h *host.Host, args []string) (*Bots, error) {
+func OpenBots(ctx context.Context, h *host.Host, finder intake.Finder, args []string) (*Bots, error) {
 	args = slices.Clone(args)
 	named := len(args)
 	for _, name := range builtin.Names() {
@@ -38,7 +39,7 @@ func OpenBots(ctx context.Context, h *host.Host, args []string) (*Bots, error) {
 			args = append(args, name)
 		}
 	}
-	entrants, err := h.Finder().ResolveAll(args, nil)
+	entrants, err := finder.ResolveAll(args, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -278,5 +279,5 @@ func (a answer) without(texts ...string) answer {
 func openBots(t *testing.T, notice func(string), args ...string) *Bots {
 	h := must(host.New(process.Limits{Workers: ThinkingBots, MoveTime: time.Minute, StartTime: time.Minute}, notice, nil))
 	t.Cleanup(h.Close)
-	return must(OpenBots(t.Context(), h, args))
+	return must(OpenBots(t.Context(), h, intake.Finder{}, args))
 }

@@ -1,0 +1,209 @@
+package intake
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
+	"github.com/dicearena/dicearena/internal/usage"
+)
+
+func entries(t *testing.T, class string, args ...string) []manifest.Manifest {
+	t.Helper()
+	entrants, err := Finder{}.ResolveAll(args, []string{class})
+	bottest.Check(t, err)
+	return entrants
+}
+
+func upload(t *testing.T, filename, content string) manifest.Manifest {
+	t.Helper()
+	e, err := Upload("ana", filename, strings.NewReader(content))
+	bottest.Check(t, err)
+	return e
+}
+
+func TestAnArchiveHasTheVersionOfItsFiles(t *testing.T) {
+	files := tree{"run*": "#!/bin/sh\ncat data/word", "data/word": "hello"}
+	tree{
+		"flat.zip": files.Zip(), "wrapped.tar.gz": files.Under("bot").TarGz(), "a.py.txt": "x", "a.py": "x",
+		"three.zip": tree{"a/b.tgz": tree{"c.zip": files.Zip()}.TarGz(), "report.pdf": ""}.Zip(),
+		"four.zip":  tree{"a.zip": tree{"b.zip": tree{"c.zip": files.Zip()}.Zip()}.Zip()}.Zip(),
+	}.Enter(t)
+	files.Under("outer/inner").Write(t)
+	want := resolve(t, "outer/inner").Version
+	for arg, name := range map[string]string{"flat.zip": "flat", "wrapped.tar.gz": "wrapped", "three.zip": "three", "outer": "outer"} {
+		e := resolve(t, arg)
+		t.Setenv("DICEARENA_CACHE", t.TempDir())
+		again, err := Reopen(e.Name, e.Version, e.Origin())
+		bottest.Check(t, err)
+		if got := bottest.Output(t, prepare(t, again)); e.Name != name || e.Version != want || got != "hello" {
+			t.Errorf("%s is %s@%.7s and prints %q, want %s@%.7s", arg, e.Name, e.Version, got, name, want)
+		}
+	}
+	if e := resolve(t, "a.py.txt"); e.Name != "a" || e.Language() != "python" || e.Version != resolve(t, "a.py").Version {
+		t.Errorf("a.py.txt is %s", e.Origin())
+	}
+	bottest.WantError[*lang.Failure](t, prepareError(t, resolve(t, "four.zip")), "nested more than 3 deep")
+}
+
+func TestARunScriptFromWindows(t *testing.T) {
+	tree{"b/run.sh": "cat word\r\n", "b/word": "hello", "b/a.py": "", "b/b.py": ""}.Enter(t)
+	if got := bottest.Output(t, prepare(t, resolve(t, "b"))); got != "hello" {
+		t.Errorf("it prints %q", got)
+	}
+}
+
+func TestAStudentsFilesAreOneBot(t *testing.T) {
+	files := tree{
+		"ana_1_100_bot.py": "import helpers", "ana_1_99_helpers-2.py": "print('old')", "ana_LATE_1_101_helpers-1.py": "print('new')",
+		"ben_2_102_hw.zip": tree{"hw/bot.py": "print('old')", "hw/bot (1).py": "print('new')"}.Zip(), "ben_2_103_report.pdf": "",
+	}
+	tree{"class.zip": files.Zip()}.Enter(t)
+	files.Under("class").Write(t)
+	for _, class := range []string{"class", "class.zip"} {
+		entrants := entries(t, class)
+		t.Setenv("DICEARENA_CACHE", t.TempDir())
+		for _, e := range entrants {
+			again, err := Reopen(e.Name, e.Version, e.Origin())
+			bottest.Check(t, err)
+			if got := bottest.Output(t, prepare(t, again)); got != "new" || !again.HandedIn() || len(e.Record.Warnings) != 1 {
+				t.Errorf("%s of %s prints %q, from %s", e.Name, class, got, e.Origin())
+			}
+		}
+		if got := namesOf(entrants); !slices.Equal(got, []string{"ana", "ben"}) {
+			t.Errorf("%s has %q", class, got)
+		}
+	}
+}
+
+func TestStudentsAreNamedApart(t *testing.T) {
+	long := strings.Repeat("é", 70)
+	class := tree{}
+	for _, name := range []string{
+		"ana.js", "ana.py", "ana-2.py", "bo_7_1_a.py", "bo_8_2_a.py", "mine.py", "random.py", "refer\u200bence.py", long + "1.py", long + "2.py", "x=y.py", "\x1b.py",
+	} {
+		class["c/"+name] = ""
+	}
+	class.Enter(t)
+	var got []string
+	for _, e := range entries(t, "c", "mine=guide") {
+		got = append(got, strings.Replace(e.Name, long[:80], "long", 1))
+		if len(e.Record.Warnings) > 0 {
+			got[len(got)-1] += "!"
+		}
+	}
+	want := []string{"mine", "unnamed!", "ana-2", "ana", "ana-3!", "bo-7!", "bo-8!", "mine-2!", "random-2!", "reference-2!", "x-y"}
+	if longs := got[len(want):]; !slices.Equal(got[:len(want)], want) || len(longs) != 2 || longs[0] == longs[1] || len(longs[0]) != len("long-1234!") {
+		t.Errorf("got %q, want %q and two long ones", got, want)
+	}
+}
+
+func FuzzFitName(f *testing.F) {
+	for _, name := range []string{"Ana Ruiz", "", " \t", "\xff", "stand", "st\u0430nd", "a\u200b", "a@b", strings.Repeat("骰 ", 50), "\u0301\u200d", "a\x00\u0301"} {
+		f.Add(name)
+	}
+	f.Fuzz(func(t *testing.T, given string) {
+		students := []student{{name: given}, {name: given}, {name: given, id: "7"}, {name: given + " ", id: "7"}}
+		nameStudents(students, nil)
+		var entrants []draft
+		for _, s := range students {
+			bottest.Check(t, CheckName(s.Name, ""))
+			entrants = append(entrants, s.draft)
+		}
+		bottest.Check(t, refuseClashes(entrants))
+	})
+}
+
+func TestWhatCannotPlayIsStillAnEntrant(t *testing.T) {
+	tree{
+		"secret.py": "", "c/ana.py": "", "c/big/bot.py": "", "c/big/weights": "", "c/cut.zip": "PK\x03\x04", "c/essay.pdf": "",
+		"c/link.py": "->../secret.py", "c/rival/bot.py": "->../ana.py", "c/x_1_2_bot.py": "->ana.py",
+		"c/y.tgz": tree{"bot.py": "", "\xe9": "", "é": ""}.TarGz(),
+	}.Enter(t)
+	bottest.Check(t, os.Truncate("c/big/weights", snapshot.MaxBytes+1))
+	causes := map[string]string{
+		"big": "256 MiB", "cut": "damaged", "essay": "a PDF", "link": "never followed", "rival": "leads outside", "x": "never followed", "y": "their names",
+	}
+	entrants := entries(t, "c")
+	for _, e := range entrants[1:] {
+		bottest.WantError[*lang.Failure](t, prepareError(t, e), causes[e.Name])
+	}
+	if len(entrants) != len(causes)+1 || entrants[0].Problem() != "" {
+		t.Errorf("got %+v", entrants)
+	}
+	named, err := Finder{NoLinks: true}.ResolveAll([]string{"c/ana.py", "c/link.py"}, nil)
+	bottest.Check(t, err)
+	bottest.WantError[*lang.Failure](t, prepareError(t, named[1]), "never followed")
+}
+
+func TestBadClasses(t *testing.T) {
+	tree{"empty/.keep": "", "notes/README.md": "", "a.py": "", "cut.zip": "PK\x03\x04", "c/a.py": ""}.Enter(t)
+	for classes, want := range map[string]string{
+		"gone": "no such file", "empty": "no submission", "notes": "only README.md", "a.py": "takes a folder", "cut.zip": "damaged", "c ./c/": "twice", "": "empty",
+	} {
+		_, err := Finder{}.ResolveAll(nil, strings.Split(classes, " "))
+		bottest.WantError[*usage.Error](t, err, want)
+	}
+	_, err := Finder{SameNames: true}.ResolveAll(slices.Repeat([]string{"guide"}, maxBots), []string{"c"})
+	bottest.WantError[*usage.Error](t, err, "1,001 bots")
+}
+
+func TestAClassThatIsNamedAsOneBot(t *testing.T) {
+	tree{"c/ana_1_11_bot.py": "", "c/ben_2_12_main.go": "package main"}.Enter(t)
+	if e := resolve(t, "c"); e.Language() != "go" || !strings.Contains(strings.Join(e.Record.Warnings, ""), "--entries") {
+		t.Errorf("got %s", e.Origin())
+	}
+}
+
+func TestUpload(t *testing.T) {
+	files := tree{"bot.py": "import odds", "odds.py": "print('hello')"}
+	files.Under("b").Enter(t)
+	tree{"c/zoë.py": files["odds.py"]}.Write(t)
+	for want, e := range map[string]manifest.Manifest{
+		resolve(t, "b").Version:         upload(t, `C:\Users\ana\hw (1).zip`, files.Under("hw").Zip()),
+		resolve(t, "c").Version:         upload(t, "old.tgz", tree{"zo\xeb.py": files["odds.py"]}.TarGz()),
+		resolve(t, "b/odds.py").Version: upload(t, "../../odds.py.txt", files["odds.py"]),
+	} {
+		packed, err := e.Pack()
+		bottest.Check(t, err)
+		t.Setenv("DICEARENA_CACHE", t.TempDir())
+		again, err := manifest.Unpack("renamed", e.Version, e.Origin(), packed)
+		bottest.Check(t, err)
+		if got := bottest.Output(t, prepare(t, again)); got != "hello" || e.Version != want || !again.HandedIn() {
+			t.Errorf("%s prints %q", e.Origin(), got)
+		}
+	}
+	for filename, want := range map[string]string{"hw.ipynb": "a notebook", "": "not a bot", "..": "not a bot", "a.zip": "damaged"} {
+		if got := upload(t, filename, "{}").Problem(); !strings.Contains(got, want) {
+			t.Errorf("%q: got %q, want %q", filename, got, want)
+		}
+	}
+}
+
+func TestExportKeepsTheVersion(t *testing.T) {
+	tree{
+		"a.py": "", "c/ana/bot-1.py": "new", "c/ana/bot.py": "old", "c/ana/data/w": "",
+		"m/go.mod": "module m", "m/odds/odds.go": "package odds", "m/bots/x/main.go": "package main\nimport \"m/odds\"",
+	}.Enter(t)
+	for _, e := range []manifest.Manifest{resolve(t, "a.py:deep"), entries(t, "c")[0], resolve(t, "m/bots/x"), resolve(t, "m/bots/x/main.go")} {
+		arg, err := e.Export(filepath.Join(t.TempDir(), "out"))
+		bottest.Check(t, err)
+		if got := resolve(t, arg); got.Version != e.Version {
+			t.Errorf("%s is exported as %s", e.Origin(), got.Origin())
+		}
+	}
+}
+
+func TestACopyDrawsOnNoModuleAroundTheCache(t *testing.T) {
+	tree{"go.mod": "module m", "secret/a.go": "package secret"}.Enter(t)
+	t.Setenv("DICEARENA_CACHE", "cache")
+	if e := upload(t, "main.go", "package main\nimport \"m/secret\""); len(e.Snapshot.Files) != 1 || e.Record.Package != "" {
+		t.Errorf("the upload has %v, from %s", e.Snapshot.Files, e.Origin())
+	}
+}

@@ -1,0 +1,165 @@
+package intake
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
+	"github.com/dicearena/dicearena/internal/intake/archive"
+	"github.com/dicearena/dicearena/internal/intake/class"
+	"github.com/dicearena/dicearena/internal/intake/entrypoint"
+)
+
+// maxArchives is the number of a bot's archives that may lie within each other.
+const maxArchives = 3
+
+// A reader finds one bot at a path, inside any folders and archives that wrap it.
+// It must be closed once the files are stored.
+type reader struct {
+	cache *cache.Cache
+	// handedIn is set for a student's files, of which a later copy replaces an earlier.
+	handedIn bool
+	// order is that of [class.Submission].
+	order []string
+	// copyDir is the folder of the temporary copy that is being read, or "".
+	copyDir string
+
+	temps    []string
+	archives int
+	warnings []string
+}
+
+func (r *reader) close() {
+	for _, dir := range r.temps {
+		_ = os.RemoveAll(dir)
+	}
+}
+
+// startCopy makes an empty folder, and sets copyDir.
+func (r *reader) startCopy() (err error) {
+	r.copyDir, err = r.cache.TempDir()
+	if err == nil {
+		r.temps = append(r.temps, r.copyDir)
+	}
+	return err
+}
+
+// read lists and hashes a bot, and decides how it is run. The error says why the
+// path holds no bot.
+func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
+	l := lang.Layout{Source: source}
+	w, err := r.list(&l)
+	if err != nil {
+		return l, nil, err
+	}
+	choice, err := r.choose(&l, w)
+	if err != nil {
+		if len(w.warnings) > 0 {
+			err = fmt.Errorf("%w; %s", err, strings.Join(w.warnings, "; "))
+		}
+		return l, nil, err
+	}
+	if f := snapshot.Named(w.files, choice.Inside); f != nil {
+		return r.readArchive(f)
+	} else if choice.Inside != "" {
+		r.order = nil
+		return r.read(filepath.Join(source, filepath.FromSlash(choice.Inside)))
+	}
+
+	l.Kind = choice.Kind
+	l.Entry = choice.Entry
+	if !l.Lone && !r.handedIn && (class.HasSeveralStudents(w.files) || entrypoint.LooksLikeAClass(w.files, l.Entry)) {
+		w.warn("the folder plays as one bot, but seems to hold several; for an entrant for each, give it with --entries")
+	}
+	files, err := l.Complete(w.root, w.files, w.listMore, w.warn)
+	if err != nil {
+		return l, nil, err
+	}
+	if l.Package != "" && len(borrowedFiles(files, source)) == 0 && r.copyDir != "" {
+		l.Package = "" // the module that was found lies around the cache
+	}
+	if r.handedIn || r.copyDir != "" {
+		l.Entry = storableName(l.Entry)
+		for i := range files {
+			files[i].Name = storableName(files[i].Name)
+		}
+	}
+	r.warnings = append(r.warnings, w.warnings...)
+	return l, files, snapshot.Hash(files)
+}
+
+// list finds the files at a layout's Source, and sets Lone.
+func (r *reader) list(l *lang.Layout) (*walker, error) {
+	root, err := filepath.EvalSymlinks(l.Source)
+	if err != nil {
+		return nil, errors.New("it is a link that leads nowhere")
+	}
+	if r.copyDir != "" && !disk.Within(r.copyDir, root) {
+		return nil, errors.New("it is a link that leads outside the bot's files")
+	}
+	info, err := os.Stat(root)
+	if err != nil {
+		return nil, disk.Cause(err)
+	}
+	w := &walker{root: root, cacheDir: r.cache.Dir, copyDir: r.copyDir}
+	switch {
+	case info.IsDir():
+		err = w.walk(root, "")
+	case info.Mode().IsRegular():
+		l.Lone = true
+		err = w.add(filepath.Base(l.Source), root, info)
+		if archive.Is(l.Source) {
+			err = nil // what counts is what it unpacks to
+		}
+	default:
+		err = errors.New("it is neither a file nor a folder")
+	}
+	return w, err
+}
+
+func (r *reader) choose(l *lang.Layout, w *walker) (entrypoint.Choice, error) {
+	var notes []string
+	if r.handedIn {
+		w.files, notes = entrypoint.Latest(w.files, r.order)
+		l.Lone = l.Lone || len(r.order) > 0 && len(w.files) == 1
+	}
+	// Text is normalized for the choice, and again in the files that the choice renames.
+	normalizeSource(w.files)
+	defer normalizeSource(w.files)
+	choose := entrypoint.OfFolder
+	if l.Lone {
+		choose = func(files []snapshot.File) (entrypoint.Choice, error) { return entrypoint.OfFile(&files[0]) }
+	}
+	run := snapshot.Named(w.files, "run.sh")
+	wasScript := run != nil && lang.Of(run) != ""
+	choice, err := choose(w.files)
+	if choice.Entry == "run.sh" && !wasScript {
+		removeCarriageReturns(snapshot.Named(w.files, choice.Entry))
+	}
+	if choice.Inside == "" || snapshot.Named(w.files, choice.Inside) != nil { // a subfolder is listed afresh
+		r.warnings = append(r.warnings, notes...)
+	}
+	return choice, err
+}
+
+func (r *reader) readArchive(f *snapshot.File) (lang.Layout, []snapshot.File, error) {
+	r.archives++
+	if r.archives > maxArchives {
+		return lang.Layout{}, nil, fmt.Errorf("its archives are nested more than %d deep; pack the bot's files themselves", maxArchives)
+	}
+	err := r.startCopy()
+	if err == nil {
+		err = archive.Unpack(f.Path, r.copyDir)
+	}
+	if err != nil {
+		return lang.Layout{}, nil, err
+	}
+	r.order = nil
+	return r.read(r.copyDir)
+}
