@@ -7,6 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/internal/usage"
@@ -85,7 +86,7 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 		return results.Tournament{}, err
 	}
 	defer h.Close()
-	t, err := tournament.Resume(ctx, h, store.Of(db), id, drop)
+	t, err := tournament.Resume(ctx, h, store.Of(db), record.TournamentID(id), drop)
 	if err != nil {
 		return results.Tournament{}, err
 	}

@@ -32,7 +32,7 @@ func Copy(ctx context.Context, from, to *DB) ([]Copied, error) {
 	}
 	copied := []Copied{}
 	for _, id := range slices.Sorted(maps.Keys(numbers)) {
-		copied = append(copied, Copied{From: id, To: numbers[id], Added: added[id]})
+		copied = append(copied, Copied{From: int64(id), To: int64(numbers[id]), Added: added[id]})
 	}
 	return copied, nil
 }

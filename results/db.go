@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // ErrNotFound is wrapped by the error for a tournament or a bot that the
@@ -49,4 +50,6 @@ func (db *DB) Location() string { return store.Of(db).Location() }
 // Delete removes a tournament and rates its ladder anew. Its number is not
 // used again. A tournament that a process is playing must be stopped first; one
 // that workers play is cancelled.
-func (db *DB) Delete(ctx context.Context, id int64) error { return store.Of(db).Delete(ctx, id) }
+func (db *DB) Delete(ctx context.Context, id int64) error {
+	return store.Of(db).Tournaments.Delete(ctx, record.TournamentID(id))
+}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/elo"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
-
-	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
 // Ladder gives the current ratings under a set of rules, which may be written
@@ -26,18 +26,18 @@ func (db *DB) Ladder(ctx context.Context, rules string, options LadderOptions) (
 		ladder.Tables = []Table{}
 	}
 	err = store.Of(db).Read(ctx, nil, func(t *store.Tx) error {
-		ladder.Standings = ladder.Standings[:0]
+		var ranked []elo.Standing
 		var latestSeparated bool
-		err := eachStanding(t, `SELECT `+store.StandingColumns+`, latest_separated FROM ratings
+		err := t.EachStanding(`SELECT `+store.StandingColumns+`, latest_separated FROM ratings
 			WHERE rules = $1 AND (latest OR $2) ORDER BY rank`,
-			store.Row{ladder.Rules, options.AllVersions}, store.Row{&latestSeparated}, func(s Standing) {
+			store.Row{ladder.Rules, options.AllVersions}, store.Row{&latestSeparated}, func(s elo.Standing) {
 				if !options.AllVersions {
-					s.Rank = len(ladder.Standings) + 1
 					s.Separated = latestSeparated
 				}
-				ladder.Standings = append(ladder.Standings, s)
+				ranked = append(ranked, s)
 			})
-		shareRanks(ladder.Standings)
+		elo.SetRanks(ranked)
+		ladder.Standings = standingsOf(ranked)
 		if err == nil && options.Cross {
 			ladder.Tables, err = crossTables(t, ladder, options.AllVersions)
 		}
@@ -52,9 +52,9 @@ func crossTables(t *store.Tx, ladder Ladder, withVersions bool) ([]Table, error)
 	if err != nil {
 		return nil, err
 	}
-	listed := map[store.BotVersion]bool{}
+	listed := map[elo.BotVersion]bool{}
 	for _, s := range ladder.Standings {
-		listed[store.BotVersion{Name: s.Bot, Version: s.Version}] = true
+		listed[elo.BotVersion{Name: s.Bot, Version: s.Version}] = true
 	}
 	tables := []Table{}
 	placeOf := map[string]int{}
@@ -134,10 +134,10 @@ func readVersions(t *store.Tx, bot string) ([]Version, error) {
 	versions := []Version{}
 	var v Version
 	var rank int
-	err := eachStanding(t, `SELECT `+store.StandingColumns+`, rules, entered, latest, `+sharedRank("ratings", "rules")+` FROM ratings s WHERE bot = $1 ORDER BY entered, rank`,
-		store.Row{bot}, store.Row{&v.Rules, &v.Entered, &v.Latest, &rank}, func(s Standing) {
+	err := t.EachStanding(`SELECT `+store.StandingColumns+`, rules, entered, latest, `+sharedRank("ratings", "rules")+` FROM ratings s WHERE bot = $1 ORDER BY entered, rank`,
+		store.Row{bot}, store.Row{&v.Rules, &v.Entered, &v.Latest, &rank}, func(s elo.Standing) {
 			s.Rank = rank
-			v.Standing = s
+			v.Standing = standingOf(s)
 			v.Entered = v.Entered.UTC().Truncate(time.Second)
 			versions = append(versions, v)
 		})
@@ -175,6 +175,9 @@ func readAppearances(t *store.Tx, bot string) ([]Appearance, error) {
 		}); err != nil {
 		return nil, err
 	}
-	return appearances, eachStanding(t, `SELECT `+store.StandingColumns+`, tournament, `+sharedRank("standings", "tournament")+` FROM standings s WHERE bot = $1`+ofNoContest,
-		store.Row{bot}, store.Row{&id, &rank}, func(s Standing) { s.Rank, byID[id].Standing = rank, &s })
+	return appearances, t.EachStanding(`SELECT `+store.StandingColumns+`, tournament, `+sharedRank("standings", "tournament")+` FROM standings s WHERE bot = $1`+ofNoContest,
+		store.Row{bot}, store.Row{&id, &rank}, func(s elo.Standing) {
+			s.Rank = rank
+			byID[id].Standing = new(standingOf(s))
+		})
 }

@@ -27,14 +27,14 @@ func TestFinishingChangesNoStanding(t *testing.T) {
 			{SeatWins: []int64{3, 1}, Products: []int64{6, 2}, Points: 120, PointSquares: 5000, BestPoints: 27, Chips: 2},
 			{SeatWins: []int64{2, 0}, Products: []int64{2, 2}, Forfeits: 1, Chips: -2},
 		}}
-		if err := errors.Join(s.Create(ctx, plan), s.Save(ctx, plan, []record.Chunk{chunk}, 0)); err != nil {
+		if err := errors.Join(s.Tournaments.Create(ctx, plan), s.Chunks.Save(ctx, plan, []record.Chunk{chunk}, 0)); err != nil {
 			t.Fatal(err)
 		}
-		computed, err := db.Tournament(ctx, plan.ID)
-		if err := errors.Join(err, s.Finish(ctx, plan.ID)); err != nil {
+		computed, err := db.Tournament(ctx, int64(plan.ID))
+		if err := errors.Join(err, s.Tournaments.Finish(ctx, plan.ID)); err != nil {
 			t.Fatal(err)
 		}
-		stored, err := db.Tournament(ctx, plan.ID)
+		stored, err := db.Tournament(ctx, int64(plan.ID))
 		if err != nil || !reflect.DeepEqual(stored.Standings, computed.Standings) {
 			t.Fatalf("stored %+v, %v; computed %+v", stored.Standings, err, computed.Standings)
 		}

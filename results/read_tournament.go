@@ -22,7 +22,7 @@ func (db *DB) Tournaments(ctx context.Context) (summaries []Summary, err error) 
 // Summary describes one tournament. It is cheap enough to poll for progress.
 func (db *DB) Summary(ctx context.Context, id int64) (summary Summary, err error) {
 	s := store.Of(db)
-	err = s.Read(ctx, s.NoTournament(id), func(t *store.Tx) error {
+	err = s.Read(ctx, s.NoTournament(record.TournamentID(id)), func(t *store.Tx) error {
 		summary, err = readSummary(t, id)
 		return err
 	})
@@ -32,7 +32,7 @@ func (db *DB) Summary(ctx context.Context, id int64) (summary Summary, err error
 // Tournament gives a tournament's results: so far, if it is not finished.
 func (db *DB) Tournament(ctx context.Context, id int64) (tournament Tournament, err error) {
 	s := store.Of(db)
-	err = s.Read(ctx, s.NoTournament(id), func(t *store.Tx) error {
+	err = s.Read(ctx, s.NoTournament(record.TournamentID(id)), func(t *store.Tx) error {
 		tournament, err = readTournament(t, id)
 		return err
 	})
@@ -45,7 +45,7 @@ func readSummary(t *store.Tx, id int64) (Summary, error) {
 		return Summary{}, err
 	}
 	if len(found) == 0 {
-		return Summary{}, t.Store().NoTournament(id)
+		return Summary{}, t.Store().NoTournament(record.TournamentID(id))
 	}
 	return found[0], nil
 }
@@ -82,7 +82,7 @@ func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 			case finished:
 				s.Status = Finished
 				s.Seed = new(seed)
-			case running[s.ID], s.Remote && t.Store().IsPostgres(): // no worker reaches a copy in a file
+			case running[record.TournamentID(s.ID)], s.Remote && t.Store().IsPostgres(): // no worker reaches a copy in a file
 				s.Status = Running
 			default:
 				s.Status = Interrupted
@@ -98,16 +98,16 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 	if err != nil {
 		return Tournament{}, err
 	}
-	plan, err := t.Plan(id)
+	plan, err := t.Plan(record.TournamentID(id))
 	if err != nil {
 		return Tournament{}, err
 	}
 	result := Tournament{Summary: summary, Gauntlet: cmp.Or(plan.Gauntlets...), Gauntlets: plan.Gauntlets, Tables: []Table{}, Faults: []Fault{}}
-	result.Standings, err = standings(t, plan)
+	ranked, err := t.Standings(plan)
 	if err != nil {
 		return Tournament{}, err
 	}
-	shareRanks(result.Standings)
+	result.Standings = standingsOf(ranked)
 	result.noteEntrants(plan)
 	faults, err := t.Faults(plan)
 	if err != nil {
@@ -167,9 +167,7 @@ func (t *Table) add(sums *store.Totals) {
 	}
 	t.Matches += sums.Matches()
 	for i, tally := range sums.Tallies {
-		for _, wins := range tally.SeatWins {
-			t.Wins[i] += wins
-		}
+		t.Wins[i] += tally.Wins()
 		t.FirstSeatWins[i] += tally.SeatWins[0]
 	}
 }

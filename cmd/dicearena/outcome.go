@@ -9,6 +9,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/reproduce"
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/ui/web"
@@ -45,7 +46,7 @@ func (p *tournamentPrinter) print(db *results.DB, t results.Tournament) error {
 // reproducerOf gives a function that writes the command which puts a tournament's bot in a view.
 func reproducerOf(cmd *cobra.Command, db *results.DB, id int64) (func(bot, view string) string, error) {
 	st := store.Of(db)
-	plan, err := st.Plan(context.WithoutCancel(cmd.Context()), id)
+	plan, err := st.Tournaments.Plan(context.WithoutCancel(cmd.Context()), record.TournamentID(id))
 	return func(bot, view string) string { return reproduce.InTournament(plan, bot, view, st.DBFlag()) }, err
 }
 

@@ -41,7 +41,7 @@ table (see run --replays), and each bot's first 100 forfeits.`,
 			return err
 		}
 		return withResults(cmd, target(), func(db *results.DB) error {
-			match, err := replay.Load(cmd.Context(), store.Of(db), id, number)
+			match, err := replay.Load(cmd.Context(), store.Of(db).Tournaments, id, number)
 			if err != nil {
 				return err
 			}

@@ -99,7 +99,7 @@ func (r *reading) tie(best []int, better, worse int) (tie Tie, winner int) {
 		for _, t := range r.tablesOf(r.exhibition) {
 			if i := slices.Index(t.bots, r.botOf[best[better]]); i >= 0 && t.bots[1-i] == r.botOf[best[worse]] {
 				// The first match of a set seats the bots in order, and the second the other way.
-				tie.Tournament = t.in.ID
+				tie.Tournament = int64(t.in.ID)
 				tie.Match = t.in.FirstMatch(t.number) + int64(1-i)
 				if t.sums.Tallies[i].SeatWins[1] == 0 {
 					winner = worse

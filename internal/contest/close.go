@@ -79,7 +79,7 @@ func (s *session) tryNewEntries(ctx context.Context, r *reading) error {
 // endLadder stops whoever is still playing it.
 func (s *session) endLadder(ctx context.Context, r *reading) error {
 	for _, t := range r.unfinished(record.Ladder) {
-		if err := s.store.FinishEarly(ctx, t.ID); err != nil {
+		if err := s.store.Tournaments.FinishEarly(ctx, t.ID); err != nil {
 			return err
 		}
 	}

@@ -82,7 +82,7 @@ func TestTheBracketIsWhatItsMatchesShow(t *testing.T) {
 				byes++
 				continue
 			}
-			m := must(replay.Load(t.Context(), c.store, tie.Tournament, tie.Match))
+			m := must(replay.Load(t.Context(), c.store.Tournaments, tie.Tournament, tie.Match))
 			equal(t, "the seats and the winner", append(m.Seats(), m.Seats()[m.Winner()]), []string{tie.Bots[1], tie.Bots[0], tie.Winner})
 		}
 		equal(t, size.rules, []int{len(ties), byes}, []int{size.ties, size.byes})

@@ -82,7 +82,7 @@ func (report Report) Export(ctx context.Context, dir string) (command string, er
 func (report Report) export(ctx context.Context, e record.Entry, name, dir, folder string) (string, error) {
 	path := filepath.Join(dir, folder)
 	if e.Raw {
-		content, err := report.contest.store.Bot(ctx, e.Hash)
+		content, err := report.contest.store.Bots.Get(ctx, e.Hash)
 		if err == nil {
 			err = os.MkdirAll(path, 0o755)
 		}

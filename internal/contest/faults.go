@@ -35,7 +35,7 @@ func (r *reading) faults() []Fault {
 			i := slices.IndexFunc(faults, func(known Fault) bool { return known.Bot == first.Bot && known.Reason == first.Reason })
 			if i < 0 {
 				i = len(faults)
-				faults = append(faults, Fault{first, t.ID})
+				faults = append(faults, Fault{first, int64(t.ID)})
 			}
 			faults[i].Count += f.Count
 			faults[i].Strikes += f.Strikes

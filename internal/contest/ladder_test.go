@@ -122,7 +122,7 @@ func TestANewVersionMeetsNewDice(t *testing.T) {
 		wins := int64(0)
 		var dice []string
 		for match := table.FirstMatch; match < table.FirstMatch+matches; match++ {
-			m := must(replay.Load(t.Context(), c.store, table.Tournament, match))
+			m := must(replay.Load(t.Context(), c.store.Tournaments, table.Tournament, match))
 			dice = append(dice, m.Rounds()[0].Turns[0].Steps[0].Dice.String())
 			if m.Seats()[m.Winner()] == "ana" {
 				wins++
@@ -147,10 +147,10 @@ func TestAnInterruptedTournamentIsFinished(t *testing.T) {
 		plan.Entrants[i].Origin = must(c.restore(ctx, r, e.Entry, e.Name)).Origin()
 		plan.Entrants[i].ChunkSets = 10
 	}
-	check(c.store.Create(ctx, plan))
+	check(c.store.Tournaments.Create(ctx, plan))
 	c.add("cy=guide")
 	equal(t, "tables", c.run(), 6)
-	equal(t, "its matches, without the replaced entry", must(c.db.Summary(ctx, plan.ID)).Matches, 3*matches)
+	equal(t, "its matches, without the replaced entry", must(c.db.Summary(ctx, int64(plan.ID))).Matches, 3*matches)
 	equal(t, "playing", c.state().Playing, false)
 }
 
@@ -225,14 +225,14 @@ func TestCopying(t *testing.T) {
 		}
 		there := copied()
 		check(there.Admit(ctx, token))
-		equal(t, "its files", string(must(there.store.Bot(ctx, *there.entrant("ana").Version))), "no bot")
+		equal(t, "its files", string(must(there.store.Bots.Get(ctx, *there.entrant("ana").Version))), "no bot")
 
 		there.add("dee=guide")
 		c.add("eli=guide")
 		_, err := results.Copy(ctx, from, to)
 		wantError(t, err, "changed in both")
 		check(there.Delete(ctx))
-		_, err = there.store.Bot(ctx, *c.entrant("ana").Version)
+		_, err = there.store.Bots.Get(ctx, *c.entrant("ana").Version)
 		wantError(t, err, "no stored bot")
 		start(t, to, "spring", Settings{})
 		_, err = results.Copy(ctx, from, to)

@@ -122,7 +122,7 @@ func (r *reading) readLadder(t *store.ContestTournament) {
 		case why == nil:
 			delete(r.verdicts, e.Entry) // it waits no longer
 		case why.Reason != process.Withdrawn:
-			r.verdicts[e.Entry] = verdict{*why, t.ID, t.Started}
+			r.verdicts[e.Entry] = verdict{*why, int64(t.ID), t.Started}
 		}
 	}
 	for _, played := range r.tablesOf(t) {

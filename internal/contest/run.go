@@ -77,7 +77,7 @@ func (s *session) resumeLadder(ctx context.Context, r *reading, t *store.Contest
 	if err := s.withdraw(ctx, t, "the tournament could not be resumed", func(int) bool { return true }); err != nil {
 		return err
 	}
-	return s.store.FinishEarly(ctx, t.ID)
+	return s.store.Tournaments.FinishEarly(ctx, t.ID)
 }
 
 // withdrawReplaced takes out of unfinished tournaments the entries whose tables nobody needs any more.
@@ -101,7 +101,7 @@ func (s *session) withdrawReplaced(ctx context.Context, r *reading, since time.T
 func (s *session) withdraw(ctx context.Context, t *store.ContestTournament, why string, chosen func(entry int) bool) error {
 	for i, e := range t.Entrants {
 		if e.Disqualified == nil && chosen(e.Entry) {
-			if err := s.store.Disqualify(ctx, t.ID, i, record.Disqualification{Reason: process.Withdrawn, Detail: why}); err != nil {
+			if err := s.store.Entrants.Disqualify(ctx, t.ID, i, record.Disqualification{Reason: process.Withdrawn, Detail: why}); err != nil {
 				return err
 			}
 		}

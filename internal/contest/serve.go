@@ -179,7 +179,7 @@ func (v *server) startTournaments(ctx context.Context, r *reading) (more bool, e
 		switch workersHaveIt := t.Remote && !v.remote && v.store.IsPostgres(); {
 		case ours, running[t.ID], workersHaveIt:
 		case len(j.tables) == 0: // all its tables have lost a bot
-			if err := v.store.FinishEarly(ctx, t.ID); err != nil {
+			if err := v.store.Tournaments.FinishEarly(ctx, t.ID); err != nil {
 				return false, err
 			}
 		case !v.hasRoom():

@@ -110,7 +110,7 @@ func (c *Contest) restore(ctx context.Context, r *reading, entry int, name strin
 }
 
 func (c *Contest) unpack(ctx context.Context, e record.Entry, name string) (manifest.Manifest, error) {
-	packed, err := c.store.Bot(ctx, e.Hash)
+	packed, err := c.store.Bots.Get(ctx, e.Hash)
 	if err != nil {
 		return manifest.Manifest{}, err
 	}
@@ -169,8 +169,8 @@ func (s *session) play(ctx context.Context, r *reading, plan *record.Plan, deadl
 }
 
 // resume finishes a stored tournament, whether or not another process is playing it.
-func (s *session) resume(ctx context.Context, r *reading, id int64, deadline time.Time) error {
-	before, err := s.db.Summary(ctx, id)
+func (s *session) resume(ctx context.Context, r *reading, id record.TournamentID, deadline time.Time) error {
+	before, err := s.db.Summary(ctx, int64(id))
 	if err != nil {
 		return err
 	}
@@ -210,7 +210,7 @@ func (s *session) count(ctx context.Context, plan *record.Plan, before int64, er
 	if err != nil && !errors.Is(err, tournament.ErrNoContest) {
 		return err
 	}
-	after, err := s.db.Summary(ctx, plan.ID)
+	after, err := s.db.Summary(ctx, int64(plan.ID))
 	if plan.Stage != record.Exhibition {
 		s.played.Add(max(after.Matches-before, 0))
 	}

@@ -1,13 +1,12 @@
 package contest
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -19,27 +18,30 @@ func (r *reading) standings() ([]results.Standing, []Table, error) {
 	}
 	entries := r.field(r.current)
 	r.sortByName(entries)
-	bots := make([]store.BotVersion, len(entries))
+	bots := make([]elo.BotVersion, len(entries))
 	places := map[int]int{}
 	for place, entry := range entries {
-		bots[place] = store.BotVersion{Name: r.nameOf(entry), Version: r.versionOf(entry)}
+		bots[place] = elo.BotVersion{Name: r.nameOf(entry), Version: r.versionOf(entry)}
 		places[r.botOf[entry]] = place
 	}
 
-	var rated []store.RatedTable
+	board, err := elo.NewBoard(r.Settings.Rules, bots)
+	if err != nil {
+		return nil, nil, err
+	}
 	tables := []Table{}
 	live := map[string]bool{}
 	for _, t := range played {
-		at := store.RatedTable{Sums: t.sums}
+		var seated []int
 		for _, bot := range t.bots {
 			if place, ok := places[bot]; ok {
-				at.Bots = append(at.Bots, place)
+				seated = append(seated, place)
 			}
 		}
-		if len(at.Bots) < len(t.bots) {
+		if len(seated) < len(t.bots) {
 			continue
 		}
-		rated = append(rated, at)
+		board.Add(seated, t.sums.Sets(), t.sums.Tallies)
 		tables = append(tables, r.describeTable(t))
 		for i, bot := range t.bots {
 			if t.in.Entrants[t.sums.Bots[i]].Live != "" {
@@ -48,13 +50,13 @@ func (r *reading) standings() ([]results.Standing, []Table, error) {
 		}
 	}
 	slices.SortFunc(tables, func(a, b Table) int { return slices.Compare(a.Bots, b.Bots) })
-	rows, err := store.RankTables(r.Settings.Rules, bots, rated)
+	rows := board.Rank().Standings
 	standings := make([]results.Standing, len(rows))
 	for i, row := range rows {
 		standings[i] = standingOf(row)
-		standings[i].Tabulated = r.Settings.Tabulate && !live[row.Bot]
+		standings[i].Tabulated = r.Settings.Tabulate && !live[row.Name]
 	}
-	return standings, tables, err
+	return standings, tables, nil
 }
 
 func (r *reading) sortByName(entries []int) {
@@ -70,17 +72,13 @@ func (r *reading) versionOf(entry int) string {
 }
 
 func (r *reading) describeTable(t table) Table {
-	d := Table{Tournament: t.in.ID, Table: results.Table{FirstMatch: t.in.FirstMatch(t.number), Matches: t.sums.Matches()}}
+	d := Table{Tournament: int64(t.in.ID), Table: results.Table{FirstMatch: t.in.FirstMatch(t.number), Matches: t.sums.Matches()}}
 	bots := slices.Clone(t.bots)
 	r.sortByName(bots)
 	for _, bot := range bots {
 		i := slices.Index(t.bots, bot)
-		var wins int64
-		for _, inSeat := range t.sums.Tallies[i].SeatWins {
-			wins += inSeat
-		}
 		d.Bots, d.PlayedAs = append(d.Bots, r.nameOf(bot)), append(d.PlayedAs, t.in.Entrants[t.sums.Bots[i]].Name)
-		d.Wins = append(d.Wins, wins)
+		d.Wins = append(d.Wins, t.sums.Tallies[i].Wins())
 		d.FirstSeatWins = append(d.FirstSeatWins, t.sums.Tallies[i].SeatWins[0])
 	}
 	if slices.Equal(d.Bots, d.PlayedAs) {
@@ -89,17 +87,10 @@ func (r *reading) describeTable(t table) Table {
 	return d
 }
 
-func standingOf(row store.StandingRow) results.Standing {
-	s := results.Standing{Rank: row.Rank, Bot: row.Bot, Version: row.Version, Matches: row.Matches, Wins: row.Wins, Forfeits: row.Forfeits}
-	s.Chips = row.Chips
-	s.Separated = row.Separated
-	s.Strikes = row.Strikes
-	_ = json.Unmarshal([]byte(row.SeatWins), &s.SeatWins) // it has just been encoded
-	if row.Elo != nil {
-		s.Rating = &results.Rating{Elo: *row.Elo, EloLow: *row.EloLow, EloHigh: *row.EloHigh, Anchored: *row.Anchored, Prior: *row.Prior}
+func standingOf(s elo.Standing) results.Standing {
+	return results.Standing{
+		Rank: s.Rank, Bot: s.Name, Version: s.Version, Separated: s.Separated,
+		Rating: (*results.Rating)(s.Rating), Points: (*results.Points)(s.Points), Chips: s.Chips,
+		Matches: s.Matches, Wins: s.Wins, Forfeits: s.Forfeits, Strikes: s.Strikes, SeatWins: s.SeatWins,
 	}
-	if row.Points != nil {
-		s.Points = &results.Points{MeanPoints: *row.Points, MeanPointsLow: *row.PointsLow, MeanPointsHigh: *row.PointsHigh, BestPoints: *row.BestPoints}
-	}
-	return s
 }

@@ -123,7 +123,7 @@ func (r *reading) describe() (s State, err error) {
 		s.Seed = new(r.finalSeed())
 	}
 	if r.final != nil {
-		s.Final = &r.final.ID
+		s.Final = new(int64(r.final.ID))
 	}
 	s.Standings, s.Tables, err = r.standings()
 	if err != nil {
@@ -204,7 +204,7 @@ func (r *reading) version(entry int) Version {
 		out := r.finalist(e.Entrant).Disqualified
 		judged = out != nil
 		if judged {
-			why = verdict{Disqualification: *out, tournament: r.final.ID}
+			why = verdict{Disqualification: *out, tournament: int64(r.final.ID)}
 		}
 	}
 	switch {

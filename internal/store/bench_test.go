@@ -24,7 +24,7 @@ func BenchmarkSmallRun(b *testing.B) {
 	benchEngines(b, func(b *testing.B, newTarget func() string) {
 		run := func(target string) {
 			db := must(results.Open(b.Context(), target))
-			leave := must(store.Of(db).MarkRunning(b.Context(), 1))
+			leave := must(store.Of(db).Tournaments.MarkRunning(b.Context(), 1))
 			finished(b, db, planOf("standard", "7", 128, "a", "reference"))
 			leave()
 			check(db.Close())
@@ -74,16 +74,16 @@ func BenchmarkContest(b *testing.B) {
 			})
 		}
 		step("save", func() {
-			check(store.Of(db).Create(ctx, plan))
+			check(store.Of(db).Tournaments.Create(ctx, plan))
 			for some := range slices.Chunk(chunks, 64) {
-				check(store.Of(db).Save(ctx, plan, some, 0))
+				check(store.Of(db).Chunks.Save(ctx, plan, some, 0))
 			}
 		})
-		check(store.Of(db).Finish(ctx, plan.ID))
+		check(store.Of(db).Tournaments.Finish(ctx, plan.ID))
 		step("refit", func() {
 			check(store.Of(db).Write(ctx, func(t *store.Tx) error { return store.Refit(t, plan.Rules) }))
 		})
-		step("tournament", func() { must(db.Tournament(ctx, plan.ID)) })
+		step("tournament", func() { must(db.Tournament(ctx, int64(plan.ID))) })
 		step("ladder", func() { must(db.Ladder(ctx, plan.Rules, results.LadderOptions{})) })
 		step("cross", func() { must(db.Ladder(ctx, plan.Rules, results.LadderOptions{Cross: true})) })
 	})

@@ -9,10 +9,10 @@ import (
 // partSize keeps each statement small, however large the bot.
 const partSize = 1 << 20
 
-// PutBot stores a packed bot, unless its hash is there already, and keeps
+// Put stores a packed bot, unless its hash is there already, and keeps
 // it at least until the tournament is finished or deleted.
-func (s *Store) PutBot(ctx context.Context, id int64, hash string, packed []byte) error {
-	return s.update(ctx, id, true, func(t *Tx) error {
+func (s Bots) Put(ctx context.Context, id record.TournamentID, hash string, packed []byte) error {
+	return s.store.update(ctx, id, true, func(t *Tx) error {
 		if err := t.insert(`bot_needs (tournament, hash)`, []Row{{id, hash}}, `ON CONFLICT DO NOTHING`); err != nil {
 			return err
 		}
@@ -40,10 +40,10 @@ func (t *Tx) hasBot(hash string) (stored bool, err error) {
 	return stored, err
 }
 
-// Bot gives the stored bot with a hash, or a contest's entry with that version, unverified. Else it gives an error that wraps [ErrNotFound].
-func (s *Store) Bot(ctx context.Context, wanted string) (packed []byte, err error) {
-	missing := s.NotFound("stored bot with the hash %s", wanted)
-	err = s.transact(ctx, reading, missing, func(t *Tx) error {
+// Get gives the stored bot with a hash, or a contest's entry with that version, unverified. Else it gives an error that wraps [ErrNotFound].
+func (s Bots) Get(ctx context.Context, wanted string) (packed []byte, err error) {
+	missing := s.store.NotFound("stored bot with the hash %s", wanted)
+	err = s.store.transact(ctx, reading, missing, func(t *Tx) error {
 		var hash string
 		if err := t.One(`SELECT coalesce((SELECT max(hash) FROM bot_parts WHERE hash = $1), (SELECT max(hash) FROM contest_entries WHERE version = $1), '')`,
 			Row{wanted}, &hash); err != nil {
@@ -68,7 +68,7 @@ func (s *Store) Bot(ctx context.Context, wanted string) (packed []byte, err erro
 
 // releaseBots removes the stored bots that no other tournament and no contest needs. The arena
 // must be locked.
-func (t *Tx) releaseBots(id int64) error {
+func (t *Tx) releaseBots(id record.TournamentID) error {
 	if err := t.exec(`DELETE FROM bot_needs WHERE tournament = $1`, id); err != nil {
 		return err
 	}
@@ -81,8 +81,8 @@ func (t *Tx) removeUnneededBots() error {
 
 // Versions gives the name, version and origin of each entrant that has this name, or
 // a version that begins with prefix unless that is "". The latest come first.
-func (s *Store) Versions(ctx context.Context, name, prefix string) (entrants []record.Entrant, err error) {
-	err = s.Read(ctx, nil, func(t *Tx) error {
+func (s Entrants) Versions(ctx context.Context, name, prefix string) (entrants []record.Entrant, err error) {
+	err = s.store.Read(ctx, nil, func(t *Tx) error {
 		entrants = nil
 		var e record.Entrant
 		var origin []byte

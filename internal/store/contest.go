@@ -186,10 +186,10 @@ func (t *Tx) contest(id string) (*record.Contest, error) {
 }
 
 // DeleteContest removes a contest with its entries and its tournaments. As
-// [Store.Delete] does, it refuses while a local process plays one of those.
+// [Tournaments.Delete] does, it refuses while a local process plays one of those.
 func (s *Store) DeleteContest(ctx context.Context, id string) error {
 	defer s.engine.removeStaleLocks()
-	err := s.transact(ctx, writing, s.contestDeleted(), func(t *Tx) error {
+	return s.transact(ctx, writing, s.contestDeleted(), func(t *Tx) error {
 		if _, err := t.lockArena(); err != nil {
 			return err
 		}
@@ -197,11 +197,11 @@ func (s *Store) DeleteContest(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		}
-		unfinished, err := column[int64](t, `SELECT id FROM tournaments WHERE contest = $1 AND NOT finished AND NOT remote`, id)
+		unfinished, err := column[record.TournamentID](t, `SELECT id FROM tournaments WHERE contest = $1 AND NOT finished AND NOT remote`, id)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(unfinished, func(id int64) bool { return running[id] }) {
+		if slices.ContainsFunc(unfinished, func(id record.TournamentID) bool { return running[id] }) {
 			return userError{message: "the contest is being played; stop that with Ctrl-C before deleting it"}
 		}
 		if err := t.exec(`DELETE FROM contests WHERE id = $1`, id); err != nil {
@@ -209,8 +209,4 @@ func (s *Store) DeleteContest(ctx context.Context, id string) error {
 		}
 		return t.removeUnneededBots()
 	})
-	if err != nil || !s.IsPostgres() {
-		return err
-	}
-	return s.Sweep(ctx)
 }

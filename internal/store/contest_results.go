@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -55,7 +54,7 @@ func (t *Tx) readContest(id string, r, earlier *ContestResults) (err error) {
 	if err != nil {
 		return err
 	}
-	finished := map[int64]*ContestTournament{}
+	finished := map[record.TournamentID]*ContestTournament{}
 	if earlier != nil {
 		for _, known := range earlier.Tournaments {
 			if known.Finished {
@@ -63,7 +62,7 @@ func (t *Tx) readContest(id string, r, earlier *ContestResults) (err error) {
 			}
 		}
 	}
-	ids, err := column[int64](t, `SELECT id FROM tournaments WHERE contest = $1 ORDER BY id`, id)
+	ids, err := column[record.TournamentID](t, `SELECT id FROM tournaments WHERE contest = $1 ORDER BY id`, id)
 	if err != nil {
 		return err
 	}
@@ -89,7 +88,7 @@ func (t *Tx) readContest(id string, r, earlier *ContestResults) (err error) {
 		})
 }
 
-func (t *Tx) contestTournament(id int64) (*ContestTournament, error) {
+func (t *Tx) contestTournament(id record.TournamentID) (*ContestTournament, error) {
 	plan, err := t.Plan(id)
 	if err != nil {
 		return nil, err
@@ -108,7 +107,7 @@ func (t *Tx) contestTournament(id int64) (*ContestTournament, error) {
 }
 
 // RunningTournaments is [Tx.Running] by itself.
-func (s *Store) RunningTournaments(ctx context.Context) (running map[int64]bool, err error) {
+func (s *Store) RunningTournaments(ctx context.Context) (running map[record.TournamentID]bool, err error) {
 	err = s.Read(ctx, nil, func(t *Tx) error {
 		running, err = t.Running()
 		return err
@@ -140,34 +139,4 @@ func (s *Store) Coaching(ctx context.Context, contest, version string) (coaching
 		return err
 	})
 	return coaching, err
-}
-
-// A RatedTable is a table of any tournament, with the place in some list of each of its bots.
-type RatedTable struct {
-	Bots []int
-	Sums *Totals
-}
-
-// RankTables gives the standings of bots, which are sorted by name, at some tables. Exact ties share a rank.
-func RankTables(rules string, bots []BotVersion, tables []RatedTable) ([]StandingRow, error) {
-	board, err := newScoreboard(rules)
-	if err != nil {
-		return nil, err
-	}
-	for place, bot := range bots {
-		board.enter(bot.Name, bot.Version)
-		if bot.Name == anchorName {
-			board.anchor = place
-		}
-	}
-	for _, table := range tables {
-		board.add(table.Bots, table.Sums)
-	}
-	rows := board.rank().standings
-	for i := 1; i < len(rows); i++ {
-		if s, above := &rows[i], rows[i-1]; *cmp.Or(s.Elo, s.Points) == *cmp.Or(above.Elo, above.Points) {
-			s.Rank = above.Rank
-		}
-	}
-	return rows, nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // ownedTables are those whose rows belong to one tournament.
@@ -14,7 +16,7 @@ var ownedTables = [...]string{"seatings", "entrants", "tables", "chunks", "fault
 
 // CopyTo does what results.Copy describes. For each number of a tournament in s,
 // it gives the number in the target, and whether the target lacked it.
-func (s *Store) CopyTo(ctx context.Context, target *Store) (numbers map[int64]int64, added map[int64]bool, err error) {
+func (s *Store) CopyTo(ctx context.Context, target *Store) (numbers map[record.TournamentID]record.TournamentID, added map[record.TournamentID]bool, err error) {
 	blank := userError{s.location + " does not exist or is blank, so there is nothing to copy", ErrNotFound}
 	err = s.transact(ctx, reading, blank, func(src *Tx) error {
 		// The source waits while the target writes, and holds no lock meanwhile.
@@ -24,8 +26,8 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (numbers map[int64]in
 			}
 		}
 		err := target.transact(ctx, creating, nil, func(dst *Tx) error {
-			numbers = map[int64]int64{}
-			added = map[int64]bool{}
+			numbers = map[record.TournamentID]record.TournamentID{}
+			added = map[record.TournamentID]bool{}
 			return copyAll(src, dst, numbers, added)
 		})
 		if err != nil {
@@ -36,7 +38,7 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (numbers map[int64]in
 	return numbers, added, err
 }
 
-func copyAll(src, dst *Tx, numbers map[int64]int64, added map[int64]bool) error {
+func copyAll(src, dst *Tx, numbers map[record.TournamentID]record.TournamentID, added map[record.TournamentID]bool) error {
 	last, err := dst.lockArena()
 	if err != nil {
 		return err
@@ -46,7 +48,7 @@ func copyAll(src, dst *Tx, numbers map[int64]int64, added map[int64]bool) error 
 		return err
 	}
 	if empty {
-		var lastOfSource int64
+		var lastOfSource record.TournamentID
 		if err := src.One(`SELECT last_tournament FROM arena`, nil, &lastOfSource); err != nil {
 			return err
 		}
@@ -55,7 +57,7 @@ func copyAll(src, dst *Tx, numbers map[int64]int64, added map[int64]bool) error 
 	if err := copyContests(src, dst); err != nil {
 		return err
 	}
-	ids, err := column[int64](src, `SELECT id FROM tournaments ORDER BY id`)
+	ids, err := column[record.TournamentID](src, `SELECT id FROM tournaments ORDER BY id`)
 	if err != nil {
 		return err
 	}
@@ -92,7 +94,7 @@ func copyAll(src, dst *Tx, numbers map[int64]int64, added map[int64]bool) error 
 	return dst.exec(`UPDATE arena SET last_tournament = $1`, last)
 }
 
-func copyTournament(src, dst *Tx, from, to int64) error {
+func copyTournament(src, dst *Tx, from, to record.TournamentID) error {
 	if err := copyRows(src, dst, "tournaments", "id", from, to); err != nil {
 		return err
 	}

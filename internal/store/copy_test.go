@@ -23,20 +23,20 @@ func TestCopyThereAndBack(t *testing.T) {
 		}
 		check(laptop.Delete(ctx, 1))
 		plan := planOf("ante=1", "8", 100, "a", "faulty", "reference")
-		check(store.Of(laptop).Create(ctx, plan))
-		check(store.Of(laptop).Save(ctx, plan, playAll(plan)[:3], 5))
-		check(store.Of(laptop).PutBot(ctx, plan.ID, "hash", []byte("bot")))
+		check(store.Of(laptop).Tournaments.Create(ctx, plan))
+		check(store.Of(laptop).Chunks.Save(ctx, plan, playAll(plan)[:3], 5))
+		check(store.Of(laptop).Bots.Put(ctx, plan.ID, "hash", []byte("bot")))
 
 		equal(t, "copied", must(results.Copy(ctx, laptop, server)), []results.Copied{{From: 2, To: 2, Added: true}, {From: 3, To: 3, Added: true}, {From: 4, To: 4, Added: true}})
 		equal(t, "again", must(results.Copy(ctx, laptop, server)), []results.Copied{{From: 2, To: 2, Added: false}, {From: 3, To: 3, Added: false}, {From: 4, To: 4, Added: false}})
 		equal(t, "onto itself", must(results.Copy(ctx, server, server)), []results.Copied{{From: 2, To: 2, Added: false}, {From: 3, To: 3, Added: false}, {From: 4, To: 4, Added: false}})
 		must(results.Copy(ctx, server, back))
 		everything := func(db *results.DB) []any {
-			replays, forfeits, err := store.Of(db).Kept(ctx, must(store.Of(db).Plan(ctx, 2)), 2)
+			replays, forfeits, err := store.Of(db).Tournaments.Kept(ctx, must(store.Of(db).Tournaments.Plan(ctx, 2)), 2)
 			return []any{
 				must(db.Tournaments(ctx)), must(db.Tournament(ctx, 2)), must(db.Tournament(ctx, 3)), must(db.Tournament(ctx, 4)),
-				must(db.Ladder(ctx, "standard", results.LadderOptions{Cross: true})), must(db.History(ctx, "a")), must(store.Of(db).Plan(ctx, 4)),
-				replays, forfeits, err, keptForfeits(t, db, 4), must(store.Of(db).Bot(ctx, "hash")), completed(t, db, plan),
+				must(db.Ladder(ctx, "standard", results.LadderOptions{Cross: true})), must(db.History(ctx, "a")), must(store.Of(db).Tournaments.Plan(ctx, 4)),
+				replays, forfeits, err, keptForfeits(t, db, 4), must(store.Of(db).Bots.Get(ctx, "hash")), completed(t, db, plan),
 			}
 		}
 		want := everything(laptop)

@@ -3,13 +3,15 @@ package store
 import (
 	"context"
 	"fmt"
+
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // Delete removes a tournament and rates its ladder anew. It refuses one that a
 // local process is playing, and cancels the jobs of one that workers play.
-func (s *Store) Delete(ctx context.Context, id int64) error {
-	defer s.engine.removeStaleLocks()
-	err := s.transact(ctx, writing, s.NoTournament(id), func(t *Tx) error {
+func (s Tournaments) Delete(ctx context.Context, id record.TournamentID) error {
+	defer s.store.engine.removeStaleLocks()
+	err := s.store.transact(ctx, writing, s.store.NoTournament(id), func(t *Tx) error {
 		if _, err := t.lockArena(); err != nil {
 			return err
 		}
@@ -35,8 +37,8 @@ func (s *Store) Delete(ctx context.Context, id int64) error {
 		}
 		return t.refit(plan.Rules)
 	})
-	if err != nil || !s.IsPostgres() {
+	if err != nil || !s.store.IsPostgres() {
 		return err
 	}
-	return s.Sweep(ctx)
+	return s.store.Queues.Sweep(ctx)
 }

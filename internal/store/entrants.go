@@ -10,15 +10,15 @@ import (
 )
 
 // Status reads what changes about a tournament's entrants while it is played.
-func (s *Store) Status(ctx context.Context, id int64) (status record.Status, err error) {
-	err = s.transact(ctx, reading, s.deleted(id), func(t *Tx) error {
+func (s Tournaments) Status(ctx context.Context, id record.TournamentID) (status record.Status, err error) {
+	err = s.store.transact(ctx, reading, s.store.deleted(id), func(t *Tx) error {
 		status, err = t.status(id)
 		return err
 	})
 	return status, err
 }
 
-func (t *Tx) status(id int64) (status record.Status, err error) {
+func (t *Tx) status(id record.TournamentID) (status record.Status, err error) {
 	err = t.One(`SELECT finished FROM tournaments WHERE id = $1`, Row{id}, &status.Finished)
 	if errors.Is(err, sql.ErrNoRows) {
 		return status, t.store.deleted(id)
@@ -28,7 +28,7 @@ func (t *Tx) status(id int64) (status record.Status, err error) {
 	return status, err
 }
 
-func (t *Tx) entrants(id int64) (all []record.Entrant, err error) {
+func (t *Tx) entrants(id record.TournamentID) (all []record.Entrant, err error) {
 	var (
 		e      record.Entrant
 		origin []byte
@@ -50,7 +50,7 @@ func (t *Tx) entrants(id int64) (all []record.Entrant, err error) {
 	return all, err
 }
 
-func (t *Tx) insertEntrants(id int64, entrants []record.Entrant) error {
+func (t *Tx) insertEntrants(id record.TournamentID, entrants []record.Entrant) error {
 	rows := make([]Row, len(entrants))
 	for i, e := range entrants {
 		var why record.Disqualification
@@ -64,8 +64,8 @@ func (t *Tx) insertEntrants(id int64, entrants []record.Entrant) error {
 }
 
 // Disqualify takes an entrant out. The first reason given stands.
-func (s *Store) Disqualify(ctx context.Context, id int64, bot int, why record.Disqualification) error {
-	return s.update(ctx, id, false, func(t *Tx) error {
+func (s Entrants) Disqualify(ctx context.Context, id record.TournamentID, bot int, why record.Disqualification) error {
+	return s.store.update(ctx, id, false, func(t *Tx) error {
 		if err := t.exec(`UPDATE entrants SET disqualified = $3, detail = $4, view_line = $5, match_number = $6, strikes = $7
 			WHERE tournament = $1 AND entrant = $2 AND disqualified IS NULL`, id, bot, why.Reason, AsText(why.Detail), why.View, why.Match, why.Strikes); err != nil {
 			return err
@@ -80,8 +80,8 @@ func (s *Store) Disqualify(ctx context.Context, id int64, bot int, why record.Di
 
 // PlayLive records why an entrant cannot be tabulated after all, and removes
 // what has been played at those of its tables that count. The first reason given stands.
-func (s *Store) PlayLive(ctx context.Context, id int64, bot int, why string) error {
-	return s.update(ctx, id, false, func(t *Tx) error {
+func (s Entrants) PlayLive(ctx context.Context, id record.TournamentID, bot int, why string) error {
+	return s.store.update(ctx, id, false, func(t *Tx) error {
 		plan, err := t.Plan(id)
 		if err != nil || plan.Entrants[bot].Live != "" {
 			return err

@@ -3,6 +3,8 @@ package store
 import (
 	"errors"
 	"fmt"
+
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // ErrNotFound is wrapped by the error for something that the database does not hold.
@@ -27,10 +29,10 @@ func (s *Store) NotFound(format string, args ...any) error {
 }
 
 // NoTournament is [Store.NotFound] for a tournament's number.
-func (s *Store) NoTournament(id int64) error {
+func (s *Store) NoTournament(id record.TournamentID) error {
 	return s.NotFound("tournament %d; list them with: dicearena tournaments%s", id, s.DBFlag())
 }
 
-func (s *Store) deleted(id int64) error {
+func (s *Store) deleted(id record.TournamentID) error {
 	return userError{fmt.Sprintf("tournament %d has been deleted from %s", id, s.location), ErrNotFound}
 }

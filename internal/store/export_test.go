@@ -13,7 +13,6 @@ const PartSize, IdleLimit = partSize, idleLimit
 var (
 	Connect   = connect
 	NewTotals = newTotals
-	Sum       = sum
 	Update    = (*Store).update
 	Exec      = (*Tx).exec
 	Refit     = (*Tx).refit

@@ -148,12 +148,12 @@ func (t *Tx) Faults(plan *record.Plan) ([]record.FaultCount, error) {
 
 // Kept gives what is stored of one match: the Replays of the chunk that holds
 // it, and a fault for each seat of which one is kept. Either may be empty.
-func (s *Store) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, faults []record.Fault, err error) {
+func (s Tournaments) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, faults []record.Fault, err error) {
 	table, set, _, ok := plan.Locate(match)
 	if !ok {
 		return nil, nil, nil
 	}
-	err = s.Read(ctx, s.NoTournament(plan.ID), func(t *Tx) error {
+	err = s.store.Read(ctx, s.store.NoTournament(plan.ID), func(t *Tx) error {
 		replays = nil
 		err := t.One(`SELECT replays FROM chunks WHERE tournament = $1 AND table_number = $2
 			AND first_set <= $3 AND first_set + sets > $3 ORDER BY first_set DESC LIMIT 1`, Row{plan.ID, table, set}, &replays)

@@ -9,14 +9,18 @@ import (
 
 // Finish computes the standings and brings the ladder up to date, or
 // returns record.ErrIncomplete if a table that counts lacks sets.
-func (s *Store) Finish(ctx context.Context, id int64) error { return s.finish(ctx, id, false) }
+func (s Tournaments) Finish(ctx context.Context, id record.TournamentID) error {
+	return s.finish(ctx, id, false)
+}
 
-// FinishEarly is [Store.Finish] with the matches that have been played, however few.
-func (s *Store) FinishEarly(ctx context.Context, id int64) error { return s.finish(ctx, id, true) }
+// FinishEarly is [Tournaments.Finish] with the matches that have been played, however few.
+func (s Tournaments) FinishEarly(ctx context.Context, id record.TournamentID) error {
+	return s.finish(ctx, id, true)
+}
 
-func (s *Store) finish(ctx context.Context, id int64, early bool) error {
-	defer s.engine.removeStaleLocks()
-	return s.update(ctx, id, true, func(t *Tx) error {
+func (s Tournaments) finish(ctx context.Context, id record.TournamentID, early bool) error {
+	defer s.store.engine.removeStaleLocks()
+	return s.store.update(ctx, id, true, func(t *Tx) error {
 		var lacking int64
 		if err := t.One(`SELECT planned_matches - matches FROM tournaments WHERE id = $1`, Row{id}, &lacking); err != nil {
 			return err
@@ -28,13 +32,13 @@ func (s *Store) finish(ctx context.Context, id int64, early bool) error {
 		if err != nil {
 			return err
 		}
-		standings, err := t.Rank(plan)
+		standings, err := t.Standings(plan)
 		if err != nil {
 			return err
 		}
 		rows := make([]Row, len(standings))
 		for i, standing := range standings {
-			rows[i] = append(standing.Fields(), id)
+			rows[i] = append(standingRow(i, standing), id)
 		}
 		if err := t.insert(`standings (`+StandingColumns+`, tournament)`, rows, ""); err != nil {
 			return err

@@ -142,16 +142,16 @@ func playAll(plan *record.Plan) []record.Chunk {
 
 func finished(t testing.TB, db *results.DB, plan *record.Plan) results.Tournament {
 	t.Helper()
-	check(store.Of(db).Create(t.Context(), plan))
+	check(store.Of(db).Tournaments.Create(t.Context(), plan))
 	return completed(t, db, plan)
 }
 
 // completed saves all of a created tournament, and finishes it.
 func completed(t testing.TB, db *results.DB, plan *record.Plan) results.Tournament {
 	t.Helper()
-	check(store.Of(db).Save(t.Context(), plan, playAll(plan), 0))
-	check(store.Of(db).Finish(t.Context(), plan.ID))
-	return must(db.Tournament(t.Context(), plan.ID))
+	check(store.Of(db).Chunks.Save(t.Context(), plan, playAll(plan), 0))
+	check(store.Of(db).Tournaments.Finish(t.Context(), plan.ID))
+	return must(db.Tournament(t.Context(), int64(plan.ID)))
 }
 
 // outcome is what two tournaments of the same bots and dice must agree on.
@@ -162,7 +162,7 @@ func outcome(t results.Tournament) results.Tournament {
 }
 
 // keptForfeits lists the forfeits of the second entrant that can be replayed.
-func keptForfeits(t testing.TB, db *results.DB, id int64) (matches []int64) {
+func keptForfeits(t testing.TB, db *results.DB, id record.TournamentID) (matches []int64) {
 	t.Helper()
 	check(store.Of(db).Read(t.Context(), nil, func(tx *store.Tx) error {
 		var match int64

@@ -14,8 +14,8 @@ import (
 // remote, runs each statement against a real River client.
 
 // Sweep removes the jobs of tournaments that are finished or deleted.
-func (s *Store) Sweep(ctx context.Context) error {
-	return s.autocommit(ctx, func(t *Tx) error {
+func (s Queues) Sweep(ctx context.Context) error {
+	return s.store.autocommit(ctx, func(t *Tx) error {
 		// A database has no tables of River's until it has had a worker or a remote run.
 		var exists bool
 		if err := t.One(`SELECT to_regclass('river_queue') IS NOT NULL`, nil, &exists); err != nil || !exists {
@@ -30,16 +30,16 @@ func (s *Store) Sweep(ctx context.Context) error {
 }
 
 // Beat shows that a worker is alive and still holds these jobs.
-func (s *Store) Beat(ctx context.Context, worker string, slots int, jobs []int64) error {
-	return s.execAlone(ctx, `WITH held AS (UPDATE river_job SET attempted_at = now()
+func (s Workers) Beat(ctx context.Context, worker string, slots int, jobs []int64) error {
+	return s.store.execAlone(ctx, `WITH held AS (UPDATE river_job SET attempted_at = now()
 			WHERE id IN (SELECT id FROM river_job WHERE id = ANY ($3) AND state = 'running' FOR UPDATE SKIP LOCKED))
 		INSERT INTO workers VALUES ($1, $2, `+utcNow+`) ON CONFLICT (worker) DO UPDATE SET seen = excluded.seen`, worker, slots, jobs)
 }
 
 // Rescue offers again the jobs that no heartbeat has named for some time, and counts
 // them. It also brings forward a job that a worker with a fast clock has handed back.
-func (s *Store) Rescue(ctx context.Context, id int64, silence time.Duration) (int, error) {
-	count, err := s.numberOrZero(ctx, `WITH lost AS (SELECT id, state FROM river_job WHERE queue = $1
+func (s Queues) Rescue(ctx context.Context, id record.TournamentID, silence time.Duration) (int, error) {
+	count, err := s.store.numberOrZero(ctx, `WITH lost AS (SELECT id, state FROM river_job WHERE queue = $1
 			AND (state = 'running' AND attempted_at < now() - make_interval(secs => $2) OR state = 'available' AND scheduled_at > now())
 			FOR UPDATE SKIP LOCKED)
 		UPDATE river_job j SET state = 'available', attempt = 0, scheduled_at = created_at FROM lost WHERE j.id = lost.id
@@ -48,8 +48,8 @@ func (s *Store) Rescue(ctx context.Context, id int64, silence time.Duration) (in
 }
 
 // Backlog says how much work is left.
-func (s *Store) Backlog(ctx context.Context, id int64) (b record.Backlog, err error) {
-	err = s.autocommit(ctx, func(t *Tx) error {
+func (s Queues) Backlog(ctx context.Context, id record.TournamentID) (b record.Backlog, err error) {
+	err = s.store.autocommit(ctx, func(t *Tx) error {
 		var matches sql.NullInt64
 		err := t.One(`SELECT (SELECT planned_matches - matches FROM tournaments WHERE id = $1),
 			(SELECT count(*) FROM river_job WHERE state = 'available' AND queue = $2),
@@ -57,7 +57,7 @@ func (s *Store) Backlog(ctx context.Context, id int64) (b record.Backlog, err er
 			Row{id, record.QueueName(id)}, &matches, &b.Waiting, &b.Running)
 		b.Matches = matches.Int64
 		if err == nil && !matches.Valid {
-			return s.deleted(id)
+			return s.store.deleted(id)
 		}
 		return err
 	})

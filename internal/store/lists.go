@@ -14,8 +14,8 @@ type KeptFault struct {
 }
 
 // KeptFaults lists a tournament's, in the order of their matches. A forfeit that is a strike comes as both.
-func (s *Store) KeptFaults(ctx context.Context, plan *record.Plan) (kept []KeptFault, err error) {
-	err = s.Read(ctx, nil, func(t *Tx) error {
+func (s Tournaments) KeptFaults(ctx context.Context, plan *record.Plan) (kept []KeptFault, err error) {
+	err = s.store.Read(ctx, nil, func(t *Tx) error {
 		kept = nil
 		var f KeptFault
 		var entrant int
@@ -30,20 +30,20 @@ func (s *Store) KeptFaults(ctx context.Context, plan *record.Plan) (kept []KeptF
 	return kept, err
 }
 
-// BotNames lists the names under which bots have entered tournaments that are no contest's.
-func (s *Store) BotNames(ctx context.Context) (names []string, err error) {
-	err = s.Read(ctx, nil, func(t *Tx) error {
+// Names lists the names under which bots have entered tournaments that are no contest's.
+func (s Entrants) Names(ctx context.Context) (names []string, err error) {
+	err = s.store.Read(ctx, nil, func(t *Tx) error {
 		names, err = column[string](t, `SELECT DISTINCT bot FROM entrants JOIN tournaments ON id = tournament WHERE contest IS NULL ORDER BY bot`)
 		return err
 	})
 	return names, err
 }
 
-// RatedBots counts, by finished tournament that a bot entered, the bots in its standings.
-func (s *Store) RatedBots(ctx context.Context, bot string) (counts map[int64]int, err error) {
-	err = s.Read(ctx, nil, func(t *Tx) error {
-		counts = map[int64]int{}
-		var id int64
+// RatedCounts counts, by finished tournament that a bot entered, the bots in its standings.
+func (s Entrants) RatedCounts(ctx context.Context, bot string) (counts map[record.TournamentID]int, err error) {
+	err = s.store.Read(ctx, nil, func(t *Tx) error {
+		counts = map[record.TournamentID]int{}
+		var id record.TournamentID
 		var count int
 		return t.Each(`SELECT tournament, count(*) FROM standings WHERE tournament IN (SELECT tournament FROM standings WHERE bot = $1)
 			GROUP BY tournament`, Row{bot}, Row{&id, &count}, func() error {

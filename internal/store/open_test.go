@@ -80,7 +80,7 @@ func TestTheFileIsPrivateAndAlone(t *testing.T) {
 		}
 		t.Chdir(t.TempDir())
 		db := opened(t, name)
-		leave := must(store.Of(db).MarkRunning(t.Context(), 1))
+		leave := must(store.Of(db).Tournaments.MarkRunning(t.Context(), 1))
 		finished(t, db, planOf("standard", "7", 1, "a", "b"))
 		for _, file := range []string{name, name + "-wal"} {
 			if mode := must(os.Stat(file)).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {

@@ -14,7 +14,7 @@ import (
 )
 
 // Create stores a new tournament and sets the plan's ID.
-func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
+func (s Tournaments) Create(ctx context.Context, plan *record.Plan) error {
 	// Dice follow from the seed and the names, so these must be stored exactly.
 	if AsText(plan.Seed) != plan.Seed {
 		return errors.New("the seed is not UTF-8 text")
@@ -29,9 +29,9 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 		started = time.Now()
 	}
 	gauntlets, _ := json.Marshal(plan.Gauntlets) // a list of strings always encodes
-	var id int64
+	var id record.TournamentID
 	uid := rand.Text()
-	err := s.transact(ctx, creating, nil, func(t *Tx) error {
+	err := s.store.transact(ctx, creating, nil, func(t *Tx) error {
 		last, err := t.lockArena()
 		if err != nil {
 			return err
@@ -66,12 +66,12 @@ func (s *Store) Create(ctx context.Context, plan *record.Plan) error {
 
 // Plan loads a tournament with its current disqualifications.
 // ID 0 means the latest that is not finished, and no contest's.
-func (s *Store) Plan(ctx context.Context, id int64) (plan *record.Plan, err error) {
-	missing := s.NoTournament(id)
+func (s Tournaments) Plan(ctx context.Context, id record.TournamentID) (plan *record.Plan, err error) {
+	missing := s.store.NoTournament(id)
 	if id == 0 {
-		missing = s.NotFound("unfinished tournament")
+		missing = s.store.NotFound("unfinished tournament")
 	}
-	err = s.transact(ctx, reading, missing, func(t *Tx) error {
+	err = s.store.transact(ctx, reading, missing, func(t *Tx) error {
 		chosen := id
 		if id == 0 {
 			if err := t.One(`SELECT coalesce(max(id), 0) FROM tournaments WHERE NOT finished AND contest IS NULL`, nil, &chosen); err != nil {
@@ -88,7 +88,7 @@ func (s *Store) Plan(ctx context.Context, id int64) (plan *record.Plan, err erro
 }
 
 // Plan loads a tournament with its current disqualifications.
-func (t *Tx) Plan(id int64) (*record.Plan, error) {
+func (t *Tx) Plan(id record.TournamentID) (*record.Plan, error) {
 	p := &record.Plan{ID: id}
 	var gauntlet, gauntlets string
 	err := t.One(`SELECT title, started, rules, players, seed, gauntlet, gauntlets, sets, replays,

@@ -6,13 +6,15 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 func (p *postgresEngine) removeStaleLocks() {}
 
 // lockSession opens a session that holds a tournament's lock. Advisory locks span the
 // database, so the key includes something that belongs to this schema.
-func (p *postgresEngine) lockSession(ctx context.Context, id int64) (*pgx.Conn, error) {
+func (p *postgresEngine) lockSession(ctx context.Context, id record.TournamentID) (*pgx.Conn, error) {
 	conn, err := pgx.ConnectConfig(ctx, p.config)
 	if err != nil {
 		return nil, err
@@ -24,7 +26,7 @@ func (p *postgresEngine) lockSession(ctx context.Context, id int64) (*pgx.Conn, 
 	return conn, nil
 }
 
-func (p *postgresEngine) markRunning(ctx context.Context, id int64) (func(), error) {
+func (p *postgresEngine) markRunning(ctx context.Context, id record.TournamentID) (func(), error) {
 	conn, err := p.lockSession(ctx, id)
 	if err != nil {
 		return nil, err
@@ -54,11 +56,11 @@ func release(conn *pgx.Conn) {
 	_ = conn.Close(ctx)
 }
 
-func (p *postgresEngine) running(t *Tx) (map[int64]bool, error) {
-	ids, err := column[int64](t, `SELECT objid::bigint FROM pg_locks
+func (p *postgresEngine) running(t *Tx) (map[record.TournamentID]bool, error) {
+	ids, err := column[record.TournamentID](t, `SELECT objid::bigint FROM pg_locks
 		WHERE locktype = 'advisory' AND objsubid = 2 AND classid = 'tournaments'::regclass
 		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
-	live := map[int64]bool{}
+	live := map[record.TournamentID]bool{}
 	for _, id := range ids {
 		live[id] = true
 	}

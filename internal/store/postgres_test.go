@@ -60,7 +60,7 @@ func TestAFailoverIsWaitedOut(t *testing.T) {
 	name := pgtest.Value[string](t, target, `SELECT current_database()`)
 	ctx := t.Context()
 	plan := planOf("standard", "7", 1, "a", "b")
-	check(store.Of(opened(t, target)).Create(ctx, plan))
+	check(store.Of(opened(t, target)).Tournaments.Create(ctx, plan))
 
 	// A session keeps the setting that it began with, as if it stayed with the old primary.
 	setReadOnly := func(on bool) {
@@ -70,7 +70,7 @@ func TestAFailoverIsWaitedOut(t *testing.T) {
 	impatient := store.Of(opened(t, target))
 	db := opened(t, target)
 	impatient.SetRetryTime(time.Millisecond)
-	err := impatient.Save(ctx, plan, nil, 0)
+	err := impatient.Chunks.Save(ctx, plan, nil, 0)
 	wantError(t, err, "has been unavailable")
 	wantError(t, err, "25006")
 	setReadOnly(false)
@@ -86,21 +86,21 @@ func TestTextIsUTF8WhateverTheDatabaseSays(t *testing.T) {
 	equal(t, "the leader", got.Leader, "zoë")
 	equal(t, "characters", pgtest.Value[int](t, target, `SELECT length(bot) FROM standings WHERE rank = 1`), 3)
 	equal(t, "output that LATIN1 lacks", got.Faults[0].Detail, fmt.Sprintf("in %d??", got.Faults[0].Match))
-	wantError(t, store.Of(db).Create(ctx, planOf("standard", "7", 1, "a", "骰子")), "--encoding=UTF8")
+	wantError(t, store.Of(db).Tournaments.Create(ctx, planOf("standard", "7", 1, "a", "骰子")), "--encoding=UTF8")
 }
 
 func TestASilentDatabaseIsLeft(t *testing.T) {
 	proxy := pgtest.NewProxy(t, pgtest.Schema(t))
 	ctx := t.Context()
 	s := store.Of(opened(t, proxy.URL))
-	pool, _ := s.QueuePool()
+	pool, _ := s.Queues.Pool()
 	s.DisconnectIfSilent(time.Hour)
 	check(pool.Ping(ctx))
 
 	proxy.Silence()
 	failures := make(chan error)
 	go func() { failures <- pool.Ping(ctx) }()
-	go func() { failures <- s.Create(ctx, planOf("standard", "7", 1, "a", "b")) }()
+	go func() { failures <- s.Tournaments.Create(ctx, planOf("standard", "7", 1, "a", "b")) }()
 	s.DisconnectIfSilent(50 * time.Millisecond)
 	<-s.Disconnected()
 	for range 2 {

@@ -11,29 +11,29 @@ import (
 
 func (s *Store) postgres() *postgresEngine { return s.engine.(*postgresEngine) }
 
-// QueuePool gives the connections for River, which the store closes, and the one
+// Pool gives the connections for River, which the store closes, and the one
 // schema on their search path.
-func (s *Store) QueuePool() (pool *pgxpool.Pool, schema string) {
-	return s.postgres().queuePool, *s.postgres().schema.Load()
+func (s Queues) Pool() (pool *pgxpool.Pool, schema string) {
+	return s.store.postgres().queuePool, *s.store.postgres().schema.Load()
 }
 
-// MigrateQueue creates the arena's tables if need be, and then has migrate bring
+// Migrate creates the arena's tables if need be, and then has migrate bring
 // River's up to date while no other process migrates. River's tables belong to
 // another program if they are older than the arena's: then migrate only gets a dry
 // run, and any step that it would take is an error.
-func (s *Store) MigrateQueue(ctx context.Context, migrate func(dryRun bool) (steps int, err error)) error {
-	return s.retry(ctx, s.retryTime, func() error {
-		if err := s.prepare(ctx, true); err != nil {
+func (s Queues) Migrate(ctx context.Context, migrate func(dryRun bool) (steps int, err error)) error {
+	return s.store.retry(ctx, s.store.retryTime, func() error {
+		if err := s.store.prepare(ctx, true); err != nil {
 			return err
 		}
-		return s.engine.migrating(ctx, func() error {
+		return s.store.engine.migrating(ctx, func() error {
 			var others bool
-			if err := s.alone(ctx).One(`SELECT coalesce(to_regclass('river_job') < to_regclass($1), FALSE)`, Row{versionTable}, &others); err != nil {
+			if err := s.store.alone(ctx).One(`SELECT coalesce(to_regclass('river_job') < to_regclass($1), FALSE)`, Row{versionTable}, &others); err != nil {
 				return err
 			}
 			steps, err := migrate(others)
 			if others && steps > 0 {
-				return userError{message: s.location + " holds the River tables of another program, at another version; " + ownSchemaAdvice}
+				return userError{message: s.store.location + " holds the River tables of another program, at another version; " + ownSchemaAdvice}
 			}
 			return err
 		})

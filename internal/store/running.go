@@ -1,19 +1,23 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+)
 
 // MarkRunning shows the tournament as running until leave is called or the
 // process ends, however it ends.
-func (s *Store) MarkRunning(ctx context.Context, id int64) (leave func(), err error) {
-	if err := s.checkWritable(); err != nil {
+func (s Tournaments) MarkRunning(ctx context.Context, id record.TournamentID) (leave func(), err error) {
+	if err := s.store.checkWritable(); err != nil {
 		return nil, err
 	}
-	err = s.retry(ctx, s.retryTime, func() error {
-		leave, err = s.engine.markRunning(ctx, id)
+	err = s.store.retry(ctx, s.store.retryTime, func() error {
+		leave, err = s.store.engine.markRunning(ctx, id)
 		return err
 	})
 	return leave, err
 }
 
-// Running gives the tournaments for which a live process has called [Store.MarkRunning].
-func (t *Tx) Running() (map[int64]bool, error) { return t.store.engine.running(t) }
+// Running gives the tournaments for which a live process has called [Tournaments.MarkRunning].
+func (t *Tx) Running() (map[record.TournamentID]bool, error) { return t.store.engine.running(t) }

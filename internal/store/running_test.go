@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	ctx := context.Background()
-	leave := must(store.Of(must(results.Open(ctx, target))).MarkRunning(ctx, 1))
+	leave := must(store.Of(must(results.Open(ctx, target))).Tournaments.MarkRunning(ctx, 1))
 	fmt.Println("attending")
 	_, _ = io.Copy(io.Discard, os.Stdin)
 	leave()
@@ -49,10 +49,10 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 		ctx := t.Context()
 		db := opened(t, target)
 		plan := planOf("standard", "7", 1, "a", "b")
-		check(store.Of(db).Create(ctx, plan))
-		check(store.Of(db).Create(ctx, planOf("standard", "8", 1, "a", "b")))
+		check(store.Of(db).Tournaments.Create(ctx, plan))
+		check(store.Of(db).Tournaments.Create(ctx, planOf("standard", "8", 1, "a", "b")))
 		status := func(id int64) results.Status { return must(db.Summary(ctx, id)).Status }
-		leave := must(store.Of(db).MarkRunning(ctx, 1))
+		leave := must(store.Of(db).Tournaments.MarkRunning(ctx, 1))
 		equal(t, "running", []results.Status{status(1), status(2)}, []results.Status{results.Running, results.Interrupted})
 		leave()
 		equal(t, "left", status(1), results.Interrupted)
@@ -64,7 +64,7 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 		output := must(player.StdoutPipe())
 		check(player.Start())
 		must(bufio.NewReader(output).ReadString('\n'))
-		must(store.Of(db).MarkRunning(ctx, 1))()
+		must(store.Of(db).Tournaments.MarkRunning(ctx, 1))()
 		equal(t, "one of two has left", status(1), results.Running)
 		check(player.Process.Kill())
 		_ = player.Wait()
@@ -82,8 +82,8 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 func TestSchemasDoNotShareAttendance(t *testing.T) {
 	one := opened(t, pgtest.Schema(t))
 	other := opened(t, pgtest.Schema(t))
-	check(store.Of(other).Create(t.Context(), planOf("standard", "7", 1, "a", "b")))
-	defer must(store.Of(one).MarkRunning(t.Context(), 1))()
+	check(store.Of(other).Tournaments.Create(t.Context(), planOf("standard", "7", 1, "a", "b")))
+	defer must(store.Of(one).Tournaments.MarkRunning(t.Context(), 1))()
 	equal(t, "the other's status", must(other.Summary(t.Context(), 1)).Status, results.Interrupted)
 }
 
@@ -92,8 +92,8 @@ func TestARestartIsRiddenOut(t *testing.T) {
 	ctx := t.Context()
 	db := opened(t, server.URL)
 	plan := planOf("standard", "7", 640, "a", "faulty", "reference")
-	check(store.Of(db).Create(ctx, plan))
-	defer must(store.Of(db).MarkRunning(ctx, plan.ID))()
+	check(store.Of(db).Tournaments.Create(ctx, plan))
+	defer must(store.Of(db).Tournaments.MarkRunning(ctx, plan.ID))()
 
 	chunks := playAll(plan)
 	for i, stop := range []func(){server.Stop, server.Crash} {
@@ -103,7 +103,7 @@ func TestARestartIsRiddenOut(t *testing.T) {
 			close(begun)
 			var err error
 			for some := range slices.Chunk(chunks[15*i:15*(i+1)], 1) {
-				err = errors.Join(err, store.Of(db).Save(ctx, plan, some, 0))
+				err = errors.Join(err, store.Of(db).Chunks.Save(ctx, plan, some, 0))
 				time.Sleep(5 * time.Millisecond)
 			}
 			saved <- err
@@ -114,19 +114,19 @@ func TestARestartIsRiddenOut(t *testing.T) {
 		check(<-saved)
 		awaitStatus(t, db, results.Running)
 	}
-	check(store.Of(db).Finish(ctx, plan.ID))
-	equal(t, "the result", outcome(must(db.Tournament(ctx, plan.ID))), undisturbed(t, *plan))
+	check(store.Of(db).Tournaments.Finish(ctx, plan.ID))
+	equal(t, "the result", outcome(must(db.Tournament(ctx, int64(plan.ID)))), undisturbed(t, *plan))
 
 	server.Stop()
 	_, err := results.Open(ctx, server.URL)
 	wantError(t, err, "is PostgreSQL running there?")
 	brief, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
 	defer cancel()
-	if err := store.Of(db).Save(brief, plan, nil, 0); !errors.Is(err, context.DeadlineExceeded) {
+	if err := store.Of(db).Chunks.Save(brief, plan, nil, 0); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("interrupted while waiting: %v", err)
 	}
 	store.Of(db).SetRetryTime(20 * time.Millisecond)
-	wantError(t, store.Of(db).Save(ctx, plan, nil, 0), "has been unavailable")
+	wantError(t, store.Of(db).Chunks.Save(ctx, plan, nil, 0), "has been unavailable")
 }
 
 func TestASuspendedWriterIsCutOff(t *testing.T) {
@@ -135,7 +135,7 @@ func TestASuspendedWriterIsCutOff(t *testing.T) {
 	paused := store.Of(opened(t, target))
 	other := opened(t, target)
 	plan := planOf("standard", "7", 1, "a", "b")
-	check(paused.Create(ctx, plan))
+	check(paused.Tournaments.Create(ctx, plan))
 	tries := 0
 	check(store.Update(paused, ctx, plan.ID, false, func(tx *store.Tx) error {
 		tries++
@@ -144,10 +144,10 @@ func TestASuspendedWriterIsCutOff(t *testing.T) {
 			check(tx.One(`SHOW idle_in_transaction_session_timeout`, nil, &limit))
 			equal(t, "the limit", limit, store.IdleLimit.String())
 			check(store.Exec(tx, `SET LOCAL idle_in_transaction_session_timeout = 20`))
-			check(store.Of(other).Save(ctx, plan, playAll(plan), 0)) // waits for the lock
+			check(store.Of(other).Chunks.Save(ctx, plan, playAll(plan), 0)) // waits for the lock
 		}
 		return nil
 	}))
 	equal(t, "tries", tries, 2)
-	equal(t, "matches", must(other.Summary(ctx, plan.ID)).Matches, 2)
+	equal(t, "matches", must(other.Summary(ctx, int64(plan.ID))).Matches, 2)
 }

@@ -15,13 +15,13 @@ import (
 // playing time. It leaves out a chunk that has any set in common with a stored
 // one, or that was played from the answers of a bot which has since had to play
 // live. It does nothing to a finished tournament.
-func (s *Store) Save(ctx context.Context, plan *record.Plan, chunks []record.Chunk, elapsed time.Duration) error {
+func (s Chunks) Save(ctx context.Context, plan *record.Plan, chunks []record.Chunk, elapsed time.Duration) error {
 	for i := range chunks {
 		if c := &chunks[i]; !plan.Has(c.Key) || len(c.Tallies) != plan.Players || !slices.Equal(c.Bots, plan.BotsAt(c.Table)) {
 			return fmt.Errorf("the chunk of %d sets from set %d of table %d does not fit tournament %d", c.Sets, c.First, c.Table, plan.ID)
 		}
 	}
-	return s.update(ctx, plan.ID, false, func(t *Tx) error {
+	return s.store.update(ctx, plan.ID, false, func(t *Tx) error {
 		current, err := t.current(plan)
 		if err != nil {
 			return err

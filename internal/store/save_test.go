@@ -30,7 +30,7 @@ func TestAPlanComesBackAsItWasStored(t *testing.T) {
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		s := store.Of(opened(t, target))
-		if _, err := s.Plan(ctx, 0); !errors.Is(err, results.ErrNotFound) {
+		if _, err := s.Tournaments.Plan(ctx, 0); !errors.Is(err, results.ErrNotFound) {
 			t.Errorf("the latest of none: %v", err)
 		}
 		plan := planOf("players=3", "007", 1e11, "o'brien", "骰子", "1e3", "reference")
@@ -43,13 +43,13 @@ func TestAPlanComesBackAsItWasStored(t *testing.T) {
 		plan.Memory = 5 << 30
 		plan.Entrants[0].Origin = "/home/\xff\x00"
 		plan.Entrants[1].Disqualified = &record.Disqualification{Reason: "build", Detail: "main.go:3"}
-		check(s.Create(ctx, plan))
-		equal(t, "by number", must(s.Plan(ctx, 1)), plan)
-		equal(t, "the latest", must(s.Plan(ctx, 0)), plan)
+		check(s.Tournaments.Create(ctx, plan))
+		equal(t, "by number", must(s.Tournaments.Plan(ctx, 1)), plan)
+		equal(t, "the latest", must(s.Tournaments.Plan(ctx, 0)), plan)
 
-		wantError(t, s.Create(ctx, planOf("standard", "\xff", 1, "a", "b")), "seed")
-		wantError(t, s.Create(ctx, planOf("standard", "7", 1, "a\xff", "b")), "NAME=PATH")
-		wantError(t, s.Save(ctx, plan, []record.Chunk{{Key: record.Key{Table: 4, Sets: 1}}}, 0), "does not fit")
+		wantError(t, s.Tournaments.Create(ctx, planOf("standard", "\xff", 1, "a", "b")), "seed")
+		wantError(t, s.Tournaments.Create(ctx, planOf("standard", "7", 1, "a\xff", "b")), "NAME=PATH")
+		wantError(t, s.Chunks.Save(ctx, plan, []record.Chunk{{Key: record.Key{Table: 4, Sets: 1}}}, 0), "does not fit")
 	})
 }
 
@@ -65,7 +65,7 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 
 			// Three processes play it all, each in chunks of its own size.
 			plan := planOf(rules, "7", 300, bots...)
-			check(store.Of(db).Create(ctx, plan))
+			check(store.Of(db).Tournaments.Create(ctx, plan))
 			var players sync.WaitGroup
 			for _, size := range []int64{16, 32, 128} {
 				own := planOf(rules, "7", 300, bots...)
@@ -77,13 +77,13 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 				rand.New(rand.NewPCG(1, uint64(size))).Shuffle(len(chunks), func(i, j int) { chunks[i], chunks[j] = chunks[j], chunks[i] })
 				players.Go(func() {
 					for some := range slices.Chunk(chunks, 5) {
-						check(s.Save(ctx, own, append(some, some[0]), 0))
+						check(s.Chunks.Save(ctx, own, append(some, some[0]), 0))
 					}
 				})
 			}
 			players.Wait()
 			// Chunks of several sizes may leave gaps between them.
-			_, played, _, err := store.Of(db).Played(ctx, plan)
+			_, played, _, err := store.Of(db).Chunks.Played(ctx, plan)
 			check(err)
 			for table, spans := range played {
 				missing := record.Spans{{End: plan.Sets}}
@@ -91,12 +91,12 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 					missing = missing.Without(span)
 				}
 				for _, gap := range missing {
-					check(store.Of(db).Save(ctx, plan, []record.Chunk{playChunk(plan, record.Key{Table: table, First: gap.First, Sets: gap.End - gap.First})}, 0))
+					check(store.Of(db).Chunks.Save(ctx, plan, []record.Chunk{playChunk(plan, record.Key{Table: table, First: gap.First, Sets: gap.End - gap.First})}, 0))
 				}
 			}
-			check(store.Of(db).Finish(ctx, plan.ID))
-			equal(t, rules, outcome(must(db.Tournament(ctx, plan.ID))), want)
-			equal(t, "strikes", must(store.Of(db).Plan(ctx, plan.ID)).Entrants, must(store.Of(db).Plan(ctx, first.ID)).Entrants)
+			check(store.Of(db).Tournaments.Finish(ctx, plan.ID))
+			equal(t, rules, outcome(must(db.Tournament(ctx, int64(plan.ID)))), want)
+			equal(t, "strikes", must(store.Of(db).Tournaments.Plan(ctx, plan.ID)).Entrants, must(store.Of(db).Tournaments.Plan(ctx, first.ID)).Entrants)
 			kept := keptForfeits(t, db, plan.ID)
 			equal(t, "kept forfeits", kept, keptForfeits(t, db, first.ID))
 			equal(t, "their number", len(kept), record.ForfeitsKept)
@@ -115,12 +115,12 @@ func TestOverlappingChunksCountOnce(t *testing.T) {
 		r := playChunk(plan, record.Key{First: 32, Sets: 32})
 		for _, saved := range [][]record.Chunk{{r, l}, {w, l, r}, {l, w, r}, {r, r, w, l}} {
 			for _, batch := range []int{1, 4} {
-				check(store.Of(db).Create(ctx, plan))
+				check(store.Of(db).Tournaments.Create(ctx, plan))
 				for some := range slices.Chunk(saved, batch) {
-					check(store.Of(db).Save(ctx, plan, some, 0))
+					check(store.Of(db).Chunks.Save(ctx, plan, some, 0))
 				}
-				check(store.Of(db).Finish(ctx, plan.ID))
-				equal(t, "the result", outcome(must(db.Tournament(ctx, plan.ID))), want)
+				check(store.Of(db).Tournaments.Finish(ctx, plan.ID))
+				equal(t, "the result", outcome(must(db.Tournament(ctx, int64(plan.ID)))), want)
 			}
 		}
 	})
@@ -134,15 +134,15 @@ func TestABotThatMustPlayLiveLosesWhatItsAnswersPlayed(t *testing.T) {
 		s := store.Of(db)
 		plan.Tabulate = true
 		want := undisturbed(t, *plan)
-		check(s.Create(ctx, plan))
+		check(s.Tournaments.Create(ctx, plan))
 		tabulated := playAll(plan)
 		for i := range tabulated {
 			tabulated[i].Tabulated = tabulated[i].Bots
 		}
-		check(s.Save(ctx, plan, tabulated, 0))
-		check(s.PlayLive(ctx, plan.ID, 1, "it reads the score"))
-		check(s.Save(ctx, plan, tabulated, 0))
-		_, played, strikes, err := s.Played(ctx, plan)
+		check(s.Chunks.Save(ctx, plan, tabulated, 0))
+		check(s.Entrants.PlayLive(ctx, plan.ID, 1, "it reads the score"))
+		check(s.Chunks.Save(ctx, plan, tabulated, 0))
+		_, played, strikes, err := s.Chunks.Played(ctx, plan)
 		check(err)
 		equal(t, "the sets left", played, []record.Spans{nil, {{End: 100}}, nil})
 		equal(t, "the strikes left", len(strikes), 0)
@@ -159,18 +159,18 @@ func TestAnUnfinishedTournament(t *testing.T) {
 		ctx := t.Context()
 		db := opened(t, target)
 		plan := planOf("standard", "secret", 100, "a", "b", "reference")
-		check(store.Of(db).Create(ctx, plan))
-		empty := must(db.Tournament(ctx, plan.ID))
+		check(store.Of(db).Tournaments.Create(ctx, plan))
+		empty := must(db.Tournament(ctx, int64(plan.ID)))
 		if empty.Standings == nil || empty.Tables == nil || empty.Faults == nil || empty.Disqualified == nil {
 			t.Errorf("a list is nil: %+v", empty)
 		}
 		for range 2 {
-			check(store.Of(db).Save(ctx, plan, playAll(plan)[:1], 1500*time.Millisecond))
+			check(store.Of(db).Chunks.Save(ctx, plan, playAll(plan)[:1], 1500*time.Millisecond))
 		}
-		if err := store.Of(db).Finish(ctx, plan.ID); !errors.Is(err, record.ErrIncomplete) {
+		if err := store.Of(db).Tournaments.Finish(ctx, plan.ID); !errors.Is(err, record.ErrIncomplete) {
 			t.Errorf("finishing early: %v", err)
 		}
-		got := must(db.Tournament(ctx, plan.ID))
+		got := must(db.Tournament(ctx, int64(plan.ID)))
 		equal(t, "the summary", got.Summary, results.Summary{
 			ID: 1, Started: plan.Started.Truncate(time.Second), Rules: "standard", Status: results.Interrupted,
 			Matches: 128, PlannedMatches: 600, Decisions: 128 * 29, Seconds: 1.5, Bots: 3, Players: 2, Replays: 10, Asked: 128 * 29,
@@ -181,10 +181,10 @@ func TestAnUnfinishedTournament(t *testing.T) {
 		done := completed(t, db, plan)
 		equal(t, "once resumed", outcome(done), undisturbed(t, *plan))
 		equal(t, "the seed", *done.Seed, "secret")
-		check(store.Of(db).Save(ctx, plan, nil, time.Hour))
-		check(store.Of(db).Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
-		check(store.Of(db).Finish(ctx, plan.ID))
-		equal(t, "after late writes", must(db.Tournament(ctx, plan.ID)), done)
+		check(store.Of(db).Chunks.Save(ctx, plan, nil, time.Hour))
+		check(store.Of(db).Entrants.Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
+		check(store.Of(db).Tournaments.Finish(ctx, plan.ID))
+		equal(t, "after late writes", must(db.Tournament(ctx, int64(plan.ID))), done)
 	})
 }
 
@@ -196,14 +196,14 @@ func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 		var kept [][]int64
 		for _, before := range []int{0, 3, 12} { // chunks saved before the disqualification
 			plan := planOf("standard", "7", 200, "a", "faulty", "reference")
-			check(store.Of(db).Create(ctx, plan))
+			check(store.Of(db).Tournaments.Create(ctx, plan))
 			chunks := playAll(plan)
-			check(store.Of(db).Save(ctx, plan, chunks[:before], 0))
-			check(store.Of(db).Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "timeout", Detail: "\x00"}))
-			check(store.Of(db).Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
-			check(store.Of(db).Save(ctx, plan, chunks[6:], 0))
-			check(store.Of(db).Finish(ctx, plan.ID))
-			outcomes = append(outcomes, outcome(must(db.Tournament(ctx, plan.ID))))
+			check(store.Of(db).Chunks.Save(ctx, plan, chunks[:before], 0))
+			check(store.Of(db).Entrants.Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "timeout", Detail: "\x00"}))
+			check(store.Of(db).Entrants.Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "withdrawn"}))
+			check(store.Of(db).Chunks.Save(ctx, plan, chunks[6:], 0))
+			check(store.Of(db).Tournaments.Finish(ctx, plan.ID))
+			outcomes = append(outcomes, outcome(must(db.Tournament(ctx, int64(plan.ID)))))
 			kept = append(kept, keptForfeits(t, db, plan.ID))
 		}
 		got := outcomes[0]
@@ -225,13 +225,13 @@ func TestAGauntletWithoutItsBotIsFinished(t *testing.T) {
 		db := opened(t, target)
 		plan := planOf("standard", "7", 10, "a", "b", "c", "d")
 		plan.Seat(pairing.Gauntlet{2}.Tables(4, 2))
-		check(store.Of(db).Create(ctx, plan))
+		check(store.Of(db).Tournaments.Create(ctx, plan))
 		for _, step := range []struct{ out, planned int }{{0, 40}, {2, 0}} {
-			check(store.Of(db).Disqualify(ctx, plan.ID, step.out, record.Disqualification{Reason: "start"}))
-			equal(t, "planned", must(db.Summary(ctx, plan.ID)).PlannedMatches, int64(step.planned))
+			check(store.Of(db).Entrants.Disqualify(ctx, plan.ID, step.out, record.Disqualification{Reason: "start"}))
+			equal(t, "planned", must(db.Summary(ctx, int64(plan.ID))).PlannedMatches, int64(step.planned))
 		}
-		check(store.Of(db).Finish(ctx, plan.ID))
-		equal(t, "standings", must(db.Tournament(ctx, plan.ID)).Standings, []results.Standing{})
+		check(store.Of(db).Tournaments.Finish(ctx, plan.ID))
+		equal(t, "standings", must(db.Tournament(ctx, int64(plan.ID))).Standings, []results.Standing{})
 	})
 }
 
@@ -243,14 +243,14 @@ func TestKeptMatches(t *testing.T) {
 		fault := finished(t, db, plan).Faults[0]
 		equal(t, "the detail", fault.Detail, fmt.Sprintf("in %d\uFFFD\uFFFD", fault.Match))
 
-		replays, forfeits, err := store.Of(db).Kept(ctx, plan, fault.Match)
+		replays, forfeits, err := store.Of(db).Tournaments.Kept(ctx, plan, fault.Match)
 		check(err)
 		equal(t, "replays", replays, playChunk(plan, record.Key{Table: 1, Sets: 64}).Replays)
 		equal(t, "forfeits", forfeits, []record.Fault{
 			{Match: fault.Match, Bot: 2, Seat: int(fault.Match % 2), Reason: fault.Reason, Detail: fault.Detail, View: "{}", Moves: []byte{0, 255}},
 		})
 		for _, match := range []int64{0, 129, 400, 1201} {
-			if replays, forfeits, err := store.Of(db).Kept(ctx, plan, match); len(replays)+len(forfeits) > 0 || err != nil {
+			if replays, forfeits, err := store.Of(db).Tournaments.Kept(ctx, plan, match); len(replays)+len(forfeits) > 0 || err != nil {
 				t.Errorf("match %d: %v, %v, %v", match, replays, forfeits, err)
 			}
 		}
@@ -267,17 +267,17 @@ func TestStoredBotsLastWhileNeeded(t *testing.T) {
 		plans := []*record.Plan{planOf("standard", "1", 1, "a", "b"), planOf("standard", "2", 1, "a", "b")}
 		for _, plan := range plans {
 			plan.Remote = true
-			check(store.Of(db).Create(ctx, plan))
-			check(s.PutBot(ctx, plan.ID, "hash", packed))
-			check(s.PutBot(ctx, plan.ID, "hash", packed))
+			check(store.Of(db).Tournaments.Create(ctx, plan))
+			check(s.Bots.Put(ctx, plan.ID, "hash", packed))
+			check(s.Bots.Put(ctx, plan.ID, "hash", packed))
 		}
-		equal(t, "remote", must(s.Remote(ctx)), []int64{1, 2})
+		equal(t, "remote", must(s.Tournaments.Remote(ctx)), []record.TournamentID{1, 2})
 		equal(t, "running unattended", must(db.Summary(ctx, 1)).Status == results.Running, s.IsPostgres())
 		completed(t, db, plans[0])
-		equal(t, "remote", must(s.Remote(ctx)), []int64{2})
-		equal(t, "the bot is whole", bytes.Equal(must(s.Bot(ctx, "hash")), packed), true)
+		equal(t, "remote", must(s.Tournaments.Remote(ctx)), []record.TournamentID{2})
+		equal(t, "the bot is whole", bytes.Equal(must(s.Bots.Get(ctx, "hash")), packed), true)
 		check(db.Delete(ctx, 2))
-		if _, err := s.Bot(ctx, "hash"); !errors.Is(err, results.ErrNotFound) {
+		if _, err := s.Bots.Get(ctx, "hash"); !errors.Is(err, results.ErrNotFound) {
 			t.Errorf("a bot that nobody needs: %v", err)
 		}
 	})

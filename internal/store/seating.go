@@ -12,7 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-func (t *Tx) insertSeating(id int64, seating []uint16) error {
+func (t *Tx) insertSeating(id record.TournamentID, seating []uint16) error {
 	data, err := binary.Append(nil, binary.LittleEndian, seating)
 	if err != nil {
 		return err

@@ -53,7 +53,7 @@ func TestAReadOnlyFileIsRead(t *testing.T) {
 	db := opened(t, path)
 	equal(t, "the tournament", must(db.Tournament(ctx, 1)), want)
 	wantError(t, db.Delete(ctx, 1), "club.db is read-only")
-	wantError(t, store.Of(db).Create(ctx, planOf("standard", "8", 1, "a", "b")), "club.db is read-only")
+	wantError(t, store.Of(db).Tournaments.Create(ctx, planOf("standard", "8", 1, "a", "b")), "club.db is read-only")
 
 	setReadOnly(false)
 	writer = opened(t, path)

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // beside names a hidden file next to the database. Locks are taken on such
@@ -53,12 +55,12 @@ func discard(lock *flock.Flock) {
 // so. Readers try a shared lock on it, and so never take each other for a player.
 const runningPrefix = "running-"
 
-func (e *sqliteEngine) markRunning(ctx context.Context, id int64) (func(), error) {
+func (e *sqliteEngine) markRunning(ctx context.Context, id record.TournamentID) (func(), error) {
 	e.removeStaleLocks()
 	return lockFile(ctx, e.beside(fmt.Sprintf("%s%d-%s", runningPrefix, id, rand.Text()[:8])))
 }
 
-func (e *sqliteEngine) running(*Tx) (map[int64]bool, error) {
+func (e *sqliteEngine) running(*Tx) (map[record.TournamentID]bool, error) {
 	return e.scanLockFiles(func(stale *flock.Flock) { _ = stale.Close() })
 }
 
@@ -66,13 +68,13 @@ func (e *sqliteEngine) removeStaleLocks() { _, _ = e.scanLockFiles(discard) }
 
 // scanLockFiles finds the tournaments whose files are locked, and hands each file
 // that is not to onStale.
-func (e *sqliteEngine) scanLockFiles(onStale func(*flock.Flock)) (map[int64]bool, error) {
+func (e *sqliteEngine) scanLockFiles(onStale func(*flock.Flock)) (map[record.TournamentID]bool, error) {
 	folder, prefix := filepath.Split(e.beside(runningPrefix))
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
 	}
-	live := map[int64]bool{}
+	live := map[record.TournamentID]bool{}
 	for _, entry := range entries {
 		rest, ours := strings.CutPrefix(entry.Name(), prefix)
 		number, _, _ := strings.Cut(rest, "-")
@@ -85,7 +87,7 @@ func (e *sqliteEngine) scanLockFiles(onStale func(*flock.Flock)) (map[int64]bool
 		case free:
 			onStale(lock)
 		case err == nil:
-			live[id] = true
+			live[record.TournamentID(id)] = true
 		case !errors.Is(err, fs.ErrNotExist):
 			return nil, err
 		}

@@ -18,10 +18,14 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"github.com/dicearena/dicearena/internal/text"
+
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
+	Parts
+
 	engine    engine
 	pool      *sql.DB
 	location  string
@@ -60,9 +64,9 @@ type engine interface {
 	openRetryTime() time.Duration
 
 	// markRunning takes a lock that lasts until leave is called or the process ends.
-	markRunning(ctx context.Context, id int64) (leave func(), err error)
+	markRunning(ctx context.Context, id record.TournamentID) (leave func(), err error)
 	// running gives the tournaments for which some process holds that lock.
-	running(t *Tx) (map[int64]bool, error)
+	running(t *Tx) (map[record.TournamentID]bool, error)
 	// removeStaleLocks removes the lock files that dead processes left.
 	removeStaleLocks()
 
@@ -80,6 +84,7 @@ func Open(ctx context.Context, target string, create bool) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Parts = partsOf(s)
 	s.isDefault = target == DefaultTarget()
 	err = s.retry(ctx, s.engine.openRetryTime(), func() error { return s.prepare(ctx, create) })
 	if err != nil && !errors.Is(err, errBlank) {

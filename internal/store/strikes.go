@@ -8,7 +8,7 @@ import (
 )
 
 // insertStrikes stores a row for each bot and match. Those of one are next to each other.
-func (t *Tx) insertStrikes(id int64, struck []record.Fault) error {
+func (t *Tx) insertStrikes(id record.TournamentID, struck []record.Fault) error {
 	var rows []Row
 	count := 0
 	for i, f := range struck {
@@ -21,7 +21,7 @@ func (t *Tx) insertStrikes(id int64, struck []record.Fault) error {
 	return t.insert(`strikes (`+faultColumns+`, tournament, strikes)`, rows, "")
 }
 
-func (t *Tx) strikes(id int64) (all []record.Strike, err error) {
+func (t *Tx) strikes(id record.TournamentID) (all []record.Strike, err error) {
 	var s record.Strike
 	err = t.Each(`SELECT entrant, match_number, strikes FROM strikes WHERE tournament = $1`, Row{id}, Row{&s.Bot, &s.Match, &s.Count}, func() error {
 		all = append(all, s)
@@ -31,8 +31,8 @@ func (t *Tx) strikes(id int64) (all []record.Strike, err error) {
 }
 
 // Played gives, as of one moment, a tournament's status, the stored sets of each table that counts, and the strikes.
-func (s *Store) Played(ctx context.Context, plan *record.Plan) (status record.Status, played []record.Spans, strikes []record.Strike, err error) {
-	err = s.transact(ctx, reading, s.deleted(plan.ID), func(t *Tx) error {
+func (s Chunks) Played(ctx context.Context, plan *record.Plan) (status record.Status, played []record.Spans, strikes []record.Strike, err error) {
+	err = s.store.transact(ctx, reading, s.store.deleted(plan.ID), func(t *Tx) error {
 		status, err = t.status(plan.ID)
 		if err != nil {
 			return err

@@ -25,8 +25,11 @@ func newTotals(bots []int) *Totals {
 	return t
 }
 
+// Sets counts the sets played.
+func (t *Totals) Sets() int64 { return t.played.Sets() }
+
 // Matches counts the matches played.
-func (t *Totals) Matches() int64 { return t.played.Sets() * int64(len(t.Bots)) }
+func (t *Totals) Matches() int64 { return t.Sets() * int64(len(t.Bots)) }
 
 // add takes in a chunk that has no overlap.
 func (t *Totals) add(c *record.Chunk) {
@@ -36,31 +39,9 @@ func (t *Totals) add(c *record.Chunk) {
 }
 
 func (t *Totals) addTallies(tallies []record.Tally) {
-	for i, from := range tallies {
-		to := &t.Tallies[i]
-		addEach(to.SeatWins, from.SeatWins)
-		addEach(to.Products, from.Products)
-		to.Forfeits += from.Forfeits
-		to.Strikes += from.Strikes
-		to.Points += from.Points
-		to.PointSquares += from.PointSquares
-		to.BestPoints = max(to.BestPoints, from.BestPoints)
-		to.Chips += from.Chips
+	for i, more := range tallies {
+		t.Tallies[i].Add(more)
 	}
-}
-
-func addEach(to, from []int64) {
-	for i, n := range from {
-		to[i] += n
-	}
-}
-
-func sum(numbers []int64) int64 {
-	var total int64
-	for _, n := range numbers {
-		total += n
-	}
-	return total
 }
 
 // Stored totals are varints: the number of bots and of spans, the bots, and

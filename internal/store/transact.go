@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // An access says what a transaction is for.
@@ -63,7 +65,7 @@ func (s *Store) Read(ctx context.Context, ifBlank error, work func(*Tx) error) e
 
 // update runs work in a transaction that holds a tournament's lock, and with
 // withArena the lock of lockArena too. It does nothing to a finished tournament.
-func (s *Store) update(ctx context.Context, id int64, withArena bool, work func(*Tx) error) error {
+func (s *Store) update(ctx context.Context, id record.TournamentID, withArena bool, work func(*Tx) error) error {
 	return s.transact(ctx, writing, s.deleted(id), func(t *Tx) error {
 		if withArena {
 			if _, err := t.lockArena(); err != nil {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // A Tx is a transaction, with the context that it lasts for.
@@ -128,7 +130,7 @@ func parameters(first, count int) string {
 
 // lockArena excludes every other transaction that numbers tournaments, or that
 // changes a ladder or the stored bots. It comes before any tournament's lock.
-func (t *Tx) lockArena() (lastTournament int64, err error) {
+func (t *Tx) lockArena() (lastTournament record.TournamentID, err error) {
 	err = t.One(`UPDATE arena SET last_tournament = last_tournament RETURNING last_tournament`, nil, &lastTournament)
 	return lastTournament, err
 }

@@ -50,7 +50,7 @@ func (t *Tournament) Create(ctx context.Context, st *store.Store, workers int) e
 		return t.judgeStart(bot, err)
 	})
 	if err == nil {
-		err = st.Create(ctx, t.Plan)
+		err = st.Tournaments.Create(ctx, t.Plan)
 	}
 	if err != nil {
 		return err

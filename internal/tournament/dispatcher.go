@@ -99,7 +99,7 @@ func (d *Dispatcher) Review(ctx context.Context) (changed bool, err error) {
 	}
 	d.reviewed = time.Now()
 	if !d.stale && len(d.pending) == 0 {
-		status, err := d.st.Status(ctx, d.plan.ID)
+		status, err := d.st.Tournaments.Status(ctx, d.plan.ID)
 		if err != nil || !status.Finished && slices.EqualFunc(status.Entrants, d.plan.Entrants, sameStanding) {
 			return false, err
 		}
@@ -132,7 +132,7 @@ func sameStanding(a, b record.Entrant) bool {
 func (d *Dispatcher) judge(ctx context.Context, final bool) ([]record.Spans, error) {
 	d.flush()
 	for {
-		status, played, strikes, err := d.st.Played(ctx, d.t.Plan)
+		status, played, strikes, err := d.st.Chunks.Played(ctx, d.t.Plan)
 		if err != nil {
 			return nil, err
 		}
@@ -177,7 +177,7 @@ func (d *Dispatcher) Finish(ctx context.Context) error {
 	if len(d.pending) > 0 && !d.plan.Finished {
 		return record.ErrIncomplete
 	}
-	return d.st.Finish(ctx, d.plan.ID)
+	return d.st.Tournaments.Finish(ctx, d.plan.ID)
 }
 
 // FinishEarly ends the tournament with the matches and the strikes that it has.
@@ -185,5 +185,5 @@ func (d *Dispatcher) FinishEarly(ctx context.Context) error {
 	if _, err := d.judge(ctx, true); err != nil {
 		return err
 	}
-	return d.st.FinishEarly(ctx, d.plan.ID)
+	return d.st.Tournaments.FinishEarly(ctx, d.plan.ID)
 }

@@ -27,7 +27,7 @@ func (db ratedVersions) Versions(name, prefix string) ([]intake.Stored, error) {
 		return nil, err
 	}
 	defer st.Close()
-	entrants, err := st.Versions(context.Background(), name, prefix)
+	entrants, err := st.Entrants.Versions(context.Background(), name, prefix)
 	var versions []intake.Stored
 	for _, e := range entrants {
 		versions = append(versions, intake.Stored{Name: e.Name, Version: e.Version, Origin: e.Origin})
@@ -41,5 +41,5 @@ func (db ratedVersions) Files(version string) ([]byte, error) {
 		return nil, err
 	}
 	defer st.Close()
-	return st.Bot(context.Background(), version)
+	return st.Bots.Get(context.Background(), version)
 }

@@ -87,7 +87,7 @@ func (v verdict) stands(plan *record.Plan, played []record.Spans) bool {
 
 // pass disqualifies the bot.
 func (v verdict) pass(ctx context.Context, st *store.Store, plan *record.Plan) error {
-	_, faults, err := st.Kept(ctx, plan, v.match)
+	_, faults, err := st.Tournaments.Kept(ctx, plan, v.match)
 	i := slices.IndexFunc(faults, func(f record.Fault) bool { return f.Bot == v.bot })
 	if err != nil || i < 0 {
 		return err // or else the table has just been forgotten, to be played live
@@ -97,7 +97,7 @@ func (v verdict) pass(ctx context.Context, st *store.Store, plan *record.Plan) e
 		allowed += fmt.Sprintf(" by set %d of %d", v.set+1, plan.Sets)
 	}
 	f := faults[i]
-	return st.Disqualify(ctx, plan.ID, v.bot, record.Disqualification{
+	return st.Entrants.Disqualify(ctx, plan.ID, v.bot, record.Disqualification{
 		Reason: f.Reason, Detail: allowed + ", the last " + f.Detail, View: f.View, Match: v.match, Strikes: v.strikes,
 	})
 }

@@ -113,7 +113,7 @@ func playAmiss(t *testing.T, st *store.Store, plan *record.Plan, strikes pattern
 		for _, c := range chunks {
 			played += int64(len(c.Struck))
 		}
-		check(t, st.Save(ctx, plan, chunks, 0))
+		check(t, st.Chunks.Save(ctx, plan, chunks, 0))
 		d.Done(job, report)
 		d.nextAll = (time.Time{})
 		if workers == 1 || rng.IntN(3) == 0 {
@@ -126,7 +126,7 @@ func playAmiss(t *testing.T, st *store.Store, plan *record.Plan, strikes pattern
 func createdIn(t *testing.T, db *results.DB, bots int, sets int64) *record.Plan {
 	plan := planOf(bots, sets)
 	plan.Rules = "standard"
-	check(t, store.Of(db).Create(t.Context(), plan))
+	check(t, store.Of(db).Tournaments.Create(t.Context(), plan))
 	return plan
 }
 
@@ -148,9 +148,9 @@ func TestVerdictsDoNotDependOnWorkersOrInterruptions(t *testing.T) {
 		for _, workers := range []int{1, 3, 9} {
 			plan := createdIn(t, db, 5, 600)
 			playAmiss(t, store.Of(db), plan, strikes, rng, workers)
-			got, err := db.Tournament(t.Context(), plan.ID)
+			got, err := db.Tournament(t.Context(), int64(plan.ID))
 			check(t, err)
-			check(t, db.Delete(t.Context(), plan.ID))
+			check(t, db.Delete(t.Context(), int64(plan.ID)))
 			got.ID = 0
 			got.Started = (time.Time{})
 			if workers == 1 {

@@ -16,7 +16,7 @@ import (
 // Play plays on this machine what a stored tournament still needs, and finishes
 // it. However it returns, finished chunks are saved if they can be, and no bot is left thinking.
 func (t *Tournament) Play(ctx context.Context, st *store.Store) error {
-	leave, err := st.MarkRunning(ctx, t.Plan.ID)
+	leave, err := st.Tournaments.MarkRunning(ctx, t.Plan.ID)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (l *local) run(ctx context.Context) error {
 			return err
 		}
 		if lastCall != nil {
-			_, played, _, err := l.st.Played(ctx, l.t.Plan)
+			_, played, _, err := l.st.Chunks.Played(ctx, l.t.Plan)
 			l.inOrder = (&inOrder{played: played})
 			if err != nil {
 				return err
@@ -162,7 +162,7 @@ func (l *local) receive(ctx context.Context, h *handedOut) error {
 		if out, ok := errors.AsType[*process.Disqualified](h.err); ok && !l.t.Bots[l.t.BotOf(out.Spec)].Builtin {
 			l.stale = true
 			l.nextAll = time.Time{}
-			return l.st.Disqualify(ctx, l.plan.ID, l.t.BotOf(out.Spec), *Blame(out))
+			return l.st.Entrants.Disqualify(ctx, l.plan.ID, l.t.BotOf(out.Spec), *Blame(out))
 		} else if called {
 			return nil
 		}

@@ -16,7 +16,7 @@ var ErrNoContest = errors.New("no contest")
 // Result reads a finished tournament. If none of the bots that were named
 // remains, or too few to fill a table, it gives an ErrNoContest as well.
 func (t *Tournament) Result(ctx context.Context, db *results.DB) (results.Tournament, error) {
-	r, err := db.Tournament(ctx, t.Plan.ID)
+	r, err := db.Tournament(ctx, int64(t.Plan.ID))
 	if err != nil {
 		return r, err
 	}
@@ -40,5 +40,5 @@ func (t *Tournament) Result(ctx context.Context, db *results.DB) (results.Tourna
 
 // Unfinished is the result that goes with an error: the tournament's ID alone.
 func (t *Tournament) Unfinished() results.Tournament {
-	return results.Tournament{Summary: results.Summary{ID: t.Plan.ID}}
+	return results.Tournament{Summary: results.Summary{ID: int64(t.Plan.ID)}}
 }

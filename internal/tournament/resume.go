@@ -15,8 +15,8 @@ import (
 
 // Resume loads a stored tournament, or with ID 0 the latest unfinished one, and
 // withdraws the bots named in drop. No bot is ready yet.
-func Resume(ctx context.Context, h *host.Host, st *store.Store, id int64, drop []string) (*Tournament, error) {
-	plan, err := st.Plan(ctx, id)
+func Resume(ctx context.Context, h *host.Host, st *store.Store, id record.TournamentID, drop []string) (*Tournament, error) {
+	plan, err := st.Tournaments.Plan(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (t *Tournament) withdraw(ctx context.Context, st *store.Store, names []stri
 	for _, name := range names {
 		bot := slices.Index(entered, name)
 		why := record.Disqualification{Reason: process.Withdrawn, Detail: "it was withdrawn with resume --drop"}
-		if err := st.Disqualify(ctx, t.Plan.ID, bot, why); err != nil {
+		if err := st.Entrants.Disqualify(ctx, t.Plan.ID, bot, why); err != nil {
 			return err
 		}
 		t.Plan.Entrants[bot].Disqualified = &why
@@ -76,6 +76,6 @@ func (t *Tournament) Reopen(ctx context.Context, st *store.Store) error {
 }
 
 // DropHint says how to finish a tournament without one of its bots.
-func DropHint(st *store.Store, id int64, bot string) string {
+func DropHint(st *store.Store, id record.TournamentID, bot string) string {
 	return fmt.Sprintf("to finish without it: dicearena resume %d --drop %s%s", id, text.ShellWord(bot), st.DBFlag())
 }

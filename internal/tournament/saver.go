@@ -78,7 +78,7 @@ func (s *saver) run(ctx context.Context) error {
 			}
 		}
 		if now := time.Now(); len(waiting) > 0 {
-			if err := s.st.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
+			if err := s.st.Chunks.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
 				return err
 			}
 			waiting = nil

@@ -95,7 +95,7 @@ func (t *Tournament) ReopenAnswers(ctx context.Context, st *store.Store, bot int
 	if live == "" {
 		return err
 	}
-	return st.PlayLive(ctx, t.Plan.ID, bot, live)
+	return st.Entrants.PlayLive(ctx, t.Plan.ID, bot, live)
 }
 
 // Follow makes the bots play live that another process has found must do so.

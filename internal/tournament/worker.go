@@ -185,7 +185,7 @@ func (w *Worker) results(players []*player) []record.Chunk {
 
 // playLive ends the tabulation of a bot. The store forgets its tables, and the dispatcher then finds them missing.
 func (w *Worker) playLive(ctx context.Context, p *player, why string) error {
-	if err := w.st.PlayLive(ctx, w.t.Plan.ID, p.bot, why); err != nil {
+	if err := w.st.Entrants.PlayLive(ctx, w.t.Plan.ID, p.bot, why); err != nil {
 		return err
 	}
 	w.t.answers[p.bot].Store(nil)

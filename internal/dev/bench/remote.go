@@ -137,10 +137,10 @@ func (b *bench) chunk() {
 		chunk := record.Chunk{Key: record.Key{First: set, Sets: 1}, Bots: []int{0, 1}, Tallies: []record.Tally{tally, tally}}
 		set++
 		began := time.Now()
-		check(st.Save(ctx, plan, []record.Chunk{chunk}, 0))
+		check(st.Chunks.Save(ctx, plan, []record.Chunk{chunk}, 0))
 		return time.Since(began).Seconds()
 	})[0])
-	check(db.Delete(ctx, plan.ID))
+	check(db.Delete(ctx, int64(plan.ID)))
 }
 
 // oneTable stores a plan of two built-ins.
@@ -154,7 +154,7 @@ func oneTable(st *store.Store, sets int64, remote bool) *record.Plan {
 		check(err)
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: name, Version: e.Version, Origin: e.Origin(), ChunkSets: 1})
 	}
-	check(st.Create(context.Background(), plan))
+	check(st.Tournaments.Create(context.Background(), plan))
 	return plan
 }
 

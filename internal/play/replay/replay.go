@@ -51,9 +51,9 @@ type missing string
 func (m missing) Error() string      { return string(m) }
 func (missing) Is(target error) bool { return target == ErrMissing }
 
-// A Source is the part of a [*store.Store] that holds replays.
+// A Source is the part of a [store.Tournaments] that holds replays.
 type Source interface {
-	Plan(ctx context.Context, id int64) (*record.Plan, error)
+	Plan(ctx context.Context, id record.TournamentID) (*record.Plan, error)
 	Kept(ctx context.Context, plan *record.Plan, match int64) ([]byte, []record.Fault, error)
 }
 
@@ -62,7 +62,7 @@ func Load(ctx context.Context, source Source, tournament, number int64) (*Match,
 	if tournament < 1 {
 		return nil, missing(fmt.Sprintf("there is no tournament %d: they are numbered from 1", tournament))
 	}
-	plan, err := source.Plan(ctx, tournament)
+	plan, err := source.Plan(ctx, record.TournamentID(tournament))
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.
 	}
 	hasNoSeat := func(f record.Fault) bool { return f.Seat < 0 || f.Seat >= rules.Players() }
 	forfeits = slices.DeleteFunc(slices.Clone(forfeits), hasNoSeat)
-	return &Match{Match: played, Tournament: plan.ID, Number: number, Forfeits: explain(played, forfeits), Faults: forfeits}, nil
+	return &Match{Match: played, Tournament: int64(plan.ID), Number: number, Forfeits: explain(played, forfeits), Faults: forfeits}, nil
 }
 
 // explain finds the match's forfeits, of which only some may have a stored reason.

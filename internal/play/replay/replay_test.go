@@ -24,7 +24,7 @@ type fakeSource struct {
 	forfeits []record.Fault
 }
 
-func (s *fakeSource) Plan(context.Context, int64) (*record.Plan, error) { return &s.plan, nil }
+func (s *fakeSource) Plan(context.Context, record.TournamentID) (*record.Plan, error) { return &s.plan, nil }
 
 func (s *fakeSource) Kept(context.Context, *record.Plan, int64) ([]byte, []record.Fault, error) {
 	return s.replays, s.forfeits, nil

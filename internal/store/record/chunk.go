@@ -1,5 +1,7 @@
 package record
 
+import "github.com/dicearena/dicearena/internal/elo"
+
 // A Key names a chunk: a run of sets at one table.
 type Key struct {
 	Table int
@@ -31,17 +33,5 @@ type Chunk struct {
 	Forfeited, Struck []Fault
 }
 
-// A Tally is one bot's sums over some sets of one table.
-type Tally struct {
-	SeatWins []int64 // matches won from each seat
-	// Products has, for each bot of the table, the sum over sets of this bot's
-	// wins in the set times that bot's. Intervals need it.
-	Products []int64
-	Forfeits int64
-	Strikes  int64
-
-	Points       int64 // Pointy
-	PointSquares int64 // the sum over sets of the square of the set's points
-	BestPoints   int64 // in one match
-	Chips        int64 // net
-}
+// A Tally is one bot's sums over some sets of one table, as ratings need them.
+type Tally = elo.Tally

@@ -11,9 +11,12 @@ import (
 // ErrIncomplete is the answer to finishing a tournament that has sets to play.
 var ErrIncomplete = errors.New("the tournament has sets left to play")
 
+// A TournamentID is the number of a tournament in one database, from 1.
+type TournamentID int64
+
 // A Plan is everything needed to play a tournament, or the rest of one.
 type Plan struct {
-	ID      int64
+	ID      TournamentID
 	Title   string
 	Started time.Time
 	Rules   string // canonical

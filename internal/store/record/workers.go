@@ -8,7 +8,7 @@ import (
 const QueuePrefix = "dicearena_"
 
 // QueueName names the River queue of a tournament.
-func QueueName(id int64) string { return QueuePrefix + strconv.FormatInt(id, 10) }
+func QueueName(id TournamentID) string { return QueuePrefix + strconv.FormatInt(int64(id), 10) }
 
 // A Worker is a live process that plays remote tournaments.
 type Worker struct {

@@ -123,7 +123,7 @@ func (f *feeder) finish(ctx context.Context) error {
 	if err := f.Finish(ctx); err != nil {
 		return err
 	}
-	return f.store.Sweep(ctx)
+	return f.store.Queues.Sweep(ctx)
 }
 
 // slotsOf counts the slots of the workers that have not refused.

@@ -16,7 +16,7 @@ import (
 
 // takePart plays a tournament's jobs until the context ends or this machine
 // fails. The suspect, unless it is -1, is the entrant to try first.
-func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
+func (w *worker) takePart(ctx context.Context, id record.TournamentID, suspect int) error {
 	if err := w.awaitQueue(ctx, id); err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 		return err
 	}
 	defer leave()
-	plan, err := w.store.Plan(ctx, id)
+	plan, err := w.store.Tournaments.Plan(ctx, id)
 	if err != nil || plan.Finished {
 		return err
 	}
@@ -38,16 +38,16 @@ func (w *worker) takePart(ctx context.Context, id int64, suspect int) error {
 	if err := w.readyAll(ctx, t, suspect); err != nil {
 		return err
 	}
-	if err := w.store.Refuse(ctx, id, w.name, record.Refusal{}); err != nil {
+	if err := w.store.Workers.Refuse(ctx, id, w.name, record.Refusal{}); err != nil {
 		return err
 	}
 	return newParticipant(w, t).run(ctx)
 }
 
 // awaitQueue waits until a tournament's bots are all stored.
-func (w *worker) awaitQueue(ctx context.Context, id int64) error {
+func (w *worker) awaitQueue(ctx context.Context, id record.TournamentID) error {
 	for wait := tick / 10; ; wait = min(wait+wait/2, 2*time.Second) {
-		switch open, err := w.store.Edition(ctx, id); {
+		switch open, err := w.store.Queues.Edition(ctx, id); {
 		case err != nil || open == edition:
 			return err
 		case open != 0:
@@ -110,7 +110,7 @@ func cannotRun(plan *record.Plan, bot int, err error) *refusal {
 
 // fetch takes a bot from the database, and checks it against its version.
 func (q *Queue) fetch(ctx context.Context, e record.Entrant) (manifest.Manifest, error) {
-	packed, missing := q.store.Bot(ctx, e.Version)
+	packed, missing := q.store.Bots.Get(ctx, e.Version)
 	if missing != nil && !errors.Is(missing, results.ErrNotFound) {
 		return manifest.Manifest{}, missing
 	}

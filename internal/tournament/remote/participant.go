@@ -74,14 +74,14 @@ func (p *participant) run(ctx context.Context) error {
 
 	tidy, cancel := forCleanup(ctx)
 	defer cancel()
-	p.report(tidy, errors.Join(p.store.Resign(tidy, p.plan.ID, p.name), p.store.Sweep(tidy)))
+	p.report(tidy, errors.Join(p.store.Queues.Resign(tidy, p.plan.ID, p.name), p.store.Queues.Sweep(tidy)))
 	p.logf("tournament %d: left after playing %d matches", p.plan.ID, p.played.Load())
 	return context.Cause(ctx)
 }
 
 // keepUp learns who is disqualified, and whether this worker is the feeder.
 func (p *participant) keepUp(ctx context.Context) {
-	term, err := p.store.Claim(ctx, p.plan.ID, p.name, 5*p.beatEvery())
+	term, err := p.store.Queues.Claim(ctx, p.plan.ID, p.name, 5*p.beatEvery())
 	p.term.Store(term)
 	if err == nil {
 		err = p.review(ctx)
@@ -91,7 +91,7 @@ func (p *participant) keepUp(ctx context.Context) {
 
 // review calls off the play of bots that are disqualified.
 func (p *participant) review(ctx context.Context) error {
-	status, err := p.store.Status(ctx, p.plan.ID)
+	status, err := p.store.Tournaments.Status(ctx, p.plan.ID)
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (p *participant) feedFor(ctx context.Context, term int64) error {
 	keepTime := func(ctx context.Context) error {
 		elapsed := min(time.Since(clock), p.silence)
 		clock = time.Now()
-		return p.store.Save(ctx, p.plan, nil, elapsed)
+		return p.store.Chunks.Save(ctx, p.plan, nil, elapsed)
 	}
 	slots, err := p.checkWorkers(ctx)
 	if err != nil {
@@ -144,7 +144,7 @@ func (p *participant) feedFor(ctx context.Context, term int64) error {
 		return err
 	}
 	for p.term.Load() == term {
-		backlog, err := p.store.Backlog(ctx, p.plan.ID)
+		backlog, err := p.store.Queues.Backlog(ctx, p.plan.ID)
 		if err != nil {
 			return err
 		}
@@ -177,14 +177,14 @@ func (p *participant) feedFor(ctx context.Context, term int64) error {
 
 // checkWorkers takes back the jobs of silent workers, and counts the slots of the others.
 func (p *participant) checkWorkers(ctx context.Context) (slots int, err error) {
-	rescued, err := p.store.Rescue(ctx, p.plan.ID, p.silence)
+	rescued, err := p.store.Queues.Rescue(ctx, p.plan.ID, p.silence)
 	if err != nil {
 		return 0, err
 	}
 	if rescued > 0 {
 		p.logf("tournament %d: %d job(s) queued again, after %v without word from their worker", p.plan.ID, rescued, p.silence)
 	}
-	workers, err := p.store.Workers(ctx, p.plan.ID)
+	workers, err := p.store.Workers.List(ctx, p.plan.ID)
 	return slotsOf(workers), err
 }
 

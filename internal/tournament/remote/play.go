@@ -115,7 +115,7 @@ func (p *participant) save(ctx context.Context, chunks []record.Chunk) error {
 	if len(chunks) == 0 {
 		return nil
 	}
-	if err := p.store.Save(ctx, p.plan, chunks, 0); err != nil {
+	if err := p.store.Chunks.Save(ctx, p.plan, chunks, 0); err != nil {
 		return err
 	}
 	for _, chunk := range chunks {

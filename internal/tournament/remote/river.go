@@ -22,12 +22,12 @@ func open(ctx context.Context, db *results.DB) (*Queue, error) {
 		return nil, &usage.Error{Message: "workers share their work through PostgreSQL, and " + db.Location() + " is an embedded file\n" +
 			"give --db postgres://USER:PASSWORD@HOST/NAME, or set DICEARENA_DB; dicearena db copy moves results there"}
 	}
-	pool, schema := q.store.QueuePool()
+	pool, schema := q.store.Queues.Pool()
 	migrator, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: quiet(), Schema: schema})
 	if err != nil {
 		return nil, err
 	}
-	err = q.store.MigrateQueue(ctx, func(dryRun bool) (int, error) {
+	err = q.store.Queues.Migrate(ctx, func(dryRun bool) (int, error) {
 		done, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{DryRun: dryRun})
 		if err != nil {
 			return 0, err
@@ -52,7 +52,7 @@ var riverSchema = regexp.MustCompile(`^[A-Za-z_]\w{0,45}$`)
 // newClient turns River's own upkeep off. Its rescue goes by a job's age, and
 // so cannot tell a slow worker from a dead one; the feeder goes by heartbeats.
 func (q *Queue) newClient(config river.Config) (*river.Client[pgx.Tx], error) {
-	pool, schema := q.store.QueuePool()
+	pool, schema := q.store.Queues.Pool()
 	config.Schema = riverSchema.FindString(schema)
 	config.Logger = quiet()
 	config.LeaderElectionDisabled = true

@@ -36,7 +36,7 @@ func openQueueAt(t *testing.T, target string) (*Queue, error) {
 // queueWithJobs gives a queue in which tournament 1 has some jobs waiting.
 func queueWithJobs(t *testing.T, target string, jobs int) *Queue {
 	q := must(openQueueAt(t, target))
-	check(q.store.Create(t.Context(), &record.Plan{Rules: "standard", Players: 2, Sets: 1, Remote: true}))
+	check(q.store.Tournaments.Create(t.Context(), &record.Plan{Rules: "standard", Players: 2, Sets: 1, Remote: true}))
 	for range jobs {
 		must(q.jobs.Insert(t.Context(), jobArgs{}, &river.InsertOpts{Queue: record.QueueName(1)}))
 	}
@@ -45,7 +45,7 @@ func queueWithJobs(t *testing.T, target string, jobs int) *Queue {
 
 func wantJobs(t *testing.T, q *Queue, waiting, running int) {
 	t.Helper()
-	if got := must(q.store.Backlog(t.Context(), 1)); got.Waiting != waiting || got.Running != running {
+	if got := must(q.store.Queues.Backlog(t.Context(), 1)); got.Waiting != waiting || got.Running != running {
 		t.Fatalf("the backlog is %+v, want %d waiting and %d running", got, waiting, running)
 	}
 }
@@ -70,7 +70,7 @@ func TestRiversTablesAreAsTheStoreExpects(t *testing.T) {
 	}
 	rescue := func(when string, silence time.Duration, want int) {
 		t.Helper()
-		if got := must(q.store.Rescue(ctx, 1, silence)); got != want {
+		if got := must(q.store.Queues.Rescue(ctx, 1, silence)); got != want {
 			t.Fatalf("%s, %d jobs are rescued, want %d", when, got, want)
 		}
 	}
@@ -78,7 +78,7 @@ func TestRiversTablesAreAsTheStoreExpects(t *testing.T) {
 	wantJobs(t, q, 0, 1)
 	rescue("just after it is taken", time.Hour, 0)
 	pgtest.Exec(t, target, `UPDATE river_job SET attempted_at = attempted_at - interval '2 hours'`)
-	check(q.store.Beat(ctx, "worker", 1, []int64{id}))
+	check(q.store.Workers.Beat(ctx, "worker", 1, []int64{id}))
 	rescue("after a heartbeat", time.Hour, 0)
 	rescue("after a silence", 0, 1)
 	wantJobs(t, q, 1, 0)
@@ -92,7 +92,7 @@ func TestRiversTablesAreAsTheStoreExpects(t *testing.T) {
 	wantJobs(t, q, 1, 0) // handed back
 
 	must(q.jobs.Insert(ctx, jobArgs{}, &river.InsertOpts{Queue: "another_programs"}))
-	check(q.store.Sweep(ctx))
+	check(q.store.Queues.Sweep(ctx))
 	must(q.jobs.QueueGet(ctx, record.QueueName(1)))
 	wantJobs(t, q, 1, 0)
 	check(q.db.Delete(ctx, 1))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 )
@@ -17,7 +18,7 @@ func Run(ctx context.Context, db *results.DB, t *tournament.Tournament) (results
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	workers, err := q.store.Workers(ctx, 0)
+	workers, err := q.store.Workers.List(ctx, 0)
 	if err != nil {
 		return results.Tournament{}, err
 	}
@@ -39,11 +40,11 @@ func Awaited(ctx context.Context, db *results.DB, id int64) (int64, error) {
 	if !q.store.IsPostgres() {
 		return 0, nil // no worker reaches a copy in a file
 	}
-	plan, err := q.store.Plan(ctx, id)
+	plan, err := q.store.Tournaments.Plan(ctx, record.TournamentID(id))
 	if err != nil || !plan.Remote || plan.Finished {
 		return 0, err
 	}
-	return plan.ID, nil
+	return int64(plan.ID), nil
 }
 
 // Resume waits for the result of a remote tournament. If its run ended before it
@@ -53,7 +54,7 @@ func Resume(ctx context.Context, db *results.DB, t *tournament.Tournament) (resu
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	open, err := q.store.Edition(ctx, t.Plan.ID)
+	open, err := q.store.Queues.Edition(ctx, t.Plan.ID)
 	if err == nil && open == 0 && !t.Plan.Finished {
 		err = q.restock(ctx, t)
 		if err == nil {
@@ -94,7 +95,7 @@ func (q *Queue) submit(ctx context.Context, t *tournament.Tournament) error {
 		if err != nil {
 			return err
 		}
-		if err := q.store.PutBot(ctx, plan.ID, e.Version, packed); err != nil {
+		if err := q.store.Bots.Put(ctx, plan.ID, e.Version, packed); err != nil {
 			return err
 		}
 	}
@@ -102,14 +103,14 @@ func (q *Queue) submit(ctx context.Context, t *tournament.Tournament) error {
 	if f := q.newFeeder(t, 0, t.Host.Notice); f.load(ctx) == nil {
 		_, _ = f.enqueue(ctx, window(0))
 	}
-	return q.store.OpenQueue(ctx, plan.ID, edition)
+	return q.store.Queues.Open(ctx, plan.ID, edition)
 }
 
 func (q *Queue) await(ctx context.Context, t *tournament.Tournament) (results.Tournament, error) {
 	w := &watcher{Queue: q, plan: t.Plan, notice: t.Host.Notice, progress: t.Host.Progress, lastCall: t.LastCall()}
 	w.finisher = q.newFeeder(t, 0, func(string) {})
 	if err := w.watch(ctx); err != nil {
-		return results.Tournament{Summary: results.Summary{ID: t.Plan.ID, Remote: true}}, err
+		return results.Tournament{Summary: results.Summary{ID: int64(t.Plan.ID), Remote: true}}, err
 	}
 	return t.Result(ctx, q.db)
 }

@@ -15,7 +15,7 @@ import (
 // the database. It tells of disqualifications, and of whatever holds the work up.
 func Watch(ctx context.Context, db *results.DB, id int64, notice func(string), progress func(played, planned int64)) error {
 	q := watching(db)
-	plan, err := q.store.Plan(ctx, id)
+	plan, err := q.store.Tournaments.Plan(ctx, record.TournamentID(id))
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (w *watcher) watch(ctx context.Context) error {
 			if err := w.finisher.FinishEarly(ctx); err != nil {
 				return err
 			}
-			_ = w.store.Sweep(ctx) // workers sweep too as they leave
+			_ = w.store.Queues.Sweep(ctx) // workers sweep too as they leave
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -66,7 +66,7 @@ func (w *watcher) watch(ctx context.Context) error {
 }
 
 func (w *watcher) look(ctx context.Context) (finished bool, err error) {
-	summary, err := w.db.Summary(ctx, w.plan.ID)
+	summary, err := w.db.Summary(ctx, int64(w.plan.ID))
 	if errors.Is(err, results.ErrNotFound) {
 		return false, deleted(w.plan.ID)
 	} else if err != nil {
@@ -80,7 +80,7 @@ func (w *watcher) look(ctx context.Context) (finished bool, err error) {
 		return false, nil
 	}
 	w.surveyed = time.Now()
-	workers, err := w.store.Workers(ctx, w.plan.ID)
+	workers, err := w.store.Workers.List(ctx, w.plan.ID)
 	if err != nil {
 		return false, err
 	}
@@ -90,7 +90,7 @@ func (w *watcher) look(ctx context.Context) (finished bool, err error) {
 	if err := w.tellEntrants(ctx); err != nil {
 		return false, err
 	}
-	open, err := w.store.Edition(ctx, w.plan.ID)
+	open, err := w.store.Queues.Edition(ctx, w.plan.ID)
 	if err == nil && summary.Matches < summary.PlannedMatches {
 		w.tellWorkers(workers, open != 0 || w.finisher != nil || summary.Matches > 0)
 	}
@@ -104,7 +104,7 @@ func (id deleted) Error() string { return fmt.Sprintf("tournament %d has been de
 func (deleted) Unwrap() error    { return results.ErrNotFound }
 
 func (w *watcher) tellEntrants(ctx context.Context) error {
-	status, err := w.store.Status(ctx, w.plan.ID)
+	status, err := w.store.Tournaments.Status(ctx, w.plan.ID)
 	if err == nil {
 		tournament.Announce(w.told, status.Entrants, w.notice)
 		w.told = status.Entrants

@@ -74,7 +74,7 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 
 	ctx, cancel := forCleanup(ctx)
 	defer cancel()
-	if err := q.store.Leave(ctx, w.name); err != nil {
+	if err := q.store.Workers.Leave(ctx, w.name); err != nil {
 		w.logf("stopped; the database does not answer, so others take up any jobs after %v", silence)
 	} else {
 		w.logf("stopped; any jobs are handed back")
@@ -88,7 +88,7 @@ func (w *worker) beat(ctx context.Context) error {
 	w.mu.Lock()
 	jobs := slices.Collect(maps.Values(w.held))
 	w.mu.Unlock()
-	return w.store.Beat(ctx, w.name, cap(w.slots), jobs)
+	return w.store.Workers.Beat(ctx, w.name, cap(w.slots), jobs)
 }
 
 func (w *worker) logf(format string, args ...any) { w.host.Notice(fmt.Sprintf(format, args...)) }
@@ -108,9 +108,9 @@ func (w *worker) report(ctx context.Context, err error) {
 
 // follow serves each remote tournament for as long as it is unfinished.
 func (w *worker) follow(ctx context.Context, group *sync.WaitGroup) {
-	served := map[int64]func(){}
+	served := map[record.TournamentID]func(){}
 	for ctx.Err() == nil {
-		ids, err := w.store.Remote(ctx)
+		ids, err := w.store.Tournaments.Remote(ctx)
 		w.report(ctx, err)
 		for id, stop := range served {
 			if err == nil && !slices.Contains(ids, id) {
@@ -143,7 +143,7 @@ type refusal struct {
 func (r *refusal) Error() string { return r.err.Error() }
 
 // serve takes part in a tournament whenever this machine can.
-func (w *worker) serve(ctx context.Context, id int64) {
+func (w *worker) serve(ctx context.Context, id record.TournamentID) {
 	last := &refusal{bot: -1}
 	wait := firstRetry
 	for {
@@ -160,18 +160,18 @@ func (w *worker) serve(ctx context.Context, id int64) {
 			w.logf("tournament %d is left to other workers: %v", id, refused)
 		}
 		last = refused
-		w.report(ctx, w.store.Refuse(ctx, id, w.name, record.Refusal{Bot: refused.name, Reason: refused.Error()}))
+		w.report(ctx, w.store.Workers.Refuse(ctx, id, w.name, record.Refusal{Bot: refused.name, Reason: refused.Error()}))
 		w.stayOut(ctx, id, refused.bot, wait)
 		wait = min(2*wait, lastRetry)
 	}
 }
 
 // stayOut waits for some time, or until a bot has left the tournament.
-func (w *worker) stayOut(ctx context.Context, id int64, bot int, wait time.Duration) {
+func (w *worker) stayOut(ctx context.Context, id record.TournamentID, bot int, wait time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	for pause(ctx, w.beatEvery()) {
-		if status, err := w.store.Status(ctx, id); err == nil && bot >= 0 && status.Entrants[bot].Disqualified != nil {
+		if status, err := w.store.Tournaments.Status(ctx, id); err == nil && bot >= 0 && status.Entrants[bot].Disqualified != nil {
 			return
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -71,7 +72,7 @@ func (s *server) bot(r *http.Request) (page, error) {
 	} else if err != nil {
 		return page{}, err
 	}
-	rated, err := store.Of(s.db).RatedBots(r.Context(), name)
+	rated, err := store.Of(s.db).Entrants.RatedCounts(r.Context(), name)
 	if err != nil {
 		return page{}, err
 	}
@@ -85,7 +86,7 @@ func (s *server) bot(r *http.Request) (page, error) {
 		rest = rest[n:]
 	}
 	for _, a := range history.Tournaments[:len(history.Tournaments)-v.Earlier] {
-		entry := appearance{Appearance: a, Rated: rated[a.ID]}
+		entry := appearance{Appearance: a, Rated: rated[record.TournamentID(a.ID)]}
 		if a.Standing != nil {
 			entry.Score = scoreOf(*a.Standing)
 		}
@@ -103,7 +104,7 @@ func (s *server) bot(r *http.Request) (page, error) {
 
 // noSuchBot suggests the names that are nearest, whatever their letter case.
 func (s *server) noSuchBot(ctx context.Context, name string) (page, error) {
-	names, err := store.Of(s.db).BotNames(ctx)
+	names, err := store.Of(s.db).Entrants.Names(ctx)
 	if err != nil {
 		return page{}, err
 	}

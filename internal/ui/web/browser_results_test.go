@@ -25,7 +25,7 @@ func stepAReplay(b tab, s *site) {
 
 func watchATournament(b tab, s *site) {
 	plan := s.plan("Live", "standard", 10, "reference", "guide", "faulty")
-	defer must(s.store.MarkRunning(b.t.Context(), plan.ID))()
+	defer must(s.store.Tournaments.MarkRunning(b.t.Context(), plan.ID))()
 	b.do(chromedp.Navigate(s.url + "/tournaments/1"))
 	b.until(`window.sameLoad = true`)
 	b.sees(".progress", "0.0%")

@@ -116,7 +116,7 @@ func TestALongLadderIsMappedBlockByBlock(t *testing.T) {
 func TestARunningTournamentKeepsItsSeed(t *testing.T) {
 	s := newSite(t, Options{})
 	plan := s.plan("Spring", "standard", 10, "reference", "guide", "faulty")
-	defer must(s.store.MarkRunning(t.Context(), plan.ID))()
+	defer must(s.store.Tournaments.MarkRunning(t.Context(), plan.ID))()
 	s.play(plan, 1)
 	s.get("/tournaments/1").expect(ok, "running", "33.3%", "20 matches forfeited", "data-live")
 	for _, path := range []string{"/", "/tournaments", "/tournaments/1", "/bot?name=guide", "/tournaments/1/replay?match=1"} {

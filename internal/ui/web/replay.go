@@ -44,7 +44,7 @@ func (s *server) replay(r *http.Request) (page, error) {
 }
 
 func (s *server) loadReplay(ctx context.Context, tournament, match int64) (*replay.Match, error) {
-	m, err := replay.Load(ctx, store.Of(s.db), tournament, match)
+	m, err := replay.Load(ctx, store.Of(s.db).Tournaments, tournament, match)
 	if errors.Is(err, replay.ErrMissing) {
 		return nil, httpErrorf(http.StatusNotFound, "%v", err)
 	}

@@ -18,7 +18,7 @@ func TestAReplayShowsEveryRoll(t *testing.T) {
 	s := newSite(t, Options{})
 	s.run("", "wins=2", 5, "random", "optimal")
 	var want, got []string
-	for _, round := range must(replay.Load(t.Context(), s.store, 1, 1)).Rounds() {
+	for _, round := range must(replay.Load(t.Context(), s.store.Tournaments, 1, 1)).Rounds() {
 		for _, turn := range round.Turns {
 			for _, step := range turn.Steps {
 				want = append(want, step.Dice.String())
@@ -53,10 +53,10 @@ func TestEveryStrikeAndDisqualificationLeadsToItsView(t *testing.T) {
 		}
 		c.Faults = []record.FaultCount{{Fault: c.Struck[0], Strikes: 2}}
 		c.Tallies[1].Strikes = 2
-		check(s.store.Save(t.Context(), plan, []record.Chunk{c}, time.Second))
+		check(s.store.Chunks.Save(t.Context(), plan, []record.Chunk{c}, time.Second))
 	}
-	check(s.store.Disqualify(t.Context(), plan.ID, 2, record.Disqualification{Reason: "crash", View: failedView, Match: plan.FirstMatch(1) + 2, Strikes: 2}))
-	check(s.store.Finish(t.Context(), plan.ID))
+	check(s.store.Entrants.Disqualify(t.Context(), plan.ID, 2, record.Disqualification{Reason: "crash", View: failedView, Match: plan.FirstMatch(1) + 2, Strikes: 2}))
+	check(s.store.Tournaments.Finish(t.Context(), plan.ID))
 	a := s.get("/tournaments/1").expect(ok, "0 matches forfeited, 2 strikes", "Disqualified with 2 strikes", "Strikes</th>", "--bot shaky@abcdef1")
 	links := a.find(`href="([^"]*fault=\w+)"`)
 	if len(links) != 4 {

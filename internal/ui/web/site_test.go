@@ -122,7 +122,7 @@ func (s *site) plan(title, rules string, sets int64, entrants ...string) *record
 	}
 	slices.SortFunc(plan.Entrants, func(a, b record.Entrant) int { return strings.Compare(a.Name, b.Name) })
 	plan.Seat(pairing.RoundRobin{}.Tables(len(entrants), plan.Players))
-	check(s.store.Create(s.t.Context(), plan))
+	check(s.store.Tournaments.Create(s.t.Context(), plan))
 	return plan
 }
 
@@ -132,9 +132,9 @@ func (s *site) play(plan *record.Plan, tables int) {
 	for table := range min(tables, plan.TableCount()) {
 		chunks = append(chunks, playChunk(plan, record.Key{Table: table, Sets: plan.Sets}))
 	}
-	check(s.store.Save(s.t.Context(), plan, chunks, time.Second))
+	check(s.store.Chunks.Save(s.t.Context(), plan, chunks, time.Second))
 	if tables >= plan.TableCount() {
-		check(s.store.Finish(s.t.Context(), plan.ID))
+		check(s.store.Tournaments.Finish(s.t.Context(), plan.ID))
 	}
 }
 

@@ -70,7 +70,7 @@ func (s *server) tournament(r *http.Request) (page, error) {
 	}
 	faults := faultViews(t)
 	if len(faults) > 0 {
-		kept, err := store.Of(s.db).KeptFaults(r.Context(), plan)
+		kept, err := store.Of(s.db).Tournaments.KeptFaults(r.Context(), plan)
 		if err != nil {
 			return page{}, err
 		}
@@ -89,7 +89,7 @@ func (s *server) tournament(r *http.Request) (page, error) {
 
 // plan finds no tournament of a contest, since those hold entrants' output.
 func (s *server) plan(ctx context.Context, id int64) (*record.Plan, error) {
-	plan, err := store.Of(s.db).Plan(ctx, id)
+	plan, err := store.Of(s.db).Tournaments.Plan(ctx, record.TournamentID(id))
 	if err == nil && plan.Contest != "" {
 		return nil, results.ErrNotFound
 	}

@@ -2,29 +2,28 @@ package store
 
 import (
 	"cmp"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// A BotVersion is what a ladder rates.
-type BotVersion struct{ Name, Version string }
-
 // A Ladder is the finished tournaments of one set of rules, from which its ratings follow.
 type Ladder struct {
-	plans []*record.Plan     // from the earliest started
-	Bots  []BotVersion       // sorted, so that a table's bots stay ascending
-	place map[BotVersion]int // index in Bots
+	plans []*record.Plan         // from the earliest started
+	Bots  []elo.BotVersion       // sorted, so that a table's bots stay ascending
+	place map[elo.BotVersion]int // index in Bots
 }
 
 // Ladder loads the tournaments of a set of rules, written in canonical form.
 func (t *Tx) Ladder(rules string) (*Ladder, error) {
-	l := &Ladder{place: map[BotVersion]int{}}
+	l := &Ladder{place: map[elo.BotVersion]int{}}
 	var (
 		p   record.Plan
-		bot BotVersion
+		bot elo.BotVersion
 		out bool
 	)
 	err := t.Each(`SELECT id, started, seed, players, bot, version, disqualified IS NOT NULL
@@ -43,7 +42,7 @@ func (t *Tx) Ladder(rules string) (*Ladder, error) {
 			plan.Entrants = append(plan.Entrants, entrant)
 			return nil
 		})
-	l.Bots = slices.SortedFunc(maps.Keys(l.place), func(a, b BotVersion) int {
+	l.Bots = slices.SortedFunc(maps.Keys(l.place), func(a, b elo.BotVersion) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Version, b.Version))
 	})
 	for place, bot := range l.Bots {
@@ -88,7 +87,7 @@ func (l *Ladder) eachTableOf(t *Tx, plans []*record.Plan, visit func(bots []int,
 	for _, plan := range plans {
 		places := make([]int, len(plan.Entrants))
 		for bot, entrant := range plan.Entrants {
-			places[bot] = l.place[BotVersion{entrant.Name, entrant.Version}]
+			places[bot] = l.place[versionOf(entrant)]
 		}
 		bots := make([]int, plan.Players)
 		if err := t.EachTable(plan, func(_ int, sums *Totals) {
@@ -103,37 +102,23 @@ func (l *Ladder) eachTableOf(t *Tx, plans []*record.Plan, visit func(bots []int,
 	return nil
 }
 
-// refit replaces the stored ladder of a set of rules. The arena must be locked.
-func (t *Tx) refit(rules string) error {
-	l, err := t.Ladder(rules)
-	if err != nil {
-		return err
+// TableKey is a map key for the bots of a table.
+func TableKey(bots []int) string {
+	var key []byte
+	for _, bot := range bots {
+		key = binary.AppendUvarint(key, uint64(bot))
 	}
-	board, err := newScoreboard(rules)
-	if err != nil {
-		return err
-	}
-	for _, bot := range l.Bots {
-		board.enter(bot.Name, bot.Version)
-	}
-	mergeAt := 1 << 16
-	if err := l.EachTable(t, func(bots []int, sums *Totals) {
-		// Memory then grows with the different tables, not with the tournaments.
-		board.add(bots, sums)
-		if len(board.tables) > mergeAt {
-			board.merge()
-			mergeAt = max(mergeAt, 2*len(board.tables))
-		}
-	}); err != nil {
-		return err
-	}
+	return string(key)
+}
 
-	entered := map[int]time.Time{}
-	latest := map[string]int{}
+// history gives when each version on the board first played, and the version of each name that last did.
+func (l *Ladder) history(board *elo.Board) (entered map[int]time.Time, latest map[string]int) {
+	entered = map[int]time.Time{}
+	latest = map[string]int{}
 	for _, plan := range l.plans {
 		for _, entrant := range plan.Entrants {
-			bot := l.place[BotVersion{entrant.Name, entrant.Version}]
-			if entrant.Disqualified != nil || board.bots[bot].sets == 0 {
+			bot := l.place[versionOf(entrant)]
+			if entrant.Disqualified != nil || !board.HasPlayed(bot) {
 				continue
 			}
 			latest[entrant.Name] = bot
@@ -142,17 +127,37 @@ func (t *Tx) refit(rules string) error {
 			}
 		}
 	}
-	if bot, ok := latest[anchorName]; ok {
-		board.anchor = bot
-	}
-	var ranked ranking
-	t.keepAlive(func() { ranked = board.rank() })
+	return entered, latest
+}
 
-	rows := make([]Row, len(ranked.bots))
+// refit replaces the stored ladder of a set of rules. The arena must be locked.
+func (t *Tx) refit(rules string) error {
+	l, err := t.Ladder(rules)
+	if err != nil {
+		return err
+	}
+	board, err := elo.NewBoard(rules, l.Bots)
+	if err != nil {
+		return err
+	}
+	err = l.EachTable(t, func(bots []int, sums *Totals) { board.Add(bots, sums.Sets(), sums.Tallies) })
+	if err != nil {
+		return err
+	}
+	entered, latest := l.history(board)
+	if bot, ok := latest[elo.AnchorName]; ok {
+		board.Anchor = bot
+	}
+	var ranking elo.Ranking
+	t.keepAlive(func() { ranking = board.Rank() })
+
+	rows := make([]Row, len(ranking.Places))
 	below := -1 // the next latest version down the ladder
-	for i, bot := range slices.Backward(ranked.bots) {
-		isLatest := latest[ranked.standings[i].Bot] == bot
-		rows[i] = append(ranked.standings[i].Fields(), rules, entered[bot], isLatest, below < 0 || ranked.separated(bot, below))
+	for i, bot := range slices.Backward(ranking.Places) {
+		standing := ranking.Standings[i]
+		isLatest := latest[standing.Name] == bot
+		separated := below < 0 || ranking.Separated(bot, below)
+		rows[i] = append(standingRow(i, standing), rules, entered[bot], isLatest, separated)
 		if isLatest {
 			below = bot
 		}

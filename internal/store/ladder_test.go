@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/results"
 
@@ -107,13 +108,13 @@ func TestDeleting(t *testing.T) {
 		}
 
 		plan := planOf("standard", "3", 50, "a", "b")
-		check(store.Of(db).Create(ctx, plan))
+		check(store.Of(db).Tournaments.Create(ctx, plan))
 		equal(t, "the next number", plan.ID, 3)
-		leave := must(store.Of(db).MarkRunning(ctx, 3))
+		leave := must(store.Of(db).Tournaments.MarkRunning(ctx, 3))
 		wantError(t, db.Delete(ctx, 3), "tournament 3 is running")
 		leave()
 		check(db.Delete(ctx, 3))
-		wantError(t, store.Of(db).Save(ctx, plan, playAll(plan), 0), "tournament 3 has been deleted")
+		wantError(t, store.Of(db).Chunks.Save(ctx, plan, playAll(plan), 0), "tournament 3 has been deleted")
 		check(db.Delete(ctx, 1))
 		equal(t, "ladders", must(db.Ladders(ctx)), []results.LadderSummary{})
 	})
@@ -139,7 +140,7 @@ func TestFieldsFollowTheRules(t *testing.T) {
 			equal(t, rules, slices.Sorted(maps.Keys(fields)), slices.Sorted(strings.FieldsSeq(want)))
 			equal(t, "the ladder", must(db.Ladder(t.Context(), rules, results.LadderOptions{})).Standings, got.Standings)
 			best := got.Standings[0]
-			if got.Leader != "g" || !best.Separated || store.Sum(best.SeatWins) != best.Wins {
+			if got.Leader != "g" || !best.Separated || (&elo.Tally{SeatWins: best.SeatWins}).Wins() != best.Wins {
 				t.Errorf("%s: the best is %+v", rules, best)
 			}
 			if best.Points == nil {

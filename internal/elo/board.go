@@ -1,0 +1,203 @@
+package elo
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+)
+
+const (
+	// AnchorName is the name of the bot whose rating is [Base].
+	AnchorName = "reference"
+	// roundPoints is the most that a round of Pointy can score.
+	roundPoints = 10
+	// firstMerge is how many tables a board holds before it first merges them.
+	firstMerge = 1 << 16
+)
+
+// A BotVersion is what gets a rating.
+type BotVersion struct{ Name, Version string }
+
+// A Board adds up tables and ranks their bots, for a tournament, a ladder or a contest.
+// A bot's place is its index in the list that the board was made with.
+type Board struct {
+	// Anchor is the place of the bot whose rating is [Base], or -1.
+	// It begins as the last that has [AnchorName].
+	Anchor int
+
+	rules   hand.Rules
+	bots    []BotVersion
+	sets    []int64 // of each bot
+	sums    []Tally // of each bot, without Products
+	tables  []Table
+	mergeAt int
+}
+
+// NewBoard makes an empty board. The order of the bots is that in which ties are listed.
+func NewBoard(rules string, bots []BotVersion) (*Board, error) {
+	parsed, err := hand.ParseRules(rules)
+	if err != nil {
+		return nil, err
+	}
+	b := &Board{
+		Anchor:  -1,
+		rules:   parsed,
+		bots:    bots,
+		sets:    make([]int64, len(bots)),
+		sums:    make([]Tally, len(bots)),
+		mergeAt: firstMerge,
+	}
+	for place, bot := range bots {
+		b.sums[place].SeatWins = make([]int64, parsed.Players())
+		if bot.Name == AnchorName {
+			b.Anchor = place
+		}
+	}
+	return b, nil
+}
+
+// Add counts the sets that were played at a table, with a tally for each of its bots. It keeps neither list.
+func (b *Board) Add(places []int, sets int64, tallies []Tally) {
+	seats := len(places)
+	table := Table{Bots: slices.Clone(places), Sets: sets, Wins: make([]int64, seats), Products: make([]int64, 0, seats*seats)}
+	for i, tally := range tallies {
+		table.Wins[i] = tally.Wins()
+		table.Products = append(table.Products, tally.Products...)
+		tally.Products = nil // they mean something at one table only
+		b.sums[places[i]].Add(tally)
+		b.sets[places[i]] += sets
+	}
+	b.tables = append(b.tables, table)
+	// Memory then grows with the different tables, and not with the tournaments.
+	if len(b.tables) > b.mergeAt {
+		b.merge()
+		b.mergeAt = max(b.mergeAt, 2*len(b.tables))
+	}
+}
+
+// HasPlayed reports whether a bot will have a standing.
+func (b *Board) HasPlayed(place int) bool { return b.sets[place] > 0 }
+
+// merge makes one table of those with the same bots, and puts all in an order
+// that does not depend on when they were played.
+func (b *Board) merge() {
+	slices.SortFunc(b.tables, func(x, y Table) int { return slices.Compare(x.Bots, y.Bots) })
+	merged := b.tables[:0]
+	for _, table := range b.tables {
+		if len(merged) == 0 || !slices.Equal(merged[len(merged)-1].Bots, table.Bots) {
+			merged = append(merged, table)
+			continue
+		}
+		last := &merged[len(merged)-1]
+		last.Sets += table.Sets
+		addEach(last.Wins, table.Wins)
+		addEach(last.Products, table.Products)
+	}
+	clear(b.tables[len(merged):])
+	b.tables = merged
+}
+
+// A Ranking is the bots of a board that have played.
+type Ranking struct {
+	Standings []Standing // best first
+	Places    []int      // of each standing's bot
+	// Separated reports whether the data tells apart the bots with two places.
+	Separated func(a, b int) bool
+}
+
+// Rank orders the bots by rating, or in solitaire by points.
+func (b *Board) Rank() Ranking {
+	var r Ranking
+	standings := make([]Standing, len(b.bots))
+	means := make([]Mean, len(b.bots))
+	for place := range b.bots {
+		if !b.HasPlayed(place) {
+			continue
+		}
+		r.Places = append(r.Places, place)
+		standings[place] = b.counts(place)
+		if b.rules.HasPoints() {
+			standings[place].Points, means[place] = b.points(place)
+		}
+	}
+
+	if b.rules.Players() == 1 {
+		r.Separated = func(x, y int) bool { return means[x].Separated(means[y]) }
+	} else {
+		b.merge()
+		fit := Fit(len(b.bots), b.tables, b.Anchor)
+		r.Separated = fit.Separated
+		for _, place := range r.Places {
+			standings[place].Rating = fit.Bots[place].rounded()
+		}
+	}
+
+	slices.SortStableFunc(r.Places, func(x, y int) int { return cmp.Compare(standings[y].score(), standings[x].score()) })
+	r.Standings = make([]Standing, len(r.Places))
+	for i, place := range r.Places {
+		isLast := i+1 == len(r.Places)
+		r.Standings[i] = standings[place]
+		r.Standings[i].Separated = isLast || r.Separated(place, r.Places[i+1])
+	}
+	SetRanks(r.Standings)
+	return r
+}
+
+// counts gives what a standing has that is counted, and not estimated.
+func (b *Board) counts(place int) Standing {
+	sums := b.sums[place]
+	s := Standing{
+		BotVersion: b.bots[place],
+		Matches:    b.sets[place] * int64(b.rules.Players()),
+		Wins:       sums.Wins(),
+		Forfeits:   sums.Forfeits,
+		Strikes:    sums.Strikes,
+		SeatWins:   slices.Clone(sums.SeatWins),
+	}
+	if b.rules.Ante() > 0 {
+		s.Chips = new(sums.Chips)
+	}
+	return s
+}
+
+// points gives a bot's points in a match, and their mean in a set.
+func (b *Board) points(place int) (*Points, Mean) {
+	sums := b.sums[place]
+	sets := float64(b.sets[place])
+	seats := float64(b.rules.Players())
+	rounds := float64(b.rules.Rounds())
+	// Rounds vary most if each scores all or nothing, in a whole set alike.
+	deviation := seats * roundPoints / 2
+	perSet := MeanOf(sets, float64(sums.Points), float64(sums.PointSquares), rounds*deviation*deviation)
+	low, high := interval(perSet.Value/seats, perSet.Error/seats)
+	return &Points{
+		MeanPoints:     float64(sums.Points) / (sets * seats),
+		MeanPointsLow:  max(low, 0),
+		MeanPointsHigh: min(high, rounds*roundPoints),
+		BestPoints:     sums.BestPoints,
+	}, perSet
+}
+
+// Ratings and intervals are given in thousandths, so that they are the same on every machine.
+const thousandths = 1000
+
+func (r Rating) rounded() *RoundedRating {
+	low, high := interval(r.Elo, r.Error)
+	return &RoundedRating{
+		Elo:      math.Round(r.Elo*thousandths) / thousandths,
+		EloLow:   low,
+		EloHigh:  high,
+		Anchored: r.Anchored,
+		Prior:    r.Prior,
+	}
+}
+
+// interval gives the 95% interval of an estimate, rounded outwards.
+func interval(estimate, standardError float64) (low, high float64) {
+	margin := Z * standardError
+	low = math.Floor((estimate-margin)*thousandths) / thousandths
+	high = math.Ceil((estimate+margin)*thousandths) / thousandths
+	return low, high
+}
