@@ -6,7 +6,6 @@
 package arena
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/host"
@@ -26,7 +25,8 @@ type Options struct {
 	StartTime time.Duration
 	// Memory is the limit of each bot process in bytes, 1 GiB by default.
 	Memory int64
-	// Sandbox is "auto", the default, "require" or "off".
+	// Sandbox is "auto", "require" or "off". By default it is "require" for a
+	// tournament with [Setup.Entries], and otherwise "auto".
 	Sandbox string
 	// AllowRead lists files and folders that confined bots may read.
 	AllowRead []string
@@ -48,14 +48,17 @@ type Options struct {
 }
 
 func (o Options) host() (*host.Host, error) {
-	mode, err := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto"))
-	if err != nil {
-		return nil, usage.Errorf("%v", err)
-	}
 	if o.MaxTime < 0 {
 		return nil, usage.Errorf("--max-time cannot be negative")
 	}
-	limits := process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
+	limits := process.Limits{
+		Workers:   o.Workers,
+		MoveTime:  o.MoveTime,
+		StartTime: o.StartTime,
+		Memory:    o.Memory,
+		Sandbox:   sandbox.Mode(o.Sandbox),
+		AllowRead: o.AllowRead,
+	}
 	h, err := host.New(limits, o.Notice, o.Progress)
 	if err == nil {
 		h.DB = o.DB

@@ -36,6 +36,11 @@ func New(setup Setup, options Options) (*Tournament, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(setup.Entries) > 0 {
+		if err := h.AdmitEntries(); err != nil {
+			return nil, err
+		}
+	}
 	plan, entrants, named, err := setup.plan(h, options.MaxTime > 0)
 	if err != nil {
 		return nil, err
@@ -79,7 +84,7 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 	}
 	if awaited != 0 {
 		id = awaited
-		options.Sandbox = "off" // no bot runs here, so there is nothing to warn of
+		options.Sandbox = "off" // no bot runs here, so there is nothing to refuse
 	}
 	h, err := options.host()
 	if err != nil {

@@ -8,13 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/store"
-
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/sdk"
@@ -96,7 +95,8 @@ func logFlag(cmd *cobra.Command, o *arena.Options) {
 }
 
 func sandboxFlags(cmd *cobra.Command, o *arena.Options) {
-	parsedFlag(cmd, &o.Sandbox, "sandbox", "MODE", "auto", "confine bots: auto, require or off", func(text string) (string, error) {
+	const help = "confine bots: auto, require or off (default require for entries, else auto)"
+	parsedFlag(cmd, &o.Sandbox, "sandbox", "MODE", "", help, func(text string) (string, error) {
 		mode, err := sandbox.ParseMode(text)
 		return mode.String(), err
 	})

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -18,14 +17,20 @@ import (
 // showProgress sends the options' notices and progress to standard error.
 func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
 	progress := report.NewProgress(cmd.ErrOrStderr())
-	options.Notice = progress.Notice
+	options.Notice = host.Notices(progress.Notice) // a command may have several hosts
 	options.Progress = progress.Update
 	return progress
 }
 
 func limitsOf(o arena.Options) process.Limits {
-	mode, _ := sandbox.ParseMode(cmp.Or(o.Sandbox, "auto")) // its flag has checked it
-	return process.Limits{Workers: o.Workers, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory, Sandbox: mode, AllowRead: o.AllowRead}
+	return process.Limits{
+		Workers:   o.Workers,
+		MoveTime:  o.MoveTime,
+		StartTime: o.StartTime,
+		Memory:    o.Memory,
+		Sandbox:   sandbox.Mode(o.Sandbox),
+		AllowRead: o.AllowRead,
+	}
 }
 
 // newHost gives the host that the flags ask for.

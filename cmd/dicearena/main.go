@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +19,8 @@ const (
 	exitUsage       = 2
 	exitInterrupted = 130
 )
+
+const errorPrefix = "dicearena: "
 
 // The groups of commands in the help.
 const (
@@ -98,13 +98,17 @@ func refuseUnknownTopics(root *cobra.Command) {
 
 // execute runs the command line, and gives the exit status.
 func execute() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-
+	ctx := stopOnSignal()
 	root := newRoot()
 	began := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		began = true
+		patience := stopTime
+		if cmd.Name() == "worker" {
+			patience = workerStopTime
+		}
+		exitSoonAfter(ctx, patience)
+	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		// A server that SIGTERM ends has done as it was asked.
@@ -127,7 +131,7 @@ func execute() int {
 	case errors.As(err, new(*usage.Error)):
 		status = exitUsage
 	}
-	const prefix = "dicearena: "
-	fmt.Fprintln(os.Stderr, prefix+strings.ReplaceAll(text.CleanLines(message), "\n", "\n"+strings.Repeat(" ", len(prefix))))
+	indent := strings.Repeat(" ", len(errorPrefix))
+	fmt.Fprintln(os.Stderr, errorPrefix+strings.ReplaceAll(text.CleanLines(message), "\n", "\n"+indent))
 	return status
 }

@@ -21,7 +21,7 @@ func workerCommand() *cobra.Command {
 		Long: `Play the tournaments that run --remote queues in a PostgreSQL database, until
 stopped. Start and stop workers at any time, on any number of machines: Ctrl-C
 or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
-		Example: "  DICEARENA_DB=postgres://arena:PASSWORD@db.example.org/arena dicearena worker --sandbox require",
+		Example: "  DICEARENA_DB=postgres://arena:PASSWORD@db.example.org/arena dicearena worker",
 		// Arguments are not quoted, since one may hold a password.
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -47,6 +47,9 @@ or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
 			return err
 		}
 		defer h.Close()
+		if err := h.AdmitEntries(); err != nil {
+			return err
+		}
 		return withResults(cmd, target(), func(db *results.DB) error {
 			return remote.Work(cmd.Context(), db, h, silence)
 		})

@@ -56,7 +56,7 @@ func LimitFlags(l process.Limits) string {
 	add(l.MoveTime != 0 && l.MoveTime != host.DefaultMoveTime, "move-time", l.MoveTime.String())
 	add(l.StartTime != 0 && l.StartTime != host.DefaultStartTime, "start-time", l.StartTime.String())
 	add(l.Memory != 0 && l.Memory != host.DefaultMemory, "memory", size(l.Memory))
-	add(l.Sandbox != sandbox.Auto, "sandbox", l.Sandbox.String())
+	add(l.Sandbox != sandbox.Default && l.Sandbox != sandbox.Auto, "sandbox", l.Sandbox.String())
 	for _, path := range l.AllowRead {
 		add(true, "allow-read", path)
 	}

@@ -33,13 +33,17 @@ func (h *Host) OpenBuiltin(ctx context.Context, name string, rules hand.Rules) (
 	return h.Prepare(ctx, m, rules, h.Limits)
 }
 
-// Prepare builds a bot. Its errors are those of [manifest.Manifest.Prepare].
+// Prepare builds a bot. Its errors are those of [Host.AdmitEntries] and [manifest.Manifest.Prepare].
 func (h *Host) Prepare(ctx context.Context, m manifest.Manifest, rules hand.Rules, limits process.Limits) (*Bot, error) {
+	if err := h.admit(m); err != nil {
+		return nil, err
+	}
 	program, err := m.Prepare(ctx, lang.Options{Notice: h.Notice, Limits: limits})
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot play: %w", m.Name, err)
 	}
-	b := &Bot{Manifest: m, Spec: &process.Spec{Name: m.Name, Program: program, Rules: rules, Limits: limits}, host: h, played: sync.OnceFunc(m.Played)}
+	spec := &process.Spec{Name: m.Name, Program: program, Rules: rules, Limits: limits}
+	b := &Bot{Manifest: m, Spec: spec, host: h, played: sync.OnceFunc(m.Played)}
 	b.prepared = b
 	if h.logs != nil && !program.Builtin {
 		b.Spec.Log, err = h.logs.create(m.Name)
@@ -52,7 +56,8 @@ func (b *Bot) WithOptions(options option.List) *Bot {
 	other := *b
 	other.Manifest = b.Manifest.WithOptions(options)
 	other.prepared = &other
-	other.Spec = &process.Spec{Name: other.Name, Program: b.Spec.Program, Rules: b.Spec.Rules, Limits: b.Spec.Limits, Log: b.Spec.Log}
+	was := b.Spec
+	other.Spec = &process.Spec{Name: other.Name, Program: was.Program, Rules: was.Rules, Limits: was.Limits, Log: was.Log}
 	other.Spec.Program.Options = options.Flags()
 	return &other
 }
@@ -104,7 +109,7 @@ func (b *Bot) Borrow(strikes *Strikes) *Copy {
 			c = idle
 			h.idle = slices.Delete(h.idle, i, i+1)
 			c.counted = true
-			h.inUse = h.inUse + 1
+			h.inUse++
 			break
 		}
 	}
@@ -131,13 +136,15 @@ func (c *Copy) Ask(ctx context.Context, batch *process.Batch) error {
 
 // count waits for the first use, since the copy of a tabulated bot may have none.
 func (c *Copy) count() {
-	if h := c.Bot.host; !c.counted {
-		h.mu.Lock()
-		c.counted = true
-		h.inUse = h.inUse + 1
-		h.mu.Unlock()
-		h.endSurplus()
+	if c.counted {
+		return
 	}
+	h := c.Bot.host
+	h.mu.Lock()
+	c.counted = true
+	h.inUse++
+	h.mu.Unlock()
+	h.endSurplus()
 }
 
 // Return gives the process back for reuse. One that has seen dice which will be
@@ -150,7 +157,7 @@ func (c *Copy) Return() {
 	h.mu.Lock()
 	if c.counted {
 		c.counted = false
-		h.inUse = h.inUse - 1
+		h.inUse--
 	}
 	if c.Running() {
 		h.idle = append(h.idle, c)
@@ -164,6 +171,9 @@ func (h *Host) endSurplus() {
 	surplus := h.inUse + len(h.idle) - h.Processes
 	h.mu.Unlock()
 	if surplus > 0 {
-		h.endIdle(func(*Copy) bool { surplus--; return surplus >= 0 })
+		h.endIdle(func(*Copy) bool {
+			surplus--
+			return surplus >= 0
+		})
 	}
 }

@@ -49,21 +49,24 @@ type Host struct {
 	inUse int
 }
 
-// New checks the limits, fills in the defaults of those that are zero, and warns
-// of what this system cannot confine. Either function may be nil.
+// New checks the limits, and fills in the defaults of those that are zero. Either function may be nil.
 func New(given process.Limits, notice func(string), progress func(played, planned int64)) (*Host, error) {
+	mode, err := sandbox.ParseMode(string(given.Sandbox))
+	given.Sandbox = mode
 	switch {
+	case err != nil:
+		return nil, usage.Errorf("%v", err)
 	case given.Workers < 0 || given.Workers > maxWorkers:
 		return nil, usage.Errorf("--workers must be 1 to %d, not %d", maxWorkers, given.Workers)
 	case given.MoveTime < 0 || given.StartTime < 0 || given.Memory < 0:
 		return nil, usage.Errorf("a bot's time and memory cannot be negative")
 	}
-	h := &Host{given: given, Notice: serially(notice), Progress: progress, Limits: process.Limits{
+	h := &Host{given: given, Notice: Notices(notice), Progress: progress, Limits: process.Limits{
 		Workers:   cmp.Or(given.Workers, runtime.GOMAXPROCS(0)),
 		MoveTime:  cmp.Or(given.MoveTime, DefaultMoveTime),
 		StartTime: cmp.Or(given.StartTime, DefaultStartTime),
 		Memory:    cmp.Or(given.Memory, DefaultMemory),
-		Sandbox:   given.Sandbox,
+		Sandbox:   cmp.Or(given.Sandbox, sandbox.Auto),
 	}}
 	// More processes would save starts, at the cost of memory and of three open files each.
 	h.Processes = min(20*h.Limits.Workers, 200)
@@ -81,22 +84,10 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 		}
 		h.Limits.AllowRead = append(h.Limits.AllowRead, absolute)
 	}
-	warning, err := sandbox.Check(given.Sandbox)
-	if warning != "" {
-		h.Notice("warning: " + warning)
+	if mode == sandbox.Require {
+		return h, h.AdmitEntries()
 	}
-	return h, err
-}
-
-func serially(notice func(string)) func(string) {
-	var mu sync.Mutex
-	return func(text string) {
-		mu.Lock()
-		defer mu.Unlock()
-		if notice != nil {
-			notice(text)
-		}
-	}
+	return h, nil
 }
 
 // LimitsOr gives the host's limits, with other times and memory in place of those that it was not given.

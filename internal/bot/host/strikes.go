@@ -32,7 +32,12 @@ func TooManyStrikes(limit int64, last string) string {
 }
 
 func (s *Strikes) add(c *Copy, batch *process.Batch, strike process.Fault) error {
-	last := process.Disqualified{Spec: c.Spec, Reason: strike.Reason, Detail: batch.Detail(strike), View: batch.Line(strike.View)}
+	last := process.Disqualified{
+		Spec:   c.Spec,
+		Reason: strike.Reason,
+		Detail: batch.Detail(strike),
+		View:   batch.Line(strike.View),
+	}
 	s.Last.Store(&last)
 	limit := s.Limit.Load()
 	if s.Count.Add(1) <= limit {

@@ -60,6 +60,9 @@ func (b *Bot) runConfined(ctx context.Context, p process.Program, memory int64, 
 	if running.Exit() == "exit status 0" {
 		return nil
 	}
+	if err := running.MachineFailure(); err != nil {
+		return err
+	}
 	return &runFailure{running.Exit(), strings.TrimSpace(strings.ToValidUTF8(string(output), "\uFFFD")), running.OutOfMemory()}
 }
 

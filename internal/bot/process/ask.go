@@ -135,6 +135,9 @@ func (p *Process) try(ctx context.Context, batch *Batch, first, end int, careful
 	}
 	faults := len(batch.Faults)
 	at, err := p.child.ask(ctx, p.Core, batch, first, end, careful)
+	if err == nil && len(batch.Faults) > faults {
+		err = p.child.machineFailure()
+	}
 	failure, err := p.endAfter(err)
 	if failure != nil {
 		failure.view = min(at, end-1)

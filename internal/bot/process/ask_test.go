@@ -303,7 +303,8 @@ Traceback (most recent call last):
     return _default_decoder.decode(s)
 ValueError: no good
 `
-	if got, want := pythonException(printed), "ValueError: no good (odds/table.py:4)"; got != want {
+	const want = "ValueError: no good (odds/table.py:4)"
+	if got := pythonException(printed); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

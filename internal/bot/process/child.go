@@ -2,6 +2,7 @@ package process
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"time"
@@ -26,6 +27,7 @@ type processGroup interface {
 	Kill()
 	Exit() string
 	OutOfMemory() bool
+	MachineFailure() error
 }
 
 // A child is one run of a bot's program.
@@ -63,6 +65,17 @@ func (c *child) kill() {
 	if c.output != nil {
 		c.output.close()
 	}
+}
+
+// machineFailure gives the error of this machine that may be behind the child's faults. They then count for nothing.
+func (c *child) machineFailure() error {
+	if c.group == nil {
+		return nil
+	}
+	if err := c.group.MachineFailure(); err != nil {
+		return fmt.Errorf("%s cannot play, through no fault of its own: %w", c.spec.Name, err)
+	}
+	return nil
 }
 
 func (c *child) printed() string { return c.output.between(c.printedFrom, c.printedTo) }

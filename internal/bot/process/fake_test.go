@@ -59,7 +59,10 @@ func (f *fake) open(c *child) {
 		fake: f, output: c.output, began: time.Now(),
 		in: make(chan []byte, 16), wrote: make(chan struct{}, 1), killed: make(chan struct{}), done: make(chan struct{}),
 	}
-	c.group, c.pipes, c.protocol, c.clock = p, p, &lines{child: c}, newClock(p, c.spec.Limits)
+	c.group = p
+	c.pipes = p
+	c.protocol = &lines{child: c}
+	c.clock = newClock(p, c.spec.Limits)
 	go p.run()
 }
 
@@ -237,4 +240,5 @@ func (p *fakeProcess) close()                   {}
 func (p *fakeProcess) Threads() []int           { return nil }
 func (p *fakeProcess) Done() <-chan struct{}    { return p.done }
 func (p *fakeProcess) Exit() string             { return "exit status 3" }
+func (p *fakeProcess) MachineFailure() error    { return nil }
 func (p *fakeProcess) OutOfMemory() bool        { return false }

@@ -28,6 +28,9 @@ func launch(ctx context.Context, spec *Spec) (*child, error) {
 		return c, nil
 	}
 	c.kill()
+	if ours := c.machineFailure(); ours != nil && ctx.Err() == nil {
+		return nil, ours
+	}
 	failure, failed := errors.AsType[*incident](err)
 	unrunnable, cannotRun := errors.AsType[*sandbox.ExecError](err)
 	switch {
@@ -74,6 +77,7 @@ func (c *child) start(s sandbox.Spec, handshake chan<- string) (*sandbox.Process
 	s.Dir = program.Dir
 	s.Env = append(s.Env, program.Env...)
 	s.Read = slices.Concat(program.Read, limits.AllowRead)
+	s.Builtin = program.Builtin
 	s.Memory = limits.Memory
 	s.Mode = limits.Sandbox
 	started, err := sandbox.Start(s)

@@ -46,7 +46,8 @@ func (c *child) openLines(context.Context) error {
 		return err
 	}
 	defer theirOut.Close()
-	c.pipes, c.protocol = newPipes(stdin, stdout, c.spec.Limits.Workers), &lines{child: c, input: theirIn}
+	c.pipes = newPipes(stdin, stdout, c.spec.Limits.Workers)
+	c.protocol = &lines{child: c, input: theirIn}
 	_, err = c.start(sandbox.Spec{Stdin: theirIn, Stdout: theirOut, Env: []string{packedOffer}}, nil)
 	c.closers = append(c.closers, theirIn)
 	return err

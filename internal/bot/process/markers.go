@@ -21,8 +21,12 @@ type markers struct {
 type marker struct {
 	question []byte
 	answer   string
-	tardy    int // how often it has been far slower than the first, or -1 once it has not
+	prompt   bool // it has once been about as quick as the first
+	tardy    int  // how often it was far slower before that
 }
+
+// mostTardy is how often a second marker may be slow before it is given up.
+const mostTardy = 5
 
 // fewTimings is so little time that it may all be stalls of the machine.
 const fewTimings = 200 * time.Millisecond
@@ -33,8 +37,11 @@ const fewTimings = 200 * time.Millisecond
 func (l *lines) chooseMarkers(ctx context.Context, views *Batch) error {
 	limit := l.child.spec.aloneTime()
 	for i := 1; ; i++ {
-		if err := l.askMarkers(ctx, limit); err != nil || i == views.Len() || len(l.known) > 1 || l.spent > fewTimings {
+		if err := l.askMarkers(ctx, limit); err != nil {
 			return err
+		}
+		if i == views.Len() || len(l.known) > 1 || l.spent > fewTimings {
+			return nil
 		}
 		l.child.clock.reset(limit)
 		if _, err := l.exchange(ctx, views, i, i+1); err != nil {
@@ -79,7 +86,8 @@ func (l *lines) askMarkers(ctx context.Context, limit time.Duration) error {
 		return err
 	}
 	each := l.noteTime(time.Since(began))
-	switch changeable := c.spec.changeable.Load(); {
+	changeable := c.spec.changeable.Load()
+	switch {
 	case !same && !changeable:
 		return l.awaitSurplus(ctx, 50*time.Millisecond+4*each)
 	case telling && !changeable:
@@ -97,9 +105,15 @@ func (m *markers) noteTime(took time.Duration) time.Duration {
 	if m.quickest == 0 || each < m.quickest {
 		m.quickest = each
 	}
-	if last := &m.known[len(m.known)-1]; len(m.known) == 1 || last.tardy < 0 || each < time.Millisecond+8*m.quickest {
-		last.tardy = -1
-	} else if last.tardy++; last.tardy == 5 {
+	last := &m.known[len(m.known)-1]
+	prompt := len(m.known) == 1 || each < time.Millisecond+8*m.quickest
+	if prompt {
+		last.prompt = true
+	}
+	if !last.prompt {
+		last.tardy++
+	}
+	if last.tardy == mostTardy {
 		m.known = m.known[:1] // the next batch may have a quicker second
 	}
 	return each

@@ -85,9 +85,13 @@ func (p *Process) endAfter(err error) (*incident, error) {
 	if err == nil {
 		return nil, nil
 	}
+	ended := p.child
 	p.End()
 	failure, ok := errors.AsType[*incident](err)
 	if !ok {
+		return nil, err
+	}
+	if err := ended.machineFailure(); err != nil {
 		return nil, err
 	}
 	p.Failures.Add(1)

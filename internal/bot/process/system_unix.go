@@ -68,28 +68,36 @@ func unread(pipe *os.File) (waiting bool) {
 // readAll reads a pipe to its end. It holds the lock from each read until the text has the data,
 // so that catchUp misses nothing.
 func (o *output) readAll() {
-	if raw, err := o.pipe.SyscallConn(); err == nil {
-		for ended := false; !ended; {
-			err := raw.Read(func(fd uintptr) bool {
-				n, err := o.readOnce(fd)
-				empty := errors.Is(err, syscall.EAGAIN)
-				ended = n <= 0 && !empty && !errors.Is(err, syscall.EINTR)
-				return !empty
-			})
-			ended = ended || err != nil
-		}
+	raw, err := o.pipe.SyscallConn()
+	ended := false
+	for err == nil && !ended {
+		err = raw.Read(func(fd uintptr) (done bool) {
+			n, err := o.readOnce(fd)
+			if errors.Is(err, syscall.EAGAIN) {
+				return false // Read waits for more, and calls again
+			}
+			ended = n <= 0 && !errors.Is(err, syscall.EINTR)
+			return true
+		})
 	}
 }
 
 // readWaiting reads what is in the pipe now. A flood is not followed further than a pipe can hold.
 func (o *output) readWaiting() {
-	if raw, err := o.pipe.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { // a closed pipe holds nothing
-			for read, n := 0, 1; n > 0 && read < 1<<20; read += n {
-				n, _ = o.readOnce(fd)
-			}
-		})
+	const largestPipe = 1 << 20
+	raw, err := o.pipe.SyscallConn()
+	if err != nil {
+		return
 	}
+	_ = raw.Control(func(fd uintptr) { // a closed pipe holds nothing
+		for read := 0; read < largestPipe; {
+			n, _ := o.readOnce(fd)
+			if n <= 0 {
+				return
+			}
+			read += n
+		}
+	})
 }
 
 func (o *output) readOnce(fd uintptr) (int, error) {

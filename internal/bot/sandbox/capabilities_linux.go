@@ -78,7 +78,7 @@ func probeSystem() (capabilities, error) {
 	default:
 		return caps, nil
 	}
-	p, err := startWith(Spec{}, best.start)
+	p, err := startWith(Spec{Builtin: true}, best.start)
 	if shortage(err) {
 		return capabilities{}, err
 	}

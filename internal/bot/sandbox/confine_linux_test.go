@@ -119,6 +119,7 @@ func TestInheritsNothing(t *testing.T) {
 		r := begin(t, caps, Spec{Path: "/usr/bin/env", Env: []string{"GIVEN=a=b", "LANG=C"}})
 		got := strings.Split(r.rest(), "\n")
 		want := []string{"GIVEN=a=b", "LANG=C", "PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + r.Scratch(), "TMPDIR=" + r.Scratch()}
+		want = append(want, "USER=bot", "LOGNAME=bot")
 		for _, name := range threadVariables {
 			want = append(want, name+"=1")
 		}
@@ -206,9 +207,11 @@ func TestProcessesAreLimited(t *testing.T) {
 
 func TestScratchIsLimited(t *testing.T) {
 	t.Parallel()
-	r := begin(t, fullCapabilities(t), testProgram(t, "fill scratch"))
-	if got := r.rest(); r.Exit() != "killed: "+string(tooMuchScratch) || r.OutOfMemory() {
-		t.Errorf("got %q and %s", got, r.Exit())
+	for _, name := range []string{"fill scratch", "fill deleted files"} {
+		r := begin(t, fullCapabilities(t), testProgram(t, name))
+		if got := r.rest(); r.Exit() != "killed: "+string(tooMuchScratch) || r.OutOfMemory() {
+			t.Errorf("%s: got %q and %s", name, got, r.Exit())
+		}
 	}
 }
 

@@ -14,14 +14,18 @@ var threadVariables = []string{
 	"NUMBA_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS", "UV_THREADPOOL_SIZE",
 }
 
+// userName is that of every confined program.
+const userName = "bot"
+
 // environment returns all that a program finds in its environment.
 func environment(spec Spec, scratch string) []string {
-	values := map[string]string{"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
+	values := map[string]string{"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8", "USER": userName, "LOGNAME": userName}
 	scratchNames := []string{"TMPDIR", "HOME"}
 	switch runtime.GOOS {
 	case "windows":
 		values["PATH"] = os.Getenv("PATH")
 		values["SYSTEMROOT"] = os.Getenv("SYSTEMROOT")
+		values["USERNAME"] = userName
 		scratchNames = append(scratchNames, "TMP", "TEMP", "USERPROFILE")
 	case "darwin":
 		values["PATH"] = "/opt/homebrew/bin:" + values["PATH"]

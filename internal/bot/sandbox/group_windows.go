@@ -45,7 +45,8 @@ func (p *Process) adopt(spec Spec) (err error) {
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return err
 	}
-	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.SYNCHRONIZE, false, uint32(p.pid))
+	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.SYNCHRONIZE
+	process, err := windows.OpenProcess(access, false, uint32(p.pid))
 	if err != nil {
 		return err
 	}

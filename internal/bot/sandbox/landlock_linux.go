@@ -8,6 +8,8 @@ import (
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+
+	"github.com/dicearena/dicearena/internal/bot/sandbox/launcher"
 )
 
 // The Landlock versions that first restrict these. Seccomp stands in before them.
@@ -39,26 +41,37 @@ var systemPaths = []string{
 	"/nix/store", "/gnu/store",
 	"/etc/ld.so.cache", "/etc/ld-musl-*.path", "/etc/localtime", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf",
 	"/etc/crypto-policies", "/etc/java*", "/etc/perl", "/etc/python3*",
+	"/etc/mime.types", "/etc/apache*/mime.types", "/etc/httpd/mime.types", "/etc/httpd/conf/mime.types",
+	"/usr/local/etc/mime.types", "/usr/local/etc/httpd/conf/mime.types",
 	"/dev/zero", "/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
 }
 
-var systemRules = sync.OnceValue(func() []landlock.Rule {
+// realSystemPaths are those of the systemPaths that exist here.
+var realSystemPaths = sync.OnceValue(func() []string {
 	var paths []string
 	for _, pattern := range systemPaths {
 		matches, _ := filepath.Glob(pattern) // the patterns are well formed
-		for _, match := range matches {
-			if path, err := filepath.EvalSymlinks(match); err == nil && !slices.Contains(paths, path) {
-				paths = append(paths, path)
-			}
-		}
+		paths = append(paths, realPaths(matches...)...)
 	}
-	return append(readRules(paths), landlock.RWFiles(os.DevNull))
+	slices.Sort(paths)
+	return slices.Compact(paths)
 })
 
-func readRules(paths []string) []landlock.Rule {
+// realPaths resolves the links in some paths, and leaves out those that do not exist.
+func realPaths(paths ...string) (resolved []string) {
+	for _, path := range paths {
+		if target, err := filepath.EvalSymlinks(path); path != "" && err == nil {
+			resolved = append(resolved, target)
+		}
+	}
+	return resolved
+}
+
+func readRules(paths ...string) []landlock.Rule {
 	var rules []landlock.Rule
 	for _, path := range paths {
-		switch info, err := os.Stat(path); {
+		info, err := os.Stat(path)
+		switch {
 		case err != nil: // what the arena cannot reach, the program cannot either
 		case info.IsDir():
 			rules = append(rules, landlock.RODirs(path).IgnoreIfMissing())
@@ -70,14 +83,32 @@ func readRules(paths []string) []landlock.Rule {
 }
 
 // ruleset returns the descriptor of a Landlock ruleset, for the caller to close.
-func (caps capabilities) ruleset(read, write []string) (int, error) {
+func (caps capabilities) ruleset(spec Spec, p *Process, covers []launcher.Cover) (int, error) {
 	versions := []landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6}
 	config := versions[min(caps.landlock, len(versions))-1]
 
+	rules := readRules(spec.Path)
+	for _, cover := range covers {
+		rules = append(rules, readRules(cover.With)...)
+	}
+	readable := slices.Concat(realSystemPaths(), realPaths(spec.Read...))
+	var hidden []string
+	if !spec.Builtin {
+		hidden = installedArenas(readable)
+	}
+	for _, path := range readable {
+		if path == p.source { // a bot's own files may have any name
+			rules = append(rules, readRules(path)...)
+		} else {
+			rules = append(rules, readRulesWithout(path, hidden)...)
+		}
+	}
+
 	// With a symbolic link, a bot could pass off someone else's socket as its own.
 	const never = ll.AccessFSMakeSym | ll.AccessFSMakeChar | ll.AccessFSMakeBlock | ll.AccessFSIoctlDev
-	writing := landlock.PathAccess(config.HandledAccessFS&^never, write...)
+	writable := append([]string{p.scratch}, spec.Write...)
+	rules = append(rules, landlock.PathAccess(config.HandledAccessFS&^never, writable...), landlock.RWFiles(os.DevNull))
 
-	fd, _, err := config.NewRulesetFD(slices.Concat(systemRules(), readRules(read), []landlock.Rule{writing})...)
+	fd, _, err := config.NewRulesetFD(rules...)
 	return fd, err
 }

@@ -28,7 +28,7 @@ func startWithoutErrata() error {
 	if version := landlockVersion(); version >= landlockSignals {
 		return fmt.Errorf("version %d is relied on", version)
 	}
-	spec := shell("cat /etc/passwd")
+	spec := shell("cat /etc/shells")
 	spec.Mode = Require
 	spec.Stderr = os.Stdout
 	p, err := Start(spec)

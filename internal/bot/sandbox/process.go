@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,14 +16,27 @@ import (
 type Process struct {
 	pid     int // on Unix also the id of its process group
 	scratch string
-	dir     string
-	done    chan struct{}
-	exit    string // set before done closes
+	source  string // the program's own folder
+	dir     string // its working directory
+	started time.Time
+	limits  limits
 	group   group
+
+	done chan struct{}
+	// These are set before done closes.
+	exit           string
+	machineFailure error
 
 	mu     sync.Mutex
 	ended  bool // pid may be someone else's now
 	excess excess
+}
+
+// limits are what the watchdog holds a group to.
+type limits struct {
+	memory   int64
+	confined bool
+	buildDir string // "" unless the group is a build
 }
 
 // excess is the limit for which a group was killed.
@@ -47,7 +61,11 @@ func Start(spec Spec) (*Process, error) {
 		return nil, &ExecError{Path: spec.Path, Err: err}
 	}
 	spec.Path = path
-	return startWith(spec, start)
+	p, err := startWith(spec, start)
+	if errors.As(err, new(*ExecError)) && noExec(path) {
+		return nil, noExecError(path, "DICEARENA_CACHE")
+	}
+	return p, err
 }
 
 // startWith fills in what spec leaves out and calls start, which on success must see to it
@@ -68,14 +86,14 @@ func startWith(spec Spec, start func(*Process, Spec) error) (*Process, error) {
 	spec.Stdin = cmp.Or(spec.Stdin, null)
 	spec.Stdout = cmp.Or(spec.Stdout, null)
 	spec.Stderr = cmp.Or(spec.Stderr, null)
-	spec.Dir, err = workingDir(spec, scratch)
+	p := &Process{scratch: scratch, source: spec.Dir, started: time.Now(), done: make(chan struct{})}
+	p.dir, err = workingDir(spec, scratch)
 	if err != nil {
 		dropScratch(scratch)
-		return nil, fmt.Errorf("copying a bot's folder: %w", err)
+		return nil, fmt.Errorf("copying a bot's folder to TMPDIR: %w", err)
 	}
+	spec.Dir = p.dir
 	spec.Env = environment(spec, scratch)
-
-	p := &Process{scratch: scratch, dir: spec.Dir, done: make(chan struct{})}
 	if err := start(p, spec); err != nil {
 		dropScratch(scratch)
 		return nil, err
@@ -165,6 +183,7 @@ func (p *Process) finish(exit string) {
 	if p.excess != "" {
 		p.exit = "killed: " + string(p.excess)
 	}
+	p.machineFailure = p.inspectDisks()
 	dropScratch(p.scratch)
 	close(p.done)
 }

@@ -80,6 +80,17 @@ var testPrograms = map[string]func() error{
 		time.Sleep(patience)
 		return nil
 	},
+	"fill deleted files": func() error {
+		for range maxScratchSize/maxFileSize + 1 {
+			file, err := os.Create(inScratch("gone"))
+			if err := errors.Join(err, file.Truncate(maxFileSize), os.Remove(inScratch("gone"))); err != nil {
+				return err
+			}
+			defer file.Close()
+		}
+		time.Sleep(patience)
+		return nil
+	},
 	// The arena starts a bot that has a child, and waits for its input to end.
 	"arena": func() error {
 		spec := shell(`sleep 600 & echo $$ $! "$TMPDIR"; wait`)

@@ -9,63 +9,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
-	"strings"
 )
-
-// Mode says how much confinement to insist on.
-type Mode int
-
-const (
-	// Auto confines as far as the system allows.
-	Auto Mode = iota
-	// Require refuses to start a program that cannot be fully confined.
-	Require
-	// Off keeps only the memory limit, the clean environment and the group's lifetime.
-	Off
-)
-
-var modeNames = [...]string{Auto: "auto", Require: "require", Off: "off"}
-
-// ParseMode reads "auto", "require" or "off".
-func ParseMode(text string) (Mode, error) {
-	for mode, name := range modeNames {
-		if strings.EqualFold(strings.TrimSpace(text), name) {
-			return Mode(mode), nil
-		}
-	}
-	return Auto, fmt.Errorf("unknown sandbox mode %q; use auto, require or off", text)
-}
-
-func (m Mode) String() string {
-	if m < 0 || int(m) >= len(modeNames) {
-		return fmt.Sprintf("Mode(%d)", int(m))
-	}
-	return modeNames[m]
-}
-
-// Check reports what this system cannot prevent: as a warning in Auto mode and as an error in
-// Require mode. Both are empty where confinement is complete, and in Off mode.
-func Check(mode Mode) (warning string, err error) {
-	if mode == Off {
-		return "", nil
-	}
-	gaps, err := systemGaps()
-	if err != nil {
-		return "", err
-	}
-	return judge(mode, gaps)
-}
-
-func judge(mode Mode, gaps []string) (warning string, err error) {
-	if len(gaps) == 0 {
-		return "", nil
-	}
-	text := "bots cannot be fully confined here: " + strings.Join(gaps, "; ")
-	if mode == Require {
-		return "", fmt.Errorf("%s; to run bots that you trust, use --sandbox auto", text)
-	}
-	return text, nil
-}
 
 // Spec describes a program to start.
 type Spec struct {
@@ -84,8 +28,11 @@ type Spec struct {
 	// Env is added to, and overrides, a minimal environment. Nothing else is inherited.
 	Env []string
 	// Read lists the files and folders that the program may read and execute, beyond the
-	// system's libraries and programs. Those that do not exist are ignored.
+	// system's libraries and programs. Those that do not exist are ignored, and so is any
+	// dicearena that is installed among them.
 	Read []string
+	// Builtin means that the program is the arena's own. It needs no account, and nothing is hidden from it.
+	Builtin bool
 	// Memory is the limit in bytes; 0 means none.
 	Memory int64
 	Mode   Mode

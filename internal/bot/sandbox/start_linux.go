@@ -37,6 +37,9 @@ func (caps capabilities) start(p *Process, spec Spec) error {
 	if err != nil {
 		return fmt.Errorf("confining a bot: %w", err)
 	}
+	if !spec.Builtin {
+		plan.Covers = caps.account(plan, p.scratch)
+	}
 	socket, err := caps.spawn(p, spec, plan)
 	if err != nil {
 		return fmt.Errorf("starting a bot: %w", err)
@@ -48,11 +51,11 @@ func (caps capabilities) start(p *Process, spec Spec) error {
 		reap(p.pid)
 		return err
 	}
-	l := limits{memory: spec.Memory, confined: caps.confine}
+	p.limits = limits{memory: spec.Memory, confined: caps.confine}
 	if spec.isBuild() {
-		l.buildDir = spec.Write[0]
+		p.limits.buildDir = spec.Write[0]
 	}
-	watchdog.add(p, l)
+	watchdog.add(p)
 	go p.wait()
 	return nil
 }
@@ -80,9 +83,11 @@ func (caps capabilities) spawn(p *Process, spec Spec, plan *launcher.Plan) (*os.
 	}
 	if caps.counting == byNamespace {
 		attr.Sys.Cloneflags = unix.CLONE_NEWUSER
+		// This counts only in the new namespace. The launcher mounts with it, and then gives it up.
+		attr.Sys.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN}
 	}
 	if caps.landlock > 0 {
-		ruleset, err := caps.ruleset(append([]string{spec.Path}, spec.Read...), append([]string{p.scratch}, spec.Write...))
+		ruleset, err := caps.ruleset(spec, p, plan.Covers)
 		if err != nil {
 			socket.Close()
 			return nil, err
@@ -118,7 +123,8 @@ func (caps capabilities) sendPlan(pid int, socket *os.File, plan *launcher.Plan,
 	if err := errors.Join(err, readErr); err != nil {
 		return fmt.Errorf("starting a bot: %w", err)
 	}
-	switch report := launcher.ParseReport(answer); {
+	report := launcher.ParseReport(answer)
+	switch {
 	case report.Confined && report.Err == 0:
 		return nil
 	case report.Confined && !shortage(report.Err):
@@ -133,8 +139,8 @@ func (caps capabilities) sendPlan(pid int, socket *os.File, plan *launcher.Plan,
 // shortage reports whether err says that the host has run out of something.
 func shortage(err error) bool {
 	var errno syscall.Errno
-	return errors.As(err, &errno) &&
-		slices.Contains([]syscall.Errno{unix.EMFILE, unix.ENFILE, unix.ENOMEM, unix.EAGAIN}, errno)
+	shortages := []syscall.Errno{unix.EMFILE, unix.ENFILE, unix.ENOMEM, unix.EAGAIN}
+	return errors.As(err, &errno) && slices.Contains(shortages, errno)
 }
 
 // lastingThread takes work to a thread that never ends. The kernel sends a death signal when

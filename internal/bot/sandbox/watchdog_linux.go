@@ -2,10 +2,12 @@ package sandbox
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"syscall"
 	"time"
@@ -13,7 +15,6 @@ import (
 
 const (
 	watchdogInterval  = 200 * time.Millisecond
-	maxScratchSize    = 256 << 20
 	maxScratchEntries = 4096
 	maxBuildSize      = 2 << 30
 	maxBuildEntries   = 100_000
@@ -22,24 +23,18 @@ const (
 // watchdog kills the groups that pass a limit which the kernel does not hold them to.
 // Resource limits apply to one process or one file at a time, and RLIMIT_DATA lets through a
 // mapping of any size over address space that is already reserved, which is how Go allocates.
-var watchdog = watchList{watched: map[*Process]limits{}}
+var watchdog = watchList{watched: map[*Process]bool{}}
 
 type watchList struct {
 	mu        sync.Mutex
-	watched   map[*Process]limits
+	watched   map[*Process]bool
 	scheduled bool
 }
 
-type limits struct {
-	memory   int64
-	confined bool
-	buildDir string // "" unless the group is a build
-}
-
-func (w *watchList) add(p *Process, l limits) {
+func (w *watchList) add(p *Process) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.watched[p] = l
+	w.watched[p] = true
 	if !w.scheduled {
 		w.scheduled = true
 		time.AfterFunc(watchdogInterval, w.check)
@@ -58,8 +53,11 @@ func (w *watchList) check() {
 	w.mu.Unlock()
 
 	groups := processGroups()
-	for p, l := range watched {
-		if reason := l.inspect(groups[p.pid], p.scratch); reason != "" {
+	for p := range watched {
+		if lacksRoom(p.scratch) {
+			noteFullScratch()
+		}
+		if reason := p.inspect(groups[p.pid]); reason != "" {
 			p.killFor(reason)
 		}
 	}
@@ -72,7 +70,8 @@ func (w *watchList) check() {
 	}
 }
 
-func (l limits) inspect(members []int, scratch string) excess {
+// inspect gives the limit that the group, which has these members, is past.
+func (p *Process) inspect(members []int) excess {
 	var tasks, memory int64
 	for _, pid := range members {
 		s := readStatus(pid)
@@ -80,16 +79,44 @@ func (l limits) inspect(members []int, scratch string) excess {
 		memory += privateMemory(pid, s)
 	}
 	switch {
-	case l.memory > 0 && memory > l.memory:
+	case p.limits.memory > 0 && memory > p.limits.memory:
 		return tooMuchMemory
-	case l.confined && tasks > maxTasks:
+	case p.limits.confined && tasks > maxTasks:
 		return tooManyTasks
-	case l.confined && l.buildDir == "" && overfull(maxScratchSize, maxScratchEntries, scratch):
+	}
+	return p.inspectFolders(members)
+}
+
+func (p *Process) inspectFolders(members []int) excess {
+	if !p.limits.confined {
+		return ""
+	}
+	deleted := deletedSize(members)
+	build := p.limits.buildDir
+	switch {
+	case build == "" && overfull(maxScratchSize-deleted, maxScratchEntries, p.scratch):
 		return tooMuchScratch
-	case l.confined && l.buildDir != "" && overfull(maxBuildSize, maxBuildEntries, scratch, l.buildDir):
+	case build != "" && overfull(maxBuildSize-deleted, maxBuildEntries, p.scratch, build):
 		return tooMuchOutput
 	}
 	return ""
+}
+
+// deletedSize adds up the files that some processes hold open, and that no folder lists.
+func deletedSize(pids []int) (total int64) {
+	counted := map[uint64]bool{}
+	for _, pid := range pids {
+		dir := fmt.Sprintf("/proc/%d/fd/", pid)
+		for _, fd := range numberedEntries(dir) {
+			var file syscall.Stat_t
+			err := syscall.Stat(dir+strconv.Itoa(fd), &file)
+			if err == nil && file.Nlink == 0 && !counted[file.Ino] {
+				counted[file.Ino] = true
+				total += file.Size
+			}
+		}
+	}
+	return total
 }
 
 // overfull reports whether folders hold too much together, or hide what they hold.
@@ -102,8 +129,8 @@ func overfull(maxSize int64, maxEntries int, dirs ...string) bool {
 			return true
 		}
 		for _, info := range found {
-			size = size + info.Size()
-			entries = entries + 1
+			size += info.Size()
+			entries++
 			if info.IsDir() {
 				dirs = append(dirs, filepath.Join(dirs[0], info.Name()))
 			}

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -83,6 +84,8 @@ type User struct {
 	Dir, Cache string
 	// Env is added to the test's own environment.
 	Env []string
+	// Prefix, if set, is a command that executes the program, whose path and arguments follow it.
+	Prefix []string
 
 	t testing.TB
 }
@@ -111,7 +114,9 @@ func (u *User) Run(args ...string) Result {
 // Start starts the program, and kills it after the test if it still runs.
 func (u *User) Start(args ...string) *Command {
 	u.t.Helper()
-	cmd := exec.Command(Build(u.t, "github.com/dicearena/dicearena/cmd/dicearena"), args...)
+	program := Build(u.t, "github.com/dicearena/dicearena/cmd/dicearena")
+	words := slices.Concat(u.Prefix, []string{program}, args)
+	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir = u.Dir
 	cmd.WaitDelay = Patience
 	cmd.Env = append(cmd.Environ(), "DICEARENA_DB=", "DICEARENA_CACHE="+u.Cache)

@@ -140,7 +140,7 @@ func (s settings) parse() (*gym, process.Limits, error) {
 	}
 	rules, err := hand.ParseRules(cmp.Or(s.Rules, hand.Rules{}.String()))
 	if err == nil {
-		limits.Sandbox, err = sandbox.ParseMode(cmp.Or(s.Sandbox, "auto"))
+		limits.Sandbox, err = sandbox.ParseMode(s.Sandbox)
 	}
 	switch {
 	case err != nil:

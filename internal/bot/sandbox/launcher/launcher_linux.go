@@ -44,6 +44,7 @@ func (s socket) launch() {
 	s.must("reading the arguments", err)
 	env, err := syscall.SlicePtrFromStrings(plan.Env)
 	s.must("reading the environment", err)
+	mount(plan.Covers)
 	s.must("entering "+plan.Dir, syscall.Chdir(plan.Dir))
 	s.closeRestOnExec()
 
@@ -71,6 +72,20 @@ func (s socket) launch() {
 		syscall.Exit(0)
 	}
 	s.check("executing", execute(path, args, env))
+}
+
+// mount does what it can: containers and security modules often forbid it.
+func mount(covers []Cover) {
+	if len(covers) == 0 || syscall.Unshare(syscall.CLONE_NEWNS) != nil {
+		return
+	}
+	// Without this step, the new mounts would spread to the rest of the system.
+	if syscall.Mount("", "/", "", syscall.MS_REC|syscall.MS_SLAVE, "") != nil {
+		return
+	}
+	for _, cover := range covers {
+		_ = syscall.Mount(cover.With, cover.Path, "", syscall.MS_BIND, "")
+	}
 }
 
 // execute waits out a program that is busy: one that the arena has just written stays open in
@@ -152,7 +167,8 @@ func (s socket) applyFilter(filter string) {
 		Len:    uint16(len(filter) / syscall.SizeofSockFilter),
 		Filter: (*syscall.SockFilter)(unsafe.Pointer(unsafe.StringData(filter))),
 	}
-	_, _, errno := syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_SECCOMP, seccompModeFilter, uintptr(unsafe.Pointer(&program)))
+	_, _, errno := syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_SECCOMP, seccompModeFilter,
+		uintptr(unsafe.Pointer(&program)))
 	s.check("applying seccomp", errno)
 }
 

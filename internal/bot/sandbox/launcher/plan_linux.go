@@ -11,6 +11,8 @@ type Plan struct {
 	Path, Dir string
 	Args, Env []string
 	Limits    []Limit
+	// Covers are mounted where the system allows it, and no other process sees them.
+	Covers []Cover
 	// Confine gives up capabilities, and every way to gain one.
 	Confine bool
 	// User, unless 0, is the user and group id to take, keeping only the capability Keep.
@@ -27,6 +29,9 @@ type Limit struct {
 	Max      int64
 }
 
+// A Cover puts one file in the place of another.
+type Cover struct{ Path, With string }
+
 // Marshal returns the plan as the launcher reads it.
 func (p *Plan) Marshal() []byte {
 	var c codec
@@ -41,6 +46,7 @@ func unmarshal(data []byte) (*Plan, bool) {
 	return &p, !c.broken
 }
 
+// visit shows the codec every field, in the one order in which they are written and read.
 func (p *Plan) visit(c *codec) {
 	c.text(&p.Path)
 	c.text(&p.Dir)
@@ -49,6 +55,10 @@ func (p *Plan) visit(c *codec) {
 	list(c, &p.Limits, func(l *Limit) {
 		number(c, &l.Resource)
 		number(c, &l.Max)
+	})
+	list(c, &p.Covers, func(cover *Cover) {
+		c.text(&cover.Path)
+		c.text(&cover.With)
 	})
 	confine := 0
 	if p.Confine {

@@ -1,0 +1,130 @@
+package sandbox
+
+import (
+	"debug/buildinfo"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+
+	"github.com/dicearena/dicearena/internal/bot/disk"
+)
+
+// A bot that could read or start dicearena could ask it for the best hold. So every copy that is
+// installed in a folder which bots may read is left out of their rules.
+
+const (
+	arenaName    = "dicearena"
+	arenaPackage = "github.com/dicearena/dicearena/cmd/dicearena"
+	// leastArenaSize spares the search from opening small programs.
+	leastArenaSize = 8 << 20
+	// searchAgain is how long a server may overlook a copy that is installed while it runs.
+	searchAgain = time.Minute
+)
+
+var (
+	// programFolder matches the folders in which a copy is looked for under any name.
+	programFolder = regexp.MustCompile(`^(s?bin|libexec)$`)
+	// installFolder matches those that the search enters at any depth. It takes milliseconds, where
+	// a walk through all of /usr would take longer than many a tournament.
+	installFolder = regexp.MustCompile(`^(s?bin|libexec|lib|python[\d.t]*|(site|dist)-packages|venvs?|.*dicearena.*)$`)
+)
+
+// arenas remembers the copies that each folder leads to.
+var arenas struct {
+	sync.Mutex
+	since    time.Time
+	byFolder map[string][]string
+}
+
+// installedArenas gives the real paths of the running program, of the dicearena on PATH, and of the
+// copies in some folders.
+func installedArenas(folders []string) []string {
+	arenas.Lock()
+	defer arenas.Unlock()
+	if time.Since(arenas.since) > searchAgain {
+		self, _ := os.Executable()            // one that has been removed needs no hiding
+		onPath, _ := exec.LookPath(arenaName) // and there may be none
+		arenas.since = time.Now()
+		arenas.byFolder = map[string][]string{"": realPaths(self, onPath)}
+	}
+	found := slices.Clone(arenas.byFolder[""])
+	for _, folder := range folders {
+		copies, searched := arenas.byFolder[folder]
+		if !searched {
+			copies = searchArenas(folder, true)
+			arenas.byFolder[folder] = copies
+		}
+		found = append(found, copies...)
+	}
+	return found
+}
+
+// searchArenas looks in a folder and the install folders below it. At the top it enters every folder.
+func searchArenas(dir string, top bool) (found []string) {
+	entries, _ := os.ReadDir(dir) // what the arena cannot list, a bot cannot either
+	anyName := programFolder.MatchString(filepath.Base(dir))
+	for _, entry := range entries {
+		name := entry.Name()
+		switch {
+		case entry.IsDir():
+			if top || installFolder.MatchString(name) {
+				found = append(found, searchArenas(filepath.Join(dir, name), false)...)
+			}
+		case anyName || strings.Contains(name, arenaName):
+			if path := filepath.Join(dir, name); isArena(path) {
+				found = append(found, realPaths(path)...)
+			}
+		}
+	}
+	return found
+}
+
+// isArena knows the program by its name, or else by what Go recorded when it was built.
+func isArena(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	if filepath.Base(path) == arenaName {
+		return true
+	}
+	if info.Size() < leastArenaSize {
+		return false
+	}
+	built, err := buildinfo.ReadFile(path)
+	return err == nil && built.Path == arenaPackage
+}
+
+// readRulesWithout grants a real path, except for some files. Landlock cannot take a file out of a
+// granted folder, so a folder that holds one may only be listed, and its entries are granted singly.
+func readRulesWithout(path string, hidden []string) []landlock.Rule {
+	var inside []string
+	for _, file := range hidden {
+		if disk.Within(path, file) {
+			inside = append(inside, file)
+		}
+	}
+	if len(inside) == 0 {
+		return readRules(path)
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil { // the path is itself a hidden file
+		return nil
+	}
+	rules := []landlock.Rule{landlock.PathAccess(ll.AccessFSReadDir, path).IgnoreIfMissing()}
+	for _, entry := range entries {
+		// A rule for a link would grant its target, wherever that lies.
+		if entry.Type()&os.ModeSymlink == 0 {
+			rules = append(rules, readRulesWithout(filepath.Join(path, entry.Name()), inside)...)
+		}
+	}
+	return rules
+}
