@@ -34,7 +34,7 @@ type homework struct {
 func classOf30() []homework {
 	all := []homework{
 		{files: tree{"bot.py": pythonBot, "report.pdf": "%PDF"}},
-		{files: tree{"player.py": usesOdds, "odds-1.py": ""}},
+		{files: tree{"main.py": usesOdds, "odds-1.py": ""}},
 		{files: tree{"bot.py": broken, "bot-1.py": pythonBot}},
 		{files: tree{"bot.py.txt": "\ufeff" + strings.ReplaceAll(pythonBot, "\n", "\r\n")}},
 		{files: tree{"Main.py": usesOdds, "odds.py": "", "sketch.py": broken}},

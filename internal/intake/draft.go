@@ -22,6 +22,8 @@ type draft struct {
 	path string
 	// earlier is set if the argument asks for a version other than the one at path.
 	earlier *earlier
+	// former is that of [reader].
+	former *lang.Layout
 	// borrowed are the real paths of the files that it takes from outside its folder.
 	borrowed []string
 }

@@ -128,7 +128,8 @@ func (l *lookup) rated() []Stored {
 // matching gives the records of versions that begin as wanted, with or without the options typed.
 func (l *lookup) matching() []Stored {
 	differs := func(p Stored) bool {
-		return !strings.HasPrefix(p.Version, l.earlier.wanted) && !strings.HasPrefix(manifest.VersionWithOptions(p.Version, l.Options()), l.earlier.wanted)
+		withOptions := manifest.VersionWithOptions(p.Version, l.Options())
+		return !strings.HasPrefix(p.Version, l.earlier.wanted) && !strings.HasPrefix(withOptions, l.earlier.wanted)
 	}
 	if matches := slices.DeleteFunc(l.cached(), differs); len(matches) > 0 {
 		return matches
@@ -215,7 +216,8 @@ func (d draft) loadCommit(commit string) (draft, error) {
 	}
 	if disk.IsMachineFault(err) {
 		return d.failed(err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return draft{}, usage.Errorf("cannot use %s: %v", d.Shown, err)
 	}
 	d.Record.Commit = commit

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 	"github.com/dicearena/dicearena/internal/intake/archive"
@@ -41,7 +42,7 @@ func (f Finder) addClasses(entrants []draft, classes []string) ([]draft, error) 
 			return nil, usage.Errorf("--entries %q is given twice", typed)
 		}
 		seen[path] = true
-		more, err := f.readClass(typed, path, len(entrants)+len(students))
+		more, err := f.readClass(typed, path, len(entrants)+len(students), nil)
 		if err != nil {
 			return nil, err
 		}
@@ -57,8 +58,9 @@ func (f Finder) addClasses(entrants []draft, classes []string) ([]draft, error) 
 	return entrants, nil
 }
 
-// readClass reads the class at an absolute path. Others is the number of entrants so far.
-func (f Finder) readClass(typed, path string, others int) (students []student, err error) {
+// readClass reads the class at an absolute path. Others is the number of entrants so far,
+// and former is that of [reader].
+func (f Finder) readClass(typed, path string, others int, former *lang.Layout) (students []student, err error) {
 	switch info, err := os.Stat(path); {
 	case typed == "":
 		return nil, usage.Errorf("--entries is empty; give the folder or archive that holds the class")
@@ -92,7 +94,7 @@ func (f Finder) readClass(typed, path string, others int) (students []student, e
 		f.Notice(fmt.Sprintf("%s: taken for nobody's submission: %s", typed, someOf(passedOver)))
 	}
 	for _, s := range submissions {
-		d, err := loadSubmission(c, s, path)
+		d, err := loadSubmission(c, s, path, former)
 		if err != nil {
 			return nil, err
 		}
@@ -117,12 +119,12 @@ func handedIn(items []string) draft {
 	return draft{Manifest: manifest.Manifest{Record: record, Shown: record.Shown()}}
 }
 
-func loadSubmission(c *cache.Cache, s class.Submission, classPath string) (draft, error) {
+func loadSubmission(c *cache.Cache, s class.Submission, classPath string, former *lang.Layout) (draft, error) {
 	d := handedIn(s.Items)
 	if s.Err != nil {
 		return d.failed(s.Err)
 	}
-	r := &reader{cache: c, handedIn: true, order: s.Order, copyDir: s.CopyDir}
+	r := &reader{cache: c, handedIn: true, former: former, order: s.Order, copyDir: s.CopyDir}
 	defer r.close()
 	if s.CopyDir == "" {
 		d.path = s.Path
@@ -136,7 +138,7 @@ func loadSubmission(c *cache.Cache, s class.Submission, classPath string) (draft
 // reloadFromClass finds an entrant's items in its class again. That also brings
 // its classmates back into the cache.
 func (d draft) reloadFromClass() (draft, error) {
-	students, err := Finder{}.readClass(d.Record.Class, d.Record.Class, 0)
+	students, err := Finder{}.readClass(d.Record.Class, d.Record.Class, 0, d.former)
 	d.Version = ""
 	for _, s := range students {
 		if slices.Equal(s.Record.Items, d.Record.Items) {

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -156,9 +157,58 @@ func TestBadClasses(t *testing.T) {
 
 func TestAClassThatIsNamedAsOneBot(t *testing.T) {
 	tree{"c/ana_1_11_bot.py": "", "c/ben_2_12_main.go": "package main"}.Enter(t)
-	if e := resolve(t, "c"); e.Language() != "go" || !strings.Contains(strings.Join(e.Record.Warnings, ""), "--entries") {
-		t.Errorf("got %s", e.Origin())
+	bottest.WantError[*lang.Failure](t, prepareError(t, resolve(t, "c")), "several people's bots", "--entries")
+}
+
+func TestOnlyWhatIsHandedInIsAnEntry(t *testing.T) {
+	tree{"a.py": "", "c/ana.py": ""}.Enter(t)
+	for _, c := range []struct {
+		bot  manifest.Manifest
+		want bool
+	}{
+		{resolve(t, "a.py"), false},
+		{resolve(t, "a.py").AsEntry(), true},
+		{resolve(t, "guide").AsEntry(), false},
+		{entries(t, "c")[0], true},
+		{upload(t, "bot.py", ""), true},
+	} {
+		again, err := Reopen(c.bot.Name, c.bot.Version, c.bot.Origin())
+		bottest.Check(t, err)
+		if c.bot.IsEntry() != c.want || again.IsEntry() != c.want {
+			t.Errorf("%s: IsEntry is not %v", c.bot.Origin(), c.want)
+		}
 	}
+}
+
+func TestAStoredBotRunsAsItWasStored(t *testing.T) {
+	// Today's table would refuse the first folder, and choose bot.py in the second.
+	for _, other := range []string{"odds.py", "bot.py"} {
+		tree{"c/ana/player.py": "print('player')", "c/ana/" + other: ""}.Enter(t)
+		files := []snapshot.File{{Name: "player.py", Size: 15, Path: "c/ana/player.py"}, {Name: other, Path: "c/ana/" + other}}
+		bottest.Check(t, snapshot.Hash(files))
+		version := manifest.Record{}.Version(files)
+		source, _ := filepath.Abs("c/ana")
+		origin := fmt.Sprintf(`{"kind":"python","entry":"player.py","source":%q,"snapshot":"bot-gone","items":["ana"]}`, source)
+
+		reopened, err := Reopen("ana", version, origin)
+		bottest.Check(t, err)
+		packed, err := reopened.Pack()
+		bottest.Check(t, err)
+		unpacked, err := manifest.Unpack("ana", version, origin, packed)
+		bottest.Check(t, err)
+		for _, bot := range []manifest.Manifest{reopened, unpacked} {
+			if got := bottest.Output(t, prepare(t, bot)); got != "player" || !bot.IsEntry() {
+				t.Errorf("beside %s it prints %q, from %s", other, got, bot.Origin())
+			}
+		}
+	}
+}
+
+func TestFoldersTooDeepAreRefused(t *testing.T) {
+	tree{"c/ana/bot.py": "", "c/ana/" + strings.Repeat("a/", snapshot.MaxDepth+1) + "x": ""}.Enter(t)
+	_, err := Resolve("c/ana")
+	bottest.WantError[*usage.Error](t, err, "100 folders deep")
+	bottest.WantError[*lang.Failure](t, prepareError(t, entries(t, "c")[0]), "100 folders deep")
 }
 
 func TestUpload(t *testing.T) {

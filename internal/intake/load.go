@@ -37,7 +37,7 @@ func (d draft) load() (draft, error) {
 
 func (d draft) newReader() (*reader, error) {
 	c, err := cache.Open()
-	return &reader{cache: c, handedIn: d.HandedIn()}, err
+	return &reader{cache: c, handedIn: d.HandedIn(), former: d.former}, err
 }
 
 // loadFrom reads the bot at a path, which may be in the reader's copy, into the cache.

@@ -25,6 +25,8 @@ type reader struct {
 	cache *cache.Cache
 	// handedIn is set for a student's files, of which a later copy replaces an earlier.
 	handedIn bool
+	// former, if set, is how the bot was run when it was first read, perhaps by other rules.
+	former *lang.Layout
 	// order is that of [class.Submission].
 	order []string
 	// copyDir is the folder of the temporary copy that is being read, or "".
@@ -67,15 +69,19 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	}
 	if f := snapshot.Named(w.files, choice.Inside); f != nil {
 		return r.readArchive(f)
-	} else if choice.Inside != "" {
+	}
+	if choice.Inside != "" {
 		r.order = nil
 		return r.read(filepath.Join(source, filepath.FromSlash(choice.Inside)))
 	}
 
 	l.Kind = choice.Kind
 	l.Entry = choice.Entry
-	if !l.Lone && !r.handedIn && (class.HasSeveralStudents(w.files) || entrypoint.LooksLikeAClass(w.files, l.Entry)) {
-		w.warn("the folder plays as one bot, but seems to hold several; for an entrant for each, give it with --entries")
+	if !l.Lone && r.holdsAClass(w.files, l.Entry) {
+		return l, nil, errClass
+	}
+	if choice.Note != "" {
+		w.warn("%s", choice.Note)
 	}
 	files, err := l.Complete(w.root, w.files, w.listMore, w.warn)
 	if err != nil {
@@ -92,6 +98,17 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	}
 	r.warnings = append(r.warnings, w.warnings...)
 	return l, files, snapshot.Hash(files)
+}
+
+var errClass = errors.New("it seems to hold several people's bots; give a class with --entries, " +
+	"or name one bot's main file bot or main, with its extension")
+
+// holdsAClass reports whether what a user has just named as one bot seems to be several.
+func (r *reader) holdsAClass(files []snapshot.File, entry string) bool {
+	if r.handedIn || r.former != nil {
+		return false
+	}
+	return class.HasSeveralStudents(files) || entrypoint.LooksLikeAClass(files, entry)
 }
 
 // list finds the files at a layout's Source, and sets Lone.
@@ -132,18 +149,25 @@ func (r *reader) choose(l *lang.Layout, w *walker) (entrypoint.Choice, error) {
 	// Text is normalized for the choice, and again in the files that the choice renames.
 	normalizeSource(w.files)
 	defer normalizeSource(w.files)
-	choose := entrypoint.OfFolder
-	if l.Lone {
-		choose = func(files []snapshot.File) (entrypoint.Choice, error) { return entrypoint.OfFile(&files[0]) }
-	}
 	run := snapshot.Named(w.files, "run.sh")
 	wasScript := run != nil && lang.Of(run) != ""
-	choice, err := choose(w.files)
+	choice, err := r.entryPoint(w.files, l.Lone)
 	if choice.Entry == "run.sh" && !wasScript {
 		removeCarriageReturns(snapshot.Named(w.files, choice.Entry))
 	}
 	if choice.Inside == "" || snapshot.Named(w.files, choice.Inside) != nil { // a subfolder is listed afresh
 		r.warnings = append(r.warnings, notes...)
+	}
+	return choice, err
+}
+
+func (r *reader) entryPoint(files []snapshot.File, lone bool) (entrypoint.Choice, error) {
+	if lone {
+		return entrypoint.OfFile(&files[0])
+	}
+	choice, err := entrypoint.OfFolder(files)
+	if err != nil && r.former != nil && (r.former.Entry == "" || snapshot.Named(files, r.former.Entry) != nil) {
+		return entrypoint.Choice{Kind: r.former.Kind, Entry: r.former.Entry}, nil
 	}
 	return choice, err
 }

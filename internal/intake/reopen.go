@@ -37,7 +37,7 @@ func readAgain(m manifest.Manifest) (manifest.Manifest, error) {
 	if !disk.Exists(from) && m.Record.Commit == "" {
 		return manifest.Manifest{}, fmt.Errorf("the bot %q is no longer in the cache, and %s is gone", m.Name, cmp.Or(from, m.Shown))
 	}
-	d := draft{Manifest: m}
+	d := draft{Manifest: m, former: &m.Record.Layout}
 	var err error
 	switch {
 	case m.Record.Class != "":
@@ -54,5 +54,8 @@ func readAgain(m manifest.Manifest) (manifest.Manifest, error) {
 		d.Release()
 		return manifest.Manifest{}, fmt.Errorf("the bot %q has changed (%s), and the version that was entered is no longer in the cache", m.Name, from)
 	}
+	// The same files are run as they were, whatever today's rules would choose.
+	d.Record.Kind = m.Record.Kind
+	d.Record.Entry = m.Record.Entry
 	return d.Manifest, nil
 }

@@ -69,9 +69,9 @@ func (f Finder) ResolveAll(args, classes []string) ([]manifest.Manifest, error) 
 	if err := refuseClashes(entrants); err != nil && !f.SameNames {
 		return nil, withClassHint(err, args)
 	}
-	for i, target := range linksAmong(entrants) {
-		d := entrants[i]
-		if target != "" && f.NoLinks {
+	links := linksAmong(entrants)
+	for i, d := range entrants {
+		if links[i] != "" && f.NoLinks {
 			entrants[i] = d.broken(class.ErrLink)
 			continue
 		}
@@ -79,10 +79,8 @@ func (f Finder) ResolveAll(args, classes []string) ([]manifest.Manifest, error) 
 		if err != nil {
 			return nil, err
 		}
-		if target != "" {
-			entrants[i].warn("%s is a link, and what plays under this name is %s; --entries follows no links", d.Shown, target)
-		}
 	}
+	judgeLinks(entrants, links)
 	entrants, err = f.addClasses(entrants, classes)
 	if err != nil {
 		return nil, err
@@ -100,7 +98,8 @@ func (f Finder) ResolveAll(args, classes []string) ([]manifest.Manifest, error) 
 func withClassHint(err error, args []string) error {
 	const few = 4
 	folder := filepath.Dir(filepath.Clean(args[0]))
-	if len(args) <= few || slices.ContainsFunc(args, func(arg string) bool { return !disk.Exists(arg) || filepath.Dir(filepath.Clean(arg)) != folder }) {
+	isElsewhere := func(arg string) bool { return !disk.Exists(arg) || filepath.Dir(filepath.Clean(arg)) != folder }
+	if len(args) <= few || slices.ContainsFunc(args, isElsewhere) {
 		return err
 	}
 	return fmt.Errorf("%w\nto take a whole class as it comes, use --entries %s", err, text.ShellWord(folder))
@@ -120,23 +119,33 @@ func nameAfterFolders(entrants []draft) {
 		}
 	}
 	for _, group := range namesakes {
-		folders := make([]string, len(group))
-		for i, d := range group {
-			folders[i] = filepath.Dir(d.Shown)
+		for i, folder := range foldersThatDiffer(group) {
+			group[i].nameAfter(folder)
 		}
-		hasName := func(folder string) bool {
-			return filepath.IsLocal(filepath.Base(folder)) && filepath.Base(folder) != "."
+	}
+}
+
+// foldersThatDiffer gives each file's folder at the nearest level where those are not all
+// of one name, or nil if what was typed has no such level.
+func foldersThatDiffer(files []*draft) []string {
+	folders := make([]string, len(files))
+	for i, d := range files {
+		folders[i] = d.Shown
+	}
+	for {
+		differ := false
+		for i := range folders {
+			folders[i] = filepath.Dir(folders[i])
+			name := filepath.Base(folders[i])
+			if name == "." || !filepath.IsLocal(name) {
+				return nil
+			}
+			if name != filepath.Base(folders[0]) {
+				differ = true
+			}
 		}
-		for !slices.ContainsFunc(folders, func(folder string) bool { return !hasName(folder) }) {
-			if slices.ContainsFunc(folders, func(folder string) bool { return filepath.Base(folder) != filepath.Base(folders[0]) }) {
-				for i, d := range group {
-					d.nameAfter(folders[i])
-				}
-				break
-			}
-			for i := range folders {
-				folders[i] = filepath.Dir(folders[i])
-			}
+		if differ {
+			return folders
 		}
 	}
 }

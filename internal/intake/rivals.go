@@ -1,11 +1,9 @@
 package intake
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/lang"
@@ -70,37 +68,22 @@ func disqualifyBorrowers(entrants []draft) {
 
 func (d draft) takenFrom(owners map[string]string) (file, rival string) {
 	own := disk.RealPath(d.Record.Source)
-	for _, file := range d.borrowed {
-		for path := file; !disk.Within(path, own) && path != filepath.Dir(path); path = filepath.Dir(path) {
-			if rival := owners[path]; rival != "" {
-				return filepath.ToSlash(strings.TrimPrefix(file, filepath.Dir(path)+string(filepath.Separator))), rival
-			}
+	for _, borrowed := range d.borrowed {
+		if rival, territory := ownerOf(borrowed, own, owners); rival != "" {
+			shown, _ := filepath.Rel(filepath.Dir(territory), borrowed)
+			return filepath.ToSlash(shown), rival
 		}
 	}
 	return "", ""
 }
 
-// linksAmong gives, for each entrant that is reached through a link, where that
-// leads, and "" for the others. Links above the folder that holds them all are the user's own.
-func linksAmong(entrants []draft) []string {
-	top := ""
-	for _, d := range entrants {
-		if dir := filepath.Dir(d.path); d.path != "" {
-			for top = cmp.Or(top, dir); !disk.Within(top, dir) && top != filepath.Dir(top); {
-				top = filepath.Dir(top)
-			}
+// ownerOf gives the entrant in whose territory a file lies, or "". A territory
+// that also holds the path own does not count.
+func ownerOf(file, own string, owners map[string]string) (name, territory string) {
+	for path := file; !disk.Within(path, own) && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if owners[path] != "" {
+			return owners[path], path
 		}
 	}
-	realTop := disk.RealPath(top)
-	targets := make([]string, len(entrants))
-	for i, d := range entrants {
-		below, err := filepath.Rel(top, d.path)
-		if err != nil || d.path == "" {
-			continue
-		}
-		if target, err := filepath.EvalSymlinks(d.path); err == nil && target != filepath.Join(realTop, below) {
-			targets[i] = target
-		}
-	}
-	return targets
+	return "", ""
 }

@@ -49,22 +49,27 @@ func TestABotThatImportsARivalIsDisqualified(t *testing.T) {
 	}
 }
 
-func TestALinkAmongTheEntrantsGetsAWarning(t *testing.T) {
+func TestLinksAmongTheEntrants(t *testing.T) {
 	tree{
 		"class/ana/bot.py": "", "class/copy": "->ana", "class/out.py": "->../private.py", "class/cy/bot.py": "->../ana/bot.py",
 		"class/di/bot.py": "", "private.py": "", "here": "->class",
 	}.Enter(t)
-	for args, want := range map[string]string{
-		"class/ana class/copy":              "class/ana",
-		"class/ana class/out.py":            "private.py",
-		"class/di/bot.py class/cy/bot.py":   "ana/bot.py",
-		"class/di/bot.py class/copy/bot.py": "ana/bot.py",
-		"here/ana here/di":                  "",
+	for _, c := range []struct{ args, problem, warning string }{
+		{args: "class/ana class/copy", problem: "another entrant, ana"},
+		{args: "class/ana/bot.py class/copy/bot.py", problem: "another entrant, ana"},
+		{args: "class/ana class/cy/bot.py", problem: "another entrant, ana"},
+		{args: "class/ana class/out.py", problem: "outside the folder"},
+		{args: "class/di/bot.py class/cy/bot.py", warning: "ana/bot.py"},
+		{args: "guide class/out.py", warning: "private.py"},
+		{args: "here/ana here/di"},
 	} {
-		entrants := resolveAll(t, args)
-		got := strings.Join(entrants[1].Record.Warnings, "\n")
-		if !strings.Contains(got, want) || (got == "") != (want == "") || len(entrants[0].Record.Warnings) > 0 {
-			t.Errorf("%s: the warnings are %q and %q, want one of %q", args, entrants[0].Record.Warnings, got, want)
+		entrants := resolveAll(t, c.args)
+		says := func(got, want string) bool { return strings.Contains(got, want) && (got == "") == (want == "") }
+		if !says(entrants[1].Problem(), c.problem) || !says(strings.Join(entrants[1].Record.Warnings, ""), c.warning) {
+			t.Errorf("%s: got %s", c.args, entrants[1].Origin())
+		}
+		if entrants[0].Problem() != "" || len(entrants[0].Record.Warnings) > 0 {
+			t.Errorf("%s: the first is %s", c.args, entrants[0].Origin())
 		}
 	}
 }

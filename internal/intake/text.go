@@ -2,26 +2,31 @@ package intake
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
+// normalizeSource undoes what Windows editors do to source and interpreters reject.
+// A bot's version is that of the result, so what this changes can never change.
 func normalizeSource(files []snapshot.File) {
 	for i := range files {
-		if f := &files[i]; f.Data == nil && isSource(f) && !strings.HasPrefix(f.Name, "node_modules/") {
+		f := &files[i]
+		if f.Data == nil && isNormalized(f) && !strings.HasPrefix(f.Name, "node_modules/") {
 			normalizeText(f)
 		}
 	}
 }
 
-func isSource(f *snapshot.File) bool {
-	return f.Name == "run" || f.Name == "go.mod" || f.Exec && f.Ext() == "" || f.Ext() == ".sh" || lang.Normalized(f)
+func isNormalized(f *snapshot.File) bool {
+	mayBeScript := f.Name == "run" || f.Ext() == ".sh" || f.Exec && f.Ext() == ""
+	return mayBeScript || f.Name == "go.mod" || lang.Normalized(f)
 }
 
 // storableName gives a file's name in UTF-8, as records and workers need it. An old
@@ -35,33 +40,38 @@ func storableName(name string) string {
 
 // removeCarriageReturns is for a shell script that has no #! line to show that it is one.
 func removeCarriageReturns(f *snapshot.File) {
-	if text := f.Head(snapshot.MaxSource); int64(len(text)) == f.Size {
-		f.Data = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if content := f.Head(snapshot.MaxSource); int64(len(content)) == f.Size {
+		f.Data = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 		f.Size = int64(len(f.Data))
 	}
 }
 
-// normalizeText undoes what Windows editors do to source and interpreters reject: UTF-16,
-// a byte-order mark and, in a shell script, carriage returns.
+// normalizeText decodes a file that has a byte-order mark, and takes the carriage returns
+// out of one that begins with #!. Any other may name its own encoding, and stays as it is.
 func normalizeText(f *snapshot.File) {
 	head := f.Head(256)
-	marked := bytes.HasPrefix(head, []byte("\ufeff"))
-	wide := bytes.HasPrefix(head, []byte{0xff, 0xfe}) || bytes.HasPrefix(head, []byte{0xfe, 0xff})
-	if f.Size > snapshot.MaxSource || !marked && !wide && !hasCRLFShebang(head) {
+	marked := hasByteOrderMark(head)
+	if f.Size > snapshot.MaxSource || !marked && !hasCRLFShebang(head) {
 		return
 	}
-	text := bytes.TrimPrefix(f.Head(snapshot.MaxSource), []byte("\ufeff"))
-	if wide {
-		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text)
+	content := f.Head(snapshot.MaxSource)
+	if marked {
+		content = text.Decode(content)
 	}
-	if hasCRLFShebang(text) {
-		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if hasCRLFShebang(content) {
+		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 	}
-	f.Data = append([]byte{}, text...)
-	f.Size = int64(len(text))
+	f.Data = append([]byte{}, content...) // not nil, even if it is empty
+	f.Size = int64(len(content))
 }
 
-func hasCRLFShebang(text []byte) bool {
-	line, _, _ := bytes.Cut(text, []byte("\n"))
+func hasByteOrderMark(head []byte) bool {
+	return slices.ContainsFunc([]string{"\ufeff", "\xff\xfe", "\xfe\xff"}, func(mark string) bool {
+		return bytes.HasPrefix(head, []byte(mark))
+	})
+}
+
+func hasCRLFShebang(content []byte) bool {
+	line, _, _ := bytes.Cut(content, []byte("\n"))
 	return bytes.HasPrefix(line, []byte("#!")) && bytes.HasSuffix(line, []byte("\r"))
 }

@@ -47,6 +47,9 @@ func (w *walker) warn(format string, args ...any) {
 // walk lists a folder under the name prefix. Parents are the folders that led
 // to it, to which a link must not lead back.
 func (w *walker) walk(dir, prefix string, parents ...string) error {
+	if len(parents) > snapshot.MaxDepth {
+		return snapshot.ErrTooLarge
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", filepath.Base(dir), disk.Cause(err))

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"syscall"
 
 	"github.com/dicearena/dicearena/internal/live"
@@ -79,7 +78,11 @@ func Create(root *os.Root, name string, mode fs.FileMode, content io.Reader) err
 // limits, whatever the file.
 func IsMachineFault(err error) bool {
 	errno, _ := errors.AsType[syscall.Errno](err)
-	return slices.Contains([]syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EIO, syscall.EMFILE, syscall.ENFILE}, errno)
+	switch errno {
+	case syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EIO, syscall.EMFILE, syscall.ENFILE:
+		return true
+	}
+	return false
 }
 
 // RealPath resolves links, where they lead anywhere.

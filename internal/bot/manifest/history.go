@@ -73,7 +73,8 @@ func changeHistory(c *cache.Cache, list string, change func([]Past) []Past) {
 		_ = c.Add(list, func(string) error { return nil })
 	}
 	text, _ := json.Marshal(after[:min(len(after), maxHistory)]) // strings always encode
-	if draft := filepath.Join(dir, "draft"); os.WriteFile(draft, text, 0o600) == nil {
+	draft := filepath.Join(dir, "draft")
+	if err := os.WriteFile(draft, text, 0o600); err == nil {
 		_ = os.Rename(draft, filepath.Join(dir, historyFile))
 	}
 }
@@ -105,7 +106,11 @@ func (m Manifest) remember() {
 	name, _, _ := strings.Cut(cmp.Or(m.Stem, m.Name), "@")
 	p := m.asPlayed()
 	changeHistory(m.Snapshot.Cache, historyOfName(name), p.putFirst)
-	if m.isAtPath() && slices.ContainsFunc(readHistory(m.Snapshot.Cache, historyOfPath(m.At)), func(old Past) bool { return old.Version == p.Version }) {
+	if !m.isAtPath() {
+		return
+	}
+	history := PlayedFrom(m.Snapshot.Cache, m.At)
+	if slices.ContainsFunc(history, func(old Past) bool { return old.Version == p.Version }) {
 		m.Played()
 	}
 }

@@ -18,19 +18,7 @@ import (
 	"github.com/dicearena/dicearena/internal/live"
 )
 
-const (
-	// MaxBytes is the limit of one bot's size.
-	MaxBytes = 256 << 20
-	// MaxFiles is the limit of one bot's files.
-	MaxFiles = 50_000
-	// MaxSource is the most that is read into memory of one file of source.
-	MaxSource = 16 << 20
-)
-
-// ErrTooLarge says that a bot is past its limits.
-var ErrTooLarge = errors.New("the limit is 256 MiB, in at most 50,000 files")
-
-// A File is one file of a bot. Its JSON is part of a snapshot's manifest.
+// A File is one file of a bot. Its JSON is kept with the snapshot.
 type File struct {
 	Name string `json:"name"` // slash-separated, within the snapshot
 	Size int64  `json:"size"`

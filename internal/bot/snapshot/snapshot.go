@@ -11,7 +11,8 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/cache"
 )
 
-const manifestName = "manifest.json"
+// listName is the file that lists a snapshot's files, beside their folder.
+const listName = "manifest.json"
 
 // A Snapshot is a copy of a bot's files in the cache. Unlike the bot's version,
 // its ID covers everything that a build reads.
@@ -50,11 +51,11 @@ func (s *Snapshot) Release() {
 // Store makes a snapshot of hashed files, unless the cache has it. Given a virtual
 // environment it links to that, since a run script may name .venv/bin/python.
 func Store(c *cache.Cache, files []File, venv string) (*Snapshot, error) {
-	manifest, err := json.Marshal(files)
+	list, err := json.Marshal(files)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{ID: "bot-" + cache.Key(string(manifest)+venv), Cache: c}
+	s := &Snapshot{ID: "bot-" + cache.Key(string(list)+venv), Cache: c}
 	entry, found, err := s.Find(s.ID)
 	if err != nil {
 		return nil, err
@@ -77,7 +78,7 @@ func Store(c *cache.Cache, files []File, venv string) (*Snapshot, error) {
 		if venv != "" {
 			_ = os.Symlink(venv, filepath.Join(dir, "bot", ".venv")) // Windows may refuse, and has no run scripts
 		}
-		return os.WriteFile(filepath.Join(dir, manifestName), manifest, 0o444)
+		return os.WriteFile(filepath.Join(dir, listName), list, 0o444)
 	})
 }
 
@@ -89,9 +90,9 @@ func Open(c *cache.Cache, id string) (*Snapshot, error) {
 		return nil, err
 	}
 	var files []File
-	manifest, err := os.ReadFile(filepath.Join(entry, manifestName))
+	list, err := os.ReadFile(filepath.Join(entry, listName))
 	if err == nil {
-		err = json.Unmarshal(manifest, &files)
+		err = json.Unmarshal(list, &files)
 	}
 	if err == nil {
 		s.locate(entry, files)
@@ -116,13 +117,13 @@ func (s *Snapshot) locate(entry string, files []File) {
 // looksWhole notices a snapshot that a cleaner of temporary files, or a bot that
 // ran unconfined, has been at.
 func (s *Snapshot) looksWhole() bool {
-	manifest, err := os.Stat(filepath.Join(filepath.Dir(s.Dir), manifestName))
+	list, err := os.Stat(filepath.Join(filepath.Dir(s.Dir), listName))
 	if err != nil {
 		return false
 	}
 	for _, f := range s.Files {
 		info, err := os.Lstat(f.Path)
-		if err != nil || info.Size() != f.Size || info.ModTime().After(manifest.ModTime()) {
+		if err != nil || info.Size() != f.Size || info.ModTime().After(list.ModTime()) {
 			return false
 		}
 	}

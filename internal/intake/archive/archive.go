@@ -68,7 +68,7 @@ func Open(file string, limit int64) (*Archive, error) {
 	return a, err
 }
 
-var errTooMany = refusal("it lists more than 500,000 files")
+var errTooMany = refusal("it has more than 500,000 files and folders")
 
 // A refusal says what is wrong with an archive that may well be undamaged.
 type refusal string
@@ -101,6 +101,8 @@ func tidy(name string) string {
 	return strings.Join(parts, "/")
 }
 
+var unusedFolders = []string{".git", ".venv", "__MACOSX", "__pycache__"}
+
 // markUnused marks what is often packed with a bot and is never part of it. It can
 // be large, and a virtual environment has links that lead outside.
 func (a *Archive) markUnused() {
@@ -114,10 +116,11 @@ func (a *Archive) markUnused() {
 		if len(m.Name) > maxPath {
 			continue
 		}
+		asFolder := m.Name + "/"
 		end := 0
 		for part := range strings.SplitSeq(m.Name, "/") {
 			end += len(part) + 1
-			if part == ".git" || part == ".venv" || part == "__MACOSX" || part == "__pycache__" || environments[(m.Name + "/")[:end]] {
+			if slices.Contains(unusedFolders, part) || environments[asFolder[:end]] {
 				a.Members[i].unused = true
 			}
 		}

@@ -139,12 +139,40 @@ func TestBadArchives(t *testing.T) {
 	}
 }
 
-func TestTooManyFiles(t *testing.T) {
-	var p Part
+func TestFilesAndFoldersCountTogether(t *testing.T) {
+	files := tree{}
+	var emptyFolders []tar.Header
 	for i := range snapshot.MaxFiles + 1 {
-		p.Add(Member{}, fmt.Sprint(i))
+		files[fmt.Sprint(i)] = ""
+		emptyFolders = append(emptyFolders, tar.Header{Name: fmt.Sprint(i), Typeflag: tar.TypeDir})
 	}
-	bottest.WantError[error](t, p.Err, "50,000 files")
+	folders := tree{}
+	for i := range 600 {
+		folders[fmt.Sprint(i, strings.Repeat("/a", 90))] = ""
+	}
+	deep := tree{strings.Repeat("a/", snapshot.MaxDepth+1) + "x": ""}
+	for name, packed := range map[string]string{
+		"files": files.TarGz(), "empty folders": rawTar(emptyFolders...),
+		"folders in a zip": folders.Zip(), "folders in a tar": folders.TarGz(), "depth": deep.Zip(),
+	} {
+		written, err := unpack(t, packed)
+		bottest.WantError[error](t, err, "50,000 files and folders")
+		if len(written) > 0 {
+			t.Errorf("%s: %d files were written before the refusal", name, len(written))
+		}
+	}
+}
+
+func TestPartsShareTheArchivesLimitOfFolders(t *testing.T) {
+	var parts []*Part
+	for range 12 {
+		p := &Part{}
+		for i := range 500 {
+			p.Add(Member{}, fmt.Sprint(i, strings.Repeat("/a", 90)))
+		}
+		parts = append(parts, p)
+	}
+	bottest.WantError[error](t, new(Archive).Unpack(parts...), "500,000 files and folders")
 }
 
 func FuzzUnpack(f *testing.F) {

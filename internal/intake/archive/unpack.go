@@ -18,6 +18,8 @@ import (
 
 const maxPath = 1024
 
+var errPartTooMany = errors.New("it unpacks to more than the limit of 50,000 files and folders, 100 folders deep")
+
 // A Part is members that go into one folder, and fail together. It has the
 // limits of one bot.
 type Part struct {
@@ -26,6 +28,7 @@ type Part struct {
 	Err error
 
 	members []Member
+	names   []string // of its files and folders, as [snapshot.Count] takes them
 	size    int64
 	links   []Member
 }
@@ -36,19 +39,21 @@ func (p *Part) Add(m Member, name string) {
 	case p.Err != nil:
 	case !isLocal(name):
 		p.Err = fmt.Errorf("the archive has a path that leads outside it, %.200q", m.Name)
-	case m.unused || m.Mode.Type()&^fs.ModeSymlink != 0: // a folder is made for its files
+	case m.unused:
+	case m.Mode.IsDir(): // it counts, but is made only for its files
+		p.names = append(p.names, name+"/")
+	case m.Mode.Type()&^fs.ModeSymlink != 0: // a pipe or a device
 	case m.problem != nil:
 		p.Err = m.problem
 	case len(name) > maxPath:
 		p.Err = fmt.Errorf("the archive has a path of more than 1,024 bytes, which begins %.60q", m.Name)
 	case m.size > snapshot.MaxBytes-p.size:
 		p.Err = tooLarge(snapshot.MaxBytes)
-	case len(p.members) == snapshot.MaxFiles:
-		p.Err = errors.New("it unpacks to more than the limit of 50,000 files")
 	default:
 		m.Name = name
 		p.members = append(p.members, m)
-		p.size = p.size + m.size
+		p.names = append(p.names, name)
+		p.size += m.size
 	}
 }
 
@@ -63,7 +68,8 @@ func Unpack(file, dir string) error {
 	a, err := Open(file, 2*snapshot.MaxBytes)
 	if errors.Is(err, tooLarge(2*snapshot.MaxBytes)) {
 		return tooLarge(snapshot.MaxBytes)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	p := &Part{Dir: dir}
@@ -80,19 +86,17 @@ func Unpack(file, dir string) error {
 // Unpack writes the parts that have no error yet. What goes wrong with one is
 // left in its Err.
 func (a *Archive) Unpack(parts ...*Part) error {
+	if err := a.checkLimits(parts); err != nil {
+		return err
+	}
 	type place struct {
 		part   *Part
 		member Member
 	}
 	places := map[int]place{}
-	total := int64(0)
 	for _, p := range parts {
 		if p.Err != nil {
 			continue
-		}
-		total += p.size
-		if total > a.limit {
-			return tooLarge(a.limit)
 		}
 		if err := os.MkdirAll(p.Dir, 0o700); err != nil {
 			return err
@@ -100,6 +104,9 @@ func (a *Archive) Unpack(parts ...*Part) error {
 		for _, m := range p.members {
 			places[m.index] = place{p, m}
 		}
+	}
+	if len(places) == 0 {
+		return nil
 	}
 	err := a.each(func(m Member, open opener) error {
 		if to, ok := places[m.index]; ok && to.part.Err == nil {
@@ -113,6 +120,32 @@ func (a *Archive) Unpack(parts ...*Part) error {
 		}
 	}
 	return err
+}
+
+// checkLimits fails each part that would make too many files and folders, and
+// returns an error if the others are together past the archive's limits.
+func (a *Archive) checkLimits(parts []*Part) error {
+	size := int64(0)
+	count := 0
+	for _, p := range parts {
+		if p.Err != nil {
+			continue
+		}
+		n, err := snapshot.Count(p.names)
+		if err != nil {
+			p.Err = errPartTooMany
+			continue
+		}
+		size += p.size
+		count += n
+	}
+	switch {
+	case size > a.limit:
+		return tooLarge(a.limit)
+	case count > maxMembers:
+		return errTooMany
+	}
+	return nil
 }
 
 // write unpacks a file, or notes a link. Links are made last, so that no file is

@@ -1,15 +1,13 @@
-// Package entrypoint picks, among a bot's files, the one that a person would run.
+// Package entrypoint picks, among a bot's files, the one that is run.
 //
-// The first rules are those of the first release, and never change: what played
-// then keeps its entry point and version. The others apply where those find no bot.
+// It goes by the files' names and kinds, and never by what their code does. The
+// rules are the table in docs/bots.md, a function for each row. Where two things
+// fit one row, it refuses and names both.
 package entrypoint
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +16,6 @@ import (
 	"github.com/dicearena/dicearena/internal/intake/archive"
 )
 
-// maxDepth is the number of folders within each other that are searched for a bot.
-const maxDepth = 12
-
 // A Choice says how a bot's files are run, or where among them the bot is.
 type Choice struct {
 	Kind lang.Kind
@@ -28,9 +23,13 @@ type Choice struct {
 	Entry string
 	// Inside, if set, is the subfolder or archive that is the bot, in place of these files.
 	Inside string
+	// Note, if set, tells of another file that the author may have meant.
+	Note string
 
 	doubtful bool // it does not seem to be a bot, and there is nothing better
 }
+
+func toRun(f *snapshot.File) Choice { return Choice{Kind: lang.Of(f), Entry: f.Name} }
 
 // OfFile chooses for a lone file, and may correct its name. The error says what
 // the file is instead of a bot.
@@ -39,9 +38,9 @@ func OfFile(f *snapshot.File) (Choice, error) {
 		f.Name = WithoutTxt(f.Name)
 		f.Exec = f.Exec || f.Ext() == ".sh"
 	}
-	switch kind := lang.Of(f); {
-	case kind != "":
-		return Choice{Kind: kind, Entry: f.Name}, nil
+	switch {
+	case lang.Of(f) != "":
+		return toRun(f), nil
 	case archive.Is(f.Name):
 		return Choice{Inside: f.Name}, nil
 	}
@@ -50,182 +49,186 @@ func OfFile(f *snapshot.File) (Choice, error) {
 
 // OfFolder chooses for a folder's files, and may correct their names and modes.
 // The error says what was found, and what to do.
-func OfFolder(files []snapshot.File) (Choice, error) { return ofFolder(files, 0) }
+func OfFolder(files []snapshot.File) (Choice, error) { return newFolder(files, 0).choose() }
 
-func ofFolder(files []snapshot.File, depth int) (Choice, error) {
-	top := snapshot.Top(files)
-	if kind := lang.Claim(top); kind != "" {
-		return Choice{Kind: kind}, nil
+// A row gives the zero Choice and no error for a folder that it does not fit.
+type row func(*folder) (Choice, error)
+
+func table() []row {
+	return []row{
+		goMainPackage,
+		scriptNamedRun,
+		scriptNamed("bot"),
+		scriptNamed("main"),
+		withoutTxt,
+		runScript,
+		buildScript,
+		scriptInAnyCase,
+		onlyScriptOrSource,
+		botInSubfolder,
+		onlyArchive,
+		lastResort,
 	}
-	first := firstRules(scriptsIn(top))
-	if first == nil {
-		return search(files, depth)
+}
+
+func (d *folder) choose() (Choice, error) {
+	for _, row := range table() {
+		choice, err := row(d)
+		if err != nil || choice != (Choice{}) {
+			return choice, err
+		}
 	}
-	choice := Choice{Kind: lang.Of(first), Entry: first.Name}
-	if !readScript(first).cannotPlay(namesIn(files)) {
-		return choice, nil
+	return Choice{}, noBotIn(d.files)
+}
+
+func goMainPackage(d *folder) (Choice, error) { return Choice{Kind: lang.Claim(d.top)}, nil }
+
+func scriptNamedRun(d *folder) (Choice, error) {
+	if found := filter(d.scripts, func(f *snapshot.File) bool { return f.Name == "run" }); len(found) > 0 {
+		return toRun(found[0]), nil
 	}
-	corrected := slices.Clone(files)
-	if other, err := search(corrected, depth); err == nil && !other.doubtful {
-		copy(files, corrected)
-		return other, nil
+	return Choice{}, nil
+}
+
+// scriptNamed fits a name with any extension.
+func scriptNamed(name string) row {
+	return func(d *folder) (Choice, error) {
+		return d.oneScript(func(f *snapshot.File) bool { return stem(f.Name) == name })
 	}
-	choice.doubtful = true
+}
+
+// withoutTxt takes bot.py.txt for bot.py, and begins the table again.
+func withoutTxt(d *folder) (Choice, error) {
+	hidesUsualName := slices.ContainsFunc(d.top, func(f *snapshot.File) bool {
+		return WithoutTxt(f.Name) != f.Name && hasUsualName(WithoutTxt(f.Name))
+	})
+	if len(d.scripts) == 1 && !isHelper(d.scripts[0]) && !hidesUsualName {
+		return Choice{}, nil // beside the one script, old.py.txt was put aside on purpose
+	}
+	if !removeTxt(d.files) {
+		return Choice{}, nil
+	}
+	return newFolder(d.files, d.depth).choose()
+}
+
+func runScript(d *folder) (Choice, error) {
+	f := snapshot.Named(d.files, "run.sh")
+	if f == nil || f.Size == 0 {
+		return Choice{}, nil
+	}
+	f.Exec = true // so that it needs no #! line
+	return toRun(f), nil
+}
+
+func buildScript(d *folder) (Choice, error) {
+	if snapshot.Named(d.files, "build") == nil {
+		return Choice{}, nil
+	}
+	return d.allSource(), nil
+}
+
+func scriptInAnyCase(d *folder) (Choice, error) {
+	for _, name := range usualNames {
+		choice, err := d.oneScript(func(f *snapshot.File) bool { return strings.EqualFold(stem(f.Name), name) })
+		if err != nil || choice.Kind != "" {
+			return choice, err
+		}
+	}
+	return Choice{}, nil
+}
+
+// oneScript chooses the script of a usual name that fits, if there is one.
+func (d *folder) oneScript(fits func(*snapshot.File) bool) (Choice, error) {
+	found := filter(d.scripts, fits)
+	if len(found) == 0 {
+		return Choice{}, nil
+	}
+	if len(found) > 1 {
+		return Choice{}, several("scripts", namesOf(found), "keep one, or add a script named run")
+	}
+	choice := toRun(found[0])
+	others := filter(d.scripts, func(f *snapshot.File) bool { return f != found[0] && hasUsualName(f.Name) })
+	if len(others) > 0 {
+		choice.Note = fmt.Sprintf("%s is run, because its name comes before %s; if that is wrong, rename it", choice.Entry, others[0].Name)
+	}
 	return choice, nil
 }
 
-// scriptsIn gives the files that can be run as they are, compiled programs included.
-func scriptsIn(top []*snapshot.File) (scripts []*snapshot.File) {
-	for _, f := range top {
-		if kind := lang.Of(f); kind != "" && !kind.Compiled() {
-			scripts = append(scripts, f)
-		}
+func onlyScriptOrSource(d *folder) (Choice, error) {
+	scripts := filter(d.scripts, func(f *snapshot.File) bool { return !isHelper(f) })
+	scripts = prefer(scripts, func(f *snapshot.File) bool { return !isProgram(f) })
+	if slices.ContainsFunc(d.files, isMainSource) {
+		// A shell script may be what builds and starts that source, so it stays.
+		scripts = filter(scripts, func(f *snapshot.File) bool { return lang.Of(f).Language() == "" })
 	}
-	return scripts
-}
-
-func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
-
-func isBotOrMain(f *snapshot.File) bool { return stem(f.Name) == "bot" || stem(f.Name) == "main" }
-
-// firstRules gives run, else bot or main, else the only script.
-func firstRules(scripts []*snapshot.File) *snapshot.File {
-	if i := slices.IndexFunc(scripts, func(f *snapshot.File) bool { return f.Name == "run" }); i >= 0 {
-		return scripts[i]
-	}
-	if i := slices.IndexFunc(scripts, isBotOrMain); i >= 0 {
-		return scripts[i] // files are in order, so bot comes before main
-	}
-	if len(scripts) == 1 {
-		return scripts[0]
-	}
-	return nil
-}
-
-// search looks among the scripts at the top, then the source there, then in
-// subfolders, then for an archive.
-func search(files []snapshot.File, depth int) (Choice, error) {
-	if removeTxt(files) {
-		return ofFolder(files, depth)
-	}
-	top := snapshot.Top(files)
-	if f := snapshot.Named(files, "run.sh"); f != nil && f.Size > 0 {
-		f.Exec = true
-		return Choice{Kind: lang.Of(f), Entry: f.Name}, nil
-	}
-	all := scriptsIn(top)
-	scripts := likelyScripts(all, files)
-	if len(scripts) == 1 && snapshot.Named(files, "build") == nil {
-		return Choice{Kind: lang.Of(scripts[0]), Entry: scripts[0].Name}, nil
-	}
-	kind, entry := lang.Sources(files)
-	// A main package of Go was claimed already. The build says what is wrong with any source.
-	isLibrary := kind.Language() == "go"
-	sources := Choice{Kind: kind, Entry: entry, doubtful: isLibrary}
-	atTop := entry == "build" || slices.ContainsFunc(top, func(f *snapshot.File) bool { return kind != "" && lang.Of(f) == kind })
+	source := filter(d.top, isSource)
 	switch {
-	case atTop && !isLibrary:
-		return sources, nil
 	case len(scripts) > 1:
 		return Choice{}, severalScripts(scripts)
+	case len(scripts) == 1 && len(source) > 0:
+		both := []string{scripts[0].Name, source[0].Name}
+		return Choice{}, several("files that could be the bot", both, "name the one to run bot, with its extension")
+	case len(scripts) == 1:
+		return toRun(scripts[0]), nil
 	}
-
-	choice, err := inSubfolders(files, sources, depth)
-	switch archives := archivesIn(top); {
-	case err == nil && (!choice.doubtful || len(archives) != 1):
-		return choice, nil
-	case atTop:
-		return sources, nil
-	case !errors.Is(err, errNone) && len(archives) != 1:
-		return Choice{}, err
-	case len(archives) == 1:
-		return Choice{Inside: archives[0]}, nil
-	case len(archives) > 1:
-		return Choice{}, several("archives", archives, "keep one")
-	case len(all) > 1:
-		return Choice{}, severalScripts(all)
+	if all := d.allSource(); d.hasAtTop(all.Kind) && !all.doubtful {
+		return all, nil
 	}
-	return Choice{}, noBotIn(files)
+	return Choice{}, nil
 }
 
-func archivesIn(top []*snapshot.File) (names []string) {
-	for _, f := range top {
-		if archive.Is(f.Name) {
-			names = append(names, f.Name)
-		}
+func onlyArchive(d *folder) (Choice, error) {
+	switch names := namesOf(d.archives()); len(names) {
+	case 0:
+		return Choice{}, nil
+	case 1:
+		return Choice{Inside: names[0]}, nil
+	default:
+		return Choice{}, several("archives", names, "keep one")
 	}
-	return names
 }
 
-var (
-	errNone = errors.New("no subfolder holds a bot")
-
-	dependencies = regexp.MustCompile(`^(node_modules|vendor|gradle)$`)
-	// A bot in one of these counts only where there is none elsewhere.
-	sideFolder = regexp.MustCompile(`(?i)^(target|build|bin|out|dist|cmake-build-.*|libs?|docs?|examples?|scripts|tools|old|backup)$`)
-	document   = regexp.MustCompile(`(?i)(\.(pdf|docx?|odt|rtf|pages|pptx?|md|png|jpe?g|gif|heic|iml)|(^|/)licen[cs]e[^/]*)$`)
-)
-
-// inSubfolders finds the one subfolder that holds a bot. Sources is what a build
-// would make of all the files.
-func inSubfolders(files []snapshot.File, sources Choice, depth int) (Choice, error) {
-	if depth == maxDepth {
-		return Choice{}, fmt.Errorf("its folders are nested more than %d deep", maxDepth)
-	}
-	folders := subfolders(files)
-	found := map[string]Choice{}
-	problem := errNone
-	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		choice, err := ofFolder(folders[name], depth+1)
-		if err == nil {
-			found[name] = choice
-		} else if len(folders) == 1 {
-			problem = err
-		}
-	}
-	names := slices.Sorted(maps.Keys(found))
-	names = prefer(names, func(name string) bool { return !found[name].doubtful })
-	names = prefer(names, func(name string) bool { return !sideFolder.MatchString(name) })
-	if len(names) == 0 {
-		return Choice{}, problem
-	}
-	names = prefer(names, func(name string) bool { return name == "src" })
-	name := names[0]
-	choice := found[names[0]]
-	hasMore := slices.ContainsFunc(files, func(f snapshot.File) bool {
-		return !strings.HasPrefix(f.Name, name+"/") && !document.MatchString(f.Name)
-	})
-	// Headers, libraries and packages lie beside a compiled program's main folder.
-	builtTogether := func(name string) bool { return found[name].Kind.Compiled() && found[name].Kind.Language() != "go" }
-	switch {
-	case hasMore && sources.Kind != "" && !slices.ContainsFunc(names, func(name string) bool { return !builtTogether(name) }):
-		return sources, nil
-	case len(names) > 1:
-		return Choice{}, several("bots in subfolders", names, "name one of them")
-	case hasMore && name == "src" && choice.Inside == "" && choice.Kind.Language() != "" && !choice.Kind.Compiled() && snapshot.Named(files, "src/"+choice.Entry) != nil:
-		choice.Entry = "src/" + choice.Entry // it is run from the top, where its data and libraries are
+// lastResort takes what is unlikely to be a bot. If it is none, its failure says why.
+func lastResort(d *folder) (Choice, error) {
+	if len(d.scripts) == 1 {
+		choice := toRun(d.scripts[0])
+		choice.doubtful = true
 		return choice, nil
 	}
-	choice.Inside = path.Join(name, choice.Inside)
-	return choice, nil
+	if all := d.allSource(); d.hasAtTop(all.Kind) {
+		return all, nil
+	}
+	if len(d.scripts) > 1 {
+		return Choice{}, severalScripts(d.scripts)
+	}
+	if len(d.below) > 0 {
+		return d.oneSubfolder(d.below)
+	}
+	return Choice{}, d.problemBelow
 }
 
-// subfolders gives copies of the files in each subfolder, under their names there.
-func subfolders(files []snapshot.File) map[string][]snapshot.File {
-	folders := map[string][]snapshot.File{}
-	for _, f := range files {
-		if folder, rest, ok := strings.Cut(f.Name, "/"); ok && !dependencies.MatchString(folder) {
-			f.Name = rest
-			folders[folder] = append(folders[folder], f)
+// LooksLikeAClass reports whether a folder whose entry point has no usual name also
+// holds two other things that could be somebody's bot.
+func LooksLikeAClass(files []snapshot.File, entry string) bool {
+	d := newFolder(files, 0)
+	for _, f := range d.top {
+		plays := f.Name == entry || entry == "" && lang.Of(f).Compiled()
+		if plays && hasUsualName(f.Name) {
+			return false
 		}
 	}
-	return folders
-}
-
-// prefer gives the items that fit, or all if none does.
-func prefer[T any](items []T, fits func(T) bool) []T {
-	if fitting := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !fits(item) }); len(fitting) > 0 {
-		return fitting
+	if entry == "build" || strings.HasPrefix(entry, "src/") || slices.ContainsFunc(files, isMainSource) {
+		return false
 	}
-	return items
+	others := len(d.archives())
+	others += len(filter(d.scripts, func(f *snapshot.File) bool { return f.Name != entry && !isHelper(f) }))
+	for name, inside := range subfolders(files) {
+		holdsBot := slices.ContainsFunc(snapshot.Top(inside), func(f *snapshot.File) bool {
+			return hasUsualName(f.Name) && lang.Of(f) != ""
+		})
+		if holdsBot && !isSideFolder(name) && name != path.Dir(entry) {
+			others++
+		}
+	}
+	return others >= 2
 }

@@ -10,15 +10,12 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// A folder is files by name, with a space before each one's content. "+" reads input.
-type folder []string
+// A listing is files by name, with a space before each one's content.
+type listing []string
 
-func (names folder) files() (files []snapshot.File) {
+func (names listing) files() (files []snapshot.File) {
 	for _, item := range names {
 		name, content, _ := strings.Cut(item, " ")
-		if content == "+" {
-			content = "for line in sys.stdin: pass"
-		}
 		name = strings.ReplaceAll(name, "·", " ")
 		files = append(files, snapshot.File{Name: name, Size: int64(len(content)), Data: []byte(content)})
 	}
@@ -31,43 +28,51 @@ var program = "\x7fELF" + strings.Repeat("\x00", 60)
 func TestOfFolder(t *testing.T) {
 	for _, c := range []struct {
 		want  string // the kind and entry, or where the bot is
-		files folder
+		files listing
 	}{
-		// What the first release played.
-		{"python player.py", folder{"player.py +", "run.sh python3 player.py"}},
-		{"python bot.py", folder{"bot.py +", "run.py import bot", "run.sh #!/bin/sh"}},
-		{"python bot.py", folder{"bot.py import course\ncourse.play()", "human.py +"}},
-		{"python start.py", folder{"start.py from src import bot", "src/bot.py +"}},
-		{"python start.py", folder{"start.py import subprocess", "Bot.java class"}},
-		{"script go.sh", folder{"go.sh #!/bin/sh", "main.c int main()"}},
-		{"program bot", folder{"bot " + program, "bot.c int main()"}},
-		{"python bot.py", folder{"bot.py +", "bot-1.py +", "more.zip"}},
+		{"go ", listing{"main.go package main", "bot.py"}},
+		{"script run", listing{"run #!/bin/sh", "bot.py"}},
+		{"python bot.py", listing{"bot.py", "main.py", "run.py", "run.sh #!/bin/sh"}},
+		{"python bot.py", listing{"bot.py", "bot-1.py", "more.zip", "fast.c"}},
+		{"node main.js", listing{"main.js", "Bot.js"}},
+		{"python bot.py", listing{"bot.py.txt", "report.pdf"}},
+		{"python bot.py", listing{"bot.py.txt", "odds.py"}},
+		{"python player.py", listing{"player.py", "old.py.txt"}},
+		{"script run.sh", listing{"run.sh python3 player.py", "player.py", "odds.py"}},
+		{"script build", listing{"build #!/bin/sh", "gen.py", "main.c"}},
+		{"python run.py", listing{"run.py", "player.py"}},
+		{"python Bot.py", listing{"Main.py", "Bot.py"}},
+		{"python __main__.py", listing{"__main__.py", "other.py"}},
+		{"node index.js", listing{"index.js", "other.js"}},
+		{"python start.py", listing{"start.py", "src/bot.py"}},
+		{"python player.py", listing{"player.py", "train.py", "helpers.py"}},
+		{"python train.py", listing{"train.py"}},
+		{"script start.sh", listing{"start.sh #!/bin/sh", "bot.jar"}},
+		{"jar ", listing{"bot.jar", "plot.py"}},
+		{"java ", listing{"Player.java", "plot.py"}},
+		{"java ", listing{"Bot.java", "analyse.py"}},
 
-		{"script run.sh", folder{"run.sh python3 player.py", "player.py +", "helper.py"}},
-		{"python run.py", folder{"run.py import player", "player.py +"}},
-		{"python Main.py", folder{"Main.py from Bot import play", "Bot.py +"}},
-		{"python __main__.py", folder{"__main__.py +", "other.py +"}},
-		{"node index.js", folder{"index.js +", "other.js +"}},
-		{"node play.js", folder{"play.js const {go} = require('./lines.js')", "lines.js +"}},
-		{"python player.py", folder{"player.py import json, lines  # not odds", "lines.py +", "odds.py import math"}},
-		{"python player.py", folder{"player.py +", "train.py import player"}},
-		{"python player.py", folder{"player.py +", "main.py print('Hi')"}},
-		{"script start.sh", folder{"start.sh #!/bin/sh\npython3 player.py", "player.py +"}},
-		{"python bot.py", folder{"bot.py.txt +", "report.pdf"}},
-		{"python bot.py", folder{"bot.py.txt +", "helper.py"}},
-		{"script build", folder{"build #!/bin/sh", "gen.py +", "main.c"}},
-		{"java ", folder{"Bot.java", "plot.py import matplotlib"}},
-		{"c ", folder{"a.out " + program, "compile.sh #!/bin/sh\ncc main.c", "main.c"}},
-		{"cpp ", folder{"src/main.cpp", "include/dice.h"}},
-		{"rust ", folder{"Cargo.toml", "src/main.rs", "target/release/bot " + program}},
-		{"python src/bot.py", folder{"src/bot.py +", "data/weights.json", "setup.py import setuptools"}},
+		// A program plays only where its source is absent.
+		{"program bot", listing{"bot " + program, "analyse.py", "examples/a.c"}},
+		{"program a.out", listing{"a.out " + program}},
+		{"c ", listing{"bot " + program, "bot.c"}},
+		{"c ", listing{"run " + program, "src/player.c"}},
+		{"c ", listing{"a.out " + program, "compile.sh #!/bin/sh", "main.c"}},
+		{"script build", listing{"run " + program, "build #!/bin/sh", "Main.hs"}},
+		{"python bot.py", listing{"bot " + program, "bot.py"}},
+		{"java ", listing{"bot.jar", "Bot.java"}},
+		{"in cmd/bot", listing{"bot " + program, "go.mod", "cmd/bot/main.go package main"}},
 
-		{"in src", folder{"src/bot.py +", "report.pdf"}},
-		{"in a/b", folder{"a/b/bot.py +", "a/b/fast.c", "a/notes.txt"}},
-		{"in mybot", folder{"mybot/bot.py +", "old/bot.py +", "figures/plot.py", "node_modules/x/index.js +"}},
-		{"in cmd/bot", folder{"go.mod", "dice.go package dice", "cmd/bot/main.go package main"}},
-		{"in hw/bot.zip", folder{"hw/bot.zip", "hw/report.pdf"}},
-		{"in bot", folder{"bot.zip", "bot/bot.py +"}},
+		{"cpp ", listing{"src/main.cpp", "include/dice.h"}},
+		{"rust ", listing{"Cargo.toml", "src/main.rs", "target/release/bot " + program}},
+		{"python src/bot.py", listing{"src/bot.py", "data/weights.json", "setup.py import setuptools"}},
+
+		{"in src", listing{"src/bot.py", "report.pdf"}},
+		{"in a/b", listing{"a/b/bot.py", "a/b/fast.c", "a/notes.txt"}},
+		{"in mybot", listing{"mybot/bot.py", "old/bot.py", "figures/plot.py", "node_modules/x/index.js"}},
+		{"in cmd/bot", listing{"go.mod", "dice.go package dice", "cmd/bot/main.go package main"}},
+		{"in hw/bot.zip", listing{"hw/bot.zip", "hw/report.pdf"}},
+		{"in bot", listing{"bot.zip", "bot/bot.py"}},
 	} {
 		choice, err := OfFolder(c.files.files())
 		got := string(choice.Kind) + " " + choice.Entry
@@ -81,15 +86,19 @@ func TestOfFolder(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for want, files := range map[string]folder{
-		"several scripts (a.py, b.py); name the one to run bot.py": {"a.py +", "b.py +", "c.py"},
-		"several bots in subfolders (v1, v2)":                      {"v1/bot.py +", "v2/bot.py +"},
+	for want, files := range map[string]listing{
+		"several scripts (a.py, b.py); name the one to run bot.py": {"a.py", "b.py", "plot.py"},
+		"several scripts (bot.js, bot.py); keep one":               {"bot.js", "bot.py"},
+		"several scripts (odds.py, player.py)":                     {"hw/player.py import odds", "hw/odds.py"},
+		"could be the bot (go.sh, main.c)":                         {"go.sh #!/bin/sh", "main.c"},
+		"could be the bot (player.py, fast.c)":                     {"player.py", "fast.c"},
+		"several bots in subfolders (v1, v2)":                      {"v1/bot.py", "v2/bot.py"},
 		"several archives (a.zip, b.tgz)":                          {"a.zip", "b.tgz"},
 		`"hw.ipynb" is a notebook; export it`:                      {"hw.ipynb", "a.pdf"},
-		`"a.PDF" is a PDF; hand in the source`:                     {"hw/a.PDF"},
+		`"hw/a.PDF" is a PDF; hand in the source`:                  {"hw/a.PDF"},
 		`"bot.rar" is an archive of a kind`:                        {"bot.rar"},
 		`only files such as "notes"`:                               {"notes"},
-		"nested more than 12 deep":                                 {strings.Repeat("a/", 13) + "bot.py +"},
+		"nested more than 12 deep":                                 {strings.Repeat("a/", 13) + "bot.py"},
 	} {
 		if _, err := OfFolder(files.files()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", files, err, want)
@@ -97,23 +106,33 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestANameThatCameSecondIsToldOf(t *testing.T) {
+	choice, _ := OfFolder(listing{"bot.py", "main.py"}.files())
+	if !strings.Contains(choice.Note, "bot.py is run, because its name comes before main.py") {
+		t.Errorf("the note is %q", choice.Note)
+	}
+	if choice, _ := OfFolder(listing{"bot.py", "odds.py"}.files()); choice.Note != "" {
+		t.Errorf("the note is %q", choice.Note)
+	}
+}
+
 func TestLatest(t *testing.T) {
 	for _, c := range []struct {
-		files, want folder
+		files, want listing
 		order       []string
 	}{
-		{files: folder{"bot.py old", "bot-1.py mid", "bot-10.py new", "bot-2.py mid"}, want: folder{"bot.py new"}},
-		{files: folder{"bot.py old", "bot·(1).py.txt new"}, want: folder{"bot.py new"}},
-		{files: folder{"bot.py new", "bot-1.py old"}, order: []string{"bot-1.py", "bot.py"}, want: folder{"bot.py new"}},
-		{files: folder{"bot.py import odds", "odds-1.py x"}, want: folder{"bot.py import odds", "odds.py x"}},
-		{files: folder{"Bot-3.java x"}, want: folder{"Bot.java x"}},
-		{files: folder{"bot.tar.gz old", "bot-1.tar.gz new"}, want: folder{"bot.tar.gz new"}},
-		{files: folder{"bot.py open('w.json')", "w-1.json x"}, want: folder{"bot.py open('w.json')", "w.json x"}},
+		{files: listing{"bot.py old", "bot-1.py mid", "bot-10.py new", "bot-2.py mid"}, want: listing{"bot.py new"}},
+		{files: listing{"bot.py old", "bot·(1).py.txt new"}, want: listing{"bot.py new"}},
+		{files: listing{"bot.py new", "bot-1.py old"}, order: []string{"bot-1.py", "bot.py"}, want: listing{"bot.py new"}},
+		{files: listing{"bot.py import odds", "odds-1.py x"}, want: listing{"bot.py import odds", "odds.py x"}},
+		{files: listing{"Bot-3.java x"}, want: listing{"Bot.java x"}},
+		{files: listing{"bot.tar.gz old", "bot-1.tar.gz new"}, want: listing{"bot.tar.gz new"}},
+		{files: listing{"bot.py open('w.json')", "w-1.json x"}, want: listing{"bot.py open('w.json')", "w.json x"}},
 		// These were numbered by their author.
-		{files: folder{"bot.py open(f'w-{i}.json')", "w-1.json", "w-2.json"}},
-		{files: folder{"bot.js require('./part-1')", "part-1.js", "part-2.js"}},
-		{files: folder{"main.c", "table-1.c", "table-2.c"}},
-		{files: folder{"plan-9.py"}},
+		{files: listing{"bot.py open(f'w-{i}.json')", "w-1.json", "w-2.json"}},
+		{files: listing{"bot.js require('./part-1')", "part-1.js", "part-2.js"}},
+		{files: listing{"main.c", "table-1.c", "table-2.c"}},
+		{files: listing{"plan-9.py"}},
 	} {
 		if c.want == nil {
 			c.want = c.files
@@ -136,14 +155,14 @@ func contents(files []snapshot.File) map[string]string {
 func TestLooksLikeAClass(t *testing.T) {
 	for _, c := range []struct {
 		entry string
-		files folder
+		files listing
 		want  bool
 	}{
-		{"", folder{"ana.py +", "ben.py +", "cy.go package main"}, true},
-		{"cy.py", folder{"ana/bot.py", "ben.zip", "cy.py +"}, true},
-		{"bot.py", folder{"bot.py +", "v1/bot.py", "v2/bot.py"}, false},
-		{"", folder{"main.go package main", "a.py +", "b.py +"}, false},
-		{"cy.py", folder{"cy.py +", "old/bot.py", "weights.zip"}, false},
+		{"", listing{"ana.py", "ben.py", "cy.go package main"}, true},
+		{"cy.py", listing{"ana/bot.py", "ben.zip", "cy.py"}, true},
+		{"bot.py", listing{"bot.py", "v1/bot.py", "v2/bot.py"}, false},
+		{"", listing{"main.go package main", "a.py", "b.py"}, false},
+		{"cy.py", listing{"cy.py", "old/bot.py", "weights.zip"}, false},
 	} {
 		if got := LooksLikeAClass(c.files.files(), c.entry); got != c.want {
 			t.Errorf("%q: got %v", c.files, got)

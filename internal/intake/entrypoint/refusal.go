@@ -60,11 +60,7 @@ func noBotIn(files []snapshot.File) error {
 }
 
 func severalScripts(scripts []*snapshot.File) error {
-	names := make([]string, len(scripts))
-	for i, f := range scripts {
-		names[i] = f.Name
-	}
-	return several("scripts", names, "name the one to run bot"+scripts[0].Ext()+", or add a script named run")
+	return several("scripts", namesOf(scripts), "name the one to run bot"+scripts[0].Ext()+", or add a script named run")
 }
 
 // ErrSeveral is wrapped by the error for a folder in which more than one thing could be the bot.

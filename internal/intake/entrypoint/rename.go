@@ -94,7 +94,9 @@ func Latest(files []snapshot.File, order []string) (kept []snapshot.File, notes 
 		if exists {
 			copies = append(copies, upload{name: plain})
 		}
-		last := slices.MaxFunc(copies, func(a, b upload) int { return cmp.Or(position(a)-position(b), a.number()-b.number()) })
+		last := slices.MaxFunc(copies, func(a, b upload) int {
+			return cmp.Or(position(a)-position(b), a.number()-b.number())
+		})
 		var dropped []string
 		for _, u := range copies {
 			if u != last {
@@ -117,8 +119,7 @@ func uploadsIn(files []snapshot.File) map[string][]upload {
 	uploads := map[string][]upload{}
 	count := 0
 	for _, f := range files {
-		top, _, _ := strings.Cut(f.Name, "/")
-		if match := numbered.FindStringSubmatch(f.Name); match != nil && !dependencies.MatchString(top) {
+		if match := numbered.FindStringSubmatch(f.Name); match != nil && !isDependency(f.Name) {
 			count++
 			if count > most {
 				return nil
@@ -134,7 +135,8 @@ func codeOf(files []snapshot.File) map[string][]byte {
 	code := map[string][]byte{}
 	room := int64(4 << 20)
 	for _, f := range files {
-		if top, _, _ := strings.Cut(f.Name, "/"); room > 0 && !dependencies.MatchString(top) && (isCode(f.Name) || f.Name == "run" || f.Name == "build" || f.Name == "Makefile") {
+		namesFiles := isCode(f.Name) || slices.Contains([]string{"run", "build", "Makefile"}, f.Name)
+		if room > 0 && namesFiles && !isDependency(f.Name) {
 			code[f.Name] = f.Head(room)
 			room -= int64(len(code[f.Name]))
 		}
@@ -161,6 +163,11 @@ func areCopies(plain string, copies []upload, likely bool, code map[string][]byt
 	if slices.ContainsFunc(copies, func(u upload) bool { return mentions(stem(path.Base(u.name))) }) {
 		return false
 	}
-	// Java names a file after its class. Other compilers take all the files, whatever their names.
-	return likely || f.Ext() == ".java" || !lang.ByExtension(&f).Compiled() && len(copies) > 1 || len(copies) == 1 && mentions(base)
+	switch {
+	case likely, f.Ext() == ".java": // Java names a file after its class
+		return true
+	case len(copies) == 1:
+		return mentions(base)
+	}
+	return !lang.ByExtension(&f).Compiled() // a compiler takes all the files, whatever their names
 }

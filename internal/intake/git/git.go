@@ -44,7 +44,8 @@ func Find(file string) (Path, error) {
 	answer, err := Path{top: dir}.output("rev-parse", "--show-toplevel", "--show-prefix")
 	if err != nil && strings.Contains(err.Error(), "not a git repository") {
 		return Path{}, errors.New("it is in no git repository")
-	} else if err != nil {
+	}
+	if err != nil {
 		return Path{}, err
 	}
 	top, prefix, _ := strings.Cut(answer, "\n")
@@ -131,10 +132,12 @@ func (p Path) Export(commit, dir string) (string, error) {
 		}
 	}
 	var size int64
+	var names []string
 	for _, b := range blobs {
 		size += b.size
+		names = append(names, b.name)
 	}
-	if size > snapshot.MaxBytes || len(blobs) > snapshot.MaxFiles {
+	if _, err := snapshot.Count(names); err != nil || size > snapshot.MaxBytes {
 		return "", snapshot.ErrTooLarge
 	}
 	return filepath.Join(dir, filepath.FromSlash(p.name)), p.write(blobs, dir)
