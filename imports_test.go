@@ -17,7 +17,7 @@ var parts = [][]string{
 	{"arena"},
 	{"internal/contest"},
 	{"internal/analysis", "internal/play"},
-	{"internal/tournament", "internal/bot/scaffold"},
+	{"internal/tournament"},
 	{"results"},
 	{"internal/store"},
 	{"internal/intake"}, // below the store, so that it opens no database

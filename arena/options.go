@@ -61,7 +61,6 @@ func (o Options) host() (*host.Host, error) {
 	}
 	h, err := host.New(limits, o.Notice, o.Progress)
 	if err == nil {
-		h.DB = o.DB
 		err = h.LogTo(o.Log)
 	}
 	return h, err

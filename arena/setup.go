@@ -56,7 +56,7 @@ type Setup struct {
 }
 
 // plan checks the setup and takes snapshots of its bots. It also gives the names of those that were not implied.
-func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []manifest.Manifest, []string, error) {
+func (s Setup) plan(h *host.Host, db string, timed bool) (*record.Plan, []manifest.Manifest, []string, error) {
 	if s.Tables < 0 {
 		return nil, nil, nil, usage.Errorf("--tables must be 1 or more, not %d", s.Tables)
 	}
@@ -72,7 +72,7 @@ func (s Setup) plan(h *host.Host, timed bool) (*record.Plan, []manifest.Manifest
 	if err := tournament.CheckSize(plan, len(s.Bots), pairing.Sample{Size: 1}); err != nil {
 		return nil, nil, nil, err
 	}
-	named, err := tournament.NewFinder(h.DB, h.Notice).ResolveAll(s.Bots, s.Entries)
+	named, err := tournament.NewFinder(db, h.Notice).ResolveAll(s.Bots, s.Entries)
 	if err != nil {
 		return nil, nil, nil, err
 	}

@@ -41,7 +41,7 @@ func New(setup Setup, options Options) (*Tournament, error) {
 			return nil, err
 		}
 	}
-	plan, entrants, named, err := setup.plan(h, options.MaxTime > 0)
+	plan, entrants, named, err := setup.plan(h, options.DB, options.MaxTime > 0)
 	if err != nil {
 		return nil, err
 	}

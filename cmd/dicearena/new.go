@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dicearena/dicearena/internal/bot/scaffold"
+	"github.com/dicearena/dicearena/internal/intake/scaffold"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
 )

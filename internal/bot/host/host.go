@@ -37,8 +37,6 @@ type Host struct {
 	// Processes is the most that are kept, unless more are in use. It may be
 	// changed before the first bot runs.
 	Processes int
-	// DB is the database that the command was given.
-	DB string
 
 	given    process.Limits // without their defaults
 	logs     *logs          // nil if there are none

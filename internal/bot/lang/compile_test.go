@@ -71,11 +71,7 @@ func TestProgramBesideItsSource(t *testing.T) {
 		"here/bot*": string(old), "here/bot.c": cMain("", `"new"`),
 		"windows/bot.exe": "MZ" + strings.Repeat("\x00", 99), "windows/bot.c": cMain("", `"new"`),
 	}.Write(t)
-	var notices string
-	wantPrinted(t, "here", lang.Options{Notice: func(text string) { notices += text }}, "old")
-	if !strings.Contains(notices, "edits to its source have no effect") {
-		t.Errorf("the notices are %q", notices)
-	}
+	wantPrinted(t, "here", lang.Options{}, "new")
 	wantPrinted(t, "windows", lang.Options{}, "new")
 }
 

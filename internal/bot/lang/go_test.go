@@ -133,7 +133,7 @@ func TestCancelledBuildBlamesNobody(t *testing.T) {
 
 func BenchmarkWarmGoBot(b *testing.B) {
 	for b.Loop() {
-		e, err := intake.Resolve("../scaffold/starters/go")
+		e, err := intake.Resolve("../../intake/scaffold/starters/go")
 		if err == nil {
 			_, err = e.Prepare(b.Context(), lang.Options{})
 		}

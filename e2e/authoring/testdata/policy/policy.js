@@ -2,7 +2,7 @@
 // The policy of policy.go.
 
 /**
- * @param {import("../../../../internal/bot/scaffold/starters/javascript/bot.js").View} v
+ * @param {import("../../../../internal/intake/scaffold/starters/javascript/bot.js").View} v
  * @returns {number[]}
  */
 function decide(v) {

@@ -33,8 +33,8 @@ var starters embed.FS
 // version and ./... both leave it out.
 const sdkDir = ".dicearena"
 
-// A Bot describes a new bot.
-type Bot struct {
+// A Starter describes the new bot that was written.
+type Starter struct {
 	Name   string
 	Go     bool
 	Python bool
@@ -42,69 +42,70 @@ type Bot struct {
 	Test   string // the command that runs its own tests, if it has any
 	Print  string // how it prints safely, if only one way is safe
 
-	starter string
-	ignore  string // for git, beyond the database
+	folder string // among the starters
+	ignore string // for git, beyond the database
 }
 
 // Languages lists what a bot can be started in.
 func Languages() []string { return []string{"go", "python", "javascript", "cpp", "rust", "java"} }
 
-func describe(language string) (Bot, error) {
+func describe(language string) (Starter, error) {
 	switch strings.ToLower(language) {
 	case "go", "golang":
-		return Bot{Go: true, Source: "main.go", Test: "go test", starter: "go"}, nil
+		return Starter{Go: true, Source: "main.go", Test: "go test", folder: "go"}, nil
 	case "python", "python3", "py":
-		return Bot{Python: true, Source: "bot.py", Test: "python3 -m unittest", starter: "python", ignore: "__pycache__/\n.venv/\n"}, nil
+		return Starter{Python: true, Source: "bot.py", Test: "python3 -m unittest", folder: "python", ignore: "__pycache__/\n.venv/\n"}, nil
 	case "javascript", "js", "node":
-		return Bot{Source: "bot.js", Test: "node --test", starter: "javascript", ignore: "node_modules/\n"}, nil
+		return Starter{Source: "bot.js", Test: "node --test", folder: "javascript", ignore: "node_modules/\n"}, nil
 	case "cpp", "c++":
-		return Bot{Source: "bot.cpp", Print: "std::cerr", starter: "cpp"}, nil
+		return Starter{Source: "bot.cpp", Print: "std::cerr", folder: "cpp"}, nil
 	case "rust", "rs":
-		return Bot{Source: "src/main.rs", Print: "eprintln!", starter: "rust", ignore: "target/\n"}, nil
+		return Starter{Source: "src/main.rs", Print: "eprintln!", folder: "rust", ignore: "target/\n"}, nil
 	case "java":
-		return Bot{Source: "Bot.java", starter: "java", ignore: "*.class\n"}, nil
+		return Starter{Source: "Bot.java", folder: "java", ignore: "*.class\n"}, nil
 	}
-	return Bot{}, usage.Errorf("unknown language %q; --lang takes %s", language, strings.Join(Languages(), ", "))
+	return Starter{}, usage.Errorf("unknown language %q; --lang takes %s", language, strings.Join(Languages(), ", "))
 }
 
 // Create writes a working bot into a folder that is new, or holds only hidden
 // files such as .git. It overwrites nothing. A bad language or name is an
 // [*usage.Error].
-func Create(dir, language string) (Bot, error) {
+func Create(dir, language string) (Starter, error) {
 	bot, err := describe(language)
 	if err != nil {
-		return Bot{}, err
+		return Starter{}, err
 	}
 	abs, err := filepath.Abs(dir)
 	if err != nil {
-		return Bot{}, err
+		return Starter{}, err
 	}
 	bot.Name = intake.DefaultName(abs, true)
 	if dir == "" || intake.CheckName(bot.Name, dir) != nil {
-		return Bot{}, usage.Errorf("%.80q cannot be a bot's folder: its name must be 1 to 64 printable characters, and not that of a built-in bot", dir)
+		return Starter{}, usage.Errorf("%.80q cannot be a bot's folder: its name must be 1 to 64 printable characters, and not that of a built-in bot", dir)
 	}
 	files, err := bot.files()
 	if err != nil {
-		return Bot{}, err
+		return Starter{}, err
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return Starter{}, fmt.Errorf("%s already exists, and is a file; name a new folder", dir)
 	}
 	entries, err := os.ReadDir(dir)
-	if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() {
-		return Bot{}, fmt.Errorf("%s already exists, and is a file; name a new folder", dir)
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Bot{}, err
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Starter{}, err
 	}
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") || entry.Name() == sdkDir {
-			return Bot{}, fmt.Errorf("%s already exists and is not empty (it holds %s); name a new folder", dir, entry.Name())
+			return Starter{}, fmt.Errorf("%s already exists and is not empty (it holds %s); name a new folder", dir, entry.Name())
 		}
 		delete(files, entry.Name()) // the user's own .gitignore stays
 	}
 	return bot, write(dir, files)
 }
 
-func (b Bot) files() (map[string][]byte, error) {
-	files := map[string][]byte{".gitignore": []byte("dicearena.db*\n" + b.ignore)}
-	dir := path.Join("starters", b.starter)
+func (s Starter) files() (map[string][]byte, error) {
+	files := map[string][]byte{".gitignore": []byte("dicearena.db*\n" + s.ignore)}
+	dir := path.Join("starters", s.folder)
 	err := fs.WalkDir(starters, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[strings.TrimPrefix(name, dir+"/")], err = starters.ReadFile(name)
@@ -115,22 +116,23 @@ func (b Bot) files() (map[string][]byte, error) {
 		return nil, err
 	}
 	var readme bytes.Buffer
-	if err := template.Must(template.ParseFS(starters, "starters/README.tmpl")).Execute(&readme, b); err != nil {
+	readmeTemplate := template.Must(template.ParseFS(starters, "starters/README.tmpl"))
+	if err := readmeTemplate.Execute(&readme, s); err != nil {
 		return nil, err
 	}
 	files["README.md"] = readme.Bytes()
-	if b.Python {
+	if s.Python {
 		// Beside the bot, Python finds the package with nothing installed. It is no part of the bot's version.
 		maps.Copy(files, sdkcopy.PythonFiles())
 	}
-	if !b.Go {
+	if !s.Go {
 		return files, nil
 	}
 	for name, data := range sdkcopy.Files() {
 		files[path.Join(sdkDir, name)] = data
 	}
 	files["go.sum"] = sdkcopy.Files()["go.sum"]
-	files["go.mod"], err = sdkcopy.NewGoMod(modulePath(b.Name), "./"+sdkDir)
+	files["go.mod"], err = sdkcopy.NewGoMod(modulePath(s.Name), "./"+sdkDir)
 	return files, err
 }
 
