@@ -55,7 +55,8 @@ func (f Finder) loadEarlier(d draft) (draft, error) {
 		l.now, _ = d.withOptions(nil).load() // an earlier version may be all that can be read
 		defer l.now.Release()
 	}
-	switch wanted := d.earlier.wanted; {
+	wanted := d.earlier.wanted
+	switch {
 	case wanted == "":
 		return draft{}, l.refuse("write previous, a git revision or the start of a version after the @")
 	case wanted == "previous":
@@ -166,9 +167,9 @@ func (l *lookup) oneOf(records []Stored) (draft, error) {
 		d.Record = found.Record
 		d.Snapshot = found.Snapshot
 		d.Record.Warnings = nil
+		// It has an argument of its own now. An entry stays one: it is still somebody else's code.
 		d.Record.Items = nil
-		d.Record.IsEntry = false
-		d.Record.Class = "" // it is named now, like any bot
+		d.Record.Class = ""
 		d.Record.Earlier = l.earlier.target
 		if disk.Exists(l.path) || l.earlier.wanted == "previous" {
 			d.Record.Earlier = l.path

@@ -86,6 +86,9 @@ func TestAVersionAsRatingsPrintIt(t *testing.T) {
 	wantPlay(t, "greedy@"+plain.Version[:7]+":a=1", "old --a=1")
 	wantPlay(t, "greedy:deep@"+deep.Version[:7], "old --deep")
 	wantPlay(t, ana.Arg, "ana")
+	if !resolve(t, ana.Arg).IsEntry() {
+		t.Errorf("%s is no longer an entry", ana.Arg)
+	}
 	wantRefusal(t, "greedy.sh@0000000", "no such version", "greedy.sh@"+plain.Version[:7])
 	wantRefusal(t, "class@"+plain.Version[:7], "no such version")
 

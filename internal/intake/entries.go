@@ -1,9 +1,7 @@
 package intake
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,14 +12,13 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
-	"github.com/dicearena/dicearena/internal/bot/snapshot"
 	"github.com/dicearena/dicearena/internal/intake/archive"
 	"github.com/dicearena/dicearena/internal/intake/class"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
-// This file makes entrants of what students hand in.
+// This file makes an entrant of each student in a class.
 
 // A student is an entrant that has yet to be named.
 type student struct {
@@ -61,7 +58,8 @@ func (f Finder) addClasses(entrants []draft, classes []string) ([]draft, error) 
 // readClass reads the class at an absolute path. Others is the number of entrants so far,
 // and former is that of [reader].
 func (f Finder) readClass(typed, path string, others int, former *lang.Layout) (students []student, err error) {
-	switch info, err := os.Stat(path); {
+	info, err := os.Stat(path)
+	switch {
 	case typed == "":
 		return nil, usage.Errorf("--entries is empty; give the folder or archive that holds the class")
 	case err != nil:
@@ -192,38 +190,3 @@ func nameStudents(students []student, others []draft) {
 
 // tidy changes in a name what is not worth a warning.
 func tidy(name string) string { return withoutReserved(strings.Join(strings.Fields(name), " ")) }
-
-// Upload makes an entrant of one file or archive that a stranger sent. The error is
-// that of reading content, or this machine's. What is no bot has an [manifest.Manifest.Problem].
-func Upload(name, filename string, content io.Reader) (manifest.Manifest, error) {
-	d, err := readUpload(name, filename, content)
-	return d.finish(), err
-}
-
-func readUpload(name, filename string, content io.Reader) (draft, error) {
-	filename = class.FileName(filename)
-	d := handedIn([]string{filename})
-	d.Name = name
-	r, err := d.newReader()
-	if err != nil {
-		return draft{}, err
-	}
-	defer r.close()
-	if err := r.startCopy(); err != nil {
-		return draft{}, err
-	}
-	path := filepath.Join(r.copyDir, filename)
-	f, err := os.Create(path)
-	if err != nil {
-		return d.failed(fmt.Errorf("no file can have that name: %w", disk.Cause(err)))
-	}
-	size, err := io.Copy(f, io.LimitReader(content, snapshot.MaxBytes+1))
-	err = errors.Join(err, f.Close())
-	if err != nil {
-		return draft{}, err
-	}
-	if size > snapshot.MaxBytes {
-		return d.failed(snapshot.ErrTooLarge)
-	}
-	return d.loadFrom(r, path)
-}

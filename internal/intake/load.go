@@ -58,11 +58,16 @@ func (d draft) loadFrom(r *reader, path string) (draft, error) {
 	d.Record.Warnings = r.warnings
 	d.Version = d.Record.Version(files)
 	stored, err := d.WithFiles(r.cache, files)
-	if d.HandedIn() && (errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, fs.ErrExist) || errors.Is(err, syscall.ENOTDIR)) {
+	if d.HandedIn() && isBadName(err) {
 		return d.failed(fmt.Errorf("its files cannot be copied under their names: %w", disk.Cause(err)))
 	}
 	d.Manifest = stored
 	return d, err
+}
+
+// isBadName matches the errors of a file's name that is too long here, or that clashes with another.
+func isBadName(err error) bool {
+	return errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, fs.ErrExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // failed gives a broken entrant, or an error if the cause should stop the command.

@@ -85,7 +85,8 @@ func CheckName(name, path string) error {
 }
 
 func nameProblem(name string) string {
-	switch _, taken := builtin.Version(name); {
+	_, taken := builtin.Version(name)
+	switch {
 	case visible(name) == "":
 		return "is empty"
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, text.Hidden):

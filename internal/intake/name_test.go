@@ -17,10 +17,10 @@ func TestANameThatOnlyLooksLikeAnotherIsRefused(t *testing.T) {
 		for _, name := range names {
 			args = append(args, name+"=guide")
 		}
-		_, err := ResolveAll(args)
+		_, err := Finder{}.ResolveAll(args, nil)
 		bottest.WantError[*usage.Error](t, err, "look")
 	}
-	_, err := ResolveAll([]string{"Zoë=guide", "Zoe\u0308=guide"})
+	_, err := Finder{}.ResolveAll([]string{"Zoë=guide", "Zoe\u0308=guide"}, nil)
 	bottest.WantError[*usage.Error](t, err, "two bots")
 	_, err = Resolve("\u200b\u2800=guide")
 	bottest.WantError[*usage.Error](t, err, "empty")

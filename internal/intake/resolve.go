@@ -18,7 +18,7 @@ const maxBots = 1000
 type Finder struct {
 	// Rated, which may be nil, is where a version such as mybot@fa28e00 is looked for after the cache.
 	Rated Versions
-	// DBFlag is that of each [manifest.Manifest].
+	// DBFlag names that database in the commands that are printed for a bot.
 	DBFlag string
 	// NoLinks makes an argument that is a link fail in [manifest.Manifest.Prepare], as a link in a class does.
 	NoLinks bool
@@ -30,9 +30,6 @@ type Finder struct {
 
 // Resolve is [Finder.Resolve] with the defaults.
 func Resolve(arg string) (manifest.Manifest, error) { return Finder{}.Resolve(arg) }
-
-// ResolveAll is [Finder.ResolveAll] with the defaults, and no class.
-func ResolveAll(args []string) ([]manifest.Manifest, error) { return Finder{}.ResolveAll(args, nil) }
 
 // Resolve names, hashes and snapshots the bot that an argument stands for.
 // The error is a [*usage.Error] unless the cache is at fault. A path that exists

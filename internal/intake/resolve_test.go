@@ -56,7 +56,7 @@ func TestRefusals(t *testing.T) {
 		"huge":                                 "256 MiB",
 		strings.Repeat("guide ", 1001):         "1,000",
 	} {
-		_, err := ResolveAll(strings.Fields(args))
+		_, err := Finder{}.ResolveAll(strings.Fields(args), nil)
 		bottest.WantError[*usage.Error](t, err, want)
 	}
 }

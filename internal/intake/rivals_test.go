@@ -11,7 +11,7 @@ import (
 
 func resolveAll(t *testing.T, args string) []manifest.Manifest {
 	t.Helper()
-	entrants, err := ResolveAll(strings.Fields(args))
+	entrants, err := Finder{}.ResolveAll(strings.Fields(args), nil)
 	bottest.Check(t, err)
 	return entrants
 }

@@ -44,7 +44,8 @@ func readHistory(c *cache.Cache, list string) (history []Past) {
 		return nil
 	}
 	defer c.Release(list)
-	if text, err := os.ReadFile(filepath.Join(dir, historyFile)); err != nil || json.Unmarshal(text, &history) != nil {
+	text, err := os.ReadFile(filepath.Join(dir, historyFile))
+	if err != nil || json.Unmarshal(text, &history) != nil {
 		return nil
 	}
 	return history
@@ -54,6 +55,7 @@ func readHistory(c *cache.Cache, list string) (history []Past) {
 func changeHistory(c *cache.Cache, list string, change func([]Past) []Past) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
+	// Lists whose hashes begin alike share a lock, so that few lock files are left.
 	unlock, err := c.Lock(ctx, list[:len("history-")+1])
 	if err != nil {
 		return

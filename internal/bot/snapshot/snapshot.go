@@ -65,21 +65,29 @@ func Store(c *cache.Cache, files []File, venv string) (*Snapshot, error) {
 		return s, nil
 	}
 	if found {
-		if err := c.Discard(s.ID); err != nil {
-			return nil, err
+		err = c.Discard(s.ID)
+	}
+	if err == nil {
+		err = c.Add(s.ID, func(dir string) error { return write(dir, files, venv, list) })
+	}
+	if err != nil {
+		s.Release()
+		return nil, err
+	}
+	return s, nil
+}
+
+// write fills a snapshot's entry. The list comes last, so that a file newer than it has been changed.
+func write(entry string, files []File, venv string, list []byte) error {
+	for _, f := range files {
+		if err := f.Write(filepath.Join(entry, "bot", filepath.FromSlash(f.Name)), 0o444); err != nil {
+			return err
 		}
 	}
-	return s, c.Add(s.ID, func(dir string) error {
-		for _, f := range files {
-			if err := f.Write(filepath.Join(dir, "bot", filepath.FromSlash(f.Name)), 0o444); err != nil {
-				return err
-			}
-		}
-		if venv != "" {
-			_ = os.Symlink(venv, filepath.Join(dir, "bot", ".venv")) // Windows may refuse, and has no run scripts
-		}
-		return os.WriteFile(filepath.Join(dir, listName), list, 0o444)
-	})
+	if venv != "" {
+		_ = os.Symlink(venv, filepath.Join(entry, "bot", ".venv")) // Windows may refuse, and has no run scripts
+	}
+	return os.WriteFile(filepath.Join(entry, listName), list, 0o444)
 }
 
 // Open opens a snapshot by its id, and hashes it afresh.
