@@ -38,9 +38,9 @@ type player struct {
 	due     atomic.Bool
 }
 
-func newPlayer(bot Bot, rules Rules, stream io.ReadWriter, shared []byte) *player {
+func newPlayer(bot Bot, rules Rules, stream io.ReadWriter) *player {
 	rivals := rules.Players() - 1
-	p := &player{bot: bot, stream: stream, batches: wire.Batches{Stream: stream, Shared: shared, MinViewSize: wire.ViewSize(rules.Players())}}
+	p := &player{bot: bot, stream: stream, batches: wire.Batches{Stream: stream, MinViewSize: wire.ViewSize(rules.Players())}}
 	all := make([]Rival, groupSize*rivals)
 	for i := range p.views {
 		p.views[i] = View{Rules: rules, Rivals: all[i*rivals:][:rivals:rivals]}

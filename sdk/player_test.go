@@ -33,18 +33,13 @@ func randomViews(players, count int) (views []view.View, batch []byte) {
 	return views, batch
 }
 
-// answer plays one batch, which comes in shared memory or on the stream.
-func answer(bot Bot, players int, batch []byte, shared bool, answers io.Writer) error {
+// answer plays one batch.
+func answer(bot Bot, players int, batch []byte, answers io.Writer) error {
 	rules, _ := ParseRules(fmt.Sprint("pointy,players=", players))
-	var memory []byte
-	if shared {
-		memory = batch[wire.HeaderSize:]
-		batch = wire.SharedHeader(nil, batch)
-	}
 	return newPlayer(bot, rules, struct {
 		io.Reader
 		io.Writer
-	}{bytes.NewReader(batch), answers}, memory).play()
+	}{bytes.NewReader(batch), answers}).play()
 }
 
 func TestAPlayerShowsEachViewAndAnswersInOrder(t *testing.T) {
@@ -69,7 +64,7 @@ func TestAPlayerShowsEachViewAndAnswersInOrder(t *testing.T) {
 				panic(v.Seed)
 			}
 			return hand.Unmask(uint8(v.Seed))
-		}, players, batch, players%2 == 0, &sent)
+		}, players, batch, &sent)
 		var want []byte
 		for i := range count {
 			if panics(i) {

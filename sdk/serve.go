@@ -48,14 +48,9 @@ func (s *server) Open(args wire.OpenArgs, reply *wire.OpenReply) error {
 		reply.Refusal = err.Error()
 		return nil
 	}
-	var shared []byte
-	if args.Shared != 0 {
-		shared = wire.MapShared(args.Shared)
-		reply.Shared = shared != nil
-	}
 	go func() {
 		defer os.Exit(1) // reached only if the bot function ends its goroutine
-		if err := s.play(rules, args, shared); !errors.Is(err, io.EOF) {
+		if err := s.play(rules, args); !errors.Is(err, io.EOF) {
 			fmt.Fprintln(os.Stderr, "lost the arena:", err)
 		}
 		os.Exit(0)
@@ -63,13 +58,13 @@ func (s *server) Open(args wire.OpenArgs, reply *wire.OpenReply) error {
 	return nil
 }
 
-func (s *server) play(rules Rules, args wire.OpenArgs, shared []byte) error {
+func (s *server) play(rules Rules, args wire.OpenArgs) error {
 	if args.Socket != 0 {
-		return newPlayer(s.bot, rules, wire.BotSocket(args.Socket), shared).play()
+		return newPlayer(s.bot, rules, wire.BotSocket(args.Socket)).play()
 	}
 	stream, err := s.broker.Accept(args.Stream)
 	if err != nil {
 		return err
 	}
-	return newPlayer(s.bot, rules, stream, shared).play()
+	return newPlayer(s.bot, rules, stream).play()
 }

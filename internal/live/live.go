@@ -46,6 +46,16 @@ func Add(path string) (remove func()) {
 	}
 }
 
+// Paths lists the open databases. The name of a side file begins with its database's.
+func Paths() (paths []string) {
+	mu.Lock()
+	defer mu.Unlock()
+	for d := range databases {
+		paths = append(paths, d.path)
+	}
+	return paths
+}
+
 // Has reports whether a file, by whatever name or link it was reached, is an
 // open database or one of its side files.
 func Has(info fs.FileInfo) bool {

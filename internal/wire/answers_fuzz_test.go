@@ -37,8 +37,8 @@ func FuzzAnswers(f *testing.F) {
 			}
 			return fmt.Sprintf("%x %d %t %s", a.Holds, a.Count, a.Ended, panics)
 		}
-		whole := decode(len(data)+1)
-		cut := decode(int(readSize)+1)
+		whole := decode(len(data) + 1)
+		cut := decode(int(readSize) + 1)
 		if whole != cut {
 			t.Errorf("whole: %s\ncut up: %s", whole, cut)
 		}

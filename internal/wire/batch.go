@@ -3,8 +3,7 @@
 // After go-plugin's handshake the arena makes one call, Open, which names the
 // rules and a stream. On that stream it writes batches: a header, then packed
 // views. The bot reads a whole batch, then writes an answer for each view in
-// order, and then End. To a bot that has accepted shared memory, the arena may
-// send the header alone, marked, and put the views at the start of that memory.
+// order, and then End.
 //
 // Compiled bots speak this for ever. A view may grow at its end, since the
 // header gives its size; anything else needs a new Version.
@@ -23,12 +22,6 @@ import (
 // HeaderSize is the length of a batch's header: the number of views and the
 // size of each, as little-endian uint32.
 const HeaderSize = 8
-
-// SharedSize is the length of the shared memory.
-const SharedSize = 1 << 20
-
-// inShared is set in the size of a header whose views are in the shared memory.
-const inShared = 1 << 31
 
 // An answer is a hold, 0 to 31, or starts with one of these.
 const (
@@ -51,15 +44,9 @@ func PutHeader(batch []byte, viewSize int) {
 	binary.LittleEndian.PutUint32(batch[4:], uint32(viewSize))
 }
 
-// SharedHeader appends the header that stands for a batch whose views are put in the shared memory.
-func SharedHeader(message, batch []byte) []byte {
-	return binary.LittleEndian.AppendUint32(append(message, batch[:4]...), binary.LittleEndian.Uint32(batch[4:])|inShared)
-}
-
 // Batches are what a bot reads.
 type Batches struct {
 	Stream      io.Reader
-	Shared      []byte // nil if there is none
 	MinViewSize int
 
 	buffer []byte
@@ -76,16 +63,12 @@ func (b *Batches) Next() (views []byte, viewSize int, err error) {
 	}
 	b.buffer = buffer[:got]
 	count := uint64(binary.LittleEndian.Uint32(b.buffer))
-	marked := uint64(binary.LittleEndian.Uint32(b.buffer[4:]))
-	size := marked &^ inShared
-	shared := marked&inShared != 0
-	switch length := count * size; {
-	case size < uint64(b.MinViewSize) || length > maxBatchSize || uint64(got) > HeaderSize+length || shared && length > uint64(len(b.Shared)):
+	size := uint64(binary.LittleEndian.Uint32(b.buffer[4:]))
+	length := count * size
+	if size < uint64(b.MinViewSize) || length > maxBatchSize || uint64(got) > HeaderSize+length {
 		return nil, 0, fmt.Errorf("malformed batch of %d views of %d bytes", count, size)
-	case shared:
-		return b.Shared[:length], int(size), nil
 	}
-	total := HeaderSize + int(count*size)
+	total := HeaderSize + int(length)
 	b.buffer = slices.Grow(b.buffer, total-got)[:total]
 	_, err = io.ReadFull(b.Stream, b.buffer[got:])
 	return b.buffer[HeaderSize:], int(size), err
@@ -148,9 +131,6 @@ func (a *Answers) Decode(data []byte) (rest []byte, err error) {
 
 func leadingHolds(data []byte) int {
 	n := 0
-	for n+8 <= len(data) && binary.LittleEndian.Uint64(data[n:])&0xe0e0e0e0e0e0e0e0 == 0 {
-		n += 8
-	}
 	for n < len(data) && data[n] <= hand.Stand {
 		n++
 	}

@@ -20,22 +20,19 @@ func Handshake() plugin.HandshakeConfig {
 	return plugin.HandshakeConfig{ProtocolVersion: Version, MagicCookieKey: CookieKey, MagicCookieValue: CookieValue}
 }
 
-// OpenArgs says what a bot is to play, and where its batches will come.
+// OpenArgs says what a bot is to play, and where its batches will come. Some compiled bots give a
+// meaning to a field named Shared, here and in the reply, so that name is never used.
 type OpenArgs struct {
 	Rules string
 	// Socket is the descriptor of a private socket that the bot has inherited.
 	// If it is 0, the bot accepts Stream from go-plugin's MuxBroker.
 	Socket int
 	Stream uint32
-	// Shared, unless it is 0, is the inherited descriptor of SharedSize bytes of memory for views.
-	Shared int
 }
 
 // OpenReply accepts the rules, or says why the bot's SDK cannot.
 type OpenReply struct {
 	Refusal string
-	// Shared accepts the memory. A bot that is older than the offer leaves it false.
-	Shared bool
 }
 
 // Plugin is the go-plugin plugin of both ends.

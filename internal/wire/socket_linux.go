@@ -68,10 +68,3 @@ func RawTransfer(call, fd uintptr, data []byte) (int, syscall.Errno) {
 	}
 	return int(n), 0
 }
-
-// MapShared gives the memory that a bot has inherited for its views, or nil if it cannot.
-func MapShared(fd int) []byte {
-	memory, _ := syscall.Mmap(fd, 0, SharedSize, syscall.PROT_READ, syscall.MAP_SHARED) // the stream serves as well
-	_ = syscall.Close(fd)
-	return memory
-}

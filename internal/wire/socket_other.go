@@ -9,6 +9,3 @@ import (
 
 // BotSocket opens a bot's inherited socket.
 func BotSocket(fd int) io.ReadWriter { return os.NewFile(uintptr(fd), "arena") }
-
-// MapShared gives nil, since the arena shares memory only on Linux.
-func MapShared(int) []byte { return nil }

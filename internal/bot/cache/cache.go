@@ -39,7 +39,7 @@ var opened sync.Map
 
 // Open returns the cache in DICEARENA_CACHE, or else in the user's cache folder.
 func Open() (*Cache, error) {
-	dir, err := locate()
+	dir, err := Locate()
 	if err == nil {
 		dir, err = prepare(dir)
 	}
@@ -57,7 +57,8 @@ func Open() (*Cache, error) {
 	return c.(*Cache), nil
 }
 
-func locate() (string, error) {
+// Locate gives the folder that [Open] uses.
+func Locate() (string, error) {
 	if dir := os.Getenv("DICEARENA_CACHE"); dir != "" {
 		return filepath.Abs(dir)
 	}

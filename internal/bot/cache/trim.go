@@ -72,7 +72,7 @@ func (c *Cache) survey() (entries []usage, total int64, err error) {
 		if info, err := d.Info(); err == nil {
 			e := usage{d.Name(), sizeOf(c.entry(d.Name())), info.ModTime()}
 			entries = append(entries, e)
-			total = total + e.size
+			total += e.size
 		}
 	}
 	slices.SortFunc(entries, func(a, b usage) int {

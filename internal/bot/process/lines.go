@@ -38,7 +38,6 @@ func (c *child) openLines(context.Context) error {
 	if err != nil {
 		return err
 	}
-	widen(stdin)
 	stdout, theirOut, err := quietPipe()
 	if err != nil {
 		theirIn.Close()

@@ -65,7 +65,7 @@ func (o *output) add(data []byte) {
 func (o *output) addLocked(data []byte) {
 	if old := len(o.text) - outputKept; old > 0 && old+len(data) > outputKept {
 		o.text = append(o.text[:0], o.text[old:]...)
-		o.dropped = o.dropped + int64(old)
+		o.dropped += int64(old)
 	}
 	from := max(0, len(o.text)-512)
 	o.text = append(o.text, data...)
@@ -85,7 +85,7 @@ func (o *output) writeLog(all bool) {
 	if o.log == nil {
 		return
 	}
-	text := o.text[min(max(o.logged-o.dropped, 0), int64(len(o.text))):]
+	text := o.text[o.index(o.logged):]
 	if !all && len(text) < outputKept/2 {
 		text = text[:bytes.LastIndexByte(text, '\n')+1]
 	}
@@ -124,8 +124,14 @@ func (o *output) close() {
 func (o *output) between(from, to int64) string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	to = min(max(to-o.dropped, 0), int64(len(o.text)))
-	return o.withoutDirs(o.text[min(max(from-o.dropped, to-outputKept, 0), to):to])
+	end := o.index(to)
+	start := max(o.index(from), end-outputKept)
+	return o.withoutDirs(o.text[min(start, end):end])
+}
+
+// index gives the nearest position in o.text to a place in the output.
+func (o *output) index(place int64) int {
+	return int(min(max(place-o.dropped, 0), int64(len(o.text))))
 }
 
 func (o *output) withoutDirs(printed []byte) string {

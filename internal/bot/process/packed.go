@@ -11,9 +11,6 @@ type packed struct {
 	child *child
 	// opening is sent before the first batch.
 	opening []byte
-	// shared is the memory for views, if the bot has accepted it.
-	shared  sharedMemory
-	header  [wire.HeaderSize]byte
 	partial []byte // an answer that has not ended
 }
 
@@ -27,9 +24,6 @@ func (p *packed) exchange(ctx context.Context, batch *Batch, first, end int) (in
 	if p.opening != nil {
 		message = append(p.opening, message...)
 		p.opening = nil
-	} else if views := message[wire.HeaderSize:]; len(views) <= len(p.shared) {
-		copy(p.shared, views)
-		message = wire.SharedHeader(p.header[:0], message)
 	}
 	answers := wire.Answers{Holds: batch.Holds[first:end], Fault: func(view int, mark byte, text []byte) {
 		fault := Fault{View: first + view, Reason: Panic, What: string(text)}

@@ -61,8 +61,11 @@ func (p *quietPipes) flush() {
 }
 
 func (p *quietPipes) receive(patience time.Duration) ([]byte, bool) {
-	if patience > 0 && !p.wait(unix.RawSyscall6, min(patience, quietWait), int32(p.out)) && patience > quietWait {
-		p.wait(unix.Syscall6, patience-quietWait, int32(p.out))
+	if patience > 0 {
+		ready := p.wait(unix.RawSyscall6, min(patience, quietWait), int32(p.out))
+		if !ready && patience > quietWait {
+			p.wait(unix.Syscall6, patience-quietWait, int32(p.out))
+		}
 	}
 	p.flush()
 	n, errno := wire.RawTransfer(syscall.SYS_READ, p.out, p.buffer[:])
@@ -78,17 +81,22 @@ func (p *quietPipes) rest(pause time.Duration) {
 
 const noFile = -1
 
+// A systemCall is unix.RawSyscall6, which the runtime does not see, or unix.Syscall6, which it does.
+type systemCall func(trap, a, b, c, d, e, f uintptr) (uintptr, uintptr, syscall.Errno)
+
 // wait ends when a file can be read, or more can be sent. It reports false if the time ran out.
-func (p *quietPipes) wait(call func(trap, a, b, c, d, e, f uintptr) (uintptr, uintptr, syscall.Errno), limit time.Duration, readable int32) bool {
+func (p *quietPipes) wait(call systemCall, limit time.Duration, readable int32) bool {
 	p.polled = [2]unix.PollFd{{Fd: readable, Events: unix.POLLIN}, {Fd: int32(p.in), Events: unix.POLLOUT}}
 	if p.sent() {
 		p.polled[1].Fd = noFile
 	}
-	for p.left = unix.NsecToTimespec(int64(limit)); ; runtime.Gosched() {
+	p.left = unix.NsecToTimespec(int64(limit)) // the kernel counts it down
+	for {
 		ready, _, errno := call(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&p.polled)), 2, uintptr(unsafe.Pointer(&p.left)), 0, 0, 0)
 		if errno != syscall.EINTR {
 			return ready > 0
 		}
+		runtime.Gosched() // the runtime interrupts the call when it wants the processor
 	}
 }
 
@@ -101,9 +109,4 @@ func (p *quietPipes) close() {
 func nap(d time.Duration) {
 	wait := syscall.NsecToTimespec(int64(d))
 	_ = syscall.Nanosleep(&wait, nil) // waking early does no harm
-}
-
-// widen lets a pipe hold a usual batch, so that its writer is not woken for each page.
-func widen(pipe *os.File) {
-	_, _ = unix.FcntlInt(pipe.Fd(), unix.F_SETPIPE_SZ, 256<<10) // a narrow pipe is only slower
 }

@@ -14,5 +14,3 @@ func nap(d time.Duration) {
 		time.Sleep(d)
 	}
 }
-
-func widen(*os.File) {}

@@ -32,11 +32,6 @@ func (c *child) openPlugin(ctx context.Context) error {
 	if private != nil {
 		c.pipes = newPipes(private, private, c.spec.Limits.Workers)
 	}
-	if memory, file := share(); memory != nil {
-		stream.shared = memory
-		c.closers = append(c.closers, memory)
-		inherited = append(inherited, file)
-	}
 	handshake := make(chan string, 1)
 	started, err := c.start(sandbox.Spec{
 		Env: []string{
@@ -105,14 +100,18 @@ func (c *child) awaitStart(ctx context.Context, opened <-chan error, stop func()
 // connect follows the line of go-plugin's handshake.
 func (p *packed) connect(ctx context.Context, line, scratch string) error {
 	c := p.child
-	parts := strings.Split(line, "|")
-	if parts[1] != strconv.Itoa(wire.Version) || parts[4] != string(plugin.ProtocolNetRPC) {
-		return &incident{what: fmt.Sprintf("it speaks version %s of the bot protocol over %s, which this release does not", parts[1], parts[4])}
+	parts := strings.Split(line, "|") // handshakeLine has matched it
+	version := parts[1]
+	network := parts[2]
+	address := parts[3]
+	transport := parts[4]
+	if version != strconv.Itoa(wire.Version) || transport != string(plugin.ProtocolNetRPC) {
+		return &incident{what: fmt.Sprintf("it speaks version %s of the bot protocol over %s, which this release does not", version, transport)}
 	}
-	if !ownAddress(parts[2], parts[3], scratch) {
-		return &incident{what: fmt.Sprintf("its handshake names %q, which is not a socket of its own", parts[3])}
+	if !ownAddress(network, address, scratch) {
+		return &incident{what: fmt.Sprintf("its handshake names %q, which is not a socket of its own", address)}
 	}
-	conn, err := new(net.Dialer).DialContext(ctx, parts[2], parts[3])
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
 	if err != nil {
 		return &incident{what: "the handshake failed: " + err.Error()}
 	}
@@ -148,16 +147,10 @@ func (p *packed) callOpen(conn net.Conn) (refusal string, err error) {
 	client := dispensed.(wire.Client)
 	args := wire.OpenArgs{Rules: c.spec.Rules.String(), Stream: client.Broker.NextId()}
 	if private {
-		args.Socket = 3
-	}
-	if p.shared != nil {
-		args.Shared = 4
+		args.Socket = 3 // the first of sandbox.Spec.Files
 	}
 	var reply wire.OpenReply
 	err = client.RPC.Call(wire.OpenMethod, args, &reply)
-	if !reply.Shared {
-		p.shared = nil
-	}
 	if err != nil || reply.Refusal != "" || private {
 		return reply.Refusal, err
 	}

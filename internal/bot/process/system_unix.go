@@ -16,9 +16,6 @@ import (
 func privateSocket() (*os.File, []*os.File, error) {
 	ours, theirs, err := filePair(func(fds *[2]int) (err error) {
 		*fds, err = unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-		if err == nil {
-			_ = unix.SetsockoptInt(fds[0], unix.SOL_SOCKET, unix.SO_SNDBUF, 1<<20) // a smaller buffer is only slower
-		}
 		return err
 	})
 	if err != nil {

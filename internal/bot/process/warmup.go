@@ -91,7 +91,8 @@ func (s *Spec) firstAnswerTime(age time.Duration) time.Duration {
 
 // throwaways gives the views for one try at warming up.
 func (s *Spec) throwaways(try int64) (views []view.View) {
-	for next := ThrowawayViews(s.Rules); len(views) < int(try+1)*viewsPerTry; {
+	next := ThrowawayViews(s.Rules)
+	for range (try + 1) * viewsPerTry {
 		views = append(views, *next())
 	}
 	return views[len(views)-viewsPerTry:]
@@ -111,7 +112,7 @@ func ThrowawayViews(rules hand.Rules) func() *view.View {
 		for !s.Asking() {
 			if s.Over() {
 				s = referee.Start()
-				set = set + 1
+				set++
 			}
 			referee.Begin(&s, dice.Draw(set, s.Round, s.Seat))
 		}

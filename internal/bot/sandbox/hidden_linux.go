@@ -14,11 +14,35 @@ import (
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 
+	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/live"
 )
 
-// A bot that could read or start dicearena could ask it for the best hold. So every copy that is
-// installed in a folder which bots may read is left out of their rules.
+// Some files stay hidden even in a folder that bots may read: every installed dicearena, which would
+// tell a bot the best hold, and the arena's own files, which hold the dice and the other bots.
+
+// anyEnding, at the end of a hidden path, stands for the rest of any name.
+const anyEnding = "*"
+
+// secrets gives the cache, the databases that are open or in the default place, and the scratch folders.
+func secrets(scratch string) []string {
+	cacheDir, _ := cache.Locate() // without a cache there is none to hide
+	hidden := realPaths(cacheDir)
+	databases := append(live.Paths(), os.Getenv("DICEARENA_DB"), "dicearena.db")
+	for _, database := range realPaths(databases...) {
+		hidden = append(hidden, database+anyEnding)
+	}
+	for _, parent := range realPaths(filepath.Dir(scratch)) {
+		hidden = append(hidden, filepath.Join(parent, scratchPrefix+anyEnding))
+	}
+	return hidden
+}
+
+func hides(hidden, path string) bool {
+	start, open := strings.CutSuffix(hidden, anyEnding)
+	return path == start || open && strings.HasPrefix(path, start)
+}
 
 const (
 	arenaName    = "dicearena"
@@ -99,7 +123,12 @@ func isArena(path string) bool {
 	if info.Size() < leastArenaSize {
 		return false
 	}
-	built, err := buildinfo.ReadFile(path)
+	file, err := live.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	built, err := buildinfo.Read(file)
 	return err == nil && built.Path == arenaPackage
 }
 
@@ -116,14 +145,16 @@ func readRulesWithout(path string, hidden []string) []landlock.Rule {
 		return readRules(path)
 	}
 	entries, err := os.ReadDir(path)
-	if err != nil { // the path is itself a hidden file
+	if err != nil || slices.Contains(inside, path) {
 		return nil
 	}
 	rules := []landlock.Rule{landlock.PathAccess(ll.AccessFSReadDir, path).IgnoreIfMissing()}
 	for _, entry := range entries {
+		inner := filepath.Join(path, entry.Name())
+		isHidden := slices.ContainsFunc(inside, func(hidden string) bool { return hides(hidden, inner) })
 		// A rule for a link would grant its target, wherever that lies.
-		if entry.Type()&os.ModeSymlink == 0 {
-			rules = append(rules, readRulesWithout(filepath.Join(path, entry.Name()), inside)...)
+		if !isHidden && entry.Type()&os.ModeSymlink == 0 {
+			rules = append(rules, readRulesWithout(inner, inside)...)
 		}
 	}
 	return rules

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/live"
 )
 
 func TestAnInstalledArenaIsHidden(t *testing.T) {
@@ -48,6 +50,27 @@ func TestAnInstalledArenaIsHidden(t *testing.T) {
 			t.Errorf("it can read or start:\n%s", got)
 		}
 	})
+}
+
+func TestTheArenasOwnFilesStayHiddenInAGrantedFolder(t *testing.T) {
+	caps := fullCapabilities(t)
+	home, err := os.MkdirTemp("/tmp", "home") // short enough for a scratch folder
+	must(t, err)
+	t.Cleanup(func() { os.RemoveAll(home) })
+	for _, name := range []string{"notes", "spring.db", "spring.db-wal", "cache/rival/bot.py", "cache/own/bot.py"} {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o755))
+		must(t, os.WriteFile(filepath.Join(home, name), []byte(name+"\n"), 0o644))
+	}
+	t.Setenv("TMPDIR", home)
+	t.Setenv("DICEARENA_CACHE", filepath.Join(home, "cache"))
+	defer live.Add(filepath.Join(home, "spring.db"))()
+	begin(t, caps, shell(`echo rival >note; echo ready; sleep 600`)).line()
+
+	spec := shell(`cd "$HOME/.."; cat notes spring.db spring.db-wal cache/*/bot.py dicearena-*/note 2>/dev/null`)
+	spec.Read = []string{home, filepath.Join(home, "cache/own")}
+	if got := begin(t, caps, spec).rest(); got != "notes\ncache/own/bot.py" {
+		t.Errorf("it read %q", got)
+	}
 }
 
 func TestAProgramHasAnAccountAndSeesNoOther(t *testing.T) {

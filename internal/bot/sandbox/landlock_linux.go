@@ -57,10 +57,14 @@ var realSystemPaths = sync.OnceValue(func() []string {
 	return slices.Compact(paths)
 })
 
-// realPaths resolves the links in some paths, and leaves out those that do not exist.
+// realPaths makes some paths absolute and resolves their links, and leaves out those that do not exist.
 func realPaths(paths ...string) (resolved []string) {
 	for _, path := range paths {
-		if target, err := filepath.EvalSymlinks(path); path != "" && err == nil {
+		target, err := filepath.Abs(path)
+		if err == nil {
+			target, err = filepath.EvalSymlinks(target)
+		}
+		if path != "" && err == nil {
 			resolved = append(resolved, target)
 		}
 	}
@@ -94,7 +98,7 @@ func (caps capabilities) ruleset(spec Spec, p *Process, covers []launcher.Cover)
 	readable := slices.Concat(realSystemPaths(), realPaths(spec.Read...))
 	var hidden []string
 	if !spec.Builtin {
-		hidden = installedArenas(readable)
+		hidden = append(installedArenas(readable), secrets(p.scratch)...)
 	}
 	for _, path := range readable {
 		if path == p.source { // a bot's own files may have any name

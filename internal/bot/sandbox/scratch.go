@@ -13,6 +13,8 @@ import (
 // a unix socket's address.
 const longestTempDir = 50
 
+const scratchPrefix = "dicearena-"
+
 func makeScratch() (string, error) {
 	parents := []string{os.TempDir()}
 	if runtime.GOOS != "windows" {
@@ -24,7 +26,7 @@ func makeScratch() (string, error) {
 	var failures []error
 	for _, parent := range parents {
 		// The cleaner hears first, so that no moment is too early for the arena to die.
-		dir := filepath.Join(parent, "dicearena-"+rand.Text()[:12])
+		dir := filepath.Join(parent, scratchPrefix+rand.Text()[:12])
 		if err := cleaner.add(leftover{Folder: dir}); err != nil {
 			return "", err
 		}
