@@ -202,14 +202,11 @@ func (l *lookup) fromGit() (draft, error) {
 
 // loadCommit reads the entrant's source path as it was at a git commit.
 func (d draft) loadCommit(commit string) (draft, error) {
-	r, err := d.newReader()
+	r, err := d.newCopyReader()
 	if err != nil {
 		return draft{}, err
 	}
 	defer r.close()
-	if err := r.startCopy(); err != nil {
-		return draft{}, err
-	}
 	repository, err := git.Find(d.Record.Source)
 	var path string
 	if err == nil {

@@ -40,6 +40,15 @@ func (d draft) newReader() (*reader, error) {
 	return &reader{cache: c, handedIn: d.HandedIn(), former: d.former}, err
 }
 
+// newCopyReader gives a reader whose copyDir is an empty folder, for the caller to fill.
+func (d draft) newCopyReader() (*reader, error) {
+	r, err := d.newReader()
+	if err == nil {
+		err = r.startCopy()
+	}
+	return r, err
+}
+
 // loadFrom reads the bot at a path, which may be in the reader's copy, into the cache.
 func (d draft) loadFrom(r *reader, path string) (draft, error) {
 	layout, files, err := r.read(path)

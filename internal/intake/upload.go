@@ -24,14 +24,11 @@ func readUpload(name, filename string, content io.Reader) (draft, error) {
 	filename = class.FileName(filename)
 	d := handedIn([]string{filename})
 	d.Name = name
-	r, err := d.newReader()
+	r, err := d.newCopyReader()
 	if err != nil {
 		return draft{}, err
 	}
 	defer r.close()
-	if err := r.startCopy(); err != nil {
-		return draft{}, err
-	}
 	path := filepath.Join(r.copyDir, filename)
 	f, err := os.Create(path)
 	if err != nil {
