@@ -18,22 +18,22 @@ import (
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// A Bot answers a view. A *[Fault] forfeits its match; any other error leaves
+// A Chooser answers a view. A *[GameFault] forfeits its match; any other error leaves
 // the game as it was.
-type Bot func(context.Context, sdk.View) (sdk.Hold, error)
+type Chooser func(context.Context, sdk.View) (sdk.Hold, error)
 
-// A Fault is a bot's own failure to answer.
-type Fault struct {
+// A GameFault is a bot's own failure to answer.
+type GameFault struct {
 	Reason string `json:"reason"` // such as "panic" or "timeout"
 	Detail string `json:"detail"` // may hold the bot's own output
 }
 
-func (f *Fault) Error() string { return f.Reason + ": " + f.Detail }
+func (f *GameFault) Error() string { return f.Reason + ": " + f.Detail }
 
 // A Player is a person or a bot.
 type Player struct {
 	Name string
-	Bot  Bot // nil for a person
+	Bot  Chooser // nil for a person
 	// Policy names the built-in that the bot is, if any, so that the log can
 	// give its reasons.
 	Policy string
@@ -48,7 +48,7 @@ type Game struct {
 	match   *referee.Match
 	players []Player // by seat
 	order   []Entry  // the rolls for the turn order
-	faults  map[int]*Fault
+	faults  map[int]*GameFault
 }
 
 // Seat gives the rules for a table of this many players.
@@ -74,7 +74,7 @@ func New(rules sdk.Rules, seed string, players []Player) (*Game, error) {
 	if seed == "" {
 		seed = rand.Text()
 	}
-	g := &Game{seed: seed, players: slices.Clone(players), faults: map[int]*Fault{}}
+	g := &Game{seed: seed, players: slices.Clone(players), faults: map[int]*GameFault{}}
 	if !hand.Rules(rules).HasHandToBeat() {
 		g.rollForOrder(seed)
 	}
@@ -88,9 +88,9 @@ func New(rules sdk.Rules, seed string, players []Player) (*Game, error) {
 // Saved is what brings a game back, given its rules and its players. Whoever
 // reads it can work out the dice to come.
 type Saved struct {
-	Seed   string         `json:"seed"`
-	Moves  []byte         `json:"moves"`
-	Faults map[int]*Fault `json:"faults"` // by seat
+	Seed   string             `json:"seed"`
+	Moves  []byte             `json:"moves"`
+	Faults map[int]*GameFault `json:"faults"` // by seat
 }
 
 // Save gives the game as it stands.
@@ -162,7 +162,7 @@ func (g *Game) Step(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if fault, ok := errors.AsType[*Fault](err); ok {
+	if fault, ok := errors.AsType[*GameFault](err); ok {
 		g.faults[v.Seat] = fault
 		return g.match.Forfeit()
 	}

@@ -85,7 +85,7 @@ func TestEveryKindOfTableFinishes(t *testing.T) {
 }
 
 func TestAFaultForfeitsAndOtherErrorsDoNot(t *testing.T) {
-	log := finish(t, start(t, "", "7", ann, failing(&Fault{"panic", "oops"})), bots.Stand)
+	log := finish(t, start(t, "", "7", ann, failing(&GameFault{"panic", "oops"})), bots.Stand)
 	if !strings.HasSuffix(log, "bot forfeited the match (panic).\nAnn won the match by forfeit.\n") {
 		t.Errorf("the log is\n%s", log)
 	}

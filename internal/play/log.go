@@ -35,8 +35,8 @@ type Entry struct {
 
 	Dice  sdk.Dice // of a Roll or a Hold
 	Hold  sdk.Hold
-	Die   int    // of an OrderRoll or a RollOff
-	Fault *Fault // of a Forfeit; Text gives only its reason
+	Die   int        // of an OrderRoll or a RollOff
+	Fault *GameFault // of a Forfeit; Text gives only its reason
 
 	Verdict Verdict // of a RoundEnds or a MatchEnds: Text in its parts
 	// Chips are each seat's after a RoundBegins, a RoundEnds or a MatchEnds.
@@ -69,7 +69,7 @@ func (g *Game) Log(faces Faces) []Entry {
 
 // StoredLog gives a tournament's match the log that it would have had as a game.
 // The faults are by seat.
-func StoredLog(m *referee.Match, faults map[int]*Fault, faces Faces) []Entry {
+func StoredLog(m *referee.Match, faults map[int]*GameFault, faces Faces) []Entry {
 	g := &Game{match: m, faults: faults}
 	for _, name := range m.Seats() {
 		g.players = append(g.players, Player{Name: name})
@@ -118,7 +118,7 @@ func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces
 		held.Hold = step.Hold
 	}
 	if turn.Forfeited {
-		fault := cmp.Or(g.faults[turn.Seat], &Fault{})
+		fault := cmp.Or(g.faults[turn.Seat], &GameFault{})
 		add(Forfeit, "forfeited the match ("+cmp.Or(fault.Reason, "unknown")+")").Fault = fault
 	}
 	return log

@@ -38,7 +38,7 @@ type player struct {
 	copy    *host.Copy
 	strikes *host.Strikes  // nil if it may have any number
 	table   *answers.Table // nil if it plays live
-	asker   batch.Bot
+	asker   batch.Answerer
 
 	took   time.Duration
 	struck bool

@@ -49,14 +49,14 @@ type Result struct {
 	Matches        int     `json:"matches"`
 	SlowestSeconds float64 `json:"slowest_seconds"`
 
-	Faults   []Fault   `json:"faults"`
-	Warnings []Warning `json:"warnings"`
+	Faults   []FaultReport `json:"faults"`
+	Warnings []Warning     `json:"warnings"`
 
 	manifest.Contents
 }
 
-// A Fault counts the failures with one reason, and describes the first.
-type Fault struct {
+// A FaultReport counts the failures with one reason, and describes the first.
+type FaultReport struct {
 	Reason string `json:"reason"`
 	Count  int    `json:"count"`
 	// Detail has the position, what happened, and the bot's last output.
@@ -96,7 +96,7 @@ func Run(ctx context.Context, h *host.Host, finder intake.Finder, args, classes 
 	for i, e := range entrants {
 		group.Go(func() error {
 			t := &trial{entrant: e, rules: rules}
-			t.result = Result{Bot: e.Name, Version: e.Version, Faults: []Fault{}, Warnings: []Warning{}, Contents: e.Contents()}
+			t.result = Result{Bot: e.Name, Version: e.Version, Faults: []FaultReport{}, Warnings: []Warning{}, Contents: e.Contents()}
 			err := t.run(ctx, h)
 			t.result.OK = len(t.result.Faults) == 0
 			report.Bots[i] = t.result
@@ -112,11 +112,11 @@ func Run(ctx context.Context, h *host.Host, finder intake.Finder, args, classes 
 func (t *trial) run(ctx context.Context, h *host.Host) error {
 	bot, err := h.Prepare(ctx, t.entrant, t.rules, h.Limits)
 	if failure, ok := errors.AsType[*lang.Failure](err); ok {
-		t.fail(Fault{Reason: failure.Reason, Detail: failure.Detail, Fix: t.fixUnprepared(failure.Reason)})
+		t.fail(FaultReport{Reason: failure.Reason, Detail: failure.Detail, Fix: t.fixUnprepared(failure.Reason)})
 		return nil
 	}
 	if unavailable, ok := errors.AsType[*lang.Unavailable](err); ok {
-		t.fail(Fault{Reason: process.Start, Detail: unavailable.Detail, Fix: "Install what it needs, or check it on a machine that can run it."})
+		t.fail(FaultReport{Reason: process.Start, Detail: unavailable.Detail, Fix: "Install what it needs, or check it on a machine that can run it."})
 		return nil
 	}
 	if err != nil {

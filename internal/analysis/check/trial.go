@@ -50,8 +50,8 @@ type answer struct {
 	hold uint8
 }
 
-func (t *trial) fail(f Fault) {
-	i := slices.IndexFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason })
+func (t *trial) fail(f FaultReport) {
+	i := slices.IndexFunc(t.result.Faults, func(known FaultReport) bool { return known.Reason == f.Reason })
 	if i < 0 {
 		i = len(t.result.Faults)
 		t.result.Faults = append(t.result.Faults, f)
@@ -75,7 +75,7 @@ func (t *trial) ask(ctx context.Context, views ...view.View) (took time.Duration
 	took = time.Since(began)
 	if out, ok := errors.AsType[*process.Disqualified](err); ok {
 		t.struck = true
-		t.fail(Fault{Reason: out.Reason, Detail: out.Detail, Fix: t.fix(out.Reason, out.Detail)})
+		t.fail(FaultReport{Reason: out.Reason, Detail: out.Detail, Fix: t.fix(out.Reason, out.Detail)})
 		return took, nil
 	}
 	if err != nil {
@@ -84,14 +84,14 @@ func (t *trial) ask(ctx context.Context, views ...view.View) (took time.Duration
 	t.struck = len(t.batch.Strikes) > 0
 	for _, f := range t.batch.Faults {
 		detail := t.batch.Detail(f)
-		t.fail(Fault{Reason: f.Reason, Detail: detail, Fix: t.fix(f.Reason, detail), View: t.line(views[f.View])})
+		t.fail(FaultReport{Reason: f.Reason, Detail: detail, Fix: t.fix(f.Reason, detail), View: t.line(views[f.View])})
 	}
 	if !t.struck {
 		return took, nil
 	}
-	if f := t.batch.Strikes[len(t.batch.Strikes)-1]; !slices.ContainsFunc(t.result.Faults, func(known Fault) bool { return known.Reason == f.Reason }) {
+	if f := t.batch.Strikes[len(t.batch.Strikes)-1]; !slices.ContainsFunc(t.result.Faults, func(known FaultReport) bool { return known.Reason == f.Reason }) {
 		detail := t.batch.Detail(f)
-		t.fail(Fault{Reason: f.Reason, Detail: detail, Fix: fixUnrepeated + t.fix(f.Reason, detail)})
+		t.fail(FaultReport{Reason: f.Reason, Detail: detail, Fix: fixUnrepeated + t.fix(f.Reason, detail)})
 	}
 	return took, nil
 }

@@ -61,7 +61,7 @@ type Duel struct {
 
 type worker struct {
 	engine *batch.Engine
-	bots   [2]batch.Bot
+	bots   [2]batch.Answerer
 	size   int64 // of its next chunk, in sets
 }
 

@@ -67,7 +67,7 @@ func (a *Asker) Ask(ctx context.Context, batch *process.Batch) error {
 	}
 	if len(open) > 0 {
 		err := a.settle(ctx, batch, open)
-		byView := func(a, b process.Fault) int { return a.View - b.View }
+		byView := func(a, b process.ViewFault) int { return a.View - b.View }
 		slices.SortFunc(batch.Faults, byView)
 		slices.SortStableFunc(batch.Strikes, byView)
 		if err != nil {
@@ -129,15 +129,15 @@ func (a *Asker) give(batch *process.Batch, i int, known answer) error {
 		return nil
 	}
 	known.View = i
-	batch.Faults = append(batch.Faults, known.Fault)
+	batch.Faults = append(batch.Faults, known.ViewFault)
 	if !known.Struck {
 		return nil
 	}
-	return addStrike(batch, known.Fault, a.copy.Struck)
+	return addStrike(batch, known.ViewFault, a.copy.Struck)
 }
 
 // addStrike adds one to the batch in hand.
-func addStrike(batch *process.Batch, f process.Fault, struck func(*process.Batch, process.Fault) error) error {
+func addStrike(batch *process.Batch, f process.ViewFault, struck func(*process.Batch, process.ViewFault) error) error {
 	batch.Strikes = append(batch.Strikes, f)
 	if struck == nil {
 		return nil
@@ -151,7 +151,7 @@ func (a *Asker) askOpen(ctx context.Context, batch *process.Batch) error {
 		return nil
 	}
 	struck := a.copy.Struck
-	err := a.exchange(ctx, func(_ *process.Batch, f process.Fault) error {
+	err := a.exchange(ctx, func(_ *process.Batch, f process.ViewFault) error {
 		f.View = a.sentFor[f.View]
 		return addStrike(batch, f, struck)
 	})
@@ -196,7 +196,7 @@ func (t *Table) refuse(d *Dependent) error {
 }
 
 // exchange puts a.sent to the bot, whose strikes are told to a function in place of the copy's own.
-func (a *Asker) exchange(ctx context.Context, struck func(*process.Batch, process.Fault) error) error {
+func (a *Asker) exchange(ctx context.Context, struck func(*process.Batch, process.ViewFault) error) error {
 	t := a.table
 	if t.builtin != nil {
 		t.builtin.answer(&a.sent)
@@ -221,9 +221,9 @@ var errStruck = errors.New("the bot had a strike")
 
 // askAside puts views to the bot that no match waits for, so that failures count
 // for nothing. It stops at the first strike, and gives it; a.sent then has no answers.
-func (a *Asker) askAside(ctx context.Context, views ...view.View) (strike *process.Fault, err error) {
+func (a *Asker) askAside(ctx context.Context, views ...view.View) (strike *process.ViewFault, err error) {
 	a.pack(views)
-	err = a.exchange(ctx, func(_ *process.Batch, f process.Fault) error {
+	err = a.exchange(ctx, func(_ *process.Batch, f process.ViewFault) error {
 		strike = &f
 		return errStruck
 	})
@@ -247,9 +247,9 @@ func answersOf(batch *process.Batch) iter.Seq2[int, answer] {
 		for i, hold := range batch.Holds {
 			a := answer{hold: hold}
 			if hold == process.Failed {
-				a.Fault = faults[0]
+				a.ViewFault = faults[0]
 				faults = faults[1:]
-				a.Struck = slices.ContainsFunc(batch.Strikes, func(f process.Fault) bool { return f.View == i })
+				a.Struck = slices.ContainsFunc(batch.Strikes, func(f process.ViewFault) bool { return f.View == i })
 			}
 			if !yield(i, a) {
 				return

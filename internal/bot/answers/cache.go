@@ -18,7 +18,7 @@ import (
 
 // format changes with the numbering of positions, with saved, and with anything
 // that a bot is shown in a view.
-const format = "1"
+const format = "2"
 
 const fileName = "answers.gz"
 

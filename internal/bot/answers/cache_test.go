@@ -57,7 +57,7 @@ func TestAnUnchangedBotIsNotAskedAgain(t *testing.T) {
 func TestTheCacheKeepsNoFaultOfTheMachine(t *testing.T) {
 	table := unprobed(t, "pass", "standard")
 	for n, reason := range []string{process.Timeout, process.Memory, process.Panic, process.Crash} {
-		table.faults[position.Number(n)] = &fault{Fault: process.Fault{Reason: reason}, Repeated: true}
+		table.faults[position.Number(n)] = &fault{ViewFault: process.ViewFault{Reason: reason}, Repeated: true}
 		table.changed = true
 	}
 	bottest.Check(t, table.Save())

@@ -100,8 +100,8 @@ func (a *Asker) explain(ctx context.Context, d *difference) (*Dependent, error) 
 func (a *Asker) try(ctx context.Context, views []view.View) (got []answer, err error) {
 	a.pack(views)
 	gaveUp := false
-	err = a.exchange(ctx, func(_ *process.Batch, f process.Fault) error {
-		gaveUp = (fault{Fault: f}).byMachine()
+	err = a.exchange(ctx, func(_ *process.Batch, f process.ViewFault) error {
+		gaveUp = (fault{ViewFault: f}).byMachine()
 		if gaveUp {
 			return errStruck
 		}
@@ -120,7 +120,7 @@ func (a *Asker) try(ctx context.Context, views []view.View) (got []answer, err e
 }
 
 // unrepeated explains a strike on a view that the bot then answered.
-func unrepeated(batch *process.Batch, strike process.Fault) *Dependent {
+func unrepeated(batch *process.Batch, strike process.ViewFault) *Dependent {
 	strike.Output = ""
 	return &Dependent{Why: fmt.Sprintf("its answers vary with %s: it failed (%s), but not when asked again, %s", byMemory, strike.Reason, batch.Detail(strike))}
 }

@@ -65,7 +65,7 @@ func play(bot *host.Bot, table *Table, seed string, sets int64) (record.Chunk, i
 	strikes := host.Allow(1 << 30)
 	c := bot.Borrow(strikes)
 	defer c.Return()
-	chunk := batch.Chunk{Key: record.Key{Sets: sets}, Dice: match.NewDice(seed, rules, nil), Bots: []batch.Bot{c}, Replays: 1 << 30}
+	chunk := batch.Chunk{Key: record.Key{Sets: sets}, Dice: match.NewDice(seed, rules, nil), Bots: []batch.Answerer{c}, Replays: 1 << 30}
 	if table != nil {
 		chunk.Bots[0] = table.Through(c)
 	}

@@ -70,7 +70,7 @@ func (a *Asker) simplest(n position.Number) view.View {
 
 // check asks views aside, and holds the answers against the table. After a
 // strike it does that only for the view that struck, which it gives.
-func (a *Asker) check(ctx context.Context, views []view.View) (*process.Fault, error) {
+func (a *Asker) check(ctx context.Context, views []view.View) (*process.ViewFault, error) {
 	strike, err := a.askAside(ctx, views...)
 	if err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func (a *Asker) check(ctx context.Context, views []view.View) (*process.Fault, e
 		return nil, err
 	}
 	if a.sent.Holds[0] != process.Failed {
-		return nil, a.table.refuse(unrepeated(&a.sent, process.Fault{Reason: strike.Reason, What: strike.What}))
+		return nil, a.table.refuse(unrepeated(&a.sent, process.ViewFault{Reason: strike.Reason, What: strike.What}))
 	}
 	return strike, a.learn(ctx)
 }

@@ -40,7 +40,7 @@ func (e *TooSlow) Error() string {
 
 // A Failure is the error of a survey in which the bot failed to answer a view.
 type Failure struct {
-	Fault process.Fault
+	Fault process.ViewFault
 	// Detail is that of [process.Batch.Detail].
 	Detail string
 	View   view.View

@@ -60,7 +60,7 @@ type answer struct {
 
 // A fault is how a bot fails in a position.
 type fault struct {
-	process.Fault
+	process.ViewFault
 	// Struck means that the fault is also a strike.
 	Struck bool
 	// Repeated means that two views gave it. Until then the bot is asked again.

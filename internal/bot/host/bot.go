@@ -117,7 +117,7 @@ func (b *Bot) Borrow(strikes *Strikes) *Copy {
 	c.Struck = nil
 	c.Core = nil
 	if strikes != nil {
-		c.Struck = func(batch *process.Batch, strike process.Fault) error { return strikes.add(c, batch, strike) }
+		c.Struck = func(batch *process.Batch, strike process.ViewFault) error { return strikes.add(c, batch, strike) }
 	}
 	return c
 }

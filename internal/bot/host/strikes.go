@@ -31,7 +31,7 @@ func TooManyStrikes(limit int64, last string) string {
 	return fmt.Sprintf("more than the %d strikes allowed, the last %s", limit, last)
 }
 
-func (s *Strikes) add(c *Copy, batch *process.Batch, strike process.Fault) error {
+func (s *Strikes) add(c *Copy, batch *process.Batch, strike process.ViewFault) error {
 	last := process.Disqualified{
 		Spec:   c.Spec,
 		Reason: strike.Reason,

@@ -32,7 +32,7 @@ func numbered(n int) *view.View {
 // An outcome is what came of the views, by their numbers.
 type outcome struct {
 	holds           []byte
-	faults, strikes []Fault
+	faults, strikes []ViewFault
 }
 
 // askAll asks so many views in batches whose sizes are given in turn.
@@ -53,7 +53,7 @@ func askAll(p *Process, count int, sizes ...int) (o outcome, err error) {
 	return o, err
 }
 
-func appendMoved(all, faults []Fault, by int) []Fault {
+func appendMoved(all, faults []ViewFault, by int) []ViewFault {
 	for _, f := range faults {
 		f.View += by
 		all = append(all, f)
@@ -61,7 +61,7 @@ func appendMoved(all, faults []Fault, by int) []Fault {
 	return all
 }
 
-func verdicts(faults []Fault) (all []string) {
+func verdicts(faults []ViewFault) (all []string) {
 	for _, f := range faults {
 		all = append(all, fmt.Sprint(f.View, " ", f.Reason))
 	}
@@ -169,7 +169,7 @@ func TestNoViewGetsTheTimeForStarting(t *testing.T) {
 		f.prepares = 3 * time.Second
 		f.deed = at(map[int]deed{0: {think: 130 * time.Millisecond}})
 		got, err := askAll(f.spec().New(), 2, 1)
-		want := []Fault{{0, Timeout, "no answer within 110ms (--move-time is 100ms)", "thinking of 0"}}
+		want := []ViewFault{{0, Timeout, "no answer within 110ms (--move-time is 100ms)", "thinking of 0"}}
 		if err != nil || !slices.Equal(got.faults, want) || !slices.Equal(got.strikes, want) {
 			t.Errorf("%v; faults %q; strikes %q", err, got.faults, got.strikes)
 		}

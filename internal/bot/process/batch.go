@@ -18,18 +18,18 @@ type Batch struct {
 	// Holds has a hold, or Failed, for each view.
 	Holds []byte
 	// Faults explains each Failed, in the order of the views.
-	Faults []Fault
+	Faults []ViewFault
 	// Strikes are those of the Faults that cost the bot its process, in the same order. Among
 	// them is also a crash, a lack of memory or a stray line that no view repeats alone.
-	Strikes []Fault
+	Strikes []ViewFault
 
 	rules  hand.Rules
 	size   int
 	packed []byte // a header, then the views
 }
 
-// A Fault is a view that a bot failed to answer.
-type Fault struct {
+// A ViewFault is a view that a bot failed to answer.
+type ViewFault struct {
 	View   int
 	Reason string
 	// What says what happened, and Output is the end of what the bot printed for this view.
@@ -37,7 +37,7 @@ type Fault struct {
 }
 
 // String says what happened, with the output.
-func (f Fault) String() string { return withOutput(f.What, f.Output) }
+func (f ViewFault) String() string { return withOutput(f.What, f.Output) }
 
 // Reset empties the batch for views under some rules.
 func (b *Batch) Reset(rules hand.Rules) {
@@ -77,7 +77,7 @@ func (b *Batch) message(first, end int) []byte {
 }
 
 // Detail describes a fault in full: the position, what happened, and the output.
-func (b *Batch) Detail(f Fault) string {
+func (b *Batch) Detail(f ViewFault) string {
 	v := b.View(f.View)
 	dice := func(s view.Seat) string { return strings.Trim(fmt.Sprint(hand.Faces[s.Hand]), "[]") }
 	position := fmt.Sprintf("holding %s with %d rolls left", dice(*v.Own()), v.RollsLeft)
@@ -96,7 +96,7 @@ func withOutput(text, output string) string {
 }
 
 // fail records a fault.
-func (b *Batch) fail(f Fault) {
+func (b *Batch) fail(f ViewFault) {
 	b.Holds[f.View] = Failed
 	b.Faults = append(b.Faults, f)
 }

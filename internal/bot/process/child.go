@@ -154,7 +154,7 @@ func (c *child) exchange(ctx context.Context, batch *Batch, first, end int) (int
 
 // askFaultsAgain asks alone the views of a batch at which the bot caught its own failure, since
 // nothing else tells their prints from those of their neighbours.
-func (c *child) askFaultsAgain(ctx context.Context, batch *Batch, faults []Fault) (int, error) {
+func (c *child) askFaultsAgain(ctx context.Context, batch *Batch, faults []ViewFault) (int, error) {
 	// On lines a fault may also be the answer to another view. If not, the bot will say the same again.
 	_, onLines := c.protocol.(*lines)
 	doubted := onLines && !c.spec.changeable.Load()

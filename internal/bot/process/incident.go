@@ -23,7 +23,7 @@ type incident struct {
 
 func (i *incident) Error() string { return i.what }
 
-func (i *incident) fault() Fault { return Fault{i.view, i.reason, i.what, i.output} }
+func (i *incident) fault() ViewFault { return ViewFault{i.view, i.reason, i.what, i.output} }
 
 // late describes a process whose clock has expired.
 func (c *child) late() *incident {

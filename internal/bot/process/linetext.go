@@ -33,7 +33,7 @@ func isAnswer(line []byte) bool {
 
 // readAnswer gives the hold of an answer line, or the fault of one that answers
 // wrongly, or an error for a line that is no answer at all.
-func readAnswer(line []byte, v view.View) (uint8, Fault, error) {
+func readAnswer(line []byte, v view.View) (uint8, ViewFault, error) {
 	line = trimAnswer(line)
 	var buffer [5]int
 	faces, ok := plainFaces(line, buffer[:0])
@@ -44,16 +44,16 @@ func readAnswer(line []byte, v view.View) (uint8, Fault, error) {
 		case bytes.HasPrefix(line, []byte("[")) && json.Unmarshal(line, &decoded) == nil:
 			faces = decoded
 		case json.Unmarshal(line, &failure) == nil && failure.Error != nil:
-			return 0, Fault{Reason: Panic, What: *failure.Error}, nil
+			return 0, ViewFault{Reason: Panic, What: *failure.Error}, nil
 		default:
-			return 0, Fault{}, stray(line)
+			return 0, ViewFault{}, stray(line)
 		}
 	}
 	hold, missing, ok := hand.HoldOf(&hand.Faces[v.Own().Hand], faces)
 	if !ok {
-		return 0, Fault{Reason: Illegal, What: fmt.Sprintf("it answered %.200q, but there is no %d left to keep; answer with faces from \"dice\"", line, missing)}, nil
+		return 0, ViewFault{Reason: Illegal, What: fmt.Sprintf("it answered %.200q, but there is no %d left to keep; answer with faces from \"dice\"", line, missing)}, nil
 	}
-	return hold, Fault{}, nil
+	return hold, ViewFault{}, nil
 }
 
 // plainFaces reads the usual answer, such as [5, 5], faster than package json.

@@ -26,7 +26,7 @@ func (p *packed) exchange(ctx context.Context, batch *Batch, first, end int) (in
 		p.opening = nil
 	}
 	answers := wire.Answers{Holds: batch.Holds[first:end], Fault: func(view int, mark byte, text []byte) {
-		fault := Fault{View: first + view, Reason: Panic, What: string(text)}
+		fault := ViewFault{View: first + view, Reason: Panic, What: string(text)}
 		if mark == wire.Illegal {
 			fault.Reason = Illegal
 		}

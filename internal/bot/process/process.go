@@ -15,7 +15,7 @@ const startTries = 3
 type Process struct {
 	Spec *Spec
 	// Struck, if set, is told of each strike, once the batch has it. Its error ends Ask.
-	Struck func(*Batch, Fault) error
+	Struck func(*Batch, ViewFault) error
 	// Core, if set, is that of the goroutine that asks.
 	Core *Core
 	// Failures counts the restarts. Any goroutine may read it.

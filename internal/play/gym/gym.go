@@ -19,7 +19,7 @@ import (
 // A gym is some matches against one rival.
 type gym struct {
 	referee  *match.Referee
-	rival    batch.Bot // nil in solitaire
+	rival    batch.Answerer // nil in solitaire
 	perRound bool
 
 	dice     *match.Dice

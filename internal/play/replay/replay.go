@@ -27,17 +27,17 @@ type Match struct {
 
 // A Forfeit says why a seat left a match.
 type Forfeit struct {
-	Seat       int `json:"seat"`
-	play.Fault     // its Reason is empty if it was not kept
+	Seat           int `json:"seat"`
+	play.GameFault     // its Reason is empty if it was not kept
 	// View is the protocol line that failed, if it was kept.
 	View string `json:"view,omitempty"`
 }
 
 // Log tells the match as a game's log would.
 func (m *Match) Log(faces play.Faces) []play.Entry {
-	faults := map[int]*play.Fault{}
+	faults := map[int]*play.GameFault{}
 	for _, f := range m.Forfeits {
-		faults[f.Seat] = &f.Fault
+		faults[f.Seat] = &f.GameFault
 	}
 	return play.StoredLog(m.Match, faults, faces)
 }
@@ -118,7 +118,7 @@ func explain(played *referee.Match, stored []record.Fault) []Forfeit {
 			if !turn.Forfeited {
 				continue
 			}
-			f := Forfeit{Seat: turn.Seat, Fault: play.Fault{Detail: fmt.Sprintf("the reason is kept only for a bot's first %d forfeits", record.ForfeitsKept)}}
+			f := Forfeit{Seat: turn.Seat, GameFault: play.GameFault{Detail: fmt.Sprintf("the reason is kept only for a bot's first %d forfeits", record.ForfeitsKept)}}
 			for _, s := range stored {
 				if s.Seat == turn.Seat {
 					f.Reason = s.Reason

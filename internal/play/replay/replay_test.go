@@ -24,7 +24,9 @@ type fakeSource struct {
 	forfeits []record.Fault
 }
 
-func (s *fakeSource) Plan(context.Context, record.TournamentID) (*record.Plan, error) { return &s.plan, nil }
+func (s *fakeSource) Plan(context.Context, record.TournamentID) (*record.Plan, error) {
+	return &s.plan, nil
+}
 
 func (s *fakeSource) Kept(context.Context, *record.Plan, int64) ([]byte, []record.Fault, error) {
 	return s.replays, s.forfeits, nil
@@ -78,7 +80,7 @@ func TestAForfeitIsKeptWithoutItsChunk(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if f := got.Forfeits; got.Winner() != 1 || len(f) != 2 || !strings.Contains(f[0].Detail, "first 100 forfeits") || f[1] != (replay.Forfeit{Seat: 2, Fault: play.Fault{Reason: "panic", Detail: "oops"}}) {
+	if f := got.Forfeits; got.Winner() != 1 || len(f) != 2 || !strings.Contains(f[0].Detail, "first 100 forfeits") || f[1] != (replay.Forfeit{Seat: 2, GameFault: play.GameFault{Reason: "panic", Detail: "oops"}}) {
 		t.Errorf("winner %d, forfeits %+v", got.Winner(), f)
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 // A recording gives the answers that a bot gave before, and so takes no time of its own.
 type recording struct {
-	bot   Bot
+	bot   Answerer
 	holds [][]byte
 	next  int
 }
@@ -47,7 +47,7 @@ func BenchmarkEngine(b *testing.B) {
 		pairs := function{move: func(v *view.View) uint8 { return matching(v.Own().Hand) }}
 		for _, tabulated := range []bool{false, true} {
 			b.Run(name+map[bool]string{false: "/live", true: "/tabulated"}[tabulated], func(b *testing.B) {
-				var bots []Bot
+				var bots []Answerer
 				recordings := make([]recording, rules.Players()+1)
 				for i := range recordings {
 					recordings[i].bot, bots = &pairs, append(bots, &recordings[i])

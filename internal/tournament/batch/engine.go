@@ -14,9 +14,9 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// A Bot is anything that answers a batch: a process, a table of answers, a
+// An Answerer is anything that answers a batch: a process, a table of answers, a
 // learner. Its values must be comparable.
-type Bot interface {
+type Answerer interface {
 	// Ask fills in the batch's holds, faults and strikes.
 	Ask(ctx context.Context, batch *process.Batch) error
 }
@@ -27,7 +27,7 @@ type Chunk struct {
 	Dice *match.Dice
 	// Bots are in the order of their sorted names. Chunks that are played
 	// together may share bots, and have at most 256 between them.
-	Bots []Bot
+	Bots []Answerer
 	// Entrants gives the number under which each bot is recorded.
 	Entrants []int
 	// FirstMatch is the number of the table's first match, and Replays is how
@@ -166,7 +166,7 @@ func rotated(seats [hand.MaxPlayers]uint8, players int) [hand.MaxPlayers]uint8 {
 
 func sized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
 
-func (e *Engine) queueOf(bot Bot) uint8 {
+func (e *Engine) queueOf(bot Answerer) uint8 {
 	if i := slices.IndexFunc(e.queues, func(q *queue) bool { return q.bot == bot }); i >= 0 {
 		return uint8(i)
 	}

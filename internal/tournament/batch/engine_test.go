@@ -32,7 +32,7 @@ func (f *function) Ask(_ context.Context, batch *process.Batch) error {
 		v := batch.View(i)
 		batch.Holds = append(batch.Holds, f.move(&v))
 		if batch.Holds[i] == process.Failed {
-			batch.Faults = append(batch.Faults, process.Fault{View: i, Reason: process.Panic, What: "no idea"})
+			batch.Faults = append(batch.Faults, process.ViewFault{View: i, Reason: process.Panic, What: "no idea"})
 		}
 	}
 	f.asked += batch.Len()
@@ -60,7 +60,7 @@ func arbitrary(number uint64) uint8 {
 }
 
 // twoTables seats all but the last bot at one table, and all but the first at another.
-func twoTables(rules hand.Rules, seed string, sets int64, bots []Bot) (chunks []Chunk) {
+func twoTables(rules hand.Rules, seed string, sets int64, bots []Answerer) (chunks []Chunk) {
 	for table := range 2 {
 		chunk := Chunk{
 			Key: record.Key{Table: table, First: int64(3 * table), Sets: sets}, Bots: bots[table:][:rules.Players()],
@@ -74,7 +74,7 @@ func twoTables(rules hand.Rules, seed string, sets int64, bots []Bot) (chunks []
 	return chunks
 }
 
-func bySeed(rules hand.Rules) (bots []Bot) {
+func bySeed(rules hand.Rules) (bots []Answerer) {
 	for i := range uint64(rules.Players() + 1) {
 		bots = append(bots, &function{move: func(v *view.View) uint8 { return arbitrary(v.Seed + i) }})
 	}
@@ -184,7 +184,7 @@ func TestHoldsPlayAsTheirBotDoes(t *testing.T) {
 		kind := rapid.SampledFrom([]position.Kind{position.WithLead, position.WithRivalRolls, position.Usual}).Filter(
 			func(k position.Kind) bool { return k.Suits(rules) }).Draw(t, "kind")
 		x := position.NewIndex(rules, kind)
-		var live, mixed []Bot
+		var live, mixed []Answerer
 		var tables []*withHolds
 		for i := range uint64(rules.Players() + 1) {
 			f := function{move: func(v *view.View) uint8 { return arbitrary(uint64(x.Of(v))<<4 + i) }}

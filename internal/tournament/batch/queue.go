@@ -16,13 +16,13 @@ type tabulated interface {
 
 // A queue is one bot's part of the matches.
 type queue struct {
-	bot   Bot
+	bot   Answerer
 	seats [hand.MaxPlayers]match.Turns
 	batch process.Batch
 	holds *position.Holds // of a tabulated bot
 }
 
-func (q *queue) reset(bot Bot) {
+func (q *queue) reset(bot Answerer) {
 	q.bot = bot
 	q.holds = nil
 	if t, ok := bot.(tabulated); ok {

@@ -14,7 +14,7 @@ var _ = [1]struct{}{}[process.Failed-match.ForfeitMove]
 //
 // One bot's turns are played to their end before the next bot's begin, so that
 // their matches and its table stay in the processor's cache.
-func (e *Engine) Next() (Bot, *process.Batch) {
+func (e *Engine) Next() (Answerer, *process.Batch) {
 	for {
 		if e.asked != nil {
 			e.move(e.asked)

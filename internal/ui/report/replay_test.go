@@ -22,7 +22,7 @@ func TestReplayInEveryFormat(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	m := &replay.Match{Match: played, Tournament: 3, Number: 17, Forfeits: []replay.Forfeit{{Seat: 2, Fault: play.Fault{Reason: "panic", Detail: "oops\n\x1b[2J"}}}}
+	m := &replay.Match{Match: played, Tournament: 3, Number: 17, Forfeits: []replay.Forfeit{{Seat: 2, GameFault: play.GameFault{Reason: "panic", Detail: "oops\n\x1b[2J"}}}}
 	for format, name := range map[Format]string{Table: "replay.txt", JSON: "replay.json", CSV: "replay.csv", Markdown: "replay.md"} {
 		golden(t, name, printed(t, func(w io.Writer) error { return Replay(w, format, m, play.Pips, nil) }))
 	}

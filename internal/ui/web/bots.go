@@ -82,10 +82,10 @@ func (b *Bots) player(name string) (play.Player, bool) {
 
 func (b *Bots) ask(ctx context.Context, o *host.Bot, v sdk.View) (sdk.Hold, error) {
 	hold, err := play.Hosted(o)(ctx, v)
-	if fault, ok := errors.AsType[*play.Fault](err); ok {
+	if fault, ok := errors.AsType[*play.GameFault](err); ok {
 		// What the bot printed is for whoever runs the server.
 		b.notice(fmt.Sprintf("%s forfeited a visitor's game (%v)", o.Name, fault))
-		return hold, &play.Fault{Reason: fault.Reason}
+		return hold, &play.GameFault{Reason: fault.Reason}
 	}
 	return hold, err
 }
