@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -70,7 +72,10 @@ no link gets one. Links are stored as hashes, so they are printed only this once
 			if err != nil {
 				return usage.Errorf("--roster: %v", err)
 			}
-			listed, err := contest.ReadRoster(content, c.notice)
+			listed, err := contest.ReadRoster(c.cmd.Context(), content, c.notice)
+			if errors.Is(err, context.Canceled) {
+				return err
+			}
 			if err != nil {
 				return usage.Errorf("--roster %s: %v", path, err)
 			}

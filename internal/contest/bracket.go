@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/results"
 )
 
 // knockoutSize is the most entrants that the exhibition takes.
@@ -37,18 +37,20 @@ func (c *Contest) Bracket(ctx context.Context) (Bracket, error) {
 	if err != nil {
 		return Bracket{}, err
 	}
-	best, err := r.best()
+	best, err := bestOfFinal(r)
 	if err != nil {
 		return Bracket{}, err
-	} else if len(best) < 2 || r.exhibition == nil || !r.Revealed {
+	}
+	if len(best) < 2 || r.exhibition == nil || !r.Revealed {
 		return Bracket{}, ErrNoBracket
 	}
+	k := knockout{r.entries, r.exhibition, best}
 	b := Bracket{Rules: r.exhibition.Rules}
 	for left := seeding(len(best)); len(left) > 1; {
 		var ties []Tie
 		var winners []int
 		for pair := range slices.Chunk(left, 2) {
-			tie, winner := r.tie(best, min(pair[0], pair[1]), max(pair[0], pair[1]))
+			tie, winner := k.tie(min(pair[0], pair[1]), max(pair[0], pair[1]))
 			ties = append(ties, tie)
 			winners = append(winners, winner)
 		}
@@ -58,16 +60,22 @@ func (c *Contest) Bracket(ctx context.Context) (Bracket, error) {
 	return b, nil
 }
 
-// best gives the entries of the final's best entrants, in order.
-func (r *reading) best() (entries []int, err error) {
+// bestOfFinal gives the entries of the final's best entrants, in order.
+func bestOfFinal(r *reading) (entries []entryID, err error) {
+	if r.final == nil {
+		return nil, nil
+	}
 	s, err := r.state()
-	if err != nil || r.final == nil {
+	if err != nil {
 		return nil, err
 	}
-	for _, standing := range slices.DeleteFunc(slices.Clone(s.Standings), func(s results.Standing) bool { return isAnchor(r.Settings, s.Bot) }) {
-		entries = append(entries, r.current(named(r.Contest, standing.Bot)))
+	for _, standing := range s.Standings {
+		if len(entries) < knockoutSize && !isAnchor(r.Settings, standing.Bot) {
+			entrant := named(r.Contest, standing.Bot)
+			entries = append(entries, r.lineup.current(entrant))
+		}
 	}
-	return entries[:min(len(entries), knockoutSize)], nil
+	return entries, nil
 }
 
 // seeding orders the places from 0 so that neighbours meet, and the best meet last. Those past the bots are byes.
@@ -83,30 +91,43 @@ func seeding(bots int) []int {
 	return order
 }
 
-// tie reads the match between two places. The exhibition has a set for every pair, so that it is played at one go.
-func (r *reading) tie(best []int, better, worse int) (tie Tie, winner int) {
-	tie = Tie{Bots: [2]string{r.nameOf(best[better])}, Ranks: [2]int{better + 1}}
-	winner = better
-	if worse < len(best) {
-		tie.Bots[1] = r.nameOf(best[worse])
-		tie.Ranks[1] = worse + 1
-		out := func(place int) bool {
-			return slices.ContainsFunc(r.exhibition.Entrants, func(e record.Entrant) bool { return e.Entry == best[place] && e.Disqualified != nil })
-		}
-		if out(better) && !out(worse) {
-			winner = worse
-		}
-		for _, t := range r.tablesOf(r.exhibition) {
-			if i := slices.Index(t.bots, r.botOf[best[better]]); i >= 0 && t.bots[1-i] == r.botOf[best[worse]] {
-				// The first match of a set seats the bots in order, and the second the other way.
-				tie.Tournament = int64(t.in.ID)
-				tie.Match = t.in.FirstMatch(t.number) + int64(1-i)
-				if t.sums.Tallies[i].SeatWins[1] == 0 {
-					winner = worse
-				}
-			}
-		}
+// A knockout reads ties from the exhibition, in which every pair has played a set.
+type knockout struct {
+	entries    *catalog
+	exhibition *store.ContestTournament
+	places     []entryID // the best first
+}
+
+// tie reads the match between two places, and gives the place that goes on.
+func (k knockout) tie(better, worse int) (tie Tie, winner int) {
+	tie.Bots[0] = k.entries.nameOf(k.places[better])
+	tie.Ranks[0] = better + 1
+	tie.Winner = tie.Bots[0]
+	if worse >= len(k.places) {
+		return tie, better
 	}
-	tie.Winner = r.nameOf(best[winner])
-	return tie, winner
+	tie.Bots[1] = k.entries.nameOf(k.places[worse])
+	tie.Ranks[1] = worse + 1
+	upset := k.isOut(better) && !k.isOut(worse)
+	for _, t := range k.entries.begunTables(k.exhibition) {
+		i := slices.Index(t.bots, k.entries.botOf(k.places[better]))
+		if i < 0 || t.bots[1-i] != k.entries.botOf(k.places[worse]) {
+			continue
+		}
+		// The first match of a set seats the bots in order, and the second the other way.
+		tie.Tournament = int64(t.in.ID)
+		tie.Match = t.in.FirstMatch(t.number) + int64(1-i)
+		upset = t.sums.Tallies[i].SeatWins[1] == 0
+	}
+	if !upset {
+		return tie, better
+	}
+	tie.Winner = tie.Bots[1]
+	return tie, worse
+}
+
+func (k knockout) isOut(place int) bool {
+	return slices.ContainsFunc(k.exhibition.Entrants, func(e record.Entrant) bool {
+		return e.Entry == k.places[place] && e.Disqualified != nil
+	})
 }

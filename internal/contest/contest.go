@@ -7,29 +7,21 @@
 package contest
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/text"
-	"github.com/dicearena/dicearena/internal/tournament"
-	"github.com/dicearena/dicearena/internal/tournament/pairing"
 	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/results"
 )
@@ -49,7 +41,7 @@ var errRemoteFile = usage.Errorf("--remote needs PostgreSQL, since workers canno
 type Contest struct {
 	Name string
 
-	id    string
+	id    record.ContestID
 	db    *results.DB
 	store *store.Store
 	now   func() time.Time
@@ -57,84 +49,85 @@ type Contest struct {
 	mu     sync.Mutex
 	latest *reading
 
-	uploads *uploads
-	entered chan struct{} // wakes Serve
+	allowances allowances
+	unpacking  *semaphore.Weighted
+	entered    chan struct{} // wakes Serve
 }
 
 // New creates a contest. Settings that are zero get the defaults of a tournament.
 func New(ctx context.Context, db *results.DB, name string, settings Settings, deadline Deadline) (*Contest, error) {
 	name = norm.NFC.String(name)
-	if err := Check(name, &settings); err != nil {
+	if err := checkContestName(name); err != nil {
+		return nil, err
+	}
+	if err := completeSettings(&settings); err != nil {
 		return nil, err
 	}
 	if settings.Remote && !store.Of(db).IsPostgres() {
 		return nil, errRemoteFile
 	}
-	c := newContest(db, name, rand.Text())
-	r := &record.Contest{ID: c.id, Name: name, Created: c.now(), Secret: match.NewSeed() + match.NewSeed(), Settings: settings, Deadline: deadline}
+	c := newContest(db, name, record.ContestID(rand.Text()))
+	secret := match.NewSeed() + match.NewSeed()
+	r := &record.Contest{ID: c.id, Name: name, Created: c.now(), Secret: secret, Settings: settings, Deadline: deadline}
 	c.log(r, "created, with the commitment %s", commitment(r.Secret))
 	if !deadline.Time.IsZero() {
 		c.log(r, "the deadline is %s", deadline.Text)
 	}
-	for _, gauntlet := range settings.Gauntlets {
-		if !slices.Contains(builtin.Names(), gauntlet) || isAnchor(settings, gauntlet) {
+	kept, err := newSpool()
+	if err != nil {
+		return nil, err
+	}
+	defer kept.discard()
+	if err := c.enterBuiltinGauntlets(r, kept); err != nil {
+		return nil, err
+	}
+	return c, c.store.Contests.Create(ctx, r)
+}
+
+// enterBuiltinGauntlets makes an entrant of each built-in that everyone is to meet.
+func (c *Contest) enterBuiltinGauntlets(r *record.Contest, kept *spool) error {
+	for _, gauntlet := range r.Settings.Gauntlets {
+		if !slices.Contains(builtin.Names(), gauntlet) || isAnchor(r.Settings, gauntlet) {
 			continue
 		}
 		bot, err := intake.Resolve(gauntlet)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		entry, err := newEntry(bot, false)
-		if err != nil {
-			return nil, err
-		}
-		r.Entrants = append(r.Entrants, record.ContestEntrant{Name: gauntlet})
-		c.append(r, len(r.Entrants), entry)
-	}
-	return c, c.store.CreateContest(ctx, r)
-}
-
-// Check refuses what [New] would, without a database, and fills in the defaults.
-func Check(name string, s *Settings) error {
-	const longestName = 64
-	if strings.Trim(name, ". ") == "" || name != strings.TrimSpace(name) || strings.ContainsAny(name, `/\`) ||
-		text.Clean(name) != name || utf8.RuneCountInString(name) > longestName {
-		return usage.Errorf("%.80q cannot name a contest: a name is part of its address, so it has 1 to %d characters and no slash, as in spring-2027", name, longestName)
-	}
-	rules, err := hand.ParseRules(cmp.Or(s.Rules, hand.Rules{}.String()))
-	if err != nil {
-		return usage.Errorf("%v", err)
-	}
-	s.Rules = rules.String()
-	s.MoveTime = cmp.Or(s.MoveTime, host.DefaultMoveTime)
-	s.StartTime = cmp.Or(s.StartTime, host.DefaultStartTime)
-	s.Memory = cmp.Or(s.Memory, host.DefaultMemory)
-	s.Gauntlets = slices.Compact(slices.Sorted(slices.Values(s.Gauntlets)))
-	if s.Tables > 0 && len(s.Gauntlets) > 1 {
-		return usage.Errorf("--tables takes one --gauntlet at most")
-	}
-	for i, path := range s.AllowRead {
-		s.AllowRead[i], err = filepath.Abs(path)
+		entry, err := newEntry(kept, bot, false)
 		if err != nil {
 			return err
 		}
+		entry.Entrant, err = enrol(r, gauntlet)
+		if err != nil {
+			return err
+		}
+		c.enter(r, entry)
 	}
-	return tournament.CheckSize(newPlan(*s, rules), 0, pairing.Sample{Size: max(s.Tables, 1)})
+	return nil
 }
 
 // Open finds a contest by its name. If there is none, the error wraps [results.ErrNotFound].
 func Open(ctx context.Context, db *results.DB, name string) (*Contest, error) {
 	name = norm.NFC.String(name)
-	id, err := store.Of(db).FindContest(ctx, name)
+	id, err := store.Of(db).Contests.Find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	return newContest(db, name, id), nil
 }
 
-func newContest(db *results.DB, name, id string) *Contest {
-	now := func() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
-	return &Contest{Name: name, id: id, db: db, store: store.Of(db), now: now, uploads: newUploads(), entered: make(chan struct{}, 1)}
+func newContest(db *results.DB, name string, id record.ContestID) *Contest {
+	return &Contest{
+		Name:       name,
+		id:         id,
+		db:         db,
+		store:      store.Of(db),
+		now:        func() time.Time { return time.Now().UTC().Truncate(time.Microsecond) },
+		allowances: allowances{byEntrant: map[entrantID]*allowance{}},
+		unpacking:  semaphore.NewWeighted(unpackingAtOnce),
+		entered:    make(chan struct{}, 1),
+	}
 }
 
 // A Summary describes a contest without its results.
@@ -152,12 +145,13 @@ type Summary struct {
 
 // List describes a database's contests, the latest first.
 func List(ctx context.Context, db *results.DB) ([]Summary, error) {
-	contests, err := store.Of(db).Contests(ctx)
+	contests, err := store.Of(db).Contests.All(ctx)
 	list := make([]Summary, len(contests))
 	for i, r := range contests {
 		list[i] = Summary{
-			r.Name, r.Settings.Title, r.Settings.Rules, r.Created.Truncate(time.Second), timeOf(r.Deadline), r.Deadline.Text, r.Closed,
-			len(entrantsOf(r)), len(r.Entries),
+			Name: r.Name, Title: r.Settings.Title, Rules: r.Settings.Rules, Created: r.Created.Truncate(time.Second),
+			Deadline: timeOf(r.Deadline), DeadlineText: r.Deadline.Text, Closed: r.Closed,
+			Entrants: len(entrantsOf(r)), Entries: len(r.Entries),
 		}
 	}
 	return list, err
@@ -173,29 +167,7 @@ func (c *Contest) Settings(ctx context.Context) (Settings, error) {
 }
 
 // Delete removes the contest, with its entries and all that it has played.
-func (c *Contest) Delete(ctx context.Context) error { return c.store.DeleteContest(ctx, c.id) }
-
-// read gives the contest as it is now.
-func (c *Contest) read(ctx context.Context) (*reading, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	var earlier *store.ContestResults
-	if c.latest != nil {
-		earlier = c.latest.ContestResults
-	}
-	stored, err := c.store.ReadContest(ctx, c.id, earlier)
-	if err != nil {
-		return nil, err
-	}
-	if stored != earlier {
-		r, err := newReading(stored)
-		if err != nil {
-			return nil, err
-		}
-		c.latest = r
-	}
-	return c.latest, nil
-}
+func (c *Contest) Delete(ctx context.Context) error { return c.store.Contests.Delete(ctx, c.id) }
 
 func (c *Contest) log(r *record.Contest, format string, args ...any) {
 	r.Log = append(r.Log, Change{Time: c.now(), What: fmt.Sprintf(format, args...)})

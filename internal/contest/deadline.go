@@ -4,62 +4,100 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zones of their own
+	"unicode"
 
 	"github.com/dicearena/dicearena/internal/store/record"
 )
-
-var deadlineForm = regexp.MustCompile(`(?i)^(\d{4}-\d\d?-\d\d?)(?:(?:T|,? +)(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?))? *([ap]m\b)? *(\S*)$`)
 
 // ParseDeadline reads a date with an optional time and zone, a time from now such as +48h,
 // or "none". A date alone means the end of that day. The zone is that of now unless one is given.
 func ParseDeadline(typed string, now time.Time) (Deadline, error) {
 	typed = strings.TrimSpace(typed)
-	if strings.EqualFold(typed, "none") {
+	switch strings.ToLower(typed) {
+	case "none":
 		return Deadline{}, nil
-	} else if strings.EqualFold(typed, "now") {
+	case "now":
 		return deadlineAt(now), nil
-	} else if d, err := time.ParseDuration(typed); err == nil && d != 0 {
-		return deadlineAt(now.Add(d)), nil
 	}
-	parts := deadlineForm.FindStringSubmatch(typed)
-	if parts == nil {
-		return Deadline{}, errors.New(`a deadline is like "2027-05-14 17:00", "2027-05-14 17:00 Europe/Berlin", 2027-05-14T17:00+02:00, +48h or none`)
+	if ahead, err := time.ParseDuration(typed); err == nil && ahead != 0 {
+		return deadlineAt(now.Add(ahead)), nil
 	}
-	zone, err := parseZone(parts[4], now.Location())
+	words := strings.Fields(typed)
+	zone := now.Location()
+	if last := len(words) - 1; last > 0 && isZone(words[last]) {
+		var err error
+		zone, err = parseZone(words[last])
+		if err != nil {
+			return Deadline{}, err
+		}
+		words = words[:last]
+	}
+	at, err := parseTime(strings.Join(words, " "), zone)
 	if err != nil {
 		return Deadline{}, err
-	}
-	clock := parts[2]
-	layout := "2006-1-2 15:04:05"
-	if clock == "" {
-		clock = "23:59:59"
-	} else if strings.Count(clock, ":") == 1 {
-		clock += ":00"
-	}
-	if parts[3] != "" {
-		clock = clock + strings.ToUpper(parts[3])
-		layout = "2006-1-2 3:04:05PM"
-	}
-	at, err := time.ParseInLocation(layout, parts[1]+" "+clock, zone)
-	if err != nil || at.Year() < 1970 {
-		return Deadline{}, errors.New("there is no such date or time; write the year, the month and the day, as in 2027-05-14 17:00")
 	}
 	return deadlineAt(at), nil
 }
 
-func parseZone(name string, local *time.Location) (*time.Location, error) {
-	name = strings.TrimSpace(name)
+const dateLayout = "2006-1-2"
+
+var (
+	clockLayouts  = []string{"15:04", "15:04:05", "3:04PM", "3:04 PM", "3:04:05PM", "3:04:05 PM"}
+	offsetLayouts = []string{"Z07:00", "Z0700", "Z07"}
+
+	errDeadlineForm = errors.New(`a deadline is like "2027-05-14 17:00", "2027-05-14 17:00 Europe/Berlin", 2027-05-14T17:00+02:00, +48h or none`)
+	errNoSuchTime   = errors.New("there is no such date or time; write the year, the month and the day, as in 2027-05-14 17:00")
+)
+
+// timeLayouts gives the ways to write a date, with or without a time and its offset.
+func timeLayouts() []string {
+	layouts := []string{dateLayout}
+	for _, clock := range clockLayouts {
+		for _, between := range []string{" ", "T", ", "} {
+			layout := dateLayout + between + clock
+			layouts = append(layouts, layout)
+			for _, offset := range offsetLayouts {
+				layouts = append(layouts, layout+offset)
+			}
+		}
+	}
+	return layouts
+}
+
+func parseTime(typed string, zone *time.Location) (time.Time, error) {
+	problem := errDeadlineForm
+	for _, layout := range timeLayouts() {
+		at, err := time.ParseInLocation(layout, strings.ToUpper(typed), zone)
+		switch {
+		case err == nil && at.Year() < 1970:
+			return time.Time{}, errNoSuchTime
+		case err == nil && layout == dateLayout:
+			return parseTime(typed+" 23:59:59", zone)
+		case err == nil:
+			return at, nil
+		}
+		if failure, ok := errors.AsType[*time.ParseError](err); ok && strings.HasSuffix(failure.Message, "out of range") {
+			problem = errNoSuchTime
+		}
+	}
+	return time.Time{}, problem
+}
+
+// isZone tells the last word of a deadline from a part of its time.
+func isZone(word string) bool {
+	halfOfDay := strings.EqualFold(word, "am") || strings.EqualFold(word, "pm")
+	return !halfOfDay && !unicode.IsDigit(rune(word[0]))
+}
+
+func parseZone(name string) (*time.Location, error) {
 	switch strings.ToUpper(name) {
-	case "":
-		return local, nil
 	case "Z", "UTC", "GMT":
 		return time.UTC, nil
 	}
-	for _, layout := range [...]string{"-07:00", "-0700", "-07"} {
+	for _, layout := range offsetLayouts {
 		if t, err := time.Parse(layout, strings.TrimPrefix(name, "UTC")); err == nil {
 			_, offset := t.Zone()
 			return time.FixedZone("", offset), nil
@@ -78,7 +116,8 @@ func deadlineAt(t time.Time) Deadline {
 	if t.Second() != 0 {
 		words += t.Format(":05")
 	}
-	switch name, _ := t.Zone(); {
+	name, _ := t.Zone()
+	switch {
 	case name == "UTC":
 		words += " UTC"
 	case name == "" || strings.ContainsAny(name, "+-"):
@@ -99,8 +138,9 @@ func timeOf(d Deadline) *time.Time {
 func passed(d Deadline, now time.Time) bool { return !d.Time.IsZero() && now.After(d.Time) }
 
 // deadlineOf gives an entrant's own: an extension counts where it is later than the contest's.
-func deadlineOf(r *record.Contest, entrant int) Deadline {
-	if extension := r.Entrants[entrant-1].Extension; !r.Deadline.Time.IsZero() && extension.Time.After(r.Deadline.Time) {
+func deadlineOf(r *record.Contest, entrant entrantID) Deadline {
+	extension := r.Entrant(entrant).Extension
+	if !r.Deadline.Time.IsZero() && extension.Time.After(r.Deadline.Time) {
 		return extension
 	}
 	return r.Deadline

@@ -2,7 +2,6 @@ package contest
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,87 +15,96 @@ import (
 // maxEntrants leaves a tournament room for the anchor.
 const maxEntrants = 999
 
-// entrantsOf gives the numbers of those that have not been removed.
-func entrantsOf(r *record.Contest) (numbers []int) {
+// entrantsOf gives those that have not been removed.
+func entrantsOf(r *record.Contest) (ids []entrantID) {
 	for i, e := range r.Entrants {
 		if !e.Removed {
-			numbers = append(numbers, i+1)
+			ids = append(ids, entrantID(i+1))
 		}
 	}
-	return numbers
+	return ids
 }
 
-// findEntrant gives the number of the first entrant that matches, or 0.
-func findEntrant(r *record.Contest, matches func(record.ContestEntrant) bool) int {
-	return 1 + slices.IndexFunc(r.Entrants, func(e record.ContestEntrant) bool { return !e.Removed && matches(e) })
+// findEntrant gives the first entrant that matches, or nobody.
+func findEntrant(r *record.Contest, matches func(record.ContestEntrant) bool) entrantID {
+	for i, e := range r.Entrants {
+		if !e.Removed && matches(e) {
+			return entrantID(i + 1)
+		}
+	}
+	return nobody
 }
 
-func named(r *record.Contest, name string) int {
+// named gives the entrant with a name, or nobody.
+func named(r *record.Contest, name string) entrantID {
 	name = norm.NFC.String(name)
 	return findEntrant(r, func(e record.ContestEntrant) bool { return e.Name == name })
 }
 
 // entrantNamed is named, with an error for a name that nobody has.
 func entrantNamed(r *record.Contest, name string) (*record.ContestEntrant, error) {
-	if number := named(r, name); number != 0 {
-		return &r.Entrants[number-1], nil
+	const mostListed = 12
+	if id := named(r, name); id != nobody {
+		return r.Entrant(id), nil
 	}
 	if isAnchor(r.Settings, name) {
 		return nil, usage.Errorf("reference is no entrant: it anchors the ratings of a contest that was made without --no-reference")
 	}
 	var names []string
-	for _, number := range entrantsOf(r) {
-		names = append(names, r.Entrants[number-1].Name)
+	for _, id := range entrantsOf(r) {
+		names = append(names, r.Entrant(id).Name)
 	}
 	if len(names) == 0 {
 		return nil, usage.Errorf("%q is not in the contest %s, which has no entrants", name, r.Name)
 	}
 	slices.Sort(names)
-	if len(names) > 12 {
-		names = append(names[:12], "…")
+	if len(names) > mostListed {
+		names = append(names[:mostListed], "…")
 	}
 	return nil, usage.Errorf("%q is not in the contest %s; its entrants are %s", name, r.Name, strings.Join(names, ", "))
 }
 
 // refuseAlike refuses a new name that could be taken for that of an entrant other than except.
 func refuseAlike(r *record.Contest, name, except string) error {
-	other := findEntrant(r, func(e record.ContestEntrant) bool { return e.Name != except && intake.Alike(e.Name, name) })
-	switch {
-	case other == 0:
+	id := findEntrant(r, func(e record.ContestEntrant) bool { return e.Name != except && intake.Alike(e.Name, name) })
+	if id == nobody {
 		return nil
-	case r.Entrants[other-1].Name == name:
+	}
+	other := r.Entrant(id).Name
+	if other == name {
 		return usage.Errorf("the contest %s already has an entrant named %q", r.Name, name)
 	}
-	return usage.Errorf("the name %+q only looks like that of the entrant %+q; choose another", name, r.Entrants[other-1].Name)
+	return usage.Errorf("the name %+q only looks like that of the entrant %+q; choose another", name, other)
 }
 
-// enrol gives the number of the entrant with a name, who is added if need be.
-func enrol(r *record.Contest, name string) (int, error) {
-	if number := named(r, name); number != 0 {
-		return number, nil
+// enrol gives the entrant with a name, who is added if need be.
+func enrol(r *record.Contest, name string) (entrantID, error) {
+	if id := named(r, name); id != nobody {
+		return id, nil
 	}
 	if len(entrantsOf(r)) >= maxEntrants {
-		return 0, usage.Errorf("a contest takes %d entrants at most", maxEntrants)
+		return nobody, usage.Errorf("a contest takes %d entrants at most", maxEntrants)
 	}
 	if err := refuseAlike(r, name, ""); err != nil {
-		return 0, err
+		return nobody, err
 	}
 	r.Entrants = append(r.Entrants, record.ContestEntrant{Name: name})
-	return len(r.Entrants), nil
+	return entrantID(len(r.Entrants)), nil
 }
 
 // checkName gives a typed name as it is stored, or says why no entrant can have it.
 func checkName(name string) (string, error) {
 	name = norm.NFC.String(strings.Join(strings.Fields(name), " "))
 	if fitted := intake.FitName(name); fitted != name {
-		return "", usage.Errorf("%+.80q cannot name an entrant, but %q can: a name has 1 to 64 visible characters, none of = @ : /, and is not a built-in's", name, fitted)
+		return "", usage.Errorf("%+.80q cannot name an entrant, but %q can: "+
+			"a name has 1 to 64 visible characters, none of = @ : /, and is not a built-in's", name, fitted)
 	}
 	return name, nil
 }
 
 // change edits a contest that is not closed.
 func (c *Contest) change(ctx context.Context, edit func(*record.Contest) error) error {
-	return c.store.ChangeContest(ctx, c.id, func(r *record.Contest) error {
+	return c.store.Contests.Change(ctx, c.id, func(r *record.Contest) error {
 		if r.Closed {
 			return errClosed(r)
 		}
@@ -105,7 +113,7 @@ func (c *Contest) change(ctx context.Context, edit func(*record.Contest) error) 
 }
 
 func errClosed(r *record.Contest) error {
-	return refusal{ErrClosed, fmt.Sprintf("the contest %s is closed, and its entries can no longer change", r.Name)}
+	return refuse(ErrClosed, "the contest %s is closed, and its entries can no longer change", r.Name)
 }
 
 // Remove takes an entrant off the ladder, and ends its link. Its entries stay in the database.

@@ -39,12 +39,14 @@ func (report Report) FileNames() []string {
 }
 
 func fileName(name string) string {
-	name = strings.Trim(strings.Map(func(c rune) rune {
+	safe := func(c rune) rune {
 		if unicode.In(c, unicode.L, unicode.N, unicode.M) || strings.ContainsRune(" -_.", c) {
 			return c
 		}
 		return '_'
-	}, fmt.Sprintf("%.60s", name)), ". ")
+	}
+	name = fmt.Sprintf("%.60s", name)
+	name = strings.Trim(strings.Map(safe, name), ". ")
 	if !filepath.IsLocal(name) { // empty, or a device of Windows
 		return "_" + name
 	}
@@ -54,11 +56,13 @@ func fileName(name string) string {
 // Export writes every entry under a folder. It gives the command that repeats the final from there, or "" if there is none.
 func (report Report) Export(ctx context.Context, dir string) (command string, err error) {
 	r := report.reading
-	arguments := map[int]string{}
+	arguments := map[entryID]string{}
 	for i, name := range report.FileNames() {
 		e := report.Entrants[i]
-		for n, entry := range r.entries[e.number] {
-			folder := filepath.Join(OthersFolder, name, fmt.Sprintf("%d-%s", len(r.entries[e.number])-n, short(r.entry(entry).Version)))
+		entries := r.entries.of(e.id)
+		for n, entry := range entries {
+			version := short(r.entries.versionOf(entry))
+			folder := filepath.Join(OthersFolder, name, fmt.Sprintf("%d-%s", len(entries)-n, version))
 			if entry == e.entry {
 				folder = filepath.Join(EntriesFolder, name)
 				// A name with options cannot be given, so it has to come about again by default.
@@ -66,7 +70,7 @@ func (report Report) Export(ctx context.Context, dir string) (command string, er
 					folder = filepath.Join(folder, fileName(stem))
 				}
 			}
-			arguments[entry], err = report.export(ctx, r.entry(entry), e.Bot, dir, folder)
+			arguments[entry], err = report.export(ctx, r.Entry(entry), e.Bot, dir, folder)
 			if err != nil {
 				return "", fmt.Errorf("cannot write the entry of %s: %w", e.Bot, err)
 			}
@@ -75,7 +79,7 @@ func (report Report) Export(ctx context.Context, dir string) (command string, er
 	if r.final == nil {
 		return "", nil
 	}
-	return r.repeatCommand(arguments), nil
+	return repeatCommand(r.final.Plan, r.Settings, arguments), nil
 }
 
 // export writes one entry, and gives the argument that names it from dir.
@@ -106,8 +110,8 @@ func (report Report) export(ctx context.Context, e record.Entry, name, dir, fold
 	return filepath.ToSlash(folder) + filepath.ToSlash(strings.TrimPrefix(argument, path)), err
 }
 
-func (r *reading) repeatCommand(arguments map[int]string) string {
-	plan := r.final.Plan
+// repeatCommand gives the command that plays a final again, from the argument that names each entry.
+func repeatCommand(plan *record.Plan, settings Settings, arguments map[entryID]string) string {
 	words := []string{"dicearena", "run", "--seed", plan.Seed, "--rules", plan.Rules, "--matches", strconv.FormatInt(plan.MatchesPerTable(), 10)}
 	add := func(wanted bool, flag ...string) {
 		if wanted {
@@ -115,21 +119,24 @@ func (r *reading) repeatCommand(arguments map[int]string) string {
 		}
 	}
 	add(plan.Tabulate, "--tabulate")
-	add(r.Settings.NoReference, "--no-reference")
+	add(settings.NoReference, "--no-reference")
 	add(plan.MoveTime != host.DefaultMoveTime, "--move-time", plan.MoveTime.String())
 	add(plan.StartTime != host.DefaultStartTime, "--start-time", plan.StartTime.String())
 	add(plan.Memory != host.DefaultMemory, "--memory", strconv.FormatInt(plan.Memory, 10))
 	for _, gauntlet := range plan.Gauntlets {
 		add(true, "--gauntlet", gauntlet)
 	}
-	add(r.Settings.Tables > 0 || len(plan.Gauntlets) == 0 && int64(plan.TableCount()) < pairing.RoundRobin{}.Count(len(plan.Entrants), plan.Players),
-		"--tables", strconv.Itoa(plan.TableCount()))
-	for _, path := range r.Settings.AllowRead {
+	roundRobin := pairing.RoundRobin{}.Count(len(plan.Entrants), plan.Players)
+	sampled := len(plan.Gauntlets) == 0 && int64(plan.TableCount()) < roundRobin
+	add(settings.Tables > 0 || sampled, "--tables", strconv.Itoa(plan.TableCount()))
+	for _, path := range settings.AllowRead {
 		add(true, "--allow-read", path)
 	}
-	add(slices.ContainsFunc(plan.Entrants, func(e record.Entrant) bool { return strings.HasPrefix(e.Name, "-") }), "--")
+	looksLikeAFlag := func(e record.Entrant) bool { return strings.HasPrefix(e.Name, "-") }
+	add(slices.ContainsFunc(plan.Entrants, looksLikeAFlag), "--")
 	for _, e := range plan.Entrants {
-		switch argument := arguments[e.Entry]; {
+		argument := arguments[e.Entry]
+		switch {
 		case e.Entry == anchor:
 			add(len(plan.Entrants) == 2, builtin.Anchor) // one bot alone would bring in all the built-ins
 		case argument == e.Name, strings.Contains(e.Name, ":"):

@@ -16,25 +16,27 @@ type Fault struct {
 
 // faults sums those of the current entries, by bot and then reason: in the final, or
 // else on the ladder, where those against rivals' earlier versions are included.
-func (r *reading) faults() []Fault {
+func (d describer) faults() []Fault {
 	faults := []Fault{}
-	current := map[int]bool{}
-	for _, entry := range r.field(r.current) {
-		current[r.botOf[entry]] = true
+	rated := map[botID]bool{}
+	for _, entry := range d.lineup.rated() {
+		rated[d.entries.botOf(entry)] = true
 	}
-	for _, t := range r.Tournaments {
-		if t != r.final && (r.final != nil || t.Stage != record.Ladder) {
+	for _, t := range d.Tournaments {
+		counts := t == d.final || d.final == nil && t.Stage == record.Ladder
+		if !counts {
 			continue
 		}
 		for _, f := range t.Faults {
 			entry := t.Entrants[f.Bot].Entry
-			if !current[r.botOf[entry]] {
+			if !rated[d.entries.botOf(entry)] {
 				continue
 			}
-			first := results.Fault{Bot: r.nameOf(entry), Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View}
-			i := slices.IndexFunc(faults, func(known Fault) bool { return known.Bot == first.Bot && known.Reason == first.Reason })
+			name := d.entries.nameOf(entry)
+			i := slices.IndexFunc(faults, func(known Fault) bool { return known.Bot == name && known.Reason == f.Reason })
 			if i < 0 {
 				i = len(faults)
+				first := results.Fault{Bot: name, Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View}
 				faults = append(faults, Fault{first, int64(t.ID)})
 			}
 			faults[i].Count += f.Count

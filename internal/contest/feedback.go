@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/results"
 )
 
 // Feedback is all that one entrant may see of itself. It says nothing of others but their names and the scores.
 type Feedback struct {
 	Contest, Title, Rules string
+	// Limits has the times and the memory that the contest allows.
+	Limits process.Limits
 	// Entrant has no likenesses.
 	Entrant  Entrant
 	Standing *results.Standing // nil until it is rated
@@ -28,7 +31,6 @@ type Feedback struct {
 	DeadlineText string // the entrant's own, with its time zone, or ""
 	Open         bool   // it may hand in now
 	Busy         bool   // more is to come: an entry waits to be played or coached
-	Stamp        string
 }
 
 // A Meeting is an entrant's score at one table.
@@ -50,39 +52,45 @@ func (c *Contest) Feedback(ctx context.Context, token string) (Feedback, error) 
 	return c.feedback(ctx, r, entrant)
 }
 
-func (c *Contest) feedback(ctx context.Context, r *reading, entrant int) (Feedback, error) {
+func (c *Contest) feedback(ctx context.Context, r *reading, entrant entrantID) (Feedback, error) {
 	s, err := r.state()
 	if err != nil {
 		return Feedback{}, err
 	}
-	e := s.Entrants[slices.IndexFunc(s.Entrants, func(e Entrant) bool { return e.number == entrant })]
-	deadline := deadlineOf(r.Contest, entrant)
+	i := slices.IndexFunc(s.Entrants, func(e Entrant) bool { return e.id == entrant })
+	e := s.Entrants[i]
 	e.SameAs = []string{}
 	e.PlaysAs = nil
+	deadline := deadlineOf(r.Contest, entrant)
 	f := Feedback{
-		Contest: s.Name, Title: s.Title, Rules: s.Rules, Entrant: e, Standing: s.StandingOf(e.Bot), Of: len(s.Standings), Final: r.final != nil,
-		Record: recordOf(s, e.Bot), DeadlineText: deadline.Text, Open: !r.Closed && !passed(deadline, c.now()), Stamp: s.Stamp,
+		Contest: s.Name, Title: s.Title, Rules: s.Rules,
+		Limits:  process.Limits{MoveTime: r.Settings.MoveTime, StartTime: r.Settings.StartTime, Memory: r.Settings.Memory},
+		Entrant: e, Standing: s.StandingOf(e.Bot), Of: len(s.Standings), Final: r.final != nil, Record: recordOf(s, e.Bot),
+		DeadlineText: deadline.Text, Open: !r.Closed && !passed(deadline, c.now()),
 	}
-	for _, entry := range r.entries[entrant] {
-		f.Versions = append(f.Versions, r.version(entry))
+	for _, entry := range r.entries.of(entrant) {
+		f.Versions = append(f.Versions, describer{r}.version(entry))
 	}
-	if current := r.current(entrant); f.Standing != nil {
+	if f.Standing != nil {
 		f.Faults = slices.DeleteFunc(slices.Clone(s.Faults), func(fault Fault) bool { return fault.Bot != e.Bot })
-		coached, err := c.coaching(ctx, r, r.versionOf(current))
+		said, err := c.coaching(ctx, r, f.Standing.Version)
 		if err != nil {
 			return Feedback{}, err
 		}
-		f.Coach = coached.Report
-		f.CoachError = coached.Error
+		f.Coach = said.Report
+		f.CoachError = said.Error
 	}
-	f.Busy = !r.Revealed && (e.Status == Waiting || s.Playing || f.Standing != nil && f.Coach == nil && f.CoachError == "")
+	toPlay := e.Status == Waiting || s.Playing
+	toCoach := f.Standing != nil && f.Coach == nil && f.CoachError == ""
+	f.Busy = !r.Revealed && (toPlay || toCoach)
 	return f, nil
 }
 
 func recordOf(s State, bot string) (meetings []Meeting) {
 	for _, t := range s.Tables {
 		if i := slices.Index(t.Bots, bot); i >= 0 {
-			meetings = append(meetings, Meeting{slices.Delete(slices.Clone(t.Bots), i, i+1), t.Matches, t.Wins[i]})
+			rivals := slices.Concat(t.Bots[:i], t.Bots[i+1:])
+			meetings = append(meetings, Meeting{rivals, t.Matches, t.Wins[i]})
 		}
 	}
 	ranks := map[string]int{}

@@ -1,10 +1,12 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,19 +30,26 @@ func (c *Contest) coaching(ctx context.Context, r *reading, version string) (sai
 	if !r.Findings[version].Coached {
 		return said, nil
 	}
-	stored, err := c.store.Coaching(ctx, c.id, version)
+	stored, err := c.store.Findings.Coaching(ctx, c.id, version)
 	if err != nil || stored == nil {
 		return said, err
 	}
 	return said, json.Unmarshal(stored, &said)
 }
 
-// unexamined gives a rated entry for each version that has no finding, or with coaching none from coach.
-func (r *reading) unexamined(coaching bool) (entries []int) {
+// unexamined gives a rated entry for each version that has no finding, or with coaching none from coach. The oldest come first.
+func unexamined(r *reading, coaching bool) (entries []entryID) {
 	seen := map[string]bool{}
-	for _, entry := range r.field(r.current) {
-		version := r.versionOf(entry)
-		if f, found := r.Findings[version]; entry != anchor && !seen[version] && (!found || coaching && !f.Coached) && r.version(entry).Status == Rated {
+	rated := r.lineup.rated()
+	slices.Sort(rated)
+	for _, entry := range rated {
+		version := r.entries.versionOf(entry)
+		finding, found := r.Findings[version]
+		done := found && (finding.Coached || !coaching)
+		if entry == anchor || done || seen[version] {
+			continue
+		}
+		if (describer{r}).version(entry).Status == Rated {
 			entries = append(entries, entry)
 			seen[version] = true
 		}
@@ -63,7 +72,7 @@ func (s *session) examineAll(ctx context.Context, coaching bool) error {
 	if err != nil {
 		return err
 	}
-	entries := r.unexamined(coaching)
+	entries := unexamined(r, coaching)
 	if len(entries) > 2 && coaching {
 		s.host.Notice("coaching " + text.Plural(len(entries), "bot"))
 	} else if len(entries) > 2 {
@@ -78,82 +87,102 @@ func (s *session) examineAll(ctx context.Context, coaching bool) error {
 }
 
 // examine stores a finding for an entry's version. One that this machine cannot run gets none.
-func (s *session) examine(ctx context.Context, r *reading, entry int, coaching bool) error {
+func (s *session) examine(ctx context.Context, r *reading, entry entryID, coaching bool) error {
 	err := s.withBot(ctx, r, entry, func(bot *host.Bot) error { return s.examineBot(ctx, r, bot, coaching) })
-	if errors.As(err, new(*lang.Unavailable)) || errors.As(err, new(*lang.Failure)) {
-		s.host.Notice(fmt.Sprintf("warning: the answers of %s are not examined: %v", r.nameOf(entry), err))
+	if isMachineFault(err) || errors.As(err, new(*lang.Failure)) {
+		s.warn(fmt.Errorf("the answers of %s are not examined: %w", r.entries.nameOf(entry), err))
 		return nil
 	}
 	return err
 }
 
-func (s *session) examineBot(ctx context.Context, r *reading, bot *host.Bot, coaching bool) error {
-	f, found := r.Findings[bot.Version]
+func (s *session) examineBot(ctx context.Context, r *reading, bot *host.Bot, coaching bool) (err error) {
+	finding, found := r.Findings[bot.Version]
 	var stored []byte
-	var faultless bool
 	if coaching {
-		var said coached
-		if report, err := coach.Coach(ctx, s.host, bot, coach.Options{}); err != nil {
-			said.Error = err.Error()
-			if reason, detail, blamed := host.Blame(err); blamed { // the rest is a command with the organiser's paths
-				said.Error = fmt.Sprintf("it failed (%s): %s", reason, detail)
-			}
-		} else {
-			for i := range report.Mistakes {
-				report.Mistakes[i].Command = "" // likewise
-			}
-			said.Report = &report
-			faultless = report.Exact && len(report.Mistakes) == 0
+		said, err := s.coach(ctx, bot)
+		if err != nil {
+			return err
 		}
-		var err error
 		stored, err = json.Marshal(said)
 		if err != nil {
 			return err
 		}
+		if said.Report != nil && said.Report.Exact && len(said.Report.Mistakes) == 0 {
+			finding.Optimal = true
+		}
 	}
 	if !found {
-		f.Fingerprint = fingerprint(ctx, bot)
-		f.Optimal = f.Fingerprint != "" && f.Fingerprint == s.optimalFingerprint(ctx, r)
+		finding.Fingerprint, err = fingerprint(ctx, bot)
+		if err != nil {
+			return err
+		}
 	}
-	f.Optimal = f.Optimal || faultless
-	if ctx.Err() != nil {
-		return ctx.Err()
+	if !found && finding.Fingerprint != "" {
+		best, err := s.optimalFingerprint(ctx, r)
+		if err != nil {
+			return err
+		}
+		finding.Optimal = finding.Optimal || finding.Fingerprint == best
 	}
-	return s.store.SaveFinding(ctx, s.id, bot.Version, f, stored)
+	return s.store.Findings.Save(ctx, s.id, bot.Version, finding, stored)
 }
 
-// fingerprint stands for all of a bot's answers. It is "" if they depend on more than the position, or take too long to ask for.
-func fingerprint(ctx context.Context, bot *host.Bot) string {
-	const strikes = 3
-	process := bot.Borrow(host.Allow(strikes))
-	defer process.Return()
-	table, err := answers.Survey(ctx, process, answers.SurveyOptions{MaxTime: coach.DefaultMaxTime})
+// coach gives what is to be kept of a bot's coaching, with none of the organiser's paths.
+// A failure of the machine is an error, so that it is not kept.
+func (s *session) coach(ctx context.Context, bot *host.Bot) (coached, error) {
+	report, err := coach.Coach(ctx, s.host, bot, coach.Options{})
+	if ctx.Err() != nil || isMachineFault(err) {
+		return coached{}, cmp.Or(ctx.Err(), err)
+	}
+	if reason, detail, blamed := host.Blame(err); blamed {
+		return coached{Error: fmt.Sprintf("it failed (%s): %s", reason, detail)}, nil
+	}
 	if err != nil {
-		return ""
+		return coached{Error: err.Error()}, nil
 	}
-	return table.Fingerprint()
+	for i := range report.Mistakes {
+		report.Mistakes[i].Command = ""
+	}
+	return coached{Report: &report}, nil
 }
 
-func (s *session) optimalFingerprint(ctx context.Context, r *reading) string {
+// fingerprint stands for all of a bot's answers. It is "" if they depend on more
+// than the position, or take too long to ask for. An error is never the bot's.
+func fingerprint(ctx context.Context, bot *host.Bot) (string, error) {
+	const strikes = 3
+	borrowed := bot.Borrow(host.Allow(strikes))
+	defer borrowed.Return()
+	table, err := answers.Survey(ctx, borrowed, answers.SurveyOptions{MaxTime: coach.DefaultMaxTime})
+	switch {
+	case isMachineFault(err):
+		return "", err
+	case err != nil:
+		return "", ctx.Err()
+	}
+	return table.Fingerprint(), nil
+}
+
+func (s *session) optimalFingerprint(ctx context.Context, r *reading) (string, error) {
 	s.optimal.Lock()
 	defer s.optimal.Unlock()
-	if s.optimal.fingerprint == nil {
-		bot, err := s.host.OpenBuiltin(ctx, perfect, r.rules)
-		if err != nil {
-			return ""
-		}
-		if known := fingerprint(ctx, bot); ctx.Err() == nil {
-			s.optimal.fingerprint = &known
-		} else {
-			return ""
-		}
+	if s.optimal.fingerprint != nil {
+		return *s.optimal.fingerprint, nil
 	}
-	return *s.optimal.fingerprint
+	bot, err := s.host.OpenBuiltin(ctx, perfect, r.rules)
+	if err != nil {
+		return "", err
+	}
+	known, err := fingerprint(ctx, bot)
+	if err == nil {
+		s.optimal.fingerprint = &known
+	}
+	return known, err
 }
 
 // withBot lends out an entry, ready to start.
-func (s *session) withBot(ctx context.Context, r *reading, entry int, use func(*host.Bot) error) error {
-	e, err := s.restore(ctx, r, entry, r.nameOf(entry))
+func (s *session) withBot(ctx context.Context, r *reading, entry entryID, use func(*host.Bot) error) error {
+	e, err := s.restore(ctx, r, entry, r.entries.nameOf(entry))
 	if err != nil {
 		return err
 	}

@@ -142,7 +142,7 @@ func TestAnInterruptedTournamentIsFinished(t *testing.T) {
 	c := start(t, opened(t, ""), "spring", Settings{})
 	c.add("ana=guide", "bo=stand", "cy=largest-group")
 	r := must(c.read(ctx))
-	plan := r.ladderPlan(must(r.missing(c.now(), nil)))
+	plan := planner{r}.ladderPlan(must(planner{r}.missingTables(c.now(), nil)))
 	for i, e := range plan.Entrants {
 		plan.Entrants[i].Origin = must(c.restore(ctx, r, e.Entry, e.Name)).Origin()
 		plan.Entrants[i].ChunkSets = 10

@@ -3,31 +3,38 @@ package contest
 import "slices"
 
 // noteLikenesses fills in who has the same files or the same answers as whom, and as optimal.
-func (r *reading) noteLikenesses(entrants []Entrant) {
-	marksOf := func(e Entrant) []string {
-		// A bot that could not be read has no version of its own.
-		if e.entry == none || r.entry(e.entry).Refused != "" && r.entry(e.entry).Refused != usesSolver && !r.entry(e.entry).Raw {
-			return nil
-		}
-		return slices.DeleteFunc([]string{*e.Version, r.Findings[*e.Version].Fingerprint}, func(mark string) bool { return mark == "" })
-	}
+func (d describer) noteLikenesses(entrants []Entrant) {
 	alike := map[string][]string{}
 	for _, e := range entrants {
-		for _, mark := range marksOf(e) {
-			alike[mark] = append(alike[mark], e.Bot)
+		for _, hash := range d.hashesOf(e.entry) {
+			alike[hash] = append(alike[hash], e.Bot)
 		}
 	}
 	for i := range entrants {
 		e := &entrants[i]
-		for _, mark := range marksOf(*e) {
-			e.SameAs = append(e.SameAs, alike[mark]...)
+		for _, hash := range d.hashesOf(e.entry) {
+			e.SameAs = append(e.SameAs, alike[hash]...)
 		}
 		slices.Sort(e.SameAs)
 		e.SameAs = slices.DeleteFunc(slices.Compact(e.SameAs), func(name string) bool { return name == e.Bot })
-		if e.Version != nil && r.Findings[*e.Version].Optimal {
+		if e.Version != nil && d.Findings[*e.Version].Optimal {
 			e.PlaysAs = new(perfect)
 		}
 	}
+}
+
+// hashesOf gives those of an entry's files and of its answers, as far as they are known.
+func (d describer) hashesOf(entry entryID) []string {
+	if entry == noEntry {
+		return nil
+	}
+	e := d.Entry(entry)
+	unread := e.Refused != "" && e.Refused != usesSolver
+	if unread && !e.Raw {
+		return nil // it has no version of its own
+	}
+	hashes := []string{e.Version, d.Findings[e.Version].Fingerprint}
+	return slices.DeleteFunc(hashes, func(hash string) bool { return hash == "" })
 }
 
 // Alike gives each group of entrants with the same files or answers.

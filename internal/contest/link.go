@@ -33,37 +33,53 @@ func hashToken(token string) string { return fmt.Sprintf("%x", sha256.Sum256([]b
 // Invite makes a link for each name, and adds the entrants that are new. With no
 // names it makes one for each entrant who has none. A closed contest takes no new entrant.
 func (c *Contest) Invite(ctx context.Context, names []string) (invitations []Invitation, err error) {
-	err = c.store.ChangeContest(ctx, c.id, func(r *record.Contest) error {
+	err = c.store.Contests.Change(ctx, c.id, func(r *record.Contest) error {
 		invitations = nil
 		invited := names
 		if len(invited) == 0 {
 			invited = withoutLinks(r)
-			if len(invited) == 0 {
-				return usage.Errorf("no entrant of %s lacks a link; name those to invite, or give --roster FILE", r.Name)
-			}
 		}
+		if len(invited) == 0 {
+			return usage.Errorf("no entrant of %s lacks a link; name those to invite, or give --roster FILE", r.Name)
+		}
+		done := map[string]bool{}
 		for _, typed := range invited {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			name, err := checkName(typed)
 			if err != nil {
 				return err
-			} else if r.Closed && named(r, name) == 0 {
-				return errClosed(r)
-			} else if slices.ContainsFunc(invitations, func(i Invitation) bool { return i.Bot == name }) {
+			}
+			if done[name] {
 				continue
 			}
-			number, err := enrol(r, name)
+			done[name] = true
+			invitation, err := c.inviteOne(r, name)
 			if err != nil {
 				return err
 			}
-			e := &r.Entrants[number-1]
-			token := strings.ToLower(rand.Text() + rand.Text())
-			invitations = append(invitations, Invitation{Bot: name, Path: Path(r.Name, token), Replaces: e.Link != ""})
-			e.Link = hashToken(token)
-			c.logPrivately(r, "%s gets a new link", name)
+			invitations = append(invitations, invitation)
 		}
 		return nil
 	})
 	return invitations, err
+}
+
+func (c *Contest) inviteOne(r *record.Contest, name string) (Invitation, error) {
+	if r.Closed && named(r, name) == nobody {
+		return Invitation{}, errClosed(r)
+	}
+	id, err := enrol(r, name)
+	if err != nil {
+		return Invitation{}, err
+	}
+	entrant := r.Entrant(id)
+	token := strings.ToLower(rand.Text() + rand.Text())
+	invitation := Invitation{Bot: name, Path: Path(r.Name, token), Replaces: entrant.Link != ""}
+	entrant.Link = hashToken(token)
+	c.logPrivately(r, "%s gets a new link", name)
+	return invitation, nil
 }
 
 func withoutLinks(r *record.Contest) (names []string) {
@@ -76,10 +92,11 @@ func withoutLinks(r *record.Contest) (names []string) {
 }
 
 // linked gives the entrant whose link has a token.
-func linked(r *record.Contest, token string) (int, error) {
+func linked(r *record.Contest, token string) (entrantID, error) {
 	hash := hashToken(token)
-	if entrant := findEntrant(r, func(e record.ContestEntrant) bool { return e.Link == hash }); entrant != 0 {
-		return entrant, nil
+	entrant := findEntrant(r, func(e record.ContestEntrant) bool { return e.Link == hash })
+	if entrant == nobody {
+		return nobody, refuse(ErrNoLink, "there is no such link; it may have been replaced, so ask the organiser for yours")
 	}
-	return 0, refusal{ErrNoLink, "there is no such link; it may have been replaced, so ask the organiser for yours"}
+	return entrant, nil
 }

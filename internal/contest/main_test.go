@@ -2,6 +2,7 @@ package contest
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -97,7 +98,16 @@ func (c trial) invite(name string) string {
 }
 
 func (c trial) upload(token, file, content string) (Version, error) {
-	return c.Upload(c.t.Context(), token, file, strings.NewReader(content))
+	return c.uploadFrom(token, file, strings.NewReader(content))
+}
+
+func (c trial) uploadFrom(token, file string, content io.Reader) (Version, error) {
+	upload, err := c.BeginUpload(c.t.Context(), token)
+	if err != nil {
+		return Version{}, err
+	}
+	defer upload.End()
+	return upload.Enter(c.t.Context(), file, content)
 }
 
 // saved writes a bot, and gives its argument.

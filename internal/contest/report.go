@@ -46,13 +46,17 @@ type Grade struct {
 	ExactPoints *float64 `json:"exact_points,omitempty"` // in solitaire
 }
 
-// Report coaches the entries that have not been, and describes every entrant. Before the close it goes by the ladder.
+// Report describes every entrant, once it has played the entries that waited because of the machine
+// and coached those that have not been. Before the close it goes by the ladder.
 func (c *Contest) Report(ctx context.Context, o Options) (Report, error) {
 	s, _, err := c.begin(ctx, o)
 	if err != nil {
 		return Report{}, err
 	}
 	defer s.host.Close()
+	if err := s.catchUp(ctx); err != nil {
+		return Report{}, err
+	}
 	if err := s.examineAll(ctx, true); err != nil {
 		return Report{}, err
 	}
@@ -70,7 +74,7 @@ func (c *Contest) Report(ctx context.Context, o Options) (Report, error) {
 		return Report{}, err
 	}
 	for _, e := range report.Entrants {
-		f, err := c.feedback(ctx, r, e.number)
+		f, err := c.feedback(ctx, r, e.id)
 		if err != nil {
 			return Report{}, err
 		}
@@ -104,7 +108,10 @@ func (s *session) coachOptimal(ctx context.Context) (*coach.Report, error) {
 }
 
 func gradeOf(e Entrant, f Feedback, best *coach.Report) Grade {
-	g := Grade{Bot: e.Bot, Status: e.Status, Reason: e.Reason, Entered: e.Entered, SameAs: e.SameAs, PlaysAs: e.PlaysAs, Version: e.Version, Entries: len(f.Versions)}
+	g := Grade{
+		Bot: e.Bot, Status: e.Status, Reason: e.Reason, SameAs: e.SameAs, PlaysAs: e.PlaysAs,
+		Entered: e.Entered, Version: e.Version, Entries: len(f.Versions),
+	}
 	s := f.Standing
 	if s == nil {
 		return g

@@ -2,6 +2,7 @@ package contest
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -16,9 +17,12 @@ import (
 	"github.com/dicearena/dicearena/internal/intake"
 )
 
+// mostNamesakes is how often a name may come in a roster. A column with more is one of groups or sections.
+const mostNamesakes = 10
+
 // ReadRoster gives the names in a class list as a spreadsheet saves it: the column headed Name,
 // or those of the first and the last name, or else the first. Notice is told of each name that had to be changed.
-func ReadRoster(content []byte, notice func(string)) ([]string, error) {
+func ReadRoster(ctx context.Context, content []byte, notice func(string)) ([]string, error) {
 	if bytes.HasPrefix(content, []byte("PK\x03\x04")) || bytes.HasPrefix(content, []byte("\xd0\xcf\x11\xe0")) {
 		return nil, errors.New("it is a workbook; save the sheet as CSV, and give that")
 	}
@@ -39,12 +43,18 @@ func ReadRoster(content []byte, notice func(string)) ([]string, error) {
 	}
 	var names []string
 	for _, typed := range namesIn(separatorLine.ReplaceAllString(text, "")) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if len(names) == maxEntrants {
 			return nil, fmt.Errorf("it has more than the %d names that a contest takes", maxEntrants)
 		}
 		fitted := intake.FitName(typed)
 		name := fitted
 		for n := 2; slices.ContainsFunc(names, func(other string) bool { return intake.Alike(name, other) }); n++ {
+			if n > mostNamesakes {
+				return nil, fmt.Errorf("more than %d of its rows have the name %q; head the column of names with Name", mostNamesakes, typed)
+			}
 			name = numbered(fitted, n)
 		}
 		if name != fitted {
@@ -157,7 +167,10 @@ func nameColumns(row []string, first bool) []int {
 		return []int{find(wholeName)}
 	case find(firstName) >= 0 && find(lastName) >= 0:
 		return []int{find(firstName), find(lastName)}
-	case others > 1, first && others > 0 && (len(row) == 1 || otherHeading.MatchString(headings[0]) || !strings.ContainsAny(strings.Join(row, ""), "@0123456789")):
+	}
+	hasData := strings.ContainsAny(strings.Join(row, ""), "@0123456789")
+	likelyHeader := len(row) == 1 || otherHeading.MatchString(headings[0]) || !hasData
+	if others > 1 || first && others > 0 && likelyHeader {
 		return []int{0}
 	}
 	return nil
@@ -166,8 +179,9 @@ func nameColumns(row []string, first bool) []int {
 // lacksWhatOthersHave tells a header in any language: beside the first column, it has words above addresses or numbers.
 func lacksWhatOthersHave(rows [][]string) bool {
 	for column := 1; column < len(rows[0]) && len(rows) > 1; column++ {
-		isData := func(row []string) bool { return column < len(row) && strings.ContainsAny(row[column], "@0123456789") }
-		if letters(rows[0][column]) != "" && !isData(rows[0]) && !slices.ContainsFunc(rows[1:], func(row []string) bool { return !isData(row) }) {
+		lacksData := func(row []string) bool { return column >= len(row) || !strings.ContainsAny(row[column], "@0123456789") }
+		hasWords := letters(rows[0][column]) != "" && lacksData(rows[0])
+		if hasWords && !slices.ContainsFunc(rows[1:], lacksData) {
 			return true
 		}
 	}

@@ -1,6 +1,8 @@
 package contest
 
 import (
+	"context"
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -28,15 +30,26 @@ func TestRosters(t *testing.T) {
 		"Ruiz, Ana\nMüller, Zoë\n":                                                           "Ruiz, Ana|Müller, Zoë",
 		"Name\nWei Zhang\nWei Zhang\nreference\n=1+1\n\"Bo \"\"Dice\"\" Chen\"\nO'Neil\n007": `Wei Zhang|Wei Zhang-2|reference-2|-1+1|Bo "Dice" Chen|O'Neil|007`,
 	} {
-		names, err := ReadRoster([]byte(content), func(string) {})
+		names, err := ReadRoster(t.Context(), []byte(content), func(string) {})
 		if got := strings.Join(names, "|"); got != want || err != nil {
 			t.Errorf("%q: got %q, %v; want %q", content, got, err, want)
 		}
 	}
 	for content, want := range map[string]string{"": "no names", "Name,Email\n": "no names", "PK\x03\x04": "workbook", "\x00\x01": "not text"} {
-		_, err := ReadRoster([]byte(content), nil)
+		_, err := ReadRoster(t.Context(), []byte(content), nil)
 		wantError(t, err, want)
 	}
+}
+
+func TestALongRosterEndsPromptly(t *testing.T) {
+	groups := []byte(strings.Repeat("Group A,Ana Ruiz\n", 900))
+	_, err := ReadRoster(t.Context(), groups, func(string) {})
+	wantError(t, err, `have the name "Group A"`)
+
+	ended, end := context.WithCancel(t.Context())
+	end()
+	_, err = ReadRoster(ended, groups, nil)
+	equal(t, "after a signal", errors.Is(err, context.Canceled), true)
 }
 
 func TestDeadlines(t *testing.T) {
@@ -49,6 +62,8 @@ func TestDeadlines(t *testing.T) {
 		"2027-05-14T17:00+05:30":         "2027-05-14T11:30:00Z Fri 2027-05-14 17:00 UTC+05:30",
 		"2027-05-14 17:00 Europe/Berlin": "2027-05-14T15:00:00Z Fri 2027-05-14 17:00 CEST (UTC+02:00)",
 		"2027-05-14 America/Chicago":     "2027-05-15T04:59:59Z Fri 2027-05-14 23:59:59 CDT (UTC-05:00)",
+		"2027-05-14, 5:00PM utc":         "2027-05-14T17:00:00Z Fri 2027-05-14 17:00 UTC",
+		"2027-05-14 17:00 -0300":         "2027-05-14T20:00:00Z Fri 2027-05-14 17:00 UTC-03:00",
 		"+48h":                           "2027-01-07T23:00:00Z Thu 2027-01-07 18:00 EST (UTC-05:00)",
 		"None":                           "0001-01-01T00:00:00Z ",
 	} {

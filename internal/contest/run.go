@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
@@ -22,16 +21,18 @@ func (c *Contest) Run(ctx context.Context, o Options) (played int64, err error) 
 	defer s.host.Close()
 	if r.Closed {
 		s.host.Notice(fmt.Sprintf("the contest %s is closed, so its ladder plays no more", r.Name))
-		return 0, nil
+		err = s.catchUp(ctx)
+		return s.played.Load(), err
 	}
-	if err := s.playLadder(ctx, s.after(1), nil); err != nil {
+	everyEntry := func(*reading, entryID) bool { return true }
+	if err := s.playLadder(ctx, s.after(1), everyEntry); err != nil {
 		return 0, err
 	}
 	return s.played.Load(), s.surveyAll(ctx)
 }
 
-// playLadder plays the missing tables, or with wants only those that have an entry for which it is true.
-func (s *session) playLadder(ctx context.Context, deadline time.Time, wants func(r *reading, entry int) bool) error {
+// playLadder plays the missing tables that have an entry which is wanted.
+func (s *session) playLadder(ctx context.Context, deadline time.Time, wanted func(*reading, entryID) bool) error {
 	r, err := s.read(ctx)
 	if err != nil {
 		return err
@@ -45,26 +46,31 @@ func (s *session) playLadder(ctx context.Context, deadline time.Time, wants func
 		}
 	}
 	// When an entry turns out to be broken, the one before it may lack tables.
-	for tried := map[string]bool{}; len(tried) == 0 || deadline.IsZero() || time.Now().Before(deadline); {
+	tried := map[tableKey]bool{}
+	for {
 		r, err = s.read(ctx)
 		if err != nil {
 			return err
 		}
-		tables, err := r.missing(s.began, tried)
-		tables = slices.DeleteFunc(tables, func(table []int) bool {
-			return wants != nil && !slices.ContainsFunc(table, func(entry int) bool { return wants(r, entry) })
-		})
-		if err != nil || len(tables) == 0 {
+		tables, err := planner{r}.missingTables(s.began, tried)
+		if err != nil {
 			return err
+		}
+		tables = tablesWith(tables, func(entry entryID) bool { return wanted(r, entry) })
+		if len(tables) == 0 {
+			return nil
 		}
 		for _, table := range tables {
-			tried[r.keyOf(table)] = true
+			tried[r.entries.keyOf(table)] = true
 		}
-		if err := s.play(ctx, r, r.ladderPlan(tables), deadline); err != nil {
+		plan := planner{r}.ladderPlan(tables)
+		if err := s.play(ctx, r, plan, deadline); err != nil {
 			return err
 		}
+		if !deadline.IsZero() && time.Now().After(deadline) {
+			return nil
+		}
 	}
-	return nil
 }
 
 // resumeLadder finishes an interrupted tournament. If one of its bots no longer runs here, it
@@ -74,7 +80,7 @@ func (s *session) resumeLadder(ctx context.Context, r *reading, t *store.Contest
 	if !errors.As(err, new(cannotReopen)) || ctx.Err() != nil {
 		return err
 	}
-	if err := s.withdraw(ctx, t, "the tournament could not be resumed", func(int) bool { return true }); err != nil {
+	if err := s.withdraw(ctx, t, "the tournament could not be resumed", func(entryID) bool { return true }); err != nil {
 		return err
 	}
 	return s.store.Tournaments.FinishEarly(ctx, t.ID)
@@ -82,26 +88,21 @@ func (s *session) resumeLadder(ctx context.Context, r *reading, t *store.Contest
 
 // withdrawReplaced takes out of unfinished tournaments the entries whose tables nobody needs any more.
 func (s *session) withdrawReplaced(ctx context.Context, r *reading, since time.Time) error {
-	unfinished := r.unfinished(record.Ladder)
-	needed := map[int]bool{}
-	if len(unfinished) == 0 {
-		return nil
-	}
-	for _, entry := range slices.Concat(r.field(r.current), r.field(func(entrant int) int { return r.wanted(entrant, since) })) {
-		needed[r.botOf[entry]] = true
-	}
-	for _, t := range unfinished {
-		if err := s.withdraw(ctx, t, "its entry has been replaced or removed", func(entry int) bool { return !needed[r.botOf[entry]] }); err != nil {
+	needed := r.lineup.needed(since)
+	unneeded := func(entry entryID) bool { return !needed[r.entries.botOf(entry)] }
+	for _, t := range r.unfinished(record.Ladder) {
+		if err := s.withdraw(ctx, t, "its entry has been replaced or removed", unneeded); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *session) withdraw(ctx context.Context, t *store.ContestTournament, why string, chosen func(entry int) bool) error {
+func (s *session) withdraw(ctx context.Context, t *store.ContestTournament, why string, chosen func(entryID) bool) error {
 	for i, e := range t.Entrants {
 		if e.Disqualified == nil && chosen(e.Entry) {
-			if err := s.store.Entrants.Disqualify(ctx, t.ID, i, record.Disqualification{Reason: process.Withdrawn, Detail: why}); err != nil {
+			out := record.Disqualification{Reason: process.Withdrawn, Detail: why}
+			if err := s.store.Entrants.Disqualify(ctx, t.ID, i, out); err != nil {
 				return err
 			}
 		}

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -22,9 +19,13 @@ const (
 	mostAtOnce = 32
 	// servedTime is the limit of each tournament, if the contest has none.
 	servedTime = 2 * time.Minute
-	// restTime follows a failure, and waitTime an entry that this machine cannot run, before another try.
+	// restTime follows a failure, before another try.
 	restTime = 10 * time.Second
-	waitTime = 15 * time.Minute
+	// Entries that wait because of the machine are probed after probePause. Each time that they
+	// pass and yet cannot play, a tournament is stored for nothing, so the pause then doubles.
+	probePause, longestProbePause = 5 * time.Second, 15 * time.Minute
+	// examinePause comes before another try to examine a version.
+	examinePause = time.Minute
 )
 
 // Serve plays entries as they come, from any process, and has them coached, until the context ends.
@@ -32,70 +33,76 @@ const (
 // Each new entry gets a tournament of its own, against the bots that have played a table to its end.
 // Its tables with other newcomers follow. So a bot that hangs, or is very slow, is in nobody's way.
 func (c *Contest) Serve(ctx context.Context, o Options) error {
-	s, _, err := c.begin(ctx, o)
+	session, _, err := c.begin(ctx, o)
 	if err != nil {
 		return err
 	}
-	defer s.host.Close()
-	v := &server{session: s, jobs: map[*job]bool{}, done: make(chan *job), examined: map[string]bool{}}
+	defer session.host.Close()
+	s := &scheduler{
+		session: session, jobs: jobSet{}, done: make(chan *job),
+		since: session.began, pause: probePause,
+		lastTurn: map[entrantID]time.Time{}, examined: map[string]time.Time{},
+	}
 	ctx, stop := context.WithCancel(ctx)
-	defer v.running.Wait()
+	defer s.running.Wait()
 	defer stop()
 	for {
 		wait := lookEvery
-		if err := v.startJobs(ctx); errors.Is(err, results.ErrNotFound) {
+		err := s.startJobs(ctx)
+		if errors.Is(err, results.ErrNotFound) {
 			return err
-		} else if err != nil && ctx.Err() == nil {
-			s.host.Notice("warning: " + err.Error())
+		}
+		if err != nil && ctx.Err() == nil {
+			s.warn(err)
 			wait = restTime
 		}
 		select {
 		case <-ctx.Done():
 			return nil
-		case j := <-v.done:
-			delete(v.jobs, j)
-			v.settled = ""
+		case j := <-s.done:
+			s.finish(j)
 		case <-c.entered:
 		case <-time.After(wait):
 		}
 	}
 }
 
-// A server is the state of [Contest.Serve]. Only its own goroutine uses it.
-type server struct {
+// A scheduler is the state of [Contest.Serve]. Only its own goroutine changes it.
+type scheduler struct {
 	*session
-	jobs    map[*job]bool
+	jobs    jobSet
 	done    chan *job
 	running sync.WaitGroup
 
-	examined map[string]bool // the versions that this process has taken up
+	// since is when the machine was last seen to have changed. Entries that it has failed to run after that wait.
+	since  time.Time
+	probed time.Time
+	pause  time.Duration // until the next probe
+
+	lastTurn     map[entrantID]time.Time
+	examined     map[string]time.Time // when each version, or final's seed, was last taken up
+	lastExamined time.Time
+
 	// settled is the stamp of the last reading that left nothing to start, at the time settledAt.
 	settled   string
 	settledAt time.Time
 }
 
-// A job is a tournament, or with no tables any other work.
-type job struct {
-	tables    map[string]bool // their keys
-	newcomers []int           // the bots among them that are not proven
-	began     time.Time
-	cancel    func()
-	resting   atomic.Bool
-}
-
-func (v *server) start(ctx context.Context, j *job, work func(context.Context) error) {
-	var own context.Context
-	own, j.cancel = context.WithCancel(ctx)
-	j.began, v.jobs[j] = time.Now(), true
-	v.running.Go(func() {
-		defer j.cancel()
-		before := v.played.Load()
+func (s *scheduler) start(ctx context.Context, j *job, work func(context.Context) error) {
+	own, cancel := context.WithCancel(ctx)
+	j.cancel = cancel
+	j.began = time.Now()
+	s.jobs[j] = true
+	s.running.Go(func() {
+		defer cancel()
+		before := s.played.Load()
 		err := work(own)
 		if err != nil && own.Err() == nil {
-			v.host.Notice("warning: " + err.Error())
+			s.warn(err)
 		}
 		// Without a rest, a tournament that gets nowhere would be tried again without end.
-		if err != nil || j.tables != nil && v.played.Load() == before {
+		gotNowhere := j.kind == playing && s.played.Load() == before
+		if err != nil || gotNowhere {
 			j.resting.Store(true)
 			select {
 			case <-own.Done():
@@ -103,166 +110,179 @@ func (v *server) start(ctx context.Context, j *job, work func(context.Context) e
 			}
 		}
 		select {
-		case v.done <- j:
+		case s.done <- j:
 		case <-ctx.Done():
 		}
 	})
 }
 
-func (v *server) startJobs(ctx context.Context) error {
-	r, err := v.read(ctx)
-	if err != nil || r.Stamp == v.settled && time.Since(v.settledAt) < restTime {
+func (s *scheduler) finish(j *job) {
+	delete(s.jobs, j)
+	if j.kind == probing {
+		s.probed = time.Now()
+		if !j.recovered {
+			s.pause = probePause
+			return
+		}
+		s.since = s.probed
+		s.pause = min(2*s.pause, longestProbePause)
+	}
+	s.settled = ""
+}
+
+func (s *scheduler) startJobs(ctx context.Context) error {
+	r, err := s.read(ctx)
+	if err != nil {
 		return err
 	}
-	more := false
+	s.startProbe(ctx, r)
+	if r.Stamp == s.settled && time.Since(s.settledAt) < restTime {
+		return nil
+	}
+	queued := false
 	if r.Closed {
-		for j := range v.jobs {
-			if j.tables != nil {
+		for j := range s.jobs {
+			if j.kind == playing {
 				j.cancel()
 			}
 		}
-	} else if more, err = v.startTournaments(ctx, r); err != nil {
-		return err
-	}
-	if busy := v.count(func(j *job) bool { return j.tables == nil || time.Since(j.began) < turnTime }); more || busy > 0 {
-		return nil
-	}
-	v.settled = r.Stamp
-	v.settledAt = time.Now()
-	return v.startOtherWork(ctx, r)
-}
-
-// count counts some of the jobs that are at work.
-func (v *server) count(counts func(*job) bool) (n int) {
-	for j := range v.jobs {
-		if !j.resting.Load() && counts(j) {
-			n++
+	} else {
+		queued, err = s.startTournaments(ctx, r)
+		if err != nil {
+			return err
 		}
 	}
-	return n
+	// Tournaments go first, but a stream of them does not put off everyone's coaching for good.
+	ladderBusy := queued || s.jobs.count((*job).hasTurn) > 0
+	overdue := time.Since(s.lastExamined) > restTime
+	if s.jobs.has(examining) || ladderBusy && !overdue {
+		return nil
+	}
+	if !ladderBusy {
+		s.settled = r.Stamp
+		s.settledAt = time.Now()
+	}
+	return s.startExamining(ctx, r)
 }
 
-func (v *server) hasRoom() bool {
-	return v.count(func(*job) bool { return true }) < mostAtOnce &&
-		v.count(func(j *job) bool { return j.tables != nil && time.Since(j.began) < turnTime }) < v.host.Limits.Workers
+// startProbe finds out, from time to time, whether the entries that wait because of the machine can play.
+func (s *scheduler) startProbe(ctx context.Context, r *reading) {
+	if s.jobs.has(probing) || time.Since(s.probed) < s.pause {
+		return
+	}
+	j := &job{kind: probing}
+	s.start(ctx, j, func(ctx context.Context) error {
+		j.recovered = s.anyRecovered(ctx, r)
+		if j.recovered && r.Closed {
+			return s.playFinalUntil(ctx, r, s.finalEnd())
+		}
+		return nil
+	})
+}
+
+// finalEnd gives the deadline of a final that starts now, or the zero time.
+func (s *scheduler) finalEnd() time.Time {
+	if s.maxTime == 0 {
+		return time.Time{}
+	}
+	return time.Now().Add(s.maxTime)
+}
+
+func (s *scheduler) hasRoom() bool {
+	atWork := s.jobs.count(func(j *job) bool { return j.kind == playing })
+	return atWork < mostAtOnce && s.jobs.count((*job).hasTurn) < s.host.Limits.Workers
 }
 
 // startTournaments resumes and starts as many as there is room for, and reports whether more are waiting for room.
-func (v *server) startTournaments(ctx context.Context, r *reading) (more bool, err error) {
-	since := v.began
-	if retry := time.Now().Add(-waitTime); retry.After(since) {
-		since = retry
-	}
-	if err := v.withdrawReplaced(ctx, r, since); err != nil {
+func (s *scheduler) startTournaments(ctx context.Context, r *reading) (queued bool, err error) {
+	if err := s.withdrawReplaced(ctx, r, s.since); err != nil {
 		return false, err
 	}
-	claimed := map[string]bool{}
-	busy := map[int]bool{}
-	claim := func(j *job) {
-		maps.Copy(claimed, j.tables)
-		for _, bot := range j.newcomers {
-			busy[bot] = busy[bot] || !j.resting.Load()
+	s.jobs.cancelUnneeded(r.lineup.needed(s.since))
+	deadline := time.Now().Add(cmp.Or(s.maxTime, servedTime))
+	queued, err = s.resumeTournaments(ctx, r, deadline)
+	if queued || err != nil {
+		return queued, err
+	}
+	missing, err := planner{r}.missingTables(s.since, s.jobs.claimed())
+	if err != nil {
+		return false, err
+	}
+	for _, g := range s.inTurn(groupTables(r, missing, s.jobs.busy())) {
+		if !s.hasRoom() {
+			return true, nil
+		}
+		s.lastTurn[g.owner] = time.Now()
+		s.start(ctx, tournamentJob(r, g.tables), func(ctx context.Context) error {
+			return s.play(ctx, r, planner{r}.ladderPlan(g.tables), deadline)
+		})
+	}
+	return false, nil
+}
+
+// inTurn puts last the groups of those who have just had a turn, so that no link keeps the others waiting.
+func (s *scheduler) inTurn(groups []group) []group {
+	var first, last []group
+	for _, g := range groups {
+		if time.Since(s.lastTurn[g.owner]) < restTime {
+			last = append(last, g)
+		} else {
+			first = append(first, g)
 		}
 	}
-	for j := range v.jobs {
-		claim(j)
-	}
-	deadline := time.Now().Add(cmp.Or(v.maxTime, servedTime))
+	return append(first, last...)
+}
 
-	running, err := v.store.RunningTournaments(ctx)
+// resumeTournaments takes up the unfinished ones that nobody is playing.
+func (s *scheduler) resumeTournaments(ctx context.Context, r *reading, deadline time.Time) (queued bool, err error) {
+	running, err := s.store.Tournaments.Running(ctx)
 	if err != nil {
 		return false, err
 	}
 	for _, t := range r.unfinished(record.Ladder) {
-		j := r.newJob(slices.Collect(maps.Values(r.tablesIn(t.Plan))))
-		ours := slices.ContainsFunc(slices.Collect(maps.Keys(j.tables)), func(key string) bool { return claimed[key] })
-		switch workersHaveIt := t.Remote && !v.remote && v.store.IsPostgres(); {
-		case ours, running[t.ID], workersHaveIt:
+		j := resumingJob(r, t)
+		workersHaveIt := t.Remote && !s.remote && s.store.IsPostgres()
+		switch {
+		case running[t.ID], workersHaveIt, s.jobs.overlaps(j):
 		case len(j.tables) == 0: // all its tables have lost a bot
-			if err := v.store.Tournaments.FinishEarly(ctx, t.ID); err != nil {
+			if err := s.store.Tournaments.FinishEarly(ctx, t.ID); err != nil {
 				return false, err
 			}
-		case !v.hasRoom():
+		case !s.hasRoom():
 			return true, nil
 		default:
-			v.start(ctx, j, func(ctx context.Context) error { return v.resumeLadder(ctx, r, t, deadline) })
-			claim(j)
+			s.start(ctx, j, func(ctx context.Context) error { return s.resumeLadder(ctx, r, t, deadline) })
 		}
 	}
-
-	missing, err := r.missing(since, claimed)
-	for _, tables := range r.group(missing, busy) {
-		if !v.hasRoom() {
-			return true, err
-		}
-		v.start(ctx, r.newJob(tables), func(ctx context.Context) error { return v.play(ctx, r, r.ladderPlan(tables), deadline) })
-	}
-	return false, err
+	return false, nil
 }
 
-func (r *reading) newJob(tables [][]int) *job {
-	j := &job{tables: map[string]bool{}}
-	for _, table := range tables {
-		j.tables[r.keyOf(table)], j.newcomers = true, append(j.newcomers, r.newcomersAt(table)...)
-	}
-	slices.Sort(j.newcomers)
-	j.newcomers = slices.Compact(j.newcomers)
-	return j
-}
-
-// newcomersAt gives the bots of some entries that are not proven.
-func (r *reading) newcomersAt(entries []int) (bots []int) {
-	for _, entry := range entries {
-		if bot := r.botOf[entry]; r.progress[bot] < proven {
-			bots = append(bots, bot)
-		}
-	}
-	return bots
-}
-
-// group divides missing tables into tournaments, the most urgent first: one for each newcomer, one for
-// the tables with none, and one for those with several that have nothing else to play. A busy newcomer gets none.
-func (r *reading) group(missing [][]int, busy map[int]bool) (groups [][][]int) {
-	own := map[int][][]int{}
-	var common, shared [][]int
-	for _, table := range missing {
-		switch newcomers := r.newcomersAt(table); {
-		case slices.ContainsFunc(newcomers, func(bot int) bool { return busy[bot] }):
-		case len(newcomers) == 0:
-			common = append(common, table)
-		case len(newcomers) == 1:
-			own[newcomers[0]] = append(own[newcomers[0]], table)
-		default:
-			shared = append(shared, table)
-		}
-	}
-	// Those that have never played go before those that have, and turned out slow.
-	for _, bot := range slices.SortedFunc(maps.Keys(own), func(a, b int) int { return cmp.Or(cmp.Compare(r.progress[a], r.progress[b]), cmp.Compare(a, b)) }) {
-		groups = append(groups, own[bot])
-	}
-	shared = slices.DeleteFunc(shared, func(table []int) bool {
-		return slices.ContainsFunc(r.newcomersAt(table), func(bot int) bool { return own[bot] != nil })
-	})
-	return slices.DeleteFunc(append(groups, common, shared), func(tables [][]int) bool { return len(tables) == 0 })
-}
-
-// startOtherWork starts one piece of what nobody's rank waits for.
-func (v *server) startOtherWork(ctx context.Context, r *reading) error {
-	best, err := r.best()
+// startExamining starts one piece of what nobody's rank waits for.
+func (s *scheduler) startExamining(ctx context.Context, r *reading) error {
+	best, err := bestOfFinal(r)
 	if err != nil {
 		return err
 	}
-	if r.Revealed && r.exhibition == nil && len(best) > 1 && !v.examined[r.final.Seed] {
-		v.examined[r.final.Seed] = true
-		v.start(ctx, &job{}, func(ctx context.Context) error { return v.exhibit(ctx, r, best) })
+	lacksExhibition := r.Revealed && r.exhibition == nil && len(best) > 1
+	if lacksExhibition && s.takeUp(r.final.Seed) {
+		s.start(ctx, &job{kind: examining}, func(ctx context.Context) error { return s.exhibit(ctx, r, best) })
 		return nil
 	}
-	for _, entry := range r.unexamined(true) {
-		if version := r.versionOf(entry); !v.examined[version] {
-			v.examined[version] = true
-			v.start(ctx, &job{}, func(ctx context.Context) error { return v.examine(ctx, r, entry, true) })
-			break
+	for _, entry := range unexamined(r, true) {
+		if s.takeUp(r.entries.versionOf(entry)) {
+			s.start(ctx, &job{kind: examining}, func(ctx context.Context) error { return s.examine(ctx, r, entry, true) })
+			return nil
 		}
 	}
 	return nil
+}
+
+// takeUp notes that something is examined now, or reports false if that was tried a short while ago.
+func (s *scheduler) takeUp(what string) bool {
+	if time.Since(s.examined[what]) < examinePause {
+		return false
+	}
+	s.lastExamined = time.Now()
+	s.examined[what] = s.lastExamined
+	return true
 }

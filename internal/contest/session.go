@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"sync"
@@ -41,6 +42,7 @@ type session struct {
 	maxTime time.Duration
 	began   time.Time
 	played  atomic.Int64 // matches
+	warned  sync.Map     // the texts of warnings
 
 	optimal struct {
 		sync.Mutex
@@ -61,24 +63,46 @@ func (c *Contest) begin(ctx context.Context, o Options) (*session, *reading, err
 	limits.StartTime = settings.StartTime
 	limits.Memory = settings.Memory
 	limits.Workers = cmp.Or(limits.Workers, settings.Workers)
-	limits.AllowRead = slices.Clone(limits.AllowRead)
-	for _, path := range settings.AllowRead {
-		if _, err := os.Stat(path); err == nil { // the contest may have been made on another machine
-			limits.AllowRead = append(limits.AllowRead, path)
-		}
-	}
-	h, err := host.New(limits, o.Notice, o.Progress)
-	if err != nil {
-		return nil, nil, err
-	}
-	s := &session{Contest: c, host: h, remote: settings.Remote && c.store.IsPostgres(), maxTime: cmp.Or(o.MaxTime, settings.MaxTime), began: began}
+	s := &session{Contest: c, maxTime: cmp.Or(o.MaxTime, settings.MaxTime), began: began}
+	s.remote = settings.Remote && c.store.IsPostgres()
 	if o.Remote != nil {
 		s.remote = *o.Remote
 	}
 	if s.remote && !c.store.IsPostgres() {
 		return nil, nil, errRemoteFile
 	}
+	limits.AllowRead, err = s.readable(settings.AllowRead, limits.AllowRead)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.host, err = host.New(limits, o.Notice, o.Progress)
+	if err != nil {
+		return nil, nil, err
+	}
 	return s, r, nil
+}
+
+// readable joins the paths that a contest lets entries read to those of the command. The contest may have been
+// made on another machine. Without one of its paths, the entries that need it would be disqualified for good.
+func (s *session) readable(stored, given []string) ([]string, error) {
+	paths := slices.Clone(given)
+	for _, path := range stored {
+		_, err := os.Stat(path)
+		if err == nil {
+			paths = append(paths, path)
+		} else if len(given) == 0 && !s.remote {
+			return nil, fmt.Errorf("the contest %s lets entries read %s, which this machine lacks; "+
+				"put it back, or name the place that it has here with --allow-read", s.Name, path)
+		}
+	}
+	return paths, nil
+}
+
+// warn gives notice of an error, unless it has given the same before.
+func (s *session) warn(err error) {
+	if _, given := s.warned.LoadOrStore(err.Error(), true); !given {
+		s.host.Notice("warning: " + err.Error())
+	}
 }
 
 // after gives when a share of the session's time is over, or the zero time if it has no limit.
@@ -98,11 +122,11 @@ func until(ctx context.Context, end time.Time) (context.Context, func()) {
 }
 
 // restore gives an entry's bot under a name, from the cache or else from the database. It must be released.
-func (c *Contest) restore(ctx context.Context, r *reading, entry int, name string) (manifest.Manifest, error) {
+func (c *Contest) restore(ctx context.Context, r *reading, entry entryID, name string) (manifest.Manifest, error) {
 	if entry == anchor {
 		return intake.Resolve(builtin.Anchor)
 	}
-	e := r.entry(entry)
+	e := r.Entry(entry)
 	if bot, err := intake.Reopen(name, e.Version, e.Origin); err == nil {
 		return bot.AsEntry(), nil
 	}
@@ -116,28 +140,6 @@ func (c *Contest) unpack(ctx context.Context, e record.Entry, name string) (mani
 	}
 	bot, err := manifest.Unpack(name, e.Version, e.Origin, packed)
 	return bot.AsEntry(), err
-}
-
-// newPlan gives a plan that lacks its seed, its entrants and its tables.
-func newPlan(s Settings, rules hand.Rules) *record.Plan {
-	plan := &record.Plan{Rules: rules.String(), Players: rules.Players(), MoveTime: s.MoveTime, StartTime: s.StartTime, Memory: s.Memory, Tabulate: s.Tabulate}
-	tournament.SetLength(plan, s.Matches, s.Replays)
-	return plan
-}
-
-// plan gives a plan of some entries that lacks only its tables.
-func (r *reading) plan(stage record.Stage, seed string, rules hand.Rules, entries []int) *record.Plan {
-	plan := newPlan(r.Settings, rules)
-	plan.Contest = r.ID
-	plan.Stage = stage
-	plan.Seed = seed
-	plan.Title = r.Name + ": " + string(stage)
-	entries = slices.Clone(entries)
-	r.sortByName(entries)
-	for _, entry := range entries {
-		plan.Entrants = append(plan.Entrants, record.Entrant{Name: r.nameOf(entry), Version: r.versionOf(entry), Entry: entry})
-	}
-	return plan
 }
 
 // play stores and plays a new tournament. It ends at the deadline, unless that is zero.
@@ -162,7 +164,10 @@ func (s *session) play(ctx context.Context, r *reading, plan *record.Plan, deadl
 	}
 	if s.remote {
 		_, err = remote.Run(ctx, s.db, t)
-	} else if err = t.Create(ctx, s.store, s.host.Limits.Workers); err == nil {
+		return s.count(ctx, plan, 0, err)
+	}
+	err = t.Create(ctx, s.store, s.host.Limits.Workers)
+	if err == nil {
 		err = t.Play(ctx, s.store)
 	}
 	return s.count(ctx, plan, 0, err)
@@ -191,11 +196,12 @@ func (s *session) resume(ctx context.Context, r *reading, id record.TournamentID
 	}
 	if s.remote && t.Plan.Remote {
 		_, err = remote.Resume(ctx, s.db, t)
-	} else if err = t.Reopen(ctx, s.store); err != nil {
-		return cannotReopen{err}
-	} else {
-		err = t.Play(ctx, s.store)
+		return s.count(ctx, t.Plan, before.Matches, err)
 	}
+	if err := t.Reopen(ctx, s.store); err != nil {
+		return cannotReopen{err}
+	}
+	err = t.Play(ctx, s.store)
 	return s.count(ctx, t.Plan, before.Matches, err)
 }
 

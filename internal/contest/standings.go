@@ -3,29 +3,26 @@ package contest
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/results"
 )
 
 // standings rates the current entries by the tables at which only they sat.
-func (r *reading) standings() ([]results.Standing, []Table, error) {
-	played := slices.Collect(maps.Values(r.ladder))
-	if r.final != nil {
-		played = r.tablesOf(r.final)
+func (d describer) standings() ([]results.Standing, []Table, error) {
+	played := slices.Collect(maps.Values(d.ladder.tables))
+	if d.final != nil {
+		played = d.entries.begunTables(d.final)
 	}
-	entries := r.field(r.current)
-	r.sortByName(entries)
+	entries := d.entries.sortedByName(d.lineup.rated())
 	bots := make([]elo.BotVersion, len(entries))
-	places := map[int]int{}
+	places := map[botID]int{}
 	for place, entry := range entries {
-		bots[place] = elo.BotVersion{Name: r.nameOf(entry), Version: r.versionOf(entry)}
-		places[r.botOf[entry]] = place
+		bots[place] = elo.BotVersion{Name: d.entries.nameOf(entry), Version: d.entries.versionOf(entry)}
+		places[d.entries.botOf(entry)] = place
 	}
 
-	board, err := elo.NewBoard(r.Settings.Rules, bots)
+	board, err := elo.NewBoard(d.Settings.Rules, bots)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -42,10 +39,10 @@ func (r *reading) standings() ([]results.Standing, []Table, error) {
 			continue
 		}
 		board.Add(seated, t.sums.Sets(), t.sums.Tallies)
-		tables = append(tables, r.describeTable(t))
-		for i, bot := range t.bots {
-			if t.in.Entrants[t.sums.Bots[i]].Live != "" {
-				live[r.nameOf(bot)] = true
+		tables = append(tables, d.table(t))
+		for i, place := range seated {
+			if t.entrantAt(i).Live != "" {
+				live[bots[place].Name] = true
 			}
 		}
 	}
@@ -54,37 +51,30 @@ func (r *reading) standings() ([]results.Standing, []Table, error) {
 	standings := make([]results.Standing, len(rows))
 	for i, row := range rows {
 		standings[i] = standingOf(row)
-		standings[i].Tabulated = r.Settings.Tabulate && !live[row.Name]
+		standings[i].Tabulated = d.Settings.Tabulate && !live[row.Name]
 	}
 	return standings, tables, nil
 }
 
-func (r *reading) sortByName(entries []int) {
-	slices.SortFunc(entries, func(a, b int) int { return strings.Compare(r.nameOf(a), r.nameOf(b)) })
-}
-
-func (r *reading) versionOf(entry int) string {
-	if entry == anchor {
-		version, _ := builtin.Version(builtin.Anchor)
-		return version
+func (d describer) table(t table) Table {
+	shown := Table{Tournament: int64(t.in.ID)}
+	shown.FirstMatch = t.in.FirstMatch(t.number)
+	shown.Matches = t.sums.Matches()
+	entries := make([]entryID, len(t.bots))
+	for i, bot := range t.bots {
+		entries[i] = entryID(bot)
 	}
-	return r.entry(entry).Version
-}
-
-func (r *reading) describeTable(t table) Table {
-	d := Table{Tournament: int64(t.in.ID), Table: results.Table{FirstMatch: t.in.FirstMatch(t.number), Matches: t.sums.Matches()}}
-	bots := slices.Clone(t.bots)
-	r.sortByName(bots)
-	for _, bot := range bots {
-		i := slices.Index(t.bots, bot)
-		d.Bots, d.PlayedAs = append(d.Bots, r.nameOf(bot)), append(d.PlayedAs, t.in.Entrants[t.sums.Bots[i]].Name)
-		d.Wins = append(d.Wins, t.sums.Tallies[i].Wins())
-		d.FirstSeatWins = append(d.FirstSeatWins, t.sums.Tallies[i].SeatWins[0])
+	for _, entry := range d.entries.sortedByName(entries) {
+		i := slices.Index(entries, entry)
+		shown.Bots = append(shown.Bots, d.entries.nameOf(entry))
+		shown.PlayedAs = append(shown.PlayedAs, t.entrantAt(i).Name)
+		shown.Wins = append(shown.Wins, t.sums.Tallies[i].Wins())
+		shown.FirstSeatWins = append(shown.FirstSeatWins, t.sums.Tallies[i].SeatWins[0])
 	}
-	if slices.Equal(d.Bots, d.PlayedAs) {
-		d.PlayedAs = nil
+	if slices.Equal(shown.Bots, shown.PlayedAs) {
+		shown.PlayedAs = nil
 	}
-	return d
+	return shown
 }
 
 func standingOf(s elo.Standing) results.Standing {

@@ -2,13 +2,9 @@ package contest
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/store"
-	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -39,8 +35,7 @@ type State struct {
 	Final           *int64   `json:"final"` // its tournament
 	Log             []Change `json:"log"`
 
-	Playing bool   `json:"-"` // a tournament is unfinished
-	Stamp   string `json:"-"` // changes whenever anything does
+	Playing bool `json:"-"` // a tournament is unfinished
 }
 
 // A Table has its bots under their present names. FirstMatch is a match of Tournament.
@@ -77,7 +72,8 @@ type Entrant struct {
 	Entered   *time.Time `json:"entered"`
 	Extension *time.Time `json:"extension"`
 
-	number, entry int
+	id    entrantID
+	entry entryID // by which it is described
 }
 
 // State gives the contest as it is now. It costs one small query if nothing has changed.
@@ -108,78 +104,6 @@ func (s State) StandingOf(bot string) *results.Standing {
 	return nil
 }
 
-func (r *reading) describe() (s State, err error) {
-	s = State{
-		Name: r.Name, Rules: r.Settings.Rules, Deadline: timeOf(r.Deadline), Closed: r.Closed, Commitment: commitment(r.Secret), Entrants: []Entrant{},
-		Title: r.Settings.Title, DeadlineText: r.Deadline.Text, NoSolver: r.Settings.NoSolver, Log: slices.Clone(r.Log), Stamp: r.Stamp,
-		MatchesPerTable: newPlan(r.Settings, r.rules).MatchesPerTable(),
-		Playing:         slices.ContainsFunc(r.Tournaments, func(t *store.ContestTournament) bool { return !t.Finished }),
-	}
-	for i := range s.Log {
-		s.Log[i].Time = s.Log[i].Time.Truncate(time.Second)
-	}
-	if r.Revealed {
-		s.Secret = &r.Secret
-		s.Seed = new(r.finalSeed())
-	}
-	if r.final != nil {
-		s.Final = new(int64(r.final.ID))
-	}
-	s.Standings, s.Tables, err = r.standings()
-	if err != nil {
-		return s, err
-	}
-	for _, number := range entrantsOf(r.Contest) {
-		s.Entrants = append(s.Entrants, r.entrant(number, s.StandingOf(r.Entrants[number-1].Name) != nil))
-	}
-	slices.SortFunc(s.Entrants, func(a, b Entrant) int { return strings.Compare(a.Bot, b.Bot) })
-	r.noteLikenesses(s.Entrants)
-	s.Faults = r.faults()
-	return s, nil
-}
-
-// described gives the entry by which an entrant is described, or none.
-func (r *reading) described(entrant int) int {
-	entry := r.newest(entrant)
-	if r.final != nil {
-		entry = r.current(entrant)
-	}
-	if entries := r.entries[entrant]; entry == none && len(entries) > 0 {
-		return entries[0]
-	}
-	return entry
-}
-
-func (r *reading) entrant(number int, ranked bool) Entrant {
-	who := r.Entrants[number-1]
-	entry := r.described(number)
-	e := Entrant{Bot: who.Name, Status: Missing, SameAs: []string{}, Extension: timeOf(who.Extension), number: number, entry: entry}
-	if entry == none {
-		return e
-	}
-	v := r.version(entry)
-	e.Version = &v.Version
-	e.Entered = &v.Entered
-	e.Status = v.Status
-	var reasons []string
-	if e.Status == Rated && !ranked {
-		e.Status = Waiting
-		reasons = []string{"it has played no match that counts"}
-	} else if v.Reason != "" {
-		reasons = []string{v.Reason}
-	}
-	if current := r.current(number); current != none && r.botOf[current] != r.botOf[entry] {
-		reasons = append(reasons, fmt.Sprintf("version %s is rated until this one has played", short(r.entry(current).Version)))
-	}
-	if last := r.version(r.entries[number][0]); last.entry != entry && last.Status == Disqualified {
-		reasons = append(reasons, fmt.Sprintf("version %s stays, since the later %s is disqualified: %s", short(v.Version), short(last.Version), last.Reason))
-	}
-	if reasons != nil {
-		e.Reason = new(strings.Join(reasons, "\n"))
-	}
-	return e
-}
-
 // A Version is one entry, with what became of it.
 type Version struct {
 	Version string    `json:"version"`
@@ -192,37 +116,5 @@ type Version struct {
 	Tournament int64  `json:"tournament,omitempty"`
 	Match      int64  `json:"match,omitempty"`
 
-	entry int
-}
-
-func (r *reading) version(entry int) Version {
-	e := r.entry(entry)
-	v := Version{Version: e.Version, Entered: e.Entered.Truncate(time.Second), File: e.File, entry: entry}
-	why, judged := r.verdicts[entry]
-	current := r.current(e.Entrant)
-	if r.final != nil && entry == current {
-		out := r.finalist(e.Entrant).Disqualified
-		judged = out != nil
-		if judged {
-			why = verdict{Disqualification: *out, tournament: int64(r.final.ID)}
-		}
-	}
-	switch {
-	case judged && why.Reason != record.Waiting:
-		v.Status = Disqualified
-		v.Reason = why.Reason + ": " + why.Detail
-		v.View = why.View
-		if why.Match != 0 {
-			v.Tournament = why.tournament
-			v.Match = why.Match
-		}
-	case entry == current && (r.final == nil || !judged):
-		v.Status = Rated
-	case entry == r.described(e.Entrant):
-		v.Status = Waiting
-		v.Reason = why.Detail
-	default:
-		v.Status = Replaced
-	}
-	return v
+	entry entryID
 }

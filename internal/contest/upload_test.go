@@ -14,6 +14,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
+	"github.com/dicearena/dicearena/internal/intake"
 )
 
 type zeros struct{}
@@ -29,7 +30,7 @@ func TestRefusals(t *testing.T) {
 	c.now = func() time.Time { return now }
 	refused := func(what string, want error, token string, content io.Reader) {
 		t.Helper()
-		if _, err := c.Upload(ctx, token, "bot.py", content); !errors.Is(err, want) {
+		if _, err := c.uploadFrom(token, "bot.py", content); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", what, err, want)
 		}
 	}
@@ -38,7 +39,7 @@ func TestRefusals(t *testing.T) {
 	other := c.invite("bo")
 	refused("a replaced link", ErrNoLink, old, zeros{})
 	refused("no token", ErrNoLink, "", zeros{})
-	for range uploadsAMin {
+	for range uploadsAMinute {
 		must(c.upload(token, "bot.py", fickle))
 	}
 	equal(t, "versions", len(must(c.Feedback(ctx, token)).Versions), 1)
@@ -81,7 +82,7 @@ func TestUploadsAtOnceAreAllStored(t *testing.T) {
 		later := trial{must(Open(t.Context(), opened(t, target), "spring")), t}
 		for i, name := range names {
 			e := later.entrant(name)
-			bot := must(later.unpack(t.Context(), must(later.read(t.Context())).entry(e.entry), name))
+			bot := must(later.unpack(t.Context(), must(later.read(t.Context())).Entry(e.entry), name))
 			equal(t, name, []any{e.Status, bot.Version}, []any{Waiting, versions[i].Version})
 			bot.Release()
 		}
@@ -115,4 +116,59 @@ func TestASilentBotHoldsNobodyUp(t *testing.T) {
 	f := must(c.Feedback(ctx, ana))
 	equal(t, "feedback", []any{f.Of, len(f.Record), f.Versions[0].Status, f.Versions[1].Status, f.Open}, []any{3, 2, Rated, Disqualified, true})
 	equal(t, "the silent bot", c.entrant("mute").Status, Waiting)
+}
+
+func TestOneLinkLeavesRoomToUnpack(t *testing.T) {
+	t.Parallel()
+	c := start(t, opened(t, ""), "spring", Settings{})
+	busy := c.invite("busy")
+	other := c.invite("other")
+	// This stands for an archive that takes long to unpack. The link's other uploads queue behind it.
+	turn := c.allowances.of(1).unpacking
+	check(turn.Acquire(t.Context(), 1))
+	var queued sync.WaitGroup
+	for range uploadsAtOnce {
+		upload := must(c.BeginUpload(t.Context(), busy))
+		queued.Go(func() {
+			defer upload.End()
+			must(upload.Enter(t.Context(), "bot.py", strings.NewReader(fickle)))
+		})
+	}
+	_, err := c.BeginUpload(t.Context(), busy)
+	wantError(t, err, "at once")
+	equal(t, "the other link's", must(c.upload(other, "bot.py", fickle)).Status, Waiting)
+	equal(t, "the busy link's", c.entrant("busy").Status, Missing)
+	turn.Release(1)
+	queued.Wait()
+}
+
+func TestOneLinkLeavesRoomToPlay(t *testing.T) {
+	t.Parallel()
+	c := start(t, opened(t, ""), "spring", Settings{})
+	c.add("busy=stand", "busy2=stand")
+	c.add("busy=guide")
+	r := must(c.read(t.Context()))
+
+	var cancelled []entryID
+	s := &scheduler{jobs: jobSet{}, lastTurn: map[entrantID]time.Time{1: time.Now()}}
+	for entry := range entryID(3) {
+		j := tournamentJob(r, [][]entryID{{anchor, entry + 1}})
+		j.cancel = func() { cancelled = append(cancelled, entry+1) }
+		s.jobs[j] = true
+	}
+	s.jobs.cancelUnneeded(r.lineup.needed(time.Now()))
+	equal(t, "the jobs that are ended", cancelled, []entryID{1})
+	equal(t, "the order after a turn", s.inTurn([]group{{owner: 1}, {owner: 2}, {}}), []group{{owner: 2}, {}, {owner: 1}})
+}
+
+func TestOneProgramUnderManyNamesIsKeptOnce(t *testing.T) {
+	t.Parallel()
+	kept := must(newSpool())
+	defer kept.discard()
+	path := strings.TrimPrefix(saved(t, "", "bot.py", fickle), "=")
+	for _, bot := range must(intake.ResolveAll([]string{"ana=" + path, "bo=" + path, "cy=" + path})) {
+		entry := must(newEntry(kept, bot, true))
+		equal(t, "the bytes kept", kept.size, entry.Size)
+		bot.Release()
+	}
 }

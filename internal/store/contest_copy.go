@@ -1,6 +1,10 @@
 package store
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+)
 
 // contestTables are those whose rows belong to one contest, its tournaments apart.
 var contestTables = [...]string{"contest_entrants", "contest_entries", "contest_changes", "contest_findings"}
@@ -34,14 +38,14 @@ func copyContests(src, dst *Tx) error {
 	return nil
 }
 
-func copyContest(src, dst *Tx, id string) error {
+func copyContest(src, dst *Tx, id record.ContestID) error {
 	if err := copyRows(src, dst, "contests", "id", id, id); err != nil {
 		return err
 	}
 	return copyContestRows(src, dst, id)
 }
 
-func copyContestRows(src, dst *Tx, id string) error {
+func copyContestRows(src, dst *Tx, id record.ContestID) error {
 	for _, table := range contestTables {
 		if err := copyRows(src, dst, table, "contest", id, id); err != nil {
 			return err
@@ -56,7 +60,7 @@ func copyContestRows(src, dst *Tx, id string) error {
 
 // catchUp brings an earlier copy of a contest up to date. Two copies that have both
 // changed number their entries differently, and cannot be joined.
-func catchUp(src, dst *Tx, id string) error {
+func catchUp(src, dst *Tx, id record.ContestID) error {
 	const query = `SELECT uid FROM contest_changes WHERE contest = $1 ORDER BY change`
 	from, err := column[string](src, query, id)
 	if err != nil {
@@ -71,8 +75,10 @@ func catchUp(src, dst *Tx, id string) error {
 		return err
 	}
 	if last := min(len(from), len(to)) - 1; from[last] != to[last] {
-		return userError{message: fmt.Sprintf("the contest %q has been changed in both databases since it was copied; copy to an empty one, or delete it from one of them", c.Name)}
-	} else if len(to) >= len(from) {
+		const diverged = "the contest %q has been changed in both databases since it was copied; copy to an empty one, or delete it from one of them"
+		return userError{message: fmt.Sprintf(diverged, c.Name)}
+	}
+	if len(to) >= len(from) {
 		return nil
 	}
 	for _, table := range contestTables {

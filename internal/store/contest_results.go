@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -26,34 +24,46 @@ type ContestTournament struct {
 	Faults []record.FaultCount
 }
 
-// ReadContest reads a contest. It reads nothing again that is in an earlier
-// reading, which may be nil, and gives that back if nothing has changed.
-func (s *Store) ReadContest(ctx context.Context, id string, earlier *ContestResults) (r *ContestResults, err error) {
-	err = s.Read(ctx, s.contestDeleted(), func(t *Tx) error {
-		var n [7]int64
-		if err := t.One(`SELECT (SELECT count(*) FROM contest_changes WHERE contest = $1),
-			(SELECT count(*) + count(coaching) FROM contest_findings WHERE contest = $1),
-			(SELECT count(*) FROM entrants JOIN tournaments ON id = tournament WHERE contest = $1 AND NOT finished AND disqualified IS NOT NULL),
-			count(*), count(CASE WHEN finished THEN 1 END), coalesce(sum(matches), 0), coalesce(sum(planned_matches), 0)
-			FROM tournaments WHERE contest = $1`, Row{id}, &n[0], &n[1], &n[2], &n[3], &n[4], &n[5], &n[6]); err != nil {
+// Results reads a contest. It reads nothing again that is in earlier results,
+// which may be nil, and gives those back if nothing has changed.
+func (s Contests) Results(ctx context.Context, id record.ContestID, earlier *ContestResults) (r *ContestResults, err error) {
+	err = s.store.Read(ctx, s.store.contestDeleted(), func(t *Tx) error {
+		stamp, err := t.contestStamp(id)
+		if err != nil {
 			return err
 		}
-		stamp := record.SeedOf(id, fmt.Sprint(n))[:16]
-		r = earlier
-		if r != nil && r.Stamp == stamp {
+		if earlier != nil && earlier.Stamp == stamp {
+			r = earlier
 			return nil
 		}
 		r = &ContestResults{Stamp: stamp}
-		return t.readContest(id, r, earlier)
+		r.Contest, err = t.contest(id)
+		if err != nil {
+			return err
+		}
+		r.Tournaments, err = t.contestTournaments(id, earlier)
+		if err != nil {
+			return err
+		}
+		r.Findings, err = t.findings(id)
+		return err
 	})
 	return r, err
 }
 
-func (t *Tx) readContest(id string, r, earlier *ContestResults) (err error) {
-	r.Contest, err = t.contest(id)
-	if err != nil {
-		return err
-	}
+// contestStamp is made of counts, one of which moves with any change to a contest.
+func (t *Tx) contestStamp(id record.ContestID) (string, error) {
+	const query = `SELECT (SELECT count(*) FROM contest_changes WHERE contest = $1),
+		(SELECT count(*) + count(coaching) FROM contest_findings WHERE contest = $1),
+		(SELECT count(*) FROM entrants JOIN tournaments ON id = tournament WHERE contest = $1 AND NOT finished AND disqualified IS NOT NULL),
+		count(*), count(CASE WHEN finished THEN 1 END), coalesce(sum(matches), 0), coalesce(sum(planned_matches), 0)
+		FROM tournaments WHERE contest = $1`
+	var changes, findings, disqualified, tournaments, finished, matches, planned int64
+	err := t.One(query, Row{id}, &changes, &findings, &disqualified, &tournaments, &finished, &matches, &planned)
+	return fmt.Sprint(changes, findings, disqualified, tournaments, finished, matches, planned), err
+}
+
+func (t *Tx) contestTournaments(contest record.ContestID, earlier *ContestResults) ([]*ContestTournament, error) {
 	finished := map[record.TournamentID]*ContestTournament{}
 	if earlier != nil {
 		for _, known := range earlier.Tournaments {
@@ -62,30 +72,22 @@ func (t *Tx) readContest(id string, r, earlier *ContestResults) (err error) {
 			}
 		}
 	}
-	ids, err := column[record.TournamentID](t, `SELECT id FROM tournaments WHERE contest = $1 ORDER BY id`, id)
+	ids, err := column[record.TournamentID](t, `SELECT id FROM tournaments WHERE contest = $1 ORDER BY id`, contest)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, id := range ids {
-		read := finished[id]
-		if read == nil {
-			read, err = t.contestTournament(id)
-			if err != nil {
-				return err
-			}
+	tournaments := make([]*ContestTournament, len(ids))
+	for i, id := range ids {
+		tournaments[i] = finished[id]
+		if tournaments[i] != nil {
+			continue
 		}
-		r.Tournaments = append(r.Tournaments, read)
+		tournaments[i], err = t.contestTournament(id)
+		if err != nil {
+			return nil, err
+		}
 	}
-	var (
-		version string
-		f       record.Finding
-	)
-	r.Findings = map[string]record.Finding{}
-	return t.Each(`SELECT version, fingerprint, optimal, coaching IS NOT NULL FROM contest_findings WHERE contest = $1`, Row{id},
-		Row{&version, &f.Fingerprint, &f.Optimal, &f.Coached}, func() error {
-			r.Findings[version] = f
-			return nil
-		})
+	return tournaments, nil
 }
 
 func (t *Tx) contestTournament(id record.TournamentID) (*ContestTournament, error) {
@@ -106,37 +108,11 @@ func (t *Tx) contestTournament(id record.TournamentID) (*ContestTournament, erro
 	})
 }
 
-// RunningTournaments is [Tx.Running] by itself.
-func (s *Store) RunningTournaments(ctx context.Context) (running map[record.TournamentID]bool, err error) {
-	err = s.Read(ctx, nil, func(t *Tx) error {
+// Running is [Tx.Running] by itself.
+func (s Tournaments) Running(ctx context.Context) (running map[record.TournamentID]bool, err error) {
+	err = s.store.Read(ctx, nil, func(t *Tx) error {
 		running, err = t.Running()
 		return err
 	})
 	return running, err
-}
-
-// SaveFinding stores what is known of a version, with coaching unless that is nil.
-func (s *Store) SaveFinding(ctx context.Context, contest, version string, f record.Finding, coaching []byte) error {
-	onConflict := `ON CONFLICT DO NOTHING`
-	row := Row{contest, version, f.Fingerprint, f.Optimal, nil}
-	if coaching != nil {
-		row[4] = coaching
-		onConflict = `ON CONFLICT (contest, version) DO UPDATE
-			SET fingerprint = excluded.fingerprint, optimal = excluded.optimal, coaching = excluded.coaching`
-	}
-	return s.transact(ctx, writing, s.contestDeleted(), func(t *Tx) error {
-		return t.insert(`contest_findings (contest, version, fingerprint, optimal, coaching)`, []Row{row}, onConflict)
-	})
-}
-
-// Coaching gives what [Store.SaveFinding] stored, or nil.
-func (s *Store) Coaching(ctx context.Context, contest, version string) (coaching []byte, err error) {
-	err = s.Read(ctx, s.contestDeleted(), func(t *Tx) error {
-		err := t.One(`SELECT coaching FROM contest_findings WHERE contest = $1 AND version = $2`, Row{contest, version}, &coaching)
-		if errors.Is(err, sql.ErrNoRows) {
-			return nil
-		}
-		return err
-	})
-	return coaching, err
 }

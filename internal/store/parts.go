@@ -6,6 +6,8 @@ type Parts struct {
 	Entrants    Entrants
 	Chunks      Chunks
 	Bots        Bots
+	Contests    Contests
+	Findings    Findings
 
 	// These need PostgreSQL.
 	Workers Workers
@@ -18,6 +20,8 @@ func partsOf(s *Store) Parts {
 		Entrants:    Entrants{s},
 		Chunks:      Chunks{s},
 		Bots:        Bots{s},
+		Contests:    Contests{s},
+		Findings:    Findings{s},
 		Workers:     Workers{s},
 		Queues:      Queues{s},
 	}

@@ -49,7 +49,7 @@ func (s Tournaments) Create(ctx context.Context, plan *record.Plan) error {
 			id, uid, AsText(plan.Title), started.UTC().Truncate(time.Microsecond), plan.Rules, plan.Players, plan.Seed,
 			cmp.Or(plan.Gauntlets...), string(gauntlets), plan.Sets, plan.Replays,
 			int64(plan.MoveTime), int64(plan.StartTime), plan.Memory, plan.Tabulate, plan.Remote, len(plan.Entrants), plan.PlannedMatches(),
-			sql.NullString{String: plan.Contest, Valid: plan.Contest != ""}, string(plan.Stage),
+			sql.NullString{String: string(plan.Contest), Valid: plan.Contest != ""}, string(plan.Stage),
 		}}, ""); err != nil {
 			return err
 		}

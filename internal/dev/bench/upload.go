@@ -67,7 +67,10 @@ func (b *bench) upload() {
 	times := medians(b.runs, func() float64 {
 		number = number + 1
 		began = time.Now()
-		_, err := c.Upload(ctx, token, "bot.py", strings.NewReader(student(number)))
+		upload, err := c.BeginUpload(ctx, token)
+		check(err)
+		defer upload.End()
+		_, err = upload.Enter(ctx, "bot.py", strings.NewReader(student(number)))
 		check(err)
 		return time.Since(began).Seconds()
 	},

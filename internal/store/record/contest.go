@@ -3,13 +3,23 @@ package record
 import (
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 )
 
+// A ContestID is random, and the same in every copy of a contest.
+type ContestID string
+
+// An EntrantID is the number of an entrant in its contest, from 1.
+type EntrantID int
+
+// An EntryID is the number of an entry in its contest, from 1.
+type EntryID int
+
 // A Contest is what its organiser and its entrants have done. What has been played is in its tournaments.
 type Contest struct {
-	ID       string
+	ID       ContestID
 	Name     string
 	Created  time.Time
 	Secret   string
@@ -18,11 +28,17 @@ type Contest struct {
 	Closed   bool // entry has ended
 	Revealed bool // the final is over
 
-	// The lists only grow. The number of an entrant or an entry is its index plus one.
+	// The lists only grow. The ID of an entrant or an entry is its index plus one.
 	Entrants []ContestEntrant
 	Entries  []Entry
 	Log      []Change
 }
+
+// Entrant gives the entrant with an ID, to be read or changed.
+func (c *Contest) Entrant(id EntrantID) *ContestEntrant { return &c.Entrants[id-1] }
+
+// Entry gives the entry with an ID.
+func (c *Contest) Entry(id EntryID) Entry { return c.Entries[id-1] }
 
 // Settings are those of every tournament of a contest. They are stored as JSON, whose names never change.
 type Settings struct {
@@ -63,21 +79,26 @@ type ContestEntrant struct {
 
 // An Entry is one version of a bot, as it was handed in.
 type Entry struct {
-	Entrant int
+	Entrant EntrantID
 	Entered time.Time
 	File    string // the name of an upload, and "" for a bot that the organiser added
 	Version string
 	Origin  string
 
-	// Hash and Size are those of the stored files: a packed bot, or if Raw an upload that holds none.
-	Hash string
-	Size int64
-	Raw  bool
-	// Files are stored with a new entry. They are not read back.
-	Files []byte
+	// Files are a packed bot, or if Raw an upload that holds none.
+	Files
+	Raw bool
 
 	// Refused, unless it is "", is why the entry never plays.
 	Refused, Detail string
+}
+
+// Files are what is stored of an entry.
+type Files struct {
+	Hash string
+	Size int64
+	// Content is stored with a new entry. It is not read back.
+	Content io.ReaderAt
 }
 
 // A Change is one line of a contest's log.

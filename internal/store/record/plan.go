@@ -39,7 +39,7 @@ type Plan struct {
 	Finished bool
 
 	// Contest is the ID of the contest that plays it, or "". It then counts in no other ladder.
-	Contest string
+	Contest ContestID
 	Stage   Stage
 }
 
@@ -50,7 +50,7 @@ type Entrant struct {
 	// Origin says how to run the bot again. Only package source reads it.
 	Origin string
 	// Entry is the number of a contest's entry, and otherwise 0.
-	Entry int
+	Entry EntryID
 	// ChunkSets is about how many sets the bot played in a second, when it was first timed.
 	ChunkSets int64
 

@@ -97,6 +97,11 @@ func (s *server) receive(r *http.Request) (contest.Version, error) {
 	if r.ContentLength > maxForm {
 		return contest.Version{}, errTooLarge
 	}
+	upload, err := c.BeginUpload(r.Context(), r.PathValue("token"))
+	if err != nil {
+		return contest.Version{}, err
+	}
+	defer upload.End()
 	select {
 	case s.uploading <- struct{}{}:
 		defer func() { <-s.uploading }()
@@ -119,7 +124,7 @@ func (s *server) receive(r *http.Request) (contest.Version, error) {
 	} else if err != nil && err != io.EOF {
 		return contest.Version{}, err
 	}
-	return c.Upload(r.Context(), r.PathValue("token"), part.FileName(), file)
+	return upload.Enter(r.Context(), part.FileName(), file)
 }
 
 // nextBot gives a form's next field named bot, or nil at its end.

@@ -1,0 +1,204 @@
+package contest
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/tournament/pairing"
+)
+
+// A planner works out the tournaments that a contest has yet to play.
+type planner struct{ *reading }
+
+// emptyPlan gives a plan that lacks its seed, its entrants and its tables.
+func emptyPlan(s Settings, rules hand.Rules) *record.Plan {
+	plan := &record.Plan{
+		Rules: rules.String(), Players: rules.Players(), Tabulate: s.Tabulate,
+		MoveTime: s.MoveTime, StartTime: s.StartTime, Memory: s.Memory,
+	}
+	tournament.SetLength(plan, s.Matches, s.Replays)
+	return plan
+}
+
+// unseated gives a plan of some entries that lacks only its tables.
+func (p planner) unseated(stage record.Stage, seed string, rules hand.Rules, entries []entryID) *record.Plan {
+	plan := emptyPlan(p.Settings, rules)
+	plan.Contest = p.ID
+	plan.Stage = stage
+	plan.Seed = seed
+	plan.Title = p.Name + ": " + string(stage)
+	for _, entry := range p.entries.sortedByName(entries) {
+		entrant := record.Entrant{Name: p.entries.nameOf(entry), Version: p.entries.versionOf(entry), Entry: entry}
+		plan.Entrants = append(plan.Entrants, entrant)
+	}
+	return plan
+}
+
+// pair chooses the format for some entries, as a tournament with a time limit would.
+// It sets the plan's gauntlets to those among them, and gives nil if they fill no table.
+func (p planner) pair(plan *record.Plan, entries []entryID) (pairing.Pairing, error) {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = p.entries.nameOf(entry)
+		if slices.Contains(p.Settings.Gauntlets, names[i]) {
+			plan.Gauntlets = append(plan.Gauntlets, names[i])
+		}
+	}
+	anchorAlone := slices.Equal(entries, []entryID{anchor})
+	if len(entries) < plan.Players || anchorAlone {
+		return nil, nil
+	}
+	size := p.Settings.Tables
+	if size > 0 { // a class may outgrow it
+		size = max(size, pairing.Sample{}.Least(len(names), plan.Players))
+	}
+	format, err := tournament.Pair(plan, names, size, true, func(string) {})
+	if err != nil {
+		return nil, err
+	}
+	return format, tournament.CheckSize(plan, len(names), format)
+}
+
+// missingTables lists the entries of each table that the ladder lacks. It leaves out
+// those of unfinished tournaments, and those whose keys are claimed.
+func (p planner) missingTables(since time.Time, claimed map[tableKey]bool) (tables [][]entryID, err error) {
+	entries := p.lineup.playing(since)
+	plan := emptyPlan(p.Settings, p.rules)
+	plan.Seed = string(p.ID)
+	format, err := p.pair(plan, entries)
+	if err != nil {
+		return nil, err
+	}
+	gauntletsAbsent := len(p.Settings.Gauntlets) > 0 && len(plan.Gauntlets) == 0
+	if format == nil || gauntletsAbsent {
+		return nil, nil
+	}
+	covered := p.coveredTables()
+	seats := make([]int, len(entries))
+	for seated := range format.Tables(len(entries), plan.Players) {
+		table := make([]entryID, len(seated))
+		for i, index := range seated {
+			table[i] = entries[index]
+			seats[index]++
+		}
+		key := p.entries.keyOf(table)
+		if covered[key] == nil && !claimed[key] {
+			tables = append(tables, table)
+		}
+	}
+	if _, sampled := format.(pairing.Sample); !sampled {
+		return tables, nil
+	}
+	// Each new entrant changes the sample, which is no reason for the others to play again.
+	has := p.seatsAt(covered, entries)
+	enough := slices.Min(seats)
+	lacksSeats := func(entry entryID) bool { return has[p.entries.botOf(entry)] < enough }
+	return tablesWith(tables, lacksSeats), nil
+}
+
+// tablesWith keeps the tables at which an entry is wanted.
+func tablesWith(tables [][]entryID, wanted func(entryID) bool) [][]entryID {
+	return slices.DeleteFunc(tables, func(table []entryID) bool { return !slices.ContainsFunc(table, wanted) })
+}
+
+// coveredTables gives the bots of each table that the ladder has played or is playing.
+func (p planner) coveredTables() map[tableKey][]botID {
+	covered := map[tableKey][]botID{}
+	for key, t := range p.ladder.tables {
+		covered[key] = t.bots
+	}
+	for _, t := range p.unfinished(record.Ladder) {
+		maps.Copy(covered, p.entries.plannedTables(t.Plan))
+	}
+	return covered
+}
+
+// seatsAt counts for each bot those of some tables at which only these entries sit.
+func (p planner) seatsAt(tables map[tableKey][]botID, entries []entryID) map[botID]int {
+	present := map[botID]bool{}
+	for _, entry := range entries {
+		present[p.entries.botOf(entry)] = true
+	}
+	seats := map[botID]int{}
+	for _, bots := range tables {
+		if slices.ContainsFunc(bots, func(bot botID) bool { return !present[bot] }) {
+			continue
+		}
+		for _, bot := range bots {
+			seats[bot]++
+		}
+	}
+	return seats
+}
+
+// ladderPlan gives the plan of some tables of entries.
+func (p planner) ladderPlan(tables [][]entryID) *record.Plan {
+	entries := slices.Concat(tables...)
+	slices.Sort(entries)
+	entries = slices.Compact(entries)
+	seed := record.SeedOf(p.Secret, string(record.Ladder))
+	plan := p.unseated(record.Ladder, seed, p.rules, entries)
+	indexes := map[entryID]int{}
+	for i, e := range plan.Entrants {
+		indexes[e.Entry] = i
+	}
+	seated := make([][]int, len(tables))
+	for i, table := range tables {
+		for _, entry := range table {
+			seated[i] = append(seated[i], indexes[entry])
+		}
+		slices.Sort(seated[i])
+	}
+	slices.SortFunc(seated, slices.Compare)
+	plan.Seat(slices.Values(seated))
+	return plan
+}
+
+// finalSeed follows from the secret and from the version of each entrant who has one.
+func (p planner) finalSeed() string {
+	if p.final != nil {
+		return p.final.Seed
+	}
+	var versions []string
+	for _, entry := range p.lineup.field(p.lineup.described) {
+		if entry != anchor {
+			versions = append(versions, p.entries.versionOf(entry))
+		}
+	}
+	return record.SeedOf(p.Secret, versions...)
+}
+
+// finalPlan gives the plan of the final, or nil if too few can play. One that is repeated has the same entries.
+func (p planner) finalPlan() (*record.Plan, error) {
+	entries := p.lineup.field(p.lineup.newest)
+	if p.final != nil {
+		entries = p.lineup.rated()
+	}
+	entries = p.entries.sortedByName(entries)
+	plan := p.unseated(record.Final, p.finalSeed(), p.rules, entries)
+	format, err := p.pair(plan, entries)
+	if format == nil || err != nil {
+		return nil, err
+	}
+	plan.Seat(format.Tables(len(entries), plan.Players))
+	return plan, nil
+}
+
+// exhibitionPlan has a set for every pair of some entries, so that the knockout is played at one go.
+func (p planner) exhibitionPlan(entries []entryID) (*record.Plan, error) {
+	rules, err := p.rules.WithPlayers(2)
+	if err != nil {
+		return nil, err
+	}
+	seed := record.SeedOf(p.final.Seed, string(record.Exhibition))
+	plan := p.unseated(record.Exhibition, seed, rules, entries)
+	plan.Sets = 1
+	plan.Replays = 2
+	plan.Tabulate = false
+	plan.Seat(pairing.RoundRobin{}.Tables(len(entries), 2))
+	return plan, nil
+}

@@ -1,0 +1,53 @@
+package contest
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+)
+
+// withoutPython runs part of a test on a machine that has no interpreter.
+func withoutPython(t *testing.T, part func()) {
+	path := os.Getenv("PATH")
+	t.Setenv("PATH", t.TempDir())
+	part()
+	t.Setenv("PATH", path)
+}
+
+func TestAnEntryPlaysOnceTheMachineCanRunIt(t *testing.T) {
+	for _, stage := range []string{"ladder", "final"} {
+		c := start(t, opened(t, ""), "spring", Settings{})
+		c.add(saved(t, "ana", "ana.py", fickle), "bo=guide")
+		catchUp := func() {
+			s, _, err := c.begin(t.Context(), Options{})
+			check(err)
+			defer s.host.Close()
+			check(s.catchUp(t.Context()))
+		}
+		withoutPython(t, func() {
+			if stage == "final" {
+				c.close()
+			} else {
+				c.run()
+			}
+			before := must(c.read(t.Context())).Stamp
+			catchUp()
+			equal(t, stage+", while the cause lasts", []any{c.entrant("ana").Status, must(c.read(t.Context())).Stamp}, []any{Waiting, before})
+		})
+		catchUp()
+		equal(t, stage+", afterwards", []any{c.entrant("ana").Status, len(c.state().Tables)}, []any{Rated, 3})
+	}
+}
+
+func TestAMissingReadablePathDisqualifiesNobody(t *testing.T) {
+	t.Parallel()
+	gone := filepath.Join(t.TempDir(), "libraries")
+	c := start(t, opened(t, ""), "spring", Settings{AllowRead: []string{gone}})
+	c.add("ana=guide")
+	_, err := c.Run(t.Context(), Options{})
+	wantError(t, err, "--allow-read")
+	elsewhere := process.Limits{AllowRead: []string{t.TempDir()}}
+	equal(t, "with its new place", must(c.Run(t.Context(), Options{Limits: elsewhere})), matches)
+}

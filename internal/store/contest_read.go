@@ -1,0 +1,78 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// contestNamed gives the ID of a contest, or "".
+func (t *Tx) contestNamed(name string) (id record.ContestID, err error) {
+	err = t.One(`SELECT coalesce(max(id), '') FROM contests WHERE name = $1`, Row{AsText(name)}, &id)
+	return id, err
+}
+
+func (t *Tx) contest(id record.ContestID) (*record.Contest, error) {
+	c := &record.Contest{ID: id}
+	var settings []byte
+	var deadline sql.NullTime
+	err := t.One(`SELECT name, created, secret, settings, deadline, deadline_text, closed, revealed FROM contests WHERE id = $1`, Row{id},
+		&c.Name, &c.Created, &c.Secret, &settings, &deadline, &c.Deadline.Text, &c.Closed, &c.Revealed)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, t.store.contestDeleted()
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Created = c.Created.UTC()
+	c.Deadline.Time = deadline.Time.UTC()
+	if err := json.Unmarshal(settings, &c.Settings); err != nil {
+		return nil, err
+	}
+	if err := t.readContestEntrants(c); err != nil {
+		return nil, err
+	}
+	if err := t.readEntries(c); err != nil {
+		return nil, err
+	}
+	return c, t.readContestLog(c)
+}
+
+func (t *Tx) readContestEntrants(c *record.Contest) error {
+	const query = `SELECT bot, link, extension, extension_text, removed FROM contest_entrants WHERE contest = $1 ORDER BY entrant`
+	var e record.ContestEntrant
+	var extension sql.NullTime
+	return t.Each(query, Row{c.ID}, Row{&e.Name, &e.Link, &extension, &e.Extension.Text, &e.Removed}, func() error {
+		e.Extension.Time = extension.Time.UTC()
+		c.Entrants = append(c.Entrants, e)
+		return nil
+	})
+}
+
+func (t *Tx) readEntries(c *record.Contest) error {
+	const query = `SELECT entrant, entered, file, version, origin, hash, size, raw, refused, detail
+		FROM contest_entries WHERE contest = $1 ORDER BY entry`
+	var e record.Entry
+	var file, origin, detail []byte
+	columns := Row{&e.Entrant, &e.Entered, &file, &e.Version, &origin, &e.Hash, &e.Size, &e.Raw, &e.Refused, &detail}
+	return t.Each(query, Row{c.ID}, columns, func() error {
+		e.Entered = e.Entered.UTC()
+		e.File = string(file)
+		e.Origin = string(origin)
+		e.Detail = string(detail)
+		c.Entries = append(c.Entries, e)
+		return nil
+	})
+}
+
+func (t *Tx) readContestLog(c *record.Contest) error {
+	const query = `SELECT made, what, private FROM contest_changes WHERE contest = $1 ORDER BY change`
+	var change record.Change
+	return t.Each(query, Row{c.ID}, Row{&change.Time, &change.What, &change.Private}, func() error {
+		change.Time = change.Time.UTC()
+		c.Log = append(c.Log, change)
+		return nil
+	})
+}
