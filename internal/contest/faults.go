@@ -8,16 +8,16 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-// A Fault counts an entry's failures for one reason, and describes the first. Its Match is one of Tournament.
-type Fault struct {
+// An EntryFault counts an entry's failures for one reason, and describes the first. Its Match is one of Tournament.
+type EntryFault struct {
 	results.Fault
 	Tournament int64 `json:"tournament"`
 }
 
 // faults sums those of the current entries, by bot and then reason: in the final, or
 // else on the ladder, where those against rivals' earlier versions are included.
-func (d describer) faults() []Fault {
-	faults := []Fault{}
+func (d describer) faults() []EntryFault {
+	faults := []EntryFault{}
 	rated := map[botID]bool{}
 	for _, entry := range d.lineup.rated() {
 		rated[d.entries.botOf(entry)] = true
@@ -33,16 +33,16 @@ func (d describer) faults() []Fault {
 				continue
 			}
 			name := d.entries.nameOf(entry)
-			i := slices.IndexFunc(faults, func(known Fault) bool { return known.Bot == name && known.Reason == f.Reason })
+			i := slices.IndexFunc(faults, func(known EntryFault) bool { return known.Bot == name && known.Reason == f.Reason })
 			if i < 0 {
 				i = len(faults)
 				first := results.Fault{Bot: name, Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View}
-				faults = append(faults, Fault{first, int64(t.ID)})
+				faults = append(faults, EntryFault{first, int64(t.ID)})
 			}
 			faults[i].Count += f.Count
 			faults[i].Strikes += f.Strikes
 		}
 	}
-	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason)) })
+	slices.SortFunc(faults, func(a, b EntryFault) int { return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason)) })
 	return faults
 }

@@ -22,7 +22,7 @@ type Feedback struct {
 	Final    bool              // the standing and the record are the final's
 	Record   []Meeting         // in the order of the rivals' standings
 	Versions []Version         // the latest first
-	Faults   []Fault           // of the version that is rated
+	Faults   []EntryFault      // of the version that is rated
 
 	// Coach is of the version that is rated, or nil. CoachError then says why, unless it is yet to come.
 	Coach      *coach.Report
@@ -72,7 +72,7 @@ func (c *Contest) feedback(ctx context.Context, r *reading, entrant entrantID) (
 		f.Versions = append(f.Versions, describer{r}.version(entry))
 	}
 	if f.Standing != nil {
-		f.Faults = slices.DeleteFunc(slices.Clone(s.Faults), func(fault Fault) bool { return fault.Bot != e.Bot })
+		f.Faults = slices.DeleteFunc(slices.Clone(s.Faults), func(fault EntryFault) bool { return fault.Bot != e.Bot })
 		said, err := c.coaching(ctx, r, f.Standing.Version)
 		if err != nil {
 			return Feedback{}, err

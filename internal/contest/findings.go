@@ -1,7 +1,6 @@
 package contest
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -89,8 +88,8 @@ func (s *session) examineAll(ctx context.Context, coaching bool) error {
 // examine stores a finding for an entry's version. One that this machine cannot run gets none.
 func (s *session) examine(ctx context.Context, r *reading, entry entryID, coaching bool) error {
 	err := s.withBot(ctx, r, entry, func(bot *host.Bot) error { return s.examineBot(ctx, r, bot, coaching) })
-	if isMachineFault(err) || errors.As(err, new(*lang.Failure)) {
-		s.warn(fmt.Errorf("the answers of %s are not examined: %w", r.entries.nameOf(entry), err))
+	if errors.As(err, new(*lang.Unavailable)) || errors.As(err, new(*lang.Failure)) {
+		s.host.Notice(fmt.Sprintf("warning: the answers of %s are not examined: %v", r.entries.nameOf(entry), err))
 		return nil
 	}
 	return err
@@ -132,14 +131,15 @@ func (s *session) examineBot(ctx context.Context, r *reading, bot *host.Bot, coa
 // A failure of the machine is an error, so that it is not kept.
 func (s *session) coach(ctx context.Context, bot *host.Bot) (coached, error) {
 	report, err := coach.Coach(ctx, s.host, bot, coach.Options{})
-	if ctx.Err() != nil || isMachineFault(err) {
-		return coached{}, cmp.Or(ctx.Err(), err)
+	if ctx.Err() != nil {
+		return coached{}, ctx.Err()
 	}
-	if reason, detail, blamed := host.Blame(err); blamed {
+	if isBotFault(err) {
+		reason, detail, _ := host.Blame(err)
 		return coached{Error: fmt.Sprintf("it failed (%s): %s", reason, detail)}, nil
 	}
 	if err != nil {
-		return coached{Error: err.Error()}, nil
+		return coached{}, err
 	}
 	for i := range report.Mistakes {
 		report.Mistakes[i].Command = ""
@@ -154,11 +154,13 @@ func fingerprint(ctx context.Context, bot *host.Bot) (string, error) {
 	borrowed := bot.Borrow(host.Allow(strikes))
 	defer borrowed.Return()
 	table, err := answers.Survey(ctx, borrowed, answers.SurveyOptions{MaxTime: coach.DefaultMaxTime})
-	switch {
-	case isMachineFault(err):
-		return "", err
-	case err != nil:
+	unfit := errors.As(err, new(*answers.Dependent)) || errors.As(err, new(*answers.TooSlow))
+	failed := errors.As(err, new(*answers.Failure)) || isBotFault(err)
+	if unfit || failed {
 		return "", ctx.Err()
+	}
+	if err != nil {
+		return "", err
 	}
 	return table.Fingerprint(), nil
 }

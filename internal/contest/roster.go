@@ -6,15 +6,12 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // mostNamesakes is how often a name may come in a roster. A column with more is one of groups or sections.
@@ -26,23 +23,13 @@ func ReadRoster(ctx context.Context, content []byte, notice func(string)) ([]str
 	if bytes.HasPrefix(content, []byte("PK\x03\x04")) || bytes.HasPrefix(content, []byte("\xd0\xcf\x11\xe0")) {
 		return nil, errors.New("it is a workbook; save the sheet as CSV, and give that")
 	}
-	kind := "text/csv"
-	if utf8.Valid(content) {
-		kind += "; charset=utf-8"
-	}
-	decoded, err := charset.NewReader(bytes.NewReader(content), kind)
-	if err == nil {
-		content, err = io.ReadAll(decoded)
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	text := strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(string(content))
-	if strings.ContainsRune(text, 0) {
+	decoded := string(text.Decode(content))
+	decoded = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(decoded)
+	if strings.ContainsRune(decoded, 0) {
 		return nil, errors.New("it is not text; save the sheet as CSV, and give that")
 	}
 	var names []string
-	for _, typed := range namesIn(separatorLine.ReplaceAllString(text, "")) {
+	for _, typed := range namesIn(separatorLine.ReplaceAllString(decoded, "")) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -87,10 +74,10 @@ type sheet struct {
 	score int
 }
 
-func namesIn(text string) (names []string) {
+func namesIn(content string) (names []string) {
 	best := sheet{score: -1}
 	for _, separator := range "\t;," {
-		if s := readSheet(text, separator); s.score > best.score {
+		if s := readSheet(content, separator); s.score > best.score {
 			best = s
 		}
 	}
@@ -109,8 +96,8 @@ func namesIn(text string) (names []string) {
 	return names
 }
 
-func readSheet(text string, separator rune) sheet {
-	reader := csv.NewReader(strings.NewReader(text))
+func readSheet(content string, separator rune) sheet {
+	reader := csv.NewReader(strings.NewReader(content))
 	reader.Comma = separator
 	reader.FieldsPerRecord = -1
 	reader.LazyQuotes = true
@@ -130,7 +117,7 @@ func readSheet(text string, separator rune) sheet {
 	}
 	s := sheet{rows: rows, columns: []int{0}}
 	// In a bare list of "Ruiz, Ana", the comma is part of the name.
-	if separator == ',' && !strings.ContainsAny(text, `"@0123456789`) && strings.Count(text, ", ") == strings.Count(text, ",") {
+	if separator == ',' && !strings.ContainsAny(content, `"@0123456789`) && strings.Count(content, ", ") == strings.Count(content, ",") {
 		return s
 	}
 	for _, row := range rows {

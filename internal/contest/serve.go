@@ -53,7 +53,7 @@ func (c *Contest) Serve(ctx context.Context, o Options) error {
 			return err
 		}
 		if err != nil && ctx.Err() == nil {
-			s.warn(err)
+			s.host.Notice("warning: " + err.Error())
 			wait = restTime
 		}
 		select {
@@ -98,7 +98,7 @@ func (s *scheduler) start(ctx context.Context, j *job, work func(context.Context
 		before := s.played.Load()
 		err := work(own)
 		if err != nil && own.Err() == nil {
-			s.warn(err)
+			s.host.Notice("warning: " + err.Error())
 		}
 		// Without a rest, a tournament that gets nowhere would be tried again without end.
 		gotNowhere := j.kind == playing && s.played.Load() == before

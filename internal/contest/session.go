@@ -42,7 +42,6 @@ type session struct {
 	maxTime time.Duration
 	began   time.Time
 	played  atomic.Int64 // matches
-	warned  sync.Map     // the texts of warnings
 
 	optimal struct {
 		sync.Mutex
@@ -79,6 +78,10 @@ func (c *Contest) begin(ctx context.Context, o Options) (*session, *reading, err
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := s.host.AdmitEntries(); err != nil {
+		s.host.Close()
+		return nil, nil, err
+	}
 	return s, r, nil
 }
 
@@ -96,13 +99,6 @@ func (s *session) readable(stored, given []string) ([]string, error) {
 		}
 	}
 	return paths, nil
-}
-
-// warn gives notice of an error, unless it has given the same before.
-func (s *session) warn(err error) {
-	if _, given := s.warned.LoadOrStore(err.Error(), true); !given {
-		s.host.Notice("warning: " + err.Error())
-	}
 }
 
 // after gives when a share of the session's time is over, or the zero time if it has no limit.

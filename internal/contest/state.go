@@ -25,7 +25,7 @@ type State struct {
 	Standings []results.Standing `json:"standings"`
 	Tables    []Table            `json:"tables"`
 	Entrants  []Entrant          `json:"entrants"` // by name
-	Faults    []Fault            `json:"faults"`   // may hold bots' own output
+	Faults    []EntryFault       `json:"faults"`   // may hold bots' own output
 
 	Title        string `json:"title"`
 	DeadlineText string `json:"deadline_text"` // with its time zone, or ""
@@ -88,7 +88,7 @@ func (c *Contest) State(ctx context.Context) (State, error) {
 // Public gives the state less all that is for the organiser alone: bots' output, likenesses and extensions.
 func (s State) Public() State {
 	s.Entrants = slices.Clone(s.Entrants)
-	s.Faults = []Fault{}
+	s.Faults = []EntryFault{}
 	for i, e := range s.Entrants {
 		s.Entrants[i] = Entrant{Bot: e.Bot, Version: e.Version, Status: e.Status, SameAs: []string{}, Entered: e.Entered}
 	}

@@ -166,7 +166,7 @@ func TestOneProgramUnderManyNamesIsKeptOnce(t *testing.T) {
 	kept := must(newSpool())
 	defer kept.discard()
 	path := strings.TrimPrefix(saved(t, "", "bot.py", fickle), "=")
-	for _, bot := range must(intake.ResolveAll([]string{"ana=" + path, "bo=" + path, "cy=" + path})) {
+	for _, bot := range must(intake.Finder{}.ResolveAll([]string{"ana=" + path, "bo=" + path, "cy=" + path}, nil)) {
 		entry := must(newEntry(kept, bot, true))
 		equal(t, "the bytes kept", kept.size, entry.Size)
 		bot.Release()

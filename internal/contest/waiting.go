@@ -13,14 +13,19 @@ import (
 // probeTime bounds the wait for an entry to build and start. What the machine lacks shows sooner.
 const probeTime = 10 * time.Second
 
-func isMachineFault(err error) bool { return errors.As(err, new(*lang.Unavailable)) }
+// isBotFault reports whether an error is a bot's own. Any other may pass, so it is never stored.
+func isBotFault(err error) bool {
+	_, _, blamed := host.Blame(err)
+	return blamed && !errors.As(err, new(*lang.Unavailable))
+}
 
 // canJudge reports whether this machine has what an entry needs. The entry may still fail by its own fault.
 func (s *session) canJudge(ctx context.Context, r *reading, entry entryID) bool {
 	probing, stop := context.WithTimeout(ctx, probeTime)
 	defer stop()
 	err := s.withBot(probing, r, entry, func(bot *host.Bot) error { return bot.Start(probing) })
-	return !isMachineFault(err) && ctx.Err() == nil
+	slow := probing.Err() != nil
+	return ctx.Err() == nil && (err == nil || slow || isBotFault(err))
 }
 
 // anyRecovered reports whether an entry that waits because of the machine can be judged now. It stores nothing.
