@@ -17,8 +17,8 @@ import (
 
 var (
 	shortMoves  = []string{"--move-time", "300ms"}
-	nodeMemory  = []string{"--memory", "512MiB", "--move-time", "1m"}
-	smallMemory = []string{"--memory", "256MiB", "--move-time", "1m"}
+	nodeMemory  = []string{"--memory", "384MiB", "--move-time", "1m"}
+	smallMemory = []string{"--memory", "160MiB", "--move-time", "1m"}
 	// With more workers than cores, a script's pipes are worked as on other systems.
 	crowded = []string{"--workers", strconv.Itoa(runtime.NumCPU() + 1)}
 )

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"debug/buildinfo"
+	"debug/elf"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -128,6 +129,11 @@ func isArena(path string) bool {
 		return false
 	}
 	defer file.Close()
+	// Without this section, buildinfo would search all the program's data.
+	program, err := elf.NewFile(file)
+	if err != nil || program.Section(".go.buildinfo") == nil {
+		return false
+	}
 	built, err := buildinfo.Read(file)
 	return err == nil && built.Path == arenaPackage
 }
