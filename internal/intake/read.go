@@ -25,6 +25,8 @@ type reader struct {
 	cache *cache.Cache
 	// handedIn is set for a student's files, of which a later copy replaces an earlier.
 	handedIn bool
+	// top is the real path of all that is the bot's: the first that was read, or its archive's content.
+	top string
 	// former, if set, is how the bot was run when it was first read, perhaps by other rules.
 	former *lang.Layout
 	// order is that of [class.Submission].
@@ -60,6 +62,9 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	if err != nil {
 		return l, nil, err
 	}
+	if r.top == "" {
+		r.top = w.root
+	}
 	choice, err := r.choose(&l, w)
 	if err != nil {
 		if len(w.warnings) > 0 {
@@ -83,7 +88,11 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	if choice.Note != "" {
 		w.warn("%s", choice.Note)
 	}
-	files, err := l.Complete(w.root, w.files, w.listMore, w.warn)
+	found := lang.Found{Root: w.root, Files: w.files, List: w.listMore}
+	if r.handedIn {
+		found.HandedIn = r.top
+	}
+	files, err := l.Complete(found)
 	if err != nil {
 		return l, nil, err
 	}
@@ -185,5 +194,6 @@ func (r *reader) readArchive(f *snapshot.File) (lang.Layout, []snapshot.File, er
 		return lang.Layout{}, nil, err
 	}
 	r.order = nil
+	r.top = r.copyDir
 	return r.read(r.copyDir)
 }

@@ -12,109 +12,146 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 func isBuildScript(name string) bool { return name == "build" || name == "build.sh" }
 
-// buildScript returns the name of the script that builds the bot, or "". It goes
+// buildScriptOf returns the name of the script that builds a bot, or "". It goes
 // with an entry point named run, or is itself the entry point and makes run.
-func (b *Bot) buildScript() string {
-	if b.Lone || !isBuildScript(b.Entry) && b.Entry != "run" && b.Entry != "run.sh" {
+func buildScriptOf(r *Request) string {
+	if r.Lone || !slices.Contains([]string{"build", "build.sh", "run", "run.sh"}, r.Entry) {
 		return ""
 	}
-	for _, name := range []string{"build" + path.Ext(b.Entry), "build"} {
-		if f := snapshot.Named(b.Files, name); f != nil && systemOf(f.Head(headerSize)) == "" {
+	for _, name := range []string{"build" + path.Ext(r.Entry), "build"} {
+		f := snapshot.Named(r.Files, name)
+		if f != nil && !isMachineCode(f.Head(headerSize)) {
 			return name
 		}
 	}
 	return ""
 }
 
-// runBuildScript runs the bot's build script, if it has one, in a copy of its
-// folder. From then on that copy is the bot's folder, and run its entry point.
-func (b *Bot) runBuildScript(ctx context.Context) error {
-	builder := *b
-	builder.Entry = b.buildScript()
-	if builder.Entry == "" {
-		return nil
+// A scriptBuild is a bot's own script, which leaves the bot's entry point in a copy of its folder.
+type scriptBuild struct {
+	script  string
+	entry   string
+	command process.Program
+}
+
+// runBuildScript runs the bot's build script, if it has one.
+func runBuildScript(ctx context.Context, r *Request) (built, error) {
+	s := scriptBuild{script: buildScriptOf(r), entry: r.Entry}
+	if s.script == "" {
+		return unbuilt(r), nil
 	}
-	p, err := builder.scriptCommand(ctx)
+	if s.entry == s.script {
+		s.entry = "run"
+	}
+	var err error
+	s.command, err = scriptCommand(ctx, r, built{dir: r.Dir, entry: s.script})
+	if err != nil {
+		return built{}, err
+	}
+	key := grantCompilers(ctx, r, &s.command)
+	key = append(key, s.command.Env...)
+	dir, err := cachedBuild(ctx, r, s.entry, key, func(f buildFolder) error { return s.run(ctx, f) })
+	return built{dir: dir, entry: s.entry}, err
+}
+
+// grantCompilers lets a script call any compiler, as make may, and returns their ids.
+// One that is missing shows in the script's failure.
+func grantCompilers(ctx context.Context, r *Request, script *process.Program) (ids []string) {
+	for _, l := range languages() {
+		if l.compiler.find == nil {
+			continue
+		}
+		found, err := l.compiler.find(ctx, r)
+		if err == nil {
+			found.grant(script)
+			ids = append(ids, found.id())
+		}
+	}
+	return ids
+}
+
+func (s scriptBuild) run(ctx context.Context, f buildFolder) error {
+	if err := f.copyFiles(); err != nil {
+		return err
+	}
+	if err := restoreVendoredCrates(f.dir); err != nil {
+		return err
+	}
+	// The script may run others beside it, or what it has compiled.
+	script := filepath.Join(f.dir, s.script)
+	if err := os.Chmod(script, 0o755); err != nil {
+		return err
+	}
+	if err := checkRunnable(f.request, script); err != nil {
+		return err
+	}
+	s.command.Dir = f.dir
+	err := f.run(ctx, s.command, longBuild)
+	failure, failed := errors.AsType[*runFailure](err)
+	if failed {
+		return s.blame(f, failure)
+	}
 	if err != nil {
 		return err
 	}
-	var key []string
-	for _, l := range languages() {
-		if l.compiler == nil {
-			continue
-		}
-		// Any of them may be called by make. One that is missing shows in the script's failure.
-		if compiler, err := l.compiler(ctx, b); err == nil {
-			compiler.grant(&p)
-			key = append(key, compiler.id())
-		}
+	entry := filepath.Join(f.dir, s.entry)
+	if !disk.Exists(entry) || disk.IsDir(entry) {
+		return buildFailuref("%s left no file named %s; that is the program or script that the arena starts", s.script, s.entry)
 	}
-	if b.Entry == builder.Entry {
-		b.Entry = "run"
+	if f.request.Venv {
+		_ = os.Symlink(f.request.VenvPath(), filepath.Join(f.dir, ".venv")) // as in the snapshot
 	}
-	dir, err := b.cachedBuild(ctx, b.Entry, append(key, p.Env...), func(dir string) error {
-		if err := b.copyForBuild(dir); err != nil {
-			return err
-		}
-		for _, l := range languages() {
-			if l.beforeScript != nil {
-				if err := l.beforeScript(dir); err != nil {
-					return err
-				}
-			}
-		}
-		p.Dir = dir
-		err := b.runBuild(ctx, p, longBuild, dir)
-		if failure, ok := errors.AsType[*runFailure](err); ok {
-			return b.scriptFailure(builder.Entry, failure, dir)
-		} else if err != nil {
-			return err
-		}
-		if !disk.Exists(filepath.Join(dir, b.Entry)) || disk.IsDir(filepath.Join(dir, b.Entry)) {
-			return &Failure{"build", fmt.Sprintf("%s left no file named %s; that is the program or script that the arena starts", builder.Entry, b.Entry)}
-		}
-		if venv := b.VenvPath(); venv != "" {
-			_ = os.Symlink(venv, filepath.Join(dir, ".venv")) // as in the snapshot
-		}
-		return nil
-	})
-	b.dir = dir
-	return err
+	return nil
 }
 
-// notFound matches what shells and make say of a command that is not on PATH.
-var notFound = regexp.MustCompile(`(?m)(?:^|: )([\w+.-]+): (?:(?:[Cc]ommand )?not found|No such file or directory\nmake.*Error 127)`)
+var (
+	// notFound matches what shells and make say of a command that is not on PATH.
+	notFound  = regexp.MustCompile(`(?m)(?:^|: )([\w+.-]+): (?:(?:[Cc]ommand )?not found|No such file or directory\nmake.*Error 127)`)
+	errorLine = regexp.MustCompile(`(?i)\berror[:\[]`)
+)
 
 // buildPrograms gives the Debian package of each program that builds commonly call.
 var buildPrograms = map[string]string{
-	"make": "make", "cmake": "cmake", "cc": "gcc", "gcc": "gcc", "c++": "g++", "g++": "g++", "clang": "clang", "clang++": "clang",
-	"rustc": "rustc", "cargo": "cargo", "javac": "default-jdk", "jar": "default-jdk", "mvn": "maven", "go": "golang",
-	"ghc": "ghc", "ocamlopt": "ocaml", "kotlinc": "kotlin", "gfortran": "gfortran", "python3": "python3", "node": "nodejs", "npm": "npm",
+	"make": "make", "cmake": "cmake",
+	"cc": "gcc", "gcc": "gcc", "c++": "g++", "g++": "g++", "clang": "clang", "clang++": "clang",
+	"rustc": "rustc", "cargo": "cargo",
+	"javac": "default-jdk", "jar": "default-jdk", "mvn": "maven", "kotlinc": "kotlin",
+	"go": "golang", "ghc": "ghc", "ocamlopt": "ocaml", "gfortran": "gfortran",
+	"python3": "python3", "node": "nodejs", "npm": "npm",
 }
 
-// scriptFailure blames the machine for a compiler that it lacks or hides, and the
-// bot for all else.
-func (b *Bot) scriptFailure(script string, failure *runFailure, dir string) error {
+// blame blames the machine for a compiler that it lacks or hides, and the bot for all else.
+func (s scriptBuild) blame(f buildFolder, failure *runFailure) error {
+	r := f.request
 	for _, match := range notFound.FindAllStringSubmatch(failure.output, -1) {
-		if found, err := lookPath(match[1]); err == nil && !slices.Contains(systemPath(), filepath.Dir(found)) {
-			return Unavailablef("%s needs %s, which a confined build cannot reach; grant the folder of its installation with --allow-read", b.Shown, found)
-		} else if debian := buildPrograms[match[1]]; err != nil && debian != "" {
-			return Unavailablef("%s needs %s: %v; %s", b.Shown, match[1], err, installHint(debian, ""))
+		program := match[1]
+		found, err := lookPath(program)
+		switch {
+		case err == nil && !isSystemProgram(found):
+			return Unavailablef("%s needs %s, which a confined build cannot reach; "+
+				"grant the folder of its installation with --allow-read", r.Shown, found)
+		case err != nil && buildPrograms[program] != "":
+			return lacking(r, program, withInstallHint(err, buildPrograms[program], ""))
 		}
 	}
-	// A script's error comes last, after the progress of the steps that worked.
-	lines := strings.Split(failure.output, "\n")
-	first := max(0, len(lines)-maxErrorLines)
-	if i := slices.IndexFunc(lines, errorLine.MatchString); i >= 0 {
-		first = min(first, i)
-	}
-	detail := fmt.Sprintf("%s ended with %s\n%s", script, failure.exit, b.forAuthor(strings.Join(lines[first:], "\n"), dir))
+	output := forAuthor(r, fromFirstError(failure.output), f.dir, nil)
+	detail := fmt.Sprintf("%s ended with %s\n%s", s.script, failure.exit, output)
 	return &Failure{"build", strings.TrimSpace(detail) + confinementHint(failure.output)}
 }
 
-var errorLine = regexp.MustCompile(`(?i)\berror[:\[]`)
+// fromFirstError drops the progress of the steps that worked, which a script prints before its error.
+func fromFirstError(output string) string {
+	lines := strings.Split(output, "\n")
+	first := max(0, len(lines)-maxErrorLines)
+	firstError := slices.IndexFunc(lines, errorLine.MatchString)
+	if firstError >= 0 {
+		first = min(first, firstError)
+	}
+	return strings.Join(lines[first:], "\n")
+}

@@ -2,7 +2,6 @@ package lang
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/dustin/go-humanize"
@@ -14,40 +13,40 @@ import (
 // Builtin returns the arena's own program as one that plays a built-in bot. The
 // error is an [*Unavailable] or the context's.
 func Builtin(ctx context.Context, name string, o Options) (process.Program, error) {
-	b := &Bot{Options: o, Shown: name}
-	if err := b.tryGoRuntime(ctx); err != nil {
+	if err := tryGoRuntime(ctx, name, o.Limits); err != nil {
 		return process.Program{}, err
 	}
-	return b.ownProgram(name)
+	return ownProgram(name, o.Limits)
 }
 
-func (b *Bot) ownProgram(builtin string) (process.Program, error) {
+// ownProgram plays a built-in. With "" for a name it ends at once.
+func ownProgram(builtin string, limits process.Limits) (process.Program, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return process.Program{}, Unavailablef("cannot find the arena's own program, which plays %s: %v", b.Shown, err)
+		return process.Program{}, Unavailablef("cannot find the arena's own program, which plays the built-in bots: %v", err)
 	}
 	args, env := role.Builtin.Command(builtin)
-	return process.Program{Path: self, Args: args, Env: append(env, goMemoryLimit(b.Limits.Memory)), Read: []string{self}, Builtin: true}, nil
+	env = append(env, goMemoryLimit(limits.Memory))
+	return process.Program{Path: self, Args: args, Env: env, Read: []string{self}, Builtin: true}, nil
 }
 
-// tryGoRuntime fails if the memory limit is too low for a Go program that does
-// nothing, as the arena's own does when it plays no built-in.
-func (b *Bot) tryGoRuntime(ctx context.Context) error {
+// tryGoRuntime fails if the memory limit is too low for a Go program that does nothing.
+func tryGoRuntime(ctx context.Context, shown string, limits process.Limits) error {
 	const ample = 128 << 20
-	if b.Limits.Memory == 0 || b.Limits.Memory >= ample {
+	if limits.Memory == 0 || limits.Memory >= ample {
 		return nil
 	}
-	p, err := b.ownProgram("")
+	idle, err := ownProgram("", limits)
 	if err != nil {
 		return err
 	}
-	err = b.runConfined(ctx, p, b.Limits.Memory)
+	_, err = runner{limits}.run(ctx, idle)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.As(err, new(*runFailure)):
+	case isRunFailure(err):
 		return Unavailablef("%s is a Go program, and none can start in %s of memory; raise --memory to %dMiB",
-			b.Shown, humanize.IBytes(uint64(b.Limits.Memory)), ample>>20)
+			shown, humanize.IBytes(uint64(limits.Memory)), ample>>20)
 	}
 	return nil // any other failure recurs when the bot is started
 }

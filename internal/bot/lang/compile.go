@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,22 +10,31 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// A compilation is the build of a language whose compiler is called directly.
-type compilation struct {
-	compiler tool
-	// steps returns the commands that turn source in dir into product, at a path
-	// within dir. It may rename the source.
-	steps   func(b *Bot, dir string) ([]process.Program, error)
-	product string
+// A compiler is a language's compiler. A build script needs only find; the rest is for [compile].
+type compiler struct {
+	find func(ctx context.Context, r *Request) (tool, error)
+	plan func(r *Request, found tool) (buildPlan, error)
+	// makesFolder is set if the product is all of outputDir, and not an executable in it.
+	makesFolder bool
 	// sample is the smallest program in the language.
-	sampleName, sample string
+	sample string
+	// hint, if set, gives advice on the compiler's errors, on a line of its own, or "".
+	hint func(output string) string
 }
 
-// outputDir holds what a compilation makes. Being hidden, it is none of the bot's own.
+// A buildPlan turns a copy of a bot's folder into the product.
+type buildPlan struct {
+	// renamed files are renamed before the first step.
+	renamed renamed
+	steps   []process.Program
+}
+
+// outputDir holds what a compiler makes. Being hidden, it is none of the bot's own.
 const outputDir = ".out"
 
 // executable is the product of a compilation to machine code.
@@ -37,93 +45,124 @@ func executable() string {
 	return filepath.Join(outputDir, "bot")
 }
 
-// compile returns the path of the product.
-func (b *Bot) compile(ctx context.Context, c compilation) (string, error) {
-	dir, err := b.cachedBuild(ctx, c.product, []string{c.compiler.id()}, func(dir string) error {
-		err := b.compileIn(ctx, c, dir)
-		failure, ok := errors.AsType[*runFailure](err)
-		if !ok {
-			return err
-		}
-		if err := b.compileSample(ctx, c); err != nil {
-			return err
-		}
-		return &Failure{"build", cmp.Or(b.forAuthor(failure.output, dir), "the compiler ended with "+failure.exit) + b.compileHint(failure.output)}
-	})
-	return filepath.Join(dir, c.product), err
-}
-
-func (b *Bot) compileIn(ctx context.Context, c compilation, dir string) error {
-	if err := errors.Join(b.copyForBuild(dir), os.Mkdir(filepath.Join(dir, outputDir), 0o755)); err != nil {
-		return err
-	}
-	steps, err := c.steps(b, dir)
+// compile builds a bot by calling its language's compiler.
+func compile(ctx context.Context, r *Request) (built, error) {
+	c := r.Kind.language().compiler
+	found, err := c.find(ctx, r)
 	if err != nil {
-		return err
+		return built{}, err
 	}
-	for _, step := range steps {
-		step.Dir = dir
-		if err := b.runBuild(ctx, step, shortBuild, dir); err != nil {
-			return err
-		}
+	product := executable()
+	if c.makesFolder {
+		product = outputDir
 	}
-	// The bot runs in its snapshot, so the cache needs no second copy.
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if entry.Name() != outputDir {
-			err = cmp.Or(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
-		}
-	}
-	return err
-}
-
-// workingCompilers holds those that have compiled their sample.
-var workingCompilers memo[struct{}]
-
-// compileSample fails if the compiler can build nothing here, as when it lacks a
-// linker or the sandbox hides a part of it. A bot is blamed only if it can.
-func (b *Bot) compileSample(ctx context.Context, c compilation) error {
-	_, err := workingCompilers.get(fmt.Sprint(c.compiler, c.sampleName, b.Limits), func() (struct{}, error) {
-		dir, err := b.Cache.TempDir()
-		if err != nil {
-			return struct{}{}, err
-		}
-		defer os.RemoveAll(dir)
-		files := []snapshot.File{{Name: c.sampleName, Size: int64(len(c.sample)), Data: []byte(c.sample)}}
-		if err := snapshot.Hash(files); err != nil {
-			return struct{}{}, err
-		}
-		sample := Bot{Layout: Layout{Kind: b.Kind}, Snapshot: &snapshot.Snapshot{Files: files}, Options: b.Options, Shown: b.Shown}
-		if err := sample.compileIn(ctx, c, dir); err != nil {
-			return struct{}{}, Unavailablef("cannot build %s: %s does not build even an empty program. Check its installation; "+
-				"builds are confined, and --allow-read grants them a folder. It failed with: %.1000v", b.Shown, c.compiler.path, err)
-		}
-		return struct{}{}, nil
+	dir, err := cachedBuild(ctx, r, product, []string{found.id()}, func(f buildFolder) error {
+		return c.build(ctx, f, found)
 	})
-	return err
+	// The compiler's own installation may supply the C++ library.
+	return built{dir: r.Dir, product: filepath.Join(dir, product), libraries: installationOf(found.path).libraries()}, err
 }
 
 var missingPart = regexp.MustCompile(`No such file|file not found|undefined reference|cannot find symbol`)
 
-func (b *Bot) compileHint(output string) string {
-	if b.Lone && missingPart.MatchString(output) {
-		return loneHint
+// build compiles the bot, and says whose failure it is if that fails.
+func (c compiler) build(ctx context.Context, f buildFolder, found tool) error {
+	r := f.request
+	plan, err := c.plan(r, found)
+	if err != nil {
+		return err
 	}
-	return confinementHint(output)
+	err = plan.run(ctx, f)
+	failure, failed := errors.AsType[*runFailure](err)
+	if !failed {
+		return err
+	}
+	if err := c.trySample(ctx, r, found); err != nil {
+		return err
+	}
+
+	detail := forAuthor(r, failure.output, f.dir, plan.renamed)
+	if detail == "" {
+		detail = "the compiler ended with " + failure.exit
+	}
+	if r.Lone && missingPart.MatchString(failure.output) {
+		detail += loneHint
+	} else {
+		detail += confinementHint(failure.output)
+	}
+	if c.hint != nil {
+		detail += c.hint(failure.output)
+	}
+	return &Failure{"build", detail}
 }
 
-const loneHint = "\na lone file is built by itself; if the bot has more files, name its folder"
+// workingCompilers holds those that have compiled their sample.
+var workingCompilers memo
+
+// trySample fails if the compiler can build nothing here, as when it lacks a
+// linker or the sandbox hides a part of it. A bot is blamed only if it can.
+func (c compiler) trySample(ctx context.Context, r *Request, found tool) error {
+	_, err := workingCompilers.get(fmt.Sprint(found, r.Kind, r.Limits), func() (string, error) {
+		dir, err := r.Cache.TempDir()
+		if err != nil {
+			return "", err
+		}
+		defer os.RemoveAll(dir)
+		file := snapshot.File{Name: "main" + r.Kind.language().extensions[0]}
+		setContent(&file, []byte(c.sample))
+		sample := *r
+		sample.Snapshot = &snapshot.Snapshot{Files: []snapshot.File{file}, Cache: r.Cache}
+		plan, err := c.plan(&sample, found)
+		if err == nil {
+			err = plan.run(ctx, buildFolder{&sample, dir})
+		}
+		if err != nil {
+			return "", Unavailablef("cannot build %s: %s does not build even an empty program. Check its installation; "+
+				"builds are confined, and --allow-read grants them a folder. It failed with: %.1000v", r.Shown, found.path, err)
+		}
+		return "", nil
+	})
+	return err
+}
+
+// run leaves only outputDir in the folder. The bot plays in its snapshot, so the
+// cache needs no second copy.
+func (p buildPlan) run(ctx context.Context, f buildFolder) error {
+	if err := f.copyFiles(); err != nil {
+		return err
+	}
+	if err := os.Mkdir(filepath.Join(f.dir, outputDir), 0o755); err != nil {
+		return err
+	}
+	for name, original := range p.renamed {
+		if err := os.Rename(filepath.Join(f.dir, original), filepath.Join(f.dir, name)); err != nil {
+			return renameFailure(original, name, err)
+		}
+	}
+	for _, step := range p.steps {
+		step.Dir = f.dir
+		if err := f.run(ctx, step, shortBuild); err != nil {
+			return err
+		}
+	}
+	entries, err := os.ReadDir(f.dir)
+	for _, entry := range entries {
+		if entry.Name() != outputDir {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(f.dir, entry.Name())))
+		}
+	}
+	return err
+}
+
+// renameFailure blames the bot for a name that no file can have.
+func renameFailure(original, name string, err error) error {
+	if disk.IsMachineFault(err) {
+		return err
+	}
+	return buildFailuref("%s cannot be given the name %s, which its compiler needs: %v", original, name, errors.Unwrap(err))
+}
 
 // isCompiledSource matches the text that compilers read.
 func isCompiledSource(f *snapshot.File) bool {
 	return ByExtension(f).Compiled() || slices.Contains([]string{".h", ".hh", ".hpp"}, f.Ext())
-}
-
-// dropping returns a [language.complete] that leaves out what a build by hand
-// leaves behind, so that such a build makes no new version.
-func dropping(output string) func(*Layout, string, []snapshot.File, Lister) ([]snapshot.File, error) {
-	return func(_ *Layout, _ string, files []snapshot.File, _ Lister) ([]snapshot.File, error) {
-		pattern := regexp.MustCompile(output)
-		return slices.DeleteFunc(files, func(f snapshot.File) bool { return pattern.MatchString(f.Name) }), nil
-	}
 }

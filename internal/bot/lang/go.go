@@ -2,39 +2,47 @@ package lang
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 
-	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
-	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// Go is built against the copy of the SDK that the arena carries. The other files
-// whose names begin with "go" hold the steps.
-func golang() language {
-	return language{
-		kind: "go", name: "go", extensions: []string{".go"}, compiled: true, normalized: true,
-		claims: isGoMain, complete: completeGo, versionText: goVersionText, prepare: prepareGo,
-		compiler: goForScripts, memoryEnv: goMemoryLimit,
+// goPlugin is the module that the SDK's handshake needs.
+const goPlugin = "github.com/hashicorp/go-plugin"
+
+// buildGo builds against the copy of the SDK that the arena carries.
+func buildGo(ctx context.Context, r *Request) (built, error) {
+	command, err := findGo(r.Cache)
+	if err != nil {
+		return built{}, err
 	}
+	if err := tryGoRuntime(ctx, r.Shown, r.Limits); err != nil {
+		return built{}, err
+	}
+	key := []string{r.Package, goFolderName(r.Layout), sdkcopy.SDK().Hash, command.id}
+	dir, err := cachedBuild(ctx, r, executable(), key, func(f buildFolder) error {
+		b := goBuild{buildFolder: f, command: command}
+		return b.build(ctx)
+	})
+	return built{dir: r.Dir, product: filepath.Join(dir, executable())}, err
 }
 
-func prepareGo(ctx context.Context, b *Bot) (process.Program, error) {
-	command, err := findGo(b.Cache)
+// findGoForScripts finds the Go that a build script may call. A script is the bot's
+// own code, so it gets an empty build cache of its own.
+func findGoForScripts(ctx context.Context, r *Request) (tool, error) {
+	if !r.hasSource(".go") {
+		return tool{}, errors.New("the bot has no Go source")
+	}
+	command, err := findGo(r.Cache)
 	if err != nil {
-		return process.Program{}, err
+		return tool{}, err
 	}
-	if err := b.tryGoRuntime(ctx); err != nil {
-		return process.Program{}, err
+	if err := command.readSettings(ctx, r.Cache.Dir); err != nil {
+		return tool{}, err
 	}
-	key := []string{b.Package, b.folderName(), sdkcopy.Hash(), command.id}
-	dir, err := b.cachedBuild(ctx, executable(), key, func(dir string) error { return b.buildGo(ctx, command, dir) })
-	if err != nil {
-		return process.Program{}, err
-	}
-	return b.compiledProgram(filepath.Join(dir, executable())), nil
+	return command.confined(r.IsEntry), nil
 }
 
 // goMemoryLimit is the variable that makes Go's collector run before the heap doubles
@@ -44,18 +52,4 @@ func goMemoryLimit(memory int64) string {
 		return "GOMEMLIMIT=off"
 	}
 	return fmt.Sprint("GOMEMLIMIT=", memory*3/4)
-}
-
-// goVersionText keeps a new release of the SDK from making a new version of a bot.
-func goVersionText(f *snapshot.File) (text string, ok bool) {
-	switch strings.TrimPrefix(f.Name, moduleDir+"/") {
-	case "go.sum":
-		return "", true
-	case "go.mod":
-		for _, line := range ownRequirements(f.Head(snapshot.MaxSource)) {
-			text += line + "\n"
-		}
-		return text, true
-	}
-	return "", false
 }

@@ -80,7 +80,7 @@ func TestBuildFailures(t *testing.T) {
 
 func TestBuildIsSharedAndRecognised(t *testing.T) {
 	tree{"greedy/main.go": goMain(`"github.com/dicearena/dicearena/sdk"`, "func() int { sdk.Serve(nil); return 0 }()")}.Enter(t)
-	e := resolve(t, "greedy")
+	e := resolve(t, asEntry+"greedy") // which reads only the SDK's modules
 	var wg sync.WaitGroup
 	built := make([]os.FileInfo, 4)
 	for i := range built {
@@ -92,7 +92,7 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 	}
 	wg.Wait()
 	tree{"greedy/README.md": "no new build"}.Write(t)
-	p := prepare(t, resolve(t, "greedy"))
+	p := prepare(t, resolve(t, asEntry+"greedy"))
 	last, err := os.Stat(p.Path)
 	bottest.Check(t, err)
 	for _, info := range built {

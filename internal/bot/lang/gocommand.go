@@ -3,7 +3,6 @@ package lang
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -35,44 +34,46 @@ func findGo(c *cache.Cache) (*goCommand, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; install Go %s or later from https://go.dev/dl, or enter a compiled bot", err, sdkcopy.GoVersion())
 	}
-	version := disk.Head(filepath.Join(prefixOf(path), "VERSION"), 256)
-	return &goCommand{path: path, id: cache.Key(tool{path: path}.id(), string(version)), cache: c}, nil
-}
-
-// goForScripts is the Go that a build script may call. A script is the bot's own
-// code, so it gets an empty build cache of its own.
-func goForScripts(ctx context.Context, b *Bot) (tool, error) {
-	if !b.hasSourceIn(golang()) {
-		return tool{}, errors.New("the bot has no Go source")
-	}
-	command, err := findGo(b.Cache)
-	if err == nil {
-		err = command.readSettings(ctx, b.Cache.Dir)
-	}
-	if err != nil {
-		return tool{}, err
-	}
-	return command.confined(), nil
+	version := disk.Head(installationOf(path).path("VERSION"), 256)
+	id := cache.Key(tool{path: path}.id(), string(version))
+	return &goCommand{path: path, id: id, cache: c}, nil
 }
 
 // readSettings asks Go in a folder whose go.mod, if any, is the arena's own. That,
 // unlike a bot's, may make an older Go switch to a newer one.
 func (g *goCommand) readSettings(ctx context.Context, dir string) error {
-	output, err := g.run(ctx, dir, []string{"GOTOOLCHAIN=" + os.Getenv("GOTOOLCHAIN")},
+	userToolchain := []string{"GOTOOLCHAIN=" + os.Getenv("GOTOOLCHAIN")}
+	output, err := g.run(ctx, dir, userToolchain,
 		"env", "-json", "GOROOT", "GOCACHE", "GOMODCACHE", "GOEXPERIMENT", "GOFIPS140", "GOAMD64", "GOARM64", "GOARM", "GO386")
-	if start := strings.Index(output, "{"); err != nil || start < 0 || json.Unmarshal([]byte(output[start:]), &g.settings) != nil {
+	if err == nil {
+		_, object, _ := strings.Cut(output, "{") // a download is announced before it
+		err = json.Unmarshal([]byte("{"+object), &g.settings)
+	}
+	if err != nil {
 		return fmt.Errorf("the SDK needs Go %s or later, and %s does not work:\n%s", sdkcopy.GoVersion(), g.path, output)
 	}
-	if path, err := lookPath(filepath.Join(g.settings["GOROOT"], "bin", "go")); err == nil {
-		g.path = path
+	switched, err := lookPath(filepath.Join(g.settings["GOROOT"], "bin", "go"))
+	if err == nil {
+		g.path = switched
 	}
 	return nil
 }
 
 // confined is the go command for a build with no network, once the settings are read.
-func (g *goCommand) confined() tool {
-	t := tool{path: g.path, read: realPaths(g.path, g.settings["GOROOT"], g.settings["GOMODCACHE"])}
-	t.env = append(slices.Concat(goEnv(), goOffline()), "GOENV=off", "GO_TELEMETRY_CHILD=2", fmt.Sprint("GOMAXPROCS=", min(runtime.GOMAXPROCS(0), 4)))
+// Of the user's modules, which may be private, an entry reads only those that the SDK needs.
+func (g *goCommand) confined(forEntry bool) tool {
+	t := tool{path: g.path, read: realPaths(g.path, g.settings["GOROOT"])}
+	modules := installation(g.settings["GOMODCACHE"])
+	if forEntry {
+		for _, name := range sdkcopy.InModuleCache() {
+			t.read = append(t.read, modules.path(name))
+		}
+	} else {
+		t.read = append(t.read, string(modules))
+	}
+
+	t.env = slices.Concat(goEnv(), goOffline())
+	t.env = append(t.env, "GOENV=off", "GO_TELEMETRY_CHILD=2", fmt.Sprint("GOMAXPROCS=", min(runtime.GOMAXPROCS(0), 4)))
 	for _, name := range slices.Sorted(maps.Keys(g.settings)) {
 		if name != "GOCACHE" {
 			t.env = append(t.env, name+"="+g.settings[name])
@@ -81,51 +82,33 @@ func (g *goCommand) confined() tool {
 	return t
 }
 
-// prepareSDK returns the folder of the SDK, compiled. Doing this apart from any
-// bot means that thirty bots compile gRPC once, and that none is blamed for an
-// old Go or a failed download.
-func (g *goCommand) prepareSDK(ctx context.Context, notice func(string)) (string, error) {
-	name := "sdk-" + sdkcopy.Hash()[:32]
-	dir, _, err := g.cache.Find(name)
-	if err != nil {
-		return "", err
-	}
+// compileSDK reads the settings, and compiles the SDK in a folder. Doing this apart
+// from any bot means that thirty bots compile gRPC once, and that none is blamed for
+// an old Go or a failed download.
+func (g *goCommand) compileSDK(ctx context.Context, dir string, notice func(string)) error {
 	unlock, err := g.cache.Lock(ctx, "sdk")
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer unlock()
-	if !hasWholeSDK(dir) {
-		if err := g.cache.Discard(name); err != nil {
-			return "", err
-		}
-		if err := g.cache.Add(name, sdkcopy.Write); err != nil {
-			return "", err
-		}
-	}
-	defer noticeIfSlow(notice, "building the Go SDK: the first time, this downloads its modules and takes about a minute")()
+	done := noticeIfSlow(notice, "building the Go SDK: the first time, this downloads its modules and takes about a minute")
+	defer done()
 	if err := g.readSettings(ctx, dir); err != nil {
-		return "", err
+		return err
 	}
 	// Go drops from its cache what has not been used for days, and a confined build
 	// cannot record a use. So this is repeated daily.
 	mark := filepath.Join(dir, "compiled-by-"+cache.Key(g.id, fmt.Sprint(g.settings)))
-	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()) < 24*time.Hour && disk.IsDir(g.settings["GOCACHE"]) {
-		return dir, nil
+	info, err := os.Stat(mark)
+	isRecent := err == nil && time.Since(info.ModTime()) < 24*time.Hour
+	if isRecent && disk.IsDir(g.settings["GOCACHE"]) {
+		return nil
 	}
-	if output, err := g.run(ctx, dir, nil, "build", "-mod=readonly", "./sdk"); err != nil {
-		return "", fmt.Errorf("the SDK needs Go %s or later, and the network at its first build (%w):\n%s", sdkcopy.GoVersion(), err, output)
+	output, err := g.run(ctx, dir, nil, "build", "-mod=readonly", "./sdk")
+	if err != nil {
+		return fmt.Errorf("the SDK needs Go %s or later, and the network at its first build (%w):\n%s", sdkcopy.GoVersion(), err, output)
 	}
-	return dir, os.WriteFile(mark, []byte(g.path), 0o600)
-}
-
-func hasWholeSDK(dir string) bool {
-	for name, data := range sdkcopy.Files() {
-		if info, err := os.Stat(filepath.Join(dir, filepath.FromSlash(name))); err != nil || info.Size() != int64(len(data)) {
-			return false
-		}
-	}
-	return true
+	return os.WriteFile(mark, []byte(g.path), 0o600)
 }
 
 // goEnv keeps the go command from executing anything that a module names: a C
@@ -151,16 +134,23 @@ func (g *goCommand) run(ctx context.Context, dir string, env []string, args ...s
 	cmd := exec.CommandContext(ctx, g.path, args...)
 	cmd.Dir = dir
 	cmd.WaitDelay = time.Second
-	cmd.Env = slices.Concat(cmd.Environ(), goEnv(), []string{"GOTMPDIR=" + temp}, env)
-	if home, err := os.UserHomeDir(); err != nil || !disk.IsDir(home) {
-		cmd.Env = append(cmd.Env, "GOFLAGS=-buildvcs=false -modcacherw") // so that the cache can be deleted
-		for _, variable := range []string{"GOCACHE", "GOPATH"} {
-			if os.Getenv(variable) == "" {
-				cmd.Env = append(cmd.Env, variable+"="+filepath.Join(g.cache.Dir, strings.ToLower(variable)))
-			}
+	cmd.Env = slices.Concat(cmd.Environ(), goEnv(), []string{"GOTMPDIR=" + temp}, env, g.homelessEnv())
+	killTreeOnCancel(cmd)
+	printed, err := cmd.CombinedOutput()
+	return strings.TrimSpace(string(printed)), err
+}
+
+// homelessEnv puts Go's caches in the arena's, for a user who has no home folder.
+func (g *goCommand) homelessEnv() []string {
+	home, err := os.UserHomeDir()
+	if err == nil && disk.IsDir(home) {
+		return nil
+	}
+	env := []string{"GOFLAGS=-buildvcs=false -modcacherw"} // so that the cache can be deleted
+	for _, variable := range []string{"GOCACHE", "GOPATH"} {
+		if os.Getenv(variable) == "" {
+			env = append(env, variable+"="+filepath.Join(g.cache.Dir, strings.ToLower(variable)))
 		}
 	}
-	killTreeOnCancel(cmd)
-	out, err := cmd.CombinedOutput()
-	return strings.TrimSpace(string(out)), err
+	return env
 }

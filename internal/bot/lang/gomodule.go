@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path"
@@ -18,42 +17,22 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// ownRequirements lists what a go.mod asks for beyond the SDK and its needs.
-func ownRequirements(goMod []byte) (lines []string) {
-	mod, err := modfile.Parse("go.mod", goMod, nil)
-	if err != nil {
-		return nil
-	}
-	if mod.Module != nil && mod.Module.Mod.Path == sdkcopy.Module {
-		return nil // a new release of the arena is no new version of a bot within it
-	}
-	for _, r := range mod.Require {
-		if !sdkcopy.Needs(r.Mod.Path) {
-			lines = append(lines, "require "+r.Mod.String())
-		}
-	}
-	for _, r := range mod.Replace {
-		if r.Old.Path != sdkcopy.Module {
-			lines = append(lines, "replace "+r.Old.String()+" "+r.New.String())
-		}
-	}
-	slices.Sort(lines)
-	return lines
-}
-
-// A workspace is a bot's source, laid out as a module that builds.
-type workspace struct {
-	root    string // of the module
+// A goModule is a copy of a bot's source, laid out as a module that builds.
+type goModule struct {
+	root    string
 	dir     string // of the main package
 	target  string // what to build there
+	renamed renamed
 	modFlag string
+	// hasOthers is set if it requires more than the SDK does.
+	hasOthers bool
 }
 
-// folderName is the name of the folder that holds the bot's source. The build
+// goFolderName is the name of the folder that holds the bot's source. The module's
 // folder has it too, so that a panic is reported in greedy/main.go.
-func (b *Bot) folderName() string {
-	dir := b.Source
-	if b.Lone {
+func goFolderName(l Layout) string {
+	dir := l.Source
+	if l.Lone {
 		dir = filepath.Dir(dir)
 	}
 	name := filepath.Base(dir)
@@ -63,96 +42,127 @@ func (b *Bot) folderName() string {
 	return name
 }
 
-// entryInBuild is the name of a single file of source during the build. The go
-// command passes over or refuses some names.
-func (b *Bot) entryInBuild() string {
-	name := b.Entry
-	if strings.IndexAny(name, "_.-@+") == 0 || strings.HasSuffix(name, "_test.go") || path.Ext(name) != ".go" || module.CheckFilePath(name) != nil {
+// buildableName replaces a file's name if the go command would pass over it or refuse it.
+func buildableName(name string) string {
+	isPassedOver := strings.IndexAny(name, "_.-@+") == 0 || strings.HasSuffix(name, "_test.go")
+	if isPassedOver || path.Ext(name) != ".go" || module.CheckFilePath(name) != nil {
 		return "main.go"
 	}
 	return name
 }
 
-// layOut copies the snapshot into a module under temp that uses the SDK in sdkDir.
-func (b *Bot) layOut(temp, sdkDir string) (workspace, error) {
-	w := workspace{root: filepath.Join(temp, b.folderName()), target: ".", modFlag: "-mod=readonly"}
-	w.dir = filepath.Join(w.root, filepath.FromSlash(b.Package))
-	for _, f := range b.Files {
-		target := filepath.Join(w.dir, filepath.FromSlash(f.Name))
-		if name, ok := strings.CutPrefix(f.Name, moduleDir+"/"); ok {
-			target = filepath.Join(w.root, filepath.FromSlash(name))
-		} else if f.Name == b.Entry {
-			target = filepath.Join(w.dir, b.entryInBuild())
-			w.target = "./" + b.entryInBuild()
-			b.renamed = map[string]string{b.entryInBuild(): b.Entry}
+// copyAsModule copies a bot's files into a folder under temp.
+func copyAsModule(r *Request, temp string) (goModule, error) {
+	m := goModule{root: filepath.Join(temp, goFolderName(r.Layout)), target: ".", modFlag: "-mod=readonly"}
+	m.dir = filepath.Join(m.root, filepath.FromSlash(r.Package))
+	for _, f := range r.Files {
+		name := f.Name
+		if name == r.Entry {
+			name = buildableName(r.Entry)
+			m.target = "./" + name
+			m.renamed = renamed{name: r.Entry}
 		}
+		target := filepath.Join(m.root, filepath.FromSlash(r.PathInModule(name)))
 		if err := f.Write(target, 0o644); err != nil && !os.IsExist(err) {
-			return w, err
+			return m, err
 		}
 	}
-
-	modPath := filepath.Join(w.root, "go.mod")
-	sumPath := filepath.Join(w.root, "go.sum")
-	goMod := disk.Head(modPath, snapshot.MaxSource)
-	switch {
-	case modfile.ModulePath(goMod) == sdkcopy.Module:
-		return w, sdkcopy.Write(w.root) // the bot lies in a checkout of the arena
-	case len(ownRequirements(goMod)) == 0:
-	case disk.Exists(filepath.Join(w.root, "vendor", "modules.txt")):
-		w.modFlag = "-mod=vendor"
-		return w, nil
-	default:
-		w.modFlag = "-mod=mod" // go.sum may be missing
-	}
-	goMod, err := b.attachSDK(goMod, w.root, sdkDir)
-	if err != nil {
-		return w, b.goFailure(err.Error(), w)
-	}
-	goSum := bytes.Join([][]byte{sdkcopy.Files()["go.sum"], disk.Head(sumPath, snapshot.MaxSource)}, nil)
-	if err := os.WriteFile(sumPath, goSum, 0o644); err != nil {
-		return w, err
-	}
-	return w, os.WriteFile(modPath, goMod, 0o644)
+	return m, nil
 }
 
-// attachSDK returns the bot's go.mod, or a new one, pointing at the SDK in sdkDir.
-func (b *Bot) attachSDK(goMod []byte, root, sdkDir string) ([]byte, error) {
-	mod, err := modfile.Parse(filepath.Join(root, "go.mod"), goMod, nil)
+// attachSDK makes the module use the SDK in sdkDir, unless it has one in vendor.
+// A mistake in its go.mod is a [*runFailure], as if the go command had found it.
+func (m *goModule) attachSDK(r *Request, sdkDir string) error {
+	modPath := filepath.Join(m.root, "go.mod")
+	sumPath := filepath.Join(m.root, "go.sum")
+	goMod := disk.Head(modPath, snapshot.MaxSource)
+	if modfile.ModulePath(goMod) == sdkcopy.Module {
+		return sdkcopy.SDK().Write(m.root) // the bot lies in a checkout of the arena
+	}
+	m.hasOthers = len(ownRequirements(goMod)) > 0
+	if m.hasOthers && disk.Exists(filepath.Join(m.root, "vendor", "modules.txt")) {
+		m.modFlag = "-mod=vendor"
+		return nil
+	}
+
+	// Go uses a module from outside the folder only if go.sum lists it, or it may add to go.sum.
+	goSum := sdkcopy.SDK().Files["go.sum"]
+	if m.hasOthers && !r.IsEntry {
+		m.modFlag = "-mod=mod"
+		goSum = slices.Concat(goSum, disk.Head(sumPath, snapshot.MaxSource))
+	}
+	goMod, err := m.editGoMod(r, goMod, sdkDir)
+	if err != nil {
+		return &runFailure{output: err.Error()}
+	}
+	if err := os.WriteFile(sumPath, goSum, 0o644); err != nil {
+		return err
+	}
+	return os.WriteFile(modPath, goMod, 0o644)
+}
+
+// editGoMod returns the bot's go.mod, or a new one, pointing at the SDK in sdkDir.
+func (m *goModule) editGoMod(r *Request, goMod []byte, sdkDir string) ([]byte, error) {
+	mod, err := modfile.Parse(filepath.Join(m.root, "go.mod"), goMod, nil)
 	if err != nil {
 		return nil, err
 	}
 	if mod.Module == nil {
-		if err := mod.AddModuleStmt(b.impliedModule()); err != nil {
+		if err := mod.AddModuleStmt(impliedModule(r)); err != nil {
 			return nil, err
 		}
 	}
-	for _, r := range mod.Replace {
-		if r.Old.Path != sdkcopy.Module && r.New.Version == "" && !filepath.IsLocal(r.New.Path) {
-			return nil, fmt.Errorf("go.mod replaces %s with %s, which is outside the bot's folder; move it inside, or run go mod vendor",
-				r.Old.Path, r.New.Path)
+	inFolder, err := modulesInFolder(mod)
+	if err != nil {
+		return nil, err
+	}
+	// Whatever versions a bot names of what the SDK needs, it gets the SDK's, unless it may download.
+	if r.IsEntry || !m.hasOthers {
+		if err := requireOnly(mod, inFolder); err != nil {
+			return nil, err
 		}
 	}
-	if len(ownRequirements(goMod)) == 0 {
-		// Whatever versions it names, it needs what the SDK needs.
-		for _, r := range mod.Require {
-			if err := mod.DropRequire(r.Mod.Path); err != nil {
-				return nil, err
+	m.hasOthers = len(mod.Require) > 0
+	return sdkcopy.Attach(mod, sdkDir)
+}
+
+// modulesInFolder lists the modules that a go.mod replaces with folders of the bot.
+func modulesInFolder(mod *modfile.File) (modules []string, err error) {
+	for _, replace := range mod.Replace {
+		isFolder := replace.New.Version == ""
+		if !isFolder || replace.Old.Path == sdkcopy.Module {
+			continue
+		}
+		if !filepath.IsLocal(replace.New.Path) {
+			return nil, fmt.Errorf("go.mod replaces %s with %s, which is outside the bot's folder; move it inside, or run go mod vendor",
+				replace.Old.Path, replace.New.Path)
+		}
+		modules = append(modules, replace.Old.Path)
+	}
+	return modules, nil
+}
+
+// requireOnly drops all other modules from a go.mod.
+func requireOnly(mod *modfile.File, modules []string) error {
+	for _, required := range mod.Require {
+		if required.Mod.Path != "" && !slices.Contains(modules, required.Mod.Path) { // a dropped line has no path
+			if err := mod.DropRequire(required.Mod.Path); err != nil {
+				return err
 			}
 		}
-		mod.Cleanup()
 	}
-	return sdkcopy.Attach(mod, sdkDir)
+	mod.Cleanup()
+	return nil
 }
 
 // impliedModule names a module that has no go.mod, so that its imports of its
 // own subfolders work.
-func (b *Bot) impliedModule() string {
-	for _, imported := range importsOf(b.Files) {
-		for _, f := range b.Files {
-			name, ok := strings.CutSuffix(imported, "/"+path.Dir(f.Name))
-			if ok && f.Ext() == ".go" && name == b.folderName() {
-				return name
-			}
+func impliedModule(r *Request) string {
+	folder := goFolderName(r.Layout)
+	imports := importsOf(r.Files)
+	for _, f := range r.Files {
+		if f.Ext() == ".go" && slices.Contains(imports, folder+"/"+path.Dir(f.Name)) {
+			return folder
 		}
 	}
 	return "bot"

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
@@ -51,6 +53,7 @@ func TestWhoIsToBlameForAModule(t *testing.T) {
 		}
 	}))
 	defer proxy.Close()
+	usualProxy := os.Getenv("GOPROXY")
 	t.Setenv("GONOSUMDB", "*")
 	t.Setenv("GONOPROXY", "none")
 
@@ -65,16 +68,42 @@ func TestWhoIsToBlameForAModule(t *testing.T) {
 	bottest.WantError[*lang.Failure](t, refusal(t, needing("unreal"), lang.Options{}), host+"/unreal", "404")
 	bottest.WantError[*lang.Unavailable](t, refusal(t, needing("overloaded"), lang.Options{}), "503")
 	wantPrinted(t, "real", lang.Options{}, "ok")
+
+	// The module is now in the user's cache, as a private one would be.
+	requires := "require " + host + "/real v1.0.0\n"
+	tree{
+		"indirect/main.go":    goMain(`"club/lib"`, "lib.Word"),
+		"indirect/go.mod":     "module b\nrequire club/lib v0.0.0\nreplace club/lib => ./lib\n" + requires,
+		"indirect/lib/go.mod": "module club/lib\ngo 1.21\n" + requires,
+		"indirect/lib/lib.go": "package lib\nimport real \"" + host + "/real\"\nconst Word = real.Word\n",
+	}.Write(t)
+	t.Setenv("GOPROXY", usualProxy)
+	unconfined := lang.Options{Limits: process.Limits{Sandbox: sandbox.Off}}
+	bottest.WantError[*lang.Failure](t, refusal(t, asEntry+"real", lang.Options{}), "go mod vendor")
+	bottest.WantError[*lang.Failure](t, refusal(t, asEntry+"real", unconfined), "go mod vendor")
+	bottest.WantError[*lang.Failure](t, refusal(t, asEntry+"indirect", unconfined), "go mod vendor")
+
+	needConfinement(t)
+	private := filepath.Join(goEnv(t, "GOMODCACHE"), host, "real@v1.0.0", "lib.go")
+	tree{"script/a.go": "package a", "script/build": "#!/bin/sh\necho \"echo $(grep -c Word " + private + " || echo refused)\" > run"}.Write(t)
+	wantPrinted(t, "script", lang.Options{}, "1")
+	wantPrinted(t, asEntry+"script", lang.Options{}, "refused")
+}
+
+func goEnv(t *testing.T, name string) string {
+	t.Helper()
+	output, err := exec.Command("go", "env", name).Output()
+	bottest.Check(t, err)
+	return strings.TrimSpace(string(output))
 }
 
 // forgetModules removes a host's modules from Go's cache when the test ends.
 func forgetModules(t *testing.T, host string) {
 	t.Helper()
-	output, err := exec.Command("go", "env", "GOMODCACHE").Output()
-	bottest.Check(t, err)
+	modules := goEnv(t, "GOMODCACHE")
 	t.Cleanup(func() {
 		for _, parent := range []string{".", "cache/download"} {
-			dir := filepath.Join(strings.TrimSpace(string(output)), parent, host)
+			dir := filepath.Join(modules, parent, host)
 			_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, 0o700) })
 			bottest.Check(t, os.RemoveAll(dir))
 		}

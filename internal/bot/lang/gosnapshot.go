@@ -23,49 +23,92 @@ const moduleDir = ".module"
 // PathInModule gives the place of a snapshot's file in the Go module that the bot
 // draws on. For any other bot that is its name.
 func (l Layout) PathInModule(name string) string {
-	if inModule, ok := strings.CutPrefix(name, moduleDir+"/"); ok {
+	inModule, isBorrowed := strings.CutPrefix(name, moduleDir+"/")
+	if isBorrowed {
 		return inModule
 	}
 	return path.Join(l.Package, name)
 }
 
+// goVersionText keeps a new release of the SDK from making a new version of a bot.
+func goVersionText(f *snapshot.File) (text string, ok bool) {
+	switch strings.TrimPrefix(f.Name, moduleDir+"/") {
+	case "go.sum":
+		return "", true
+	case "go.mod":
+		for _, line := range ownRequirements(f.Head(snapshot.MaxSource)) {
+			text += line + "\n"
+		}
+		return text, true
+	}
+	return "", false
+}
+
+// ownRequirements lists what a go.mod asks for beyond the SDK and its needs.
+func ownRequirements(goMod []byte) (lines []string) {
+	mod, err := modfile.Parse("go.mod", goMod, nil)
+	if err != nil {
+		return nil
+	}
+	if mod.Module != nil && mod.Module.Mod.Path == sdkcopy.Module {
+		return nil // a new release of the arena is no new version of a bot within it
+	}
+	for _, r := range mod.Require {
+		if !sdkcopy.Needs(r.Mod.Path) {
+			lines = append(lines, "require "+r.Mod.String())
+		}
+	}
+	for _, r := range mod.Replace {
+		if r.Old.Path != sdkcopy.Module {
+			lines = append(lines, "replace "+r.Old.String()+" "+r.New.String())
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
 // completeGo drops from a Go bot what the go command left in its folder, and
 // adds what it imports from a module around it.
-func completeGo(l *Layout, dir string, files []snapshot.File, list Lister) ([]snapshot.File, error) {
-	mod := snapshot.Named(files, "go.mod")
-	ownModule := mod != nil
-	needsVendor := ownModule && len(ownRequirements(mod.Head(snapshot.MaxSource))) > 0
-	files = slices.DeleteFunc(files, func(f snapshot.File) bool {
-		if f.Exec || f.Ext() == ".exe" {
-			if _, err := buildinfo.ReadFile(f.Path); err == nil {
-				return true
-			}
+func completeGo(l *Layout, found Found) ([]snapshot.File, error) {
+	files := slices.DeleteFunc(found.Files, isGoLeftover)
+	goMod := snapshot.Named(files, "go.mod")
+	if goMod != nil {
+		if len(ownRequirements(goMod.Head(snapshot.MaxSource))) == 0 { // so vendor holds only the SDK
+			files = slices.DeleteFunc(files, func(f snapshot.File) bool { return strings.HasPrefix(f.Name, "vendor/") })
 		}
-		return f.Name == "go.work" || f.Name == "go.work.sum" || ownModule && !needsVendor && strings.HasPrefix(f.Name, "vendor/")
-	})
-	if ownModule {
 		return files, nil
 	}
+
+	dir := found.Root
 	if l.Lone {
 		dir = filepath.Dir(dir)
 	}
-	for root := dir; ; root = filepath.Dir(root) {
-		if goMod := disk.Head(filepath.Join(root, "go.mod"), snapshot.MaxSource); goMod != nil {
-			m := outerModule{root: root, path: modfile.ModulePath(goMod), list: list, files: files}
-			err := m.addImports(l, dir)
-			return m.files, err
-		}
-		if root == filepath.Dir(root) {
-			return files, nil
+	root := nearestHolding(dir, "go.mod")
+	isOrganisers := found.HandedIn != "" && !disk.Within(found.HandedIn, root)
+	if root == "" || isOrganisers {
+		return files, nil
+	}
+	text := disk.Head(filepath.Join(root, "go.mod"), snapshot.MaxSource)
+	m := outerModule{root: root, path: modfile.ModulePath(text), list: found.List, files: files}
+	err := m.addImports(l, dir)
+	return m.files, err
+}
+
+func isGoLeftover(f snapshot.File) bool {
+	if f.Exec || f.Ext() == ".exe" {
+		if _, err := buildinfo.ReadFile(f.Path); err == nil {
+			return true
 		}
 	}
+	return f.Name == "go.work" || f.Name == "go.work.sum"
 }
 
 // An outerModule is a Go module in which a bot is one package among others.
 type outerModule struct {
-	root, path string
-	list       Lister
-	files      []snapshot.File // the bot's, and those added so far
+	root  string
+	path  string // as its go.mod names it
+	list  Lister
+	files []snapshot.File // the bot's, and those added so far
 }
 
 // addImports adds the packages of the module that the bot in dir imports. A bot
@@ -84,7 +127,8 @@ func (m *outerModule) addImports(l *Layout, dir string) error {
 	for ; len(queue) > 0; queue = queue[1:] {
 		rest, inModule := strings.CutPrefix(queue[0]+"/", m.path+"/")
 		pkg := path.Clean(rest)
-		if !inModule || seen[pkg] || sdkcopy.Has(queue[0]) || !l.Lone && disk.Within(l.Package, pkg) {
+		isOwn := !l.Lone && disk.Within(l.Package, pkg)
+		if !inModule || isOwn || seen[pkg] || sdkcopy.Has(queue[0]) {
 			continue
 		}
 		seen[pkg] = true
@@ -100,6 +144,7 @@ func (m *outerModule) addImports(l *Layout, dir string) error {
 	return nil
 }
 
+// isNeededFor reports whether an import is neither of the standard library nor public in the SDK.
 func (m *outerModule) isNeededFor(imported string) bool {
 	if sdkcopy.Has(imported) {
 		return strings.Contains(imported, "/internal/")
@@ -118,24 +163,33 @@ func (m *outerModule) addPackage(pkg string) error {
 	var patterns []string
 	for _, entry := range entries {
 		name := entry.Name()
-		if ext := path.Ext(name); ext != ".go" && ext != ".s" || strings.HasSuffix(name, "_test.go") || name[0] == '.' {
-			continue
-		}
-		patterns = append(patterns, name)
-		for line := range strings.Lines(string(disk.Head(filepath.Join(dir, name), snapshot.MaxSource))) {
-			if embedded, ok := strings.CutPrefix(strings.TrimSpace(line), "//go:embed "); ok {
-				patterns = append(patterns, strings.Fields(embedded)...)
-			}
+		isSource := path.Ext(name) == ".go" || path.Ext(name) == ".s"
+		if isSource && !strings.HasSuffix(name, "_test.go") && name[0] != '.' {
+			patterns = append(patterns, name)
+			patterns = append(patterns, embeddedBy(filepath.Join(dir, name))...)
 		}
 	}
 	return m.addMatches(pkg, patterns)
+}
+
+// embeddedBy gives the patterns on a file's go:embed lines.
+func embeddedBy(file string) (patterns []string) {
+	for line := range strings.Lines(string(disk.Head(file, snapshot.MaxSource))) {
+		listed, isEmbed := strings.CutPrefix(strings.TrimSpace(line), "//go:embed ")
+		if isEmbed {
+			patterns = append(patterns, strings.Fields(listed)...)
+		}
+	}
+	return patterns
 }
 
 // addMatches adds what patterns, as of a go:embed line, match in a package's folder.
 func (m *outerModule) addMatches(pkg string, patterns []string) error {
 	dir := filepath.Join(m.root, filepath.FromSlash(pkg))
 	for _, pattern := range patterns {
-		matches, _ := fs.Glob(os.DirFS(dir), strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:"))
+		pattern = strings.Trim(pattern, "\"`")
+		pattern = strings.TrimPrefix(pattern, "all:")
+		matches, _ := fs.Glob(os.DirFS(dir), pattern)
 		for _, match := range matches {
 			name := path.Join(moduleDir, pkg, match)
 			if snapshot.Named(m.files, name) != nil {

@@ -1,10 +1,12 @@
 package lang
 
 import (
+	"bytes"
 	"go/ast"
 	"go/build/constraint"
 	"go/parser"
 	"go/token"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -29,7 +31,8 @@ func isGoMain(f *snapshot.File) bool {
 	parsed := parseGo(f)
 	for _, group := range parsed.Comments {
 		for _, comment := range group.List {
-			if expr, err := constraint.Parse(comment.Text); err == nil && expr.String() == "ignore" {
+			expr, err := constraint.Parse(comment.Text)
+			if err == nil && expr.String() == "ignore" {
 				return false
 			}
 		}
@@ -37,17 +40,31 @@ func isGoMain(f *snapshot.File) bool {
 	return parsed.Name.Name == "main"
 }
 
+// importsOf lists, in order, the packages that any of the files imports.
 func importsOf(files []snapshot.File) (imports []string) {
 	for _, f := range files {
 		if f.Ext() != ".go" {
 			continue
 		}
 		for _, spec := range parseGo(&f).Imports {
-			if imported, err := strconv.Unquote(spec.Path.Value); err == nil {
+			imported, err := strconv.Unquote(spec.Path.Value)
+			if err == nil {
 				imports = append(imports, imported)
 			}
 		}
 	}
 	slices.Sort(imports)
 	return slices.Compact(imports)
+}
+
+var standardInclude = regexp.MustCompile(`#include "(textflag|funcdata|go_asm)\.h"`)
+
+// assemblyNamesAFile reports whether a file of assembly, or a header, may include more
+// than Go's own headers. It errs towards true.
+func assemblyNamesAFile(f snapshot.File) bool {
+	if f.Ext() != ".s" && f.Ext() != ".h" {
+		return false
+	}
+	rest := standardInclude.ReplaceAll(f.Head(snapshot.MaxSource), nil)
+	return f.Size > snapshot.MaxSource || bytes.Contains(rest, []byte("include"))
 }

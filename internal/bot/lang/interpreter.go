@@ -3,110 +3,113 @@ package lang
 import (
 	"bytes"
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
 )
 
-// interpreted runs the bot's entry file with the interpreter of this name or path.
-func (b *Bot) interpreted(ctx context.Context, name string, flags ...string) (process.Program, error) {
-	in, err := b.interpreter(ctx, name)
+// An interpreter is the program that runs a language's source.
+type interpreter struct {
+	// usual is its name where a bot gives none.
+	usual string
+	// names matches every name that it has.
+	names *regexp.Regexp
+	// find returns the program for such a name, or for a path that ends in one.
+	find func(ctx context.Context, r *Request, name string) (tool, error)
+}
+
+// isCalled reports whether a command, by its name or path, is this interpreter.
+func (in interpreter) isCalled(command string) bool {
+	return in.names != nil && in.names.MatchString(path.Base(command))
+}
+
+// startInterpreted runs a file of source with its language's interpreter, or with
+// the one of that language which its #! line names.
+func startInterpreted(ctx context.Context, r *Request, b built) (process.Program, error) {
+	l := r.Kind.language()
+	name := shebang(disk.Head(b.entryPath(), 512))[0]
+	switch {
+	case !l.interpreter.isCalled(name):
+		name = l.interpreter.usual
+	case isSystemProgram(name):
+		name = path.Base(name) // a line such as #!/usr/bin/python3 is there by habit
+	}
+	found, err := l.interpreter.find(ctx, r, name)
 	if err != nil {
-		return process.Program{}, Unavailablef("%s needs %s: %v", b.Shown, name, err)
+		return process.Program{}, lacking(r, name, err)
 	}
-	return b.start(in, append(slices.Clip(flags), "./"+b.Entry)...), nil
+	p := b.command(found, "./"+b.entry)
+	if l.memoryEnv != nil {
+		p.Env = append(p.Env, l.memoryEnv(r.Limits.Memory))
+	}
+	return p, nil
 }
 
-// start runs a tool in the bot's folder, on the line protocol.
-func (b *Bot) start(t tool, args ...string) process.Program {
-	p := t.command(args...)
-	p.Dir = b.dir
-	p.Read = append(p.Read, b.dir)
-	p.Lines = true
-	return p
-}
-
-// startBinary runs machine code in the bot's folder, on the line protocol.
-func (b *Bot) startBinary(path string, read ...string) process.Program {
-	return process.Program{Path: path, Args: []string{path}, Dir: b.dir, Read: append(read, path, b.dir), Lines: true}
-}
-
-func (b *Bot) interpreter(ctx context.Context, name string) (tool, error) {
-	for _, l := range languages() {
-		if l.command != nil && l.command.MatchString(path.Base(name)) {
-			return l.interpreter(ctx, b, name)
-		}
-	}
-	if !b.mayName(name) {
-		var err error
-		name, err = lookPath(path.Base(name))
-		if err != nil {
-			return tool{}, err
-		}
-	}
-	in := tool{path: name}
-	if isOnPath(name) {
-		in.read = append(realPaths(name), libraries(prefixOf(name))...)
-	}
-	if slices.Contains(systemPath(), filepath.Dir(name)) {
-		return in, nil
-	}
-	// Nothing is known of its arguments, so only a refusal by the sandbox counts.
-	if err := b.tryConfined(ctx, in.command("--version")); err != nil && refused.MatchString(err.Error()) {
-		return tool{}, err
-	}
-	return in, nil
+// heapMiB is the share of a memory limit that Java and Node.js may give to their
+// heap. Their code, stacks and buffers need the rest.
+func heapMiB(memory int64) int64 {
+	mib := memory >> 20
+	return max(16, mib*7/8-96)
 }
 
 var refused = regexp.MustCompile(`(?i)permission denied|loading shared libraries`)
 
+// findInterpreter finds any program that a script names, in the table or not.
+func findInterpreter(ctx context.Context, r *Request, name string) (tool, error) {
+	known := find(func(l language) bool { return l.interpreter.isCalled(name) })
+	if known.kind != "" {
+		return known.interpreter.find(ctx, r, name)
+	}
+	found := tool{path: name}
+	if !mayName(r, name) {
+		var err error
+		found.path, err = lookPath(path.Base(name))
+		if err != nil {
+			return tool{}, err
+		}
+	}
+	if isOnPath(found.path) {
+		found.read = append(realPaths(found.path), installationOf(found.path).libraries()...)
+	}
+	if isSystemProgram(found.path) {
+		return found, nil
+	}
+	// Nothing is known of its arguments, so only a refusal by the sandbox counts.
+	_, err := r.runner().try(ctx, found.command("--version"))
+	if err != nil && refused.MatchString(err.Error()) {
+		return tool{}, err
+	}
+	return found, nil
+}
+
 // mayName reports whether a bot may have the program at this path as its
 // interpreter. One that is itself a script is a shim, which cannot run confined.
-func (b *Bot) mayName(name string) bool {
-	return filepath.IsAbs(name) && isExecutable(name) && systemOf(disk.Head(name, headerSize)) != "" &&
-		(!b.IsEntry || isOnPath(name))
+func mayName(r *Request, program string) bool {
+	if !filepath.IsAbs(program) || r.IsEntry && !isOnPath(program) {
+		return false
+	}
+	return isExecutable(program) && isMachineCode(disk.Head(program, headerSize))
 }
 
-// isOnPath reports whether a program lies in a folder of the user's PATH or the system's.
-func isOnPath(program string) bool {
-	dir, _ := filepath.Split(program) // as it is written: Dir would resolve ".."
-	return slices.ContainsFunc(append(filepath.SplitList(os.Getenv("PATH")), systemPath()...), func(entry string) bool {
-		return filepath.Clean(entry)+string(filepath.Separator) == dir
-	})
-}
-
-// preferred returns the interpreter that a file of source asks for on its #! line,
-// or else the usual one. A line such as #!/usr/bin/python3 is there by habit: it
-// names no version and no environment, and so asks for nothing.
-func (b *Bot) preferred(usual string) string {
-	name := shebang(disk.Head(b.entryPath(), 512))[0]
-	if !b.Kind.language().command.MatchString(path.Base(name)) {
-		return usual
-	}
-	if slices.Contains(systemPath(), path.Dir(name)) {
-		return path.Base(name)
-	}
-	return name
-}
+func hasShebang(head []byte) bool { return bytes.HasPrefix(head, []byte("#!")) }
 
 // shebang returns the command on a script's first line, without any "env".
 func shebang(head []byte) []string {
-	line, _, _ := bytes.Cut(head, []byte("\n"))
-	line, ok := bytes.CutPrefix(line, []byte("#!"))
-	words := strings.Fields(string(line))
+	var words []string
+	if hasShebang(head) {
+		words = strings.Fields(firstLine(string(head[2:])))
+	}
 	if len(words) > 0 && path.Base(words[0]) == "env" {
 		words = words[1:]
 		if len(words) > 0 && words[0] == "-S" {
 			words = words[1:]
 		}
 	}
-	if !ok || len(words) == 0 {
+	if len(words) == 0 {
 		return []string{"/bin/sh"}
 	}
 	return words

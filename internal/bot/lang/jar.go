@@ -2,8 +2,6 @@ package lang
 
 import (
 	"archive/zip"
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -19,72 +17,89 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// A jar is Java that was compiled elsewhere.
-func jar() language {
-	return language{
-		kind: "jar", compiled: true, prepare: prepareJar,
-		recognise: func(f *snapshot.File, head []byte) bool {
-			return f.Ext() == ".jar" && !bytes.HasPrefix(head, []byte("#!"))
-		},
+func isJar(f *snapshot.File, head []byte) bool { return f.Ext() == ".jar" && !hasShebang(head) }
+
+// startJar starts Java that was compiled elsewhere.
+func startJar(ctx context.Context, r *Request, b built) (process.Program, error) {
+	names := jarsIn(r.Files)
+	if b.entry != "" {
+		names = []string{"./" + b.entry}
 	}
+	jar, err := mainJar(b.dir, names)
+	if err != nil {
+		return process.Program{}, &Failure{"start", err.Error()}
+	}
+	java, err := findJavaRuntime(ctx, r)
+	if err != nil {
+		return process.Program{}, lacking(r, "java", err)
+	}
+	if java.classVersion < jar.classVersion {
+		const beforeJava1 = 44 // Java N writes class files of version 44+N
+		return process.Program{}, Unavailablef("%s needs Java %d, and the java on PATH is Java %d; install a later one, or enter the source",
+			r.Shown, jar.classVersion-beforeJava1, java.classVersion-beforeJava1)
+	}
+	return startJava(ctx, r, b, "-jar", jar.name)
 }
 
-func prepareJar(ctx context.Context, b *Bot) (process.Program, error) {
-	names := b.jars()
-	if b.Entry != "" {
-		names = []string{"./" + b.Entry}
-	}
-	var programs []string
-	var version int
-	var problem error
+// A programJar is a jar that names a class to start in.
+type programJar struct {
+	name string
+	// classVersion is that of the class, or 0 if it is in another jar.
+	classVersion int
+}
+
+// mainJar returns the one program among some jars in a folder.
+func mainJar(dir string, names []string) (programJar, error) {
+	var programs []programJar
+	var problems []error
 	for _, name := range names {
-		if v, err := mainClassVersion(filepath.Join(b.dir, name)); err != nil {
-			problem = cmp.Or(problem, fmt.Errorf("%s %w", path.Clean(name), err))
+		version, err := mainClassVersion(filepath.Join(dir, name))
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s %w", path.Clean(name), err))
 		} else {
-			programs = append(programs, name)
-			version = v
+			programs = append(programs, programJar{name, version})
 		}
 	}
-	if len(programs) > 1 {
-		problem = fmt.Errorf("several jars are programs (%s, %s); keep one, or add a script named run", path.Clean(programs[0]), path.Clean(programs[1]))
+	switch {
+	case len(programs) == 1:
+		return programs[0], nil
+	case len(programs) > 1:
+		return programJar{}, fmt.Errorf("several jars are programs (%s, %s); keep one, or add a script named run",
+			path.Clean(programs[0].name), path.Clean(programs[1].name))
+	case len(problems) > 0:
+		return programJar{}, problems[0]
 	}
-	if len(programs) != 1 {
-		return process.Program{}, &Failure{"start", problem.Error()}
-	}
-	const beforeJava1 = 44 // Java N writes class files of version 44+N
-	if r, err := userJava(ctx, b); err == nil && r.classVersion < version {
-		return process.Program{}, Unavailablef("%s needs Java %d, and the java on PATH is Java %d; install a later one, or enter the source",
-			b.Shown, version-beforeJava1, r.classVersion-beforeJava1)
-	}
-	return b.startJava(ctx, "-jar", programs[0])
+	return programJar{}, errors.New("it has no jar")
 }
 
 var manifestMain = regexp.MustCompile(`(?mi)^Main-Class:\s*(\S+)`)
 
-// mainClassVersion returns the version of the class file in which a jar starts,
-// or 0 if that is in another jar.
+// mainClassVersion is [programJar.classVersion]. The error reads on from the jar's name.
 func mainClassVersion(file string) (int, error) {
-	archive, err := zip.OpenReader(file)
+	jar, err := zip.OpenReader(file)
 	if err != nil {
 		return 0, fmt.Errorf("is damaged, or is not a jar: %w", disk.Cause(err))
 	}
-	defer archive.Close()
-	head := func(name string, n int64) []byte {
-		f, err := archive.Open(name)
-		if err != nil {
-			return nil
-		}
-		defer f.Close()
-		data, _ := io.ReadAll(io.LimitReader(f, n))
-		return data
-	}
-	unwrap := strings.NewReplacer("\r\n ", "", "\n ", "") // a long line goes on after a space
-	match := manifestMain.FindStringSubmatch(unwrap.Replace(string(head("META-INF/MANIFEST.MF", 1<<20))))
+	defer jar.Close()
+	manifest := string(headInJar(jar, "META-INF/MANIFEST.MF", 1<<20))
+	manifest = strings.NewReplacer("\r\n ", "", "\n ", "").Replace(manifest) // a long line goes on after a space
+	match := manifestMain.FindStringSubmatch(manifest)
 	if match == nil {
 		return 0, errors.New("names no Main-Class in its manifest; make it with jar --main-class, or enter the source")
 	}
-	if class := head(strings.ReplaceAll(match[1], ".", "/")+".class", 8); len(class) == 8 {
-		return int(binary.BigEndian.Uint16(class[6:])), nil
+	class := headInJar(jar, strings.ReplaceAll(match[1], ".", "/")+".class", 8)
+	if len(class) < 8 {
+		return 0, nil
 	}
-	return 0, nil
+	return int(binary.BigEndian.Uint16(class[6:])), nil
+}
+
+func headInJar(jar *zip.ReadCloser, name string, n int64) []byte {
+	f, err := jar.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	data, _ := io.ReadAll(io.LimitReader(f, n))
+	return data
 }

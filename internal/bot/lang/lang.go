@@ -1,15 +1,13 @@
 // Package lang knows how a bot in each language is recognised, built and started.
 //
-// A language is one file, whose function is listed in languages. Whatever a bot
-// can influence runs confined, builds included.
+// A language is a row of the table in this file. What is its own, such as the
+// arguments of its compiler, is in the files named after it. Whatever a bot can
+// influence runs confined, builds included.
 package lang
 
 import (
 	"context"
-	"errors"
-	"path/filepath"
 	"regexp"
-	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
@@ -18,47 +16,145 @@ import (
 // A Kind names a language in stored records, so its text never changes.
 type Kind string
 
-// A language is one way to turn a bot's files into a running program.
+const (
+	kindGo         Kind = "go"
+	kindPython     Kind = "python"
+	kindJavaScript Kind = "node"
+	kindCPP        Kind = "cpp"
+	kindC          Kind = "c"
+	kindRust       Kind = "rust"
+	kindJava       Kind = "java"
+	kindJar        Kind = "jar"
+	kindProgram    Kind = "program" // machine code that was compiled elsewhere
+	kindScript     Kind = "script"  // it starts with #!, or a shell would run it
+)
+
+// A language is one way to turn a bot's files into a running program. Only kind,
+// start, and one of extensions and recognise must be set.
 type language struct {
 	kind Kind
 	// name is what users call it, or "" if it is no language of source.
 	name string
 
-	// A file is recognised by its extension, or else by its first bytes.
+	// How its files are recognised, and which of them are a bot's.
+
 	extensions []string
-	recognise  func(f *snapshot.File, head []byte) bool
+	// recognise knows a file by its first bytes, where the extension says nothing.
+	recognise func(f *snapshot.File, head []byte) bool
+	// claims reports whether a file makes its folder a bot in this language, whatever lies beside it.
+	claims func(f *snapshot.File) bool
 	// compiled is set if all the source in a folder makes one program.
 	compiled bool
 	// normalized is set if a snapshot holds this source as plain UTF-8. That changes
 	// the version of any bot with such a file, so a new language leaves it unset.
 	normalized bool
-	// claims, if set, reports whether a file makes its folder a bot in this
-	// language, whatever scripts lie beside it.
-	claims func(f *snapshot.File) bool
-
-	// complete, if set, changes what is copied to the snapshot. See [Layout.Complete].
-	complete func(l *Layout, root string, files []snapshot.File, list Lister) ([]snapshot.File, error)
-	// versionText, if set, is [Kind.VersionText].
+	// leftovers matches what a build by hand leaves. It is left out, so that it makes no new version.
+	leftovers *regexp.Regexp
+	// complete changes in other ways what is copied to the snapshot. See [Layout.Complete].
+	complete func(l *Layout, found Found) ([]snapshot.File, error)
+	// versionText is [Kind.VersionText].
 	versionText func(f *snapshot.File) (string, bool)
 
-	prepare func(ctx context.Context, b *Bot) (process.Program, error)
+	// How it is built and started.
 
-	// The rest is for a bot's shell scripts, which may call on any language.
-
-	// interpreter finds the program for a name that command matches, or for a path to one.
-	interpreter  func(ctx context.Context, b *Bot, name string) (tool, error)
-	command      *regexp.Regexp
-	usualCommand string
-	compiler     func(ctx context.Context, b *Bot) (tool, error)
-	// beforeScript, if set, readies the folder in which a build script is about to run.
-	beforeScript func(dir string) error
-	// memoryEnv is the variable that tells the runtime a limit in bytes, where 0 is none.
+	compiler    compiler
+	interpreter interpreter
+	// build is nil where the snapshot plays as it is.
+	build func(ctx context.Context, r *Request) (built, error)
+	start func(ctx context.Context, r *Request, b built) (process.Program, error)
+	// memoryEnv gives the variable that tells the runtime a limit in bytes, where 0 is none.
 	memoryEnv func(memory int64) string
 }
 
 // languages is in the order in which they are tried.
 func languages() []language {
-	return []language{golang(), python(), javascript(), cpp(), c(), rust(), java(), jar(), machineCode(), script()}
+	return []language{{
+		kind:        kindGo,
+		name:        "go",
+		extensions:  []string{".go"},
+		claims:      isGoMain,
+		compiled:    true,
+		normalized:  true,
+		complete:    completeGo,
+		versionText: goVersionText,
+		compiler:    compiler{find: findGoForScripts},
+		build:       buildGo,
+		start:       startMachineCode,
+		memoryEnv:   goMemoryLimit,
+	}, {
+		kind:        kindPython,
+		name:        "python",
+		extensions:  []string{".py"},
+		normalized:  true,
+		interpreter: interpreter{usual: "python3", names: pythonCommand, find: findPython},
+		start:       startInterpreted,
+	}, {
+		kind:        kindJavaScript,
+		name:        "javascript",
+		extensions:  []string{".js", ".mjs", ".cjs"},
+		normalized:  true,
+		complete:    addPnpmDependencies,
+		versionText: pnpmVersionText,
+		interpreter: interpreter{usual: "node", names: nodeCommand, find: findNode},
+		build:       placePnpmDependencies,
+		start:       startInterpreted,
+		memoryEnv:   nodeOptions,
+	}, {
+		kind:       kindCPP,
+		name:       "cpp",
+		extensions: []string{".cpp", ".cc", ".cxx", ".c++"},
+		compiled:   true,
+		leftovers:  cLeftovers,
+		compiler:   compiler{find: findCPP, plan: planC, sample: "#include <cstdio>\nint main() {}"},
+		build:      compile,
+		start:      startMachineCode,
+	}, {
+		kind:       kindC,
+		name:       "c",
+		extensions: []string{".c"},
+		compiled:   true,
+		leftovers:  cLeftovers,
+		compiler:   compiler{find: findC, plan: planC, sample: "#include <stdio.h>\nint main(void) {}"},
+		build:      compile,
+		start:      startMachineCode,
+	}, {
+		kind:       kindRust,
+		name:       "rust",
+		extensions: []string{".rs"},
+		compiled:   true,
+		leftovers:  rustLeftovers,
+		compiler:   compiler{find: findRust, plan: planRust, sample: "fn main() {}", hint: rustHint},
+		build:      compile,
+		start:      startMachineCode,
+	}, {
+		kind:        kindJava,
+		name:        "java",
+		extensions:  []string{".java"},
+		compiled:    true,
+		leftovers:   javaLeftovers,
+		compiler:    compiler{find: findJavac, plan: planJava, sample: "class Bot { void main() {} }", makesFolder: true},
+		interpreter: interpreter{usual: "java", names: javaCommand, find: findJava},
+		build:       compile,
+		start:       startClasses,
+		memoryEnv:   javaToolOptions,
+	}, {
+		kind:      kindJar,
+		recognise: isJar,
+		compiled:  true,
+		start:     startJar,
+	}, {
+		kind:      kindProgram,
+		recognise: isProgram,
+		complete:  markEntryExecutable,
+		build:     runBuildScript,
+		start:     startProgram,
+	}, {
+		kind:      kindScript,
+		recognise: isScript,
+		complete:  markEntryExecutable,
+		build:     runBuildScript,
+		start:     startScript,
+	}}
 }
 
 // find returns the first language that matches, or the zero language.
@@ -71,7 +167,9 @@ func find(matches func(language) bool) language {
 	return language{}
 }
 
-func (k Kind) language() language { return find(func(l language) bool { return l.kind == k }) }
+func (k Kind) language() language {
+	return find(func(l language) bool { return l.kind == k })
+}
 
 // Language is what users call the kind, or "" for a script or machine code.
 func (k Kind) Language() string { return k.language().name }
@@ -83,105 +181,9 @@ func (k Kind) Compiled() bool { return k.language().compiled }
 // VersionText returns what stands for a file in the hash that is a bot's version,
 // or false if, as for most files, that is its name and content.
 func (k Kind) VersionText(f *snapshot.File) (string, bool) {
-	if text := k.language().versionText; text != nil {
-		return text(f)
+	text := k.language().versionText
+	if text == nil {
+		return "", false
 	}
-	return "", false
-}
-
-// A Layout says how a bot's files are run. It is stored with tournaments, so its
-// JSON names never change.
-type Layout struct {
-	Kind Kind `json:"kind"`
-	// Entry is the file to run, or "" if all the source is compiled together.
-	Entry string `json:"entry,omitempty"`
-	// Source is the absolute path that the snapshot was taken of.
-	Source string `json:"source,omitempty"`
-	// Lone is set if Source is a file.
-	Lone bool `json:"lone,omitempty"`
-	// Package is the bot's folder within a larger Go module that it draws on.
-	Package string `json:"package,omitempty"`
-	// Venv is set if Source holds a working Python virtual environment.
-	Venv bool `json:"venv,omitempty"`
-	// Python is the version in the .python-version that applies to Source.
-	Python string `json:"python,omitempty"`
-}
-
-// A Lister lists the file or folder at path under a name in the snapshot. It
-// follows no link out of root, and fails once the bot is too large.
-type Lister func(root, name, path string) ([]snapshot.File, error)
-
-// Complete finishes a layout whose Kind and Entry are chosen. It returns the files
-// that belong in the snapshot, given those found at root, the real path of Source.
-func (l *Layout) Complete(root string, files []snapshot.File, list Lister, warn func(format string, args ...any)) ([]snapshot.File, error) {
-	if !l.Kind.Compiled() {
-		l.Venv = !l.Lone && hasVenv(root, warn)
-		l.Python = pinnedPython(root)
-	}
-	if complete := l.Kind.language().complete; complete != nil {
-		return complete(l, root, files, list)
-	}
-	return files, nil
-}
-
-// Options say how to prepare a bot.
-type Options struct {
-	// Notice is told of slow builds and of what the user may not expect. It is called
-	// from one goroutine at a time, and not after the bot is prepared.
-	Notice func(string)
-	// Limits are those that the bot will play under. Builds are confined alike.
-	Limits process.Limits
-	// BuildTime, unless 0, replaces the usual limit on each step of a build.
-	BuildTime time.Duration
-}
-
-// A Bot is a snapshot that is about to be prepared.
-type Bot struct {
-	Layout
-	*snapshot.Snapshot
-	Options
-	// Shown is the bot's path as the user typed it.
-	Shown string
-	// IsEntry is set for somebody else's bot. That keeps its build from downloading, and
-	// the bot to the interpreters on PATH and in the user's version managers.
-	IsEntry bool
-
-	dir     string            // the folder that it plays in: the snapshot's, or what a build made of that
-	renamed map[string]string // the author's names of the files that a build calls otherwise
-}
-
-// Prepare builds a bot or finds its interpreter. The error is a [*Failure] if the
-// bot is to blame, an [*Unavailable] if this machine is, or the context's.
-func Prepare(ctx context.Context, b *Bot) (process.Program, error) {
-	prepare := b.Kind.language().prepare
-	if prepare == nil {
-		return process.Program{}, Unavailablef("%s is a kind of bot (%q) that this release cannot run", b.Shown, b.Kind)
-	}
-	b.dir = b.Dir
-	p, err := prepare(ctx, b)
-	switch {
-	case ctx.Err() != nil:
-		return process.Program{}, ctx.Err()
-	case err == nil || errors.As(err, new(*Failure)) || errors.As(err, new(*Unavailable)):
-		return p, err
-	}
-	return process.Program{}, Unavailablef("cannot build %s: %v", b.Shown, err)
-}
-
-func (b *Bot) entryPath() string { return filepath.Join(b.dir, b.Entry) }
-
-// memoryEnv tells the runtimes of these languages the bot's memory limit.
-func (b *Bot) memoryEnv(languages ...language) (env []string) {
-	for _, l := range languages {
-		if l.memoryEnv != nil {
-			env = append(env, l.memoryEnv(b.Limits.Memory))
-		}
-	}
-	return env
-}
-
-// markEntryExecutable restores the bit that archives and Windows lose.
-func markEntryExecutable(l *Layout, _ string, files []snapshot.File, _ Lister) ([]snapshot.File, error) {
-	snapshot.Named(files, l.Entry).Exec = true
-	return files, nil
+	return text(f)
 }

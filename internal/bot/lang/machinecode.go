@@ -2,10 +2,10 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"debug/buildinfo"
 	"encoding/binary"
-	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -20,82 +20,92 @@ import (
 // headerSize is enough of a program to tell its platform.
 const headerSize = 64
 
-// Machine code is a program that was compiled elsewhere.
-func machineCode() language {
-	return language{kind: "program", recognise: isProgram, complete: markEntryExecutable, prepare: prepareProgram}
-}
-
 func isProgram(f *snapshot.File, head []byte) bool {
-	return systemOf(head) != "" && !slices.Contains([]string{".so", ".o", ".dll", ".dylib", ".node"}, f.Ext())
+	isLibrary := slices.Contains([]string{".so", ".o", ".dll", ".dylib", ".node"}, f.Ext())
+	return isMachineCode(head) && !isLibrary
 }
 
-func prepareProgram(ctx context.Context, b *Bot) (process.Program, error) {
-	if err := b.runBuildScript(ctx); err != nil {
-		return process.Program{}, err
+// startProgram starts machine code that came with the bot. If that is for another
+// machine, it builds any source that came too, as only a stored layout can have.
+func startProgram(ctx context.Context, r *Request, b built) (process.Program, error) {
+	program := b.entryPath()
+	info, err := buildinfo.ReadFile(program)
+	if err == nil && info.Path == sdkcopy.Module+"/cmd/dicearena" {
+		return process.Program{}, &Failure{"start", r.Shown + " is the arena itself, not a bot"}
 	}
-	path := b.entryPath()
-	header := disk.Head(path, headerSize)
-	system := systemOf(header)
-	arch := archOf(header)
-	if info, err := buildinfo.ReadFile(path); err == nil && info.Path == sdkcopy.Module+"/cmd/dicearena" {
-		return process.Program{}, &Failure{"start", b.Shown + " is the arena itself, not a bot"}
+	target := platformOf(disk.Head(program, headerSize))
+	if target.isThisMachine() {
+		_ = os.Chmod(program, 0o555) // an archive of the same version may lack the bit
+		return startMachineCode(ctx, r, b)
 	}
-	source, entry := Sources(b.Files)
-	hasSource := !b.Lone && b.dir == b.Dir && (source.Language() != "" || source == kindScript)
-	if system != runtime.GOOS || arch != "" && arch != runtime.GOARCH {
-		if hasSource {
-			b.Kind = source
-			b.Entry = entry
-			return source.language().prepare(ctx, b)
-		}
-		if arch != "" {
-			system += "/" + arch
-		}
-		return process.Program{}, Unavailablef("%s is a program for %s, and this machine is %s/%s; enter its source, or build it for this machine",
-			b.Shown, system, runtime.GOOS, runtime.GOARCH)
+
+	source := *r
+	source.Kind, source.Entry = Sources(r.Files)
+	hasSource := source.Kind.Language() != "" || source.Kind == kindScript
+	if hasSource && !r.Lone && buildScriptOf(r) == "" {
+		return buildAndStart(ctx, &source)
 	}
-	_ = os.Chmod(path, 0o555) // an archive of the same version may lack the bit
-	if hasSource {
-		b.Notice(fmt.Sprintf("%s plays its compiled program %s, so edits to its source have no effect; remove the program, and the arena builds the source", b.Shown, b.Entry))
-	}
-	return b.compiledProgram(path), nil
+	return process.Program{}, Unavailablef("%s is a program for %s, and this machine is %s/%s; enter its source, or build it for this machine",
+		r.Shown, target, runtime.GOOS, runtime.GOARCH)
 }
 
-// compiledProgram starts machine code in the bot's folder. Without go-plugin it
-// cannot speak the SDK's protocol. With it, the running program shows which it speaks.
-func (b *Bot) compiledProgram(path string) process.Program {
-	p := b.startBinary(path)
-	if info, err := buildinfo.ReadFile(path); err == nil {
-		p.Env = b.memoryEnv(golang())
-		p.Lines = !slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == "github.com/hashicorp/go-plugin" })
+// startMachineCode starts a compiler's product, or else the entry file, in the bot's folder.
+func startMachineCode(_ context.Context, r *Request, b built) (process.Program, error) {
+	program := cmp.Or(b.product, b.entryPath())
+	p := process.Program{Path: program, Args: []string{program}, Dir: b.dir, Lines: true}
+	p.Read = append([]string{program, b.dir}, b.libraries...)
+	goInfo, err := buildinfo.ReadFile(program)
+	if err == nil {
+		p.Env = []string{goMemoryLimit(r.Limits.Memory)}
+		// Without go-plugin it cannot speak the SDK's protocol. With it, the running program shows which it speaks.
+		p.Lines = !slices.ContainsFunc(goInfo.Deps, func(m *debug.Module) bool { return m.Path == goPlugin })
+	}
+	return p, nil
+}
+
+// A platform is what a program runs on, in Go's names.
+type platform struct {
+	system string
+	// arch is "" for macOS and Windows, which translate programs for other processors.
+	arch string
+}
+
+// platformOf reads the start of a file. The system is "" if that is no machine code.
+func platformOf(head []byte) platform {
+	startsWith := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
+	switch {
+	case len(head) < headerSize:
+		return platform{}
+	case startsWith("\x7fELF"):
+		return elfPlatform(head)
+	case startsWith("\xcf\xfa\xed\xfe"), startsWith("\xca\xfe\xba\xbe\x00\x00\x00\x02"):
+		return platform{system: "darwin"}
+	case startsWith("MZ") && bytes.IndexByte(head, 0) >= 0:
+		return platform{system: "windows"}
+	}
+	return platform{}
+}
+
+var elfProcessors = map[uint16]string{3: "386", 40: "arm", 62: "amd64", 183: "arm64", 243: "riscv64"}
+
+// elfPlatform takes an ELF program to be for this system, if this is one of those that use the format.
+func elfPlatform(head []byte) platform {
+	p := platform{system: runtime.GOOS, arch: elfProcessors[binary.LittleEndian.Uint16(head[18:])]}
+	if p.system == "darwin" || p.system == "windows" {
+		p.system = "linux"
 	}
 	return p
 }
 
-// systemOf names the system whose programs start like this, or returns "".
-func systemOf(header []byte) string {
-	switch {
-	case len(header) < headerSize:
-		return ""
-	case bytes.HasPrefix(header, []byte("\x7fELF")):
-		if runtime.GOOS != "darwin" && runtime.GOOS != "windows" {
-			return runtime.GOOS
-		}
-		return "linux"
-	case bytes.HasPrefix(header, []byte("\xcf\xfa\xed\xfe")), bytes.HasPrefix(header, []byte("\xca\xfe\xba\xbe\x00\x00\x00\x02")):
-		return "darwin"
-	case bytes.HasPrefix(header, []byte("MZ")) && bytes.IndexByte(header, 0) >= 0:
-		return "windows"
-	}
-	return ""
+func isMachineCode(head []byte) bool { return platformOf(head).system != "" }
+
+func (p platform) isThisMachine() bool {
+	return p.system == runtime.GOOS && (p.arch == "" || p.arch == runtime.GOARCH)
 }
 
-// archOf names the processor of an ELF program. macOS and Windows translate
-// programs for other processors, so for theirs it returns "".
-func archOf(header []byte) string {
-	if len(header) < headerSize || header[0] != 0x7f {
-		return ""
+func (p platform) String() string {
+	if p.arch == "" {
+		return p.system
 	}
-	machine := binary.LittleEndian.Uint16(header[18:])
-	return map[uint16]string{3: "386", 40: "arm", 62: "amd64", 183: "arm64", 243: "riscv64"}[machine]
+	return p.system + "/" + p.arch
 }

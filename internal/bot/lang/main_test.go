@@ -3,6 +3,7 @@ package lang_test
 import (
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -91,4 +92,14 @@ func abs(t *testing.T, path string) string {
 	path, err := filepath.Abs(path)
 	bottest.Check(t, err)
 	return path
+}
+
+// idleProgram is machine code that succeeds, whatever its arguments.
+func idleProgram(t *testing.T) string {
+	t.Helper()
+	bottest.Need(t, "true")
+	path, _ := exec.LookPath("true")
+	program, err := os.ReadFile(path)
+	bottest.Check(t, err)
+	return string(program)
 }

@@ -1,43 +1,38 @@
 package lang
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/bot/disk"
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"golang.org/x/mod/semver"
+
+	"github.com/dicearena/dicearena/internal/bot/sdkcopy"
 )
 
 // pythonCommand also finds the version in a name such as python3.12.
 var pythonCommand = regexp.MustCompile(`^python(\d+(?:\.\d+)*t?)?$`)
 
-func python() language {
-	return language{
-		kind: "python", name: "python", extensions: []string{".py"}, normalized: true,
-		command: pythonCommand, usualCommand: "python3", interpreter: findPythonWithPackage,
-		prepare: func(ctx context.Context, b *Bot) (process.Program, error) {
-			return b.interpreted(ctx, b.preferred("python3"))
-		},
-	}
-}
-
 // findPython returns the Python that a bot gets, which calls it by this name or path.
-func findPython(ctx context.Context, b *Bot, name string) (tool, error) {
-	in, err := choosePython(ctx, b, name)
+// It imports the package that the arena carries, in preference to any that is installed.
+func findPython(ctx context.Context, r *Request, name string) (tool, error) {
+	chosen, err := choosePython(ctx, r, name)
 	if err != nil {
 		return tool{}, err
 	}
-	in.env = append(in.env, pythonEnv()...)
-	return in, nil
+	python, err := withUserPackages(ctx, r, chosen)
+	if err != nil {
+		return tool{}, err
+	}
+	python.env = append(python.env, pythonEnv()...)
+	if err := tryPython(ctx, r, python); err != nil {
+		return tool{}, err
+	}
+	dir, err := cachedCopy(ctx, r, sdkcopy.Python())
+	python.read = append(python.read, dir)
+	python.env = append(python.env, "PYTHONPATH="+dir)
+	return python, err
 }
 
 // A bot's snapshot must stay as it is, and its play must not depend on the
@@ -48,110 +43,46 @@ func pythonEnv() []string {
 	return []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONHASHSEED=0", "OMP_NUM_THREADS=1", "KMP_AFFINITY=disabled"}
 }
 
-// choosePython tries in turn the bot's own environment, the one at the path that
-// it names, the version that it asks for, and the Python on PATH.
-func choosePython(ctx context.Context, b *Bot, name string) (tool, error) {
-	// A bot can forge an environment, so that one fails to start is no fault of the machine's.
-	if b.Venv && !b.IsEntry {
-		return venvPython(b.VenvPath())
-	}
-	if b.mayName(name) {
-		if in, ok := pythonAt(name); ok {
-			return in, nil
-		}
-	}
-	wanted := pythonCommand.FindStringSubmatch(path.Base(name))[1]
-	if wanted == "" || wanted == "3" {
-		// As for pyenv, an environment that the user has activated wins over the file.
-		wanted = b.Python
-		if b.IsEntry || cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), os.Getenv("PYENV_VERSION")) == "" {
-			return b.pythonOfVersion(ctx, wanted)
-		}
-		wanted = ""
-	}
-	return b.pythonOfVersion(ctx, wanted)
-}
+// oldestPython is the oldest that runs the Python package.
+const oldestPython = "3.9"
 
-// An installedPython is one of the user's, and what it says of itself.
-type installedPython struct {
-	tool
-	version string
-}
+var printedVersion = regexp.MustCompile(`(?m)^Python (\d+\.\d+)`)
 
-// pythonProbe is in the syntax of Python 2 as well.
-const pythonProbe = `import json, platform, site, sys
-print(json.dumps({"Program": sys.executable, "Version": platform.python_version(),
-    "Prefixes": [sys.prefix, getattr(sys, "base_prefix", sys.prefix)],
-    "UserSite": site.getusersitepackages() if site.ENABLE_USER_SITE else "", "UserBase": site.getuserbase()}))`
-
-// probePython finds the Python behind a command, which may be a shim of pyenv or
-// part of an active virtual environment.
-func (b *Bot) probePython(ctx context.Context, command string, flags ...string) (installedPython, error) {
-	found, err := lookPath(command)
+// tryPython fails if a Python does not start confined, or is too old for the
+// package and the bot imports that.
+func tryPython(ctx context.Context, r *Request, python tool) error {
+	const trial = `import json, sys; print("Python %d.%d" % sys.version_info[:2])` // in Python 2 as well
+	output, err := r.runner().try(ctx, python.command("-c", trial))
 	if err != nil {
-		return installedPython{}, err
+		return err
 	}
-	output, err := b.probe(ctx, found, append(flags, "-E", "-c", pythonProbe)...)
-	if err != nil {
-		return installedPython{}, err
+	match := printedVersion.FindStringSubmatch(output)
+	isOld := match != nil && semver.Compare("v"+match[1], "v"+oldestPython) < 0
+	if isOld && pythonImports(r)["dicearena"] {
+		return fmt.Errorf("%s is Python %s, and the package dicearena needs %s or later; install a later one, and put it first on PATH",
+			python.path, match[1], oldestPython)
 	}
-	var said struct {
-		Program, Version, UserSite, UserBase string
-		Prefixes                             []string
-	}
-	if json.Unmarshal([]byte(firstLine(output)), &said) != nil || !filepath.IsAbs(said.Program) {
-		return installedPython{}, fmt.Errorf("%s is not a working Python", found)
-	}
-	in := installedPython{tool{path: said.Program, read: realPaths(said.Program)}, said.Version}
-	for _, prefix := range said.Prefixes {
-		in.read = append(in.read, libraries(prefix)...)
-	}
-	if disk.IsDir(said.UserSite) {
-		in.read = append(in.read, said.UserSite)
-		in.env = []string{"PYTHONUSERBASE=" + said.UserBase}
-	}
-	return in, nil
+	return nil
 }
 
-// usualPython is the first Python 3 on PATH that works. On Windows, python and
-// python3 may be stubs that only open the Store.
-func (b *Bot) usualPython(ctx context.Context) (installedPython, error) {
-	commands := []string{"python3", "python", "py"}
-	if runtime.GOOS == "windows" {
-		commands = []string{"python", "py", "python3"}
-	}
-	var first error
-	for _, command := range commands {
-		in, err := b.probePython(ctx, command)
-		if err == nil && isVersion(in.version, "3") {
-			return in, nil
+// pythonImport matches the module after "from", or the list after "import".
+var pythonImport = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))`)
+
+// pythonImports gives the top-level modules that a bot's source seems to import.
+func pythonImports(r *Request) map[string]bool {
+	modules := map[string]bool{}
+	for _, f := range r.Files {
+		if f.Ext() != ".py" && f.Name != r.Entry {
+			continue
 		}
-		first = cmp.Or(first, err, fmt.Errorf("%s is Python %s", command, in.version))
-	}
-	return installedPython{}, fmt.Errorf("%w; %s", first, installHint("python3", "https://www.python.org/downloads"))
-}
-
-// pythonAt describes a Python that a bot names by its path. It is not run to learn
-// more, and the bot may read only what is recognisably a part of it.
-func pythonAt(program string) (in tool, ok bool) {
-	in = tool{path: program, read: basePython(program)}
-	venv := filepath.Dir(filepath.Dir(program))
-	if disk.Exists(filepath.Join(venv, "pyvenv.cfg")) {
-		in.read = append(in.read, venvBase(venv)...)
-		if len(in.read) > 0 {
-			in.read = append(in.read, partsOf(venv, "pyvenv.cfg", "lib/py*/site-packages", "lib64/py*/site-packages")...)
+		for _, match := range pythonImport.FindAllStringSubmatch(textOf(&f), -1) {
+			for item := range strings.SplitSeq(match[1]+match[2], ",") {
+				words := strings.Fields(strings.ReplaceAll(item, ".", " ")) // as in "a.b as c"
+				if len(words) > 0 {
+					modules[words[0]] = true
+				}
+			}
 		}
 	}
-	return in, len(in.read) > 0
-}
-
-// basePython returns the parts of the installation of Python to which a path
-// leads, or nothing if it leads elsewhere.
-func basePython(program string) []string {
-	target, _ := filepath.EvalSymlinks(program)
-	standardLibrary, _ := fs.Glob(os.DirFS(prefixOf(target)), "lib*/py*/os.py")
-	if !strings.HasPrefix(filepath.Base(target), "py") || len(standardLibrary) == 0 {
-		return nil
-	}
-	return append(libraries(prefixOf(target)), target)
+	return modules
 }

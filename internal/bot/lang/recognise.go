@@ -10,7 +10,8 @@ import (
 
 // ByExtension gives the kind of a file of source, or "".
 func ByExtension(f *snapshot.File) Kind {
-	return find(func(l language) bool { return slices.Contains(l.extensions, f.Ext()) }).kind
+	ext := f.Ext()
+	return find(func(l language) bool { return slices.Contains(l.extensions, ext) }).kind
 }
 
 // Normalized reports whether a snapshot should hold a file of source as plain UTF-8.
@@ -42,21 +43,23 @@ func Sources(files []snapshot.File) (kind Kind, entry string) {
 	if snapshot.Named(files, "build") != nil {
 		return kindScript, "build"
 	}
-	found := map[Kind][]string{}
-	top := map[Kind][]string{}
+	present := map[Kind]bool{}
+	atTop := map[Kind][]string{}
 	for _, f := range files {
 		k := Of(&f)
-		found[k] = append(found[k], f.Name)
+		present[k] = true
 		if path.Dir(f.Name) == "." {
-			top[k] = append(top[k], f.Name)
+			atTop[k] = append(atTop[k], f.Name)
 		}
 	}
-	// A language that claims its folders has its program at the top.
-	l := find(func(l language) bool { return l.compiled && len(top[l.kind]) > 0 && l.claims != nil })
-	if l.kind == "" {
-		l = find(func(l language) bool { return l.compiled && len(found[l.kind]) > 0 && l.claims == nil })
-	} else if len(top[l.kind]) == 1 {
-		entry = top[l.kind][0]
+	// Go's program is the source at the top. Another language's lies at any depth.
+	goFiles := atTop[kindGo]
+	switch {
+	case len(goFiles) == 1:
+		return kindGo, goFiles[0]
+	case len(goFiles) > 1:
+		return kindGo, ""
 	}
-	return l.kind, entry
+	present[kindGo] = false
+	return find(func(l language) bool { return l.compiled && present[l.kind] }).kind, ""
 }

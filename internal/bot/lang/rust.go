@@ -3,7 +3,6 @@ package lang
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -16,80 +15,75 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-const kindRust Kind = "rust"
-
-// Rust is built by rustc alone. A bot that needs crates has a build script that calls Cargo.
-func rust() language {
-	return language{
-		kind: kindRust, name: "rust", extensions: []string{".rs"}, compiled: true,
-		complete: dropping(`(^|/)target/|(^|/)Cargo\.lock$`), compiler: findRust, prepare: prepareRust,
-		beforeScript: restoreVendoredCrates,
-	}
-}
+var (
+	rustLeftovers = regexp.MustCompile(`(^|/)target/|(^|/)Cargo\.lock$`)
+	rustMain      = regexp.MustCompile(`\bfn\s+main\s*\(`)
+	rustOther     = regexp.MustCompile(`(^|/)(build\.rs$|benches/|examples/|vendor/)`)
+	cargoEdition  = regexp.MustCompile(`(?m)^\s*edition\s*=\s*["'](\d{4})`)
+	missingCrate  = regexp.MustCompile(`E0432|E0463|(undeclared|unlinked) crate`)
+	crateChecksum = regexp.MustCompile(`(?m)^checksum = .*\n`)
+)
 
 // findRust finds the toolchain behind the rustc on PATH, which is mostly a shim of rustup.
-func findRust(ctx context.Context, b *Bot) (tool, error) {
+// Cargo's home, with the crates that the user has fetched, is no part of it.
+func findRust(ctx context.Context, r *Request) (tool, error) {
 	found, err := lookPath("rustc")
 	if err != nil {
-		return tool{}, fmt.Errorf("%w; %s", err, installHint("rustc", "https://rustup.rs"))
+		return tool{}, withInstallHint(err, "rustc", "https://rustup.rs")
 	}
-	output, err := b.probe(ctx, found, "--print", "sysroot")
+	output, err := probe(ctx, r.Cache, found, "--print", "sysroot")
 	if err != nil {
 		return tool{}, err
 	}
-	sysroot := firstLine(output)
-	if own, err := lookPath(filepath.Join(sysroot, "bin", "rustc")); err == nil {
+	sysroot := installation(firstLine(output))
+	own, err := lookPath(sysroot.path("bin/rustc"))
+	if err == nil {
 		found = own
 	}
-	linker, _ := findC(ctx, b) // rustc reports a missing one
+	linker, _ := findC(ctx, r) // rustc reports a missing one
 	return tool{
-		path: found, read: slices.Concat(realPaths(found), compilerParts(sysroot), linker.read),
-		env: []string{"CARGO_NET_OFFLINE=true", "CARGO_BUILD_JOBS=2"},
+		path: found,
+		read: slices.Concat(realPaths(found), sysroot.compilerParts(), linker.read),
+		env:  []string{"CARGO_NET_OFFLINE=true", "CARGO_BUILD_JOBS=2"},
 	}, nil
 }
 
-func prepareRust(ctx context.Context, b *Bot) (process.Program, error) {
-	compiler, err := findRust(ctx, b)
+// planRust calls rustc alone. A bot that needs crates has a build script that calls Cargo.
+func planRust(r *Request, rustc tool) (buildPlan, error) {
+	main, err := mainFile(readSources(r, rustOther, kindRust), rustMain)
 	if err != nil {
-		return process.Program{}, err
+		return buildPlan{}, err
 	}
-	binary, err := b.compile(ctx, compilation{
-		compiler: compiler, product: executable(), sampleName: "main.rs", sample: "fn main() {}",
-		steps: func(b *Bot, _ string) ([]process.Program, error) { return rustSteps(b, compiler) },
-	})
-	if failure, ok := errors.AsType[*Failure](err); ok && missingCrate.MatchString(failure.Detail) {
-		failure.Detail += "\nthe arena calls rustc, with no crates; to use Cargo, vendor the crates and add a script named build"
+	step := rustc.command("--edition", rustEdition(r.Files, main.name), "--crate-name", "bot", "--crate-type", "bin",
+		"--cap-lints", "allow", "-O", "-C", "strip=symbols", "-o", executable(), "--", main.name)
+	linker, err := lookPath("cc")
+	if err == nil {
+		addToPath(&step, filepath.Dir(linker))
 	}
-	return b.startBinary(binary), err
+	return buildPlan{steps: []process.Program{step}}, nil
 }
 
-var (
-	rustMain     = regexp.MustCompile(`\bfn\s+main\s*\(`)
-	rustOther    = regexp.MustCompile(`(^|/)(build\.rs$|benches/|examples/|vendor/)`)
-	rustEdition  = regexp.MustCompile(`(?m)^\s*edition\s*=\s*["'](\d{4})`)
-	missingCrate = regexp.MustCompile(`E0432|E0463|(undeclared|unlinked) crate`)
-)
-
-func rustSteps(b *Bot, compiler tool) ([]process.Program, error) {
-	main, err := mainFile(b.sources(rustOther, kindRust), rustMain)
-	if err != nil {
-		return nil, err
+// rustEdition reads the Cargo.toml beside the folder of the main file.
+func rustEdition(files []snapshot.File, main string) string {
+	const usual = "2021"
+	crate := path.Dir(path.Dir(main))
+	manifest := snapshot.Named(files, path.Join(crate, "Cargo.toml"))
+	if manifest == nil {
+		return usual
 	}
-	edition := "2021"
-	if manifest := snapshot.Named(b.Files, path.Join(path.Dir(path.Dir(main.name)), "Cargo.toml")); manifest != nil {
-		if match := rustEdition.FindSubmatch(manifest.Head(snapshot.MaxSource)); match != nil {
-			edition = string(match[1])
-		}
+	match := cargoEdition.FindStringSubmatch(textOf(manifest))
+	if match == nil {
+		return usual
 	}
-	step := compiler.command("--edition", edition, "--crate-name", "bot", "--crate-type", "bin", "--cap-lints", "allow",
-		"-O", "-C", "strip=symbols", "-o", executable(), "--", main.name)
-	if linker, err := lookPath("cc"); err == nil {
-		tool{path: linker}.grant(&step)
-	}
-	return []process.Program{step}, nil
+	return match[1]
 }
 
-var crateChecksum = regexp.MustCompile(`(?m)^checksum = .*\n`)
+func rustHint(output string) string {
+	if !missingCrate.MatchString(output) {
+		return ""
+	}
+	return "\nthe arena calls rustc, with no crates; to use Cargo, vendor the crates and add a script named build"
+}
 
 // restoreVendoredCrates writes again the hidden files that Cargo needs beside the
 // output of cargo vendor, since a snapshot leaves those out. They hold no checksums.
@@ -98,8 +92,10 @@ func restoreVendoredCrates(dir string) error {
 	if len(manifests) == 0 {
 		return nil
 	}
-	files := map[string][]byte{".cargo/config.toml": []byte("source.crates-io.replace-with = 'vendored'\nsource.vendored.directory = 'vendor'\n")}
-	if lock := disk.Head(filepath.Join(dir, "Cargo.lock"), snapshot.MaxSource); lock != nil {
+	const config = "source.crates-io.replace-with = 'vendored'\nsource.vendored.directory = 'vendor'\n"
+	files := map[string][]byte{".cargo/config.toml": []byte(config)}
+	lock := disk.Head(filepath.Join(dir, "Cargo.lock"), snapshot.MaxSource)
+	if lock != nil {
 		files["Cargo.lock"] = crateChecksum.ReplaceAll(lock, nil)
 	}
 	for _, manifest := range manifests {

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"os"
@@ -9,98 +8,109 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-const kindScript Kind = "script"
-
-// A script is a file that starts with #!, or that a shell would run as its own.
-func script() language {
-	return language{kind: kindScript, recognise: isScript, complete: markEntryExecutable, prepare: prepareScript}
-}
-
 // isScript passes over the scripts that Gradle and Maven put in every project.
 func isScript(f *snapshot.File, head []byte) bool {
 	if f.Name == "gradlew" || f.Name == "mvnw" {
 		return false
 	}
-	return bytes.HasPrefix(head, []byte("#!")) || f.Exec && (f.Name == "run" || f.Ext() == ".sh") && len(head) > 0
+	forShell := f.Name == "run" || f.Ext() == ".sh"
+	return hasShebang(head) || forShell && f.Exec && len(head) > 0
 }
 
-func prepareScript(ctx context.Context, b *Bot) (process.Program, error) {
-	if err := b.runBuildScript(ctx); err != nil {
-		return process.Program{}, err
+// startScript tells every runtime the memory limit, since the script may start any.
+func startScript(ctx context.Context, r *Request, b built) (process.Program, error) {
+	if isMachineCode(disk.Head(b.entryPath(), headerSize)) { // made by its build script
+		return startMachineCode(ctx, r, b)
 	}
-	if systemOf(disk.Head(b.entryPath(), headerSize)) != "" { // made by the build
-		return b.compiledProgram(b.entryPath()), nil
+	p, err := scriptCommand(ctx, r, b)
+	for _, l := range languages() {
+		if l.memoryEnv != nil {
+			p.Env = append(p.Env, l.memoryEnv(r.Limits.Memory))
+		}
 	}
-	p, err := b.scriptCommand(ctx)
-	p.Env = append(p.Env, b.memoryEnv(languages()...)...)
 	return p, err
 }
 
 // scriptCommand runs the entry file, and also grants the interpreters that it
 // seems to start. Its PATH has those of the user's folders that it may read.
-func (b *Bot) scriptCommand(ctx context.Context) (process.Program, error) {
+func scriptCommand(ctx context.Context, r *Request, b built) (process.Program, error) {
 	text := disk.Head(b.entryPath(), 64<<10)
 	command := shebang(text)
-	p, err := b.interpreted(ctx, command[0], command[1:]...)
+	shell, err := findInterpreter(ctx, r, command[0])
 	if err != nil {
-		return p, err
+		return process.Program{}, lacking(r, command[0], err)
 	}
+	p := b.command(shell, append(command[1:], "./"+b.entry)...)
+
 	for _, l := range append(languages(), scriptLanguages()...) {
-		if l.command == nil || l.command.MatchString(path.Base(command[0])) {
+		if l.interpreter.names == nil || l.interpreter.isCalled(command[0]) {
 			continue
 		}
-		name := l.calledIn(text)
-		if name == "" && !b.hasSourceIn(l) {
+		called := l.interpreter.calledIn(text)
+		hasSource := r.hasSource(l.extensions...)
+		if called == "" && !hasSource {
 			continue
 		}
-		in, err := b.interpreter(ctx, cmp.Or(name, l.usualCommand))
-		if err == nil {
-			in.grant(&p)
-		} else if name != "" && b.hasSourceIn(l) {
-			return p, Unavailablef("%s needs %s: %v", b.Shown, name, err)
+		found, err := findInterpreter(ctx, r, cmp.Or(called, l.interpreter.usual))
+		if err != nil && called != "" && hasSource {
+			return process.Program{}, lacking(r, called, err)
 		}
+		if err != nil {
+			continue // the script may not need it
+		}
+		if err := addAlias(r, &p, called, found); err != nil {
+			return process.Program{}, err
+		}
+		found.grant(&p)
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if slices.ContainsFunc(b.Limits.AllowRead, func(granted string) bool { return disk.Within(granted, dir) }) {
+		if isGranted(r.Limits, dir) {
 			addToPath(&p, dir)
 		}
 	}
 	return p, nil
 }
 
-// scriptLanguages are known only so that a script may start their interpreters, and
-// is not blamed where one is missing.
-func scriptLanguages() (known []language) {
-	for _, l := range [][2]string{{"ruby", ".rb"}, {"perl", ".pl"}, {"php", ".php"}, {"lua", ".lua"}, {"Rscript", ".r"}, {"julia", ".jl"}} {
-		known = append(known, language{command: regexp.MustCompile("^" + l[0] + "$"), usualCommand: l[0], extensions: l[1:]})
-	}
-	return known
+// isGranted reports whether --allow-read covers a path.
+func isGranted(limits process.Limits, path string) bool {
+	return slices.ContainsFunc(limits.AllowRead, func(granted string) bool { return disk.Within(granted, path) })
 }
 
-var shellComment = regexp.MustCompile(`(?m)(^|\s)#.*`)
+// scriptLanguages are known only so that a script may start their interpreters, and
+// is not blamed where one is missing.
+func scriptLanguages() []language {
+	row := func(command, extension string) language {
+		names := regexp.MustCompile("^" + command + "$")
+		return language{extensions: []string{extension}, interpreter: interpreter{usual: command, names: names}}
+	}
+	return []language{
+		row("ruby", ".rb"),
+		row("perl", ".pl"),
+		row("php", ".php"),
+		row("lua", ".lua"),
+		row("Rscript", ".r"),
+		row("julia", ".jl"),
+	}
+}
 
-// calledIn returns the name by which a shell script seems to start the language's
-// interpreter, or "".
-func (l language) calledIn(script []byte) string {
-	words := strings.FieldsFunc(string(shellComment.ReplaceAll(script, nil)), func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("/\"'`;&|(){}=", r)
-	})
-	for _, word := range words {
-		if l.command.MatchString(word) {
-			return word
+var (
+	shellComment = regexp.MustCompile(`(?m)(^|\s)#.*`)
+	shellWord    = regexp.MustCompile("[^\\s\"'`;&|(){}=]+")
+)
+
+// calledIn returns the name by which a shell script seems to start the interpreter, or "".
+func (in interpreter) calledIn(script []byte) string {
+	code := string(shellComment.ReplaceAll(script, nil))
+	for _, word := range shellWord.FindAllString(code, -1) {
+		if in.isCalled(word) {
+			return path.Base(word)
 		}
 	}
 	return ""
-}
-
-func (b *Bot) hasSourceIn(l language) bool {
-	return slices.ContainsFunc(b.Files, func(f snapshot.File) bool { return slices.Contains(l.extensions, f.Ext()) })
 }

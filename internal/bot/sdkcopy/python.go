@@ -12,26 +12,22 @@ import (
 // pythonDir is the folder of the carried source that holds the Python package.
 const pythonDir = "python"
 
-// PythonFiles returns the files of the Python package, by slash-separated paths
-// that start with its folder. The caller must not change them.
-func PythonFiles() map[string][]byte { return pythonFiles() }
+// Python returns the Python package, whose paths start with its folder.
+func Python() Tree { return python() }
 
-var pythonFiles = sync.OnceValue(func() map[string][]byte {
+var python = sync.OnceValue(func() Tree {
 	source, err := fs.Sub(dicearena.Source(), pythonDir)
 	must(err)
-	return read(source)
+	return newTree(readAll(source))
 })
-
-// PythonHash identifies the Python package's content.
-func PythonHash() string { return hashOf(PythonFiles()) }
-
-// WritePython puts the Python package in a folder, from which it can then be imported.
-func WritePython(dir string) error { return write(dir, PythonFiles()) }
 
 // IsPythonPackage reports whether a folder is a copy of the Python package of any
 // release, or the record that pip installs beside one.
 func IsPythonPackage(dir string) bool {
 	name := filepath.Base(dir)
-	record, _ := filepath.Match("dicearena-*.dist-info", name)
-	return record || name == "dicearena" && disk.Exists(filepath.Join(dir, "_packed.py")) && disk.Exists(filepath.Join(dir, "_serve.py"))
+	if name == "dicearena" {
+		return disk.Exists(filepath.Join(dir, "_packed.py")) && disk.Exists(filepath.Join(dir, "_serve.py"))
+	}
+	isRecord, _ := filepath.Match("dicearena-*.dist-info", name)
+	return isRecord
 }

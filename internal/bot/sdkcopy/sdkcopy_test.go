@@ -23,12 +23,14 @@ func goList(t *testing.T, dir, format string, packages ...string) []string {
 
 func TestCopyRequiresJustWhatItImports(t *testing.T) {
 	dir := t.TempDir()
-	if err := Write(dir); err != nil {
+	if err := SDK().Write(dir); err != nil {
 		t.Fatal(err)
 	}
 	imported := goList(t, dir, "{{with .Module}}{{.Path}}{{end}}", "./...")
 	for _, r := range arenaGoMod().Require {
-		if got, want := Needs(r.Mod.Path), slices.Contains(imported, r.Mod.Path); got != want {
+		got := Needs(r.Mod.Path)
+		want := slices.Contains(imported, r.Mod.Path)
+		if got != want {
 			t.Errorf("Needs(%s) is %v, want %v", r.Mod.Path, got, want)
 		}
 	}

@@ -123,15 +123,15 @@ func (s Starter) files() (map[string][]byte, error) {
 	files["README.md"] = readme.Bytes()
 	if s.Python {
 		// Beside the bot, Python finds the package with nothing installed. It is no part of the bot's version.
-		maps.Copy(files, sdkcopy.PythonFiles())
+		maps.Copy(files, sdkcopy.Python().Files)
 	}
 	if !s.Go {
 		return files, nil
 	}
-	for name, data := range sdkcopy.Files() {
+	for name, data := range sdkcopy.SDK().Files {
 		files[path.Join(sdkDir, name)] = data
 	}
-	files["go.sum"] = sdkcopy.Files()["go.sum"]
+	files["go.sum"] = sdkcopy.SDK().Files["go.sum"]
 	files["go.mod"], err = sdkcopy.NewGoMod(modulePath(s.Name), "./"+sdkDir)
 	return files, err
 }

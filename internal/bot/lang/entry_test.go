@@ -1,0 +1,72 @@
+package lang_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
+	"github.com/dicearena/dicearena/internal/intake"
+)
+
+func TestEntryBuildsWithTheModulesThatItCarries(t *testing.T) {
+	const lib = "package lib\nconst Word = \"ok\"\n"
+	main := goMain(`"example.com/lib"`, "lib.Word")
+	tree{
+		"vendored/main.go":                       main,
+		"vendored/go.mod":                        "module b\ngo 1.21\nrequire example.com/lib v1.0.0\n",
+		"vendored/vendor/modules.txt":            "# example.com/lib v1.0.0\n## explicit; go 1.21\nexample.com/lib\n",
+		"vendored/vendor/example.com/lib/lib.go": lib,
+
+		"replaced/main.go":    main,
+		"replaced/go.mod":     "module b\nrequire example.com/lib v0.0.0\nrequire example.com/unused v1.0.0\nreplace example.com/lib => ./lib\n",
+		"replaced/lib/go.mod": "module example.com/lib",
+		"replaced/lib/lib.go": lib,
+	}.Enter(t)
+	wantPrinted(t, asEntry+"vendored", lang.Options{}, "ok")
+	wantPrinted(t, asEntry+"replaced", lang.Options{}, "ok")
+}
+
+func TestEntryTakesNothingFromAModuleAroundIt(t *testing.T) {
+	main := goMain(`"course/solution"`, "solution.Word")
+	module := tree{"go.mod": "module course", "solution/solution.go": "package solution\nconst Word = \"ok\"\n"}
+	module.Enter(t)
+	module["bot/main.go"] = main
+	module.Under("class/whole").Write(t)
+	tree{"class/folder/main.go": main, "class/lone.go": main, "class/packed.zip": module.Zip()}.Write(t)
+
+	entries, err := intake.Finder{}.ResolveAll(nil, []string{"class"})
+	bottest.Check(t, err)
+	var borrowers []string
+	for _, e := range entries {
+		files := strings.Join(e.Contents().Files, " ")
+		if strings.Contains(files, "solution.go") {
+			borrowers = append(borrowers, e.Name)
+		}
+	}
+	slices.Sort(borrowers)
+	if len(entries) != 4 || !slices.Equal(borrowers, []string{"packed", "whole"}) {
+		t.Errorf("of %d entries, %v have the solution; want only those that handed it in", len(entries), borrowers)
+	}
+}
+
+func TestEntrysBuildScriptReadsNoCacheOfTheUsers(t *testing.T) {
+	needConfinement(t)
+	home := t.TempDir()
+	private := []string{
+		filepath.Join(goEnv(t, "GOCACHE"), "README"),
+		home + "/.cargo/registry/src/private/lib.rs",
+		home + "/.m2/repository/private.jar",
+		home + "/node_modules/private/index.js",
+	}
+	script := "#!/bin/sh\necho 'echo built' > run\n"
+	for _, path := range private {
+		script += "cat " + path + " && echo 'echo read " + path + "' >> run\n"
+	}
+	tree{private[1]: "", private[2]: "", private[3]: "", home + "/b/build": script + "true\n", home + "/b/a.go": "package a"}.Write(t)
+	t.Setenv("CARGO_HOME", home+"/.cargo")
+	t.Setenv("DICEARENA_CACHE", home+"/.cache")
+	wantPrinted(t, asEntry+home+"/b", lang.Options{}, "built")
+}
