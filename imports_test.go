@@ -37,6 +37,7 @@ var onlyFor = map[string][]string{
 	"database/sql":                   {"results", "internal/store", "internal/dev"},
 	"modernc.org/sqlite":             {"internal/store"},
 	"github.com/jackc/pgx":           {"internal/store", "internal/tournament/remote", "internal/dev"},
+	"gonum.org/v1/gonum/mat":         {"internal/elo"},
 	"github.com/riverqueue":          {"internal/tournament/remote"},
 	"github.com/hashicorp/go-plugin": {"sdk", "internal/wire", "internal/bot/process", "internal/dev"},
 	"github.com/spf13/cobra":         {"cmd"},
@@ -97,6 +98,15 @@ func TestImportsRunOneWay(t *testing.T) {
 					t.Errorf("%s imports %s, which is only for %v", name, path, users)
 				}
 			}
+		}
+	}
+}
+
+// Ranking takes the rules and arithmetic, and is elo's.
+func TestTheStoreRanksNothing(t *testing.T) {
+	for _, path := range goList(t, "Imports", "./internal/store")["internal/store"] {
+		if path == "math" || within(path, module+"/internal/game") {
+			t.Errorf("the store imports %s", path)
 		}
 	}
 }

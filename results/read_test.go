@@ -14,6 +14,7 @@ import (
 // The tests of package store read all that they write through this package.
 
 func TestFinishingChangesNoStanding(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db, err := results.Open(ctx, target)
@@ -45,6 +46,7 @@ func TestFinishingChangesNoStanding(t *testing.T) {
 }
 
 func TestANilDBHasNoStore(t *testing.T) {
+	t.Parallel()
 	var db *results.DB
 	if s := store.Of(db); s != nil {
 		t.Errorf("got %v", s)

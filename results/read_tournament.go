@@ -1,7 +1,6 @@
 package results
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -50,6 +49,13 @@ func readSummary(t *store.Tx, id int64) (Summary, error) {
 	return found[0], nil
 }
 
+const summaryColumns = `id, title, started, rules, seed, matches, planned_matches, decisions,
+	playing_ns, bots, players, replays, remote, finished,
+	CASE WHEN tabulate THEN asked ELSE decisions END,
+	coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), ''),
+	coalesce((SELECT name FROM contests WHERE contests.id = contest), ''),
+	coalesce((SELECT revealed FROM contests WHERE contests.id = contest), TRUE)`
+
 func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 	// The locks are read first. A process unlocks only after it has finished, so a
 	// tournament that ends meanwhile is seldom taken for an interrupted one.
@@ -65,31 +71,29 @@ func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 		finished  bool
 		revealed  bool
 	)
-	err = t.Each(`SELECT id, title, started, rules, seed, matches, planned_matches, decisions, playing_ns, bots, players, replays,
-		CASE WHEN tabulate THEN asked ELSE decisions END, remote, finished, coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), ''),
-		coalesce((SELECT name FROM contests WHERE contests.id = contest), ''), coalesce((SELECT revealed FROM contests WHERE contests.id = contest), TRUE)
-		FROM tournaments WHERE `+where+` ORDER BY id DESC`, args,
-		store.Row{
-			&s.ID, &s.Title, &s.Started, &s.Rules, &seed, &s.Matches, &s.PlannedMatches, &s.Decisions, &playing, &s.Bots, &s.Players, &s.Replays,
-			&s.Asked, &s.Remote, &finished, &s.Leader, &s.Contest, &revealed,
-		}, func() error {
-			s.Started = s.Started.UTC().Truncate(time.Second)
-			s.Seconds = float64(playing.Microseconds()) / 1e6
-			s.Seed = nil
-			switch {
-			case finished && !revealed:
-				s.Status = Finished
-			case finished:
-				s.Status = Finished
-				s.Seed = new(seed)
-			case running[record.TournamentID(s.ID)], s.Remote && t.Store().IsPostgres(): // no worker reaches a copy in a file
-				s.Status = Running
-			default:
-				s.Status = Interrupted
-			}
-			summaries = append(summaries, s)
-			return nil
-		})
+	into := store.Row{
+		&s.ID, &s.Title, &s.Started, &s.Rules, &seed, &s.Matches, &s.PlannedMatches, &s.Decisions,
+		&playing, &s.Bots, &s.Players, &s.Replays, &s.Remote, &finished,
+		&s.Asked, &s.Leader, &s.Contest, &revealed,
+	}
+	err = t.Each(`SELECT `+summaryColumns+` FROM tournaments WHERE `+where+` ORDER BY id DESC`, args, into, func() error {
+		s.Started = s.Started.UTC().Truncate(time.Second)
+		s.Seconds = float64(playing.Microseconds()) / 1e6
+		s.Seed = nil
+		switch {
+		case finished && !revealed:
+			s.Status = Finished
+		case finished:
+			s.Status = Finished
+			s.Seed = new(seed)
+		case running[record.TournamentID(s.ID)], s.Remote && t.Store().IsPostgres(): // no worker reaches a copy in a file
+			s.Status = Running
+		default:
+			s.Status = Interrupted
+		}
+		summaries = append(summaries, s)
+		return nil
+	})
 	return summaries, err
 }
 
@@ -102,7 +106,7 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 	if err != nil {
 		return Tournament{}, err
 	}
-	result := Tournament{Summary: summary, Gauntlet: cmp.Or(plan.Gauntlets...), Gauntlets: plan.Gauntlets, Tables: []Table{}, Faults: []Fault{}}
+	result := Tournament{Summary: summary, Gauntlets: plan.Gauntlets, Tables: []Table{}, Faults: []Fault{}}
 	ranked, err := t.Standings(plan)
 	if err != nil {
 		return Tournament{}, err
@@ -115,7 +119,8 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 	}
 	for _, f := range faults {
 		result.Faults = append(result.Faults, Fault{
-			Bot: plan.Entrants[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match, Detail: f.Detail, View: orNil(f.View), Strikes: f.Strikes,
+			Bot: plan.Entrants[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match,
+			Detail: f.Detail, View: orNil(f.View), Strikes: f.Strikes,
 		})
 	}
 	err = t.EachTable(plan, func(number int, sums *store.Totals) {
@@ -134,7 +139,9 @@ func (t *Tournament) noteEntrants(plan *record.Plan) {
 	}
 	t.Disqualified = []Disqualification{}
 	for _, e := range plan.Entrants {
-		switch why, standing := e.Disqualified, rated[e.Name]; {
+		why := e.Disqualified
+		standing := rated[e.Name]
+		switch {
 		case why != nil && why.Reason == record.Waiting:
 			t.Waiting = append(t.Waiting, Note{e.Name, e.Version, why.Detail})
 		case why != nil:

@@ -46,7 +46,6 @@ type Summary struct {
 // Disqualified are never nil.
 type Tournament struct {
 	Summary
-	Gauntlet     string             `json:"gauntlet,omitempty"`  // the first of Gauntlets
 	Gauntlets    []string           `json:"gauntlets,omitempty"` // the bots whose tables alone are played
 	Standings    []Standing         `json:"standings"`           // best first, of the bots that have played
 	Tables       []Table            `json:"tables"`              // those begun, in the order of their matches

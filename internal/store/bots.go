@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -25,12 +26,14 @@ func (t *Tx) putBot(hash string, packed []byte) error {
 	if stored, err := t.hasBot(hash); err != nil || stored {
 		return err
 	}
-	for part, rest := 0, packed; part == 0 || len(rest) > 0; part++ {
-		size := min(partSize, len(rest))
-		if err := t.insert(`bot_parts (hash, part, bytes)`, []Row{{hash, part, rest[:size]}}, ""); err != nil {
+	parts := slices.Collect(slices.Chunk(packed, partSize))
+	if len(parts) == 0 {
+		parts = [][]byte{packed} // an empty upload is stored too
+	}
+	for number, part := range parts {
+		if err := t.insert(`bot_parts (hash, part, bytes)`, []Row{{hash, number, part}}, ""); err != nil {
 			return err
 		}
-		rest = rest[size:]
 	}
 	return nil
 }

@@ -14,9 +14,15 @@ import (
 // ownedTables are those whose rows belong to one tournament.
 var ownedTables = [...]string{"seatings", "entrants", "tables", "chunks", "faults", "forfeits", "strikes", "standings", "bot_needs"}
 
-// CopyTo does what results.Copy describes. For each number of a tournament in s,
-// it gives the number in the target, and whether the target lacked it.
-func (s *Store) CopyTo(ctx context.Context, target *Store) (numbers map[record.TournamentID]record.TournamentID, added map[record.TournamentID]bool, err error) {
+// Copied says what became of one tournament in a copy.
+type Copied struct {
+	From, To record.TournamentID
+	Added    bool // the target lacked it
+	Updated  bool // the target had an unfinished copy, with less in it
+}
+
+// CopyTo does what results.Copy describes.
+func (s *Store) CopyTo(ctx context.Context, target *Store) (copied []Copied, err error) {
 	blank := userError{s.location + " does not exist or is blank, so there is nothing to copy", ErrNotFound}
 	err = s.transact(ctx, reading, blank, func(src *Tx) error {
 		// The source waits while the target writes, and holds no lock meanwhile.
@@ -25,73 +31,131 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (numbers map[record.T
 				return err
 			}
 		}
-		err := target.transact(ctx, creating, nil, func(dst *Tx) error {
-			numbers = map[record.TournamentID]record.TournamentID{}
-			added = map[record.TournamentID]bool{}
-			return copyAll(src, dst, numbers, added)
+		err := target.transact(ctx, creating, nil, func(dst *Tx) (err error) {
+			c := copier{src: src, dst: dst, ladders: map[string]bool{}}
+			copied, err = c.copyAll()
+			return err
 		})
 		if err != nil {
 			return userError{"nothing was copied from " + s.location + ": " + err.Error(), err}
 		}
 		return nil
 	})
-	return numbers, added, err
+	return copied, err
 }
 
-func copyAll(src, dst *Tx, numbers map[record.TournamentID]record.TournamentID, added map[record.TournamentID]bool) error {
-	last, err := dst.lockArena()
-	if err != nil {
-		return err
-	}
-	var empty bool
-	if err := dst.One(`SELECT NOT EXISTS (SELECT 1 FROM tournaments)`, nil, &empty); err != nil {
-		return err
-	}
-	if empty {
-		var lastOfSource record.TournamentID
-		if err := src.One(`SELECT last_tournament FROM arena`, nil, &lastOfSource); err != nil {
-			return err
-		}
-		last = max(last, lastOfSource)
-	}
-	if err := copyContests(src, dst); err != nil {
-		return err
-	}
-	ids, err := column[record.TournamentID](src, `SELECT id FROM tournaments ORDER BY id`)
-	if err != nil {
-		return err
-	}
+// A copier is one try at copying a database.
+type copier struct {
+	src, dst *Tx
+	wasEmpty bool                // the target had no tournaments, so all keep their numbers
+	last     record.TournamentID // the highest number that the target has used
+	ladders  map[string]bool     // the rules of what has arrived
+}
 
-	ladders := map[string]bool{}
-	for _, id := range ids {
-		to := id
-		var uid, rules string
-		if err := src.One(`SELECT uid, rules FROM tournaments WHERE id = $1`, Row{id}, &uid, &rules); err != nil {
-			return err
-		}
-		if err := dst.One(`SELECT id FROM tournaments WHERE uid = $1`, Row{uid}, &to); err == nil {
-			numbers[id] = to
-			continue
-		} else if !errors.Is(err, sql.ErrNoRows) {
-			return err
-		}
-		if !empty {
-			to = max(id, last+1)
-		}
-		numbers[id] = to
-		added[id] = true
-		last = max(last, to)
-		ladders[rules] = true
-		if err := copyTournament(src, dst, id, to); err != nil {
-			return err
+func (c *copier) copyAll() ([]Copied, error) {
+	if err := c.begin(); err != nil {
+		return nil, err
+	}
+	if err := copyContests(c.src, c.dst); err != nil {
+		return nil, err
+	}
+	ids, err := column[record.TournamentID](c.src, `SELECT id FROM tournaments ORDER BY id`)
+	if err != nil {
+		return nil, err
+	}
+	copied := make([]Copied, len(ids))
+	for i, id := range ids {
+		copied[i], err = c.copyOne(id)
+		if err != nil {
+			return nil, err
 		}
 	}
-	for rules := range ladders {
-		if err := dst.refit(rules); err != nil {
-			return err
+	for rules := range c.ladders {
+		if err := c.dst.refit(rules); err != nil {
+			return nil, err
 		}
 	}
-	return dst.exec(`UPDATE arena SET last_tournament = $1`, last)
+	if err := c.dst.removeUnneededBots(); err != nil {
+		return nil, err
+	}
+	return copied, c.dst.exec(`UPDATE arena SET last_tournament = $1`, c.last)
+}
+
+// begin locks the target, and learns which numbers are free there.
+func (c *copier) begin() (err error) {
+	c.last, err = c.dst.lockArena()
+	if err != nil {
+		return err
+	}
+	err = c.dst.One(`SELECT NOT EXISTS (SELECT 1 FROM tournaments)`, nil, &c.wasEmpty)
+	if err != nil || !c.wasEmpty {
+		return err
+	}
+	var lastOfSource record.TournamentID
+	err = c.src.One(`SELECT last_tournament FROM arena`, nil, &lastOfSource)
+	c.last = max(c.last, lastOfSource)
+	return err
+}
+
+func (c *copier) copyOne(id record.TournamentID) (Copied, error) {
+	copied := Copied{From: id, To: id}
+	var uid, rules string
+	if err := c.src.One(`SELECT uid, rules FROM tournaments WHERE id = $1`, Row{id}, &uid, &rules); err != nil {
+		return copied, err
+	}
+	var finished bool
+	err := c.dst.One(`SELECT id, finished FROM tournaments WHERE uid = $1`, Row{uid}, &copied.To, &finished)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		copied.Added = true
+		if !c.wasEmpty {
+			copied.To = max(id, c.last+1)
+		}
+		c.last = max(c.last, copied.To)
+	case err != nil || finished:
+		return copied, err
+	default:
+		copied.Updated, err = c.isBehind(id, copied.To)
+		if err != nil || !copied.Updated {
+			return copied, err
+		}
+		if err := c.dst.exec(`DELETE FROM tournaments WHERE id = $1`, copied.To); err != nil {
+			return copied, err
+		}
+	}
+	c.ladders[rules] = true
+	return copied, copyTournament(c.src, c.dst, id, copied.To)
+}
+
+// isBehind reports whether the source has come further than the target's unfinished
+// copy of a tournament. A copy that is being played is left to its players.
+func (c *copier) isBehind(from, to record.TournamentID) (bool, error) {
+	running, err := c.dst.Running()
+	if err != nil {
+		return false, err
+	}
+	var queued bool
+	err = c.dst.One(`SELECT EXISTS (SELECT 1 FROM queues WHERE tournament = $1)`, Row{to}, &queued)
+	if err != nil || queued || running[to] {
+		return false, err
+	}
+	// Both are counted by the source's plan, since a verdict takes tables out of the count.
+	plan, err := c.src.Plan(from)
+	if err != nil {
+		return false, err
+	}
+	var lead int64
+	if err := c.src.EachTable(plan, func(_ int, sums *Totals) { lead += sums.Sets() }); err != nil {
+		return false, err
+	}
+	plan.ID = to
+	if err := c.dst.EachTable(plan, func(_ int, sums *Totals) { lead -= sums.Sets() }); err != nil {
+		return false, err
+	}
+	if plan.Finished {
+		return lead >= 0, nil
+	}
+	return lead > 0, nil
 }
 
 func copyTournament(src, dst *Tx, from, to record.TournamentID) error {

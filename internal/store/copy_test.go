@@ -4,15 +4,18 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
 
 func TestCopyThereAndBack(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		laptop := opened(t, filepath.Join(t.TempDir(), "a.db"))
@@ -53,7 +56,39 @@ func TestCopyThereAndBack(t *testing.T) {
 	})
 }
 
+func TestAnUnfinishedCopyIsBroughtUpToDate(t *testing.T) {
+	t.Parallel()
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		ctx := t.Context()
+		laptop := opened(t, filepath.Join(t.TempDir(), "a.db"))
+		backup := opened(t, target)
+		finished(t, backup, planOf("ante=1", "1", 1, "a", "b"))
+		plan := planOf("standard", "8", 100, "a", "faulty", "reference")
+		check(store.Of(laptop).Tournaments.Create(ctx, plan))
+		updates := func(from, to *results.DB) bool {
+			return slices.ContainsFunc(must(results.Copy(ctx, from, to)), func(c results.Copied) bool { return c.Updated })
+		}
+		equal(t, "at first", updates(laptop, backup), false)
+
+		check(store.Of(laptop).Chunks.Save(ctx, plan, playAll(plan)[:3], 0))
+		equal(t, "from the one that is behind", updates(backup, laptop), false)
+		leave := must(store.Of(backup).Tournaments.MarkRunning(ctx, 2))
+		equal(t, "while the copy is played", updates(laptop, backup), false)
+		leave()
+		equal(t, "after more matches", updates(laptop, backup), true)
+		equal(t, "those", must(backup.Summary(ctx, 2)).Matches, must(laptop.Summary(ctx, 1)).Matches)
+
+		// The verdict leaves the source with fewer matches than the copy.
+		check(store.Of(laptop).Entrants.Disqualify(ctx, plan.ID, 0, record.Disqualification{Reason: "crash"}))
+		want := completed(t, laptop, plan)
+		equal(t, "once finished", updates(laptop, backup), true)
+		equal(t, "the result", outcome(must(backup.Tournament(ctx, 2))), outcome(want))
+		equal(t, "the ladder", must(backup.Ladder(ctx, "standard", results.LadderOptions{})).Standings, want.Standings)
+	})
+}
+
 func TestCopyIsWholeOrNothing(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		path := filepath.Join(t.TempDir(), "a.db")

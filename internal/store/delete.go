@@ -8,10 +8,10 @@ import (
 )
 
 // Delete removes a tournament and rates its ladder anew. It refuses one that a
-// local process is playing, and cancels the jobs of one that workers play.
+// local process is playing, and workers leave one that they play.
 func (s Tournaments) Delete(ctx context.Context, id record.TournamentID) error {
 	defer s.store.engine.removeStaleLocks()
-	err := s.store.transact(ctx, writing, s.store.NoTournament(id), func(t *Tx) error {
+	return s.store.transact(ctx, writing, s.store.NoTournament(id), func(t *Tx) error {
 		if _, err := t.lockArena(); err != nil {
 			return err
 		}
@@ -37,8 +37,4 @@ func (s Tournaments) Delete(ctx context.Context, id record.TournamentID) error {
 		}
 		return t.refit(plan.Rules)
 	})
-	if err != nil || !s.store.IsPostgres() {
-		return err
-	}
-	return s.store.Queues.Sweep(ctx)
 }

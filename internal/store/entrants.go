@@ -35,18 +35,23 @@ func (t *Tx) entrants(id record.TournamentID) (all []record.Entrant, err error) 
 		reason sql.NullString
 		why    record.Disqualification
 	)
-	err = t.Each(`SELECT bot, version, origin, entry, chunk_sets, old_strikes, live, disqualified, detail, view_line, match_number, strikes
-		FROM entrants WHERE tournament = $1 ORDER BY entrant`, Row{id},
-		Row{&e.Name, &e.Version, &origin, &e.Entry, &e.ChunkSets, &e.OldStrikes, &e.Live, &reason, &why.Detail, &why.View, &why.Match, &why.Strikes}, func() error {
-			e.Origin = string(origin)
-			e.Disqualified = nil
-			why.Reason = reason.String
-			if reason.Valid {
-				e.Disqualified = new(why)
-			}
-			all = append(all, e)
-			return nil
-		})
+	const query = `SELECT bot, version, origin, entry, chunk_sets, old_strikes, live,
+		disqualified, detail, view_line, match_number, strikes
+		FROM entrants WHERE tournament = $1 ORDER BY entrant`
+	into := Row{
+		&e.Name, &e.Version, &origin, &e.Entry, &e.ChunkSets, &e.OldStrikes, &e.Live,
+		&reason, &why.Detail, &why.View, &why.Match, &why.Strikes,
+	}
+	err = t.Each(query, Row{id}, into, func() error {
+		e.Origin = string(origin)
+		e.Disqualified = nil
+		why.Reason = reason.String
+		if reason.Valid {
+			e.Disqualified = new(why)
+		}
+		all = append(all, e)
+		return nil
+	})
 	return all, err
 }
 
@@ -58,7 +63,10 @@ func (t *Tx) insertEntrants(id record.TournamentID, entrants []record.Entrant) e
 			why = *e.Disqualified
 		}
 		reason := sql.NullString{String: why.Reason, Valid: e.Disqualified != nil}
-		rows[i] = Row{id, i, e.Name, e.Version, []byte(e.Origin), e.Entry, e.ChunkSets, why.Strikes, AsText(e.Live), reason, AsText(why.Detail), why.View, why.Match}
+		rows[i] = Row{
+			id, i, e.Name, e.Version, []byte(e.Origin), e.Entry, e.ChunkSets,
+			why.Strikes, AsText(e.Live), reason, AsText(why.Detail), why.View, why.Match,
+		}
 	}
 	return t.insert(`entrants (tournament, entrant, bot, version, origin, entry, chunk_sets, strikes, live, disqualified, detail, view_line, match_number)`, rows, "")
 }
@@ -66,8 +74,9 @@ func (t *Tx) insertEntrants(id record.TournamentID, entrants []record.Entrant) e
 // Disqualify takes an entrant out. The first reason given stands.
 func (s Entrants) Disqualify(ctx context.Context, id record.TournamentID, bot int, why record.Disqualification) error {
 	return s.store.update(ctx, id, false, func(t *Tx) error {
-		if err := t.exec(`UPDATE entrants SET disqualified = $3, detail = $4, view_line = $5, match_number = $6, strikes = $7
-			WHERE tournament = $1 AND entrant = $2 AND disqualified IS NULL`, id, bot, why.Reason, AsText(why.Detail), why.View, why.Match, why.Strikes); err != nil {
+		const query = `UPDATE entrants SET disqualified = $3, detail = $4, view_line = $5, match_number = $6, strikes = $7
+			WHERE tournament = $1 AND entrant = $2 AND disqualified IS NULL`
+		if err := t.exec(query, id, bot, why.Reason, AsText(why.Detail), why.View, why.Match, why.Strikes); err != nil {
 			return err
 		}
 		plan, err := t.Plan(id)

@@ -77,9 +77,30 @@ func (t *Tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
 		`ON CONFLICT (tournament, table_number, entrant, reason) DO UPDATE SET `+update)
 }
 
-// keepForfeits leaves stored the lowest-numbered of a bot's stored and offered
-// forfeits. At a table that does not count, only those of disqualified bots
-// are worth a look.
+// forfeitsToKeep chooses the lowest-numbered of a bot's forfeited matches, and at one
+// table no more than are kept in the end. At a table that does not count, only those
+// of a disqualified bot are worth a look.
+func forfeitsToKeep(plan *record.Plan, bot int, matches []int64, limit int) map[int64]bool {
+	isOut := plan.Entrants[bot].Disqualified != nil
+	keep := map[int64]bool{}
+	keptAt := map[int]int{} // by table
+	for _, match := range slices.Sorted(slices.Values(matches)) {
+		if len(keep) == limit {
+			break
+		}
+		table, _, _, _ := plan.Locate(match)
+		if keptAt[table] == record.ForfeitsKept {
+			continue
+		}
+		if isOut || plan.Counts(plan.BotsAt(table)) {
+			keep[match] = true
+			keptAt[table]++
+		}
+	}
+	return keep
+}
+
+// keepForfeits leaves stored what [forfeitsToKeep] chooses of a bot's stored and offered forfeits.
 func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.Fault, limit int) error {
 	stored, err := column[int64](t, `SELECT match_number FROM forfeits WHERE tournament = $1 AND entrant = $2`, plan.ID, bot)
 	if err != nil {
@@ -89,23 +110,7 @@ func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.Fault, li
 	for _, f := range offered {
 		all = append(all, f.Match)
 	}
-	slices.Sort(all)
-	keep := map[int64]bool{}
-	table := -1
-	room := 0
-	for _, match := range all {
-		if at, _, _, _ := plan.Locate(match); at != table {
-			table = at
-			room = 0
-			if plan.Entrants[bot].Disqualified != nil || plan.Counts(plan.BotsAt(table)) {
-				room = record.ForfeitsKept
-			}
-		}
-		if room > 0 && len(keep) < limit {
-			keep[match] = true
-			room--
-		}
-	}
+	keep := forfeitsToKeep(plan, bot, all, limit)
 
 	var rows []Row
 	for _, match := range stored {

@@ -18,6 +18,10 @@ func (s Tournaments) FinishEarly(ctx context.Context, id record.TournamentID) er
 	return s.finish(ctx, id, true)
 }
 
+const setFinalStrikes = `UPDATE entrants
+	SET strikes = coalesce((SELECT strikes FROM standings WHERE tournament = $1 AND bot = entrants.bot), 0)
+	WHERE tournament = $1 AND disqualified IS NULL`
+
 func (s Tournaments) finish(ctx context.Context, id record.TournamentID, early bool) error {
 	defer s.store.engine.removeStaleLocks()
 	return s.store.update(ctx, id, true, func(t *Tx) error {
@@ -44,8 +48,10 @@ func (s Tournaments) finish(ctx context.Context, id record.TournamentID, early b
 			return err
 		}
 
-		if err := t.exec(`UPDATE entrants SET strikes = coalesce((SELECT strikes FROM standings WHERE tournament = $1 AND bot = entrants.bot), 0)
-			WHERE tournament = $1 AND disqualified IS NULL`, id); err != nil {
+		if err := t.exec(setFinalStrikes, id); err != nil {
+			return err
+		}
+		if err := t.exec(`DELETE FROM queues WHERE tournament = $1`, id); err != nil {
 			return err
 		}
 

@@ -19,6 +19,7 @@ import (
 )
 
 func TestTheLadderRatesVersions(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -62,6 +63,7 @@ func TestTheLadderRatesVersions(t *testing.T) {
 }
 
 func TestSeparationIsFromTheNextBotListed(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		db := opened(t, target)
 		// The old version of b wins its only set, which puts it anywhere.
@@ -75,6 +77,7 @@ func TestSeparationIsFromTheNextBotListed(t *testing.T) {
 }
 
 func TestTheSameDiceCountOnce(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -95,6 +98,7 @@ func TestTheSameDiceCountOnce(t *testing.T) {
 }
 
 func TestDeleting(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -121,6 +125,7 @@ func TestDeleting(t *testing.T) {
 }
 
 func TestFieldsFollowTheRules(t *testing.T) {
+	t.Parallel()
 	const (
 		common = " bot forfeits matches rank seat_wins separated strikes tabulated version wins"
 		rating = " anchored elo elo_high elo_low prior"
@@ -156,6 +161,7 @@ func TestFieldsFollowTheRules(t *testing.T) {
 }
 
 func TestTournamentsThatEndTogetherAllCount(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		const n = 8
 		var runs sync.WaitGroup

@@ -45,8 +45,9 @@ func (s Entrants) RatedCounts(ctx context.Context, bot string) (counts map[recor
 		counts = map[record.TournamentID]int{}
 		var id record.TournamentID
 		var count int
-		return t.Each(`SELECT tournament, count(*) FROM standings WHERE tournament IN (SELECT tournament FROM standings WHERE bot = $1)
-			GROUP BY tournament`, Row{bot}, Row{&id, &count}, func() error {
+		const query = `SELECT tournament, count(*) FROM standings
+			WHERE tournament IN (SELECT tournament FROM standings WHERE bot = $1) GROUP BY tournament`
+		return t.Each(query, Row{bot}, Row{&id, &count}, func() error {
 			counts[id] = count
 			return nil
 		})

@@ -49,6 +49,7 @@ func refused(t *testing.T, target, text string) {
 }
 
 func TestOthersDatabasesAreRefused(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		execute(t, target, `CREATE TABLE recipes (name TEXT)`)
 		refused(t, target, `not a Dice Arena database (it holds the table "recipes")`)
@@ -62,6 +63,7 @@ func TestOthersDatabasesAreRefused(t *testing.T) {
 }
 
 func TestOtherFilesAreRefused(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "essay.txt")
 	for _, text := range []string{"\n", strings.Repeat("An essay. ", 1000)} {
 		check(os.WriteFile(path, []byte(text), 0o644))
@@ -95,6 +97,7 @@ func TestTheFileIsPrivateAndAlone(t *testing.T) {
 }
 
 func TestReadingCreatesNothing(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := must(results.OpenExisting(ctx, target))
@@ -115,6 +118,7 @@ func TestReadingCreatesNothing(t *testing.T) {
 }
 
 func TestPasswordsAreNeverShown(t *testing.T) {
+	t.Parallel()
 	// This listener hangs up on everyone.
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -44,11 +43,12 @@ func (s Tournaments) Create(ctx context.Context, plan *record.Plan) error {
 		if err := t.exec(`UPDATE arena SET last_tournament = $1`, id); err != nil {
 			return err
 		}
-		if err := t.insert(`tournaments (id, uid, title, started, rules, players, seed, gauntlet, gauntlets, sets, replays,
+		if err := t.insert(`tournaments (id, uid, title, started, rules, players, seed, gauntlets, sets, replays,
 			move_time_ns, start_time_ns, memory_bytes, tabulate, remote, bots, planned_matches, contest, stage)`, []Row{{
 			id, uid, AsText(plan.Title), started.UTC().Truncate(time.Microsecond), plan.Rules, plan.Players, plan.Seed,
-			cmp.Or(plan.Gauntlets...), string(gauntlets), plan.Sets, plan.Replays,
-			int64(plan.MoveTime), int64(plan.StartTime), plan.Memory, plan.Tabulate, plan.Remote, len(plan.Entrants), plan.PlannedMatches(),
+			string(gauntlets), plan.Sets, plan.Replays,
+			int64(plan.MoveTime), int64(plan.StartTime), plan.Memory, plan.Tabulate, plan.Remote,
+			len(plan.Entrants), plan.PlannedMatches(),
 			sql.NullString{String: string(plan.Contest), Valid: plan.Contest != ""}, string(plan.Stage),
 		}}, ""); err != nil {
 			return err
@@ -90,10 +90,10 @@ func (s Tournaments) Plan(ctx context.Context, id record.TournamentID) (plan *re
 // Plan loads a tournament with its current disqualifications.
 func (t *Tx) Plan(id record.TournamentID) (*record.Plan, error) {
 	p := &record.Plan{ID: id}
-	var gauntlet, gauntlets string
-	err := t.One(`SELECT title, started, rules, players, seed, gauntlet, gauntlets, sets, replays,
+	var gauntlets string
+	err := t.One(`SELECT title, started, rules, players, seed, gauntlets, sets, replays,
 		move_time_ns, start_time_ns, memory_bytes, tabulate, remote, finished, coalesce(contest, ''), stage FROM tournaments WHERE id = $1`, Row{id},
-		&p.Title, &p.Started, &p.Rules, &p.Players, &p.Seed, &gauntlet, &gauntlets, &p.Sets, &p.Replays,
+		&p.Title, &p.Started, &p.Rules, &p.Players, &p.Seed, &gauntlets, &p.Sets, &p.Replays,
 		&p.MoveTime, &p.StartTime, &p.Memory, &p.Tabulate, &p.Remote, &p.Finished, &p.Contest, &p.Stage)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, t.store.NoTournament(id)
@@ -103,9 +103,6 @@ func (t *Tx) Plan(id record.TournamentID) (*record.Plan, error) {
 	p.Started = p.Started.UTC()
 	if err := json.Unmarshal([]byte(gauntlets), &p.Gauntlets); err != nil {
 		return nil, err
-	}
-	if p.Gauntlets == nil && gauntlet != "" { // of schema 1
-		p.Gauntlets = []string{gauntlet}
 	}
 	p.Entrants, err = t.entrants(id)
 	if err != nil {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -18,6 +17,15 @@ const (
 	idleLimit      = 20 * time.Second
 	connectTimeout = 5 * time.Second
 )
+
+// sessionSettings takes the schema and [idleLimit].
+//   - With one schema on the path, no statement can reach a table of another.
+//   - Keep-alives free the locks of a machine that vanishes, within a minute.
+//   - Tables grow faster than their statistics, so a scan that was cheap when a
+//     statement was planned soon is not.
+const sessionSettings = `SET search_path = %s; SET idle_in_transaction_session_timeout = %d;
+	SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
+	SET enable_seqscan = off; SET jit = off`
 
 // configure adds what every connection needs to the settings of the URL.
 func (p *postgresEngine) configure() {
@@ -40,17 +48,15 @@ func (p *postgresEngine) configure() {
 		ctx, cancel := context.WithTimeout(ctx, c.ConnectTimeout)
 		defer cancel()
 		if p.schema.Load() == nil {
-			if err := p.chooseSchema(ctx, conn, bare, searchPath); err != nil {
+			if err := p.checkOwnSession(ctx, conn, bare); err != nil {
+				return err
+			}
+			if err := p.chooseSchema(ctx, conn, searchPath); err != nil {
 				return err
 			}
 		}
-		// With one schema on the path, no statement can reach a table of another.
-		// Keep-alives free the locks of a machine that vanishes, within a minute.
-		// Tables grow faster than their statistics, so a scan that was cheap when a
-		// statement was planned soon is not.
-		err := conn.Exec(ctx, fmt.Sprintf(`SET search_path = %s; SET idle_in_transaction_session_timeout = %d;
-			SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
-			SET enable_seqscan = off; SET jit = off`, pgx.Identifier{*p.schema.Load()}.Sanitize(), idleLimit.Milliseconds())).Close()
+		schema := pgx.Identifier{*p.schema.Load()}.Sanitize()
+		err := conn.Exec(ctx, fmt.Sprintf(sessionSettings, schema, idleLimit.Milliseconds())).Close()
 		if err != nil {
 			return err
 		}
@@ -62,7 +68,8 @@ func (p *postgresEngine) configure() {
 // of schema 1. Their text is UTF-8 that the server took for its own encoding, and
 // reads back whole only in the same way.
 func (p *postgresEngine) chooseEncoding(ctx context.Context, conn *pgconn.PgConn) error {
-	if encoding := conn.ParameterStatus("server_encoding"); encoding == "UTF8" || encoding == "SQL_ASCII" {
+	encoding := conn.ParameterStatus("server_encoding")
+	if encoding == "UTF8" || encoding == "SQL_ASCII" {
 		return nil
 	}
 	raw, err := firstRow(ctx, conn, `SELECT bool_or(coalesce((to_jsonb(arena) ->> 'raw_text')::bool, last_tournament > 0)) FROM arena`)
@@ -74,53 +81,6 @@ func (p *postgresEngine) chooseEncoding(ctx context.Context, conn *pgconn.PgConn
 		return nil
 	}
 	_, err = firstRow(ctx, conn, `SELECT set_config('client_encoding', current_setting('server_encoding'), false)`)
-	return err
-}
-
-// chooseSchema takes the first schema on the search path. PostgreSQL's default
-// path begins with "$user", so that creating a schema named as the role would
-// hide the role's results: on such a path, the schema of its oldest results is taken.
-func (p *postgresEngine) chooseSchema(ctx context.Context, conn *pgconn.PgConn, bare *pgconn.Config, searchPath string) error {
-	if searchPath != "" {
-		if err := p.checkOwnSession(ctx, conn, bare); err != nil {
-			return err
-		}
-		if _, err := firstRow(ctx, conn, `SELECT set_config('search_path', $1, false)`, []byte(searchPath)); err != nil {
-			return err
-		}
-	}
-	found, err := firstRow(ctx, conn, `SELECT coalesce((SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-			WHERE relname = $1 AND nspname = ANY (current_schemas(false)) AND pg_get_userbyid(relowner) = current_user
-			AND current_schema() = current_user AND strpos(path, '$user') > 0 ORDER BY c.oid LIMIT 1), current_schema()), path
-		FROM current_setting('search_path') AS path`, []byte(versionTable))
-	if err != nil {
-		return err
-	}
-	if found[0] == nil {
-		return userError{message: fmt.Sprintf("%s has no schema %s that this role may use; "+
-			"correct the search_path, or make the schema with CREATE SCHEMA, or GRANT USAGE on it", p.location, found[1])}
-	}
-	p.schema.CompareAndSwap(nil, new(string(found[0])))
-	return nil
-}
-
-// checkOwnSession refuses a pooler that is seen to give two clients one session.
-// Such a pooler would lose our search path, and hand it to other programs.
-func (p *postgresEngine) checkOwnSession(ctx context.Context, conn *pgconn.PgConn, bare *pgconn.Config) error {
-	const query = `SELECT pg_backend_pid()`
-	mine, err := firstRow(ctx, conn, query)
-	if err != nil || string(mine[0]) == fmt.Sprint(conn.PID()) { // a pooler makes up the number that it announces
-		return err
-	}
-	other, err := pgconn.ConnectConfig(ctx, bare)
-	if err != nil {
-		return err
-	}
-	defer other.Close(ctx)
-	theirs, err := firstRow(ctx, other, query)
-	if err == nil && bytes.Equal(mine[0], theirs[0]) {
-		return userError{message: p.location + " is behind a pooler that shares sessions; connect directly, or set its pool_mode to session"}
-	}
 	return err
 }
 

@@ -38,12 +38,21 @@ func (p *postgresEngine) transient(err error) bool {
 		"40001", "40P01": // a conflict with another transaction
 		return true
 	case "":
-		return errors.As(err, new(*pgconn.ConnectError)) || errors.As(err, new(*net.OpError)) || pgconn.SafeToRetry(err) ||
-			errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) ||
-			errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone)
+		return isLostConnection(err)
 	default:
 		return strings.HasPrefix(code, "08") // connection exceptions
 	}
+}
+
+func isLostConnection(err error) bool {
+	for _, lost := range []error{io.EOF, io.ErrUnexpectedEOF, pgconn.ErrConnClosed, driver.ErrBadConn, sql.ErrConnDone} {
+		if errors.Is(err, lost) {
+			return true
+		}
+	}
+	_, cannotConnect := errors.AsType[*pgconn.ConnectError](err)
+	_, networkFailed := errors.AsType[*net.OpError](err)
+	return cannotConnect || networkFailed || pgconn.SafeToRetry(err)
 }
 
 func (p *postgresEngine) explain(err error) error {

@@ -37,15 +37,24 @@ func (p *postgresEngine) markRunning(ctx context.Context, id record.TournamentID
 		for conn != nil {
 			_, _ = conn.WaitForNotification(ctx) // none comes: this returns when the session or ctx ends
 			release(conn)
-			for conn = nil; conn == nil && sleep(ctx, 100*time.Millisecond) == nil; {
-				conn, _ = p.lockSession(ctx, id)
-			}
+			conn = p.lockAgain(ctx, id)
 		}
 	})
 	return func() {
 		stop()
 		holder.Wait()
 	}, nil
+}
+
+// lockAgain tries until the server is back. It gives nil if the context ends first.
+func (p *postgresEngine) lockAgain(ctx context.Context, id record.TournamentID) *pgx.Conn {
+	for sleep(ctx, 100*time.Millisecond) == nil {
+		conn, err := p.lockSession(ctx, id)
+		if err == nil {
+			return conn
+		}
+	}
+	return nil
 }
 
 // release unlocks before closing, since a server ends a session in its own time.

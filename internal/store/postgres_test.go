@@ -12,6 +12,7 @@ import (
 )
 
 func TestAMissingSchemaIsNamed(t *testing.T) {
+	t.Parallel()
 	refused(t, pgtest.With(pgtest.Schema(t), "search_path", "clubb"), "has no schema clubb that this role may use")
 }
 
@@ -32,6 +33,7 @@ func TestBadTLSFilesAreNamed(t *testing.T) {
 }
 
 func TestWhichSchemaIsTaken(t *testing.T) {
+	t.Parallel()
 	plain := pgtest.Database(t, "")
 	role := pgtest.Value[string](t, plain, `SELECT quote_ident(current_user)`)
 	seeds := func(target string) (all []string) {
@@ -47,7 +49,8 @@ func TestWhichSchemaIsTaken(t *testing.T) {
 		db := opened(t, pgtest.With(plain, "search_path", path))
 		finished(t, db, planOf("standard", path, 1, "a", "b"))
 	}
-	equal(t, "beside a used one", seeds(plain), []string{"public"})
+	refused(t, plain, "results in the schemas "+role+" and public; choose one")
+	equal(t, "the first", seeds(pgtest.With(plain, "search_path", "public")), []string{"public"})
 	equal(t, "that one", seeds(pgtest.With(plain, "search_path", role)), []string{role + ",public", role})
 	equal(t, "by options", seeds(pgtest.With(plain, "options", `--search_path="Our\ club"`)), []string{`"Our club", public`})
 
@@ -56,6 +59,7 @@ func TestWhichSchemaIsTaken(t *testing.T) {
 }
 
 func TestAFailoverIsWaitedOut(t *testing.T) {
+	t.Parallel()
 	target := pgtest.Database(t, "")
 	name := pgtest.Value[string](t, target, `SELECT current_database()`)
 	ctx := t.Context()
@@ -78,6 +82,7 @@ func TestAFailoverIsWaitedOut(t *testing.T) {
 }
 
 func TestTextIsUTF8WhateverTheDatabaseSays(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	target := pgtest.Database(t, "ENCODING LATIN1 LOCALE 'C'")
 	db := opened(t, pgtest.With(target, "client_encoding", "LATIN1"))
@@ -90,6 +95,7 @@ func TestTextIsUTF8WhateverTheDatabaseSays(t *testing.T) {
 }
 
 func TestASilentDatabaseIsLeft(t *testing.T) {
+	t.Parallel()
 	proxy := pgtest.NewProxy(t, pgtest.Schema(t))
 	ctx := t.Context()
 	s := store.Of(opened(t, proxy.URL))

@@ -13,25 +13,32 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-// parseURL quotes nothing of the URL in its error but the paths of TLS files. A
-// password that was not escaped spills into the other parts, so those are
-// checked for its end.
+// parseURL quotes nothing of the URL in its error but the paths of TLS files.
 func parseURL(target string) (*pgxpool.Config, error) {
 	parsed, err := pgxpool.ParseConfig(target)
-	if err == nil {
-		c := parsed.ConnConfig
-		parts := append(slices.Collect(maps.Keys(c.RuntimeParams)), c.Host, c.Database)
-		if _, fragment, _ := strings.Cut(target, "#"); !strings.Contains(strings.Join(parts, ""), "@") &&
-			(c.Password != "" || !strings.Contains(fragment, "@")) {
-			return parsed, nil
-		}
-	} else if strings.Contains(err.Error(), "failed to configure TLS") {
+	if err == nil && !passwordSpills(target, parsed.ConnConfig) {
+		return parsed, nil
+	}
+	if err != nil && strings.Contains(err.Error(), "failed to configure TLS") {
 		settingNames := strings.NewReplacer("read CA file", "read sslrootcert", "read cert", "read sslcert",
 			"unable to add CA to cert pool", "sslrootcert holds no certificate")
-		return nil, errors.New("the database's TLS settings are not valid: " + settingNames.Replace(errors.Unwrap(err).Error()))
+		cause := errors.Unwrap(err).Error()
+		return nil, errors.New("the database's TLS settings are not valid: " + settingNames.Replace(cause))
 	}
 	return nil, errors.New("the database URL is not valid: write it like postgres://USER:PASSWORD@HOST:5432/NAME?sslmode=require, " +
 		"with any of @ / ? # % in the password as %40 %2F %3F %23 %25")
+}
+
+// passwordSpills reports whether a password that was not escaped has been read as
+// other parts of the URL, which messages show. The @ that ends it is then among them.
+func passwordSpills(target string, c *pgx.ConnConfig) bool {
+	parts := slices.Collect(maps.Keys(c.RuntimeParams))
+	parts = append(parts, c.Host, c.Database)
+	if c.Password == "" {
+		_, fragment, _ := strings.Cut(target, "#")
+		parts = append(parts, fragment)
+	}
+	return strings.Contains(strings.Join(parts, ""), "@")
 }
 
 // describe writes a short URL that says which database and schema are meant.

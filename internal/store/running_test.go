@@ -45,6 +45,7 @@ func awaitStatus(t *testing.T, db *results.DB, want results.Status) {
 }
 
 func TestRunningMeansThatAProcessLives(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -80,6 +81,7 @@ func TestRunningMeansThatAProcessLives(t *testing.T) {
 }
 
 func TestSchemasDoNotShareAttendance(t *testing.T) {
+	t.Parallel()
 	one := opened(t, pgtest.Schema(t))
 	other := opened(t, pgtest.Schema(t))
 	check(store.Of(other).Tournaments.Create(t.Context(), planOf("standard", "7", 1, "a", "b")))
@@ -88,6 +90,7 @@ func TestSchemasDoNotShareAttendance(t *testing.T) {
 }
 
 func TestARestartIsRiddenOut(t *testing.T) {
+	t.Parallel()
 	server := pgtest.Start(t)
 	ctx := t.Context()
 	db := opened(t, server.URL)
@@ -130,6 +133,7 @@ func TestARestartIsRiddenOut(t *testing.T) {
 }
 
 func TestASuspendedWriterIsCutOff(t *testing.T) {
+	t.Parallel()
 	target := pgtest.Schema(t)
 	ctx := t.Context()
 	paused := store.Of(opened(t, target))

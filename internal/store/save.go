@@ -17,7 +17,8 @@ import (
 // live. It does nothing to a finished tournament.
 func (s Chunks) Save(ctx context.Context, plan *record.Plan, chunks []record.Chunk, elapsed time.Duration) error {
 	for i := range chunks {
-		if c := &chunks[i]; !plan.Has(c.Key) || len(c.Tallies) != plan.Players || !slices.Equal(c.Bots, plan.BotsAt(c.Table)) {
+		c := &chunks[i]
+		if !fits(plan, c) {
 			return fmt.Errorf("the chunk of %d sets from set %d of table %d does not fit tournament %d", c.Sets, c.First, c.Table, plan.ID)
 		}
 	}
@@ -27,8 +28,11 @@ func (s Chunks) Save(ctx context.Context, plan *record.Plan, chunks []record.Chu
 			return err
 		}
 		fresh, err := t.storeChunks(current, chunks)
-		if err != nil || len(fresh) == 0 && len(chunks) > 0 {
-			return err // the time of a repeat is counted already
+		if err != nil {
+			return err
+		}
+		if len(fresh) == 0 && len(chunks) > 0 {
+			return nil // the time of a repeat is counted already
 		}
 		if err := t.storeFaults(current, fresh); err != nil {
 			return err
@@ -41,15 +45,22 @@ func (s Chunks) Save(ctx context.Context, plan *record.Plan, chunks []record.Chu
 				decisions += c.Decisions
 			}
 		}
-		return t.exec(`UPDATE tournaments SET matches = matches + $2, decisions = decisions + $3, asked = asked + $4, playing_ns = playing_ns + $5
-			WHERE id = $1`, plan.ID, matches, decisions, asked, int64(elapsed))
+		const query = `UPDATE tournaments
+			SET matches = matches + $2, decisions = decisions + $3, asked = asked + $4, playing_ns = playing_ns + $5
+			WHERE id = $1`
+		return t.exec(query, plan.ID, matches, decisions, asked, int64(elapsed))
 	})
+}
+
+func fits(plan *record.Plan, c *record.Chunk) bool {
+	return plan.Has(c.Key) && len(c.Tallies) == plan.Players && slices.Equal(c.Bots, plan.BotsAt(c.Table))
 }
 
 // current gives a plan's tables, with the entrants that are now disqualified or
 // live marked. The caller's own plan may be behind.
 func (t *Tx) current(plan *record.Plan) (*record.Plan, error) {
-	p := &record.Plan{ID: plan.ID, Players: plan.Players, Seating: plan.Seating, Sets: plan.Sets, Entrants: make([]record.Entrant, len(plan.Entrants))}
+	p := &record.Plan{ID: plan.ID, Players: plan.Players, Seating: plan.Seating, Sets: plan.Sets}
+	p.Entrants = make([]record.Entrant, len(plan.Entrants))
 	var (
 		bot  int
 		out  bool
@@ -74,12 +85,14 @@ func (t *Tx) storeChunks(plan *record.Plan, chunks []record.Chunk) (fresh []*rec
 	}
 	var rows []Row
 	changed := map[int]bool{}
+	isLive := func(bot int) bool { return plan.Entrants[bot].Live != "" }
 	for i := range chunks {
 		c := &chunks[i]
 		if tables[c.Table] == nil {
 			tables[c.Table] = newTotals(c.Bots)
 		}
-		if tables[c.Table].played.Overlap(c.Span()) > 0 || slices.ContainsFunc(c.Tabulated, func(bot int) bool { return plan.Entrants[bot].Live != "" }) {
+		isRepeat := tables[c.Table].played.Overlap(c.Span()) > 0
+		if isRepeat || slices.ContainsFunc(c.Tabulated, isLive) {
 			continue
 		}
 		tables[c.Table].add(c)
@@ -111,11 +124,13 @@ func (t *Tx) totalsOf(plan *record.Plan, chunks []record.Chunk) (map[int]*Totals
 	// One look-up for each run of numbers. Given a list, PostgreSQL scans all of
 	// a tournament that is newer than its statistics.
 	var runs []Row
-	for _, number := range slices.Compact(numbers) {
-		if n := len(runs); n > 0 && runs[n-1][1] == number-1 {
-			runs[n-1][1] = number
-		} else {
-			runs = append(runs, Row{number, number})
+	numbers = slices.Compact(numbers)
+	first := 0
+	for i, number := range numbers {
+		endsRun := i+1 == len(numbers) || numbers[i+1] != number+1
+		if endsRun {
+			runs = append(runs, Row{numbers[first], number})
+			first = i + 1
 		}
 	}
 	for some := range slices.Chunk(runs, t.store.batch) {

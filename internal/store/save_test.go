@@ -27,6 +27,7 @@ func undisturbed(t *testing.T, plan record.Plan) results.Tournament {
 }
 
 func TestAPlanComesBackAsItWasStored(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		s := store.Of(opened(t, target))
@@ -54,6 +55,7 @@ func TestAPlanComesBackAsItWasStored(t *testing.T) {
 }
 
 func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -105,6 +107,7 @@ func TestResultsDoNotDependOnChunksOrOrder(t *testing.T) {
 }
 
 func TestOverlappingChunksCountOnce(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -127,6 +130,7 @@ func TestOverlappingChunksCountOnce(t *testing.T) {
 }
 
 func TestABotThatMustPlayLiveLosesWhatItsAnswersPlayed(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -155,6 +159,7 @@ func TestABotThatMustPlayLiveLosesWhatItsAnswersPlayed(t *testing.T) {
 }
 
 func TestAnUnfinishedTournament(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -189,6 +194,7 @@ func TestAnUnfinishedTournament(t *testing.T) {
 }
 
 func TestADisqualifiedBotCountsNowhere(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -220,6 +226,7 @@ func TestADisqualifiedBotCountsNowhere(t *testing.T) {
 }
 
 func TestAGauntletWithoutItsBotIsFinished(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -236,6 +243,7 @@ func TestAGauntletWithoutItsBotIsFinished(t *testing.T) {
 }
 
 func TestKeptMatches(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)
@@ -258,6 +266,7 @@ func TestKeptMatches(t *testing.T) {
 }
 
 func TestStoredBotsLastWhileNeeded(t *testing.T) {
+	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
 		ctx := t.Context()
 		db := opened(t, target)

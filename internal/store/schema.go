@@ -15,7 +15,7 @@ import (
 var migrations embed.FS
 
 const (
-	schemaVersion = 3 // the number of the last migration
+	schemaVersion = 5 // the number of the last migration
 	versionTable  = "dicearena_migrations"
 )
 
@@ -85,8 +85,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	fourth := goose.NewGoMigration(4, &goose.GoFunc{RunTx: s.completeSchema1}, nil)
 	provider, err := goose.NewProvider(s.dialect, s.pool, files,
-		goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+		goose.WithGoMigrations(fourth), goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,20 @@
 package store
 
 import (
+	"fmt"
 	"io/fs"
+	"strings"
 	"testing"
 )
 
 func TestSchemaVersionIsTheLastMigration(t *testing.T) {
-	if files, err := fs.Glob(migrations, "migrations/*"); err != nil || len(files) != schemaVersion {
-		t.Errorf("schema version %d has the migrations %v, %v", schemaVersion, files, err)
+	t.Parallel()
+	files, err := fs.Glob(migrations, "migrations/*")
+	if err != nil {
+		t.Fatal(err)
+	}
+	last := files[len(files)-1]
+	if !strings.HasPrefix(last, fmt.Sprintf("migrations/%05d_", schemaVersion)) {
+		t.Errorf("the schema version is %d, and the last migration %s", schemaVersion, last)
 	}
 }

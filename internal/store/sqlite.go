@@ -118,7 +118,8 @@ func (e *sqliteEngine) notOursError(table string) error {
 
 func (e *sqliteEngine) tableNames(ctx context.Context) ([]string, error) {
 	const pageSize = 512 // the least; SQLite would write over a file of one byte
-	switch info, err := os.Stat(e.path); {
+	info, err := os.Stat(e.path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:

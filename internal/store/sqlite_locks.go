@@ -83,7 +83,8 @@ func (e *sqliteEngine) scanLockFiles(onStale func(*flock.Flock)) (map[record.Tou
 			continue
 		}
 		lock := flock.New(filepath.Join(folder, entry.Name()), flock.SetFlag(os.O_RDONLY))
-		switch free, err := lock.TryRLock(); {
+		free, err := lock.TryRLock()
+		switch {
 		case free:
 			onStale(lock)
 		case err == nil:

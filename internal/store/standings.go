@@ -41,16 +41,21 @@ func (t *Tx) EachStanding(query string, args, further Row, visit func(elo.Standi
 		seatWins                      string
 	)
 	into := Row{
-		&s.Rank, &s.Name, &s.Version, &rating, &ratingLow, &ratingHigh, &anchored, &prior, &s.Matches, &s.Wins, &s.Forfeits, &seatWins,
+		&s.Rank, &s.Name, &s.Version, &rating, &ratingLow, &ratingHigh, &anchored, &prior,
+		&s.Matches, &s.Wins, &s.Forfeits, &seatWins,
 		&points, &pointsLow, &pointsHigh, &bestPoints, &s.Chips, &s.Separated, &s.Strikes,
 	}
 	return t.Each(query, args, append(into, further...), func() error {
 		standing := s
 		if rating != nil {
-			standing.Rating = &elo.RoundedRating{Elo: *rating, EloLow: *ratingLow, EloHigh: *ratingHigh, Anchored: *anchored, Prior: *prior}
+			standing.Rating = &elo.RoundedRating{
+				Elo: *rating, EloLow: *ratingLow, EloHigh: *ratingHigh, Anchored: *anchored, Prior: *prior,
+			}
 		}
 		if points != nil {
-			standing.Points = &elo.Points{MeanPoints: *points, MeanPointsLow: *pointsLow, MeanPointsHigh: *pointsHigh, BestPoints: *bestPoints}
+			standing.Points = &elo.Points{
+				MeanPoints: *points, MeanPointsLow: *pointsLow, MeanPointsHigh: *pointsHigh, BestPoints: *bestPoints,
+			}
 		}
 		if err := json.Unmarshal([]byte(seatWins), &standing.SeatWins); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"database/sql"
 	"errors"
 	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -94,15 +95,16 @@ func Open(ctx context.Context, target string, create bool) (*Store, error) {
 	return s, nil
 }
 
+// mistypedURL matches what was meant for PostgreSQL, and must not become the name of a file.
+var mistypedURL = regexp.MustCompile(`(?i)^postgres(ql)?:|password=|dbname=`)
+
 func connect(target string) (*Store, error) {
 	scheme, rest, isURL := strings.Cut(target, "://")
-	lower := strings.ToLower(target)
 	scheme = strings.ToLower(strings.TrimSpace(scheme))
 	switch {
 	case isURL && (scheme == "postgres" || scheme == "postgresql"):
 		return connectPostgres(scheme + "://" + strings.TrimSpace(rest))
-	case target == "", isURL, strings.HasPrefix(lower, "postgres:"), strings.HasPrefix(lower, "postgresql:"),
-		strings.Contains(lower, "password="), strings.Contains(lower, "dbname="):
+	case target == "", isURL, mistypedURL.MatchString(target):
 		// The target is not quoted: it may hold a password.
 		return nil, errors.New("a database is the path of a file, or a URL like postgres://USER:PASSWORD@HOST/NAME")
 	}
@@ -129,7 +131,8 @@ func DBFlag(target string) string {
 	if strings.Contains(target, "://") {
 		target = withoutPasswords(target)
 	}
-	return (&Store{argument: target, isDefault: target == "" || target == DefaultTarget()}).DBFlag()
+	s := Store{argument: target, isDefault: target == "" || target == DefaultTarget()}
+	return s.DBFlag()
 }
 
 // IsPostgres is false for the embedded file.

@@ -45,8 +45,7 @@ func (t *Totals) addTallies(tallies []record.Tally) {
 }
 
 // Stored totals are varints: the number of bots and of spans, the bots, and
-// then the numbers in the order of walk. Each bot's strikes follow, but not in
-// totals that schema 1 stored.
+// then the numbers in the order in which walk visits them.
 func (t *Totals) walk(visit func(*int64)) {
 	for i := range t.played {
 		visit(&t.played[i].First)
@@ -63,6 +62,9 @@ func (t *Totals) walk(visit func(*int64)) {
 			visit(n)
 		}
 	}
+	for i := range t.Tallies {
+		visit(&t.Tallies[i].Strikes)
+	}
 }
 
 func (t *Totals) encode() []byte {
@@ -72,46 +74,55 @@ func (t *Totals) encode() []byte {
 		data = binary.AppendVarint(data, int64(bot))
 	}
 	t.walk(func(n *int64) { data = binary.AppendVarint(data, *n) })
-	for _, tally := range t.Tallies {
-		data = binary.AppendVarint(data, tally.Strikes)
-	}
 	return data
 }
 
 var errDamaged = errors.New("the totals of a table are damaged")
 
+// varints reads numbers one after another.
+type varints struct {
+	rest    []byte
+	damaged bool
+}
+
+func (v *varints) next() int64 {
+	number, size := binary.Varint(v.rest)
+	if size <= 0 {
+		v.damaged = true
+		return 0
+	}
+	v.rest = v.rest[size:]
+	return number
+}
+
 // decode replaces t, which has a place for each seat, by stored totals.
 func (t *Totals) decode(data []byte, entrants int) error {
-	sound := true
-	next := func() int64 {
-		n, size := binary.Varint(data)
-		sound = sound && size > 0
-		data = data[max(size, 0):]
-		return n
-	}
-	seats := next()
-	spans := next()
-	if seats != int64(len(t.Bots)) || spans < 1 || spans > int64(len(data)) {
+	numbers := varints{rest: data}
+	if numbers.next() != int64(len(t.Bots)) {
 		return errDamaged
 	}
+	spans := numbers.next()
+	if spans < 1 || spans > int64(len(data)) {
+		return errDamaged
+	}
+	previous := int64(-1)
 	for i := range t.Bots {
-		bot := next()
-		sound = sound && bot >= 0 && bot < int64(entrants) && (i == 0 || int(bot) > t.Bots[i-1])
+		bot := numbers.next()
+		if bot <= previous || bot >= int64(entrants) {
+			return errDamaged
+		}
 		t.Bots[i] = int(bot)
+		previous = bot
 	}
 	t.played = slices.Grow(t.played[:0], int(spans))[:spans]
-	t.walk(func(n *int64) { *n = next() })
-	hasStrikes := len(data) > 0
-	for i := range t.Tallies {
-		tally := &t.Tallies[i]
-		tally.Strikes = 0
-		if hasStrikes {
-			tally.Strikes = next()
-		}
-		sound = sound && slices.Min(tally.SeatWins) >= 0
-	}
-	if !sound || len(data) > 0 || t.played.Sets() < 1 {
+	t.walk(func(n *int64) { *n = numbers.next() })
+	if numbers.damaged || len(numbers.rest) > 0 || t.Sets() < 1 {
 		return errDamaged
+	}
+	for _, tally := range t.Tallies {
+		if slices.Min(tally.SeatWins) < 0 {
+			return errDamaged
+		}
 	}
 	return nil
 }

@@ -22,17 +22,21 @@ const (
 // transient error. Reading sees one moment of the database. If the database is
 // blank, and may stay so, the result is ifBlank.
 func (s *Store) transact(ctx context.Context, a access, ifBlank error, work func(*Tx) error) error {
-	if err := s.checkWritable(); a >= writing && err != nil {
-		return err
+	if a >= writing {
+		if err := s.checkWritable(); err != nil {
+			return err
+		}
 	}
 	retryTime := s.retryTime
 	if a == readingForUser {
 		retryTime = min(retryTime, readRetryTime)
 	}
 	return s.retry(ctx, retryTime, func() error {
-		if err := s.prepare(ctx, a == creating); errors.Is(err, errBlank) {
+		err := s.prepare(ctx, a == creating)
+		if errors.Is(err, errBlank) {
 			return ifBlank
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		options := &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}

@@ -17,6 +17,7 @@ import (
 	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -119,7 +120,7 @@ func (b *bench) chunk() {
 	// The dispatcher would make far fewer jobs of them.
 	_, err = conn.Exec(ctx, `INSERT INTO river_job (state, max_attempts, kind, queue, args)
 		SELECT 'available', 25, 'dicearena_chunks', $1, format('{"chunks": [[0, %s, 1]]}', n - 1)::jsonb FROM generate_series(1, $2::int) n`,
-		record.QueueName(plan.ID), chunks)
+		remote.QueueName(plan.ID), chunks)
 	check(err)
 	seconds := b.command(0, "resume", fmt.Sprint(plan.ID), "--db", postgres()).seconds
 	after := meters()

@@ -27,8 +27,8 @@ func (c *FaultCount) Add(more FaultCount) {
 	if c.Count+c.Strikes == 0 || more.Match < c.Match {
 		c.Fault = more.Fault
 	}
-	c.Count = c.Count + more.Count
-	c.Strikes = c.Strikes + more.Strikes
+	c.Count += more.Count
+	c.Strikes += more.Strikes
 }
 
 // A Strike says how many a bot had in one match.

@@ -29,7 +29,8 @@ func (s Spans) With(span Span) Spans {
 	slices.SortFunc(all, func(a, b Span) int { return cmp.Compare(a.First, b.First) })
 	joined := all[:1]
 	for _, next := range all[1:] {
-		if last := &joined[len(joined)-1]; next.First <= last.End {
+		last := &joined[len(joined)-1]
+		if next.First <= last.End {
 			last.End = max(last.End, next.End)
 		} else {
 			joined = append(joined, next)
@@ -41,7 +42,9 @@ func (s Spans) With(span Span) Spans {
 // Without gives the sets that are not in a span.
 func (s Spans) Without(span Span) (rest Spans) {
 	for _, old := range s {
-		for _, part := range [...]Span{{old.First, min(old.End, span.First)}, {max(old.First, span.End), old.End}} {
+		before := Span{old.First, min(old.End, span.First)}
+		after := Span{max(old.First, span.End), old.End}
+		for _, part := range [...]Span{before, after} {
 			if part.First < part.End {
 				rest = append(rest, part)
 			}

@@ -56,5 +56,8 @@ func (p *Plan) PlannedMatches() (matches int64) {
 
 // Has reports whether a chunk is part of the plan.
 func (p *Plan) Has(k Key) bool {
-	return k.Table >= 0 && k.Table < p.TableCount() && k.First >= 0 && k.Sets > 0 && k.Sets <= p.Sets-k.First
+	if k.Table < 0 || k.Table >= p.TableCount() {
+		return false
+	}
+	return k.First >= 0 && k.Sets > 0 && k.Sets <= p.Sets-k.First
 }

@@ -1,14 +1,7 @@
 package record
 
-import (
-	"strconv"
-)
-
-// QueuePrefix begins the name of each of the arena's River queues.
-const QueuePrefix = "dicearena_"
-
-// QueueName names the River queue of a tournament.
-func QueueName(id TournamentID) string { return QueuePrefix + strconv.FormatInt(int64(id), 10) }
+// A JobID is River's number for a job.
+type JobID int64
 
 // A Worker is a live process that plays remote tournaments.
 type Worker struct {
@@ -21,10 +14,4 @@ type Worker struct {
 type Refusal struct {
 	Bot    string // "" if no one bot is the cause
 	Reason string
-}
-
-// A Backlog is what a remote tournament still needs.
-type Backlog struct {
-	Matches          int64
-	Waiting, Running int // jobs
 }

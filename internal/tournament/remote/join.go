@@ -15,7 +15,7 @@ import (
 )
 
 // takePart plays a tournament's jobs until the context ends or this machine
-// fails. The suspect, unless it is -1, is the entrant to try first.
+// fails. The suspect, unless it is noBot, is the entrant to try first.
 func (w *worker) takePart(ctx context.Context, id record.TournamentID, suspect int) error {
 	if err := w.awaitQueue(ctx, id); err != nil {
 		return err
@@ -31,14 +31,14 @@ func (w *worker) takePart(ctx context.Context, id record.TournamentID, suspect i
 	}
 	t, err := tournament.Load(w.host, plan)
 	if err != nil {
-		return &refusal{bot: -1, err: err}
+		return &refusal{bot: noBot, err: err}
 	}
 	defer t.Release()
 	defer t.SaveAnswers()
 	if err := w.readyAll(ctx, t, suspect); err != nil {
 		return err
 	}
-	if err := w.store.Workers.Refuse(ctx, id, w.name, record.Refusal{}); err != nil {
+	if err := w.store.Workers.Join(ctx, id, w.name); err != nil {
 		return err
 	}
 	return newParticipant(w, t).run(ctx)
@@ -47,11 +47,13 @@ func (w *worker) takePart(ctx context.Context, id record.TournamentID, suspect i
 // awaitQueue waits until a tournament's bots are all stored.
 func (w *worker) awaitQueue(ctx context.Context, id record.TournamentID) error {
 	for wait := tick / 10; ; wait = min(wait+wait/2, 2*time.Second) {
-		switch open, err := w.store.Queues.Edition(ctx, id); {
+		open, err := w.store.Queues.Edition(ctx, id)
+		switch {
 		case err != nil || open == edition:
 			return err
 		case open != 0:
-			return &refusal{bot: -1, err: fmt.Errorf("it was queued by an incompatible release of dicearena (its jobs are of edition %d, and this release plays edition %d)", open, edition)}
+			const mismatch = "it was queued by an incompatible release of dicearena (its jobs are of edition %d, and this release plays edition %d)"
+			return &refusal{bot: noBot, err: fmt.Errorf(mismatch, open, edition)}
 		}
 		pause(ctx, wait)
 	}
@@ -61,7 +63,7 @@ func (w *worker) awaitQueue(ctx context.Context, id record.TournamentID) error {
 // a worker never takes a job only to give it back, and never blames a bot for
 // what its own machine lacks.
 func (w *worker) readyAll(ctx context.Context, t *tournament.Tournament, suspect int) error {
-	if suspect >= 0 {
+	if suspect != noBot {
 		if err := w.ready(ctx, t, suspect); err != nil {
 			return err
 		}

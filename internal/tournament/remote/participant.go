@@ -45,9 +45,8 @@ func (p *participant) run(ctx context.Context) error {
 	defer p.quit(nil)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(p.work))
-	client, err := p.newClient(river.Config{
-		ID: p.name, Workers: workers, Queues: map[string]river.QueueConfig{record.QueueName(p.plan.ID): {MaxWorkers: cap(p.slots)}},
-	})
+	queues := map[string]river.QueueConfig{QueueName(p.plan.ID): {MaxWorkers: cap(p.slots)}}
+	client, err := p.newClient(river.Config{Workers: workers, Queues: queues})
 	if err != nil {
 		return err
 	}
@@ -74,7 +73,8 @@ func (p *participant) run(ctx context.Context) error {
 
 	tidy, cancel := forCleanup(ctx)
 	defer cancel()
-	p.report(tidy, errors.Join(p.store.Queues.Resign(tidy, p.plan.ID, p.name), p.store.Queues.Sweep(tidy)))
+	p.report(tidy, p.store.Queues.Resign(tidy, p.plan.ID, p.name))
+	p.report(tidy, p.sweep(tidy))
 	p.logf("tournament %d: left after playing %d matches", p.plan.ID, p.played.Load())
 	return context.Cause(ctx)
 }
@@ -100,29 +100,29 @@ func (p *participant) review(ctx context.Context) error {
 	defer p.mu.Unlock()
 	p.entrants = status.Entrants
 	for job := range p.playing {
-		if slices.ContainsFunc(job.Chunks, p.void) {
+		if slices.ContainsFunc(job.Chunks, p.isVoid) {
 			job.cancel()
 		}
 	}
 	return nil
 }
 
-// void reports whether a chunk's table no longer counts. The participant must be locked.
-func (p *participant) void(chunk record.Key) bool {
+// isVoid reports whether a chunk's table no longer counts. The participant must be locked.
+func (p *participant) isVoid(chunk record.Key) bool {
 	return slices.ContainsFunc(p.plan.BotsAt(chunk.Table), func(bot int) bool { return p.entrants[bot].Disqualified != nil })
 }
 
 // feed serves as the feeder whenever this worker has the claim.
 func (p *participant) feed(ctx context.Context) {
-	for ok := true; ok; ok = pause(ctx, tick) {
+	for ctx.Err() == nil {
 		term := p.term.Load()
-		if term == 0 {
-			continue
+		if term != 0 {
+			if err := p.feedFor(ctx, term); err != nil {
+				p.report(ctx, err)
+				pause(ctx, p.beatEvery())
+			}
 		}
-		if err := p.feedFor(ctx, term); err != nil {
-			p.report(ctx, err)
-			pause(ctx, p.beatEvery())
-		}
+		pause(ctx, tick)
 	}
 }
 
@@ -130,12 +130,12 @@ func (p *participant) feed(ctx context.Context) {
 func (p *participant) feedFor(ctx context.Context, term int64) error {
 	// The feeder alone keeps the tournament's playing time, so that it is counted once.
 	clock := time.Now()
-	keepTime := func(ctx context.Context) error {
+	keepTime := func() error {
 		elapsed := min(time.Since(clock), p.silence)
 		clock = time.Now()
 		return p.store.Chunks.Save(ctx, p.plan, nil, elapsed)
 	}
-	slots, err := p.checkWorkers(ctx)
+	slots, err := p.countSlots(ctx)
 	if err != nil {
 		return err
 	}
@@ -144,30 +144,32 @@ func (p *participant) feedFor(ctx context.Context, term int64) error {
 		return err
 	}
 	for p.term.Load() == term {
-		backlog, err := p.store.Queues.Backlog(ctx, p.plan.ID)
+		left, err := p.store.Queues.MatchesLeft(ctx, p.plan.ID)
 		if err != nil {
 			return err
 		}
-		if backlog.Matches <= 0 {
-			if err := keepTime(ctx); err != nil {
+		if left <= 0 {
+			if err := keepTime(); err != nil {
 				return err
 			}
-			if err := f.finish(ctx); err == nil {
+			err := f.finish(ctx)
+			if err == nil {
 				return p.conclude(ctx)
-			} else if !errors.Is(err, record.ErrIncomplete) {
+			}
+			if !errors.Is(err, record.ErrIncomplete) {
 				return err
 			}
 		}
 		if time.Since(clock) > p.beatEvery() {
-			if err := keepTime(ctx); err != nil {
+			if err := keepTime(); err != nil {
 				return err
 			}
-			slots, err = p.checkWorkers(ctx)
+			slots, err = p.checkWorkers(ctx, f)
 			if err != nil {
 				return err
 			}
 		}
-		if err := f.topUp(ctx, backlog, slots); err != nil {
+		if err := f.topUp(ctx, slots); err != nil {
 			return err
 		}
 		pause(ctx, tick)
@@ -176,14 +178,18 @@ func (p *participant) feedFor(ctx context.Context, term int64) error {
 }
 
 // checkWorkers takes back the jobs of silent workers, and counts the slots of the others.
-func (p *participant) checkWorkers(ctx context.Context) (slots int, err error) {
-	rescued, err := p.store.Queues.Rescue(ctx, p.plan.ID, p.silence)
+func (p *participant) checkWorkers(ctx context.Context, f *feeder) (slots int, err error) {
+	lost, err := f.reclaim(ctx, p.silence)
 	if err != nil {
 		return 0, err
 	}
-	if rescued > 0 {
-		p.logf("tournament %d: %d job(s) queued again, after %v without word from their worker", p.plan.ID, rescued, p.silence)
+	if lost > 0 {
+		p.logf("tournament %d: %d job(s) queued again, after %v without word from their worker", p.plan.ID, lost, p.silence)
 	}
+	return p.countSlots(ctx)
+}
+
+func (p *participant) countSlots(ctx context.Context) (int, error) {
 	workers, err := p.store.Workers.List(ctx, p.plan.ID)
 	return slotsOf(workers), err
 }

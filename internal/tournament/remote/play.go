@@ -22,7 +22,8 @@ type takenJob struct {
 // work is River's work function. A job never fails: it ends with a report, or is handed back.
 func (p *participant) work(ctx context.Context, row *river.Job[jobArgs]) error {
 	job := &takenJob{Job: row.Args.job(p.plan)}
-	defer p.hold(job, row.ID)()
+	release := p.hold(job, record.JobID(row.ID))
+	defer release()
 	chunks, report, err := p.play(ctx, job)
 	if err == nil {
 		err = p.save(ctx, chunks)
@@ -39,7 +40,7 @@ func (p *participant) work(ctx context.Context, row *river.Job[jobArgs]) error {
 }
 
 // hold has the worker's beats name a job, until it is released.
-func (w *worker) hold(job *takenJob, id int64) (release func()) {
+func (w *worker) hold(job *takenJob, id record.JobID) (release func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.held[job] = id
@@ -60,14 +61,15 @@ func (p *participant) play(ctx context.Context, job *takenJob) ([]record.Chunk, 
 	defer release()
 	for {
 		chunks, report, err := p.attempt(ctx, job)
-		switch out, isOut := errors.AsType[*process.Disqualified](err); {
+		out, isOut := errors.AsType[*process.Disqualified](err)
+		switch {
 		case err == nil, ctx.Err() != nil:
 			return chunks, report, err
 		case isOut:
 			// It has started here before, so something has happened to this machine.
 			return nil, report, cannotRun(p.plan, p.tournament.BotOf(out.Spec), err)
 		case !errors.Is(err, context.Canceled):
-			return nil, report, &refusal{bot: -1, err: err}
+			return nil, report, &refusal{bot: noBot, err: err}
 		}
 	}
 }
@@ -83,12 +85,12 @@ func (p *participant) attempt(ctx context.Context, job *takenJob) ([]record.Chun
 	return player.Play(ctx, job.Job)
 }
 
-// lend drops a job's void chunks, and gives a player for the rest, or nil if
+// lend drops a job's chunks that no longer count, and gives a player for the rest, or nil if
 // there is nothing to play.
 func (p *participant) lend(job *takenJob) *tournament.Worker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	job.Chunks = slices.DeleteFunc(job.Chunks, p.void)
+	job.Chunks = slices.DeleteFunc(job.Chunks, p.isVoid)
 	if len(job.Chunks) == 0 || p.left {
 		return nil
 	}

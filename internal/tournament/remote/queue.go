@@ -27,13 +27,13 @@ type Queue struct {
 	db    *results.DB
 	store *store.Store
 
-	jobs *river.Client[pgx.Tx] // inserts and removes jobs, and works none
+	client      *river.Client[pgx.Tx] // inserts and removes jobs, and works none
+	sharedRiver bool                  // River's tables are another program's
 }
 
 // watching gives a queue that only reads.
 func watching(db *results.DB) *Queue {
-	s := store.Of(db)
-	return &Queue{db: db, store: s}
+	return &Queue{db: db, store: store.Of(db)}
 }
 
 // pause waits, and reports whether the context is still live.

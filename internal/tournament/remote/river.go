@@ -27,7 +27,7 @@ func open(ctx context.Context, db *results.DB) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = q.store.Queues.Migrate(ctx, func(dryRun bool) (int, error) {
+	q.sharedRiver, err = q.store.Queues.Migrate(ctx, func(dryRun bool) (int, error) {
 		done, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{DryRun: dryRun})
 		if err != nil {
 			return 0, err
@@ -37,7 +37,7 @@ func open(ctx context.Context, db *results.DB) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	q.jobs, err = q.newClient(river.Config{})
+	q.client, err = q.newClient(river.Config{})
 	return q, err
 }
 
@@ -49,13 +49,16 @@ func quiet() *slog.Logger { return slog.New(slog.DiscardHandler) }
 // a schema of any other name as the only one on the search path.
 var riverSchema = regexp.MustCompile(`^[A-Za-z_]\w{0,45}$`)
 
-// newClient turns River's own upkeep off. Its rescue goes by a job's age, and
-// so cannot tell a slow worker from a dead one; the feeder goes by heartbeats.
+// newClient gives a client whose jobs may take any time. Those that work jobs elect
+// a leader, who does River's upkeep: it ends the cancelled jobs of dead workers, and
+// removes old jobs and queues.
 func (q *Queue) newClient(config river.Config) (*river.Client[pgx.Tx], error) {
 	pool, schema := q.store.Queues.Pool()
 	config.Schema = riverSchema.FindString(schema)
 	config.Logger = quiet()
-	config.LeaderElectionDisabled = true
+	// Our leader would discard the stuck jobs of another program, whose kinds it does not know.
+	config.LeaderElectionDisabled = q.sharedRiver
+	config.RescueStuckJobsAfter = time.Minute
 	config.JobTimeout = -1
 	config.PollOnly = true
 	config.FetchCooldown = time.Millisecond

@@ -10,9 +10,13 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
+	"github.com/riverqueue/river/rivertype"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -36,74 +40,120 @@ func openQueueAt(t *testing.T, target string) (*Queue, error) {
 // queueWithJobs gives a queue in which tournament 1 has some jobs waiting.
 func queueWithJobs(t *testing.T, target string, jobs int) *Queue {
 	q := must(openQueueAt(t, target))
-	check(q.store.Tournaments.Create(t.Context(), &record.Plan{Rules: "standard", Players: 2, Sets: 1, Remote: true}))
+	check(q.store.Tournaments.Create(t.Context(), &record.Plan{
+		Rules: "standard", Players: 2, Sets: 1, Remote: true,
+		Entrants: []record.Entrant{{Name: "a", ChunkSets: 1}, {Name: "b", ChunkSets: 1}}, Seating: []uint16{0, 1},
+	}))
 	for range jobs {
-		must(q.jobs.Insert(t.Context(), jobArgs{}, &river.InsertOpts{Queue: record.QueueName(1)}))
+		must(q.client.Insert(t.Context(), jobArgs{}, &river.InsertOpts{Queue: QueueName(1)}))
 	}
 	return q
 }
 
-func wantJobs(t *testing.T, q *Queue, waiting, running int) {
+func wantJobs(t *testing.T, q *Queue, wantWaiting, wantRunning int) {
 	t.Helper()
-	if got := must(q.store.Queues.Backlog(t.Context(), 1)); got.Waiting != waiting || got.Running != running {
-		t.Fatalf("the backlog is %+v, want %d waiting and %d running", got, waiting, running)
+	counts := map[rivertype.JobState]int{}
+	for _, row := range must(jobQueue{q.client, QueueName(1)}.pending(t.Context())) {
+		counts[row.State]++
+	}
+	if counts[waiting] != wantWaiting || counts[running] != wantRunning {
+		t.Fatalf("the jobs are %v, want %d waiting and %d running", counts, wantWaiting, wantRunning)
 	}
 }
 
-func TestRiversTablesAreAsTheStoreExpects(t *testing.T) {
-	ctx := t.Context()
-	target := pgtest.Schema(t)
-	q := queueWithJobs(t, target, 1)
-	wantJobs(t, q, 1, 0)
-
-	taken := make(chan int64, 2)
+// take has a worker hold the next job of tournament 1 until it is stopped.
+func take(t *testing.T, q *Queue) (id record.JobID, stop func()) {
+	taken := make(chan int64, 1)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[jobArgs]) error {
 		taken <- j.ID
 		<-ctx.Done()
 		return river.JobSnooze(0)
 	}))
-	take := func() (id int64, stop func()) {
-		client := must(q.newClient(river.Config{Workers: workers, Queues: map[string]river.QueueConfig{record.QueueName(1): {MaxWorkers: 1}}}))
-		check(client.Start(ctx))
-		return <-taken, func() { check(client.StopAndCancel(ctx)) }
-	}
-	rescue := func(when string, silence time.Duration, want int) {
+	client := must(q.newClient(river.Config{Workers: workers, Queues: map[string]river.QueueConfig{QueueName(1): {MaxWorkers: 1}}}))
+	check(client.Start(t.Context()))
+	return record.JobID(<-taken), func() { check(client.StopAndCancel(t.Context())) }
+}
+
+func TestOnlyJobsThatNoHeartbeatNamesAreReclaimed(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	target := pgtest.Schema(t)
+	q := queueWithJobs(t, target, 1)
+	h := must(host.New(process.Limits{}, nil, nil))
+	defer h.Close()
+	f := q.newFeeder(must(tournament.Load(h, must(q.store.Tournaments.Plan(ctx, 1)))), 1, func(string) {})
+	reclaim := func(when string, want int) {
 		t.Helper()
-		if got := must(q.store.Queues.Rescue(ctx, 1, silence)); got != want {
-			t.Fatalf("%s, %d jobs are rescued, want %d", when, got, want)
+		if got := must(f.reclaim(ctx, time.Hour)); got != want {
+			t.Fatalf("%s, %d jobs are reclaimed, want %d", when, got, want)
 		}
 	}
-	id, stopFirst := take()
+	const twoHoursPass = `UPDATE river_job SET attempted_at = attempted_at - interval '2 hours';
+		UPDATE workers SET seen = seen - interval '2 hours'`
+
+	id, stop := take(t, q)
 	wantJobs(t, q, 0, 1)
-	rescue("just after it is taken", time.Hour, 0)
-	pgtest.Exec(t, target, `UPDATE river_job SET attempted_at = attempted_at - interval '2 hours'`)
-	check(q.store.Workers.Beat(ctx, "worker", 1, []int64{id}))
-	rescue("after a heartbeat", time.Hour, 0)
-	rescue("after a silence", 0, 1)
+	reclaim("just after it is taken", 0)
+	pgtest.Exec(t, target, twoHoursPass)
+	check(q.store.Workers.Beat(ctx, "worker", 1, []record.JobID{id}))
+	reclaim("after a heartbeat", 0)
+	pgtest.Exec(t, target, twoHoursPass)
+	reclaim("after a silence", 1)
+	reclaim("once more", 0)
+	wantJobs(t, q, 0, 0)
+	stop()
+	wantJobs(t, q, 0, 0) // its worker cannot hand it back
+
+	check(f.topUp(ctx, 1))
+	wantJobs(t, q, 1, 0)
+	_, stop = take(t, q)
+	defer stop()
+	pgtest.Exec(t, target, twoHoursPass)
+	check(q.store.Workers.Beat(ctx, "worker", 1, nil))
+	reclaim("when a live worker does not know of it", 1)
+}
+
+func TestAJobThatIsHandedBackIsDueAtOnce(t *testing.T) {
+	t.Parallel()
+	target := pgtest.Schema(t)
+	q := queueWithJobs(t, target, 1)
+	first, stop := take(t, q)
+	stop()
 	wantJobs(t, q, 1, 0)
 
-	again, stopSecond := take()
-	if again != id {
-		t.Errorf("River has given job %d, want the rescued %d", again, id)
+	pgtest.Exec(t, target, `UPDATE river_job SET scheduled_at = now() + interval '1 day'`) // by a fast clock
+	check(jobQueue{q.client, QueueName(1)}.bringForward(t.Context()))
+	again, stop := take(t, q)
+	stop()
+	if again != first {
+		t.Errorf("River has given job %d, want %d", again, first)
 	}
-	stopSecond()
-	stopFirst()
-	wantJobs(t, q, 1, 0) // handed back
+}
 
-	must(q.jobs.Insert(ctx, jobArgs{}, &river.InsertOpts{Queue: "another_programs"}))
-	check(q.store.Queues.Sweep(ctx))
-	must(q.jobs.QueueGet(ctx, record.QueueName(1)))
-	wantJobs(t, q, 1, 0)
+func TestSweepingRemovesOnlyTheJobsOfEndedTournaments(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	target := pgtest.Schema(t)
+	q := queueWithJobs(t, target, 2)
+	pgtest.Exec(t, target, `INSERT INTO river_job (state, max_attempts, kind, queue, args) VALUES ('available', 1, 'mail', 'another_programs', '{}')`)
+	_, stop := take(t, q)
+	check(q.sweep(ctx))
+	wantJobs(t, q, 1, 1)
+
 	check(q.db.Delete(ctx, 1))
-	jobs := must(q.jobs.JobList(ctx, river.NewJobListParams())).Jobs
-	queues := must(q.jobs.QueueList(ctx, river.NewQueueListParams())).Queues
-	if len(jobs) != 1 || jobs[0].Queue != "another_programs" || len(queues) > 0 {
-		t.Errorf("after the tournament is deleted, the jobs are %v and the queues %v", jobs, queues)
+	check(q.sweep(ctx))
+	wantJobs(t, q, 0, 0)
+	stop()
+	check(q.sweep(ctx))
+	jobs := must(q.client.JobList(ctx, river.NewJobListParams())).Jobs
+	if len(jobs) != 1 || jobs[0].Queue != "another_programs" {
+		t.Errorf("after the tournament is deleted, the jobs are %v", jobs)
 	}
 }
 
 func TestArenasOnOneSearchPathKeepTheirOwnJobs(t *testing.T) {
+	t.Parallel()
 	database := pgtest.Database(t, "")
 	pgtest.Exec(t, database, `CREATE SCHEMA club; CREATE SCHEMA "Chess-club"`)
 	var queues []*Queue
@@ -111,12 +161,15 @@ func TestArenasOnOneSearchPathKeepTheirOwnJobs(t *testing.T) {
 		queues = append(queues, queueWithJobs(t, pgtest.With(database, "search_path", path), i+1))
 	}
 	check(queues[1].db.Delete(t.Context(), 1))
+	check(queues[1].sweep(t.Context()))
+	wantJobs(t, queues[1], 0, 0)
 	wantJobs(t, queues[0], 1, 0)
 	wantJobs(t, queues[2], 3, 0)
 }
 
 func TestAnotherProgramsRiverIsLeftAlone(t *testing.T) {
 	const older = 6 // the next migration drops two tables
+	t.Parallel()
 	database := pgtest.Database(t, "")
 	pool := must(pgxpool.New(t.Context(), database))
 	defer pool.Close()
@@ -128,7 +181,13 @@ func TestAnotherProgramsRiverIsLeftAlone(t *testing.T) {
 	if _, err := openQueueAt(t, database); err == nil || !strings.Contains(err.Error(), "River tables of another program") {
 		t.Errorf("in the other program's own schema: %v", err)
 	}
-	if version := pgtest.Value[int](t, database, `SELECT max(version) + (SELECT count(*) FROM river_job) FROM river_migration`); version != older {
+	version := pgtest.Value[int](t, database, `SELECT max(version) + (SELECT count(*) FROM river_job) FROM river_migration`)
+	if version != older {
 		t.Errorf("the other program's version and jobs add up to %d, want %d", version, older)
+	}
+
+	must(migrator.Migrate(t.Context(), rivermigrate.DirectionUp, nil))
+	if !must(openQueueAt(t, database)).sharedRiver {
+		t.Error("at our version, the arena would do the upkeep of the other program's jobs")
 	}
 }

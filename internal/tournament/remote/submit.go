@@ -100,8 +100,9 @@ func (q *Queue) submit(ctx context.Context, t *tournament.Tournament) error {
 		}
 	}
 	// The first jobs only save time: should they fail, the feeder queues them.
-	if f := q.newFeeder(t, 0, t.Host.Notice); f.load(ctx) == nil {
-		_, _ = f.enqueue(ctx, window(0))
+	f := q.newFeeder(t, 0, t.Host.Notice)
+	if err := f.load(ctx); err == nil {
+		_ = f.fill(ctx, 0)
 	}
 	return q.store.Queues.Open(ctx, plan.ID, edition)
 }

@@ -42,7 +42,8 @@ func (w *watcher) watch(ctx context.Context) error {
 	w.told = w.plan.Entrants
 	w.refusals = map[record.Refusal]bool{}
 	away := false
-	for began := time.Now(); ; {
+	began := time.Now()
+	for {
 		finished, err := w.look(ctx)
 		switch {
 		case finished, errors.Is(err, results.ErrNotFound):
@@ -52,13 +53,14 @@ func (w *watcher) watch(ctx context.Context) error {
 		}
 		away = err != nil
 		// The end is noticed within a small share of the run's length.
+		interval := max(time.Since(began)/100, 25*time.Millisecond)
 		select {
-		case <-time.After(min(max(time.Since(began)/100, 25*time.Millisecond), time.Second)):
+		case <-time.After(min(interval, time.Second)):
 		case <-w.lastCall:
 			if err := w.finisher.FinishEarly(ctx); err != nil {
 				return err
 			}
-			_ = w.store.Queues.Sweep(ctx) // workers sweep too as they leave
+			_ = w.finisher.jobs.clear(ctx) // workers sweep too as they leave
 		case <-ctx.Done():
 			return ctx.Err()
 		}

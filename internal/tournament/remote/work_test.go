@@ -55,7 +55,9 @@ func TestWorkersGiveTheResultOfALocalRun(t *testing.T) {
 		got.Summary = results.Summary{Matches: got.Matches, Decisions: got.Decisions}
 		return got
 	}
-	if got, want := play(true), play(false); got.Matches != 12_000 || !reflect.DeepEqual(got, want) {
+	got := play(true)
+	want := play(false)
+	if got.Matches != 12_000 || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -41,8 +41,8 @@ type worker struct {
 	fetching sync.Mutex // a bot is in memory while it is unpacked
 
 	mu      sync.Mutex
-	held    map[*takenJob]int64 // to the job's ID
-	trouble time.Time           // when the database's was last logged
+	held    map[*takenJob]record.JobID
+	trouble time.Time // when a failure of the database was last logged
 }
 
 // Work plays queued tournaments until the context ends, and then hands its jobs
@@ -54,7 +54,7 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 	}
 	machine, _ := os.Hostname()
 	w := &worker{
-		Queue: q, host: h, silence: silence, held: map[*takenJob]int64{},
+		Queue: q, host: h, silence: silence, held: map[*takenJob]record.JobID{},
 		name:   fmt.Sprintf("%.60s-%d-%s", machine, os.Getpid(), strings.ToLower(rand.Text()[:4])),
 		joined: make(chan struct{}, maxJoined), slots: make(chan struct{}, h.Limits.Workers), ended: make(chan struct{}, 1),
 	}
@@ -62,6 +62,7 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 		return err
 	}
 	w.logf("worker %s is ready, with %d slot(s), on %s", w.name, cap(w.slots), q.db.Location())
+	w.report(ctx, w.sweep(ctx))
 	var group sync.WaitGroup
 	group.Go(func() {
 		for pause(ctx, w.beatEvery()) {
@@ -133,9 +134,12 @@ func (w *worker) follow(ctx context.Context, group *sync.WaitGroup) {
 	}
 }
 
+// noBot stands for an entrant where no one bot is the cause.
+const noBot = -1
+
 // A refusal is the error of a tournament that this machine cannot play.
 type refusal struct {
-	bot  int // the entrant that is the cause, or -1
+	bot  int // the entrant that is the cause, or noBot
 	name string
 	err  error
 }
@@ -144,7 +148,7 @@ func (r *refusal) Error() string { return r.err.Error() }
 
 // serve takes part in a tournament whenever this machine can.
 func (w *worker) serve(ctx context.Context, id record.TournamentID) {
-	last := &refusal{bot: -1}
+	last := &refusal{bot: noBot}
 	wait := firstRetry
 	for {
 		err := w.takePart(ctx, id, last.bot)
@@ -171,7 +175,11 @@ func (w *worker) stayOut(ctx context.Context, id record.TournamentID, bot int, w
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	for pause(ctx, w.beatEvery()) {
-		if status, err := w.store.Tournaments.Status(ctx, id); err == nil && bot >= 0 && status.Entrants[bot].Disqualified != nil {
+		if bot == noBot {
+			continue
+		}
+		status, err := w.store.Tournaments.Status(ctx, id)
+		if err == nil && status.Entrants[bot].Disqualified != nil {
 			return
 		}
 	}

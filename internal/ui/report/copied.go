@@ -12,9 +12,13 @@ import (
 // Copied says what a copy between two databases did.
 func Copied(w io.Writer, format Format, copied []results.Copied, contests []string, from, to string) error {
 	return Print(w, format, copied, copied, func(p *Page) {
-		var added int
+		var added, updated int
 		var notes []string
 		for _, c := range copied {
+			if c.Updated {
+				updated++
+				notes = append(notes, fmt.Sprintf("Tournament %d was unfinished there, and is brought up to date.", c.To))
+			}
 			if !c.Added {
 				continue
 			}
@@ -23,7 +27,7 @@ func Copied(w io.Writer, format Format, copied []results.Copied, contests []stri
 				notes = append(notes, fmt.Sprintf("Tournament %d is number %d there.", c.From, c.To))
 			}
 		}
-		if had := len(copied) - added; had > 0 {
+		if had := len(copied) - added - updated; had > 0 {
 			notes = append(notes, fmt.Sprintf("Skipped %s that it already had.", text.Plural(had, "tournament")))
 		}
 		if len(contests) > 0 {
