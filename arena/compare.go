@@ -72,7 +72,11 @@ func Compare(ctx context.Context, q Question, options Options) (results.Comparis
 		}
 	}
 	return compare.Run(ctx, h, bots, compare.Options{
-		Seed: q.Seed, Margin: q.Margin, Matches: cmp.Or(q.Matches, q.MaxMatches, 10_000_000), Fixed: q.Matches > 0, Tabulate: q.Tabulate,
+		Seed:     q.Seed,
+		Margin:   q.Margin,
+		Matches:  cmp.Or(q.Matches, q.MaxMatches, 10_000_000),
+		Fixed:    q.Matches > 0,
+		Tabulate: q.Tabulate,
 	})
 }
 

@@ -60,10 +60,10 @@ func (o Options) host() (*host.Host, error) {
 		AllowRead: o.AllowRead,
 	}
 	h, err := host.New(limits, o.Notice, o.Progress)
-	if err == nil {
-		err = h.LogTo(o.Log)
+	if err != nil {
+		return nil, err
 	}
-	return h, err
+	return h, h.LogTo(o.Log)
 }
 
 // deadline gives the end of MaxTime, of which some is spent already, or the zero time.

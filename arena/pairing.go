@@ -10,9 +10,6 @@ import (
 // findGauntlets accepts a bot's name, or its path as it was entered.
 func findGauntlets(wanted []string, entrants []manifest.Manifest) (found []string, err error) {
 	for _, name := range wanted {
-		if name == "" {
-			continue
-		}
 		bot := slices.Index(names(entrants), name)
 		if bot < 0 {
 			bot = slices.IndexFunc(entrants, func(e manifest.Manifest) bool { return e.Shown == name })

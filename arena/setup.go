@@ -34,9 +34,7 @@ type Setup struct {
 	Entries []string
 	// NoReference leaves out the anchor, which otherwise always plays.
 	NoReference bool
-	// Gauntlet, if set, names the bot whose tables alone are played.
-	Gauntlet string
-	// Gauntlets names more such bots: a table is played if any of them sits at it.
+	// Gauntlets, if there are any, name the bots whose tables alone are played.
 	Gauntlets []string
 	// Tables, if set, is the size of a balanced sample of the tables, which is played in place of them all.
 	Tables int64
@@ -64,7 +62,8 @@ func (s Setup) plan(h *host.Host, db string, timed bool) (*record.Plan, []manife
 		return nil, nil, nil, usage.Errorf("--matches must be 1 or more, not %d", s.Matches)
 	}
 	plan := &record.Plan{
-		Title: s.Title, Rules: s.Rules.String(), Players: s.Rules.Players(), Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate,
+		Title: s.Title, Rules: s.Rules.String(), Players: s.Rules.Players(),
+		Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate,
 		MoveTime: h.Limits.MoveTime, StartTime: h.Limits.StartTime, Memory: h.Limits.Memory, Remote: s.Remote,
 	}
 	tournament.SetLength(plan, s.Matches, s.Replays)
@@ -83,7 +82,7 @@ func (s Setup) plan(h *host.Host, db string, timed bool) (*record.Plan, []manife
 	for _, e := range all {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: e.Name, Version: e.Version, Origin: e.Origin()})
 	}
-	plan.Gauntlets, err = findGauntlets(append([]string{s.Gauntlet}, s.Gauntlets...), all)
+	plan.Gauntlets, err = findGauntlets(s.Gauntlets, all)
 	if err != nil {
 		return nil, nil, nil, err
 	}

@@ -87,7 +87,7 @@ func TestBuiltinsScoreAsSolved(t *testing.T) {
 		"stand":         {0.021467867, 0.021467867},
 		"twin":          {0.5, 0.5},
 	}
-	setup := arena.Setup{Bots: []string{"optimal", "guide", "largest-group", "stand", "twin=reference"}, Gauntlet: "reference", Seed: "solved", Matches: 60_000}
+	setup := arena.Setup{Bots: []string{"optimal", "guide", "largest-group", "stand", "twin=reference"}, Gauntlets: []string{"reference"}, Seed: "solved", Matches: 60_000}
 	tables := run(t, open(t, ""), setup, 2).Tables
 	if len(tables) != len(exact) {
 		t.Fatalf("the gauntlet has %d tables", len(tables))

@@ -3,27 +3,18 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
-// overridable lists the settings whose later value replaces the earlier, as scripts
-// and aliases that give a default rely on. Nobody means both.
-var overridable = []string{
-	"addr", "db", "faces", "format", "margin", "matches", "max-matches", "max-time", "memory", "move-time", "replays", "sandbox", "seed", "start-time",
-	"title", "workers",
-}
-
-// guardRepeats keeps a flag that holds one value from dropping another in silence.
-// An overridable one warns, and any other refuses.
+// guardRepeats has each flag that holds one value refuse a second, different one.
 func guardRepeats(cmd *cobra.Command) {
 	guard := func(flag *pflag.Flag) {
 		switch flag.Value.(type) {
 		case pflag.SliceValue, repeatable, *single:
 		default:
-			flag.Value = &single{Value: flag.Value, name: flag.Name, cmd: cmd}
+			flag.Value = &single{Value: flag.Value, name: flag.Name}
 		}
 	}
 	cmd.Flags().VisitAll(guard)
@@ -44,16 +35,12 @@ func guardRepeats(cmd *cobra.Command) {
 type single struct {
 	pflag.Value
 	name  string
-	cmd   *cobra.Command
 	given *string
 }
 
 func (s *single) Set(text string) error {
 	if s.given != nil && *s.given != text {
-		if !slices.Contains(overridable, s.name) {
-			return repeatError(s.name)
-		}
-		s.cmd.PrintErrf("warning: --%s is given again, and the later value replaces the earlier\n", s.name)
+		return repeatError(s.name)
 	}
 	s.given = &text
 	return s.Value.Set(text)

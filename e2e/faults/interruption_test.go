@@ -44,7 +44,7 @@ func (g gate) interrupt(u *clitest.User) {
 }
 
 func (g gate) resume(u *clitest.User, args ...string) *clitest.Command {
-	return u.Start(append([]string{"resume", "--allow-read", g.dir, "--workers", "2", "--format", "json"}, args...)...)
+	return u.Start(clitest.Override([]string{"resume", "--allow-read", g.dir, "--workers", "2", "--format", "json"}, args...)...)
 }
 
 // finish opens the gate, and wants a command to give the result of a run that nothing disturbed.

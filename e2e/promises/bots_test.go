@@ -12,6 +12,7 @@ import (
 // Each bot speaks the first version of its protocol with code of its own, and
 // can answer only the views of one recorded conversation.
 func TestRecordedConversations(t *testing.T) {
+	t.Parallel()
 	for _, bot := range []string{"sdkbot", "linebot"} {
 		user := clitest.NewUser(t)
 		if err := os.CopyFS(filepath.Join(user.Dir, bot), os.DirFS(filepath.Join("testdata", bot))); err != nil {

@@ -19,53 +19,67 @@ var add = flag.Bool("add", false, "add new names to the lists of promises")
 
 func TestMain(m *testing.M) { clitest.Main(m) }
 
-// checkList wants every promise kept, and nothing public that is not promised.
-func checkList(t *testing.T, file string, current []string) {
+// hasUpgradeStep reports whether the changelog quotes a name.
+func hasUpgradeStep(t *testing.T, name string) bool {
 	t.Helper()
-	text, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	promised := strings.FieldsFunc(string(text), func(c rune) bool { return c == '\n' })
-	for _, line := range promised {
-		if !slices.Contains(current, line) {
-			t.Errorf("a promise is broken: %s", line)
+	return strings.Contains(string(read(t, "../../CHANGELOG.md")), "`"+name+"`")
+}
+
+// checkList wants each name in a file to be there still, or to have its upgrade step, and
+// nothing public that the file lacks. nameOf gives the name in a line, as users know it.
+func checkList(t *testing.T, file string, current []string, nameOf func(line string) string) {
+	t.Helper()
+	listed := strings.Split(strings.TrimSpace(string(read(t, file))), "\n")
+	kept := true
+	for _, line := range listed {
+		if !slices.Contains(current, line) && !hasUpgradeStep(t, nameOf(line)) {
+			kept = false
+			t.Errorf("%s is gone or changed; keep it, or say in CHANGELOG.md what users of `%s` must do", line, nameOf(line))
 		}
 	}
 	for _, line := range current {
-		if slices.Contains(promised, line) {
-			continue
-		}
-		promised = append(promised, line)
-		if !*add {
-			t.Errorf("this would be a promise for ever; hide it, or run with -add: %s", line)
+		if !*add && !slices.Contains(listed, line) {
+			t.Errorf("users would come to rely on this; hide it, or run with -add: %s", line)
 		}
 	}
-	slices.Sort(promised)
-	if *add {
-		if err := os.WriteFile(file, []byte(strings.Join(promised, "\n")+"\n"), 0o644); err != nil {
+	if *add && kept {
+		slices.Sort(current)
+		text := strings.Join(slices.Compact(current), "\n") + "\n"
+		if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 }
 
-func TestPublicGoNames(t *testing.T) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: "../.."}, "./...")
-	if err != nil || packages.PrintErrors(loaded) > 0 {
-		t.Fatal("the packages do not load: ", err)
-	}
-	var names []string
-	for _, p := range loaded {
-		if p.Name == "main" || strings.Contains(p.PkgPath, "/internal/") {
-			continue
+// loadPublic gives the packages that other modules can import, with their types.
+func loadPublic(t *testing.T) []*packages.Package {
+	load := func(mode packages.LoadMode, patterns ...string) []*packages.Package {
+		loaded, err := packages.Load(&packages.Config{Mode: mode, Dir: "../.."}, patterns...)
+		if err != nil || packages.PrintErrors(loaded) > 0 {
+			t.Fatal("the packages do not load: ", err)
 		}
+		return loaded
+	}
+	var public []string
+	for _, p := range load(packages.NeedName, "./...") {
+		if p.Name != "main" && !strings.Contains(p.PkgPath, "/internal/") {
+			public = append(public, p.PkgPath)
+		}
+	}
+	return load(packages.NeedName|packages.NeedTypes, public...)
+}
+
+func TestPublicGoNames(t *testing.T) {
+	t.Parallel()
+	var names []string
+	for _, p := range loadPublic(t) {
 		for _, name := range p.Types.Scope().Names() {
 			if object := p.Types.Scope().Lookup(name); object.Exported() {
 				names = append(names, describe(t, object)...)
 			}
 		}
 	}
-	checkList(t, "testdata/api.txt", names)
+	checkList(t, "testdata/api.txt", names, func(line string) string { return strings.Fields(line)[0] })
 }
 
 func describe(t *testing.T, object types.Object) []string {
@@ -117,6 +131,7 @@ func typeText(of types.Type, qualify types.Qualifier) string {
 }
 
 func TestCommandsAndFlags(t *testing.T) {
+	t.Parallel()
 	user := clitest.NewUser(t)
 	var names []string
 	var visit func(path ...string)
@@ -137,5 +152,5 @@ func TestCommandsAndFlags(t *testing.T) {
 		}
 	}
 	visit()
-	checkList(t, "testdata/flags.txt", names)
+	checkList(t, "testdata/flags.txt", names, func(line string) string { return strings.TrimPrefix(line, "dicearena ") })
 }

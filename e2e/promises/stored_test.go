@@ -1,11 +1,16 @@
 package promises
 
 import (
+	"bytes"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
+	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,39 +27,97 @@ func read(t *testing.T, path ...string) []byte {
 	return data
 }
 
-// Each testdata/storedN has a database of schema N in both engines, with
-// finished tournaments and an interrupted one, and what commands printed from it.
+// restore puts the database of a folder at an unused target.
+func restore(t *testing.T, folder, target string) {
+	t.Helper()
+	if strings.HasPrefix(target, "postgres") {
+		pgtest.Exec(t, target, string(read(t, folder, "postgres.sql")))
+		return
+	}
+	if err := os.WriteFile(target, read(t, folder, "sqlite.db"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Each folder has one database in both engines, and what its release printed from it, in order.
+//   - stored1 and stored3 have finished tournaments and an interrupted one.
+//   - stored3-contests has the contests winter, which is tabulated and closed, and summer, which is
+//     neither and has entries that wait. Their Python entries are lone files and folders, added and
+//     uploaded, in several versions. Some are no bot, and some do not start. Entrants have been
+//     renamed, removed and given more time.
 func TestStoredDatabasesOpenWhole(t *testing.T) {
+	t.Parallel()
 	folders, _ := filepath.Glob("testdata/stored*")
 	if len(folders) == 0 {
 		t.Fatal("no stored databases")
 	}
 	for _, folder := range folders {
-		var printed []struct {
-			Command string
-			Output  any
-		}
-		if err := json.Unmarshal(read(t, folder, "printed.json"), &printed); err != nil {
-			t.Fatal(err)
-		}
-		pgtest.Engines(t, func(t *testing.T, target string) {
-			if strings.HasPrefix(target, "postgres") {
-				pgtest.Exec(t, target, string(read(t, folder, "postgres.sql")))
-			} else if err := os.WriteFile(target, read(t, folder, "sqlite.db"), 0o600); err != nil {
+		t.Run(filepath.Base(folder), func(t *testing.T) {
+			t.Parallel()
+			var printed []struct {
+				Command string
+				Output  any
+			}
+			if err := json.Unmarshal(read(t, folder, "printed.json"), &printed); err != nil {
 				t.Fatal(err)
 			}
-			user := clitest.NewUser(t)
-			for _, want := range printed {
-				var got any
-				user.Run(append(strings.Fields(want.Command), "--db", target, "--format", "json")...).Expect(0).Decode(&got)
-				contains(t, want.Command, got, want.Output)
-			}
+			// With one cache, the second engine asks no bot for its answers again.
+			cache := t.TempDir()
+			pgtest.Engines(t, func(t *testing.T, target string) {
+				restore(t, folder, target)
+				user := clitest.NewUser(t)
+				user.Cache = cache
+				for _, want := range printed {
+					args := append(strings.Fields(want.Command), "--db", target, "--format", "json")
+					var got any
+					user.Run(args...).Expect(0).Decode(&got)
+					contains(t, want.Command, got, want.Output)
+				}
+			})
 		})
 	}
 }
 
+// A link is stored as a hash, so links.csv has those that the entrants were given.
+func TestStoredLinksStillOpen(t *testing.T) {
+	t.Parallel()
+	const folder = "testdata/stored3-contests"
+	links, err := csv.NewReader(bytes.NewReader(read(t, folder, "links.csv"))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pgtest.Engines(t, func(t *testing.T, target string) {
+		restore(t, folder, target)
+		server := clitest.NewUser(t).Start("serve", "--contest", "winter", "--db", target, "--addr", "0", "--sandbox", "auto")
+		server.Until("it serves", func() bool { return strings.Contains(server.Stdout(), "\n") })
+		address := strings.TrimSuffix(strings.TrimSpace(server.Stdout()), "/")
+		// These two have no entry that plays, so that their pages start no bot.
+		for _, name := range []string{"Dee Okafor", "Gus Berg"} {
+			row := slices.IndexFunc(links, func(row []string) bool { return row[0] == "winter" && row[1] == name })
+			if !strings.Contains(get(t, address+links[row][2]), name) {
+				t.Errorf("the link of %s does not lead to their page", name)
+			}
+		}
+	})
+}
+
+func get(t *testing.T, url string) string {
+	t.Helper()
+	response, err := http.Get(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(page)
+}
+
 // Schema 1 sent UTF-8 to a database of any encoding, which stored the bytes as its own characters.
 func TestTextOfSchema1OpensWholeInAnotherEncoding(t *testing.T) {
+	t.Parallel()
 	const title = "骰子 für Zoë"
 	target := pgtest.Database(t, "ENCODING LATIN1 LOCALE 'C'")
 	pgtest.Exec(t, pgtest.With(target, "client_encoding", "LATIN1"), string(read(t, "testdata/stored1/postgres.sql"))+"; UPDATE tournaments SET title = '"+title+"'")
@@ -68,17 +131,20 @@ func TestTextOfSchema1OpensWholeInAnotherEncoding(t *testing.T) {
 	}
 }
 
-// contains allows JSON to have gained fields, and nothing else to have changed.
+// contains allows JSON to have gained fields, and to have lost those that the changelog
+// quotes with their quotation marks, and nothing else to have changed.
 func contains(t *testing.T, where string, got, want any) {
 	t.Helper()
 	switch want := want.(type) {
 	case map[string]any:
 		fields, _ := got.(map[string]any)
 		for key, value := range want {
-			if _, ok := fields[key]; !ok {
+			field, ok := fields[key]
+			switch {
+			case !ok && !hasUpgradeStep(t, `"`+key+`"`):
 				t.Errorf("%s has lost %q", where, key)
-			} else if key != "seconds" {
-				contains(t, where+" "+key, fields[key], value)
+			case ok && key != "seconds":
+				contains(t, where+" "+key, field, value)
 			}
 		}
 	case []any:

@@ -41,6 +41,7 @@ type contest struct {
 	url    string
 	habits string // a folder that only some workers let the bot read
 	args   []string
+	conn   *pgx.Conn // nil until it is needed
 }
 
 func newContest(t *testing.T) *contest {
@@ -59,6 +60,9 @@ func contestAt(t *testing.T, url string) *contest {
 	return c
 }
 
+// with gives the arguments of the tournament, with some flags added or changed.
+func (c *contest) with(flags ...string) []string { return clitest.Override(c.args, flags...) }
+
 // setHabit changes what the bot does on the workers that infect it.
 func (c *contest) setHabit(habit string) {
 	c.must(os.WriteFile(filepath.Join(c.habits, "next"), []byte(habit), 0o644))
@@ -73,7 +77,7 @@ func (c *contest) worker(flags ...string) *clitest.Command {
 func (c *contest) workerWith(env []string, flags ...string) *clitest.Command {
 	u := clitest.NewUser(c.t)
 	u.Env = env
-	return u.Start(append([]string{"worker", "--db", c.url, "--workers", "1"}, flags...)...)
+	return u.Start(clitest.Override([]string{"worker", "--db", c.url, "--workers", "1"}, flags...)...)
 }
 
 // infected starts a worker on which the bot has a habit.
@@ -101,7 +105,7 @@ func (c *contest) heldJob() int {
 
 // start runs the tournament remotely, and returns once it is queued.
 func (c *contest) start(flags ...string) *clitest.Command {
-	run := c.Start(append(append(c.args, "--remote"), flags...)...)
+	run := c.Start(append(c.with(flags...), "--remote")...)
 	run.Until("the tournament is queued", func() bool {
 		return c.number(`SELECT count(to_regclass('queues'))`) > 0 &&
 			c.number(`SELECT count(*) FROM tournaments WHERE finished OR id IN (SELECT tournament FROM queues)`) > 0
@@ -127,7 +131,7 @@ func (c *contest) outcome(w *clitest.Command) clitest.Result {
 func (c *contest) equalsLocal(remote clitest.Result, flags ...string) {
 	c.t.Helper()
 	got := decode(remote.Expect(0))
-	want := decode(c.Run(append(append(c.args, "--db", "local.db"), flags...)...).Expect(0))
+	want := decode(c.Run(append(c.with(flags...), "--db", "local.db")...).Expect(0))
 	got.ID = want.ID
 	got.Started = want.Started
 	got.Seconds = want.Seconds
@@ -140,10 +144,13 @@ func (c *contest) equalsLocal(remote clitest.Result, flags ...string) {
 func (c *contest) number(query string) (n int) {
 	c.t.Helper()
 	ctx := context.Background()
-	conn, err := pgx.Connect(ctx, c.url)
-	c.must(err)
-	defer conn.Close(ctx)
-	c.must(conn.QueryRow(ctx, query).Scan(&n))
+	if c.conn == nil || c.conn.Ping(ctx) != nil { // the server may have restarted
+		conn, err := pgx.Connect(ctx, c.url)
+		c.must(err)
+		c.t.Cleanup(func() { _ = conn.Close(ctx) })
+		c.conn = conn
+	}
+	c.must(c.conn.QueryRow(ctx, query).Scan(&n))
 	return n
 }
 

@@ -91,7 +91,7 @@ func TestAWorkerKeepsNothingOfPastTournaments(t *testing.T) {
 	var first int
 	for id := 1; id <= 3; id++ {
 		c.Write("bot.py", fmt.Sprintln(botSource, "# version", id))
-		c.Run(append(c.args, "--remote", "--matches", "4")...).Expect(0)
+		c.Run(c.with("--remote", "--matches", "4")...).Expect(0)
 		hear(w, fmt.Sprintf("tournament %d: left", id))
 		if id == 1 {
 			first = pipes(w.Pid())
