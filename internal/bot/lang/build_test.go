@@ -15,6 +15,7 @@ import (
 )
 
 func TestBuildReadsNoPrivateFile(t *testing.T) {
+	t.Parallel()
 	needConfinement(t)
 	private := t.TempDir() + "/private"
 	tree{private: "the_secret_word\n"}.Write(t)
@@ -26,13 +27,13 @@ func TestBuildReadsNoPrivateFile(t *testing.T) {
 	} {
 		t.Run(compiler, func(t *testing.T) {
 			bottest.Need(t, compiler)
-			files.Enter(t)
-			err := refusal(t, "b", lang.Options{})
+			in := inParallel(t, files)
+			err := refusal(t, in.path("b"), lang.Options{})
 			bottest.WantError[*lang.Failure](t, err, "confined", "--allow-read")
 			if strings.Contains(err.Error(), "the_secret_word") {
 				t.Errorf("the build read the file: %v", err)
 			}
-			err = refusal(t, "b", lang.Options{Limits: process.Limits{AllowRead: []string{private}}})
+			err = refusal(t, in.path("b"), lang.Options{Limits: process.Limits{AllowRead: []string{private}}})
 			bottest.WantError[*lang.Failure](t, err, "the_secret_word")
 		})
 	}
@@ -66,7 +67,7 @@ func TestBuildToolOutsideTheSystem(t *testing.T) {
 func TestCargoWithVendoredCrates(t *testing.T) {
 	bottest.Need(t, "cargo")
 	sum := strings.Repeat("ab", 32)
-	tree{
+	in := inParallel(t, tree{
 		"b/build":       "#!/bin/sh\ncargo build && cp target/debug/bot run",
 		"b/Cargo.toml":  "[package]\nname = 'bot'\nversion = '0.1.0'\n[dependencies]\nword = '1'\n",
 		"b/src/main.rs": `extern crate word; fn main() { println!("{}", word::WORD) }`,
@@ -74,39 +75,39 @@ func TestCargoWithVendoredCrates(t *testing.T) {
 			"version = '1.0.0'\nsource = 'registry+https://github.com/rust-lang/crates.io-index'\nchecksum = '" + sum + "'\n",
 		"b/vendor/word/Cargo.toml": "[package]\nname = 'word'\nversion = '1.0.0'\n", "b/vendor/word/src/lib.rs": `pub const WORD: &str = "ok";`,
 		"b/vendor/word/.cargo-checksum.json": `{"files": {}, "package": "` + sum + `"}`,
-	}.Enter(t)
-	wantPrinted(t, "b", lang.Options{}, "ok")
+	})
+	wantPrinted(t, in.path("b"), lang.Options{}, "ok")
 }
 
 func TestBuildIsBounded(t *testing.T) {
 	needConfinement(t)
 	bottest.Need(t, "python3")
-	tree{"slow/build": "#!/bin/sh\nsleep 600", "large/build": "#!/usr/bin/env python3\nbytearray(3 << 30)"}.Enter(t)
-	bottest.WantError[*lang.Failure](t, refusal(t, "slow", lang.Options{BuildTime: 50 * time.Millisecond}), "not finished after 50ms")
-	bottest.WantError[*lang.Failure](t, refusal(t, "large", lang.Options{}), "more than 2.0 GiB of memory")
+	in := inParallel(t, tree{"slow/build": "#!/bin/sh\nsleep 600", "large/build": "#!/usr/bin/env python3\nbytearray(3 << 30)"})
+	bottest.WantError[*lang.Failure](t, refusal(t, in.path("slow"), lang.Options{BuildTime: 50 * time.Millisecond}), "not finished after 50ms")
+	bottest.WantError[*lang.Failure](t, refusal(t, in.path("large"), lang.Options{}), "more than 2.0 GiB of memory")
 }
 
 func TestBuildScripts(t *testing.T) {
 	bottest.Need(t, "make")
 	bottest.Need(t, "gcc")
-	tree{"old.c": cMain("", `"old"`)}.Enter(t)
-	old, err := os.ReadFile(prepare(t, resolve(t, "old.c")).Path)
+	in := inParallel(t, tree{"old.c": cMain("", `"old"`)})
+	old, err := os.ReadFile(prepare(t, resolve(t, in.path("old.c"))).Path)
 	bottest.Check(t, err)
-	tree{
+	in.write(t, tree{
 		"stale/build": "make\r\n", "stale/Makefile": "run: a.c\n\t$(CC) -o run a.c\n", "stale/a.c": cMain("", `"ok"`), "stale/run*": string(old),
 		"data/build": "#!/bin/sh -e\necho ok > word\nchmod 644 word\ntouch word", "data/run": "#!/bin/sh\ncat word",
 		"sh/build.sh": "#!/bin/sh\nprintf '#!/bin/sh\\necho ok' > run",
 		"once/build":  "#!/bin/sh\necho \"echo $TMPDIR\" > run",
 		"fails/build": "#!/bin/sh\nseq 100\ncc a.c", "fails/a.c": cMain("", "oops"),
 		"nothing/build": "#!/bin/sh\n",
-	}.Write(t)
+	})
 	for _, arg := range []string{"stale", "data", "sh"} {
-		wantPrinted(t, arg, lang.Options{}, "ok")
+		wantPrinted(t, in.path(arg), lang.Options{}, "ok")
 	}
-	wantPrinted(t, "once", lang.Options{}, printed(t, "once", lang.Options{}))
-	if disk.Exists("data/word") {
+	wantPrinted(t, in.path("once"), lang.Options{}, printed(t, in.path("once"), lang.Options{}))
+	if disk.Exists(in.path("data/word")) {
 		t.Error("the build wrote in the author's folder")
 	}
-	bottest.WantError[*lang.Failure](t, refusal(t, "fails", lang.Options{}), "build ended with exit status 1", "fails/a.c:3:")
-	bottest.WantError[*lang.Failure](t, refusal(t, "nothing", lang.Options{}), "no file named run")
+	bottest.WantError[*lang.Failure](t, refusal(t, in.path("fails"), lang.Options{}), "build ended with exit status 1", "fails/a.c:3:")
+	bottest.WantError[*lang.Failure](t, refusal(t, in.path("nothing"), lang.Options{}), "no file named run")
 }

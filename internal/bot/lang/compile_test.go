@@ -20,6 +20,7 @@ func cMain(before, expression string) string {
 }
 
 func TestCompiledLayouts(t *testing.T) {
+	t.Parallel()
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cMain("", `"ok"`))
 	bottest.Check(t, err)
 	for name, c := range map[string]struct {
@@ -44,22 +45,22 @@ func TestCompiledLayouts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			bottest.Need(t, c.compiler)
-			c.files.Enter(t)
-			wantPrinted(t, "./"+c.arg, lang.Options{}, "ok")
+			in := inParallel(t, c.files)
+			wantPrinted(t, in.path(c.arg), lang.Options{}, "ok")
 		})
 	}
 }
 
 func TestOnlyAnEditIsBuiltAgain(t *testing.T) {
 	bottest.Need(t, "gcc")
-	tree{"b/bot.c": cMain("", `"old"`)}.Enter(t)
-	first, err := os.Stat(prepare(t, resolve(t, "b")).Path)
+	in := inParallel(t, tree{"b/bot.c": cMain("", `"old"`)})
+	first, err := os.Stat(prepare(t, resolve(t, in.path("b"))).Path)
 	bottest.Check(t, err)
-	tree{"copy/bot.c": cMain("", `"old"`), "b/bot.c": cMain("", `"new"`)}.Write(t)
-	if second, _ := os.Stat(prepare(t, resolve(t, "copy")).Path); !os.SameFile(first, second) {
+	in.write(t, tree{"copy/bot.c": cMain("", `"old"`), "b/bot.c": cMain("", `"new"`)})
+	if second, _ := os.Stat(prepare(t, resolve(t, in.path("copy"))).Path); !os.SameFile(first, second) {
 		t.Error("the same source was built twice")
 	}
-	wantPrinted(t, "b", lang.Options{}, "new")
+	wantPrinted(t, in.path("b"), lang.Options{}, "new")
 }
 
 func TestProgramBesideItsSource(t *testing.T) {
@@ -130,19 +131,19 @@ func jarOf(t *testing.T, files map[string]string) string {
 
 func TestJars(t *testing.T) {
 	bottest.Need(t, "javac")
-	tree{"Bot.java": "class Bot { public static void main(String[] a) { System.out.println(Runtime.getRuntime().maxMemory() >> 27); } }"}.Enter(t)
-	p := prepare(t, resolve(t, "Bot.java"))
+	in := inParallel(t, tree{"Bot.java": "class Bot { public static void main(String[] a) { System.out.println(Runtime.getRuntime().maxMemory() >> 27); } }"})
+	p := prepare(t, resolve(t, in.path("Bot.java")))
 	class, err := os.ReadFile(filepath.Join(p.Read[len(p.Read)-1], "Bot.class"))
 	bottest.Check(t, err)
 	const manifest = "META-INF/MANIFEST.MF"
 	program := jarOf(t, map[string]string{manifest: "Main-Class: Bot\r\n", "Bot.class": string(class)})
 	library := jarOf(t, map[string]string{manifest: "Manifest-Version: 1.0\n"})
-	tree{
+	in.write(t, tree{
 		"b/lib.jar": library, "b/mine.jar": program, "cut.jar": program[:40],
 		"future.jar": jarOf(t, map[string]string{manifest: "Main-Class: Bot\n", "Bot.class": "\xca\xfe\xba\xbe\x00\x00\x00\x8f"}),
-	}.Write(t)
-	wantPrinted(t, "b", memory(512), "2") // a heap of 256 to 383 MiB
-	bottest.WantError[*lang.Failure](t, refusal(t, "b/lib.jar", lang.Options{}), "no Main-Class")
-	bottest.WantError[*lang.Failure](t, refusal(t, "cut.jar", lang.Options{}), "damaged")
-	bottest.WantError[*lang.Unavailable](t, refusal(t, "future.jar", lang.Options{}), "needs Java 99")
+	})
+	wantPrinted(t, in.path("b"), memory(512), "2") // a heap of 256 to 383 MiB
+	bottest.WantError[*lang.Failure](t, refusal(t, in.path("b/lib.jar"), lang.Options{}), "no Main-Class")
+	bottest.WantError[*lang.Failure](t, refusal(t, in.path("cut.jar"), lang.Options{}), "damaged")
+	bottest.WantError[*lang.Unavailable](t, refusal(t, in.path("future.jar"), lang.Options{}), "needs Java 99")
 }

@@ -14,7 +14,7 @@ import (
 func TestEntryBuildsWithTheModulesThatItCarries(t *testing.T) {
 	const lib = "package lib\nconst Word = \"ok\"\n"
 	main := goMain(`"example.com/lib"`, "lib.Word")
-	tree{
+	in := inParallel(t, tree{
 		"vendored/main.go":                       main,
 		"vendored/go.mod":                        "module b\ngo 1.21\nrequire example.com/lib v1.0.0\n",
 		"vendored/vendor/modules.txt":            "# example.com/lib v1.0.0\n## explicit; go 1.21\nexample.com/lib\n",
@@ -24,9 +24,9 @@ func TestEntryBuildsWithTheModulesThatItCarries(t *testing.T) {
 		"replaced/go.mod":     "module b\nrequire example.com/lib v0.0.0\nrequire example.com/unused v1.0.0\nreplace example.com/lib => ./lib\n",
 		"replaced/lib/go.mod": "module example.com/lib",
 		"replaced/lib/lib.go": lib,
-	}.Enter(t)
-	wantPrinted(t, asEntry+"vendored", lang.Options{}, "ok")
-	wantPrinted(t, asEntry+"replaced", lang.Options{}, "ok")
+	})
+	wantPrinted(t, asEntry+in.path("vendored"), lang.Options{}, "ok")
+	wantPrinted(t, asEntry+in.path("replaced"), lang.Options{}, "ok")
 }
 
 func TestEntryTakesNothingFromAModuleAroundIt(t *testing.T) {

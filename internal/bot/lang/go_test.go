@@ -20,6 +20,7 @@ func goMain(imports, expression string) string {
 }
 
 func TestGoLayouts(t *testing.T) {
+	t.Parallel()
 	const (
 		lib      = "package lib\n\nconst Word = \"ok\"\n"
 		embedder = "package lib\n\nimport _ \"embed\"\n\n//go:embed word\nvar Word string\n"
@@ -46,8 +47,8 @@ func TestGoLayouts(t *testing.T) {
 			"examples/b/main.go": goMain(`"github.com/dicearena/dicearena/internal/game/hand"`, `"ok"[hand.Stand-31:]`)}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c.files.Enter(t)
-			if got := bottest.Output(t, prepare(t, resolve(t, c.arg))); got != "ok" {
+			in := inParallel(t, c.files)
+			if got := bottest.Output(t, prepare(t, resolve(t, in.path(c.arg)))); got != "ok" {
 				t.Errorf("printed %q", got)
 			}
 		})
@@ -79,8 +80,8 @@ func TestBuildFailures(t *testing.T) {
 }
 
 func TestBuildIsSharedAndRecognised(t *testing.T) {
-	tree{"greedy/main.go": goMain(`"github.com/dicearena/dicearena/sdk"`, "func() int { sdk.Serve(nil); return 0 }()")}.Enter(t)
-	e := resolve(t, asEntry+"greedy") // which reads only the SDK's modules
+	in := inParallel(t, tree{"greedy/main.go": goMain(`"github.com/dicearena/dicearena/sdk"`, "func() int { sdk.Serve(nil); return 0 }()")})
+	e := resolve(t, asEntry+in.path("greedy")) // which reads only the SDK's modules
 	var wg sync.WaitGroup
 	built := make([]os.FileInfo, 4)
 	for i := range built {
@@ -91,8 +92,8 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 		})
 	}
 	wg.Wait()
-	tree{"greedy/README.md": "no new build"}.Write(t)
-	p := prepare(t, resolve(t, asEntry+"greedy"))
+	in.write(t, tree{"greedy/README.md": "no new build"})
+	p := prepare(t, resolve(t, asEntry+in.path("greedy")))
 	last, err := os.Stat(p.Path)
 	bottest.Check(t, err)
 	for _, info := range built {
@@ -103,21 +104,21 @@ func TestBuildIsSharedAndRecognised(t *testing.T) {
 
 	binary, err := os.ReadFile(p.Path)
 	bottest.Check(t, err)
-	tree{"compiled": string(binary), "greedy/greedy*": string(binary)}.Write(t)
-	if p := prepare(t, resolve(t, "compiled")); p.Lines || !strings.Contains(bottest.Output(t, p), "dice") {
+	in.write(t, tree{"compiled": string(binary), "greedy/greedy*": string(binary)})
+	if p := prepare(t, resolve(t, in.path("compiled"))); p.Lines || !strings.Contains(bottest.Output(t, p), "dice") {
 		t.Errorf("a compiled bot is run as %+v", p)
 	}
-	if how := resolve(t, "compiled").UsesSolver(); how != "" {
+	if how := resolve(t, in.path("compiled")).UsesSolver(); how != "" {
 		t.Errorf("the SDK alone is taken for the solver: %s", how)
 	}
-	if resolve(t, "greedy").Version != e.Version {
+	if resolve(t, in.path("greedy")).Version != e.Version {
 		t.Error("the output of go build changed the version")
 	}
 }
 
 func TestPanicNamesTheUsersFolder(t *testing.T) {
-	tree{"greedy/main.go": goMain("", "[]int{}[:0][len([]int{})]")}.Enter(t)
-	if got := bottest.Output(t, prepare(t, resolve(t, "x=greedy"))); !strings.Contains(got, "/greedy/main.go:7") {
+	in := inParallel(t, tree{"greedy/main.go": goMain("", "[]int{}[:0][len([]int{})]")})
+	if got := bottest.Output(t, prepare(t, resolve(t, "x="+in.path("greedy")))); !strings.Contains(got, "/greedy/main.go:7") {
 		t.Errorf("the panic says %s", got)
 	}
 }

@@ -30,13 +30,13 @@ func TestStarvedRuntimeIsOurs(t *testing.T) {
 func TestRuntimesAreToldTheMemoryLimit(t *testing.T) {
 	bottest.Need(t, "node")
 	const heap = "console.log(require('v8').getHeapStatistics().heap_size_limit < 256 << 20)"
-	tree{
+	in := inParallel(t, tree{
 		"a.js": heap, "script/run": "#!/bin/sh\nnode a.js", "script/a.js": heap,
 		"a.go": "package main\nvar table, garbage = make([]byte, 150<<20), []byte{}\n" +
 			"func main() { for range 150 { garbage = make([]byte, 1<<20) }; println(len(table) > 0) }",
-	}.Enter(t)
+	})
 	for _, arg := range []string{"a.js", "script", "a.go"} {
-		wantPrinted(t, arg, memory(256), "true")
+		wantPrinted(t, in.path(arg), memory(256), "true")
 	}
 }
 

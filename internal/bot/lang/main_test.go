@@ -103,3 +103,22 @@ func idleProgram(t *testing.T) string {
 	bottest.Check(t, err)
 	return string(program)
 }
+
+// A folder holds the bots of a test that runs beside others, and so cannot enter it.
+type folder string
+
+// inParallel writes files in a new folder, and lets the test run beside others.
+func inParallel(t *testing.T, files tree) folder {
+	t.Helper()
+	t.Parallel()
+	f := folder(t.TempDir())
+	f.write(t, files)
+	return f
+}
+
+func (f folder) write(t *testing.T, files tree) {
+	t.Helper()
+	files.Under(string(f)).Write(t)
+}
+
+func (f folder) path(name string) string { return filepath.Join(string(f), name) }
