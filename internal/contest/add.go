@@ -28,6 +28,7 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 	}
 	finder := tournament.NewFinder(db, notice)
 	finder.NoLinks = true
+	finder.AsEntries = true
 	bots, err := finder.ResolveAll(args, classes)
 	if err != nil {
 		return err

@@ -122,7 +122,7 @@ func loadSubmission(c *cache.Cache, s class.Submission, classPath string, former
 	if s.Err != nil {
 		return d.failed(s.Err)
 	}
-	r := &reader{cache: c, handedIn: true, former: former, order: s.Order, copyDir: s.CopyDir}
+	r := &reader{cache: c, handedIn: true, isEntry: true, former: former, order: s.Order, copyDir: s.CopyDir}
 	defer r.close()
 	if s.CopyDir == "" {
 		d.path = s.Path

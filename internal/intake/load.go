@@ -16,6 +16,9 @@ import (
 
 // load finds the files of an entrant that is only parsed.
 func (f Finder) load(d draft) (draft, error) {
+	if f.AsEntries {
+		d.Manifest = d.AsEntry()
+	}
 	switch {
 	case d.Builtin:
 		return d, nil
@@ -37,7 +40,7 @@ func (d draft) load() (draft, error) {
 
 func (d draft) newReader() (*reader, error) {
 	c, err := cache.Open()
-	return &reader{cache: c, handedIn: d.HandedIn(), former: d.former}, err
+	return &reader{cache: c, handedIn: d.HandedIn(), isEntry: d.IsEntry(), former: d.former}, err
 }
 
 // newCopyReader gives a reader whose copyDir is an empty folder, for the caller to fill.

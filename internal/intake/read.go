@@ -25,6 +25,8 @@ type reader struct {
 	cache *cache.Cache
 	// handedIn is set for a student's files, of which a later copy replaces an earlier.
 	handedIn bool
+	// isEntry is set for somebody else's bot, which takes nothing from the folders around it.
+	isEntry bool
 	// top is the real path of all that is the bot's: the first that was read, or its archive's content.
 	top string
 	// former, if set, is how the bot was run when it was first read, perhaps by other rules.
@@ -89,7 +91,7 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 		w.warn("%s", choice.Note)
 	}
 	found := lang.Found{Root: w.root, Files: w.files, List: w.listMore}
-	if r.handedIn {
+	if r.isEntry {
 		found.HandedIn = r.top
 	}
 	files, err := l.Complete(found)

@@ -20,6 +20,8 @@ type Finder struct {
 	Rated Versions
 	// DBFlag names that database in the commands that are printed for a bot.
 	DBFlag string
+	// AsEntries makes an entry of every bot, as a contest does.
+	AsEntries bool
 	// NoLinks makes an argument that is a link fail in [manifest.Manifest.Prepare], as a link in a class does.
 	NoLinks bool
 	// SameNames lets bots that will not meet share a name.

@@ -74,6 +74,16 @@ func TestProgramBesideItsSource(t *testing.T) {
 	}.Write(t)
 	wantPrinted(t, "here", lang.Options{}, "new")
 	wantPrinted(t, "windows", lang.Options{}, "new")
+
+	// A stored layout may name the program.
+	for _, c := range []struct{ arg, program, want string }{{"here", "bot", "old"}, {"windows", "bot.exe", "new"}} {
+		stored := resolve(t, c.arg)
+		stored.Record.Kind = "program"
+		stored.Record.Entry = c.program
+		if got := bottest.Output(t, prepare(t, stored)); got != c.want {
+			t.Errorf("%s, stored as a program, printed %q", c.arg, got)
+		}
+	}
 }
 
 func TestCompilersErrorsReachTheAuthor(t *testing.T) {

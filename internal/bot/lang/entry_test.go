@@ -39,6 +39,9 @@ func TestEntryTakesNothingFromAModuleAroundIt(t *testing.T) {
 
 	entries, err := intake.Finder{}.ResolveAll(nil, []string{"class"})
 	bottest.Check(t, err)
+	named, err := intake.Finder{AsEntries: true}.Resolve("class/folder")
+	bottest.Check(t, err)
+	entries = append(entries, named)
 	var borrowers []string
 	for _, e := range entries {
 		files := strings.Join(e.Contents().Files, " ")
@@ -47,7 +50,7 @@ func TestEntryTakesNothingFromAModuleAroundIt(t *testing.T) {
 		}
 	}
 	slices.Sort(borrowers)
-	if len(entries) != 4 || !slices.Equal(borrowers, []string{"packed", "whole"}) {
+	if len(entries) != 5 || !slices.Equal(borrowers, []string{"packed", "whole"}) {
 		t.Errorf("of %d entries, %v have the solution; want only those that handed it in", len(entries), borrowers)
 	}
 }
