@@ -51,8 +51,7 @@ func hasActiveEnvironment() bool {
 func pinnedPython(source string) string {
 	const name = ".python-version"
 	dir := nearestHolding(source, name)
-	info, err := os.Lstat(filepath.Join(dir, name))
-	if dir == "" || err != nil || !info.Mode().IsRegular() { // a link could put any file's text in a message
+	if dir == "" {
 		return ""
 	}
 	content := text.Decode(disk.Head(filepath.Join(dir, name), 4096))
