@@ -21,7 +21,7 @@ func contestCommand() *cobra.Command {
 		GroupID: groupTournaments,
 		Long: `A contest is a named ladder with its own settings, entrants and stored bots.
 A new version plays only its own tables, and nothing counts in any other ladder.`,
-		Example: `  dicearena contest new spring --deadline "2027-05-14 17:00" --tabulate --no-solver
+		Example: `  dicearena contest new spring --deadline "2027-05-14 17:00" --tabulate
   dicearena contest invite spring --roster class.csv
   dicearena serve --contest spring
   dicearena contest close spring
@@ -65,7 +65,8 @@ func onContest(cmd *cobra.Command, run func(*contestCall) error) *cobra.Command 
 			if err != nil {
 				return err
 			}
-			return run(&contestCall{c, cmd, args[1:], target(), *format, report.ContestOptions{DBFlag: store.Of(db).DBFlag()}})
+			options := report.ContestOptions{DBFlag: store.Of(db).DBFlag()}
+			return run(&contestCall{Contest: c, cmd: cmd, args: args[1:], target: target(), format: *format, options: options})
 		})
 	}
 	return cmd
@@ -74,7 +75,8 @@ func onContest(cmd *cobra.Command, run func(*contestCall) error) *cobra.Command 
 // argsOfUse wants an argument for each word of a command's Use, and any number for a last one in brackets.
 func argsOfUse(cmd *cobra.Command, args []string) error {
 	words := strings.Fields(cmd.Use)[1:]
-	if open := strings.HasSuffix(cmd.Use, "...]"); len(args) == len(words) || open && len(args) >= len(words)-1 {
+	open := strings.HasSuffix(cmd.Use, "...]")
+	if len(args) == len(words) || open && len(args) >= len(words)-1 {
 		return nil
 	}
 	return usage.Errorf("its form is: dicearena contest %s", cmd.Use)
@@ -130,6 +132,8 @@ func contestDeleteCommand() *cobra.Command {
 		type deleted struct {
 			Name string `json:"deleted"`
 		}
-		return report.Print(c.cmd.OutOrStdout(), c.format, deleted{c.Name}, []deleted{{c.Name}}, func(p *report.Page) { p.Textf("Deleted the contest %s.", c.Name) })
+		return report.Print(c.cmd.OutOrStdout(), c.format, deleted{c.Name}, []deleted{{c.Name}}, func(p *report.Page) {
+			p.Textf("Deleted the contest %s.", c.Name)
+		})
 	})
 }

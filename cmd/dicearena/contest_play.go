@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +48,8 @@ func playingCommand(cmd *cobra.Command, play func(*contest.Contest, context.Cont
 			return err
 		})
 		if errors.Is(err, context.Canceled) {
-			return fmt.Errorf("interrupted; the matches saved so far are kept, and this goes on from there:\n%s %s%s", cmd.CommandPath(), text.ShellWord(c.Name), c.options.DBFlag)
+			again := cmd.CommandPath() + " " + text.ShellWord(c.Name) + c.options.DBFlag
+			return fmt.Errorf("interrupted; the matches saved so far are kept, and this goes on from there:\n%s", again)
 		}
 		return c.print(played, err)
 	})
@@ -72,7 +74,8 @@ func contestReportCommand() *cobra.Command {
 		Short: "Write grades.csv, a page of feedback for each entrant, and the entries",
 		Long: `Write grades.csv, a page of feedback for each entrant, a page for the organiser,
 every entry, and the command that repeats the final. Before the close it goes by
-the ladder. An earlier report in DIR is replaced.`,
+the ladder. An earlier report in DIR is replaced, and its files that you have
+edited are moved to DIR/edited-1.`,
 	}
 	onMachine := machineFlags(cmd, new(arena.Options))
 	return onContest(cmd, func(c *contestCall) error {
@@ -87,8 +90,12 @@ the ladder. An earlier report in DIR is replaced.`,
 		}); err != nil {
 			return err
 		}
-		if err := grades.Write(cmd.Context(), dir, r); err != nil {
+		edited, err := grades.Write(cmd.Context(), dir, r)
+		if err != nil {
 			return err
+		}
+		if edited != "" {
+			c.notice("the files that you had changed or added in the earlier report are now in " + edited)
 		}
 		whole := struct {
 			Contest string          `json:"contest"`
@@ -100,7 +107,11 @@ the ladder. An earlier report in DIR is replaced.`,
 				p.Text("There has been no final, so these grades are provisional: they go by the ladder.")
 			}
 			p.Textf("Wrote the grades and the feedback of %s:", text.Plural(len(r.Grades), "entrant"))
-			p.Block(filepath.Join(dir, grades.SheetFile) + "\n" + filepath.Join(dir, grades.IndexFile) + "\n" + filepath.Join(dir, grades.FeedbackFolder))
+			var paths []string
+			for _, name := range []string{grades.SheetFile, grades.IndexFile, grades.FeedbackFolder} {
+				paths = append(paths, filepath.Join(dir, name))
+			}
+			p.Block(strings.Join(paths, "\n"))
 		})
 	})
 }

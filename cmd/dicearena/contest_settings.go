@@ -27,7 +27,7 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 --workers, --sandbox and --allow-read become defaults for the commands that play.
 
 ` + deadlineHelp,
-		Example: `  dicearena contest new spring --deadline "2027-05-14 17:00" --tabulate --no-solver`,
+		Example: `  dicearena contest new spring --deadline "2027-05-14 17:00" --tabulate`,
 		Args:    argsOfUse,
 	}
 	var (
@@ -37,7 +37,7 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 	)
 	setupFlags(cmd, &setup, &o)
 	cmd.Flags().Lookup("title").Usage = "`TEXT` to head its pages with"
-	noSolver := cmd.Flags().Bool("no-solver", false, "refuse an entry that imports or links the built-ins or the solver")
+	noSolver := cmd.Flags().Bool("no-solver", true, "refuse an entry that imports or links the built-ins or the solver; =false takes it")
 	parsedFlag(cmd, &deadline, "deadline", "TIME", "", "when links stop taking entries (default never)", func(typed string) (contest.Deadline, error) {
 		return contest.ParseDeadline(typed, time.Now())
 	})
@@ -46,8 +46,10 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		settings := contest.Settings{
-			Title: setup.Title, Rules: setup.Rules.String(), Matches: setup.Matches, Replays: setup.Replays, Tables: setup.Tables, Gauntlets: setup.Gauntlets,
-			NoReference: setup.NoReference, NoSolver: *noSolver, Tabulate: setup.Tabulate, MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory,
+			Title: setup.Title, Rules: setup.Rules.String(), Matches: setup.Matches, Replays: setup.Replays,
+			Tables: setup.Tables, Gauntlets: setup.Gauntlets, NoReference: setup.NoReference,
+			NoSolver: *noSolver, Tabulate: setup.Tabulate,
+			MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory,
 			MaxTime: o.MaxTime, Remote: setup.Remote, Workers: o.Workers, Sandbox: o.Sandbox, AllowRead: o.AllowRead,
 		}
 		return withResults(cmd, target(), func(db *results.DB) error {

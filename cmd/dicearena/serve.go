@@ -28,13 +28,14 @@ func serveCommand() *cobra.Command {
 		Short:   "Show ladders, tournaments and replays in the browser, and play there",
 		Long: `Serve the web pages until Ctrl-C. The first line printed is their address.
 
-Visitors may play the built-ins and the bots named here. They can read all that
-the database holds, but for the seed of an unfinished tournament, and can change
-none of it. Their matches are kept in the cache folder, and survive a restart.
+Visitors may play the built-ins and the bots named here. They can read the
+results, but for the seed of an unfinished tournament, and can change none of
+them. What bots printed is shown only to a visitor on this machine. Visitors'
+matches are kept in the cache folder, and survive a restart.
 
 With --contest, entrants hand in through their links, and each entry is played
-as it comes. Public pages then show nothing that a bot printed. Since it runs
-strangers' code, --sandbox is require unless you say otherwise.`,
+as it comes. The pages then show those contests and the game, and nothing else.
+Since it runs strangers' code, --sandbox is require unless you say otherwise.`,
 		Example: `  dicearena serve
   dicearena serve mybot --addr 0.0.0.0:8080    # for everyone on your network
   dicearena serve --contest spring --addr 0.0.0.0:8080`,
@@ -83,7 +84,7 @@ strangers' code, --sandbox is require unless you say otherwise.`,
 			if open && len(contests) > 0 {
 				options.Notice("warning: links and entries cross the network in the clear, unless a proxy with TLS is in front")
 			} else if open {
-				options.Notice("warning: anyone who can reach this address can read the results and bots' faults, and play")
+				options.Notice("warning: anyone who can reach this address can read the results, and play")
 			}
 			options.Notice(fmt.Sprintf("Serving %s. Ctrl-C stops.", db.Location()))
 			all, ctx := errgroup.WithContext(cmd.Context())

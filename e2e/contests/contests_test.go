@@ -171,7 +171,8 @@ func TestBadInput(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(user.Dir, "dicearena.db")); err == nil {
 		t.Error("a refused command made a database")
 	}
-	state(user, "new", "spring")
+	equal(t, "the solver is barred", state(user, "new", "spring").NoSolver, true)
+	equal(t, "unless it is let in", state(user, "new", "open", "--no-solver=false").NoSolver, false)
 	user.Run("contest", "open").Expect(2, "it has add, close")
 	user.Run("contest", "rename", "spring", "ana").Expect(2, "rename NAME OLD NEW")
 	user.Run("contest", "add", "spring").Expect(2, "--entries")

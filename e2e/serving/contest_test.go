@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -151,4 +152,23 @@ func TestABotThatHangsHoldsUpNobody(t *testing.T) {
 	c.untilPageOf("hangs", "is not rated yet")
 	c.server.Signal(syscall.SIGTERM)
 	c.server.Wait().Expect(0)
+}
+
+func TestAnEntryThatWaitsForTheMachinePlaysByItself(t *testing.T) {
+	t.Parallel()
+	python, err := exec.LookPath("python3")
+	if err != nil {
+		t.Skip(err)
+	}
+	c := newClass(t, "class.db", "ana")
+	c.kill()
+	bin := t.TempDir()
+	c.Env = append(c.Env, "PATH="+bin)
+	c.serve()
+	c.handIn("ana", pairs)
+	c.server.Until("it is left waiting", func() bool { return strings.Contains(c.server.Stderr(), "ana is left waiting") })
+	if err := os.Symlink(python, filepath.Join(bin, "python3")); err != nil {
+		t.Fatal(err)
+	}
+	c.untilPageOf("ana", "of 2")
 }

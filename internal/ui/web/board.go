@@ -98,7 +98,8 @@ func (s *board) follow(m *referee.Match, l line) {
 	if l.Chips != nil {
 		s.Pot = 0
 		for i, chips := range l.Chips {
-			s.Seats[i].Chips, s.Pot = chips, s.Pot-chips
+			s.Seats[i].Chips = chips
+			s.Pot -= chips
 		}
 	}
 	switch l.Kind {
@@ -128,8 +129,9 @@ func (s *board) follow(m *referee.Match, l line) {
 		s.Player = l.Name
 		s.Hand = play.HandName(m.Rules(), m.Rules().Rank(l.Dice))
 		s.Dice = reroll(s.Dice, l.Dice)
-		s.Roll = s.Roll + 1
-		s.Seats[l.Seat].Dice, s.Seats[l.Seat].Hand = l.Dice[:], s.Hand
+		s.Roll++
+		s.Seats[l.Seat].Dice = l.Dice[:]
+		s.Seats[l.Seat].Hand = s.Hand
 	case play.Hold:
 		hold(s.Dice, l.Dice.Kept(l.Hold))
 	case play.Forfeit:

@@ -76,7 +76,8 @@ func (s *server) bot(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	v := botView{Name: history.Bot, Playable: slices.Contains(s.bots.names(), name), Earlier: max(0, len(history.Tournaments)-listSpan)}
+	v := botView{Name: history.Bot, Playable: slices.Contains(s.bots.names(), name)}
+	v.Earlier = max(0, len(history.Tournaments)-listSpan)
 	for rest := history.Versions; len(rest) > 0; {
 		n := slices.IndexFunc(rest, func(v results.Version) bool { return v.Rules != rest[0].Rules })
 		if n < 0 {
@@ -141,11 +142,16 @@ func newLadderHistory(versions []results.Version) ladderHistory {
 	for _, t := range s.Ticks {
 		c.Ticks = append(c.Ticks, tick{100 - t.At, t.Label})
 	}
+	const mostLabels = 5
+	labelEvery := (len(versions) + mostLabels - 1) / mostLabels
 	for i, v := range versions {
 		y := s.place(intervals[i])
+		fromLatest := len(versions) - 1 - i
 		p := plottedVersion{
-			listedVersion: listedVersion{v, scoreOf(v.Standing)}, Labelled: (len(versions)-1-i)%((len(versions)+4)/5) == 0,
-			X: 100 * (float64(i) + 0.5) / float64(len(versions)), Y: interval{100 - y.Low, 100 - y.Mid, 100 - y.High},
+			listedVersion: listedVersion{v, scoreOf(v.Standing)},
+			Labelled:      fromLatest%labelEvery == 0,
+			X:             100 * (float64(i) + 0.5) / float64(len(versions)),
+			Y:             interval{100 - y.Low, 100 - y.Mid, 100 - y.High},
 		}
 		if i > 0 {
 			p.PreviousX = c.Plotted[i-1].X

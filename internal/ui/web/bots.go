@@ -50,7 +50,10 @@ func OpenBots(ctx context.Context, h *host.Host, finder intake.Finder, args []st
 		bot, err := h.Prepare(ctx, e, hand.Rules{}, h.Limits)
 		if err == nil {
 			b.offered = append(b.offered, bot)
-		} else if failures = append(failures, err); len(failures) >= named || ctx.Err() != nil {
+			continue
+		}
+		failures = append(failures, err)
+		if len(failures) >= named || ctx.Err() != nil {
 			return nil, errors.Join(failures...)
 		}
 	}

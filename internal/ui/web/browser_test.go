@@ -161,6 +161,7 @@ func (b tab) moves(move func()) {
 func (b tab) over() bool { return b.until(`$("#again") ? "over" : "on"`) == "over" }
 
 func TestInABrowser(t *testing.T) {
+	t.Parallel()
 	ctx := startBrowser(t)
 	clock := input.TimeSinceEpoch(time.Now().Unix())
 	for name, test := range map[string]func(tab, *site){

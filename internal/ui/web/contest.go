@@ -17,26 +17,22 @@ func ContestPath(name string) string { return "/contests/" + url.PathEscape(name
 
 var errNoContest = httpErrorf(http.StatusNotFound, "this server has no such contest")
 
-// served gives the contest of a request, if this server takes its entries, or else nil.
-func (s *server) served(r *http.Request) *contest.Contest {
-	i := slices.IndexFunc(s.contests, func(c *contest.Contest) bool { return c.Name == r.PathValue("name") })
+// served gives the contest with a name, if this server takes its entries, or else nil.
+func (s *server) served(name string) *contest.Contest {
+	i := slices.IndexFunc(s.contests, func(c *contest.Contest) bool { return c.Name == name })
 	if i < 0 {
 		return nil
 	}
 	return s.contests[i]
 }
 
-// shown gives the contest of a public page. A server that takes entries for
-// some contests shows those alone, and any other shows them all.
+// shows reports whether a contest is for visitors to see. A server that takes
+// entries for some contests shows those alone, and any other shows them all.
+func (s *server) shows(name string) bool { return len(s.contests) == 0 || s.served(name) != nil }
+
+// shown gives the contest of a public page, with its public state.
 func (s *server) shown(r *http.Request) (*contest.Contest, contest.State, error) {
-	c := s.served(r)
-	err := error(nil)
-	if c == nil && len(s.contests) == 0 {
-		c, err = contest.Open(r.Context(), s.db, r.PathValue("name"))
-	}
-	if errors.Is(err, results.ErrNotFound) || c == nil && err == nil {
-		err = errNoContest
-	}
+	c, err := s.find(r)
 	if err != nil {
 		return nil, contest.State{}, err
 	}
@@ -44,14 +40,27 @@ func (s *server) shown(r *http.Request) (*contest.Contest, contest.State, error)
 	return c, state.Public(), err
 }
 
+func (s *server) find(r *http.Request) (*contest.Contest, error) {
+	name := r.PathValue("name")
+	if !s.shows(name) {
+		return nil, errNoContest
+	}
+	if c := s.served(name); c != nil {
+		return c, nil
+	}
+	c, err := contest.Open(r.Context(), s.db, name)
+	if errors.Is(err, results.ErrNotFound) {
+		return nil, errNoContest
+	}
+	return c, err
+}
+
 func (s *server) contestList(r *http.Request) (page, error) {
 	if len(s.contests) == 1 {
 		return page{}, redirect(ContestPath(s.contests[0].Name))
 	}
 	list, err := contest.List(r.Context(), s.db)
-	list = slices.DeleteFunc(list, func(listed contest.Summary) bool {
-		return len(s.contests) > 0 && !slices.ContainsFunc(s.contests, func(c *contest.Contest) bool { return c.Name == listed.Name })
-	})
+	list = slices.DeleteFunc(list, func(listed contest.Summary) bool { return !s.shows(listed.Name) })
 	return page{template: "contests", Title: "Contests", Section: "contests", Body: list}, err
 }
 
@@ -80,7 +89,7 @@ func (s *server) contestLadder(r *http.Request) (page, error) {
 	var tables []results.Table
 	for _, t := range state.Tables {
 		tables = append(tables, t.Table)
-		v.Matches = v.Matches + t.Matches
+		v.Matches += t.Matches
 	}
 	// A name here is not that of the general ladder's bot, so it links nowhere.
 	v.Ranked = newStandings(rules, state.Standings, display{alone: true})

@@ -1,10 +1,13 @@
 package web
 
 import (
+	"bufio"
 	"bytes"
+	"fmt"
 	"html"
 	"io"
 	"mime/multipart"
+	"net"
 	"net/http"
 	"net/url"
 	"os/exec"
@@ -135,6 +138,26 @@ func TestAFullQueueRefusesBeforeItReads(t *testing.T) {
 	}
 }
 
+func TestStalledUploadsUseOnlyTheirLinksShare(t *testing.T) {
+	c := newContestSite(t, "ana", "bo")
+	// Each of these sends its headers, is told to go on, and then sends nothing.
+	stall := func() int {
+		conn := must(net.Dial("tcp", strings.TrimPrefix(c.url, "http://")))
+		t.Cleanup(func() { _ = conn.Close() })
+		must(fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n"+
+			"Content-Type: multipart/form-data; boundary=b\r\nExpect: 100-continue\r\n\r\n", c.links["ana"]))
+		return must(http.ReadResponse(bufio.NewReader(conn), nil)).StatusCode //nolint:bodyclose // the connection is closed
+	}
+	held := 0
+	for stall() == http.StatusContinue {
+		held++
+	}
+	if held != 8 {
+		t.Errorf("one link holds %d places", held)
+	}
+	c.upload(c.links["bo"], "bot.py", "pass").expect(ok)
+}
+
 func TestAFormThatIsNotOneWholeFileEntersNothing(t *testing.T) {
 	c := newContestSite(t, "ana")
 	ana := c.links["ana"]
@@ -165,7 +188,7 @@ func TestAFormThatIsNotOneWholeFileEntersNothing(t *testing.T) {
 
 func TestALinkIsInNoLogOrReferrer(t *testing.T) {
 	c := newContestSite(t, "ana")
-	response := must(http.DefaultClient.Do(c.request(http.MethodGet, c.links["ana"], nil)))
+	response := must(c.client.Do(c.request(http.MethodGet, c.links["ana"], nil)))
 	check(response.Body.Close())
 	if h := response.Header; h.Get("Referrer-Policy") != "no-referrer" || h.Get("Cache-Control") != "no-store" {
 		t.Errorf("the page has the headers %v", h)
@@ -210,6 +233,24 @@ func TestOnlyItsOwnPageShowsAnEntrantsOutput(t *testing.T) {
 	c.post("/play", url.Values{"seat": {"person", "bot:ana"}}).expect(http.StatusBadRequest, "no bot")
 	c.upload(c.links["ana"], "bot.py", "pass").expect(http.StatusForbidden, "closed")
 
+	// Nothing else in the database is served, by any route or number.
+	for _, path := range []string{"/", "/?rules=standard", "/contests", "/play"} {
+		c.get(path).expect(ok).without("faulty", "autumn", `href="/tournaments`)
+	}
+	for _, path := range []string{"/tournaments", "/bot?name=faulty", "/bot?name=fauly", "/contests/autumn/final"} {
+		c.get(path).expect(http.StatusNotFound).without("faulty")
+	}
+	for id := range *state.Final + 1 {
+		path := "/tournaments/" + strconv.FormatInt(id+1, 10)
+		c.get(path).expect(http.StatusNotFound).without(hidden...)
+		c.get(path + "/replay?match=1&fault=faulty").expect(http.StatusNotFound).without(hidden...)
+		c.get(c.links["di"] + "/replay?match=1&tournament=" + strconv.FormatInt(id+1, 10)).expect(http.StatusNotFound)
+	}
+
+	// A server that takes no entries shows every contest but none of their tournaments, and opens no link.
+	c.stop()
+	c.options.Contests = nil
+	c.serve()
 	general := c.get("/tournaments").find(`href="(/tournaments/\d+)"`)
 	for id := range *state.Final + 1 {
 		path := "/tournaments/" + strconv.FormatInt(id+1, 10)
@@ -217,14 +258,9 @@ func TestOnlyItsOwnPageShowsAnEntrantsOutput(t *testing.T) {
 		if slices.Equal(general, []string{path}) {
 			status = ok
 		}
-		c.get(path).expect(status).without(hidden...)
-		c.get(path + "/replay?match=1&fault=faulty").expect(status).without(hidden...)
+		c.get(path).expect(status).without("output-of")
+		c.get(path + "/replay?match=1&fault=faulty").expect(status).without("output-of")
 	}
-
-	// A server that takes no entries shows every contest, and opens no link.
-	c.stop()
-	c.options.Contests = nil
-	c.serve()
 	c.get("/contests").expect(ok, "autumn", "spring")
 	c.get("/contests/spring/final").expect(ok).without(hidden...)
 	c.get(c.links["ana"]).expect(http.StatusNotFound)

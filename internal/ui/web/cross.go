@@ -108,7 +108,9 @@ func newCrossTable(b *standings, tables []results.Table, f display) *crossTable 
 	width := len(h.Columns)
 	cells := make([]headToHead, len(rows)*width)
 	eachPair(b.Rows, tables, func(bot, rival int, m headToHead) {
-		if y, x := bot-top, rival-left; y >= 0 && y < len(rows) && x >= 0 && x < width {
+		y := bot - top
+		x := rival - left
+		if y >= 0 && y < len(rows) && x >= 0 && x < width {
 			cells[y*width+x].Won += m.Won
 			cells[y*width+x].Lost += m.Lost
 		}

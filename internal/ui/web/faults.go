@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 
 	"github.com/dicearena/dicearena/internal/analysis/reproduce"
@@ -21,13 +22,12 @@ type cause struct {
 	Command        string // asks the bot that view again
 }
 
-// output gives what a general page may show of a bot's output. A contest's
-// server shows none, since its entrants' bots may have played other tournaments.
-func (s *server) output(detail string) string {
-	if len(s.contests) > 0 {
-		return ""
+// output gives what a visitor may see of a bot's output, which may hold anything that the bot could read.
+func output(r *http.Request, detail string) string {
+	if isLocal(r) {
+		return detail
 	}
-	return detail
+	return ""
 }
 
 // command names a tournament's bot by its version, since its path is not for visitors.
@@ -49,7 +49,9 @@ type faultView struct {
 	Disqualified   bool
 	Count, Strikes int64
 	First          int64 // its match, or 0
+	Tournament     int64 // of that match, where the page is not the tournament's own
 	Matches, More  []matchLink
+	Unfolded       bool // its detail is in sight
 }
 
 // A matchLink opens a replay at a bot's fault.
@@ -59,7 +61,8 @@ type matchLink struct {
 }
 
 func newFaultView(f results.Fault) faultView {
-	v := faultView{cause: cause{Reason: f.Reason, Detail: f.Detail}, Bot: f.Bot, Count: f.Count, Strikes: f.Strikes, First: f.Match}
+	v := faultView{Bot: f.Bot, Count: f.Count, Strikes: f.Strikes, First: f.Match}
+	v.cause = cause{Reason: f.Reason, Detail: f.Detail}
 	if f.View != nil {
 		v.View = *f.View
 	}
@@ -96,12 +99,15 @@ func (v *faultView) link(plan *record.Plan, kept []store.KeptFault) {
 	for _, f := range kept {
 		table, _, _, _ := plan.Locate(f.Match)
 		counted := v.Disqualified || f.Reason == v.Reason && plan.Counts(plan.BotsAt(table))
-		if f.Bot == v.Bot && counted && f.Match != v.First && f.Match != last && (f.Strike || len(v.Matches) < record.ForfeitsKept) {
+		listed := f.Match == v.First || f.Match == last
+		fits := f.Strike || len(v.Matches) < record.ForfeitsKept
+		if f.Bot == v.Bot && counted && fits && !listed {
 			add(f.Match)
 			last = f.Match
 		}
 	}
 	if len(v.Matches) > matchesShown {
-		v.Matches, v.More = v.Matches[:matchesShown], v.Matches[matchesShown:]
+		v.More = v.Matches[matchesShown:]
+		v.Matches = v.Matches[:matchesShown]
 	}
 }

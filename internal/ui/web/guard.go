@@ -76,6 +76,27 @@ func (s *server) answersTo(host string) bool {
 	return name == "localhost" || slices.ContainsFunc(s.hosts, func(h string) bool { return name != "" && hostName(h) == name })
 }
 
+// proxyHeaders are those by which a proxy shows itself.
+var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
+
+// isLocal reports whether a visitor is on this machine. A proxy here connects from loopback
+// too, so the request must also be addressed to loopback, and bear no sign of a proxy.
+func isLocal(r *http.Request) bool {
+	for _, header := range proxyHeaders {
+		if r.Header.Get(header) != "" {
+			return false
+		}
+	}
+	// nginx, unless told otherwise, rewrites Host and adds no header. It speaks HTTP/1.0, which no browser does.
+	return r.ProtoAtLeast(1, 1) && isLoopback(r.RemoteAddr) && isLoopback(r.Host)
+}
+
+func isLoopback(host string) bool {
+	name := hostName(host)
+	address, err := netip.ParseAddr(name)
+	return name == "localhost" || err == nil && address.IsLoopback()
+}
+
 func hostName(host string) string {
 	if name, _, err := net.SplitHostPort(host); err == nil {
 		host = name

@@ -3,12 +3,14 @@ package web
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
 	"testing"
 )
 
 func TestOnlyOurOwnNamesAreAnswered(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{Hosts: []string{"Club.test", ""}})
 	for host, want := range map[string]int{
 		"localhost:8080": ok, "127.0.0.1": ok, "[::1]:80": ok, "club.test:8080": ok, "CLUB.test.": ok,
@@ -23,6 +25,7 @@ func TestOnlyOurOwnNamesAreAnswered(t *testing.T) {
 }
 
 func TestOtherSitesCannotPlay(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	for _, c := range []struct {
 		header, value string
@@ -48,7 +51,35 @@ func TestOtherSitesCannotPlay(t *testing.T) {
 	}
 }
 
+func TestOnlyAVisitorOnThisMachineSeesWhatBotsPrinted(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, Options{})
+	s.run("", "standard", 1, "faulty", "guide")
+	handler := (&server{db: s.db, hosts: []string{"club.test"}, reading: make(chan struct{}, 1)}).handler()
+	for visitor, change := range map[string]func(*http.Request){
+		"local":           func(*http.Request) {},
+		"another machine": func(r *http.Request) { r.RemoteAddr = "192.0.2.1:4000" },
+		"--host":          func(r *http.Request) { r.Host = "club.test" },
+		"another address": func(r *http.Request) { r.Host = "192.0.2.2:8080" },
+		"a proxy":         func(r *http.Request) { r.Header.Set("X-Forwarded-For", "192.0.2.1") },
+		"a bare nginx":    func(r *http.Request) { r.ProtoMinor = 0 },
+	} {
+		for _, path := range []string{"/tournaments/1", "/tournaments/1/replay?match=1&fault=faulty"} {
+			r := httptest.NewRequest(http.MethodGet, "http://localhost:8080"+path, nil)
+			r.RemoteAddr = "[::1]:4000"
+			change(r)
+			w := httptest.NewRecorder()
+			handler.ServeHTTP(w, r)
+			shown := strings.Contains(w.Body.String(), "printed &lt;script")
+			if w.Code != ok || shown != (visitor == "local") {
+				t.Errorf("%s, at %s: status %d, and the output is shown: %v", visitor, path, w.Code, shown)
+			}
+		}
+	}
+}
+
 func TestRequestsAreBounded(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	large := url.Values{"name": {strings.Repeat("x", maxBody)}}
 	s.post("/play", large).expect(http.StatusRequestEntityTooLarge)
@@ -61,6 +92,7 @@ func TestRequestsAreBounded(t *testing.T) {
 }
 
 func TestResultsCannotBeChanged(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.run("", "standard", 1, "reference", "guide")
 	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {

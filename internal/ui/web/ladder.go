@@ -36,9 +36,6 @@ func (s *server) ladder(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	if len(s.contests) > 0 && len(ladders) == 0 && len(query) == 0 {
-		return page{}, redirect("/contests") // which is all that there is to see
-	}
 	return ladderPage(ladder, ladders, f)
 }
 

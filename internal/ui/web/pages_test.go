@@ -15,6 +15,7 @@ import (
 const ok = http.StatusOK
 
 func TestAnEmptyDatabaseSaysWhatToRun(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.get("/").expect(ok, "dicearena run", "dicearena new mybot")
 	s.get("/?rules=Aces-Wild").expect(ok, "dicearena run --rules aces-wild")
@@ -26,6 +27,7 @@ func TestAnEmptyDatabaseSaysWhatToRun(t *testing.T) {
 }
 
 func TestTheLadderShowsWhatIsStored(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.run("", "standard", 50, "reference", "stand", "mine@random")
 	s.run("", "standard", 50, "reference", "stand", "mine@largest-group")
@@ -44,6 +46,7 @@ func TestTheLadderShowsWhatIsStored(t *testing.T) {
 }
 
 func TestAVersionEnteredAgainIsTheLatest(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	for n := range 28 {
 		version := fmt.Sprint("v", n)
@@ -61,6 +64,7 @@ func TestAVersionEnteredAgainIsTheLatest(t *testing.T) {
 }
 
 func TestNearMissesOfAnAddress(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.run("", "standard", 1, "alice", "bo")
 	s.get("/tournaments/").expect(ok, "Tournament 1")
@@ -87,6 +91,7 @@ func TestThePodiumSeparatesOnlyWhatTheDataDoes(t *testing.T) {
 }
 
 func TestEachKindOfLadderHasItsColumns(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.run("", "pointy,players=1", 20, "reference", "stand")
 	s.run("", "pointy,players=8,ante=5", 2, "reference", "a", "b", "c", "d", "e", "f", "g", "stand")
@@ -114,6 +119,7 @@ func TestALongLadderIsMappedBlockByBlock(t *testing.T) {
 }
 
 func TestARunningTournamentKeepsItsSeed(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	plan := s.plan("Spring", "standard", 10, "reference", "guide", "faulty")
 	defer must(s.store.Tournaments.MarkRunning(t.Context(), plan.ID))()
@@ -127,6 +133,7 @@ func TestARunningTournamentKeepsItsSeed(t *testing.T) {
 }
 
 func TestNamesAndOutputAreText(t *testing.T) {
+	t.Parallel()
 	const name = `"><script>alert(1)<&'`
 	s := newSite(t, Options{})
 	s.run("<i>title", "standard", 5, "reference", name, "faulty", "..")
@@ -137,6 +144,7 @@ func TestNamesAndOutputAreText(t *testing.T) {
 }
 
 func TestAPageToPublishStandsAlone(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.run("Fin\x1b[2J\u202eal", "standard", 5, "reference", "<b>ot", "faulty")
 	var ladder, tournament strings.Builder
@@ -154,7 +162,9 @@ func TestAPageToPublishStandsAlone(t *testing.T) {
 func TestAScaleCoversItsValues(t *testing.T) {
 	for _, c := range [][2]float64{{1500, 1500}, {0, 0}, {-340, 1612}, {1499.7, 1500.2}, {17.31, 17.32}, {5, 500}} {
 		s := newScale(c[0], c[1])
-		if low, high := s.at(c[0]), s.at(c[1]); !(low > 0 && high < 100) || len(s.Ticks) < 3 || len(s.Ticks) > 9 {
+		low := s.at(c[0])
+		high := s.at(c[1])
+		if !(low > 0 && high < 100) || len(s.Ticks) < 3 || len(s.Ticks) > 9 {
 			t.Errorf("%v lies at %v to %v among the ticks %v", c, low, high, s.Ticks)
 		}
 	}

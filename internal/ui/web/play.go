@@ -103,7 +103,8 @@ func (s *server) gameView(g *openGame, from int) *gameView {
 	if v.Over {
 		v.Unsolved = s.solved.whyNot(v.Rules)
 		if v.Unsolved == "" {
-			v.Costs = costliest(slices.DeleteFunc(costs(m, lines), func(c cost) bool { return people != nil && !slices.Contains(people, c.Seat) }))
+			notOfPeople := func(c cost) bool { return people != nil && !slices.Contains(people, c.Seat) }
+			v.Costs = costliest(slices.DeleteFunc(costs(m, lines), notOfPeople))
 		}
 	}
 	return v
@@ -131,7 +132,9 @@ func (s *server) replayGame(r *http.Request) (page, error) {
 	if !g.Over() {
 		return page{}, redirect("/play/" + g.id)
 	}
-	v := newViewer(g.Match(), g.Names(), g.Log, r.URL.Query(), viewing{unseen: len(g.People()) == 0, unsolved: s.solved.whyNot(g.Match().Rules())})
+	how := viewing{unseen: len(g.People()) == 0, unsolved: s.solved.whyNot(g.Match().Rules())}
+	v := newViewer(g.Match(), g.Names(), g.Log, r.URL.Query(), how)
 	body := watchView{v, []link{{"The result", "/play/" + g.id}, {"Start another match", "/play?" + g.file.Setup}}}
-	return page{template: "watch", cookie: withRecent(r, g.id), Title: strings.Join(g.Names(), " v "), Section: "play", Script: "viewer.js", Body: body}, nil
+	title := strings.Join(g.Names(), " v ")
+	return page{template: "watch", cookie: withRecent(r, g.id), Title: title, Section: "play", Script: "viewer.js", Body: body}, nil
 }

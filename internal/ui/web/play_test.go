@@ -39,6 +39,7 @@ func (s *site) finish(a answer) answer {
 }
 
 func TestGamesOfEveryKindEnd(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	for setup, want := range map[string][]string{
 		"":                                    {"won the match", "reference rolled", "The holds that cost most", "best is to"},
@@ -58,6 +59,7 @@ func TestGamesOfEveryKindEnd(t *testing.T) {
 }
 
 func TestABadSetupIsExplained(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	for setup, want := range map[string]string{
 		"seat=person":                                "One player alone needs",
@@ -78,6 +80,7 @@ func TestABadSetupIsExplained(t *testing.T) {
 }
 
 func TestIllegalMovesChangeNothing(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	a := s.sit("")
 	dice := a.dice()
@@ -102,16 +105,20 @@ func TestIllegalMovesChangeNothing(t *testing.T) {
 }
 
 func TestAHintSetsTheBestHold(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	a := s.sit("")
 	hinted := s.get(a.path+"&hint").expect(ok, "Chance to take the round")
 	view := sdk.View{Dice: must(sdk.ParseDice(strings.Join(a.dice(), ""))), RollsUsed: 1, RollsLeft: 2, Round: 1, Rivals: []sdk.Rival{{Seat: 1}}}
-	if held, want := fmt.Sprint(hinted.find(`value="(\d)" checked`)), fmt.Sprint(view.Dice.Kept(bots.Optimal(view))); held != want {
+	held := fmt.Sprint(hinted.find(`value="(\d)" checked`))
+	want := fmt.Sprint(view.Dice.Kept(bots.Optimal(view)))
+	if held != want {
 		t.Errorf("the hint for %v holds %s, want %s", view.Dice, held, want)
 	}
 }
 
 func TestANamedBotPlaysAndItsOutputStaysOnTheServer(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("the bots are shell scripts")
 	}
@@ -130,6 +137,7 @@ func TestANamedBotPlaysAndItsOutputStaysOnTheServer(t *testing.T) {
 }
 
 func TestFiftyVisitorsPlayAtOnce(t *testing.T) {
+	t.Parallel()
 	offered := openBots(t, nil)
 	s := newSite(t, Options{Bots: offered})
 	s.run("", "standard", 10, "reference", "guide")
@@ -174,6 +182,7 @@ func TestOnlySoManyRulesAreSolved(t *testing.T) {
 }
 
 func TestAMatchOutlivesTheServer(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	a := s.sit("game=pointy&ante=2&seat=person&name=Ann&seat=bot:guide&name=&seat=person&name=Bo")
 	for range 7 {
@@ -193,6 +202,7 @@ func TestAMatchOutlivesTheServer(t *testing.T) {
 }
 
 func TestOneFormMovesOnceHoweverOftenItIsSent(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	a := s.sit("")
 	var made atomic.Int32
@@ -212,11 +222,13 @@ func TestOneFormMovesOnceHoweverOftenItIsSent(t *testing.T) {
 }
 
 func TestAMatchWaitsForItsBot(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.get(s.deal("seat=person&seat=bot:mine", "1")).expect(http.StatusConflict, "is kept", "no bot &#34;mine&#34;")
 }
 
 func TestAHintInADecidedMatchGivesNoAdvice(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	a := s.get(s.deal("game=pointy&rounds=9&seat=person&seat=bot:optimal", "1"))
 	for range 8 {
@@ -229,6 +241,7 @@ func TestAHintInADecidedMatchGivesNoAdvice(t *testing.T) {
 }
 
 func TestBotsAloneAreWatchedWithNothingGivenAway(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	a := s.sit("wins=2&seat=bot:guide&seat=bot:stand").expect(ok, "data-auto", "Round 1").without("won the", "cost most", "Step 1 of")
 	path, _, _ := strings.Cut(a.path, "?")

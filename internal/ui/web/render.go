@@ -28,6 +28,7 @@ type page struct {
 	Title    string
 	Section  string // the tab of the navigation bar
 	Contests bool   // the bar has a tab for them
+	Results  bool   // the bar has tabs for the general ladder and the tournaments
 	Script   string // in assets, or ""
 	// Live makes the page update itself, until it comes without Live.
 	Live bool
@@ -81,9 +82,10 @@ func WriteTournament(w io.Writer, t results.Tournament) error {
 	return writeAlone(w, p)
 }
 
-func writeAlone(w io.Writer, p page) error {
-	for _, name := range []string{"assets/base.css", "assets/results.css"} {
-		styles, err := files.ReadFile(name)
+// writeAlone puts into the page the styles of results, and any others that are named.
+func writeAlone(w io.Writer, p page, moreStyles ...string) error {
+	for _, name := range append([]string{"base.css", "results.css"}, moreStyles...) {
+		styles, err := files.ReadFile("assets/" + name)
 		if err != nil {
 			return err
 		}

@@ -34,10 +34,10 @@ func (s *server) replay(r *http.Request) (page, error) {
 	}
 	causes := map[int]cause{}
 	for _, f := range m.Forfeits {
-		causes[f.Seat] = cause{Reason: f.Reason, Detail: s.output(f.Detail)}
+		causes[f.Seat] = cause{Reason: f.Reason, Detail: output(r, f.Detail)}
 	}
 	for _, f := range m.Faults {
-		causes[f.Seat] = cause{f.Reason, s.output(f.Detail), f.View, command(plan, m.Seats()[f.Seat], f.View)}
+		causes[f.Seat] = cause{f.Reason, output(r, f.Detail), f.View, command(plan, m.Seats()[f.Seat], f.View)}
 	}
 	v := replayView{newViewer(m.Match, m.Seats(), m.Log, r.URL.Query(), viewing{causes: causes}), id, n}
 	return page{template: "replay", Title: fmt.Sprintf("Match %d of tournament %d", n, id), Section: "tournaments", Script: "viewer.js", Body: v}, nil

@@ -15,6 +15,7 @@ import (
 )
 
 func TestAReplayShowsEveryRoll(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.run("", "wins=2", 5, "random", "optimal")
 	var want, got []string
@@ -43,6 +44,7 @@ func TestAReplayShowsEveryRoll(t *testing.T) {
 }
 
 func TestEveryStrikeAndDisqualificationLeadsToItsView(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	plan := s.plan("", "standard", 2, "guide", "shaky@abcdef123", "stand")
 	for table, bot := range []int{1, 2} { // shaky has strikes against guide, and so has stand
@@ -68,6 +70,7 @@ func TestEveryStrikeAndDisqualificationLeadsToItsView(t *testing.T) {
 }
 
 func TestReplaysOfEveryKind(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, Options{})
 	s.run("", "standard", 5, "faulty", "guide")
 	s.run("", "pointy,players=1", 5, "stand")

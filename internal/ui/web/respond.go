@@ -62,7 +62,8 @@ func (s *server) respond(build func(*http.Request) (page, error)) http.Handler {
 }
 
 func (s *server) write(w http.ResponseWriter, p page) {
-	p.Contests = len(s.contests) > 0 || p.Section == "contests"
+	p.Results = len(s.contests) == 0
+	p.Contests = !p.Results || p.Section == "contests"
 	markup, err := p.render()
 	if err != nil {
 		s.notice(err.Error())

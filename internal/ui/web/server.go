@@ -14,8 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/netutil"
-
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/results"
 )
@@ -23,9 +21,8 @@ import (
 const (
 	requestTime = 30 * time.Second
 	// readers is the number of pages made from the database at once. The others wait.
-	readers = 4
-	// Beyond this many connections, visitors wait for one to close.
-	connections = 800
+	readers         = 4
+	mostConnections = 800
 )
 
 // Options say what a server offers.
@@ -34,7 +31,7 @@ type Options struct {
 	Bots *Bots
 	// Games is the folder that keeps visitors' games. It is made when needed.
 	Games string
-	// Contests are those whose entries are taken. With any, no public page shows what a bot printed.
+	// Contests are those whose entries are taken. With any, nothing else in the database is shown.
 	Contests []*contest.Contest
 	// Hosts are the names to answer to, beyond localhost and IP addresses.
 	Hosts []string
@@ -70,10 +67,13 @@ func Address(listener net.Listener) (url string, open bool) {
 // Serve answers visitors until the context ends, and closes the listener.
 func Serve(ctx context.Context, listener net.Listener, o Options) error {
 	s := &server{
-		db: o.DB, bots: o.Bots, games: gameFolder{o.Games, mostGames}, hosts: o.Hosts, notice: o.Notice, reading: make(chan struct{}, readers),
-		contests: o.Contests, uploading: make(chan struct{}, uploadsAtOnce),
+		db: o.DB, bots: o.Bots, games: gameFolder{o.Games, mostGames}, hosts: o.Hosts, notice: o.Notice, contests: o.Contests,
+		reading: make(chan struct{}, readers), uploading: make(chan struct{}, uploadsAtOnce),
 	}
+	open := &connections{most: mostConnections, open: map[net.Conn]*connection{}}
 	h := &http.Server{
+		ConnContext:       open.admit,
+		ConnState:         open.follow,
 		Handler:           s.handler(),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 5 * time.Second,
@@ -83,7 +83,7 @@ func Serve(ctx context.Context, listener net.Listener, o Options) error {
 		MaxHeaderBytes:    32 << 10,
 	}
 	stopped := make(chan error, 1)
-	go func() { stopped <- h.Serve(netutil.LimitListener(listener, connections)) }()
+	go func() { stopped <- h.Serve(listener) }()
 	select {
 	case err := <-stopped:
 		return errors.Join(err, h.Close())
@@ -98,11 +98,15 @@ func Serve(ctx context.Context, listener net.Listener, o Options) error {
 
 func (s *server) handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", s.read(s.ladder))
-	mux.Handle("GET /bot", s.read(s.bot))
-	mux.Handle("GET /tournaments", s.read(s.tournaments))
-	mux.Handle("GET /tournaments/{id}", s.read(s.tournament))
-	mux.Handle("GET /tournaments/{id}/replay", s.read(s.replay))
+	if len(s.contests) == 0 {
+		mux.Handle("GET /{$}", s.read(s.ladder))
+		mux.Handle("GET /bot", s.read(s.bot))
+		mux.Handle("GET /tournaments", s.read(s.tournaments))
+		mux.Handle("GET /tournaments/{id}", s.read(s.tournament))
+		mux.Handle("GET /tournaments/{id}/replay", s.read(s.replay))
+	} else {
+		mux.Handle("GET /{$}", http.RedirectHandler("/contests", http.StatusSeeOther))
+	}
 	mux.Handle("GET /play", s.respond(s.showSetup))
 	mux.Handle("POST /play", s.respond(s.startGame))
 	mux.Handle("GET /play/{id}", s.respond(s.showGame))

@@ -125,7 +125,12 @@ func (s *server) seat(f setup) (sdk.Rules, []play.Player, error) {
 		return rules, nil, err
 	}
 	seats := slices.DeleteFunc(slices.Clone(f.Seats), func(c seatChoice) bool { return c.Who == "" })
-	people := len(slices.DeleteFunc(slices.Clone(seats), func(c seatChoice) bool { return c.Who != person }))
+	people := 0
+	for _, c := range seats {
+		if c.Who == person {
+			people++
+		}
+	}
 	if len(seats) == 0 {
 		return rules, nil, errors.New("a game needs a person or a bot in a seat")
 	}
@@ -139,7 +144,9 @@ func (s *server) seat(f setup) (sdk.Rules, []play.Player, error) {
 		if err != nil {
 			return rules, nil, err
 		}
-		for name, n := p.Name, 2; slices.ContainsFunc(players, func(q play.Player) bool { return q.Name == p.Name }); n++ {
+		name := p.Name
+		namesake := func(other play.Player) bool { return other.Name == p.Name }
+		for n := 2; slices.ContainsFunc(players, namesake); n++ {
 			p.Name = name + " " + strconv.Itoa(n)
 		}
 		players = append(players, p)

@@ -72,7 +72,8 @@ func (v *showView) reveal(b contest.Bracket, coming int) (ties int) {
 			}
 			if bye || ties < coming {
 				t.decide(tie)
-			} else if t.Coming = ties == coming; t.Coming {
+			} else if ties == coming {
+				t.Coming = true
 				v.Coming = t
 			}
 			shown.Ties = append(shown.Ties, t)
@@ -122,7 +123,8 @@ func (s *server) exhibition(r *http.Request) (page, error) {
 	tie = min(tie, ties+1)
 
 	before := func(tie int) string { return fmt.Sprintf("?tie=%d", min(tie, ties+1)) }
-	v.Previous, v.Next = before(1), before(tie+1)
+	v.Previous = before(1)
+	v.Next = before(tie + 1)
 	if tie > 1 {
 		v.Previous = fmt.Sprintf("?tie=%d&step=%d", tie-1, math.MaxInt32)
 	}

@@ -65,6 +65,7 @@ type site struct {
 	store *store.Store
 
 	options Options
+	client  *http.Client
 	stop    func()
 	noticed atomic.Pointer[string] // last
 }
@@ -76,6 +77,7 @@ func newSite(t *testing.T, o Options) *site {
 	}
 	o.Games = filepath.Join(t.TempDir(), "games")
 	s := &site{t: t, url: "http://127.0.0.1:0", db: o.DB, store: store.Of(o.DB), options: o}
+	s.client = &http.Client{Transport: new(http.Transport)}
 	s.options.Notice = func(text string) {
 		t.Log(text)
 		s.noticed.Store(&text)
@@ -94,10 +96,11 @@ func (s *site) serve() {
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan error)
 	go func() { stopped <- Serve(ctx, listener, s.options) }()
-	s.url, s.stop = "http://"+listener.Addr().String(), sync.OnceFunc(func() {
+	s.url = "http://" + listener.Addr().String()
+	s.stop = sync.OnceFunc(func() {
 		cancel()
 		check(<-stopped)
-		http.DefaultClient.CloseIdleConnections()
+		s.client.CloseIdleConnections()
 	})
 }
 
@@ -223,7 +226,7 @@ type answer struct {
 }
 
 func (s *site) send(r *http.Request) answer {
-	response, err := http.DefaultClient.Do(r)
+	response, err := s.client.Do(r)
 	if err != nil {
 		s.t.Errorf("%s %s: %v", r.Method, r.URL, err)
 		return answer{t: s.t}

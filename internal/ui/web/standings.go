@@ -68,7 +68,7 @@ func scoreOf(s results.Standing) score {
 	decimals := 0
 	switch {
 	case s.Rating != nil:
-		v = (interval{s.EloLow, s.Elo, s.EloHigh})
+		v = interval{s.EloLow, s.Elo, s.EloHigh}
 		if v.High > v.Low && v.High-v.Low < 2 {
 			decimals = 1
 		}
@@ -98,7 +98,13 @@ func newStandings(rules sdk.Rules, list []results.Standing, f display) *standing
 	if len(list) == 0 {
 		return nil
 	}
-	b := &standings{Linked: !f.alone, BySeat: rules.Players() <= 3, Solitaire: rules.Players() == 1, HasPoints: hand.Rules(rules).HasPoints(), Ante: rules.Ante() > 0}
+	b := &standings{
+		Linked:    !f.alone,
+		BySeat:    rules.Players() <= 3,
+		Solitaire: rules.Players() == 1,
+		HasPoints: hand.Rules(rules).HasPoints(),
+		Ante:      rules.Ante() > 0,
+	}
 	versions := map[string]int{}
 	intervals := make([]interval, len(list))
 	for i, s := range list {

@@ -76,12 +76,12 @@ func (s *server) tournament(r *http.Request) (page, error) {
 		}
 		for i := range faults {
 			faults[i].link(plan, kept)
-			faults[i].Detail = s.output(faults[i].Detail)
+			faults[i].Detail = output(r, faults[i].Detail)
 		}
 	}
 	for _, notes := range [][]results.Note{t.Waiting, t.Live} {
 		for i := range notes {
-			notes[i].Detail = s.output(notes[i].Detail)
+			notes[i].Detail = output(r, notes[i].Detail)
 		}
 	}
 	return tournamentPage(t, faults, display{query: r.URL.Query()})

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// uploadsAtOnce bounds the files on their way in, over all links.
+	// uploadsAtOnce bounds the files on their way in, over all links. It is well below mostConnections.
 	uploadsAtOnce = 256
 	uploadTime    = 10 * time.Minute
 	// maxForm leaves room for the form around the largest file.
@@ -35,7 +35,12 @@ var (
 func (s *server) upload(w http.ResponseWriter, r *http.Request) {
 	connection := http.NewResponseController(w)
 	end := time.Now().Add(uploadTime)
-	if err := errors.Join(connection.EnableFullDuplex(), connection.SetReadDeadline(end), connection.SetWriteDeadline(end.Add(requestTime))); err != nil {
+	err := errors.Join(
+		connection.EnableFullDuplex(),
+		connection.SetReadDeadline(end),
+		connection.SetWriteDeadline(end.Add(requestTime)),
+	)
+	if err != nil {
 		return // the visitor has gone
 	}
 	path := contest.Path(r.PathValue("name"), r.PathValue("token"))
@@ -108,6 +113,7 @@ func (s *server) receive(r *http.Request) (contest.Version, error) {
 	default:
 		return contest.Version{}, httpErrorf(http.StatusTooManyRequests, "the server is taking %d uploads already; try again in a minute", cap(s.uploading))
 	}
+	defer keepOpen(r)()
 	limited := r.WithContext(r.Context())
 	limited.Body = http.MaxBytesReader(nil, r.Body, maxForm)
 	form, err := limited.MultipartReader()

@@ -62,14 +62,19 @@ func newViewer(m *referee.Match, names []string, log func(play.Faces) []play.Ent
 	}
 	step, err := strconv.Atoi(query.Get("step"))
 	if err != nil {
-		step = max(2, 1+slices.IndexFunc(lines, func(l line) bool { return l.Cause != nil && l.Name == query.Get("fault") }))
+		const firstRoll = 2
+		failed := slices.IndexFunc(lines, func(l line) bool { return l.Cause != nil && l.Name == query.Get("fault") })
+		step = max(firstRoll, failed+1)
 	}
 	step = min(max(step, 1), len(lines))
 	v := &viewer{
 		Rules: m.Rules(), Names: names, Step: step, Last: len(lines),
-		Ended: step == len(lines), Unseen: how.unseen && step < len(lines), Auto: query.Has("auto"), Unsolved: how.unsolved, query: query,
+		Ended: step == len(lines), Auto: query.Has("auto"), Unsolved: how.unsolved, query: query,
 	}
-	v.Previous, v.Next, v.Judged = v.At(max(step-1, 1)), v.At(min(step+1, len(lines))), !v.Unseen && !how.unjudged
+	v.Previous = v.At(max(step-1, 1))
+	v.Next = v.At(min(step+1, len(lines)))
+	v.Unseen = how.unseen && !v.Ended
+	v.Judged = !v.Unseen && !how.unjudged
 	if v.Unseen {
 		lines = lines[:step]
 		v.Last = math.MaxInt32
