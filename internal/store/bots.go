@@ -13,7 +13,7 @@ const partSize = 1 << 20
 // Put stores a packed bot, unless its hash is there already, and keeps
 // it at least until the tournament is finished or deleted.
 func (s Bots) Put(ctx context.Context, id record.TournamentID, hash string, packed []byte) error {
-	return s.store.update(ctx, id, true, func(t *Tx) error {
+	return s.store.updateWithArena(ctx, id, func(t *Tx) error {
 		if err := t.insert(`bot_needs (tournament, hash)`, []Row{{id, hash}}, `ON CONFLICT DO NOTHING`); err != nil {
 			return err
 		}

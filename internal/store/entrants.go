@@ -73,7 +73,7 @@ func (t *Tx) insertEntrants(id record.TournamentID, entrants []record.Entrant) e
 
 // Disqualify takes an entrant out. The first reason given stands.
 func (s Entrants) Disqualify(ctx context.Context, id record.TournamentID, bot int, why record.Disqualification) error {
-	return s.store.update(ctx, id, false, func(t *Tx) error {
+	return s.store.update(ctx, id, func(t *Tx) error {
 		const query = `UPDATE entrants SET disqualified = $3, detail = $4, view_line = $5, match_number = $6, strikes = $7
 			WHERE tournament = $1 AND entrant = $2 AND disqualified IS NULL`
 		if err := t.exec(query, id, bot, why.Reason, AsText(why.Detail), why.View, why.Match, why.Strikes); err != nil {
@@ -90,7 +90,7 @@ func (s Entrants) Disqualify(ctx context.Context, id record.TournamentID, bot in
 // PlayLive records why an entrant cannot be tabulated after all, and removes
 // what has been played at those of its tables that count. The first reason given stands.
 func (s Entrants) PlayLive(ctx context.Context, id record.TournamentID, bot int, why string) error {
-	return s.store.update(ctx, id, false, func(t *Tx) error {
+	return s.store.update(ctx, id, func(t *Tx) error {
 		plan, err := t.Plan(id)
 		if err != nil || plan.Entrants[bot].Live != "" {
 			return err

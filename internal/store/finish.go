@@ -24,7 +24,7 @@ const setFinalStrikes = `UPDATE entrants
 
 func (s Tournaments) finish(ctx context.Context, id record.TournamentID, early bool) error {
 	defer s.store.engine.removeStaleLocks()
-	return s.store.update(ctx, id, true, func(t *Tx) error {
+	return s.store.updateWithArena(ctx, id, func(t *Tx) error {
 		var lacking int64
 		if err := t.One(`SELECT planned_matches - matches FROM tournaments WHERE id = $1`, Row{id}, &lacking); err != nil {
 			return err

@@ -27,7 +27,8 @@ func (t *Tx) Ladder(rules string) (*Ladder, error) {
 		out bool
 	)
 	err := t.Each(`SELECT id, started, seed, players, bot, version, disqualified IS NOT NULL
-		FROM tournaments JOIN entrants ON tournament = id WHERE rules = $1 AND finished AND contest IS NULL ORDER BY started, id, entrant`,
+		FROM tournaments JOIN entrants ON tournament = id
+		WHERE rules = $1 AND finished AND contest IS NULL ORDER BY started, id, entrant`,
 		Row{rules}, Row{&p.ID, &p.Started, &p.Seed, &p.Players, &bot.Name, &bot.Version, &out}, func() error {
 			if len(l.plans) == 0 || l.plans[len(l.plans)-1].ID != p.ID {
 				l.plans = append(l.plans, new(p))

@@ -92,7 +92,8 @@ func (t *Tx) Plan(id record.TournamentID) (*record.Plan, error) {
 	p := &record.Plan{ID: id}
 	var gauntlets string
 	err := t.One(`SELECT title, started, rules, players, seed, gauntlets, sets, replays,
-		move_time_ns, start_time_ns, memory_bytes, tabulate, remote, finished, coalesce(contest, ''), stage FROM tournaments WHERE id = $1`, Row{id},
+		move_time_ns, start_time_ns, memory_bytes, tabulate, remote, finished, coalesce(contest, ''), stage
+		FROM tournaments WHERE id = $1`, Row{id},
 		&p.Title, &p.Started, &p.Rules, &p.Players, &p.Seed, &gauntlets, &p.Sets, &p.Replays,
 		&p.MoveTime, &p.StartTime, &p.Memory, &p.Tabulate, &p.Remote, &p.Finished, &p.Contest, &p.Stage)
 	if errors.Is(err, sql.ErrNoRows) {

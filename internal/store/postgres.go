@@ -66,6 +66,8 @@ func (p *postgresEngine) close() error {
 	return p.pool.Close()
 }
 
+func (p *postgresEngine) flush() error { return nil } // a commit does
+
 func (p *postgresEngine) openRetryTime() time.Duration { return 0 }
 
 func (p *postgresEngine) tableNames(ctx context.Context) ([]string, error) {

@@ -47,7 +47,7 @@ func (s Queues) Migrate(ctx context.Context, migrate func(dryRun bool) (steps in
 
 // Open lets the workers of one edition join an unfinished tournament.
 func (s Queues) Open(ctx context.Context, id record.TournamentID, edition int) error {
-	return s.store.update(ctx, id, false, func(t *Tx) error {
+	return s.store.update(ctx, id, func(t *Tx) error {
 		return t.exec(`INSERT INTO queues VALUES ($1, $2, '', 0, '-infinity') ON CONFLICT DO NOTHING`, id, edition)
 	})
 }

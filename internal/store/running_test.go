@@ -141,7 +141,7 @@ func TestASuspendedWriterIsCutOff(t *testing.T) {
 	plan := planOf("standard", "7", 1, "a", "b")
 	check(paused.Tournaments.Create(ctx, plan))
 	tries := 0
-	check(store.Update(paused, ctx, plan.ID, false, func(tx *store.Tx) error {
+	check(store.Update(paused, ctx, plan.ID, func(tx *store.Tx) error {
 		tries++
 		if tries == 1 {
 			var limit string

@@ -22,7 +22,7 @@ func (s Chunks) Save(ctx context.Context, plan *record.Plan, chunks []record.Chu
 			return fmt.Errorf("the chunk of %d sets from set %d of table %d does not fit tournament %d", c.Sets, c.First, c.Table, plan.ID)
 		}
 	}
-	return s.store.update(ctx, plan.ID, false, func(t *Tx) error {
+	return s.store.update(ctx, plan.ID, func(t *Tx) error {
 		current, err := t.current(plan)
 		if err != nil {
 			return err

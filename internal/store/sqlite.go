@@ -87,6 +87,20 @@ func (e *sqliteEngine) close() error {
 	return err
 }
 
+// flush syncs the write-ahead log, which with synchronous(NORMAL) a commit does not.
+// SQLite has no lock on that file for the closing to drop.
+func (e *sqliteEngine) flush() error {
+	log, err := os.OpenFile(e.path+"-wal", os.O_RDWR, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // SQLite syncs the database before it removes the log
+	}
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	return log.Sync()
+}
+
 func sqliteCode(err error) int {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		return e.Code() & 0xff

@@ -57,6 +57,9 @@ type engine interface {
 	// notOursError says what to do about a database with another program's table.
 	notOursError(table string) error
 
+	// flush makes what has been committed outlast a power cut.
+	flush() error
+
 	// transient reports whether trying again may cure an error.
 	transient(err error) bool
 	// explain words an error of the database for users.

@@ -54,10 +54,15 @@ func (s *Store) transact(ctx context.Context, a access, ifBlank error, work func
 			return err
 		}
 		defer func() { _ = inner.Rollback() }()
-		if err := work(&Tx{ctx: ctx, inner: inner, store: s, exactText: a == creating}); err != nil {
+		t := &Tx{ctx: ctx, inner: inner, store: s, exactText: a == creating}
+		if err := work(t); err != nil {
 			return err
 		}
-		return inner.Commit()
+		if err := inner.Commit(); err != nil || !t.exactText {
+			return err
+		}
+		// Matches can be played again, but what a person gave us cannot.
+		return s.engine.flush()
 	})
 }
 
@@ -67,22 +72,30 @@ func (s *Store) Read(ctx context.Context, ifBlank error, work func(*Tx) error) e
 	return s.transact(ctx, readingForUser, ifBlank, work)
 }
 
-// update runs work in a transaction that holds a tournament's lock, and with
-// withArena the lock of lockArena too. It does nothing to a finished tournament.
-func (s *Store) update(ctx context.Context, id record.TournamentID, withArena bool, work func(*Tx) error) error {
+// update runs work in a transaction that holds a tournament's lock. It does nothing to a finished tournament.
+func (s *Store) update(ctx context.Context, id record.TournamentID, work func(*Tx) error) error {
+	return s.transact(ctx, writing, s.deleted(id), func(t *Tx) error { return t.whileUnfinished(id, work) })
+}
+
+// updateWithArena is update for work that needs the lock of [Tx.lockArena] too.
+func (s *Store) updateWithArena(ctx context.Context, id record.TournamentID, work func(*Tx) error) error {
 	return s.transact(ctx, writing, s.deleted(id), func(t *Tx) error {
-		if withArena {
-			if _, err := t.lockArena(); err != nil {
-				return err
-			}
-		}
-		var finished bool
-		err := t.One(`UPDATE tournaments SET finished = finished WHERE id = $1 RETURNING finished`, Row{id}, &finished)
-		if errors.Is(err, sql.ErrNoRows) {
-			return s.deleted(id)
-		} else if err != nil || finished {
+		if _, err := t.lockArena(); err != nil {
 			return err
 		}
-		return work(t)
+		return t.whileUnfinished(id, work)
 	})
+}
+
+// whileUnfinished locks a tournament, and calls work unless it is finished.
+func (t *Tx) whileUnfinished(id record.TournamentID, work func(*Tx) error) error {
+	var finished bool
+	err := t.One(`UPDATE tournaments SET finished = finished WHERE id = $1 RETURNING finished`, Row{id}, &finished)
+	if errors.Is(err, sql.ErrNoRows) {
+		return t.store.deleted(id)
+	}
+	if err != nil || finished {
+		return err
+	}
+	return work(t)
 }

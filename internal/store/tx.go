@@ -16,7 +16,8 @@ type Tx struct {
 	ctx   context.Context
 	inner session
 	store *Store
-	// exactText makes text that the database cannot encode an error; see fitText.
+	// exactText marks a transaction that stores what a person gave us. Text that the
+	// database cannot encode is then an error (see fitText), and the commit is flushed.
 	exactText bool
 }
 
