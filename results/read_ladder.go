@@ -88,8 +88,10 @@ func (db *DB) Ladders(ctx context.Context) ([]LadderSummary, error) {
 	err := store.Of(db).Read(ctx, nil, func(t *store.Tx) error {
 		ladders = ladders[:0]
 		var l LadderSummary
-		return t.Each(`SELECT rules, count(*), (SELECT count(*) FROM tournaments WHERE tournaments.rules = ratings.rules AND finished AND contest IS NULL)
-			FROM ratings WHERE latest GROUP BY rules`, nil, store.Row{&l.Rules, &l.Bots, &l.Tournaments}, func() error {
+		const query = `SELECT rules, count(*),
+			(SELECT count(*) FROM tournaments WHERE tournaments.rules = ratings.rules AND finished AND contest IS NULL)
+			FROM ratings WHERE latest GROUP BY rules`
+		return t.Each(query, nil, store.Row{&l.Rules, &l.Bots, &l.Tournaments}, func() error {
 			ladders = append(ladders, l)
 			return nil
 		})

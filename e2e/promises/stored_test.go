@@ -131,6 +131,23 @@ func TestTextOfSchema1OpensWholeInAnotherEncoding(t *testing.T) {
 	}
 }
 
+func TestAGauntletOfSchema1IsKept(t *testing.T) {
+	t.Parallel()
+	target := pgtest.Schema(t)
+	restore(t, "testdata/stored1", target)
+	// The first three tables of a round-robin of four are the gauntlet of its first bot.
+	bot := pgtest.Value[string](t, target, `UPDATE tournaments SET gauntlet = bot FROM entrants
+		WHERE id = 1 AND tournament = id AND entrant = 0 RETURNING bot`)
+	for _, table := range []string{"tables", "chunks", "faults"} {
+		pgtest.Exec(t, target, `DELETE FROM `+table+` WHERE tournament = 1 AND table_number >= 3`)
+	}
+	var got struct{ Gauntlets []string }
+	clitest.NewUser(t).Run("show", "1", "--db", target, "--format", "json").Expect(0).Decode(&got)
+	if !slices.Equal(got.Gauntlets, []string{bot}) {
+		t.Errorf("the gauntlets are %q", got.Gauntlets)
+	}
+}
+
 // contains allows JSON to have gained fields, and to have lost those that the changelog
 // quotes with their quotation marks, and nothing else to have changed.
 func contains(t *testing.T, where string, got, want any) {

@@ -25,7 +25,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// These tests mostly wait. A flag still overrides this.
-	if err := flag.Set("test.parallel", "6"); err != nil {
+	if err := flag.Set("test.parallel", "8"); err != nil {
 		panic(err)
 	}
 	clitest.Main(m)

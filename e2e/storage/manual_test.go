@@ -41,7 +41,8 @@ func newReader(t *testing.T) *reader {
 	}
 	r := &reader{User: clitest.NewUser(t), t: t, home: pgtest.NewHome(t), blocks: map[string][]string{}}
 	r.ours = strings.NewReplacer("5433", strconv.Itoa(pgtest.FreePort(t)), "6432", strconv.Itoa(pgtest.FreePort(t)),
-		"-k /tmp", "-k "+r.home.Dir, ":PASSWORD@", ":"+escaped+"@")
+		"-k /tmp", "-F -k "+r.home.Dir, "initdb -D", "initdb --no-sync -D", // no waiting for the disk
+		":PASSWORD@", ":"+escaped+"@")
 	manual, err := os.ReadFile("../../docs/storage.md")
 	r.must(err)
 	for section := range strings.SplitSeq(r.ours.Replace(string(manual)), "\n## ") {
@@ -153,6 +154,7 @@ func TestTheManualsRecipes(t *testing.T) {
 	pooled = strings.Replace(pooled, "/arena?", "/shared?", 1) // which the worker does not use
 	r.pgBouncer(strings.NewReplacer("= session", "= transaction", "arena =", "shared = dbname=arena").Replace(config))
 	r.Run("ratings", "--db", pooled).Expect(1, "set its pool_mode to session")
+	r.Run("ratings", "--db", strings.TrimSuffix(pooled, "?search_path=club")).Expect(1, "set its pool_mode to session")
 
 	queries := r.next("Querying")
 	r.sh("sqlite3 -bail dicearena.db", queries, "reference|1500.0|0.0|", "1|In a file|standard|guide")

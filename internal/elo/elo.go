@@ -83,7 +83,7 @@ func Fit(n int, tables []Table, anchor int) Ratings {
 	tier := addPrior(n, played)
 
 	var groups []*group
-	for _, bots := range components(n, played, false) {
+	for _, bots := range hasMet(n, played).components() {
 		g := &group{bots: bots, anchor: -1}
 		for place, bot := range bots {
 			r.group[bot] = g

@@ -14,7 +14,7 @@ const priorWins = 0.5
 // tables where it meets others. Data with one tier is left as it is.
 func addPrior(n int, tables []table) []int {
 	tier := make([]int, n)
-	tiers := components(n, tables, true)
+	tiers := hasBeaten(n, tables).components()
 	for number, bots := range tiers {
 		for _, bot := range bots {
 			tier[bot] = number
@@ -49,47 +49,69 @@ func addPrior(n int, tables []table) []int {
 	return tier
 }
 
-// components divides the bots into those that can all reach each other: by
-// having won against, or else by having met. Each component is ascending.
-func components(n int, tables []table, byWins bool) [][]int {
-	leads := make([]bool, n*n)
+// A relation says for each pair of n bots whether the first leads to the second.
+type relation struct {
+	n     int
+	pairs []bool
+}
+
+func (r relation) leads(from, to int) bool { return r.pairs[from*r.n+to] }
+
+// relate has each seat that qualifies lead to all the bots at its table.
+func relate(n int, tables []table, qualifies func(t table, seat int) bool) relation {
+	r := relation{n, make([]bool, n*n)}
 	for _, t := range tables {
-		for i, from := range t.Bots {
-			if byWins && t.Wins[i] == 0 {
+		for seat, from := range t.Bots {
+			if !qualifies(t, seat) {
 				continue
 			}
 			for _, to := range t.Bots {
-				leads[from*n+to] = true
+				r.pairs[from*n+to] = true
 			}
 		}
 	}
+	return r
+}
 
-	// Kosaraju's algorithm: one search forwards, then one backwards.
-	seen := make([]bool, n)
-	var search func(bot, own, other int, found []int) []int
-	search = func(bot, own, other int, found []int) []int {
-		if seen[bot] {
-			return found
-		}
-		seen[bot] = true
-		for next := range n {
-			if leads[bot*own+next*other] {
-				found = search(next, own, other, found)
-			}
-		}
-		return append(found, bot)
-	}
+func hasMet(n int, tables []table) relation {
+	return relate(n, tables, func(table, int) bool { return true })
+}
+
+func hasBeaten(n int, tables []table) relation {
+	return relate(n, tables, func(t table, seat int) bool { return t.Wins[seat] > 0 })
+}
+
+// components divides the bots into those that can all reach each other. Each component is ascending.
+// This is Kosaraju's algorithm: one search forwards, then one backwards.
+func (r relation) components() [][]int {
+	seen := make([]bool, r.n)
 	var order []int
-	for bot := range n {
-		order = search(bot, n, 1, order)
+	for bot := range r.n {
+		order = reach(bot, r.leads, seen, order)
 	}
 	clear(seen)
+	backwards := func(from, to int) bool { return r.leads(to, from) }
 	var all [][]int
 	for _, bot := range slices.Backward(order) {
-		if found := search(bot, 1, n, nil); found != nil {
+		found := reach(bot, backwards, seen, nil)
+		if found != nil {
 			slices.Sort(found)
 			all = append(all, found)
 		}
 	}
 	return all
+}
+
+// reach appends the unseen bots that one leads to, and then that one.
+func reach(bot int, leads func(from, to int) bool, seen []bool, found []int) []int {
+	if seen[bot] {
+		return found
+	}
+	seen[bot] = true
+	for next := range seen {
+		if !seen[next] && leads(bot, next) {
+			found = reach(next, leads, seen, found)
+		}
+	}
+	return append(found, bot)
 }

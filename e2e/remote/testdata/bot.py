@@ -42,7 +42,7 @@ for count, line in enumerate(sys.stdin):
         while habit() == "stall":
             time.sleep(0.02)
         if habit() == "dawdle":
-            time.sleep(0.5)
+            time.sleep(0.1)
         if at_start == "crash" or at_start == "flaky" and count > 100:
             sys.exit("giving up")
     dice = view["dice"]

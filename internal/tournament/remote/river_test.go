@@ -114,6 +114,21 @@ func TestOnlyJobsThatNoHeartbeatNamesAreReclaimed(t *testing.T) {
 	reclaim("when a live worker does not know of it", 1)
 }
 
+func TestRiversLeaderEndsOnlyTheCancelledJobsOfADeadWorker(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	target := pgtest.Schema(t)
+	q := queueWithJobs(t, target, 3)
+	pgtest.Exec(t, target, `UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now() - interval '1 day' WHERE id < 3`)
+	must(q.client.JobCancel(ctx, 2))
+	_, stop := take(t, q)
+	defer stop()
+	for must(q.client.JobGet(ctx, 2)).State != rivertype.JobStateCancelled {
+		time.Sleep(50 * time.Millisecond)
+	}
+	wantJobs(t, q, 0, 2) // however old a job is, a slow worker may have it
+}
+
 func TestAJobThatIsHandedBackIsDueAtOnce(t *testing.T) {
 	t.Parallel()
 	target := pgtest.Schema(t)
