@@ -153,10 +153,9 @@ func fingerprint(ctx context.Context, bot *host.Bot) (string, error) {
 	const strikes = 3
 	borrowed := bot.Borrow(host.Allow(strikes))
 	defer borrowed.Return()
-	table, err := answers.Survey(ctx, borrowed, answers.SurveyOptions{MaxTime: coach.DefaultMaxTime})
-	unfit := errors.As(err, new(*answers.Dependent)) || errors.As(err, new(*answers.TooSlow))
-	failed := errors.As(err, new(*answers.Failure)) || isBotFault(err)
-	if unfit || failed {
+	table, err := answers.Survey(ctx, borrowed, answers.Options{Strict: true, MaxTime: coach.DefaultMaxTime})
+	failed := errors.As(err, new(*answers.Failed)) || isBotFault(err)
+	if answers.IsRefusal(err) || failed {
 		return "", ctx.Err()
 	}
 	if err != nil {

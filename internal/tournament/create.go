@@ -1,6 +1,7 @@
 package tournament
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,42 +71,49 @@ func (t *Tournament) within(ctx context.Context, share float64) (context.Context
 
 // try starts a built bot, finds out whether it can be tabulated, and estimates
 // its time for a decision. When timing ends, it does without all that.
-func (t *Tournament) try(ctx, timing context.Context, bot int) (decision time.Duration, err error) {
-	b := t.Bots[bot]
-	e := &t.Plan.Entrants[bot]
-	if b.Builtin {
-		timing = ctx
-	} else {
-		var stop func()
-		timing, stop = t.within(timing, 0.2)
-		defer stop()
-		err = b.Start(timing)
+func (t *Tournament) try(ctx, timing context.Context, bot int) (time.Duration, error) {
+	if t.Bots[bot].Builtin {
+		return t.measure(ctx, bot)
 	}
-	if err == nil {
-		e.Live, err = t.openAnswers(timing, bot)
-	}
-	table := t.answers[bot].Load()
-	if err == nil && table != nil && (b.Builtin || table.Positions() > wellKnown) {
-		return fromAnswers, nil
-	} else if err == nil && table != nil && table.Decision() > 0 {
-		return table.Decision(), nil
-	} else if err == nil {
-		decision, err = b.Time(timing)
-	}
-	if err == nil || timing.Err() == nil || ctx.Err() != nil {
+	timing, stop := t.within(timing, 0.2)
+	defer stop()
+	decision, err := t.measure(timing, bot)
+	ranOut := timing.Err() != nil && ctx.Err() == nil
+	if err == nil || !ranOut {
 		return decision, err
 	}
-	if t.Plan.Tabulate && table == nil && e.Live == "" {
-		e.Live = "--max-time left no time to probe it"
+	e := &t.Plan.Entrants[bot]
+	if t.Plan.Tabulate && t.answers[bot].Load() == nil {
+		e.Live = cmp.Or(e.Live, "--max-time left no time to probe it")
 	}
 	return outOfTime, nil
+}
+
+// measure is [Tournament.try] without the clock.
+func (t *Tournament) measure(ctx context.Context, bot int) (decision time.Duration, err error) {
+	b := t.Bots[bot]
+	if !b.Builtin {
+		if err := b.Start(ctx); err != nil {
+			return 0, err
+		}
+	}
+	t.Plan.Entrants[bot].Live, err = t.openAnswers(ctx, bot)
+	if err != nil {
+		return 0, err
+	}
+	table := t.answers[bot].Load()
+	if table != nil && (b.Builtin || table.Positions() > wellKnown) {
+		return fromAnswers, nil
+	}
+	return b.Time(ctx)
 }
 
 // judgeStart settles whose failure it is that a bot did not build or start, and
 // gives the error back if the tournament cannot go on.
 func (t *Tournament) judgeStart(bot int, err error) error {
 	unavailable, ours := errors.AsType[*lang.Unavailable](err)
-	switch why := Blame(err); {
+	why := Blame(err)
+	switch {
 	case ours && t.Plan.Remote:
 		t.Host.Notice(fmt.Sprintf("%v\nit is entered all the same, for the workers that can run it", err))
 	case ours && (t.Entrants[bot].IsEntry() || t.Plan.Contest != ""):

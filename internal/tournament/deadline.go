@@ -23,6 +23,16 @@ func (t *Tournament) LastCall() <-chan time.Time {
 	return time.After(left - min(left/2, time.Duration(seconds*float64(time.Second))))
 }
 
+// fitInto makes jobs short enough for the time that is left.
+func (s *schedule) fitInto(left time.Duration) {
+	longest := left.Seconds() / 20
+	s.longBatches = min(s.longBatches, longest)
+	s.jobTime = max(firstSlice, min(lastJobs.Seconds()/2, longest))
+	// Half the time is kept for play.
+	eachBot := left / time.Duration(len(s.plan.Entrants)) * time.Duration(s.workers)
+	s.aheadTime = min(s.aheadTime, eachBot/2)
+}
+
 // inOrder holds a chunk back until the sets before it are played. A table that
 // is cut short is then a shorter table, which its seed and length can repeat.
 type inOrder struct {

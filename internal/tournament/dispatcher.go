@@ -30,8 +30,9 @@ type Dispatcher struct {
 	// played counts the matches at the tables that count: those last read, and any that the caller has added.
 	played, planned int64
 
-	stale             bool // a job has changed what the store would tell
-	reviewed, nextAll time.Time
+	stale    bool      // a job has changed what the store would tell
+	reviewed time.Time // when the store was last asked
+	nextAll  time.Time // before which it is not read whole again
 }
 
 // NewDispatcher gives one that tells a function what becomes of the entrants.
@@ -48,13 +49,10 @@ func (t *Tournament) NewDispatcher(st *store.Store, workers int, notice func(str
 		d.schedule.jobSets = batch.SharedSets(t.Rules)
 	}
 	if !t.Deadline.IsZero() {
-		d.schedule.longBatches = min(d.schedule.longBatches, time.Until(t.Deadline).Seconds()/20)
-		// Half the time is kept for play.
-		d.schedule.aheadTime = min(d.schedule.aheadTime, time.Until(t.Deadline)/time.Duration(2*len(t.Plan.Entrants))*time.Duration(workers))
-		d.schedule.jobTime = max(firstSlice, min(lastJobs.Seconds()/2, time.Until(t.Deadline).Seconds()/20))
+		d.schedule.fitInto(time.Until(t.Deadline))
 	}
 	for _, e := range t.Plan.Entrants {
-		d.schedule.paces = append(d.schedule.paces, newPace(e.ChunkSets))
+		d.schedule.workloads = append(d.schedule.workloads, newWorkload(e.ChunkSets))
 	}
 	return d
 }
@@ -87,7 +85,8 @@ func (d *Dispatcher) Return(job Job) { d.schedule.putBack(job) }
 
 // Wants reports whether all of a job is still worth playing.
 func (d *Dispatcher) Wants(job Job) bool {
-	return !d.plan.Finished && !slices.ContainsFunc(job.Chunks, func(k record.Key) bool { return k.First >= d.schedule.limits[k.Table] })
+	unwanted := func(k record.Key) bool { return k.First >= d.schedule.limits[k.Table] }
+	return !d.plan.Finished && !slices.ContainsFunc(job.Chunks, unwanted)
 }
 
 // Review takes in strikes, and whatever other processes have done to the
@@ -160,12 +159,13 @@ func (d *Dispatcher) count(played []record.Spans, strikes []record.Strike) {
 	for _, spans := range played {
 		d.played += spans.Sets() * int64(d.plan.Players)
 	}
-	paces := d.schedule.paces
-	for bot := range paces {
-		paces[bot].strikes = 0
+	workloads := d.schedule.workloads
+	for bot := range workloads {
+		workloads[bot].strikes = 0
 	}
 	for _, s := range strikes {
-		paces[s.Bot].struck, paces[s.Bot].strikes = true, paces[s.Bot].strikes+s.Count
+		workloads[s.Bot].struck = true
+		workloads[s.Bot].strikes += s.Count
 	}
 }
 

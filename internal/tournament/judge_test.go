@@ -34,7 +34,8 @@ func randomPattern(rng *rand.Rand, plan *record.Plan) pattern {
 	rivals := make([]int, len(plan.Entrants))
 	seed := rng.Uint64()
 	for bot := range rates {
-		rates[bot], rivals[bot] = []float64{0, 0, 0.001, 0.002, 0.003, 0.006, 0.05, 1}[rng.IntN(8)], rng.IntN(3*len(rates))
+		rates[bot] = []float64{0, 0, 0.001, 0.002, 0.003, 0.006, 0.05, 1}[rng.IntN(8)]
+		rivals[bot] = rng.IntN(3 * len(rates))
 	}
 	return func(bot, table int, match int64) bool {
 		if rivals[bot] < len(rates) && !slices.Contains(plan.BotsAt(table), rivals[bot]) {
@@ -62,7 +63,9 @@ func (strikes pattern) play(plan *record.Plan, job Job) (chunks []record.Chunk, 
 					continue
 				}
 				f := record.Fault{Match: match, Bot: bot, Seat: seat, Reason: process.Crash, Detail: fmt.Sprint("in ", match), View: "{}", Moves: []byte{1}}
-				c.Struck, c.Faults, r.Struck = append(c.Struck, f), append(c.Faults, record.FaultCount{Fault: f, Count: 1, Strikes: 1}), append(r.Struck, bot)
+				c.Struck = append(c.Struck, f)
+				c.Faults = append(c.Faults, record.FaultCount{Fault: f, Count: 1, Strikes: 1})
+				r.Struck = append(r.Struck, bot)
 				c.Tallies[seat].Strikes++
 				counts[bot]++
 				if counts[bot] > job.Strikes[bot] && !job.isSingleSet() {

@@ -69,9 +69,17 @@ type local struct {
 	inOrder    *inOrder // only with a deadline
 	todo, done chan *handedOut
 	away       []*handedOut
-
-	late, over bool // the deadline has come, and the time for the last jobs has passed
+	phase      phase
 }
+
+// A phase is how near a tournament is to its deadline.
+type phase uint8
+
+const (
+	playing   phase = iota
+	finishing       // the deadline has come, and the last jobs are under way
+	over            // their time has passed too
+)
 
 func (l *local) run(ctx context.Context) error {
 	lastCall := l.t.LastCall()
@@ -81,15 +89,15 @@ func (l *local) run(ctx context.Context) error {
 		}
 		if lastCall != nil {
 			_, played, _, err := l.st.Chunks.Played(ctx, l.t.Plan)
-			l.inOrder = (&inOrder{played: played})
 			if err != nil {
 				return err
 			}
+			l.inOrder = &inOrder{played: played}
 		}
 		if err := l.playAll(ctx, lastCall); err != nil {
 			return err
 		}
-		if l.late {
+		if l.phase != playing {
 			return l.FinishEarly(ctx)
 		}
 		// The store leaves out a chunk that overlaps another process's, or whose bot has since had to play live.
@@ -115,25 +123,42 @@ func (l *local) playAll(ctx context.Context, clock <-chan time.Time) error {
 				return err
 			}
 		case <-clock:
-			clock, l.late, l.over = time.After(lastJobs), true, l.late
-			l.callBack(func(*handedOut) bool { return l.over })
+			clock = l.nextPhase()
 		case <-ticker.C:
 		}
 		if ctx.Err() != nil {
 			continue // the jobs that have ended are still saved
 		}
-		if changed, err := l.Review(ctx); err != nil {
+		changed, err := l.Review(ctx)
+		if err != nil {
 			return err
-		} else if changed {
+		}
+		if changed {
 			l.callBack(func(h *handedOut) bool { return !l.Wants(h.job) })
 		}
 	}
 }
 
+// nextPhase gives the clock for the one after it, if there is one.
+func (l *local) nextPhase() <-chan time.Time {
+	if l.phase == playing {
+		l.phase = finishing
+		return time.After(lastJobs)
+	}
+	l.phase = over
+	l.callBack(func(*handedOut) bool { return true })
+	return nil
+}
+
+// mayBegin reports whether there is time for another job. After the deadline
+// only the opening goes on, so that every bot is rated.
+func (l *local) mayBegin() bool {
+	return l.phase == playing || l.phase == finishing && len(l.schedule.opening) > 0
+}
+
 // handOut keeps one job waiting, so that a worker never waits for the next.
-// After the deadline only the opening goes on, so that every bot is rated.
 func (l *local) handOut(ctx context.Context) {
-	for len(l.away) <= cap(l.todo) && ctx.Err() == nil && !l.over && (!l.late || len(l.schedule.opening) > 0) {
+	for len(l.away) <= cap(l.todo) && ctx.Err() == nil && l.mayBegin() {
 		job, ok := l.Next()
 		if !ok {
 			return
@@ -154,19 +179,12 @@ func (l *local) callBack(chosen func(*handedOut) bool) {
 }
 
 func (l *local) receive(ctx context.Context, h *handedOut) error {
-	called := h.ctx.Err() != nil
+	calledBack := h.ctx.Err() != nil
 	h.cancel()
 	l.away = slices.DeleteFunc(l.away, func(other *handedOut) bool { return other == h })
 	if h.err != nil {
 		l.Return(h.job)
-		if out, ok := errors.AsType[*process.Disqualified](h.err); ok && !l.t.Bots[l.t.BotOf(out.Spec)].Builtin {
-			l.stale = true
-			l.nextAll = time.Time{}
-			return l.st.Entrants.Disqualify(ctx, l.plan.ID, l.t.BotOf(out.Spec), *Blame(out))
-		} else if called {
-			return nil
-		}
-		return h.err
+		return l.failed(ctx, h.err, calledBack)
 	}
 	l.Done(h.job, h.report)
 	if bot := h.report.GivenUp; bot != nil {
@@ -185,4 +203,20 @@ func (l *local) receive(ctx context.Context, h *handedOut) error {
 	}
 	l.saver.add(h.chunks)
 	return nil
+}
+
+// failed takes the error of a job, and gives it back if the tournament cannot go on.
+func (l *local) failed(ctx context.Context, err error, calledBack bool) error {
+	if out, ok := errors.AsType[*process.Disqualified](err); ok {
+		bot := l.t.BotOf(out.Spec)
+		if !l.t.Bots[bot].Builtin {
+			l.stale = true
+			l.nextAll = time.Time{}
+			return l.st.Entrants.Disqualify(ctx, l.plan.ID, bot, *Blame(out))
+		}
+	}
+	if calledBack {
+		return nil
+	}
+	return err
 }

@@ -23,7 +23,9 @@ func (t *Tournament) Result(ctx context.Context, db *results.DB) (results.Tourna
 	remains := func(name string) bool {
 		return !slices.ContainsFunc(r.Disqualified, func(d results.Disqualification) bool { return d.Bot == name })
 	}
-	switch left, gauntlets := len(t.Plan.Entrants)-len(r.Disqualified), t.Plan.Gauntlets; {
+	left := len(t.Plan.Entrants) - len(r.Disqualified)
+	gauntlets := t.Plan.Gauntlets
+	switch {
 	case len(t.named) > 0 && !slices.ContainsFunc(t.named, remains):
 		return r, fmt.Errorf("%w: every bot that was named is disqualified", ErrNoContest)
 	case left < t.Plan.Players:

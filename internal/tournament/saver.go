@@ -62,7 +62,8 @@ func (s *saver) run(ctx context.Context) error {
 	ticker := time.NewTicker(saveEvery)
 	defer ticker.Stop()
 	var waiting []record.Chunk
-	for last, open := time.Now(), true; open; {
+	last := time.Now()
+	for open := true; open; {
 		saved := make(chan struct{})
 		select {
 		case <-ticker.C:
@@ -77,7 +78,8 @@ func (s *saver) run(ctx context.Context) error {
 				continue
 			}
 		}
-		if now := time.Now(); len(waiting) > 0 {
+		if len(waiting) > 0 {
+			now := time.Now()
 			if err := s.st.Chunks.Save(saving, s.plan, waiting, now.Sub(last)); err != nil {
 				return err
 			}

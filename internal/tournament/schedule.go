@@ -2,7 +2,6 @@ package tournament
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -36,22 +35,36 @@ type schedule struct {
 	longBatches float64       // the time of a job whose batches take batchTime
 	baseCost    float64       // of a set, besides the bots
 
-	paces   []pace         // by entrant
-	missing []record.Spans // by table: the sets that are neither stored nor handed out
-	limits  []int64        // by table: how many of its sets are wanted
+	workloads []workload     // by entrant
+	missing   []record.Spans // by table: the sets that are neither stored nor handed out
+	limits    []int64        // by table: how many of its sets are wanted
 
 	opening, begun []int // the opening's tables, and those that are handed out
 	order          []int
-	at             int   // the sweep's place in order
-	found, wanting bool  // whether the sweep has met a table with sets that are due, or wanted at all
+	sweep          sweep
 	share          int64 // the sets of a job, if the workers had equally many and all were as large as can be
 	budget, slice  float64
 }
 
+// A sweep is one pass through the tables.
+type sweep struct {
+	at  int // its place in the schedule's order
+	met finding
+}
+
+// A finding is the most that a sweep has met at any table.
+type finding uint8
+
+const (
+	nothingWanted finding = iota
+	beyondBudget          // sets that are wanted, but not yet due
+	setsTaken
+)
+
 // reset takes the sets that are stored or on their way. Set the limits first.
 func (s *schedule) reset(played []record.Spans, away []Job) {
-	for bot := range s.paces {
-		s.paces[bot].missing = 0
+	for bot := range s.workloads {
+		s.workloads[bot].missing = 0
 	}
 	s.missing = make([]record.Spans, len(played))
 	for table := range played {
@@ -72,9 +85,7 @@ func (s *schedule) reset(played []record.Spans, away []Job) {
 	s.order = byBlock(s.plan, max(1, s.poolSize-max(s.plan.Players, s.poolSize/5)))
 	s.slice = max(firstSlice, min(s.jobTime, s.jobTime*float64(s.workers)/float64(len(s.order)))/2)
 	s.budget = s.slice
-	s.at = 0
-	s.found = false
-	s.wanting = false
+	s.sweep = sweep{}
 	s.planOpening()
 }
 
@@ -89,7 +100,7 @@ func (s *schedule) resetTable(table int, played record.Spans) {
 func (s *schedule) setMissing(table int, missing record.Spans) {
 	more := missing.Sets() - s.missing[table].Sets()
 	for _, bot := range s.seated(table) {
-		s.paces[bot].missing += more
+		s.workloads[bot].missing += more
 	}
 	s.missing[table] = missing
 }
@@ -119,7 +130,7 @@ func (s *schedule) planOpening() {
 func (s *schedule) cost(table int) float64 {
 	cost := s.baseCost
 	for _, bot := range s.seated(table) {
-		cost += s.paces[bot].cost()
+		cost += s.workloads[bot].cost()
 	}
 	return cost
 }
@@ -133,7 +144,7 @@ func (s *schedule) fewest(table int) int64 {
 	}
 	cost := s.baseCost
 	for _, bot := range s.seated(table) {
-		cost += min(s.paces[bot].own, s.paces[bot].cost())
+		cost += min(s.workloads[bot].own, s.workloads[bot].cost())
 	}
 	return max(1, int64(min(s.longBatches/cost, float64(s.share))))
 }
@@ -141,7 +152,7 @@ func (s *schedule) fewest(table int) int64 {
 // struckAt gives the first bot at a table that has had a strike, or -1.
 func (s *schedule) struckAt(table int) int {
 	for _, bot := range s.seated(table) {
-		if s.paces[bot].struck {
+		if s.workloads[bot].struck {
 			return int(bot)
 		}
 	}
@@ -168,18 +179,18 @@ func (s *schedule) due() (table int, span record.Span, ok bool) {
 			return table, span, true
 		}
 	}
-	for ; ; s.at++ {
-		if s.at == len(s.order) && !s.nextSweep() {
+	for ; ; s.sweep.at++ {
+		if s.sweep.at == len(s.order) && !s.nextSweep() {
 			return 0, span, false
 		}
-		table = s.order[s.at]
+		table = s.order[s.sweep.at]
 		span, ok = s.wanted(table)
 		if !ok {
 			continue
 		}
 		// A remnant is not worth a visit of its own, and neither is a small part of a slice.
 		cost := s.cost(table)
-		s.wanting = true
+		s.sweep.met = max(s.sweep.met, beyondBudget)
 		if float64(span.End)*cost > s.budget+s.slice {
 			paid := min(span.End, int64(s.budget/cost))
 			if float64(paid-span.First)*cost < s.slice/2 {
@@ -194,84 +205,121 @@ func (s *schedule) due() (table int, span record.Span, ok bool) {
 // nextSweep starts one, with a larger budget if the last found nothing due. It
 // reports false if nothing is wanted.
 func (s *schedule) nextSweep() bool {
-	found := s.found
-	wanting := s.wanting
-	s.at = 0
-	s.found = false
-	s.wanting = false
-	if wanting && !found {
+	met := s.sweep.met
+	s.sweep = sweep{}
+	switch met {
+	case nothingWanted:
+		// A job may have come back to a table that the sweep had passed.
+		return slices.ContainsFunc(s.order, s.wantsSets)
+	case beyondBudget:
 		s.slice = min(2*s.budget, max(s.jobTime, s.budget/4))
 		s.budget += s.slice
 	}
-	return wanting || slices.ContainsFunc(s.order, func(table int) bool { _, ok := s.wanted(table); return ok })
+	return true
+}
+
+func (s *schedule) wantsSets(table int) bool {
+	_, ok := s.wanted(table)
+	return ok
+}
+
+// A draft is a job that is being put together.
+type draft struct {
+	Job
+	seconds float64       // that are left for it
+	room    int64         // sets
+	sets    map[int]int64 // by entrant
+	opening bool
 }
 
 // next hands out a job, or reports false if no set is wanted. Small tables share
 // a job, so that a bot's batches are long all the same.
-func (s *schedule) next() (job Job, ok bool) {
-	seconds := s.timeForJob()
-	room := s.jobSets
-	sets := map[int]int64{}
-	opening := false
+func (s *schedule) next() (Job, bool) {
+	d := draft{seconds: s.timeForJob(), room: s.jobSets, sets: map[int]int64{}}
 	for {
 		table, span, ok := s.due()
-		if !ok || opening && len(s.opening) == 0 { // the opening's results wait for nothing else
+		if !ok || d.opening && len(s.opening) == 0 { // the opening's results wait for nothing else
 			break
 		}
-		opening = len(s.opening) > 0
-		cost := s.cost(table)
-		struck := s.struckAt(table)
-		want := span.End - span.First
-		newcomers := 0
-		if len(job.Chunks) == 0 {
-			seconds = max(seconds, float64(s.fewest(table))*cost)
-		}
-		// A struck bot's tables double in turn. Its verdict needs the first sets of
-		// them all, and perhaps no more.
-		if struck >= 0 {
-			want = min(want, span.First+1)
-		}
-		fits := min(want, room, int64(min(1.25*seconds/cost, math.MaxInt32)))
-		for _, bot := range s.plan.BotsAt(table) {
-			fits = min(fits, s.paces[bot].most-sets[bot])
-			if sets[bot] == 0 {
-				newcomers++
-			}
-		}
-		if len(job.Chunks) > 0 && (fits < want || len(sets)+newcomers > s.poolSize || struck != s.struckAt(job.Chunks[0].Table)) {
+		d.opening = len(s.opening) > 0
+		if !s.addChunk(&d, table, span) {
 			break
 		}
-		key := record.Key{Table: table, First: span.First, Sets: max(1, fits)}
-		s.take(key)
-		job.Chunks = append(job.Chunks, key)
-		seconds = seconds - float64(key.Sets)*cost
-		room = room - key.Sets
-		for _, bot := range s.plan.BotsAt(table) {
-			sets[bot] += key.Sets
+	}
+	if s.aheadTime > 0 && !d.opening {
+		d.Ahead = s.aheadFor(d.sets)
+	}
+	d.Strikes = s.strikesFor(d.sets)
+	return d.Job, len(d.Chunks) > 0
+}
+
+// addChunk gives a job some sets of a table. It reports false if they belong in the next job.
+func (s *schedule) addChunk(d *draft, table int, span record.Span) bool {
+	cost := s.cost(table)
+	struck := s.struckAt(table)
+	want := span.End - span.First
+	if len(d.Chunks) == 0 {
+		d.seconds = max(d.seconds, float64(s.fewest(table))*cost)
+	}
+	// A struck bot's tables double in turn. Its verdict needs the first sets of
+	// them all, and perhaps no more.
+	if struck >= 0 {
+		want = min(want, span.First+1)
+	}
+	fits := min(want, d.room, int64(min(1.25*d.seconds/cost, math.MaxInt32)))
+	pool := len(d.sets)
+	for _, bot := range s.plan.BotsAt(table) {
+		fits = min(fits, s.workloads[bot].most-d.sets[bot])
+		if d.sets[bot] == 0 {
+			pool++
 		}
 	}
-	if s.aheadTime > 0 && !opening {
-		job.Ahead = &Ahead{Sets: map[int]int64{}, Allowed: s.aheadTime}
-	}
-	for bot := range maps.Keys(sets) {
-		if job.Ahead != nil {
-			job.Ahead.Sets[bot] = (sets[bot] + s.paces[bot].missing) / int64(s.workers)
-		}
-		if p := s.paces[bot]; p.struck {
-			if job.Strikes == nil {
-				job.Strikes = map[int]int64{}
-			}
-			job.Strikes[bot] = p.strikes + extraStrikes
+	if len(d.Chunks) > 0 {
+		sameStruck := struck == s.struckAt(d.Chunks[0].Table)
+		if fits < want || pool > s.poolSize || !sameStruck {
+			return false
 		}
 	}
-	return job, len(job.Chunks) > 0
+	key := record.Key{Table: table, First: span.First, Sets: max(1, fits)}
+	s.take(key)
+	d.Chunks = append(d.Chunks, key)
+	d.seconds -= float64(key.Sets) * cost
+	d.room -= key.Sets
+	for _, bot := range s.plan.BotsAt(table) {
+		d.sets[bot] += key.Sets
+	}
+	return true
+}
+
+// aheadFor gives [Job.Ahead] for a job in which each entrant has so many sets.
+func (s *schedule) aheadFor(sets map[int]int64) *Ahead {
+	ahead := &Ahead{Sets: map[int]int64{}, Allowed: s.aheadTime}
+	for bot, count := range sets {
+		ahead.Sets[bot] = (count + s.workloads[bot].missing) / int64(s.workers)
+	}
+	return ahead
+}
+
+// strikesFor gives [Job.Strikes] for the same.
+func (s *schedule) strikesFor(sets map[int]int64) (allowed map[int]int64) {
+	for bot := range sets {
+		if !s.workloads[bot].struck {
+			continue
+		}
+		if allowed == nil {
+			allowed = map[int]int64{}
+		}
+		allowed[bot] = s.workloads[bot].strikes + extraStrikes
+	}
+	return allowed
 }
 
 // timeForJob shrinks towards the end, so that the workers finish together.
 func (s *schedule) timeForJob() float64 {
 	var left float64
-	for _, p := range s.paces {
-		left += float64(p.missing) * (p.cost() + s.baseCost/float64(s.plan.Players))
+	for bot := range s.workloads {
+		w := &s.workloads[bot]
+		left += float64(w.missing) * (w.cost() + s.baseCost/float64(s.plan.Players))
 	}
 	return max(shortestJob, min(s.jobTime, left/float64(2*s.workers)))
 }
@@ -281,8 +329,11 @@ func (s *schedule) take(k record.Key) {
 	if len(s.opening) > 0 {
 		s.opening = s.opening[1:]
 		s.begun = append(s.begun, k.Table)
-	} else if s.found = true; s.struckAt(k.Table) >= 0 {
-		s.at++
+		return
+	}
+	s.sweep.met = setsTaken
+	if s.struckAt(k.Table) >= 0 {
+		s.sweep.at++ // its tables take turns
 	}
 }
 
@@ -300,12 +351,15 @@ func (s *schedule) putBack(job Job) {
 // learn takes in a worker's report.
 func (s *schedule) learn(job Job, r Report) {
 	for bot, sets := range job.setsOf(s.plan) {
-		p := &s.paces[bot]
-		p.struck = p.struck || slices.Contains(r.Struck, bot)
-		if took, ok := r.Took[bot]; ok && r.GivenUp == nil {
-			p.played(sets, took)
-		} else if ok && *r.GivenUp == bot {
-			p.gaveUp(sets, took)
+		w := &s.workloads[bot]
+		w.struck = w.struck || slices.Contains(r.Struck, bot)
+		took, timed := r.Took[bot]
+		switch {
+		case !timed:
+		case r.GivenUp == nil:
+			w.played(sets, took)
+		case *r.GivenUp == bot:
+			w.gaveUp(sets, took)
 		}
 	}
 	if r.GivenUp != nil {

@@ -25,7 +25,7 @@ func planOf(bots int, sets int64) *record.Plan {
 func scheduleOf(plan *record.Plan, played []record.Spans, away ...Job) *schedule {
 	s := &schedule{plan: plan, workers: 2, poolSize: 20, jobSets: 8192, jobTime: usualJob, baseCost: 1e-6, limits: limitsOf(plan, nil)}
 	for _, e := range plan.Entrants {
-		s.paces = append(s.paces, newPace(e.ChunkSets))
+		s.workloads = append(s.workloads, newWorkload(e.ChunkSets))
 	}
 	s.reset(append(played, make([]record.Spans, plan.TableCount()-len(played))...), away)
 	return s

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -34,6 +36,8 @@ type Tournament struct {
 	named   []string                        // the bots that the user asked for
 	answers []atomic.Pointer[answers.Table] // nil for a bot that plays live
 	asked   atomic.Int64                    // views that no chunk has counted yet
+
+	scheduled func() []int64 // the plan's matches, by entrant
 }
 
 // New gives the tournament of a plan that is not stored yet. It fails if none of the named bots remains.
@@ -41,7 +45,7 @@ func New(h *host.Host, plan *record.Plan, rules hand.Rules, entrants []manifest.
 	n := len(plan.Entrants)
 	return &Tournament{
 		Plan: plan, Rules: rules, Entrants: entrants, Bots: make([]*host.Bot, n), Host: h,
-		named: named, answers: make([]atomic.Pointer[answers.Table], n),
+		named: named, answers: make([]atomic.Pointer[answers.Table], n), scheduled: sync.OnceValue(plan.ScheduledMatches),
 	}
 }
 
@@ -70,23 +74,38 @@ func Load(h *host.Host, plan *record.Plan) (*Tournament, error) {
 // Build builds one of the entrants, under the plan's limits unless the host
 // was given others. Its errors are those of [manifest.Manifest.Prepare].
 func (t *Tournament) Build(ctx context.Context, bot int) (err error) {
-	t.Bots[bot], err = t.Host.Prepare(ctx, t.Entrants[bot], t.Rules, t.Host.LimitsOr(t.Plan.MoveTime, t.Plan.StartTime, t.Plan.Memory))
+	limits := t.Host.LimitsOr(t.Plan.MoveTime, t.Plan.StartTime, t.Plan.Memory)
+	t.Bots[bot], err = t.Host.Prepare(ctx, t.Entrants[bot], t.Rules, limits)
 	return err
 }
 
 // openAnswers gives a built bot its table of answers, if it is to have one.
 // Should it turn out to need more than the position, live says why.
 func (t *Tournament) openAnswers(ctx context.Context, bot int) (live string, err error) {
+	b := t.Bots[bot]
 	if t.Plan.Entrants[bot].Live != "" {
 		return "", nil
 	}
-	table, err := answers.Open(ctx, t.Bots[bot], t.Plan.Tabulate)
-	if dependent, ok := errors.AsType[*answers.Dependent](err); ok {
-		t.asked.Add(dependent.Asked)
-		return dependent.Why, nil
+	if !t.Plan.Tabulate {
+		t.answers[bot].Store(answers.OfBuiltin(b))
+		return "", nil
+	}
+	// Checking a table is part of a bot's start, unless its matches would take longer still.
+	o := answers.Options{MaxTime: b.Spec.Limits.StartTime, LiveViews: t.liveViews(bot), Asked: &t.asked}
+	table, err := answers.Open(ctx, b, o)
+	if errors.As(err, new(*answers.TooSlow)) {
+		return "checking its answers would take longer than its matches", nil
+	}
+	if answers.IsRefusal(err) {
+		return err.Error(), nil
 	}
 	t.answers[bot].Store(table)
 	return "", err
+}
+
+// liveViews estimates how many a bot is asked if it plays all its tables live.
+func (t *Tournament) liveViews(bot int) float64 {
+	return float64(t.scheduled()[bot]) * position.ViewsPerMatch(t.Rules)
 }
 
 // ReopenAnswers does the same for a built bot of a stored tournament.

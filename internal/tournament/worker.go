@@ -87,7 +87,8 @@ func (w *Worker) Play(ctx context.Context, job Job) ([]record.Chunk, Report, err
 	}
 	report.GivenUp = &last.bot
 	out, isOut := errors.AsType[*process.Disqualified](err)
-	switch dependent, isDependent := errors.AsType[*answers.Dependent](err); {
+	dependent, isDependent := errors.AsType[*answers.Dependent](err)
+	switch {
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case isDependent:
@@ -149,7 +150,11 @@ func (w *Worker) askAhead(ctx context.Context, ahead *Ahead, players []*player) 
 // ask steps the matches to their end, or gives the player whose error stopped them.
 func (w *Worker) ask(ctx context.Context, chunks []batch.Chunk, players []*player) (*player, error) {
 	w.engine.Deal(chunks)
-	for asker, views := w.engine.Next(); views != nil; asker, views = w.engine.Next() {
+	for {
+		asker, views := w.engine.Next()
+		if views == nil {
+			return nil, nil
+		}
 		p := players[slices.IndexFunc(players, func(p *player) bool { return p.asker == asker })]
 		began := time.Now()
 		err := asker.Ask(ctx, views)
@@ -163,7 +168,6 @@ func (w *Worker) ask(ctx context.Context, chunks []batch.Chunk, players []*playe
 			return p, err
 		}
 	}
-	return nil, nil
 }
 
 func (w *Worker) results(players []*player) []record.Chunk {
@@ -172,7 +176,6 @@ func (w *Worker) results(players []*player) []record.Chunk {
 		if p.table == nil {
 			continue
 		}
-		w.t.asked.Add(p.table.TakeAsked())
 		for i := range chunks {
 			if c := &chunks[i]; slices.Contains(c.Bots, p.bot) {
 				c.Tabulated = append(c.Tabulated, p.bot)
@@ -189,7 +192,6 @@ func (w *Worker) playLive(ctx context.Context, p *player, why string) error {
 		return err
 	}
 	w.t.answers[p.bot].Store(nil)
-	w.t.asked.Add(p.table.TakeAsked())
 	_ = p.table.Save() // without it, the next tournament finds the same out again
 	return nil
 }
@@ -206,20 +208,31 @@ func (w *Worker) limit(ctx context.Context, players []*player) (context.Context,
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for before, now, quick := int64(-1), int64(0), false; now > before || quick; {
-			batches := w.batches.Load()
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(patience):
-			}
-			before = now
-			now = 0
-			quick = time.Duration(w.batches.Load()-batches)*time.Millisecond > patience
-			for _, p := range players {
-				now += p.strikes.Count.Load()
-			}
-		}
+		w.waitWhileExcused(ctx, patience, players)
 	}()
 	return ctx, cancel
+}
+
+// waitWhileExcused returns after the first period that has neither a strike nor quick batches.
+func (w *Worker) waitWhileExcused(ctx context.Context, period time.Duration, players []*player) {
+	for {
+		strikes := strikesOf(players)
+		batches := w.batches.Load()
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(period):
+		}
+		quick := time.Duration(w.batches.Load()-batches)*time.Millisecond > period
+		if !quick && strikesOf(players) == strikes {
+			return
+		}
+	}
+}
+
+func strikesOf(players []*player) (count int64) {
+	for _, p := range players {
+		count += p.strikes.Count.Load()
+	}
+	return count
 }

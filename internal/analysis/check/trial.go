@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dicearena/dicearena/bots"
@@ -50,8 +49,13 @@ type answer struct {
 	hold uint8
 }
 
+// reportOf gives the place of a reason among the faults, or -1.
+func (t *trial) reportOf(reason string) int {
+	return slices.IndexFunc(t.result.Faults, func(known FaultReport) bool { return known.Reason == reason })
+}
+
 func (t *trial) fail(f FaultReport) {
-	i := slices.IndexFunc(t.result.Faults, func(known FaultReport) bool { return known.Reason == f.Reason })
+	i := t.reportOf(f.Reason)
 	if i < 0 {
 		i = len(t.result.Faults)
 		t.result.Faults = append(t.result.Faults, f)
@@ -84,23 +88,17 @@ func (t *trial) ask(ctx context.Context, views ...view.View) (took time.Duration
 	t.struck = len(t.batch.Strikes) > 0
 	for _, f := range t.batch.Faults {
 		detail := t.batch.Detail(f)
-		t.fail(FaultReport{Reason: f.Reason, Detail: detail, Fix: t.fix(f.Reason, detail), View: t.line(views[f.View])})
+		t.fail(FaultReport{Reason: f.Reason, Detail: detail, Fix: t.fix(f.Reason, detail), View: t.batch.Line(f.View)})
 	}
 	if !t.struck {
 		return took, nil
 	}
-	if f := t.batch.Strikes[len(t.batch.Strikes)-1]; !slices.ContainsFunc(t.result.Faults, func(known FaultReport) bool { return known.Reason == f.Reason }) {
+	f := t.batch.Strikes[len(t.batch.Strikes)-1]
+	if t.reportOf(f.Reason) < 0 {
 		detail := t.batch.Detail(f)
 		t.fail(FaultReport{Reason: f.Reason, Detail: detail, Fix: fixUnrepeated + t.fix(f.Reason, detail)})
 	}
 	return took, nil
-}
-
-func (t *trial) line(v view.View) string {
-	var one process.Batch
-	one.Reset(t.rules)
-	one.Add(&v)
-	return strings.TrimSpace(string(one.AppendLines(nil)))
 }
 
 // askAll asks for views until they or the time run out, and reports which. Its
@@ -198,7 +196,8 @@ func (t *trial) askAgain(ctx context.Context) error {
 	same := true
 	_, _, err := t.askAll(ctx, views, repeatTime, func(again answer) {
 		kept := &hand.Kept[again.view.Own().Hand]
-		if before := t.first[next].hold; same && again.hold != process.Failed && kept[again.hold] != kept[before] {
+		before := t.first[next].hold
+		if same && again.hold != process.Failed && kept[again.hold] != kept[before] {
 			same = false
 			t.warn(fmt.Sprintf("The same view got two answers: from %v it kept %v, then %v.",
 				sdkview.Expand(t.rules, &again.view).Dice, kept[before].Faces(), kept[again.hold].Faces()), t.fixUnrepeatable())

@@ -13,7 +13,6 @@ import (
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
-	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // Advice ranks the holds of one position.
@@ -53,7 +52,7 @@ func Advise(rules hand.Rules, v view.View) Advice {
 	solved := solver.For(rules)
 	h := v.Own().Hand
 	a := Advice{
-		Rules: rules, Name: rules.String(), Position: positionOf(rules, &v), Whole: Whole{rivalScores(rules, &v), wire.Line(rules, &v)},
+		Rules: rules, Name: rules.String(), Position: positionOf(rules, &v), Whole: wholeOf(rules, &v),
 		Hand: rules.Ranking().Category[h].String(), Exact: solved.Exact(), Measure: measureOf(rules), view: v,
 	}
 	holds := solved.Holds(&v)

@@ -27,7 +27,7 @@ const (
 
 // Options say how much to spend on coaching, and add a rival.
 type Options struct {
-	// MaxTime is the most that asking a bot about every position may take.
+	// MaxTime is the most of its own time that a bot may need for all its positions.
 	// Estimates stop playing after a third of it.
 	MaxTime time.Duration
 	// Matches is the most that an estimate plays against each rival, and Seed fixes their dice.
@@ -72,8 +72,9 @@ func Coach(ctx context.Context, h *host.Host, bot *host.Bot, o Options) (Report,
 
 // survey finds the answers of the bot and of its rivals.
 func (c *coaching) survey(ctx context.Context, bot *host.Bot) (err error) {
-	o := answers.SurveyOptions{MaxTime: c.MaxTime, Probes: answers.ThoroughProbes, Notice: c.host.Notice}
-	c.bot.Bot, c.other.Bot = bot, c.Against
+	o := answers.Options{MaxTime: c.MaxTime, Strict: true, Notice: c.host.Notice}
+	c.bot.Bot = bot
+	c.other.Bot = c.Against
 	c.bot.Known, err = duel.Survey(ctx, bot, o)
 	if err != nil {
 		return err
@@ -106,7 +107,7 @@ func (c *coaching) measure(ctx context.Context) (err error) {
 	r := &c.report
 	log := newMistakeLog(c.rules)
 	*r = Report{
-		Bot: c.bot.Name, Version: c.bot.Version, Rules: c.rules.String(), Positions: c.bot.Positions, Why: c.bot.Why,
+		Bot: c.bot.Name, Version: c.bot.Version, Rules: c.rules.String(), Positions: c.bot.Positions(), Why: c.bot.Why,
 		Strikes: c.bot.Strikes, Heuristic: !log.solver.Exact(), Measure: measureOf(c.rules),
 	}
 	if c.Against != nil {
@@ -136,14 +137,14 @@ func (c *coaching) measure(ctx context.Context) (err error) {
 // strength is exact if both players' answers are known. The log may be nil.
 func (c *coaching) strength(ctx context.Context, bot, rival player, log *mistakeLog) (duel.Strength, error) {
 	if bot.Why == "" && rival.Why == "" {
-		var visit func(uint8) solver.Visit
 		if log != nil {
-			visit = func(seat uint8) solver.Visit { return log.visit(seat, bot.Policy) }
+			duel.Walk(c.rules, bot.Profile, rival.Profile, log.visit)
 		}
-		return duel.Exact(c.rules, bot.Policy, rival.Policy, visit), nil
+		return duel.Exact(c.rules, bot.Profile, rival.Profile), nil
 	}
 	s, matches, err := c.estimate(ctx, bot.Bot, rival.Bot, log)
-	c.report.Matches, c.report.Seed = c.report.Matches+matches, c.Seed
+	c.report.Matches += matches
+	c.report.Seed = c.Seed
 	return s, err
 }
 
@@ -156,7 +157,11 @@ func (c *coaching) against(ctx context.Context, rival player) (*Score, error) {
 }
 
 func (c *coaching) score(s duel.Strength, rival player) *Score {
-	return &Score{s.WinRate, s.Seats[0], s.Seats[1], s.Lead.Mid, s.Lead.Low, s.Lead.High, s.Seats, c.bot.Why == "" && rival.Why == ""}
+	return &Score{
+		WinRate: s.WinRate, FirstSeat: s.Seats[0], SecondSeat: s.Seats[1], Seats: s.Seats,
+		Elo: s.Lead.Mid, EloLow: s.Lead.Low, EloHigh: s.Lead.High,
+		Exact: c.bot.Why == "" && rival.Why == "",
+	}
 }
 
 // fillTotals gives the means of solitaire, from the bot's lead over optimal.
@@ -164,7 +169,7 @@ func (c *coaching) fillTotals(ctx context.Context, lead duel.Interval) error {
 	best := solver.For(c.rules).Start()
 	c.report.Solitaire = &Totals{
 		Mean: max(best+lead.Mid, 0), Low: max(best+lead.Low, 0), High: max(best+lead.High, 0), Optimal: best,
-		Reference: solver.Evaluate(c.rules, []solver.Policy{c.reference.Policy}, nil)[0],
+		Reference: solver.Evaluate(c.reference.Profile)[0].Points,
 	}
 	if c.Against == nil {
 		return nil

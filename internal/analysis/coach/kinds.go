@@ -49,7 +49,8 @@ func faceCounts(rules hand.Rules, faces []int) (counts [7]int, wild int) {
 		counts[face]++
 	}
 	if rules.Has(hand.AcesWild) {
-		counts[6], wild = 0, counts[6]
+		wild = counts[6]
+		counts[6] = 0
 	}
 	return counts, wild
 }
@@ -95,7 +96,9 @@ func describeGroups(rules hand.Rules, has, kept [7]int) []string {
 		}
 	}
 	if len(pairs) == 2 {
-		switch low, high := kept[pairs[0]] == 2, kept[pairs[1]] == 2; {
+		low := kept[pairs[0]] == 2
+		high := kept[pairs[1]] == 2
+		switch {
 		case low && high:
 			return []string{"both pairs"}
 		case (low || high) && rules.HasPoints():

@@ -9,7 +9,6 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
-	"github.com/dicearena/dicearena/internal/wire"
 )
 
 const (
@@ -83,24 +82,22 @@ type mistakeLog struct {
 }
 
 func newMistakeLog(rules hand.Rules) *mistakeLog {
-	return &mistakeLog{rules: rules, solver: solver.For(rules), byHold: map[wrongHold]*kindTotal{}, byKind: map[string]*kindTotal{}}
+	return &mistakeLog{
+		rules: rules, solver: solver.For(rules),
+		byHold: map[wrongHold]*kindTotal{}, byKind: map[string]*kindTotal{},
+	}
 }
 
-// visit notes the mistakes of a policy in one seat of an evaluation.
-func (l *mistakeLog) visit(seat uint8, policy solver.Policy) solver.Visit {
-	var turn solver.Turn
-	return func(t solver.Turn, course *solver.Course, share float64) {
-		turn = t
-		if t.View.Seat != seat || share < rare {
-			return
-		}
-		share /= float64(l.rules.Players())
-		for rolls := 1; rolls < turn.Limit; rolls++ {
-			for h, chance := range &course.Asked[rolls] {
-				if chance > 0 {
-					v := turn.At(rolls, uint8(h))
-					l.note(v, policy.Hold(v), share*chance)
-				}
+// visit notes the mistakes in a turn of an evaluation. A failure to answer is not among them.
+func (l *mistakeLog) visit(turn solver.Turn, course *solver.Course, share float64) {
+	if share < rare {
+		return
+	}
+	for rolls := 1; rolls < turn.Limit; rolls++ {
+		for h, chance := range &course.Asked[rolls] {
+			hold := course.Holds[rolls][h]
+			if chance > 0 && hold != solver.Fail {
+				l.note(turn.At(rolls, uint8(h)), hold, share*chance)
 			}
 		}
 	}
@@ -168,10 +165,11 @@ func (l *mistakeLog) mistakes(gap float64, bot *host.Bot) []Mistake {
 		m := Mistake{
 			Kind: e.kind, Frequency: e.frequency, MeanLoss: e.cost / e.frequency, Share: e.cost / total,
 			Position: positionOf(l.rules, &e.example), Keep: e.wrongHold.keep.Faces(), Best: e.wrongHold.best.Faces(), Loss: e.loss,
-			Whole:   Whole{rivalScores(l.rules, &e.example), wire.Line(l.rules, &e.example)},
+			Whole:   wholeOf(l.rules, &e.example),
 			Command: questionOf(l.rules, &e.example).command(l.rules) + reproduce.BotFlags(bot),
 		}
-		if part := new(m.Share * max(gap, 0)); l.rules.Players() == 1 {
+		part := new(m.Share * max(gap, 0))
+		if l.rules.Players() == 1 {
 			m.Points = part
 		} else {
 			m.Elo = part

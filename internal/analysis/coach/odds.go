@@ -69,7 +69,10 @@ type FirstSeat struct {
 // OddsOf gives the odds of a bot, and of its rules.
 func OddsOf(ctx context.Context, bot *host.Bot) (Odds, error) {
 	rules := bot.Spec.Rules
-	o := Odds{Bot: bot.Name, Rules: rules.String(), Players: rules.Players(), OneRollWays: map[string]int{}, Final: map[string]float64{}}
+	o := Odds{
+		Bot: bot.Name, Rules: rules.String(), Players: rules.Players(),
+		OneRollWays: map[string]int{}, Final: map[string]float64{},
+	}
 	final, err := o.followOpening(ctx, bot)
 	if err != nil {
 		return Odds{}, reproduce.Fault(err, bot)
@@ -84,7 +87,7 @@ func OddsOf(ctx context.Context, bot *host.Bot) (Odds, error) {
 		}
 	}
 	if rules.Players() == 2 {
-		o.PerfectFirstSeat = (&FirstSeat{Match: solver.For(rules).Start()})
+		o.PerfectFirstSeat = &FirstSeat{Match: solver.For(rules).Start()}
 		if rules.Aim() == hand.TakeRound {
 			o.PerfectFirstSeat.Round = new(solver.For(rules).StartWorth())
 		}
@@ -103,7 +106,7 @@ func (o *Odds) followOpening(ctx context.Context, bot *host.Bot) (final [hand.Ca
 	var first solver.Course
 	passes := 0
 	varies := false
-	for began := time.Now(); passes < 2 || time.Since(began) < passTime && (passes < steadyPasses || varies && passes < mostPasses); passes++ {
+	for began := time.Now(); needsPass(passes, varies, time.Since(began)); passes++ {
 		batch.Reset(rules)
 		for i := range (hand.MaxRolls - 1) * hand.Count {
 			turn.View.Seed = position.NewSeed(random)
@@ -112,13 +115,13 @@ func (o *Odds) followOpening(ctx context.Context, bot *host.Bot) (final [hand.Ca
 		if err := c.Ask(ctx, &batch); err != nil {
 			return final, err
 		}
-		course := turn.Follow(solver.Policy{Hold: func(v *view.View) uint8 {
+		course := turn.Follow(solver.PolicyOf(position.Usual, func(v *view.View) uint8 {
 			return batch.Holds[int(v.Own().Rolls-1)*hand.Count+int(v.Own().Hand)]
-		}})
+		}))
 		if passes == 0 {
 			first = *course
 		}
-		varies = varies || *course != first
+		varies = varies || course.Ends != first.Ends || course.Asked != first.Asked
 		for end, chance := range course.Endings {
 			final[rules.Ranking().Category[end.Hand]] += chance
 		}
@@ -131,6 +134,18 @@ func (o *Odds) followOpening(ctx context.Context, bot *host.Bot) (final [hand.Ca
 		o.Seeds = passes
 	}
 	return final, nil
+}
+
+func needsPass(done int, varies bool, spent time.Duration) bool {
+	switch {
+	case done < 2:
+		return true
+	case spent >= passTime:
+		return false
+	case varies:
+		return done < mostPasses
+	}
+	return done < steadyPasses
 }
 
 func (o *Odds) listHands(rules hand.Rules, final [hand.CategoryCount]float64) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/view"
+	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // A Measure is what the values of holds count.
@@ -45,6 +46,10 @@ type Whole struct {
 	View string `json:"view"`
 }
 
+func wholeOf(rules hand.Rules, v *view.View) Whole {
+	return Whole{RivalScores: rivalScores(rules, v), View: wire.Line(rules, v)}
+}
+
 func rivalScores(rules hand.Rules, v *view.View) []int {
 	scores := []int{}
 	for seat, rival := range v.Seats[:rules.Players()] {
@@ -57,7 +62,10 @@ func rivalScores(rules hand.Rules, v *view.View) []int {
 
 func positionOf(rules hand.Rules, v *view.View) Position {
 	own := v.Own()
-	p := Position{Dice: hand.Keep(own.Hand).Faces(), RollsLeft: int(v.RollsLeft), Seat: int(v.Seat), Round: int(v.Round), Score: int(own.Score)}
+	p := Position{
+		Dice: hand.Keep(own.Hand).Faces(), RollsLeft: int(v.RollsLeft),
+		Seat: int(v.Seat), Round: int(v.Round), Score: int(own.Score),
+	}
 	p.RivalScore = slices.Max(append(rivalScores(rules, v), 0))
 	if best, ok := v.ToBeat(rules.Ranking()); ok {
 		p.ToBeat = hand.Keep(best.Hand).Faces()

@@ -163,7 +163,10 @@ func ParseView(line string) (hand.Rules, view.View, error) {
 // questionOf states the whole of a view in which nobody has forfeited.
 func questionOf(rules hand.Rules, v *view.View) Question {
 	p := positionOf(rules, v)
-	q := Question{Hand: v.Own().Hand, RollsLeft: p.RollsLeft, Seat: p.Seat, Round: p.Round, Score: p.Score, RivalScores: rivalScores(rules, v), Seed: v.Seed}
+	q := Question{
+		Hand: v.Own().Hand, RollsLeft: p.RollsLeft, Seat: p.Seat, Round: p.Round,
+		Score: p.Score, RivalScores: rivalScores(rules, v), Seed: v.Seed,
+	}
 	for _, rival := range v.Seats[:v.Seat] {
 		q.ToBeat = append(q.ToBeat, rival.Hand)
 		q.RivalRolls = append(q.RivalRolls, int(rival.Rolls))

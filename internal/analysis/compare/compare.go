@@ -20,9 +20,6 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-// surveyTime is the most that a bot may need for all its positions. A slower one is sooner judged by matches.
-const surveyTime = 10 * time.Minute
-
 // Options say when a comparison ends.
 type Options struct {
 	Seed   string
@@ -61,9 +58,10 @@ func compute(ctx context.Context, h *host.Host, bots [2]*host.Bot) (s duel.Stren
 	var known [2]duel.Known
 	var group errgroup.Group
 	group.SetLimit(h.Limits.Workers)
+	o := answers.Options{MaxTime: answers.LongestSurvey, Strict: true, Notice: h.Notice}
 	for i, bot := range bots {
 		group.Go(func() (err error) {
-			known[i], err = duel.Survey(ctx, bot, answers.SurveyOptions{MaxTime: surveyTime, Probes: answers.ThoroughProbes, Notice: h.Notice})
+			known[i], err = duel.Survey(ctx, bot, o)
 			if known[i].Slow {
 				known[i].Why = "asking it about every position would take over ten minutes"
 			}
@@ -82,7 +80,7 @@ func compute(ctx context.Context, h *host.Host, bots [2]*host.Bot) (s duel.Stren
 			return s, k.About(bots[i]), nil
 		}
 	}
-	return duel.Exact(bots[0].Spec.Rules, known[0].Policy, known[1].Policy, nil), "", nil
+	return duel.Exact(bots[0].Spec.Rules, known[0].Profile, known[1].Profile), "", nil
 }
 
 // play estimates the strength, and fills in what the comparison says of its matches.

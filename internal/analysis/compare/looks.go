@@ -20,7 +20,8 @@ type look struct {
 // sets, so they are seldom wrong apart: the chance that any at all is wrong stays
 // under 5%, however many there are.
 func looksUpTo(maxSets int64) (looks []look) {
-	for k, sets := 0.0, int64(0); sets < maxSets; k++ {
+	var sets int64
+	for k := 0.0; sets < maxSets; k++ {
 		sets = min(int64(math.Round(firstLook*math.Exp2(k/4))), maxSets)
 		looks = append(looks, look{sets, math.Sqrt(7.8 + k/10)})
 	}

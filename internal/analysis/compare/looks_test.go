@@ -11,6 +11,7 @@ import (
 	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
@@ -59,10 +60,11 @@ func decided(rules hand.Rules, seed string, maxSets int64, a, b sdk.Bot) (lead d
 }
 
 func exactLead(rules hand.Rules, a, b sdk.Bot) float64 {
-	policy := func(bot sdk.Bot) solver.Policy {
-		return solver.Policy{Hold: func(v *view.View) uint8 { return hand.Mask((*[5]bool)(new(bot(sdkview.Expand(rules, v))))) }}
+	profile := func(bot sdk.Bot) *solver.Profile {
+		hold := func(v *view.View) uint8 { return hand.Mask((*[5]bool)(new(bot(sdkview.Expand(rules, v))))) }
+		return solver.NewProfile(rules, solver.PolicyOf(position.Usual, hold))
 	}
-	return duel.Exact(rules, policy(a), policy(b), nil).Lead.Mid
+	return duel.Exact(rules, profile(a), profile(b)).Lead.Mid
 }
 
 // coinFlipper plays each decision as one of two bots. The two values of side

@@ -74,13 +74,10 @@ func New(ctx context.Context, bots [2]*host.Bot, o Options) (*Duel, error) {
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for i, bot := range bots {
-		group.Go(func() (err error) {
-			d.tables[i], err = answers.Open(ctx, bot, false)
-			if err != nil || d.tables[i] != nil {
-				return err
-			}
-			return bot.Start(ctx)
-		})
+		d.tables[i] = answers.OfBuiltin(bot)
+		if d.tables[i] == nil {
+			group.Go(func() error { return bot.Start(ctx) })
+		}
 	}
 	d.judge = NewJudge(rules)
 	return d, group.Wait()
@@ -154,7 +151,11 @@ func (r *run) work(ctx context.Context, w *worker) error {
 			w.bots[i] = c
 		}
 	}
-	for first, count := r.take(w.size); count > 0; first, count = r.take(w.size) {
+	for {
+		first, count := r.take(w.size)
+		if count == 0 {
+			return nil
+		}
 		began := time.Now()
 		chunks, err := w.engine.Play(ctx, r.chunks(w, first, count))
 		if err != nil {
@@ -165,7 +166,6 @@ func (r *run) work(ctx context.Context, w *worker) error {
 		}
 		r.count(chunks, count)
 	}
-	return nil
 }
 
 // chunks gives the duel's table, which for two seats is the one that a tournament

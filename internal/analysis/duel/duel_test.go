@@ -43,16 +43,16 @@ func played(t *testing.T, bots [2]*host.Bot, o Options, sets int64) *Duel {
 // truth is the exact lead. For Pointy among three or more it is right only for bots that ignore their rivals.
 func truth(t *testing.T, bots [2]*host.Bot) float64 {
 	rules := bots[0].Spec.Rules
-	policy := func(i int, rules hand.Rules) solver.Policy {
-		return must(Survey(t.Context(), bots[i].Under(rules), answers.SurveyOptions{})).Policy
+	known := func(i int, rules hand.Rules) Known {
+		return must(Survey(t.Context(), bots[i].Under(rules), answers.Options{}))
 	}
 	if !rules.HasPoints() || rules.Players() <= 2 {
-		return Exact(rules, policy(0, rules), policy(1, rules), nil).Lead.Mid
+		return Exact(rules, known(0, rules).Profile, known(1, rules).Profile).Lead.Mid
 	}
 	var totals [2][]float64 // the chance of each
 	for i := range totals {
 		totals[i] = []float64{1}
-		course := solver.Opening().Follow(policy(i, must(hand.ParseRules("pointy,players=1"))))
+		course := solver.Opening().Follow(known(i, must(hand.ParseRules("pointy,players=1"))).Table.Policy())
 		for range rules.Rounds() {
 			next := make([]float64, len(totals[i])+10)
 			for end, chance := range course.Endings {
@@ -97,7 +97,9 @@ func TestLuckHasMeanZeroAndExplainsMostOfAResult(t *testing.T) {
 	} {
 		d := played(t, open(t, rules, "largest-group", "reference"), Options{Seed: "unbiased"}, 5000)
 		n := float64(d.Sets)
-		if mean, se := d.luck/n, math.Sqrt(d.luck2)/n; math.Abs(mean) > 4*se {
+		mean := d.luck / n
+		se := math.Sqrt(d.luck2) / n
+		if math.Abs(mean) > 4*se {
 			t.Errorf("%s: mean luck is %.5f ± %.5f", rules, mean, se)
 		}
 		if plain := d.lead2/n - d.lead*d.lead/n/n; d.Variance() > plain/2 {

@@ -40,7 +40,8 @@ func (e *Evidence) Matches() int64 { return e.Sets * SetSize(e.rules) }
 // Add counts a set.
 func (e *Evidence) Add(s *Set) {
 	var lead, luck float64
-	if players := e.rules.Players(); players == 1 {
+	players := e.rules.Players()
+	if players == 1 {
 		lead = s[0].Score - s[1].Score
 		luck = s[0].Luck - s[1].Luck
 		if lead > 0 {
@@ -113,7 +114,9 @@ func (e *Evidence) Strength(z float64) Strength {
 	rate := lead + 1/float64(players)
 	least := 0.5 / float64(e.Matches()+1)
 	s := Strength{WinRate: min(max(rate, least), 1-least)}
-	s.Lead = Interval{eloOf(min(rate-half, s.WinRate), players), exactly(eloOf(s.WinRate, players)).Mid, eloOf(max(rate+half, s.WinRate), players)}
+	s.Lead = exactly(eloOf(s.WinRate, players))
+	s.Lead.Low = eloOf(min(rate-half, s.WinRate), players)
+	s.Lead.High = eloOf(max(rate+half, s.WinRate), players)
 	for _, sum := range e.seats[:players] {
 		s.Seats = append(s.Seats, min(max((sum.Score-share*sum.Luck)/n, 0), 1))
 	}

@@ -102,11 +102,13 @@ func (j Judge) roundWeight(v *view.View, seat int) float64 {
 		for v.Seats[leader] != best {
 			leader++
 		}
-		shares, otherwise = shares+survival, otherwise+survival*chanceIf(leader)
+		shares += survival
+		otherwise += survival * chanceIf(leader)
 	}
 	for later := mover + 1; later < rules.Players(); later++ {
 		share := max(1-survival-j.solver.BeforeRolling(v), 0) / float64(rules.Players()-mover-1)
-		shares, otherwise = shares+share, otherwise+share*chanceIf(later)
+		shares += share
+		otherwise += share * chanceIf(later)
 	}
 	return chanceIf(mover) - otherwise/shares
 }

@@ -23,6 +23,8 @@ type Strength struct {
 	// seat. Solitaire has neither.
 	WinRate float64
 	Seats   []float64
+	// Forfeit is the bot's chance to forfeit a match. Only [Exact] gives it.
+	Forfeit float64
 }
 
 // Leads gives the lead in its public form. One of the two is nil.
@@ -33,26 +35,40 @@ func (s Strength) Leads() (*results.EloLead, *results.PointsLead) {
 	return &results.EloLead{Elo: s.Lead.Mid, EloLow: s.Lead.Low, EloHigh: s.Lead.High, WinRate: s.WinRate}, nil
 }
 
-// Exact computes a policy's strength with another in every other seat. If visit is not
-// nil, it gives the visitor of the matches in which the first policy has a seat.
-func Exact(rules hand.Rules, policy, other solver.Policy, visit func(seat uint8) solver.Visit) (s Strength) {
+// seated gives a table at which a profile has one seat, and another all the rest.
+func seated(rules hand.Rules, own, other *solver.Profile, seat int) []*solver.Profile {
+	seats := slices.Repeat([]*solver.Profile{other}, rules.Players())
+	seats[seat] = own
+	return seats
+}
+
+// Exact computes a profile's strength with another in every other seat.
+func Exact(rules hand.Rules, own, other *solver.Profile) (s Strength) {
 	players := rules.Players()
+	if players == 1 {
+		result := solver.Evaluate(own)[0]
+		return Strength{Lead: exactly(result.Points - solver.Evaluate(other)[0].Points), Forfeit: result.Forfeit}
+	}
 	for seat := range players {
-		var visitor solver.Visit
-		if visit != nil {
-			visitor = visit(uint8(seat))
-		}
-		seats := slices.Repeat([]solver.Policy{other}, players)
-		seats[seat] = policy
-		score := solver.Evaluate(rules, seats, visitor)[seat]
-		if players == 1 {
-			return Strength{Lead: exactly(score - solver.Evaluate(rules, []solver.Policy{other}, nil)[0])}
-		}
-		s.Seats = append(s.Seats, min(max(score, 0), 1))
+		result := solver.Evaluate(seated(rules, own, other, seat)...)[seat]
+		s.Seats = append(s.Seats, min(max(result.Win, 0), 1))
 		s.WinRate += s.Seats[seat] / float64(players)
+		s.Forfeit += result.Forfeit / float64(players)
 	}
 	s.Lead = exactly(eloOf(s.WinRate, players))
 	return s
+}
+
+// Walk visits the first profile's turns in the matches of [Exact]. Their shares are of all its turns.
+func Walk(rules hand.Rules, own, other *solver.Profile, visit solver.Visit) {
+	players := rules.Players()
+	for seat := range players {
+		solver.Walk(seated(rules, own, other, seat), func(t solver.Turn, course *solver.Course, share float64) {
+			if int(t.View.Seat) == seat {
+				visit(t, course, share/float64(players))
+			}
+		})
+	}
 }
 
 // exactly takes a lead within rounding error of zero for zero.

@@ -14,45 +14,57 @@ import (
 
 // Known is a bot's answer to every position, for [Exact], or the reason that there is no such thing.
 type Known struct {
-	Policy    solver.Policy
-	Positions int // 0 for optimal, which is not asked
-	// Why is "" if there is a policy. Slow means that more time might have given one.
+	Profile *solver.Profile
+	// Table is nil for optimal, which is not asked.
+	Table *answers.Table
+	// Why is "" if there is a profile. Slow means that more time might have given one.
 	Why  string
 	Slow bool
-	// Strikes counts the failures that did not repeat when the bot was asked again.
+	// Strikes counts the failures of a strict survey that did not repeat when the bot was asked again.
 	Strikes int64
 }
 
-// Survey asks a bot about every position. A fault is a *process.Disqualified.
-func Survey(ctx context.Context, bot *host.Bot, o answers.SurveyOptions) (Known, error) {
+// Survey asks a bot about every position. If it is strict, a fault is a
+// *process.Disqualified. Otherwise a failing position counts by its chance.
+func Survey(ctx context.Context, bot *host.Bot, o answers.Options) (Known, error) {
 	rules := bot.Spec.Rules
-	strikes := host.Allow(StrictStrikes)
-	if rules.HasPoints() && rules.Players() > 2 {
+	if !solver.CanEvaluate(rules) {
 		return Known{Why: "Pointy for three or more has too many scores to compute"}, nil
 	}
 	if bot.Policy() == "optimal" {
 		// In a long game of Pointy it has too many positions for a table.
-		return Known{Policy: solver.For(rules).Policy()}, nil
+		return Known{Profile: solver.NewProfile(rules, solver.For(rules).Policy())}, nil
 	}
+	strikes := host.Allow(StrictStrikes)
 	c := bot.Borrow(strikes)
 	defer c.Return()
 	table, err := answers.Survey(ctx, c, o)
 	k := Known{Strikes: strikes.Count.Load()}
-	switch failure, failed := errors.AsType[*answers.Failure](err); {
-	case err == nil:
-		k.Policy = table.Policy()
-		k.Positions = table.Positions()
-	case failed:
-		return k, &process.Disqualified{Spec: bot.Spec, Reason: failure.Fault.Reason, Detail: failure.Detail, View: wire.Line(rules, &failure.View)}
-	case errors.As(err, new(*answers.TooSlow)):
+	if failed, ok := errors.AsType[*answers.Failed](err); ok {
+		line := wire.Line(rules, &failed.View)
+		return k, &process.Disqualified{Spec: bot.Spec, Reason: failed.Fault.Reason, Detail: failed.Detail, View: line}
+	}
+	switch {
+	case answers.IsRefusal(err):
 		k.Why = err.Error()
-		k.Slow = true
-	case errors.As(err, new(*answers.Dependent)):
-		k.Why = err.Error()
-	default:
+		k.Slow = errors.As(err, new(*answers.TooSlow))
+	case err != nil:
 		return k, err
+	case rules.Players() > 2 && table.Fails():
+		k.Why = "its answers include a fault, after which the other seats play on"
+	default:
+		k.Table = table
+		k.Profile = solver.NewProfile(rules, table.Policy())
 	}
 	return k, nil
+}
+
+// Positions counts the bot's holds, which is 0 without a table.
+func (k Known) Positions() int {
+	if k.Table == nil {
+		return 0
+	}
+	return k.Table.Positions()
 }
 
 // About gives Why with the bot's name in it, for a report on two bots.

@@ -35,7 +35,7 @@ func Disqualification(err error, bots ...*host.Bot) error {
 // Fault is like [Disqualification], for a command that ends at the first fault and disqualifies nobody.
 func Fault(err error, bots ...*host.Bot) error {
 	if out, command := find(err, bots); out != nil {
-		return &fault{out, command}
+		return &firstFault{out, command}
 	}
 	return err
 }
@@ -50,13 +50,14 @@ func find(err error, bots []*host.Bot) (out *process.Disqualified, command strin
 	return nil, ""
 }
 
-type fault struct {
+// A firstFault is the error of a command that ends there.
+type firstFault struct {
 	out     *process.Disqualified
 	command string
 }
 
-func (f *fault) Unwrap() error { return f.out }
+func (f *firstFault) Unwrap() error { return f.out }
 
-func (f *fault) Error() string {
+func (f *firstFault) Error() string {
 	return fmt.Sprintf("%s failed (%s): %s%s", f.out.Spec.Name, f.out.Reason, f.out.Detail, SeeItWith(f.command))
 }

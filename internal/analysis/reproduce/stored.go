@@ -16,5 +16,6 @@ func InTournament(plan *record.Plan, bot, line, dbFlag string) string {
 		return ""
 	}
 	e := plan.Entrants[i]
-	return Command(line, manifest.Argument(e.Name, e.Version, e.Origin), process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}) + dbFlag
+	limits := process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}
+	return Command(line, manifest.Argument(e.Name, e.Version, e.Origin), limits) + dbFlag
 }

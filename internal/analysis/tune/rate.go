@@ -41,7 +41,7 @@ type rater struct {
 
 // rate is exact if it can be, and else plays the search's dice.
 func (r *rater) rate(ctx context.Context, bot *host.Bot) (rating, error) {
-	exact, err := r.compute(ctx, bot, answers.SurveyOptions{MaxTime: r.askTime, NoCache: true})
+	exact, err := r.compute(ctx, bot, answers.Options{MaxTime: r.askTime, Rough: true})
 	if err != nil || exact.why == "" {
 		return exact, err
 	}
@@ -63,15 +63,16 @@ func (r *rater) rate(ctx context.Context, bot *host.Bot) (rating, error) {
 }
 
 // compute gives the exact rating, or only the reason that there is none.
-func (r *rater) compute(ctx context.Context, bot *host.Bot, o answers.SurveyOptions) (rating, error) {
+func (r *rater) compute(ctx context.Context, bot *host.Bot, o answers.Options) (rating, error) {
 	if r.known.Why != "" {
 		return rating{why: r.known.Why}, nil
 	}
+	o.Strict = true
 	known, err := duel.Survey(ctx, bot, o)
 	if err != nil || known.Why != "" {
 		return rating{why: known.Why, slow: known.Slow}, err
 	}
-	return rating{Strength: duel.Exact(bot.Spec.Rules, known.Policy, r.known.Policy, nil)}, nil
+	return rating{Strength: duel.Exact(bot.Spec.Rules, known.Profile, r.known.Profile)}, nil
 }
 
 func (r *rater) play(ctx context.Context, bot *host.Bot, o duel.Options, sets int64, allowed time.Duration) (rating, error) {

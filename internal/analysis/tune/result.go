@@ -143,8 +143,10 @@ func (t *tuning) leadOf(c *candidate) Lead {
 func (t *tuning) result(final rating) Result {
 	best := t.candidates[0].at
 	r := Result{
-		Bot: t.bot.Name, Against: t.rater.rival.Name, Rules: t.Rules.String(), Best: t.space.values(best), Argument: t.argument(best),
-		Exact: final.matches == 0, Why: final.why, Matches: final.matches, Seed: t.rater.seed, Effects: []Effect{}, Skipped: []Skipped{},
+		Bot: t.bot.Name, Against: t.rater.rival.Name, Rules: t.Rules.String(),
+		Best: t.space.values(best), Argument: t.argument(best),
+		Exact: final.matches == 0, Why: final.why, Matches: final.matches, Seed: t.rater.seed,
+		Effects: []Effect{}, Skipped: []Skipped{},
 	}
 	r.EloLead, r.PointsLead = final.Leads()
 	for _, axis := range t.space.free() {

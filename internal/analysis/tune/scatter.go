@@ -36,10 +36,14 @@ func (s *search) scatter(ctx context.Context) {
 			for i := range x {
 				x[i] += scatterReach * s.random.NormFloat64() * math.Exp(0.7*s.random.NormFloat64())
 			}
-			if p := s.pointAt(x); s.isOpen(p, below(goodLevels-1)) {
+			p := s.pointAt(x)
+			if s.isOpen(p, below(goodLevels-1)) {
 				points = append(points, p)
 				refused = 0
-			} else if refused++; refused == proposals {
+				continue
+			}
+			refused++
+			if refused == proposals {
 				return
 			}
 		}
@@ -54,8 +58,10 @@ func (s *search) isOpen(p point, good float64) bool {
 	first := neighbour{math.Inf(1), failed}
 	second := first
 	for _, m := range s.tried {
-		if n := (neighbour{floats.Distance(place, m.place, 1), m.strength}); n.distance < first.distance {
-			first, second = n, first
+		n := neighbour{floats.Distance(place, m.place, 1), m.strength}
+		if n.distance < first.distance {
+			second = first
+			first = n
 		} else if n.distance < second.distance {
 			second = n
 		}

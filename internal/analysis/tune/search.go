@@ -74,7 +74,8 @@ func (s *search) run(ctx context.Context) (whole bool) {
 		s.tryAll(ctx, points)
 		return ctx.Err() == nil
 	}
-	for climbs, fruitless := 0, 0; fruitless < fruitlessClimbs && ctx.Err() == nil; {
+	climbs := 0
+	for fruitless := 0; fruitless < fruitlessClimbs && ctx.Err() == nil; {
 		before := s.strength
 		if len(free) > 1 {
 			s.climbAll(ctx, climbs)
@@ -99,7 +100,8 @@ func (s *search) run(ctx context.Context) (whole bool) {
 func (s *search) gridIsSmall() bool {
 	size := s.space.size()
 	needed := s.spent() / float64(len(s.measured)) * size
-	return size <= largestGrid && needed < 1 && !slices.ContainsFunc(s.space, func(a axis) bool { return a.fractional() && a.count > 1 })
+	hasFractions := slices.ContainsFunc(s.space, func(a axis) bool { return a.fractional() && a.count > 1 })
+	return size <= largestGrid && needed < 1 && !hasFractions
 }
 
 func (s *search) try(ctx context.Context, p point) float64 {
@@ -107,7 +109,8 @@ func (s *search) try(ctx context.Context, p point) float64 {
 	m := s.measured[fmt.Sprint(p)]
 	if m == nil {
 		m = &measurement{at: p, place: s.placeOf(p)}
-		s.measured[fmt.Sprint(p)], s.tried = m, append(s.tried, m)
+		s.measured[fmt.Sprint(p)] = m
+		s.tried = append(s.tried, m)
 	}
 	s.mu.Unlock()
 	m.once.Do(func() {
@@ -130,7 +133,10 @@ func (s *search) tryAll(ctx context.Context, points []point) {
 	var group errgroup.Group
 	group.SetLimit(s.workers)
 	for _, p := range points {
-		group.Go(func() error { s.try(ctx, p); return nil })
+		group.Go(func() error {
+			s.try(ctx, p)
+			return nil
+		})
 	}
 	_ = group.Wait() // no try has an error
 }
@@ -183,7 +189,11 @@ func (s *search) promising(line []*measurement, axis int) (middles []point) {
 		width := float64(steps) / float64(s.space[axis].count-1)
 		// The hope is a rise across the gap at twice the line's whole rise.
 		hope := max(a.strength, b.strength) + 2*(s.strength-weakest)*width
-		if flat := a.strength == b.strength; steps > 1 && width > 1.0/5000 && hope >= s.strength && (!flat || width > 1.0/32) {
+		narrowest := 1.0 / 5000
+		if a.strength == b.strength {
+			narrowest = 1.0 / 32 // a flat seldom hides a peak
+		}
+		if steps > 1 && width > narrowest && hope >= s.strength {
 			middles = append(middles, a.at.with(axis, a.at[axis]+steps/2))
 			hopes[a.at[axis]+steps/2] = hope
 		}

@@ -35,7 +35,7 @@ type (
 func newSpace(options option.List) (s space, err error) {
 	for _, o := range options {
 		a := axis{Option: o}
-		if low, high, ok := strings.Cut(o.Value, ".."); ok && !strings.Contains(o.Value, "|") && (isNumber(low) || isNumber(high) || o.Value == "..") {
+		if low, high, ok := cutRange(o.Value); ok {
 			err = a.readRange(strings.TrimSpace(low), strings.TrimSpace(high))
 		} else {
 			err = a.readChoices()
@@ -49,6 +49,15 @@ func newSpace(options option.List) (s space, err error) {
 		return nil, usage.Errorf("there is nothing to tune: give an option a range or choices, in quotes, as in 'bot.py:risk=0..1.0,depth=1..4,style=bold|shy'")
 	}
 	return s, nil
+}
+
+// cutRange gives the ends of a value that is meant as a range, rightly written or not.
+func cutRange(value string) (low, high string, ok bool) {
+	low, high, ok = strings.Cut(value, "..")
+	if !ok || strings.Contains(value, "|") {
+		return "", "", false
+	}
+	return low, high, isNumber(low) || isNumber(high) || value == ".."
 }
 
 func isNumber(text string) bool {
@@ -184,5 +193,6 @@ func (p point) with(axis int, index int64) point {
 
 // compare orders equally strong points: by the length of their text, then by their indexes.
 func (s space) compare(a, b point) int {
-	return cmp.Or(cmp.Compare(len(s.options(a).String()), len(s.options(b).String())), slices.Compare(a, b))
+	length := func(p point) int { return len(s.options(p).String()) }
+	return cmp.Or(cmp.Compare(length(a), length(b)), slices.Compare(a, b))
 }

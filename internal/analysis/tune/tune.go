@@ -140,7 +140,8 @@ func (t *tuning) prepare(ctx context.Context, arg string) error {
 	r.sets = duel.SetsIn(t.Rules, t.Matches)
 	r.askTime = t.timeForOneOf(fewCandidates)
 	r.playTime = t.timeForOneOf(manyCandidates)
-	r.known, err = duel.Survey(ctx, r.rival, answers.SurveyOptions{MaxTime: t.MaxTime / 4, Probes: answers.ThoroughProbes, Notice: t.host.Notice})
+	o := answers.Options{MaxTime: t.MaxTime / 4, Strict: true, Notice: t.host.Notice}
+	r.known, err = duel.Survey(ctx, r.rival, o)
 	r.known.Why = r.known.About(r.rival)
 	return reproduce.Fault(err, r.rival)
 }
@@ -170,14 +171,19 @@ func (t *tuning) search(ctx context.Context) (whole bool, err error) {
 			return failed
 		}
 		c := &candidate{at: p}
-		if fatal := t.try(c, func(bot *host.Bot) (err error) { c.rating, err = t.rater.rate(within, bot); return err }); fatal != nil {
-			if within.Err() == nil {
-				once.Do(func() { err = fatal; stop() })
-			}
-			return failed
+		fatal := t.try(c, func(bot *host.Bot) (err error) {
+			c.rating, err = t.rater.rate(within, bot)
+			return err
+		})
+		if fatal == nil {
+			t.add(c)
+			return c.strength()
 		}
-		t.add(c)
-		return c.strength()
+		if within.Err() == nil {
+			once.Do(func() { err = fatal })
+			stop()
+		}
+		return failed
 	}
 	whole = s.run(timed)
 	return whole, err
@@ -224,7 +230,9 @@ func (t *tuning) add(c *candidate) {
 		t.host.Notice(found)
 	}
 	if t.Progress != nil {
-		t.Progress(max(float64(time.Since(t.began))/float64(t.MaxTime), float64(len(t.candidates))/t.space.size()), found)
+		ofTime := float64(time.Since(t.began)) / float64(t.MaxTime)
+		ofSpace := float64(len(t.candidates)) / t.space.size()
+		t.Progress(max(ofTime, ofSpace), found)
 	}
 }
 
@@ -238,19 +246,22 @@ func (t *tuning) confirm(ctx context.Context) (final rating, err error) {
 			return final, cmp.Or(ctx.Err(), t.noneWorks())
 		}
 		best := t.candidates[0]
-		err = t.try(best, func(bot *host.Bot) (err error) { final, err = t.rateAgain(ctx, bot, best.rating); return err })
+		err = t.try(best, func(bot *host.Bot) (err error) {
+			final, err = t.rateAgain(ctx, bot, best.rating)
+			return err
+		})
 		if err != nil || best.skipped == nil {
 			return final, err
 		}
 	}
 }
 
-// rateAgain probes the winner more thoroughly than a search can afford. If it has no exact rating, it plays new dice.
+// rateAgain checks the winner more thoroughly than a search can afford. If it has no exact rating, it plays new dice.
 func (t *tuning) rateAgain(ctx context.Context, bot *host.Bot, before rating) (rating, error) {
 	left := func() time.Duration {
 		return max(t.share(finalShare/4), min(t.share(finalShare), t.share(searchShare+finalShare)-time.Since(t.began)))
 	}
-	again, err := t.rater.compute(ctx, bot, answers.SurveyOptions{MaxTime: max(left(), t.rater.askTime/2), Probes: answers.ThoroughProbes})
+	again, err := t.rater.compute(ctx, bot, answers.Options{MaxTime: max(left(), t.rater.askTime/2)})
 	switch {
 	case before.matches == 0 && (ctx.Err() != nil || again.slow):
 		return before, nil

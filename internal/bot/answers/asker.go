@@ -3,11 +3,8 @@ package answers
 import (
 	"cmp"
 	"context"
-	"errors"
-	"iter"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
@@ -22,19 +19,16 @@ type Asker struct {
 	copy   *host.Copy
 	random *rand.Rand
 
-	sent    process.Batch // to the process
-	sentFor []int         // for each view of sent, that of the batch in hand
+	sent    questions // to the process
+	sentFor []int     // for each view of sent, that of the batch in hand
 	seen    map[position.Number]bool
 }
 
 // Through gives an asker for a copy of the table's bot. The copy is left alone
 // until there is something to ask it.
 func (t *Table) Through(c *host.Copy) *Asker {
-	return &Asker{table: t, copy: c, random: newRandom(0), seen: map[position.Number]bool{}}
+	return &Asker{table: t, copy: c, random: newRandom(), seen: map[position.Number]bool{}}
 }
-
-// newRandom gives the same draws every time, so that a bot always gets the same questions.
-func newRandom(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(1, stream)) }
 
 // Holds lets the engine look holds up by itself. It must still ask about a
 // view that is in the sample, or whose hold is unknown.
@@ -82,27 +76,22 @@ func (a *Asker) Ask(ctx context.Context, batch *process.Batch) error {
 // The first pass asks each position once, and the second asks again where that
 // failed. What is left then are faults whose words differ from view to view.
 func (a *Asker) settle(ctx context.Context, batch *process.Batch, open []int) error {
+	const lastPass = 3
 	t := a.table
 	for pass := 1; len(open) > 0; pass++ {
 		clear(a.seen)
 		waiting := open[:0]
 		for rest := open; len(rest) > 0; {
-			a.sent.Reset(t.holds.Rules)
+			a.sent.reset(t.holds.Rules)
 			a.sentFor = a.sentFor[:0]
-			for most := t.viewsAtOnce(); len(rest) > 0 && len(a.sentFor) < most; rest = rest[1:] {
-				i := rest[0]
-				v := batch.View(rest[0])
-				n := t.holds.Of(&v)
-				switch known, ok := t.settled(n); {
-				case ok:
-					if err := a.give(batch, i, known); err != nil {
-						return err
-					}
-				case a.seen[n] && pass < 3:
-					waiting = append(waiting, i)
-				default:
-					a.seen[n], a.sentFor = true, append(a.sentFor, i)
-					a.sent.Add(&v)
+			most := t.viewsAtOnce()
+			for ; len(rest) > 0 && len(a.sentFor) < most; rest = rest[1:] {
+				waits, err := a.takeUp(batch, rest[0], pass < lastPass)
+				if err != nil {
+					return err
+				}
+				if waits {
+					waiting = append(waiting, rest[0])
 				}
 			}
 			if err := a.askOpen(ctx, batch); err != nil {
@@ -114,12 +103,21 @@ func (a *Asker) settle(ctx context.Context, batch *process.Batch, open []int) er
 	return nil
 }
 
-// settled gives a position's answer, if there is no need to ask the bot.
-func (t *Table) settled(n position.Number) (answer, bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	a, ok := t.recall(n)
-	return a, ok && (a.hold != process.Failed || a.Repeated)
+// takeUp answers a view from the table, or else adds it to those for the bot. If it may,
+// it waits instead for the answer to another view of its position.
+func (a *Asker) takeUp(batch *process.Batch, i int, mayWait bool) (waits bool, err error) {
+	v := batch.View(i)
+	n := a.table.holds.Of(&v)
+	if known, ok := a.table.settled(n); ok {
+		return false, a.give(batch, i, known)
+	}
+	if a.seen[n] && mayWait {
+		return true, nil
+	}
+	a.seen[n] = true
+	a.sentFor = append(a.sentFor, i)
+	a.sent.add(n, &v)
+	return false, nil
 }
 
 // give answers a view from the table.
@@ -165,12 +163,20 @@ func (a *Asker) askOpen(ctx context.Context, batch *process.Batch) error {
 	for i, hold := range a.sent.Holds {
 		batch.Holds[a.sentFor[i]] = hold
 	}
-	for _, strike := range a.sent.Strikes {
-		if a.sent.Holds[strike.View] != process.Failed {
-			return a.table.refuse(unrepeated(&a.sent, strike))
-		}
+	if err := a.refuseUnrepeated(); err != nil {
+		return err
 	}
 	return a.learn(ctx)
+}
+
+// refuseUnrepeated gives a Dependent if the bot had a strike on a view of a.sent that it then answered.
+func (a *Asker) refuseUnrepeated() error {
+	for _, strike := range a.sent.Strikes {
+		if a.sent.Holds[strike.View] != process.Failed {
+			return a.table.refuse(unrepeated(&a.sent.Batch, strike))
+		}
+	}
+	return nil
 }
 
 // learn takes the answers of a.sent into the table, or gives a Dependent.
@@ -180,80 +186,30 @@ func (a *Asker) learn(ctx context.Context) error {
 		return nil
 	}
 	dependent, err := a.explain(ctx, d)
-	if refusal := a.table.refuse(dependent); err == nil {
-		return refusal
-	}
-	return err
-}
-
-// refuse closes the table, and gives the first reason for that.
-func (t *Table) refuse(d *Dependent) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.dependent.CompareAndSwap(nil, d)
-	t.holds.SetSample(1) // so that no engine plays another turn without asking
-	return t.refusal()
+	refusal := a.table.refuse(dependent)
+	return cmp.Or(err, refusal)
 }
 
 // exchange puts a.sent to the bot, whose strikes are told to a function in place of the copy's own.
 func (a *Asker) exchange(ctx context.Context, struck func(*process.Batch, process.ViewFault) error) error {
 	t := a.table
 	if t.builtin != nil {
-		t.builtin.answer(&a.sent)
+		t.builtin.answer(&a.sent.Batch)
 		return nil
 	}
 	own := a.copy.Struck
-	warm := a.copy.Running()
-	began := time.Now()
 	a.copy.Struck = struck
-	err := a.copy.Ask(ctx, &a.sent)
+	err := a.copy.Ask(ctx, &a.sent.Batch)
 	a.copy.Struck = own
 	t.asked.Add(int64(a.sent.Len()))
-	if err == nil && warm && len(a.sent.Strikes) == 0 {
-		t.mu.Lock()
-		t.add(a.sent.Len(), time.Since(began))
-		t.mu.Unlock()
-	}
 	return err
 }
 
-var errStruck = errors.New("the bot had a strike")
-
-// askAside puts views to the bot that no match waits for, so that failures count
-// for nothing. It stops at the first strike, and gives it; a.sent then has no answers.
-func (a *Asker) askAside(ctx context.Context, views ...view.View) (strike *process.ViewFault, err error) {
-	a.pack(views)
-	err = a.exchange(ctx, func(_ *process.Batch, f process.ViewFault) error {
-		strike = &f
-		return errStruck
-	})
-	if errors.Is(err, errStruck) {
-		err = nil
-	}
-	return strike, err
-}
-
+// pack makes some views those for the bot.
 func (a *Asker) pack(views []view.View) {
-	a.sent.Reset(a.table.holds.Rules)
+	x := a.table.holds.Index
+	a.sent.reset(x.Rules)
 	for i := range views {
-		a.sent.Add(&views[i])
-	}
-}
-
-// answersOf gives an answered batch's answers, by view.
-func answersOf(batch *process.Batch) iter.Seq2[int, answer] {
-	return func(yield func(int, answer) bool) {
-		faults := batch.Faults
-		for i, hold := range batch.Holds {
-			a := answer{hold: hold}
-			if hold == process.Failed {
-				a.ViewFault = faults[0]
-				faults = faults[1:]
-				a.Struck = slices.ContainsFunc(batch.Strikes, func(f process.ViewFault) bool { return f.View == i })
-			}
-			if !yield(i, a) {
-				return
-			}
-		}
+		a.sent.add(x.Of(&views[i]), &views[i])
 	}
 }

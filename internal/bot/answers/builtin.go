@@ -13,6 +13,16 @@ import (
 // A builtin is a built-in bot, as a function in this process.
 type builtin func(*view.View) uint8
 
+// OfBuiltin gives the table of a built-in that reads only the position, which is
+// filled in this process. For any other bot it gives nil.
+func OfBuiltin(bot *host.Bot) *Table {
+	if !bot.Builtin {
+		return nil
+	}
+	t, _ := openBuiltin(bot)
+	return t
+}
+
 // openBuiltin gives a built-in's table, or a Dependent. What each reads is known,
 // so it is neither probed nor sampled.
 func openBuiltin(bot *host.Bot) (*Table, error) {
@@ -28,12 +38,23 @@ func openBuiltin(bot *host.Bot) (*Table, error) {
 		}
 	}
 	play, _ := bots.Named(bot.Policy())
-	t := newTable(bot, kind)
+	t := newTable(bot, kind, nil)
 	t.builtin = func(v *view.View) uint8 {
 		hold := play(sdkview.Expand(rules, v))
 		return hand.Mask((*[5]bool)(&hold))
 	}
 	return t, nil
+}
+
+// referenceHolds gives reference's hold of each hand. It heeds nothing else.
+func referenceHolds(rules hand.Rules) (holds [hand.Count]uint8) {
+	shown := sdkview.Expand(rules, &view.View{})
+	for h := range holds {
+		shown.Dice = hand.Faces[h]
+		hold := bots.Reference(shown)
+		holds[h] = hand.Mask((*[5]bool)(&hold))
+	}
+	return holds
 }
 
 func (b builtin) answer(batch *process.Batch) {

@@ -18,7 +18,7 @@ import (
 
 // format changes with the numbering of positions, with saved, and with anything
 // that a bot is shown in a view.
-const format = "2"
+const format = "3"
 
 const fileName = "answers.gz"
 
@@ -26,10 +26,10 @@ const fileName = "answers.gz"
 // bot can read only its own entries there.
 type saved struct {
 	// Why is set for a bot that depends on more than the position, and then nothing else is.
-	Why    string
-	Probes int
-	Holds  []byte // by position
-	Faults map[position.Number]*fault
+	Why      string
+	Trust    trust
+	Holds    []byte // by position
+	Failures map[position.Number]*failure
 }
 
 // entryName stands for all that an answer may depend on, other than the view.
@@ -80,9 +80,9 @@ func (t *Table) load() {
 				t.known++
 			}
 		}
-		t.probes = s.Probes
-		if s.Faults != nil {
-			t.faults = s.Faults
+		t.trust = s.Trust
+		if s.Failures != nil {
+			t.failures = s.Failures
 		}
 	}
 }
@@ -135,13 +135,14 @@ func (t *Table) Save() error {
 }
 
 func (t *Table) toSave() *saved {
-	s := &saved{Probes: t.probes, Holds: make([]byte, t.holds.End()), Faults: map[position.Number]*fault{}}
-	for n := range t.holds.End() {
-		s.Holds[n] = t.holds.Hold(n)
+	s := &saved{Trust: t.trust, Holds: make([]byte, t.holds.End()), Failures: map[position.Number]*failure{}}
+	for first := position.Number(0); first < t.holds.End(); first += position.NextRoll {
+		row := t.holds.Row(first)
+		copy(s.Holds[first:], row[:])
 	}
-	for n, f := range t.faults {
+	for n, f := range t.failures {
 		if !f.byMachine() {
-			s.Faults[n] = f
+			s.Failures[n] = f
 		}
 	}
 	return s

@@ -24,10 +24,11 @@ func TestAnUnchangedBotIsNotAskedAgain(t *testing.T) {
 	const rules = "pointy,players=1"
 	h := newHost(t, patient)
 	path := script(t, "pass")
-	first := must(Open(t.Context(), prepared(h, path, rules), true))
+	first := must(Open(t.Context(), prepared(h, path, rules), Options{}))
 	bottest.Check(t, first.Save())
 	bot := prepared(h, "renamed="+path, rules)
-	if again := must(Open(t.Context(), bot, true)); first.TakeAsked() < usualProbes || again.TakeAsked() > 0 || again.known != first.known || bot.Spec.Started() {
+	again := must(Open(t.Context(), bot, Options{}))
+	if first.asked.Load() < probeViews || again.asked.Load() > 0 || again.known != first.known || bot.Spec.Started() {
 		t.Errorf("the cache gave %d positions of %d, or the bot was asked", again.known, first.known)
 	}
 
@@ -37,7 +38,7 @@ func TestAnUnchangedBotIsNotAskedAgain(t *testing.T) {
 	differs := func(what, path, rules string, change func(*process.Spec)) {
 		bot := prepared(h, path, rules)
 		change(bot.Spec)
-		name := newTable(bot, position.Usual).entryName()
+		name := newTable(bot, position.Usual, nil).entryName()
 		if entries[name] != "" {
 			t.Errorf("changing %s is like changing %s", what, entries[name])
 		}
@@ -57,14 +58,14 @@ func TestAnUnchangedBotIsNotAskedAgain(t *testing.T) {
 func TestTheCacheKeepsNoFaultOfTheMachine(t *testing.T) {
 	table := unprobed(t, "pass", "standard")
 	for n, reason := range []string{process.Timeout, process.Memory, process.Panic, process.Crash} {
-		table.faults[position.Number(n)] = &fault{ViewFault: process.ViewFault{Reason: reason}, Repeated: true}
+		table.failures[position.Number(n)] = &failure{ViewFault: process.ViewFault{Reason: reason}, Repeated: true}
 		table.changed = true
 	}
 	bottest.Check(t, table.Save())
-	again := newTable(table.bot, position.Usual)
+	again := newTable(table.bot, position.Usual, nil)
 	again.load()
-	if len(again.faults) != 2 || again.faults[2].Reason != process.Panic || again.faults[3].Reason != process.Crash {
-		t.Errorf("the cache gives %v", again.faults)
+	if len(again.failures) != 2 || again.failures[2].Reason != process.Panic || again.failures[3].Reason != process.Crash {
+		t.Errorf("the cache gives %v", again.failures)
 	}
 }
 
@@ -77,7 +78,7 @@ func TestADamagedEntryIsIgnored(t *testing.T) {
 	whole[len(whole)/2] ^= 1
 	for _, damaged := range [][]byte{whole, whole[:len(whole)/3], nil} {
 		bottest.Check(t, os.WriteFile(fileOf(table), damaged, 0o600))
-		again := newTable(table.bot, position.Usual)
+		again := newTable(table.bot, position.Usual, nil)
 		again.load()
 		if again.known > 0 {
 			t.Errorf("%d positions come from %d damaged bytes", again.known, len(damaged))

@@ -79,7 +79,8 @@ func (a *Asker) explain(ctx context.Context, d *difference) (*Dependent, error) 
 		return unexplained, err
 	}
 	for i := range got {
-		if first := slices.Index(views, views[i]); differs(got[first])(got[i]) {
+		first := slices.Index(views, views[i])
+		if differs(got[first])(got[i]) {
 			unexplained.proven = true
 			return unexplained, nil
 		}
@@ -101,7 +102,7 @@ func (a *Asker) try(ctx context.Context, views []view.View) (got []answer, err e
 	a.pack(views)
 	gaveUp := false
 	err = a.exchange(ctx, func(_ *process.Batch, f process.ViewFault) error {
-		gaveUp = (fault{ViewFault: f}).byMachine()
+		gaveUp = (failure{ViewFault: f}).byMachine()
 		if gaveUp {
 			return errStruck
 		}
@@ -113,8 +114,8 @@ func (a *Asker) try(ctx context.Context, views []view.View) (got []answer, err e
 	if err != nil {
 		return nil, err
 	}
-	for _, answer := range answersOf(&a.sent) {
-		got = append(got, answer)
+	for i := range views {
+		got = append(got, a.sent.answer(i))
 	}
 	return got, nil
 }
@@ -122,7 +123,8 @@ func (a *Asker) try(ctx context.Context, views []view.View) (got []answer, err e
 // unrepeated explains a strike on a view that the bot then answered.
 func unrepeated(batch *process.Batch, strike process.ViewFault) *Dependent {
 	strike.Output = ""
-	return &Dependent{Why: fmt.Sprintf("its answers vary with %s: it failed (%s), but not when asked again, %s", byMemory, strike.Reason, batch.Detail(strike))}
+	const why = "its answers vary with %s: it failed (%s), but not when asked again, %s"
+	return &Dependent{Why: fmt.Sprintf(why, byMemory, strike.Reason, batch.Detail(strike))}
 }
 
 func sayFaces(keep hand.Keep) string { return strings.Trim(fmt.Sprint(keep.Faces()), "[]") }

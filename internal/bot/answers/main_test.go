@@ -71,7 +71,7 @@ func play(bot *host.Bot, table *Table, seed string, sets int64) (record.Chunk, i
 	}
 	for seat := 1; seat < rules.Players(); seat++ {
 		rival := prepared(must(host.New(patient, nil, nil)), []string{"guide", "largest-group", "reference"}[seat%3], rules.String())
-		chunk.Bots = append(chunk.Bots, must(Open(context.Background(), rival, false)).Through(rival.Borrow(nil)))
+		chunk.Bots = append(chunk.Bots, OfBuiltin(rival).Through(rival.Borrow(nil)))
 	}
 	for i := range chunk.Bots {
 		chunk.Entrants = append(chunk.Entrants, i)

@@ -2,6 +2,7 @@ package answers
 
 import (
 	"context"
+	"errors"
 
 	"github.com/dicearena/dicearena/internal/game/view"
 )
@@ -33,25 +34,37 @@ func (a *Asker) checkSample(ctx context.Context, views []view.View) error {
 	if len(views) == 0 {
 		return nil
 	}
-	t := a.table
-	t.mu.Lock()
-	s := &t.sample
-	s.waiting = append(s.waiting, views...)
-	views = nil
-	due := fewestSampled
-	if !a.copy.Running() {
-		due = min(max(firstStart, 4*s.checked), mostSampled)
-	}
-	if len(s.waiting) >= due {
-		views, s.waiting, s.checked = s.waiting, nil, s.checked+len(s.waiting)
-	}
-	if t.refusal() == nil {
-		t.holds.SetSample(min(uint32(densestSample)<<min((s.checked+len(s.waiting))/viewsPerHalf, 16), thinnestSample))
-	}
-	t.mu.Unlock()
-	if len(views) == 0 {
+	due := a.table.addToSample(views, a.copy.Running())
+	if len(due) == 0 {
 		return nil
 	}
-	_, err := a.check(ctx, views)
+	q := &inquiry{Asker: a}
+	err := q.ask(ctx, q.listed(due))
+	if errors.Is(err, ErrStrikes) {
+		return nil // they count when they come up in a match
+	}
 	return err
+}
+
+// addToSample gives the views that are due to be asked, if any.
+func (t *Table) addToSample(views []view.View, running bool) (due []view.View) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := &t.sample
+	s.waiting = append(s.waiting, views...)
+	if t.refusal() == nil {
+		halvings := min((s.checked+len(s.waiting))/viewsPerHalf, 16)
+		t.holds.SetSample(min(uint32(densestSample)<<halvings, thinnestSample))
+	}
+	enough := fewestSampled
+	if !running {
+		enough = min(max(firstStart, 4*s.checked), mostSampled)
+	}
+	if len(s.waiting) < enough {
+		return nil
+	}
+	due = s.waiting
+	s.waiting = nil
+	s.checked += len(due)
+	return due
 }

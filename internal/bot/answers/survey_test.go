@@ -1,7 +1,11 @@
 package answers
 
 import (
+	"errors"
 	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -11,9 +15,10 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
-func surveyed(t *testing.T, bot *host.Bot, o SurveyOptions) (*Table, error) {
+func surveyOf(t *testing.T, bot *host.Bot, o Options) (*Table, error) {
 	t.Helper()
 	c := bot.Borrow(nil)
 	defer c.Return()
@@ -24,41 +29,41 @@ func TestASurveyedPolicyIsTheBots(t *testing.T) {
 	h := newHost(t, patient)
 	for _, name := range []string{"standard", "fewer-rolls,roll-limit", "players=3,roll-limit,fewer-rolls", "pointy,rounds=2,roll-limit", "pointy,players=1"} {
 		rules := gametest.Parse(name)
-		table := must(surveyed(t, prepared(h, "optimal", name), SurveyOptions{}))
-		var perfect, asked []solver.Policy
-		for range rules.Players() {
-			perfect = append(perfect, solver.For(rules).Policy())
-			asked = append(asked, table.Policy())
-		}
-		if got, want := solver.Evaluate(rules, asked, nil)[0], solver.Evaluate(rules, perfect, nil)[0]; math.Abs(got-want) > 1e-12 || table.Positions() != table.holds.Count() {
+		table := must(surveyOf(t, prepared(h, "optimal", name), Options{}))
+		perfect := slices.Repeat([]*solver.Profile{solver.NewProfile(rules, solver.For(rules).Policy())}, rules.Players())
+		asked := slices.Repeat([]*solver.Profile{solver.NewProfile(rules, table.Policy())}, rules.Players())
+		got := solver.Evaluate(asked...)[0]
+		want := solver.Evaluate(perfect...)[0]
+		if math.Abs(got.Win-want.Win)+math.Abs(got.Points-want.Points) > 1e-11 || table.missing() > 0 {
 			t.Errorf("%s: %d positions give %v, want %v", name, table.Positions(), got, want)
 		}
 	}
 }
 
-// Merging the turns that a bot plays alike must not lose what it makes of the rival's dice.
-func TestPlansKeepRivalsApart(t *testing.T) {
-	table := newTable(prepared(newHost(t, patient), "stand", "pointy,rounds=2"), position.WithRivalRolls)
+func TestATablesPolicyKeepsRivalsApart(t *testing.T) {
+	table := newTable(prepared(newHost(t, patient), "stand", "pointy,rounds=2"), position.WithRivalRolls, nil)
 	rules := table.holds.Rules
-	for n := range table.holds.End() {
-		if v := table.holds.View(n); v.Seat == 1 && (v.Seats[0].Hand+v.Seats[0].Rolls)%3 == 0 {
-			table.holds.Set(n, hand.Stand)
-		} else {
-			table.holds.Set(n, 24)
+	hold := func(v *view.View) uint8 {
+		if v.Seat == 1 && (v.Seats[0].Hand+v.Seats[0].Rolls)%3 == 0 {
+			return hand.Stand
 		}
+		return 24
 	}
-	chance := func(p solver.Policy) float64 {
-		return solver.Evaluate(rules, []solver.Policy{solver.For(rules).Policy(), p}, nil)[1]
+	for n := range table.holds.End() {
+		table.holds.Set(n, hold(new(table.holds.View(n))))
 	}
-	if got, want := chance(table.Policy()), chance(solver.Policy{Hold: table.Policy().Hold}); math.Abs(got-want) > 1e-12 {
-		t.Errorf("the chance is %v with plans, and %v without", got, want)
+	perfect := solver.NewProfile(rules, solver.For(rules).Policy())
+	got := solver.Evaluate(perfect, solver.NewProfile(rules, table.Policy()))
+	want := solver.Evaluate(perfect, solver.NewProfile(rules, solver.PolicyOf(position.WithRivalRolls, hold)))
+	if got != want {
+		t.Errorf("the table gives %v, and its function %v", got, want)
 	}
 }
 
 func TestFingerprints(t *testing.T) {
 	h := newHost(t, patient)
 	of := func(arg string) string {
-		return must(surveyed(t, prepared(h, arg, "pointy,players=1"), SurveyOptions{Probes: 8})).Fingerprint()
+		return must(surveyOf(t, prepared(h, arg, "pointy,players=1"), Options{Rough: true})).Fingerprint()
 	}
 	const largest = "keep = [face for face in dice if face == max(dice, key=lambda f: (dice.count(f), f))]"
 	builtin := of("largest-group")
@@ -70,10 +75,105 @@ func TestFingerprints(t *testing.T) {
 func TestSurveysThatFail(t *testing.T) {
 	h := newHost(t, patient)
 	try := func(statement string, allowed time.Duration) error {
-		_, err := surveyed(t, prepared(h, script(t, statement), "standard"), SurveyOptions{MaxTime: allowed})
+		_, err := surveyOf(t, prepared(h, script(t, statement), "standard"), Options{MaxTime: allowed, Strict: true})
 		return err
 	}
 	bottest.WantError[*TooSlow](t, try("pass", time.Microsecond), "--max-time is 1µs")
 	bottest.WantError[*Dependent](t, try(`if v["score"] == 4: keep = dice`, 0), "the score")
-	bottest.WantError[*Failure](t, try(`if dice == [2, 2, 3, 3, 4]: keep = [1]`, 0), "illegal", "holding 2 2 3 3 4")
+	bottest.WantError[*Failed](t, try(`if dice == [2, 2, 3, 3, 4]: keep = [1]`, 0), "illegal", "holding 2 2 3 3 4")
+}
+
+// alone is the cheapest game to survey: it has 504 positions, and two views in a match.
+const alone = "pointy,players=1,rounds=1"
+
+func TestEnoughMatchesAgreeToBoundWhatIsMissed(t *testing.T) {
+	for _, name := range []string{"standard", "players=3", "players=8"} {
+		rules := gametest.Parse(name)
+		even := 1 / float64(rules.Players())
+		missed := 1 - math.Pow(0.05, 1/float64(agreementMatches(rules)))
+		odds := func(chance float64) float64 { return chance / (1 - chance) }
+		if elo := 400 * math.Log10(odds(even)/odds(even-missed)); elo >= 1 || elo < 0.95 {
+			t.Errorf("%s: the bound is %.3f Elo", name, elo)
+		}
+	}
+}
+
+// This bot forfeits one match in some hundreds, which would be a few Elo.
+func TestARareDifferenceIsFound(t *testing.T) {
+	t.Parallel()
+	rare := `if v["round"] == 3 and v["score"] == 7 and v["seed"] % 16 == 0 and v["rolls_used"] == 1: keep = [7]`
+	h := newHost(t, patient)
+	const rules = "pointy,players=1,rounds=3"
+	_, err := surveyOf(t, prepared(h, script(t, rare), rules), Options{})
+	bottest.WantError[*Dependent](t, err, "fails (illegal)")
+	_, err = Open(t.Context(), prepared(h, script(t, rare+" # not in the cache"), rules), Options{})
+	bottest.WantError[*Dependent](t, err, "fails (illegal)")
+}
+
+func TestASlowBotIsCheckedOnlyIfItsMatchesWouldTakeLonger(t *testing.T) {
+	t.Parallel()
+	bot := prepared(newHost(t, patient), script(t, "pass"), alone)
+	_, err := Open(t.Context(), bot, Options{MaxTime: 1, LiveViews: 1000})
+	bottest.WantError[*TooSlow](t, err)
+	_, err = Open(t.Context(), bot, Options{MaxTime: 1, LiveViews: 100_000})
+	bottest.Check(t, err)
+}
+
+func TestFailingPositionsCountByTheirChance(t *testing.T) {
+	t.Parallel()
+	const fails = `if dice == [6] * 5 and v["rolls_used"] == 1: os._exit(3)
+    if dice[1:] == [2, 3, 4, 5] and v["rolls_used"] == 1: keep = [6]`
+	table := must(surveyOf(t, prepared(newHost(t, patient), script(t, fails), alone), Options{}))
+	profile := solver.NewProfile(table.holds.Rules, table.Policy())
+	const ways = 1 + 120 + 60 // 6 6 6 6 6, 1 2 3 4 5 and 2 2 3 4 5
+	if got := solver.Evaluate(profile)[0].Forfeit; math.Abs(got-ways/7776.0) > 1e-15 {
+		t.Errorf("the chance to forfeit is %v", got)
+	}
+	failings := table.Failings(profile, nil)
+	if len(failings) != 2 || failings[0].Reason != "crash" || math.Abs(failings[0].Share-1.0/ways) > 1e-15 {
+		t.Fatalf("the failings are %+v", failings)
+	}
+	illegal := failings[1]
+	if illegal.Positions != 2 || !strings.HasPrefix(illegal.Detail, "holding 1 2 3 4 5") || !strings.Contains(illegal.View, "[1,2,3,4,5]") {
+		t.Errorf("the illegal holds are %+v", illegal)
+	}
+}
+
+func TestASurveyGivesUpOnABotThatKeepsCrashing(t *testing.T) {
+	var log strikeLog
+	log.addHand(0)
+	for range 506 {
+		log.addPosition(failure{})
+	}
+	if log.tooMany(true) {
+		t.Error("one hand, against every rival, is too many")
+	}
+	t.Parallel()
+	bot := prepared(newHost(t, patient), script(t, `if dice[0] == 2: os._exit(3)`), alone)
+	if _, err := Open(t.Context(), bot, Options{}); !errors.Is(err, ErrStrikes) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAStaleTableIsAskedAgain(t *testing.T) {
+	t.Parallel()
+	bot := prepared(newHost(t, patient), script(t, "pass"), alone)
+	want := must(surveyOf(t, bot, Options{}))
+	stale := newTable(bot, position.Usual, nil)
+	for n := range stale.holds.End() {
+		if stale.holds.Exists(n) {
+			stale.holds.Set(n, hand.Stand)
+		}
+	}
+	stale.entry = want.entry
+	stale.trust = surveyed
+	stale.changed = true
+	bottest.Check(t, stale.Save())
+	var asked atomic.Int64
+	if got := must(surveyOf(t, bot, Options{Asked: &asked})); asked.Load() > 0 || got.Fingerprint() != stale.Fingerprint() {
+		t.Errorf("a table in the cache costs %d views", asked.Load())
+	}
+	if got := must(surveyOf(t, bot, Options{Recheck: true})); got.Fingerprint() != want.Fingerprint() {
+		t.Error("the stale table is used")
+	}
 }

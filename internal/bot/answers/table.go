@@ -1,14 +1,12 @@
-// Package answers asks a bot each position once, and plays from its answers.
+// Package answers asks a bot each position once, and plays or computes from its answers.
 //
-// That is right only for a bot that reads nothing but the position, which no
-// test can prove. So a bot is probed before its table is used, and a sample of
-// real views is put to it for as long as it plays. Any difference is a
-// [Dependent], after which the table answers nothing more.
+// That is right only for a bot that reads nothing but the position, which no test can
+// prove. So a table is used only once the bot has agreed with it in enough matches to
+// bound what was missed: see [MissedElo]. Any difference is a [Dependent], after which
+// the table answers nothing more.
 package answers
 
 import (
-	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -23,8 +21,6 @@ import (
 type Dependent struct {
 	// Why says on what, with an example. It reads "its answers vary with …".
 	Why string
-	// Asked is the number of views that [Open] sent to the bot to find that out.
-	Asked int64
 
 	// proven means that the difference showed again, and owes nothing to the machine.
 	proven bool
@@ -36,43 +32,56 @@ func (d *Dependent) Error() string { return d.Why }
 type Table struct {
 	bot     *host.Bot
 	holds   *position.Holds
-	builtin builtin // nil for a bot that has a process
-	entry   string  // in the cache, or ""
+	builtin builtin       // nil for a bot that has a process
+	entry   string        // in the cache, or ""
+	asked   *atomic.Int64 // see [Options.Asked]
 
-	asked     atomic.Int64 // views since TakeAsked
 	dependent atomic.Pointer[Dependent]
 
 	mu         sync.Mutex
 	known      int // positions with a hold
-	faults     map[position.Number]*fault
-	probes     int  // views that the bot has answered consistently in probes
+	failures   map[position.Number]*failure
+	trust      trust
 	changed    bool // since the cache was read or written
 	sample     sample
 	askedAhead bool
-	pace
 }
 
-// An answer is a hold, or process.Failed with a fault.
+// A trust is how far a bot has been seen to agree with its table.
+type trust uint8
+
+const (
+	unchecked trust = iota
+	agreed          // with the positions that its matches met
+	surveyed        // with the whole table
+)
+
+// An answer is a hold, or process.Failed with a failure.
 type answer struct {
 	hold uint8
-	fault
+	failure
 }
 
-// A fault is how a bot fails in a position.
-type fault struct {
+// A failure is how a bot fails in a position.
+type failure struct {
 	process.ViewFault
-	// Struck means that the fault is also a strike.
+	// Struck means that it is also a strike.
 	Struck bool
-	// Repeated means that two views gave it. Until then the bot is asked again.
+	// Repeated means that two views gave it in the same words.
 	Repeated bool
 }
 
-// byMachine reports whether another machine, or a quieter moment, might not give the fault.
-func (f fault) byMachine() bool { return f.Reason == process.Timeout || f.Reason == process.Memory }
+// mostWorded bounds the memory for a bot that fails everywhere. Further failures
+// keep their words only if they come up again.
+const mostWorded = 1 << 12
 
-// repeats reports whether a fault for the same reason reads the same, but for what the machine measured.
-func (f fault) repeats(other fault) bool {
-	return f.Struck == other.Struck && (f.byMachine() || f.What == other.What && f.Output == other.Output)
+// byMachine reports whether another machine, or a quieter moment, might not give the failure.
+func (f failure) byMachine() bool { return f.Reason == process.Timeout || f.Reason == process.Memory }
+
+// repeats reports whether a failure for the same reason reads the same, but for what the machine measured.
+func (f failure) repeats(other failure) bool {
+	sameWords := f.What == other.What && f.Output == other.Output
+	return f.Struck == other.Struck && (sameWords || f.byMachine())
 }
 
 // same reports whether two answers to a hand play alike.
@@ -83,76 +92,34 @@ func (a answer) same(b answer, h uint8) bool {
 	return hand.Kept[h][a.hold] == hand.Kept[h][b.hold]
 }
 
-// Open gives the table that a bot plays from, or nil if it plays live.
-//
-// A built-in that reads only the position always has one, which is filled in
-// this process. Any other bot has one only with tabulate: it is read from the
-// cache, or the bot is probed. The error is then a *Dependent, or one of
-// [host.Copy.Ask].
-func Open(ctx context.Context, bot *host.Bot, tabulate bool) (*Table, error) {
-	if bot.Builtin {
-		t, err := openBuiltin(bot)
-		if !tabulate {
-			return t, nil
-		}
-		return t, err
+func newTable(bot *host.Bot, kind position.Kind, asked *atomic.Int64) *Table {
+	if asked == nil {
+		asked = new(atomic.Int64)
 	}
-	if !tabulate {
-		return nil, nil
-	}
-	c := bot.Borrow(nil)
-	defer c.Return()
-	// Probing is part of a bot's start, and a slow bot gets less of it.
-	allowed := bot.Spec.Limits.StartTime / 10
-	return firstThatFits(bot, position.WithLead, true, func(t *Table) error {
-		if t.probes > 0 {
-			return nil
-		}
-		return t.Through(c).probe(ctx, usualProbes, allowed)
-	})
+	holds := position.NewHolds(position.NewIndex(bot.Spec.Rules, kind))
+	return &Table{bot: bot, holds: holds, asked: asked, failures: map[position.Number]*failure{}}
 }
 
-// firstThatFits gives a table of the usual positions, or else of another kind,
-// for which try gives no Dependent.
-func firstThatFits(bot *host.Bot, other position.Kind, cached bool, try func(*Table) error) (*Table, error) {
-	var asked int64
-	var dependent *Dependent
-	for _, kind := range []position.Kind{position.Usual, other} {
-		if !kind.Suits(bot.Spec.Rules) {
-			continue
-		}
-		t := newTable(bot, kind)
-		t.asked.Store(asked)
-		if cached {
-			t.load()
-		}
-		err := t.refusal()
-		if err == nil {
-			err = try(t)
-		}
-		if err == nil {
-			return t, nil
-		}
-		_ = t.Save() // the error in hand matters more
-		asked = t.asked.Load()
-		if !errors.As(err, &dependent) {
-			return nil, err
-		}
-	}
-	dependent.Asked = asked
-	return nil, dependent
+// Positions is the number that have a hold.
+func (t *Table) Positions() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.known
 }
 
-func newTable(bot *host.Bot, kind position.Kind) *Table {
-	t := &Table{bot: bot, holds: position.NewHolds(position.NewIndex(bot.Spec.Rules, kind)), faults: map[position.Number]*fault{}}
-	if !bot.Builtin {
-		t.holds.SetSample(densestSample)
-	}
-	return t
+// Fails reports whether the bot fails in any position.
+func (t *Table) Fails() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.failures) > 0
 }
 
-// TakeAsked gives the number of views that were sent to the bot since the last call.
-func (t *Table) TakeAsked() int64 { return t.asked.Swap(0) }
+// missing is the number of positions that have no answer.
+func (t *Table) missing() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.holds.Count() - t.known - len(t.failures)
+}
 
 // refusal gives the table's Dependent, once there is one.
 func (t *Table) refusal() error {
@@ -162,15 +129,42 @@ func (t *Table) refusal() error {
 	return nil
 }
 
-// recall gives what the table has for a position.
+// refuse closes the table, and gives the first reason for that.
+func (t *Table) refuse(d *Dependent) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.dependent.CompareAndSwap(nil, d)
+	t.holds.SetSample(1) // so that no engine plays another turn without asking
+	return t.refusal()
+}
+
+// recall gives what the table has for a position. The caller holds the lock.
 func (t *Table) recall(n position.Number) (a answer, ok bool) {
 	if hold := t.holds.Hold(n); hold != position.Unknown {
 		return answer{hold: hold}, true
 	}
-	if f := t.faults[n]; f != nil {
+	if f := t.failures[n]; f != nil {
 		return answer{process.Failed, *f}, true
 	}
 	return answer{}, false
+}
+
+// lookUp is recall, for a caller that does not hold the lock.
+func (t *Table) lookUp(n position.Number) (a answer, ok bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.recall(n)
+}
+
+// settled gives a position's answer, if a match can take it without asking the bot.
+func (t *Table) settled(n position.Number) (answer, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	a, ok := t.recall(n)
+	if a.hold != process.Failed {
+		return a, ok
+	}
+	return a, a.Repeated || t.trust == surveyed && a.What != ""
 }
 
 // A difference is two answers to one position.
@@ -180,26 +174,42 @@ type difference struct {
 }
 
 // learn takes in the answers to a batch, up to the first that differs from the table's.
-func (t *Table) learn(batch *process.Batch) *difference {
+func (t *Table) learn(q *questions) *difference {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for i, now := range answersOf(batch) {
-		v := batch.View(i)
-		n := t.holds.Of(&v)
-		switch before, ok := t.recall(n); {
-		case ok && !before.same(now, v.Own().Hand):
-			return &difference{v, before, now}
-		case ok && (now.hold != process.Failed || before.Repeated):
-		case now.hold != process.Failed:
-			t.holds.Set(n, now.hold)
-			t.known = t.known + 1
+	for i, hold := range q.Holds {
+		n := q.positions[i]
+		known := t.holds.Hold(n)
+		if hold == known {
+			continue
+		}
+		if known == position.Unknown && hold != process.Failed && !t.failsIn(n) {
+			t.holds.Set(n, hold)
+			t.known++
 			t.changed = true
-		default:
-			f := now.fault
-			f.Repeated = ok && f.repeats(before.fault)
-			t.faults[n] = &f
-			t.changed = true
+			continue
+		}
+		now := q.answer(i)
+		before, ok := t.recall(n)
+		if ok && !before.same(now, n.Hand()) {
+			return &difference{q.View(i), before, now}
+		}
+		if hold == process.Failed && !before.Repeated {
+			t.addFailure(n, now.failure)
 		}
 	}
 	return nil
+}
+
+func (t *Table) failsIn(n position.Number) bool { return len(t.failures) > 0 && t.failures[n] != nil }
+
+func (t *Table) addFailure(n position.Number, f failure) {
+	if before := t.failures[n]; before != nil {
+		f.Repeated = f.repeats(*before)
+	} else if len(t.failures) >= mostWorded {
+		f.What = ""
+		f.Output = ""
+	}
+	t.failures[n] = &f
+	t.changed = true
 }

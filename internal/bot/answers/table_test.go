@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,8 +31,9 @@ const anyPolicy = `n = zlib.crc32(repr((%d, dice, v["rolls_used"], v["rolls_left
 // unprobed gives a table that only the sample can find fault with.
 func unprobed(t *testing.T, statement, rules string) *Table {
 	t.Helper()
-	table := newTable(prepared(newHost(t, patient), script(t, statement), rules), position.Usual)
+	table := newTable(prepared(newHost(t, patient), script(t, statement), rules), position.Usual, nil)
 	table.load()
+	table.holds.SetSample(densestSample)
 	return table
 }
 
@@ -50,19 +52,24 @@ func TestPlayFromATableEqualsLivePlay(outer *testing.T) {
 		forfeits = forfeits + want.Tallies[0].Forfeits
 		strikes = strikes + wantStrikes
 		// From an empty table, from one that has met these matches, and from the cache.
-		table := newTable(bot, position.Usual)
+		table := newTable(bot, position.Usual, nil)
 		table.load()
+		table.holds.SetSample(densestSample)
 		for pass := range 3 {
 			if pass == 2 {
 				bottest.Check(outer, table.Save())
-				table = newTable(bot, position.Usual)
+				table = newTable(bot, position.Usual, nil)
 				table.load()
+				table.holds.SetSample(densestSample)
 			}
 			if got, gotStrikes, err := play(bot, table, seed, sets); err != nil || gotStrikes != wantStrikes || !reflect.DeepEqual(got, want) {
 				t.Fatalf("pass %d gives %d strikes, %v and\n%+v\nand live play %d and\n%+v", pass, gotStrikes, err, got, wantStrikes, want)
 			}
 		}
-		if err := table.Through(bot.Borrow(nil)).probe(outer.Context(), 200, time.Hour); err != nil {
+		c := bot.Borrow(nil)
+		defer c.Return()
+		q := &inquiry{Asker: table.Through(c)}
+		if err := q.ask(outer.Context(), q.matches(4)); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -79,7 +86,7 @@ func TestAFaultStrikesEachTimeItComesUp(t *testing.T) {
 	if tally := result.Tallies[0]; tally.Forfeits < 8 || tally.Strikes != tally.Forfeits || strikes != tally.Forfeits {
 		t.Errorf("%d forfeits have %d strikes, of which %d were counted", tally.Forfeits, tally.Strikes, strikes)
 	}
-	if asked := table.TakeAsked(); asked > 504+2+result.Decisions/densestSample*2 {
+	if asked := table.asked.Swap(0); asked > 504+2+result.Decisions/densestSample*2 {
 		t.Errorf("%d views were asked for %d decisions", asked, result.Decisions)
 	}
 }
@@ -103,6 +110,8 @@ func TestTheSampleHasPositionsThatFailed(t *testing.T) {
 }
 
 func TestTheProbeSaysWhatABotDependsOn(t *testing.T) {
+	t.Parallel()
+	h := newHost(t, patient)
 	for _, c := range []struct{ rules, when, want string }{
 		{"standard", `v["seed"] % 100 == 0`, "the seed: holding"},
 		{"standard", `v["score"] == 4 == v["rivals"][0]["score"] and v["hand"] == "two-pair"`, "but stands at 4–4"},
@@ -116,9 +125,10 @@ func TestTheProbeSaysWhatABotDependsOn(t *testing.T) {
 		{"pointy", `v["score"] > 20`, "the score"},
 		{"pointy,players=1", `v["round"] == 5`, "in round 5"},
 	} {
-		bot := prepared(newHost(t, patient), script(t, "if "+c.when+": keep = dice"), c.rules)
-		_, err := Open(t.Context(), bot, true)
-		if d, ok := errors.AsType[*Dependent](err); !ok || !strings.Contains(d.Why, c.want) || d.Asked == 0 {
+		bot := prepared(h, script(t, "if "+c.when+": keep = dice"), c.rules)
+		var asked atomic.Int64
+		_, err := Open(t.Context(), bot, Options{Asked: &asked})
+		if d, ok := errors.AsType[*Dependent](err); !ok || !strings.Contains(d.Why, c.want) || asked.Load() == 0 {
 			t.Errorf("standing when %s: got %v, want %q", c.when, err, c.want)
 		}
 	}
@@ -126,7 +136,7 @@ func TestTheProbeSaysWhatABotDependsOn(t *testing.T) {
 
 func TestPointyMayDependOnTheRoundAndTheLead(t *testing.T) {
 	bot := prepared(newHost(t, patient), script(t, `if v["round"] == 3 and v["score"] > v["rivals"][0]["score"] + 1: keep = dice`), "pointy,rounds=3")
-	table := must(Open(t.Context(), bot, true))
+	table := must(Open(t.Context(), bot, Options{}))
 	want, _, _ := play(bot, nil, "", 200)
 	if got, _, err := play(bot, table, "", 200); err != nil || table.holds.Kind != position.WithLead || !reflect.DeepEqual(got, want) {
 		t.Errorf("a table of kind %d gives %v and\n%+v, and live play\n%+v", table.holds.Kind, err, got, want)
@@ -141,24 +151,17 @@ func TestTheSampleFindsWhatNoProbeDid(t *testing.T) {
 		t.Errorf("the table plays on, with %v", again)
 	}
 	bottest.Check(t, table.Save())
-	_, err = Open(t.Context(), table.bot, true)
-	if d, ok := errors.AsType[*Dependent](err); !ok || d.Asked > 0 {
+	var asked atomic.Int64
+	_, err = Open(t.Context(), table.bot, Options{Asked: &asked})
+	if !errors.As(err, new(*Dependent)) || asked.Load() > 0 {
 		t.Errorf("the cache has forgotten: %#v", err)
 	}
 }
 
-func TestASlowBotIsAskedWhatComesUp(t *testing.T) {
+func TestABotIsAskedOnlyWhatComesUp(t *testing.T) {
 	table := unprobed(t, "pass", "standard")
-	table.spent = 1000 * time.Hour
-	table.timed = 1
-	c := table.bot.Borrow(nil)
-	bottest.Check(t, table.Through(c).probe(t.Context(), usualProbes, time.Second))
-	c.Return()
-	if asked := table.TakeAsked(); asked < leastProbes || asked > 2*leastProbes {
-		t.Errorf("the probe asked %d views", asked)
-	}
 	result, _, err := play(table.bot, table, "", 100)
-	if asked := table.TakeAsked(); err != nil || asked > result.Decisions/2 {
+	if asked := table.asked.Swap(0); err != nil || asked > result.Decisions/2 {
 		t.Errorf("%d views were asked for the %d decisions of both seats: %v", asked, result.Decisions, err)
 	}
 }
@@ -167,12 +170,12 @@ func TestAFastBotWithMuchToPlayIsAskedAhead(t *testing.T) {
 	table := unprobed(t, `if dice == [2, 2, 3, 3, 4]: os._exit(3)`, "pointy,players=1")
 	c := table.bot.Borrow(host.Allow(0))
 	defer c.Return()
-	table.add(100, 100*time.Millisecond)
+	must(table.bot.Time(t.Context()))
 	for _, ask := range []struct {
 		decisions float64
 		allowed   time.Duration
 		want      int
-	}{{1000, time.Second, 0}, {1e6, time.Second / 10, 0}, {1e6, time.Second, 504 - 2}} {
+	}{{1000, time.Hour, 0}, {1e6, 1, 0}, {1e6, time.Hour, 504 - 2}} {
 		if err := table.Through(c).AskAhead(t.Context(), ask.decisions, ask.allowed); err != nil || table.Positions() != ask.want {
 			t.Errorf("%+v: %d positions are known, with %v", ask, table.Positions(), err)
 		}
@@ -200,9 +203,9 @@ func TestBuiltinsReadOnlyTheirPositions(outer *testing.T) {
 		random := rand.New(rand.NewPCG(1, 1))
 		for _, name := range bots.Names() {
 			bot := prepared(h, "other="+name, rules.String())
-			table, err := Open(outer.Context(), bot, false)
-			if err != nil || (table == nil) != (name == "random") {
-				t.Fatalf("%s gives %v and %v", name, table, err)
+			table := OfBuiltin(bot)
+			if (table == nil) != (name == "random") {
+				t.Fatalf("%s gives %v", name, table)
 			}
 			for i := 0; table != nil && i < 500; i++ {
 				v := table.holds.View(table.holds.Draw(random))
@@ -216,9 +219,9 @@ func TestBuiltinsReadOnlyTheirPositions(outer *testing.T) {
 
 func TestABuiltinsTableStartsNoProcess(t *testing.T) {
 	bot := prepared(newHost(t, patient), "optimal", "pointy")
-	table := must(Open(t.Context(), bot, false))
+	table := OfBuiltin(bot)
 	got, _, err := play(bot, table, "", 200)
-	if err != nil || bot.Spec.Started() || table.TakeAsked() > 0 {
+	if err != nil || bot.Spec.Started() || table.asked.Swap(0) > 0 {
 		t.Errorf("a process was started or asked: %v", err)
 	}
 	if want, _, _ := play(bot, nil, "", 200); !reflect.DeepEqual(got, want) {

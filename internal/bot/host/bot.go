@@ -22,6 +22,7 @@ type Bot struct {
 	host     *Host
 	prepared *Bot   // shared by the same bot under other rules
 	played   func() // calls Played, once
+	meter    *meter
 }
 
 // OpenBuiltin prepares the built-in of this name.
@@ -43,7 +44,7 @@ func (h *Host) Prepare(ctx context.Context, m manifest.Manifest, rules hand.Rule
 		return nil, fmt.Errorf("%s cannot play: %w", m.Name, err)
 	}
 	spec := &process.Spec{Name: m.Name, Program: program, Rules: rules, Limits: limits}
-	b := &Bot{Manifest: m, Spec: spec, host: h, played: sync.OnceFunc(m.Played)}
+	b := &Bot{Manifest: m, Spec: spec, host: h, played: sync.OnceFunc(m.Played), meter: new(meter)}
 	b.prepared = b
 	if h.logs != nil && !program.Builtin {
 		b.Spec.Log, err = h.logs.create(m.Name)
@@ -56,6 +57,7 @@ func (b *Bot) WithOptions(options option.List) *Bot {
 	other := *b
 	other.Manifest = b.Manifest.WithOptions(options)
 	other.prepared = &other
+	other.meter = new(meter)
 	was := b.Spec
 	other.Spec = &process.Spec{Name: other.Name, Program: was.Program, Rules: was.Rules, Limits: was.Limits, Log: was.Log}
 	other.Spec.Program.Options = options.Flags()
@@ -68,6 +70,7 @@ func (b *Bot) Under(rules hand.Rules) *Bot {
 		return b
 	}
 	other := *b
+	other.meter = new(meter)
 	other.Spec = &process.Spec{Name: b.Name, Program: b.Spec.Program, Rules: rules, Limits: b.Spec.Limits}
 	return &other
 }
@@ -128,10 +131,18 @@ func (c *Copy) Start(ctx context.Context) error {
 	return c.Process.Start(ctx)
 }
 
-// Ask is that of the process, for which it first makes room.
+// Ask is that of the process, for which it first makes room. It feeds [Bot.Pace].
 func (c *Copy) Ask(ctx context.Context, batch *process.Batch) error {
 	c.count()
-	return c.Process.Ask(ctx, batch)
+	if !c.Running() {
+		return c.Process.Ask(ctx, batch)
+	}
+	watch := c.startWatch(batch.Len())
+	err := c.Process.Ask(ctx, batch)
+	if err == nil && len(batch.Strikes) == 0 {
+		c.Bot.meter.add(batch.Len(), watch.ownTime())
+	}
+	return err
 }
 
 // count waits for the first use, since the copy of a tabulated bot may have none.

@@ -1,10 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/pace"
 	"github.com/dicearena/dicearena/internal/bot/process"
 )
 
@@ -16,7 +19,64 @@ func (b *Bot) Start(ctx context.Context) error {
 	return c.Start(ctx)
 }
 
+// A meter is a bot's pace, which all its processes feed.
+type meter struct {
+	mu   sync.Mutex
+	pace pace.Meter
+}
+
+func (m *meter) add(views int, took time.Duration) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.pace.Add(int64(views), took)
+}
+
+// Pace is the bot's own time for a view, by the batches that a running process has answered without a strike.
+func (b *Bot) Pace() pace.Meter {
+	b.meter.mu.Lock()
+	defer b.meter.mu.Unlock()
+	return b.meter.pace
+}
+
+// A watch times one batch.
+type watch struct {
+	began time.Time
+	// process is nil unless the batch is long enough to be worth asking the system what it used.
+	process      *process.Process
+	cpu, waiting time.Duration
+}
+
+func (c *Copy) startWatch(views int) watch {
+	const long = 20 * time.Millisecond
+	w := watch{began: time.Now()}
+	if c.Bot.Pace().Least()*time.Duration(views) < long {
+		return w
+	}
+	if cpu, waiting, ok := c.Usage(); ok {
+		w.process = c.Process
+		w.cpu = cpu
+		w.waiting = waiting
+	}
+	return w
+}
+
+// ownTime leaves out the time for which the bot waited for a core, so that it owes little to the machine's load.
+func (w watch) ownTime() time.Duration {
+	took := time.Since(w.began)
+	if w.process == nil {
+		return took
+	}
+	cpu, waiting, ok := w.process.Usage()
+	if !ok {
+		return took
+	}
+	// Many threads can wait for longer than the time that has passed.
+	computed := min(cpu-w.cpu, took)
+	return max(took-max(waiting-w.waiting, 0), computed)
+}
+
 // Time starts the bot, as [Bot.Start] does, and estimates how long it takes to decide.
+// It asks views of no match, unless the bot's pace is known from others.
 func (b *Bot) Time(ctx context.Context) (time.Duration, error) {
 	if err := b.Start(ctx); err != nil {
 		return 0, err
@@ -25,7 +85,7 @@ func (b *Bot) Time(ctx context.Context) (time.Duration, error) {
 	defer c.Return()
 	var batch process.Batch
 	views := process.ThrowawayViews(b.Spec.Rules)
-	each, err := timeDecision(b.Spec.Limits.MoveTime/100, func(count int) error {
+	err := askUntilTimed(b.Pace, func(count int) error {
 		batch.Reset(b.Spec.Rules)
 		for range count {
 			batch.Add(views())
@@ -33,53 +93,27 @@ func (b *Bot) Time(ctx context.Context) (time.Duration, error) {
 		return c.Ask(ctx, &batch)
 	})
 	if out, ok := errors.AsType[*process.Disqualified](err); ok && out.Reason != process.Start {
-		return each, nil
+		err = nil // a strike on a view of no match counts for nothing
 	}
-	return each, err
+	return cmp.Or(b.Pace().Least(), b.Spec.Limits.MoveTime/100), err
 }
 
-// timeDecision asks for ever larger batches, until one is long enough to time.
-// After an error it gives the estimate so far, or else the guess.
-func timeDecision(guess time.Duration, ask func(count int) error) (time.Duration, error) {
-	const enough, most = 5 * time.Millisecond, 4096
-	// The first answer may include the bot's own preparations.
-	if err := ask(1); err != nil {
-		return guess, err
-	}
-	each := guess
-	var tries timings
-	for count := 1; count <= most; {
-		began := time.Now()
+// askUntilTimed asks ever larger batches. On a busy machine any one of them may
+// be a stall, so it asks several, unless the bot is so slow that a stall is nothing.
+func askUntilTimed(now func() pace.Meter, ask func(count int) error) error {
+	const (
+		enoughWindows = 6
+		enoughTime    = time.Second
+		batchTime     = 5 * time.Millisecond
+		largestBatch  = 4096
+	)
+	count := 1
+	for p := now(); p.Windows < enoughWindows && p.Spent < enoughTime; p = now() {
 		if err := ask(count); err != nil {
-			return each, err
+			return err
 		}
-		took := tries.add(time.Since(began))
-		each = took / time.Duration(count)
-		if (took > enough || count == most) && !tries.sure() {
-			continue
-		} else if took > enough && count > 1 || took > 10*enough {
-			break
-		}
-		tries = timings{}
-		count = min(max(count+3, min(32*count, int(2*enough/max(each, 1)))), max(most, count+1))
+		fits := int(batchTime / max(now().Least(), 1))
+		count = min(max(fits, 1), 32*count, largestBatch)
 	}
-	return each, nil
+	return nil
 }
-
-// timings are those of batches of one size. On a busy machine any one of them
-// may be a stall, and a fast bot would be taken for slow. So the least counts.
-type timings struct {
-	count        int
-	least, total time.Duration
-}
-
-func (t *timings) add(took time.Duration) (least time.Duration) {
-	t.count++
-	if t.count == 1 || took < t.least {
-		t.least = took
-	}
-	t.total += took
-	return t.least
-}
-
-func (t *timings) sure() bool { return t.count >= 6 || t.count >= 2 && t.total > time.Second/2 }

@@ -4,6 +4,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/bot/pace"
 )
 
 func TestAStallIsNotTakenForSlowness(t *testing.T) {
@@ -11,14 +13,18 @@ func TestAStallIsNotTakenForSlowness(t *testing.T) {
 		for stalled := range 8 {
 			synctest.Test(t, func(t *testing.T) {
 				calls := 0
-				got, err := timeDecision(time.Hour, func(count int) error {
+				var meter pace.Meter
+				err := askUntilTimed(func() pace.Meter { return meter }, func(count int) error {
+					began := time.Now()
 					calls++
 					if calls == stalled {
 						time.Sleep(200 * time.Millisecond)
 					}
 					time.Sleep(time.Duration(count) * decision)
+					meter.Add(int64(count), time.Since(began))
 					return nil
 				})
+				got := meter.Least()
 				if err != nil || got != decision {
 					t.Errorf("with a stall in batch %d, %v a decision is timed as %v (%v)", stalled, decision, got, err)
 				}

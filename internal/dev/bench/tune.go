@@ -12,6 +12,7 @@ import (
 
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
@@ -101,7 +102,7 @@ func (b *bench) tuneAgainst(g *grid, label, argument string, best float64) {
 
 // A grid rates tunables against reference in this process, fast enough for a hundred thousand.
 type grid struct {
-	reference solver.Policy
+	reference *solver.Profile
 	// below and above are the chances that reference ends below a hand, and above it.
 	below, above [hand.Count]float64
 	// second has the chance in the second seat, where the option stand does nothing.
@@ -110,16 +111,17 @@ type grid struct {
 
 func policyOf(bot sdk.Bot) solver.Policy {
 	shown := sdkview.Expand(hand.Rules{}, &view.View{})
-	return solver.Policy{Hold: func(v *view.View) uint8 {
+	return solver.PolicyOf(position.Usual, func(v *view.View) uint8 {
 		sdkview.Refill(&shown, v)
 		return hand.Mask((*[5]bool)(new(bot(shown))))
-	}}
+	})
 }
 
 func newGrid() *grid {
-	g := &grid{reference: policyOf(bots.Reference), second: map[tunable]float64{}}
+	reference := policyOf(bots.Reference)
+	g := &grid{reference: solver.NewProfile(hand.Rules{}, reference), second: map[tunable]float64{}}
 	strength := &hand.Rules{}.Ranking().Strength[1]
-	for end, chance := range solver.Opening().Follow(g.reference).Endings {
+	for end, chance := range solver.Opening().Follow(reference).Endings {
 		for h := range hand.Count {
 			if strength[end.Hand] < strength[h] {
 				g.below[h] += chance
@@ -141,7 +143,7 @@ func (g *grid) elo(t tunable) float64 {
 	first := distuv.Binomial{N: 9, P: won / (won + lost)}.Survival(4) // five rounds of nine
 	t.stand = 0
 	if g.second[t] == 0 {
-		g.second[t] = solver.Evaluate(hand.Rules{}, []solver.Policy{g.reference, policy}, nil)[1]
+		g.second[t] = solver.Evaluate(g.reference, solver.NewProfile(hand.Rules{}, policy))[1].Win
 	}
 	rate := (first + g.second[t]) / 2
 	return 400 * math.Log10(rate/(1-rate))

@@ -22,6 +22,19 @@ func (h *Holds) Hold(n Number) uint8 { return uint8(h.words[uint32(n)/4].Load()>
 // Set gives a hold to a position that has none. Only one goroutine may set at a time.
 func (h *Holds) Set(n Number, hold uint8) { h.words[n/4].Or(uint32(hold+1) << (n % 4 * 8)) }
 
+// Row gives the holds of all hands, from the position of the first on.
+func (h *Holds) Row(first Number) (row [NextRoll]uint8) {
+	words := h.words[first/4:][:NextRoll/4]
+	for i := range words {
+		word := words[i].Load()
+		row[4*i] = uint8(word) - 1
+		row[4*i+1] = uint8(word>>8) - 1
+		row[4*i+2] = uint8(word>>16) - 1
+		row[4*i+3] = uint8(word>>24) - 1
+	}
+	return row
+}
+
 // A Sample is the views that a bot is to be asked although their holds are
 // known. Its value is their share of all views, in units of 2⁻³².
 type Sample uint32

@@ -155,13 +155,21 @@ func (x *Index) arises(v *view.View) bool {
 	limit := v.Own().Rolls + v.RollsLeft
 	played := 0
 	for _, seat := range v.Seats[:v.Seat] {
-		if seat.Rolls > limit || seat.Rolls > 0 && played == 0 && x.Rules.Has(hand.RollLimit) && seat.Rolls != limit {
+		if seat.Rolls == 0 {
+			continue
+		}
+		setsLimit := played == 0 && x.Rules.Has(hand.RollLimit)
+		if seat.Rolls > limit || setsLimit && seat.Rolls != limit {
 			return false
 		}
-		played += min(int(seat.Rolls), 1)
+		played++
+	}
+	if played > 0 {
+		return true
 	}
 	// The earlier seats may all have forfeited, as long as a rival is still to come.
-	return played > 0 || limit == hand.MaxRolls && (v.Seat == 0 || int(v.Seat) < x.Rules.Players()-1)
+	goesOn := v.Seat == 0 || int(v.Seat) < x.Rules.Players()-1
+	return goesOn && limit == hand.MaxRolls
 }
 
 // Situations is one more than the highest number of a situation.
@@ -182,7 +190,9 @@ const rowSize = 2 * NextRoll
 // Of gives a view's position.
 func (x *Index) Of(v *view.View) Number {
 	toBeat, _ := v.ToBeat(x.ranking)
-	return x.Moment(v.Seat, v.Own().Rolls, v.RollsLeft) + x.Target(toBeat.Turn()) + x.Stage(v) + Number(v.Own().Hand)
+	own := v.Own()
+	moment := x.Moment(v.Seat, own.Rolls, v.RollsLeft)
+	return moment + x.Target(toBeat.Turn()) + x.Stage(v) + Number(own.Hand)
 }
 
 // Moment is what the seat and its rolls add to a position's number. That is the
@@ -213,6 +223,9 @@ func In(situation int, rolls, h uint8) Number {
 
 // End is one more than the highest number of a position.
 func (x *Index) End() Number { return Number(len(x.openings) * rowSize) }
+
+// Hand gives the mover's, in a position.
+func (n Number) Hand() uint8 { return uint8(n % NextRoll) }
 
 // Exists reports whether a number below [Index.End] is that of a position.
 func (x *Index) Exists(n Number) bool {

@@ -10,6 +10,15 @@ import (
 	"github.com/dicearena/dicearena/internal/game/view"
 )
 
+// ViewsPerMatch estimates how often one seat is asked in a match.
+func ViewsPerMatch(rules hand.Rules) float64 {
+	const viewsPerTurn = 1.8
+	if rules.HasPoints() {
+		return viewsPerTurn * float64(rules.Rounds())
+	}
+	return viewsPerTurn * (1 + 0.9*float64(rules.Players()*(rules.Wins()-1)))
+}
+
 // A moment is a point in a round at which a bot can be asked.
 type moment struct{ seat, rollsUsed, rollsLeft uint8 }
 

@@ -13,14 +13,17 @@ func NewSeed(random *rand.Rand) uint64 { return random.Uint64() >> 11 }
 // Draw picks a position. The first seat has few, but meets each often, so it
 // gets as large a share as any other.
 func (x *Index) Draw(random *rand.Rand) Number {
-	for seat := uint8(random.IntN(x.Rules.Players())); ; {
-		if situation := random.IntN(len(x.openings)); x.openings[situation].Seat == seat || seat == 0 {
-			if seat == 0 {
-				situation -= situation % x.stageSize()
-			}
-			if n := Number(situation*rowSize + random.IntN(rowSize)); x.Exists(n) {
-				return n
-			}
+	seat := uint8(random.IntN(x.Rules.Players()))
+	for {
+		situation := random.IntN(len(x.openings))
+		if seat == 0 {
+			situation -= situation % x.stageSize()
+		} else if x.openings[situation].Seat != seat {
+			continue
+		}
+		n := Number(situation*rowSize + random.IntN(rowSize))
+		if x.Exists(n) {
+			return n
 		}
 	}
 }
@@ -45,7 +48,9 @@ func (x *Index) Vary(v view.View, random *rand.Rand) view.View {
 		least := min(seats[0].Score, seats[1].Score)
 		room := x.mostPoints()*int(v.Round-1) - int(max(seats[0].Score, seats[1].Score)-least)
 		shared := uint16(random.IntN(room + 1))
-		seats[0].Score, seats[1].Score = seats[0].Score-least+shared, seats[1].Score-least+shared
+		for i := range seats {
+			seats[i].Score = seats[i].Score - least + shared
+		}
 	case x.Rules.HasPoints():
 		v.Round = x.varyPoints(seats, random)
 	default:
@@ -108,7 +113,8 @@ func (x *Index) varyRivals(v *view.View, random *rand.Rand) {
 		case choice == 0:
 			seat.Rolls = 0 // it has forfeited
 		case choice < 6:
-			seat.Hand, seat.Rolls, other.Hand, other.Rolls = other.Hand, other.Rolls, seat.Hand, seat.Rolls
+			seat.Hand, other.Hand = other.Hand, seat.Hand
+			seat.Rolls, other.Rolls = other.Rolls, seat.Rolls
 		case choice < 19:
 			seat.Rolls = uint8(1 + random.IntN(hand.MaxRolls))
 		default:

@@ -8,6 +8,7 @@ import (
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/referee"
@@ -39,16 +40,35 @@ func checkShare(t *testing.T, what string, count, n int, want float64) {
 	near(t, what, float64(count)/float64(n), want, sigmas*math.Sqrt(want*(1-want)/float64(n)))
 }
 
+// quickHoldOf asks a built-in each position once.
+func quickHoldOf(rules hand.Rules, name string) func(*view.View) uint8 {
+	if name == "optimal" {
+		return solver.For(rules).Best
+	}
+	hold := holdOf(rules, name)
+	holds := position.NewHolds(position.NewIndex(rules, position.Usual))
+	return func(v *view.View) uint8 {
+		n := holds.Of(v)
+		if holds.Hold(n) == position.Unknown {
+			holds.Set(n, hold(v))
+		}
+		return holds.Hold(n)
+	}
+}
+
 // play steps the referee's core through matches, and shows it every decision and every end.
 func play(rules hand.Rules, names []string, decided func(*view.View, uint8), ended func(*match.State)) {
 	referee := match.NewReferee(rules)
 	dice := match.NewDice("played", rules, names)
-	seats := policies(rules, names...)
+	var seats []func(*view.View) uint8
+	for _, name := range names {
+		seats = append(seats, quickHoldOf(rules, name))
+	}
 	var s match.State
 	for set := range int64(matches) {
 		for s = referee.Start(); !s.Over(); {
 			for referee.Begin(&s, dice.Draw(set, s.Round, s.Seat)); s.Asking(); {
-				hold := seats[s.Seat].Hold(&s.View)
+				hold := seats[s.Seat](&s.View)
 				decided(&s.View, hold)
 				referee.Hold(&s, hold)
 			}

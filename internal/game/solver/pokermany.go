@@ -45,10 +45,10 @@ func newPokerForMany(rules hand.Rules, tables *tables) *pokerForMany {
 }
 
 // fillChances works out how often a hand survives this seat and those after it.
-func (p *pokerForMany) fillChances(seat, target, limit int, holds *choices) {
+func (p *pokerForMany) fillChances(seat, target, limit int, holds *Choices) {
 	s := p.at(seat, target, limit)
 	next := p.at(seat+1, target, limit)
-	for end, chance := range follow(limit, func(rolls int, h uint8) uint8 { return holds[limit-rolls-1][h] }).Endings {
+	for end, chance := range follow(limit, holds).Endings {
 		strength := int(p.ranking.Strength[end.Rolls][end.Hand])
 		if strength < target {
 			p.below[s] += chance * p.below[next]

@@ -37,7 +37,10 @@ func newPokerForTwo(rules hand.Rules, tables *tables) *pokerForTwo {
 		if math.Abs(excess) < 1e-15 || excess == excessBefore {
 			break
 		}
-		before, excessBefore, guess = guess, excess, guess-excess*(guess-before)/(excess-excessBefore)
+		step := excess * (guess - before) / (excess - excessBefore)
+		before = guess
+		excessBefore = excess
+		guess -= step
 	}
 	*tables = newTables(len(p.reply))
 	p.solveRound(p.round, tables)

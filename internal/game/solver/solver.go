@@ -78,7 +78,7 @@ func (s *Solver) Exact() bool { return s.rules.Players() <= 2 }
 // Best gives the best hold. Of holds within [Tolerance] of the best it is the
 // one with the most dice, then the lowest faces.
 func (s *Solver) Best(v *view.View) uint8 {
-	return s.choicesIn(s.game.situation(v))[stage(v)][v.Own().Hand]
+	return s.choicesIn(s.game.situation(v))[rowOf(v)][v.Own().Hand]
 }
 
 // A Hold is one choice in a position.
@@ -93,7 +93,7 @@ type Hold struct {
 // Holds ranks the distinct holds of a position. The first is [Solver.Best].
 func (s *Solver) Holds(v *view.View) []Hold {
 	h := v.Own().Hand
-	w := &s.worthsIn(s.game.situation(v))[stage(v)]
+	w := &s.worthsIn(s.game.situation(v))[rowOf(v)]
 	var holds []Hold
 	for _, hold := range keepLinks().preferred[h] {
 		holds = append(holds, Hold{hold, w[hand.Kept[h][hold]]})
@@ -115,7 +115,7 @@ func (s *Solver) Holds(v *view.View) []Hold {
 
 // Worth gives one hold's [Hold.Worth].
 func (s *Solver) Worth(v *view.View, hold uint8) float64 {
-	return s.worthsIn(s.game.situation(v))[stage(v)][hand.Kept[v.Own().Hand][hold&hand.Stand]]
+	return s.worthsIn(s.game.situation(v))[rowOf(v)][hand.Kept[v.Own().Hand][hold&hand.Stand]]
 }
 
 // Value is the mover's chance to win the match with perfect play from here, or
@@ -128,7 +128,7 @@ func (s *Solver) Value(v *view.View) float64 {
 // Loss is how much of [Solver.Value] a hold gives away. It is never negative.
 func (s *Solver) Loss(v *view.View, hold uint8) float64 {
 	situation := s.game.situation(v)
-	left := stage(v)
+	left := rowOf(v)
 	h := v.Own().Hand
 	best := hand.Kept[h][s.choicesIn(situation)[left][h]&hand.Stand]
 	kept := hand.Kept[h][hold&hand.Stand]
@@ -152,8 +152,8 @@ func (s *Solver) StartWorth() float64 {
 	return worth
 }
 
-// stage is a view's row in worths and choices.
-func stage(v *view.View) int { return int(v.RollsLeft-1) & 1 }
+// rowOf is a view's row in worths and choices.
+func rowOf(v *view.View) int { return int(v.RollsLeft-1) & 1 }
 
 // limitOf is the number of rolls that the view's turn may take in all.
 func limitOf(rules hand.Rules, v *view.View) int {

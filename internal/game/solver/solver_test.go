@@ -8,6 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
@@ -30,28 +31,42 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 	}
 }
 
-// policies gives built-ins as the evaluator takes them.
-func policies(rules hand.Rules, names ...string) []solver.Policy {
-	var seats []solver.Policy
+// holdOf gives a built-in as a function of the compact view.
+func holdOf(rules hand.Rules, name string) func(*view.View) uint8 {
+	bot, _ := bots.Named(name)
+	expanded := sdkview.Expand(rules, &view.View{})
+	return func(v *view.View) uint8 {
+		sdkview.Refill(&expanded, v)
+		hold := bot(expanded)
+		return hand.Mask((*[5]bool)(&hold))
+	}
+}
+
+// policyOf gives a built-in as the evaluator takes it.
+func policyOf(rules hand.Rules, name string) solver.Policy {
+	if name == "optimal" {
+		return solver.For(rules).Policy()
+	}
+	return solver.PolicyOf(position.Usual, holdOf(rules, name))
+}
+
+func profiles(rules hand.Rules, names ...string) (seats []*solver.Profile) {
 	for _, name := range names {
-		bot, _ := bots.Named(name)
-		expanded := sdkview.Expand(rules, &view.View{})
-		policy := solver.Policy{Hold: func(v *view.View) uint8 {
-			sdkview.Refill(&expanded, v)
-			hold := bot(expanded)
-			return hand.Mask((*[5]bool)(&hold))
-		}}
-		policy.Plan = func(*view.View) int { return 0 }
-		if name == "optimal" {
-			policy.Plan = solver.For(rules).Policy().Plan
-		}
-		seats = append(seats, policy)
+		seats = append(seats, solver.NewProfile(rules, policyOf(rules, name)))
 	}
 	return seats
 }
 
-func evaluate(rules hand.Rules, names ...string) []float64 {
-	return solver.Evaluate(rules, policies(rules, names...), nil)
+// evaluate gives each seat's chance, or the points of a solitaire.
+func evaluate(rules hand.Rules, names ...string) (scores []float64) {
+	outcome := solver.Evaluate(profiles(rules, names...)...)
+	if len(names) == 1 {
+		return []float64{outcome[0].Points}
+	}
+	for _, result := range outcome[:len(names)] {
+		scores = append(scores, result.Win)
+	}
+	return scores
 }
 
 func TestBuiltinsAgainstReference(t *testing.T) {
@@ -70,7 +85,7 @@ func TestHouseRules(t *testing.T) {
 			near(t, "largest-group first", evaluate(rules, "largest-group", "reference")[0], want.largestGroup[0], 1e-7)
 			near(t, "largest-group second", evaluate(rules, "reference", "largest-group")[1], want.largestGroup[1], 1e-7)
 			var final [hand.CategoryCount]float64
-			for end, chance := range solver.Opening().Follow(policies(rules, "reference")[0]).Endings {
+			for end, chance := range solver.Opening().Follow(policyOf(rules, "reference")).Endings {
 				final[rules.Ranking().Category[end.Hand]] += chance
 			}
 			for c := range hand.CategoryCount {
@@ -137,12 +152,13 @@ func TestMistakesAddUpToTheGap(t *testing.T) {
 		rules := parse(name)
 		s := solver.For(rules)
 		lost := 0.0
-		seats := policies(rules, []string{"optimal", "reference"}[2-rules.Players():]...)
-		got := solver.Evaluate(rules, seats, func(turn solver.Turn, course *solver.Course, share float64) {
+		names := []string{"optimal", "reference"}[2-rules.Players():]
+		got := evaluate(rules, names...)
+		solver.Walk(profiles(rules, names...), func(turn solver.Turn, course *solver.Course, share float64) {
 			for rolls := 1; rolls < turn.Limit; rolls++ {
 				for h, chance := range course.Asked[rolls] {
 					v := turn.At(rolls, uint8(h))
-					lost += share * chance * s.Loss(v, seats[v.Seat].Hold(v)) * float64(rules.Rounds())
+					lost += share * chance * s.Loss(v, course.Holds[rolls][h]) * float64(rules.Rounds())
 				}
 			}
 		})

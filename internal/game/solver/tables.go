@@ -8,22 +8,22 @@ import "sync/atomic"
 // are as quick as its later ones. The rest is worked out when first needed:
 // worths are large, and a long game of Pointy has tens of thousands of situations.
 type tables struct {
-	choices []atomic.Pointer[choices]
+	choices []atomic.Pointer[Choices]
 	worths  []atomic.Pointer[worths]
 	ends    []atomic.Pointer[ends]
 
-	distinct map[choices]*choices // while solving; most situations share theirs
+	distinct map[Choices]*Choices // while solving; most situations share theirs
 }
 
 func newTables(situations int) tables {
 	return tables{
-		choices: make([]atomic.Pointer[choices], situations), worths: make([]atomic.Pointer[worths], situations),
-		ends: make([]atomic.Pointer[ends], situations), distinct: map[choices]*choices{},
+		choices: make([]atomic.Pointer[Choices], situations), worths: make([]atomic.Pointer[worths], situations),
+		ends: make([]atomic.Pointer[ends], situations), distinct: map[Choices]*Choices{},
 	}
 }
 
 // store keeps the choices that follow from a situation's worths.
-func (s *tables) store(situation int, w *worths) *choices {
+func (s *tables) store(situation int, w *worths) *Choices {
 	c := w.choose()
 	shared := s.distinct[c]
 	if shared == nil {
@@ -34,7 +34,7 @@ func (s *tables) store(situation int, w *worths) *choices {
 	return shared
 }
 
-func (s *Solver) choicesIn(situation int) *choices {
+func (s *Solver) choicesIn(situation int) *Choices {
 	c := s.choices[situation].Load()
 	if c == nil {
 		c = new(s.worthsIn(situation).choose())

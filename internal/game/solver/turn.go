@@ -25,9 +25,6 @@ type goal struct {
 // playing perfectly from there.
 type worths [hand.MaxRolls - 1][hand.KeepCount]float64
 
-// choices gives each hand's hold, by rolls left less one.
-type choices [hand.MaxRolls - 1][256]uint8
-
 // solve fills w by backward induction, and gives the turn's worth before its first roll.
 func (g goal) solve(w *worths) float64 {
 	links := keepLinks()
@@ -51,8 +48,8 @@ func (g goal) solve(w *worths) float64 {
 }
 
 // choose picks the best holds: of equals, the most dice, then the lowest faces.
-func (w *worths) choose() choices {
-	var c choices
+func (w *worths) choose() Choices {
+	var c Choices
 	links := keepLinks()
 	for left := range w {
 		best := w[left]
@@ -123,25 +120,36 @@ func (l *links) spread(chance *[hand.KeepCount]float64) {
 
 // A Course is how a turn goes under a policy. Its rows are by rolls used.
 type Course struct {
-	// Asked is the chance of having to choose a hold for a hand.
+	// Asked is the chance of having to choose a hold for a hand, and Holds is the choice.
 	Asked [hand.MaxRolls][hand.Count]float64
-	// Ends is the chance of ending the turn on a hand.
-	Ends [hand.MaxRolls + 1][hand.Count]float64
+	Holds [hand.MaxRolls][hand.Count]uint8
+	// Ends is the chance of ending the turn on a hand, and Fails that of a forfeit.
+	Ends  [hand.MaxRolls + 1][hand.Count]float64
+	Fails float64
 }
 
-// follow plays out a turn. It asks only about the hands that can come up.
-func follow(limit int, choose func(rolls int, h uint8) uint8) *Course {
-	var c Course
+func follow(limit int, choices *Choices) *Course {
+	c := new(Course)
+	c.play(limit, choices)
+	return c
+}
+
+// play works out a turn, in place of whatever the course held.
+func (c *Course) play(limit int, choices *Choices) {
+	*c = Course{}
 	links := keepLinks()
 	var kept [hand.KeepCount]float64
 	kept[hand.Nothing] = 1
 	for rolls := 1; rolls < limit; rolls++ {
 		links.spread(&kept)
 		copy(c.Asked[rolls][:], kept[:])
+		copy(c.Holds[rolls][:], choices[limit-rolls-1][:])
 		clear(kept[:])
-		for h, chance := range &c.Asked[rolls] {
-			if chance > 0 {
-				kept[hand.Kept[h][choose(rolls, uint8(h))&hand.Stand]] += chance
+		for h, hold := range &c.Holds[rolls] {
+			if hold > hand.Stand {
+				c.Fails += c.Asked[rolls][h]
+			} else {
+				kept[hand.Kept[h][hold]] += c.Asked[rolls][h]
 			}
 		}
 		copy(c.Ends[rolls][:], kept[:])
@@ -149,7 +157,6 @@ func follow(limit int, choose func(rolls int, h uint8) uint8) *Course {
 	}
 	links.spread(&kept)
 	copy(c.Ends[limit][:], kept[:])
-	return &c
 }
 
 // Endings yields each way in which the turn can end, with its chance.

@@ -50,7 +50,8 @@ func BenchmarkEngine(b *testing.B) {
 				var bots []Answerer
 				recordings := make([]recording, rules.Players()+1)
 				for i := range recordings {
-					recordings[i].bot, bots = &pairs, append(bots, &recordings[i])
+					recordings[i].bot = &pairs
+					bots = append(bots, &recordings[i])
 					if tabulated {
 						bots[i] = &withHolds{pairs, holds}
 					}

@@ -72,7 +72,7 @@ type Engine struct {
 
 	draws  []byte // the turn's, by set
 	moves  moveLog
-	faults []fault
+	faults []setback
 }
 
 // A slot says where a match belongs.
@@ -112,7 +112,8 @@ func (e *Engine) Deal(chunks []Chunk) {
 	e.sets = e.sets[:0]
 	var sets int32
 	for j, chunk := range chunks {
-		e.results[j], e.sets = newResult(chunk), append(e.sets, sets)
+		e.results[j] = newResult(chunk)
+		e.sets = append(e.sets, sets)
 		var queues [hand.MaxPlayers]uint8
 		for i, bot := range chunk.Bots {
 			queues[i] = e.queueOf(bot)

@@ -210,7 +210,9 @@ func TestHoldsPlayAsTheirBotDoes(t *testing.T) {
 		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("with tables:\n%+v\nlive:\n%+v", got, want)
 		}
-		if asked, all := tables[0].asked, live[0].(*function).asked; asked == 0 || asked > all*2/3 {
+		asked := tables[0].asked
+		all := live[0].(*function).asked
+		if asked == 0 || asked > all*2/3 {
 			t.Fatalf("a tabulated bot was asked %d of its %d views", asked, all)
 		}
 	})

@@ -2,16 +2,13 @@ package batch
 
 import (
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
 )
 
 // DecisionsPerSet estimates how often all the bots of a table are asked in a set.
 func DecisionsPerSet(rules hand.Rules) float64 {
 	players := float64(rules.Players())
-	rounds := float64(rules.Rounds())
-	if rounds == 0 {
-		rounds = 1 + 0.9*players*float64(rules.Wins()-1)
-	}
-	return 1.8 * rounds * players * players
+	return position.ViewsPerMatch(rules) * players * players
 }
 
 // ChunkSets is the most sets to play in one go: few enough matches for the processor's cache.

@@ -9,8 +9,8 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// A fault is a forfeit or a strike in one of the engine's matches. One that is both is listed as each.
-type fault struct {
+// A setback is a forfeit or a strike in one of the engine's matches. One that is both is listed as each.
+type setback struct {
 	match                int32
 	seat                 uint8
 	strike               bool
@@ -33,14 +33,17 @@ func (e *Engine) noteFaults(q *queue, seat uint8) {
 	}
 	matches := q.seats[seat].Asking
 	for _, strike := range q.batch.Strikes {
-		e.faults = append(e.faults, fault{matches[strike.View], seat, true, strike.Reason, q.batch.Detail(strike), q.batch.Line(strike.View)})
+		e.faults = append(e.faults, setback{
+			match: matches[strike.View], seat: seat, strike: true,
+			reason: strike.Reason, detail: q.batch.Detail(strike), view: q.batch.Line(strike.View),
+		})
 	}
 	// A batch's faults are in the order of their matches, so only the first of
 	// each chunk and reason can be among those that are kept.
 	chunk := int32(-1)
 	described := map[string]int(nil)
 	for _, failed := range q.batch.Faults {
-		f := fault{match: matches[failed.View], seat: seat, reason: failed.Reason}
+		f := setback{match: matches[failed.View], seat: seat, reason: failed.Reason}
 		if e.slots[f.match].chunk != chunk {
 			chunk = e.slots[f.match].chunk
 			described = map[string]int{}
@@ -56,7 +59,9 @@ func (e *Engine) noteFaults(q *queue, seat uint8) {
 
 // Results sums up the matches, which must be over, by chunk.
 func (e *Engine) Results() []record.Chunk {
-	slices.SortStableFunc(e.faults, func(a, b fault) int { return cmp.Or(cmp.Compare(a.match, b.match), cmp.Compare(a.seat, b.seat)) })
+	slices.SortStableFunc(e.faults, func(a, b setback) int {
+		return cmp.Or(cmp.Compare(a.match, b.match), cmp.Compare(a.seat, b.seat))
+	})
 	first := 0
 	faults := e.faults
 	for j := range e.chunks {
@@ -140,23 +145,31 @@ func (t *tallier) showMatches(end int) {
 	}
 }
 
-func (t *tallier) addFault(f fault) {
+func (t *tallier) addFault(f setback) {
 	result := t.result
 	i := int(f.match)
 	bot := t.botAt(i, int(f.seat))
 	tally := &result.Tallies[bot]
 	one := record.FaultCount{Fault: record.Fault{
-		Match: t.chunk.FirstMatch + t.atTable(i), Bot: t.chunk.Entrants[bot], Seat: int(f.seat), Reason: f.reason, Detail: f.detail, View: f.view,
+		Match: t.chunk.FirstMatch + t.atTable(i), Bot: t.chunk.Entrants[bot], Seat: int(f.seat),
+		Reason: f.reason, Detail: f.detail, View: f.view,
 	}}
 	if f.detail != "" {
 		one.Moves = t.moves.appendMatch(nil, i)
 	}
 	if f.strike {
-		one.Strikes, tally.Strikes, result.Struck = 1, tally.Strikes+1, append(result.Struck, one.Fault)
-	} else if one.Count, tally.Forfeits = 1, tally.Forfeits+1; tally.Forfeits <= record.ForfeitsKept {
-		result.Forfeited = append(result.Forfeited, one.Fault)
+		one.Strikes = 1
+		tally.Strikes++
+		result.Struck = append(result.Struck, one.Fault)
+	} else {
+		one.Count = 1
+		tally.Forfeits++
+		if tally.Forfeits <= record.ForfeitsKept {
+			result.Forfeited = append(result.Forfeited, one.Fault)
+		}
 	}
-	if known := slices.IndexFunc(result.Faults, func(k record.FaultCount) bool { return k.Bot == one.Bot && k.Reason == one.Reason }); known >= 0 {
+	alike := func(k record.FaultCount) bool { return k.Bot == one.Bot && k.Reason == one.Reason }
+	if known := slices.IndexFunc(result.Faults, alike); known >= 0 {
 		result.Faults[known].Add(one)
 	} else {
 		result.Faults = append(result.Faults, one)

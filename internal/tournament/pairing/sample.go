@@ -121,7 +121,8 @@ func (d *draw) add(bots []int) {
 // move gives one bot's seat to another, at some table after the chain.
 func (d *draw) move(chain, from, to int) bool {
 	free := d.tables[chain:]
-	for n, start := 0, d.random.IntN(len(free)+1); n < len(free); n++ {
+	start := d.random.IntN(len(free) + 1)
+	for n := range free {
 		old := &free[(start+n)%len(free)]
 		t := *old
 		seat := slices.Index(t[:d.seats], uint16(from))

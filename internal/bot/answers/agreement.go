@@ -1,0 +1,139 @@
+package answers
+
+import (
+	"math"
+
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/game/position"
+)
+
+// MissedElo bounds how far a bot's strength against reference is from its table's, with 95% confidence.
+//
+// The table plays some matches, and the bot is asked every view of them. Where it agrees in all
+// of a match, it would have had the same result. So its chance to win differs from the table's
+// by no more than the share of matches in which it does not agree. If none of n has shown
+// that, the share is below ln(20)/n. This is taken in Elo at an equal share of the wins.
+const MissedElo = 0.99
+
+// recheckMatches are played again with a table from the cache, to see that nothing around the bot has changed.
+const recheckMatches = 32
+
+// agreementMatches is the n for [MissedElo]. Solitaire, which has no Elo, plays as many as two seats.
+func agreementMatches(rules hand.Rules) int {
+	seats := float64(max(rules.Players(), 2))
+	share := 1 / seats
+	chancePerElo := share * (1 - share) * math.Ln10 / 400
+	matches := math.Log(20) / (MissedElo * chancePerElo)
+	return int(math.Ceil(matches/seats) * seats)
+}
+
+// A rehearsal is matches between a table and reference, whose views are put to the table's bot.
+type rehearsal struct {
+	*inquiry
+	referee   *match.Referee
+	dice      *match.Dice
+	reference [hand.Count]uint8 // its hold, which depends on its dice alone
+
+	matches []rehearsed // those that go on
+	next    int
+	// wanted has the positions without an answer that the present batch asks.
+	wanted map[position.Number]bool
+}
+
+// A rehearsed is one match. Each has dice of its own, so that they are independent.
+type rehearsed struct {
+	match.State
+	set   int64
+	seat  uint8 // the table's
+	asked bool  // the bot has been given the present view
+}
+
+// matches are the views of so many, in which the table takes each seat in turn.
+func (q *inquiry) matches(count int) source {
+	rules := q.table.holds.Rules
+	r := &rehearsal{
+		inquiry:   q,
+		referee:   match.NewReferee(rules),
+		dice:      match.NewDice("agreement", rules, nil),
+		reference: referenceHolds(rules),
+		matches:   make([]rehearsed, count),
+		wanted:    map[position.Number]bool{},
+	}
+	for i := range r.matches {
+		r.matches[i] = rehearsed{State: r.referee.Start(), set: int64(i), seat: uint8(i % rules.Players())}
+	}
+	return r.addViews
+}
+
+// addViews takes the matches in turn, and each as far as the table can play it.
+func (r *rehearsal) addViews(most int) {
+	clear(r.wanted)
+	end := r.added + most
+	for range len(r.matches) {
+		if r.added >= end {
+			return
+		}
+		r.next %= len(r.matches)
+		m := &r.matches[r.next]
+		r.advance(m, end)
+		if m.Over() {
+			last := len(r.matches) - 1
+			*m = r.matches[last]
+			r.matches = r.matches[:last]
+		} else {
+			r.next++
+		}
+	}
+}
+
+// advance plays a match until it is over, the table lacks an answer, or the batch is full.
+func (r *rehearsal) advance(m *rehearsed, end int) {
+	for !m.Over() && r.added < end {
+		switch {
+		case !m.Asking():
+			r.referee.Begin(&m.State, r.dice.Draw(m.set, m.Round, m.Seat))
+		case m.Seat != m.seat:
+			r.referee.Hold(&m.State, r.reference[m.Own().Hand])
+		case !r.decide(m):
+			return
+		}
+	}
+}
+
+// decide puts the present view to the bot, and makes the table's move. It reports false if that must wait.
+func (r *rehearsal) decide(m *rehearsed) bool {
+	n := r.table.holds.Of(&m.View)
+	move := r.table.holds.Hold(n)
+	if m.asked && r.wanted[n] {
+		return false
+	}
+	if !m.asked {
+		waits := move == position.Unknown && r.want(n)
+		r.add(n, &m.View)
+		if waits {
+			m.asked = true
+			return false
+		}
+	}
+	if move == position.Unknown {
+		move = match.ForfeitMove // it fails there, or the hand is one that is not asked
+	}
+	m.asked = false
+	r.referee.Move(&m.State, move)
+	return true
+}
+
+// want asks a position that has no answer in its simplest view, so that the real
+// one has something to agree with. It reports false if the position has an answer.
+func (r *rehearsal) want(n position.Number) bool {
+	if _, known := r.table.lookUp(n); known {
+		return false
+	}
+	if !r.wanted[n] {
+		r.wanted[n] = true
+		simplest := r.simplest(n)
+		r.add(n, &simplest)
+	}
+	return true
+}

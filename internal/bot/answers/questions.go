@@ -1,0 +1,107 @@
+package answers
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/game/view"
+)
+
+// questions are a batch for the bot, with the position of each view.
+type questions struct {
+	process.Batch
+	positions []position.Number
+}
+
+func (q *questions) reset(rules hand.Rules) {
+	q.Reset(rules)
+	q.positions = q.positions[:0]
+}
+
+func (q *questions) add(n position.Number, v *view.View) {
+	q.Add(v)
+	q.positions = append(q.positions, n)
+}
+
+// answer gives that to one view, once the batch is answered.
+func (q *questions) answer(i int) answer {
+	a := answer{hold: q.Holds[i]}
+	if a.hold != process.Failed {
+		return a
+	}
+	at, _ := slices.BinarySearchFunc(q.Faults, i, func(f process.ViewFault, view int) int { return f.View - view })
+	a.ViewFault = q.Faults[at]
+	a.Struck = slices.ContainsFunc(q.Strikes, func(f process.ViewFault) bool { return f.View == i })
+	return a
+}
+
+// A source chooses views to ask. Each call passes about so many of them to [inquiry.add],
+// and the answers are in the table by the next. It ends by passing none.
+type source func(most int)
+
+// newRandom gives the same draws every time, so that a bot always gets the same questions.
+func newRandom() *rand.Rand { return rand.New(rand.NewPCG(1, 0)) }
+
+// simplest gives the view from which the table takes a position's answer, if no match has given one.
+func (a *Asker) simplest(n position.Number) view.View {
+	v := a.table.holds.View(n)
+	v.Seed = position.NewSeed(a.random)
+	return v
+}
+
+const (
+	// probeViews is how many views are asked whose position has been asked in its simplest.
+	probeViews = 1 << 12
+	// viewsEach is how many of those a position gets.
+	viewsEach = 4
+)
+
+// probes are views that real matches seldom reach, and bots often look for. They
+// begin with a few, which are enough to find out most bots that depend on more.
+func (q *inquiry) probes() source {
+	x := q.table.holds.Index
+	done := 0
+	return func(most int) {
+		count := min(most, 4*done+1, probeViews-done)
+		for end := done + count; done < end; done += viewsEach {
+			n := x.Draw(q.random)
+			simplest := q.simplest(n)
+			q.add(n, &simplest)
+			for range viewsEach {
+				varied := x.Vary(simplest, q.random)
+				q.add(n, &varied)
+			}
+		}
+	}
+}
+
+// missing are the positions that have no answer.
+func (q *inquiry) missing() source {
+	t := q.table
+	var next position.Number
+	return func(most int) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		for added := 0; added < most && next < t.holds.End(); next++ {
+			if t.holds.Hold(next) == position.Unknown && t.holds.Exists(next) && !t.failsIn(next) {
+				v := q.simplest(next)
+				q.add(next, &v)
+				added++
+			}
+		}
+	}
+}
+
+// listed are some views that are given.
+func (q *inquiry) listed(views []view.View) source {
+	return func(most int) {
+		count := min(most, len(views))
+		for i := range views[:count] {
+			q.add(q.table.holds.Of(&views[i]), &views[i])
+		}
+		views = views[count:]
+	}
+}

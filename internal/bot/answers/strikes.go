@@ -1,0 +1,151 @@
+package answers
+
+import (
+	"context"
+	"errors"
+
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/view"
+)
+
+// ErrStrikes is the error of a bot that loses its process in too many positions. Each costs a start or a wait.
+var ErrStrikes = errors.New("it crashes, hangs or writes stray lines in too many positions to ask it them all")
+
+// A survey takes so many positions that strike. It takes any number in a few hands, since
+// that is how most slips show, and only a few that wait for the clock or fill the memory.
+const (
+	fewHands           = 2
+	mostStruck         = 32
+	mostMachineStrikes = 4
+)
+
+// mostRechecks is how many further views of a hand are asked in positions that are known to strike.
+const mostRechecks = 8
+
+// A strikeLog is what an inquiry has seen of strikes.
+type strikeLog struct {
+	struck   [hand.Count]bool
+	rechecks [hand.Count]int
+	hands    int
+	// positions counts those that strike, and byMachine those among them that are timeouts or lack of memory.
+	positions, byMachine int
+}
+
+func (s *strikeLog) has(h uint8) bool { return s.struck[h] }
+
+func (s *strikeLog) addHand(h uint8) {
+	s.struck[h] = true
+	s.hands++
+}
+
+func (s *strikeLog) addPosition(f failure) {
+	s.positions++
+	if f.byMachine() {
+		s.byMachine++
+	}
+}
+
+// tooMany reports whether to give up. Unless the table is to be whole, the views of a hand that
+// has struck are left out, and those must stay few.
+func (s *strikeLog) tooMany(whole bool) bool {
+	if !whole {
+		return s.hands > fewHands
+	}
+	return s.byMachine > mostMachineStrikes || s.hands > fewHands && s.positions > mostStruck
+}
+
+// examine learns what a strike in the batch was due to, and leaves in the batch the views of other hands.
+func (q *inquiry) examine(ctx context.Context, strike process.ViewFault) error {
+	views := make([]view.View, q.sent.Len())
+	for i := range views {
+		views[i] = q.sent.View(i)
+	}
+	struck := views[strike.View]
+	n := q.sent.positions[strike.View]
+	q.strikes.addHand(n.Hand())
+
+	// Another view tells whether the position is to blame.
+	other := q.simplest(n)
+	if struck.Round == other.Round {
+		other = q.table.holds.Vary(other, q.random)
+	}
+	if err := q.checkAlone(ctx, &other); err != nil {
+		return err
+	}
+	again, err := q.askAlone(ctx, &struck)
+	if err != nil {
+		return err
+	}
+	if again.hold != process.Failed {
+		strike.View = 0
+		return q.table.refuse(unrepeated(&q.sent.Batch, strike))
+	}
+	if err := q.learnAlone(ctx, again); err != nil {
+		return err
+	}
+
+	q.sent.reset(q.table.holds.Rules)
+	q.added -= len(views)
+	q.listed(views)(len(views))
+	return nil
+}
+
+// askAllAlone asks the views that were kept out of the batch.
+func (q *inquiry) askAllAlone(ctx context.Context) error {
+	for i := range q.alone {
+		if !q.worthAsking(&q.alone[i]) {
+			continue
+		}
+		if err := q.checkAlone(ctx, &q.alone[i]); err != nil {
+			return err
+		}
+	}
+	q.alone = q.alone[:0]
+	return nil
+}
+
+// worthAsking is false for all but the first few views of positions that are known to strike.
+func (q *inquiry) worthAsking(v *view.View) bool {
+	known, _ := q.table.lookUp(q.table.holds.Of(v))
+	if !known.Struck {
+		return true
+	}
+	rechecks := &q.strikes.rechecks[v.Own().Hand]
+	*rechecks++
+	return *rechecks <= mostRechecks && !known.byMachine()
+}
+
+// checkAlone holds the answer to one view against the table.
+func (q *inquiry) checkAlone(ctx context.Context, v *view.View) error {
+	a, err := q.askAlone(ctx, v)
+	if err != nil {
+		return err
+	}
+	return q.learnAlone(ctx, a)
+}
+
+func (q *inquiry) askAlone(ctx context.Context, v *view.View) (answer, error) {
+	q.pack([]view.View{*v})
+	if err := q.exchange(ctx, nil); err != nil {
+		return answer{}, err
+	}
+	return q.sent.answer(0), nil
+}
+
+// learnAlone follows askAlone.
+func (q *inquiry) learnAlone(ctx context.Context, a answer) error {
+	if err := q.refuseUnrepeated(); err != nil {
+		return err
+	}
+	if _, known := q.table.lookUp(q.sent.positions[0]); a.Struck && !known {
+		q.strikes.addPosition(a.failure)
+	}
+	if err := q.learn(ctx); err != nil {
+		return err
+	}
+	if q.strikes.tooMany(q.whole) {
+		return ErrStrikes
+	}
+	return nil
+}
