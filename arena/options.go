@@ -11,6 +11,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
@@ -53,9 +54,7 @@ func (o Options) host() (*host.Host, error) {
 	}
 	limits := process.Limits{
 		Workers:   o.Workers,
-		MoveTime:  o.MoveTime,
-		StartTime: o.StartTime,
-		Memory:    o.Memory,
+		PerBot:    limit.PerBot{MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory},
 		Sandbox:   sandbox.Mode(o.Sandbox),
 		AllowRead: o.AllowRead,
 	}

@@ -64,7 +64,7 @@ func (s Setup) plan(h *host.Host, db string, timed bool) (*record.Plan, []manife
 	plan := &record.Plan{
 		Title: s.Title, Rules: s.Rules.String(), Players: s.Rules.Players(),
 		Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate,
-		MoveTime: h.Limits.MoveTime, StartTime: h.Limits.StartTime, Memory: h.Limits.Memory, Remote: s.Remote,
+		PerBot: h.Limits.PerBot, Remote: s.Remote,
 	}
 	tournament.SetLength(plan, s.Matches, s.Replays)
 	// The number of bots is checked before any bot is read too, so that a refusal is quick.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/usage"
@@ -49,7 +50,7 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 			Title: setup.Title, Rules: setup.Rules.String(), Matches: setup.Matches, Replays: setup.Replays,
 			Tables: setup.Tables, Gauntlets: setup.Gauntlets, NoReference: setup.NoReference,
 			NoSolver: *noSolver, Tabulate: setup.Tabulate,
-			MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory,
+			PerBot:  limit.PerBot{MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory},
 			MaxTime: o.MaxTime, Remote: setup.Remote, Workers: o.Workers, Sandbox: o.Sandbox, AllowRead: o.AllowRead,
 		}
 		return withResults(cmd, target(), func(db *results.DB) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
 )
@@ -25,9 +26,7 @@ func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
 func limitsOf(o arena.Options) process.Limits {
 	return process.Limits{
 		Workers:   o.Workers,
-		MoveTime:  o.MoveTime,
-		StartTime: o.StartTime,
-		Memory:    o.Memory,
+		PerBot:    limit.PerBot{MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory},
 		Sandbox:   sandbox.Mode(o.Sandbox),
 		AllowRead: o.AllowRead,
 	}

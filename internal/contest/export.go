@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
@@ -120,9 +120,9 @@ func repeatCommand(plan *record.Plan, settings Settings, arguments map[entryID]s
 	}
 	add(plan.Tabulate, "--tabulate")
 	add(settings.NoReference, "--no-reference")
-	add(plan.MoveTime != host.DefaultMoveTime, "--move-time", plan.MoveTime.String())
-	add(plan.StartTime != host.DefaultStartTime, "--start-time", plan.StartTime.String())
-	add(plan.Memory != host.DefaultMemory, "--memory", strconv.FormatInt(plan.Memory, 10))
+	add(plan.MoveTime != limit.DefaultMoveTime, "--move-time", plan.MoveTime.String())
+	add(plan.StartTime != limit.DefaultStartTime, "--start-time", plan.StartTime.String())
+	add(plan.Memory != limit.DefaultMemory, "--memory", strconv.FormatInt(plan.Memory, 10))
 	for _, gauntlet := range plan.Gauntlets {
 		add(true, "--gauntlet", gauntlet)
 	}

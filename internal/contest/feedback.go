@@ -64,7 +64,7 @@ func (c *Contest) feedback(ctx context.Context, r *reading, entrant entrantID) (
 	deadline := deadlineOf(r.Contest, entrant)
 	f := Feedback{
 		Contest: s.Name, Title: s.Title, Rules: s.Rules,
-		Limits:  process.Limits{MoveTime: r.Settings.MoveTime, StartTime: r.Settings.StartTime, Memory: r.Settings.Memory},
+		Limits:  process.Limits{PerBot: r.Settings.PerBot},
 		Entrant: e, Standing: s.StandingOf(e.Bot), Of: len(s.Standings), Final: r.final != nil, Record: recordOf(s, e.Bot),
 		DeadlineText: deadline.Text, Open: !r.Closed && !passed(deadline, c.now()),
 	}

@@ -18,7 +18,7 @@ type planner struct{ *reading }
 func emptyPlan(s Settings, rules hand.Rules) *record.Plan {
 	plan := &record.Plan{
 		Rules: rules.String(), Players: rules.Players(), Tabulate: s.Tabulate,
-		MoveTime: s.MoveTime, StartTime: s.StartTime, Memory: s.Memory,
+		PerBot: s.PerBot,
 	}
 	tournament.SetLength(plan, s.Matches, s.Replays)
 	return plan

@@ -58,9 +58,7 @@ func (c *Contest) begin(ctx context.Context, o Options) (*session, *reading, err
 	}
 	settings := r.Settings
 	limits := o.Limits
-	limits.MoveTime = settings.MoveTime
-	limits.StartTime = settings.StartTime
-	limits.Memory = settings.Memory
+	limits.PerBot = settings.PerBot
 	limits.Workers = cmp.Or(limits.Workers, settings.Workers)
 	s := &session{Contest: c, maxTime: cmp.Or(o.MaxTime, settings.MaxTime), began: began}
 	s.remote = settings.Remote && c.store.IsPostgres()

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
@@ -35,9 +35,7 @@ func completeSettings(s *Settings) error {
 		return usage.Errorf("%v", err)
 	}
 	s.Rules = rules.String()
-	s.MoveTime = cmp.Or(s.MoveTime, host.DefaultMoveTime)
-	s.StartTime = cmp.Or(s.StartTime, host.DefaultStartTime)
-	s.Memory = cmp.Or(s.Memory, host.DefaultMemory)
+	s.PerBot = s.PerBot.Or(limit.Defaults())
 	s.Gauntlets = slices.Sorted(slices.Values(s.Gauntlets))
 	s.Gauntlets = slices.Compact(s.Gauntlets)
 	if s.Tables > 0 && len(s.Gauntlets) > 1 {

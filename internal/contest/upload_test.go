@@ -15,6 +15,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 type zeros struct{}
@@ -92,7 +93,8 @@ func TestUploadsAtOnceAreAllStored(t *testing.T) {
 func TestASilentBotHoldsNobodyUp(t *testing.T) {
 	t.Parallel()
 	// With these times the silent bot is never judged, so the others cannot have waited for that.
-	c := start(t, opened(t, ""), "spring", Settings{MoveTime: time.Hour, StartTime: time.Hour, MaxTime: 1000 * time.Hour})
+	patient := limit.PerBot{MoveTime: time.Hour, StartTime: time.Hour}
+	c := start(t, opened(t, ""), "spring", Settings{PerBot: patient, MaxTime: 1000 * time.Hour})
 	ctx, stop := context.WithCancel(t.Context())
 	var serving sync.WaitGroup
 	defer serving.Wait()

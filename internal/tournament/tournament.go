@@ -74,7 +74,7 @@ func Load(h *host.Host, plan *record.Plan) (*Tournament, error) {
 // Build builds one of the entrants, under the plan's limits unless the host
 // was given others. Its errors are those of [manifest.Manifest.Prepare].
 func (t *Tournament) Build(ctx context.Context, bot int) (err error) {
-	limits := t.Host.LimitsOr(t.Plan.MoveTime, t.Plan.StartTime, t.Plan.Memory)
+	limits := t.Host.LimitsOr(t.Plan.PerBot)
 	t.Bots[bot], err = t.Host.Prepare(ctx, t.Entrants[bot], t.Rules, limits)
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 // The tests share one cache, so that the SDK is compiled once.
@@ -37,7 +38,7 @@ func goBot(body string) string {
 		body + "\nreturn sdk.Stand()\n})\n}\n"
 }
 
-func checkOne(t *testing.T, name, source, rulesText string, limit time.Duration) Result {
+func checkOne(t *testing.T, name, source, rulesText string, allowed time.Duration) Result {
 	t.Helper()
 	if _, err := exec.LookPath("python3"); err != nil {
 		t.Skip("python3 is not installed")
@@ -50,7 +51,7 @@ func checkOne(t *testing.T, name, source, rulesText string, limit time.Duration)
 	if err != nil {
 		t.Fatal(err)
 	}
-	h, err := host.New(process.Limits{MoveTime: limit, StartTime: limit}, nil, nil)
+	h, err := host.New(process.Limits{PerBot: limit.PerBot{MoveTime: allowed, StartTime: allowed}}, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 func TestMain(m *testing.M) { bottest.Main(m) }
@@ -26,7 +27,7 @@ func must[T any](value T, err error) T {
 }
 
 func open(t *testing.T, bot, rules string) (*host.Host, *host.Bot) {
-	h := must(host.New(process.Limits{MoveTime: time.Minute, StartTime: time.Minute}, nil, nil))
+	h := must(host.New(process.Limits{PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}, nil, nil))
 	t.Cleanup(h.Close)
 	return h, must(h.Prepare(t.Context(), must(intake.Resolve(bot)), must(hand.ParseRules(rules)), h.Limits))
 }

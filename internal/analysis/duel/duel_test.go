@@ -16,6 +16,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 func TestMain(m *testing.M) { bottest.Main(m) }
@@ -28,7 +29,7 @@ func must[T any](value T, err error) T {
 }
 
 func open(t *testing.T, rules, bot, other string) [2]*host.Bot {
-	h := must(host.New(process.Limits{MoveTime: time.Minute, StartTime: time.Minute}, nil, nil))
+	h := must(host.New(process.Limits{PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}, nil, nil))
 	t.Cleanup(h.Close)
 	parsed := must(hand.ParseRules(rules))
 	return [2]*host.Bot{must(h.Prepare(t.Context(), must(intake.Resolve(bot)), parsed, h.Limits)), must(h.Prepare(t.Context(), must(intake.Resolve(other)), parsed, h.Limits))}

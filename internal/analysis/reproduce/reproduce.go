@@ -10,6 +10,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/text"
 )
 
@@ -53,9 +54,9 @@ func LimitFlags(l process.Limits) string {
 			flags.WriteString(" --" + name + " " + text.ShellWord(value))
 		}
 	}
-	add(l.MoveTime != 0 && l.MoveTime != host.DefaultMoveTime, "move-time", l.MoveTime.String())
-	add(l.StartTime != 0 && l.StartTime != host.DefaultStartTime, "start-time", l.StartTime.String())
-	add(l.Memory != 0 && l.Memory != host.DefaultMemory, "memory", size(l.Memory))
+	add(l.MoveTime != 0 && l.MoveTime != limit.DefaultMoveTime, "move-time", l.MoveTime.String())
+	add(l.StartTime != 0 && l.StartTime != limit.DefaultStartTime, "start-time", l.StartTime.String())
+	add(l.Memory != 0 && l.Memory != limit.DefaultMemory, "memory", size(l.Memory))
 	add(l.Sandbox != sandbox.Default && l.Sandbox != sandbox.Auto, "sandbox", l.Sandbox.String())
 	for _, path := range l.AllowRead {
 		add(true, "allow-read", path)

@@ -16,6 +16,6 @@ func InTournament(plan *record.Plan, bot, line, dbFlag string) string {
 		return ""
 	}
 	e := plan.Entrants[i]
-	limits := process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}
+	limits := process.Limits{PerBot: plan.PerBot}
 	return Command(line, manifest.Argument(e.Name, e.Version, e.Origin), limits) + dbFlag
 }

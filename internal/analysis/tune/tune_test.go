@@ -9,6 +9,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 func TestMain(m *testing.M) { bottest.Main(m) }
@@ -16,7 +17,7 @@ func TestMain(m *testing.M) { bottest.Main(m) }
 func TestAnInterruptedSearchGivesItsBestSoFar(t *testing.T) {
 	bottest.Need(t, "python3")
 	bottest.Tree{"idle.py": bottest.EchoPython}.Enter(t)
-	h, err := host.New(process.Limits{Workers: 1, MoveTime: time.Minute, StartTime: time.Minute}, nil, nil)
+	h, err := host.New(process.Limits{Workers: 1, PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}, nil, nil)
 	bottest.Check(t, err)
 	defer h.Close()
 	rules, err := hand.ParseRules("pointy,players=1")

@@ -14,6 +14,7 @@ import (
 	"github.com/dicearena/dicearena/internal/dev/gametest"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/batch"
 )
@@ -28,7 +29,7 @@ func must[T any](value T, err error) T {
 }
 
 // patient has limits that no machine is too slow for.
-var patient = process.Limits{MoveTime: time.Minute, StartTime: time.Hour}
+var patient = process.Limits{PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Hour}}
 
 func newHost(t *testing.T, limits process.Limits) *host.Host {
 	t.Helper()

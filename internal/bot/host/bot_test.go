@@ -8,6 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 func must[T any](value T, err error) T {
@@ -18,7 +19,7 @@ func must[T any](value T, err error) T {
 }
 
 func patientHost(t *testing.T) *Host {
-	h := must(New(process.Limits{MoveTime: time.Minute, StartTime: time.Minute}, nil, nil))
+	h := must(New(process.Limits{PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}, nil, nil))
 	t.Cleanup(h.Close)
 	return h
 }
@@ -54,7 +55,7 @@ func TestProcessesAreBoundedWhateverTheRules(t *testing.T) {
 }
 
 func TestACopyThatIsNotUsedEndsNoProcess(t *testing.T) {
-	h := must(New(process.Limits{StartTime: time.Hour, MoveTime: time.Hour}, nil, nil))
+	h := must(New(process.Limits{PerBot: limit.PerBot{StartTime: time.Hour, MoveTime: time.Hour}}, nil, nil))
 	defer h.Close()
 	h.Processes = 1
 	first := must(h.OpenBuiltin(t.Context(), "stand", hand.Rules{}))

@@ -12,21 +12,14 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
 const maxWorkers = 1024
-
-// The limits of a host that is given none.
-const (
-	DefaultMoveTime  = time.Second
-	DefaultStartTime = 10 * time.Second
-	DefaultMemory    = 1 << 30
-)
 
 // A Host is this machine, ready to run bots. It is safe for concurrent use, and
 // must be closed.
@@ -60,11 +53,9 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 		return nil, usage.Errorf("a bot's time and memory cannot be negative")
 	}
 	h := &Host{given: given, Notice: Notices(notice), Progress: progress, Limits: process.Limits{
-		Workers:   cmp.Or(given.Workers, runtime.GOMAXPROCS(0)),
-		MoveTime:  cmp.Or(given.MoveTime, DefaultMoveTime),
-		StartTime: cmp.Or(given.StartTime, DefaultStartTime),
-		Memory:    cmp.Or(given.Memory, DefaultMemory),
-		Sandbox:   cmp.Or(given.Sandbox, sandbox.Auto),
+		Workers: cmp.Or(given.Workers, runtime.GOMAXPROCS(0)),
+		PerBot:  given.PerBot.Or(limit.Defaults()),
+		Sandbox: cmp.Or(given.Sandbox, sandbox.Auto),
 	}}
 	// More processes would save starts, at the cost of memory and of three open files each.
 	h.Processes = min(20*h.Limits.Workers, 200)
@@ -89,11 +80,9 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 }
 
 // LimitsOr gives the host's limits, with other times and memory in place of those that it was not given.
-func (h *Host) LimitsOr(moveTime, startTime time.Duration, memory int64) process.Limits {
+func (h *Host) LimitsOr(others limit.PerBot) process.Limits {
 	l := h.Limits
-	l.MoveTime = cmp.Or(h.given.MoveTime, moveTime)
-	l.StartTime = cmp.Or(h.given.StartTime, startTime)
-	l.Memory = cmp.Or(h.given.Memory, memory)
+	l.PerBot = h.given.PerBot.Or(others)
 	return l
 }
 

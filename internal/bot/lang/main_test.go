@@ -15,6 +15,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 func TestMain(m *testing.M) { bottest.Main(m) }
@@ -84,7 +85,7 @@ func needConfinement(t *testing.T) {
 }
 
 func memory(mib int64) lang.Options {
-	return lang.Options{Limits: process.Limits{Memory: mib << 20}}
+	return lang.Options{Limits: process.Limits{PerBot: limit.PerBot{Memory: mib << 20}}}
 }
 
 func abs(t *testing.T, path string) string {

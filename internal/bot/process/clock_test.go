@@ -4,6 +4,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 // shares is a process that runs, and waits for a core, for fixed shares of the time.
@@ -36,7 +38,7 @@ func TestClock(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c.process.began = time.Now()
-				clock := newClock(c.process, Limits{MoveTime: time.Second, Workers: 1})
+				clock := newClock(c.process, Limits{PerBot: limit.PerBot{MoveTime: time.Second}, Workers: 1})
 				clock.reset(time.Second)
 				for time.Sleep(c.suspended); !clock.expired(time.Now()) && time.Since(c.process.began) <= c.most; {
 					time.Sleep(time.Until(clock.due))

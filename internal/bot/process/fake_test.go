@@ -10,6 +10,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/view"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/wire"
 )
 
@@ -35,7 +36,7 @@ type fake struct {
 }
 
 func (f *fake) spec() *Spec {
-	limits := Limits{MoveTime: moveTime, StartTime: 10 * time.Second, Memory: 1 << 30, Workers: 1}
+	limits := Limits{PerBot: limit.PerBot{MoveTime: moveTime, StartTime: 10 * time.Second, Memory: 1 << 30}, Workers: 1}
 	return &Spec{Name: "fake", Program: Program{Lines: true}, Limits: limits, open: f.open}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 // The reasons for a forfeit or a disqualification.
@@ -44,9 +45,7 @@ type Program struct {
 
 // Limits are what a bot process may use.
 type Limits struct {
-	MoveTime  time.Duration
-	StartTime time.Duration
-	Memory    int64
+	limit.PerBot
 	Sandbox   sandbox.Mode
 	AllowRead []string
 	// Workers is how many bots may be thinking at once.

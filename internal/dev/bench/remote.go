@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
@@ -148,7 +149,7 @@ func (b *bench) chunk() {
 func oneTable(st *store.Store, sets int64, remote bool) *record.Plan {
 	plan := &record.Plan{
 		Rules: "standard", Players: 2, Seating: []uint16{0, 1}, Seed: "bench", Sets: sets, Remote: remote,
-		MoveTime: time.Second, StartTime: 10 * time.Second, Memory: 1 << 30,
+		PerBot: limit.Defaults(),
 	}
 	for _, name := range []string{"reference", "stand"} {
 		e, err := intake.Resolve(name)

@@ -19,6 +19,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/usage"
@@ -136,7 +137,9 @@ func (s *session) run(ctx context.Context, notice func(string)) error {
 func (s settings) parse() (*gym, process.Limits, error) {
 	seconds := func(n float64) time.Duration { return time.Duration(min(n, 1e9) * float64(time.Second)) }
 	limits := process.Limits{
-		Workers: 1, MoveTime: seconds(s.MoveTime), StartTime: seconds(s.StartTime), Memory: int64(min(s.Memory, 1<<62)), AllowRead: s.AllowRead,
+		Workers:   1,
+		PerBot:    limit.PerBot{MoveTime: seconds(s.MoveTime), StartTime: seconds(s.StartTime), Memory: int64(min(s.Memory, 1<<62))},
+		AllowRead: s.AllowRead,
 	}
 	rules, err := hand.ParseRules(cmp.Or(s.Rules, hand.Rules{}.String()))
 	if err == nil {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 // A ContestID is random, and the same in every copy of a contest.
@@ -42,18 +44,16 @@ func (c *Contest) Entry(id EntryID) Entry { return c.Entries[id-1] }
 
 // Settings are those of every tournament of a contest. They are stored as JSON, whose names never change.
 type Settings struct {
-	Title       string        `json:"title"`
-	Rules       string        `json:"rules"` // canonical
-	Matches     int64         `json:"matches"`
-	Replays     int64         `json:"replays"`
-	Tables      int64         `json:"tables"`
-	Gauntlets   []string      `json:"gauntlets"`
-	NoReference bool          `json:"no_reference"`
-	NoSolver    bool          `json:"no_solver"`
-	Tabulate    bool          `json:"tabulate"`
-	MoveTime    time.Duration `json:"move_time_ns"`
-	StartTime   time.Duration `json:"start_time_ns"`
-	Memory      int64         `json:"memory_bytes"`
+	Title       string   `json:"title"`
+	Rules       string   `json:"rules"` // canonical
+	Matches     int64    `json:"matches"`
+	Replays     int64    `json:"replays"`
+	Tables      int64    `json:"tables"`
+	Gauntlets   []string `json:"gauntlets"`
+	NoReference bool     `json:"no_reference"`
+	NoSolver    bool     `json:"no_solver"`
+	Tabulate    bool     `json:"tabulate"`
+	limit.PerBot
 
 	// The rest are defaults for the commands that play.
 	MaxTime   time.Duration `json:"max_time_ns"`

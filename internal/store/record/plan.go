@@ -6,6 +6,8 @@ package record
 import (
 	"errors"
 	"time"
+
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 // ErrIncomplete is the answer to finishing a tournament that has sets to play.
@@ -30,9 +32,7 @@ type Plan struct {
 	Sets      int64    // per table
 	Replays   int64    // how many of each table's first matches are kept
 
-	MoveTime  time.Duration
-	StartTime time.Duration
-	Memory    int64 // bytes per bot process
+	limit.PerBot
 
 	Tabulate bool // bots are asked each position once
 	Remote   bool // played by workers

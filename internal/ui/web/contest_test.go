@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/limit"
 )
 
 // The bots that entrants hand in. Each fails on a pair of sixes, and prints its mark first.
@@ -42,7 +43,7 @@ type contestSite struct {
 
 func (s *site) contest(invited ...string) *contestSite {
 	ctx := s.t.Context()
-	settings := contest.Settings{Rules: "wins=2", Matches: 20, MoveTime: time.Minute, StartTime: time.Minute}
+	settings := contest.Settings{Rules: "wins=2", Matches: 20, PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}
 	deadline := must(contest.ParseDeadline("2099-03-01 17:00 UTC", time.Now()))
 	c := &contestSite{s, must(contest.New(ctx, s.db, "spring", settings, deadline)), map[string]string{}}
 	for _, name := range invited {

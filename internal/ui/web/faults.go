@@ -34,7 +34,7 @@ func output(r *http.Request, detail string) string {
 func command(plan *record.Plan, bot, view string) string {
 	for _, e := range plan.Entrants {
 		if e.Name == bot && view != "" {
-			limits := process.Limits{MoveTime: plan.MoveTime, StartTime: plan.StartTime, Memory: plan.Memory}
+			limits := process.Limits{PerBot: plan.PerBot}
 			return reproduce.Command(view, fmt.Sprintf("%s@%.7s", e.Name, e.Version), limits)
 		}
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -280,7 +281,7 @@ func (a answer) without(texts ...string) answer {
 }
 
 func openBots(t *testing.T, notice func(string), args ...string) *Bots {
-	h := must(host.New(process.Limits{Workers: ThinkingBots, MoveTime: time.Minute, StartTime: time.Minute}, notice, nil))
+	h := must(host.New(process.Limits{Workers: ThinkingBots, PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}, notice, nil))
 	t.Cleanup(h.Close)
 	return must(OpenBots(t.Context(), h, intake.Finder{}, args))
 }
