@@ -108,6 +108,7 @@ func TestThirtyUploadsAtOnceSurviveAKill(t *testing.T) {
 	t.Parallel()
 	for kind, db := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "class.db" }, "postgres": pgtest.Schema} {
 		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
 			names := make([]string, 30)
 			receipts := make([]string, 30)
 			for i := range names {

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -42,15 +43,9 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 		return err
 	}
 	defer kept.discard()
-	entries := make([]record.Entry, len(bots))
-	for i, bot := range bots {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		entries[i], err = newEntry(kept, bot, before.Settings.NoSolver)
-		if err != nil {
-			return err
-		}
+	entries, err := newEntries(ctx, kept, bots, before.Settings.NoSolver)
+	if err != nil {
+		return err
 	}
 	var notes []string
 	err = c.change(ctx, func(r *record.Contest) error {
@@ -94,9 +89,40 @@ func (c *Contest) enterAll(r *record.Contest, played *ladder, bots []manifest.Ma
 	return append(notes, summary), nil
 }
 
+// newEntries makes an entry of each bot. It reads files once, however many bots have them.
+func newEntries(ctx context.Context, kept *spool, bots []manifest.Manifest, noSolver bool) ([]record.Entry, error) {
+	entries := make([]record.Entry, len(bots))
+	bySnapshot := map[string]record.Entry{}
+	for i, bot := range bots {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		shareable := bot.Record.HasFiles() && bot.Record.SnapshotID != ""
+		if same, ok := bySnapshot[bot.Record.SnapshotID]; ok && shareable {
+			same.Version = bot.Version // options are part of it
+			same.Origin = bot.Origin()
+			entries[i] = same
+			continue
+		}
+		entry, err := newEntry(kept, bot, noSolver)
+		if err != nil {
+			return nil, err
+		}
+		entries[i] = entry
+		if shareable {
+			bySnapshot[bot.Record.SnapshotID] = entry
+		}
+	}
+	return entries, nil
+}
+
 // newEntry packs a bot, and refuses one that is not to play. The organiser may enter any built-in under its own name.
 func newEntry(kept *spool, bot manifest.Manifest, noSolver bool) (record.Entry, error) {
-	files, err := kept.pack(bot)
+	archive, err := bot.Pack()
+	if err != nil {
+		return record.Entry{}, err
+	}
+	files, err := kept.add(bytes.NewReader(archive))
 	if err != nil {
 		return record.Entry{}, err
 	}

@@ -43,6 +43,8 @@ func (d describer) faults() []EntryFault {
 			faults[i].Strikes += f.Strikes
 		}
 	}
-	slices.SortFunc(faults, func(a, b EntryFault) int { return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason)) })
+	slices.SortFunc(faults, func(a, b EntryFault) int {
+		return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason))
+	})
 	return faults
 }

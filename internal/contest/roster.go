@@ -28,7 +28,7 @@ func ReadRoster(ctx context.Context, content []byte, notice func(string)) ([]str
 	if strings.ContainsRune(decoded, 0) {
 		return nil, errors.New("it is not text; save the sheet as CSV, and give that")
 	}
-	var names []string
+	var names, notes []string
 	for _, typed := range namesIn(separatorLine.ReplaceAllString(decoded, "")) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -45,14 +45,17 @@ func ReadRoster(ctx context.Context, content []byte, notice func(string)) ([]str
 			name = numbered(fitted, n)
 		}
 		if name != fitted {
-			notice(fmt.Sprintf("warning: the roster has %q more than once; this one is invited as %q", typed, name))
+			notes = append(notes, fmt.Sprintf("warning: the roster has %q more than once; this one is invited as %q", typed, name))
 		} else if name != typed {
-			notice(fmt.Sprintf("%q is invited as %q", typed, name))
+			notes = append(notes, fmt.Sprintf("%q is invited as %q", typed, name))
 		}
 		names = append(names, name)
 	}
 	if len(names) == 0 {
 		return nil, errors.New("it has no names; they go in a column headed Name, or in the first")
+	}
+	for _, note := range notes {
+		notice(note)
 	}
 	return names, nil
 }

@@ -1,13 +1,11 @@
 package contest
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
 
-	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
@@ -15,8 +13,6 @@ import (
 type spool struct {
 	file *os.File
 	size int64
-	// packed has the files of each snapshot that has been packed, by its ID.
-	packed map[string]record.Files
 }
 
 // newSpool gives one that must be discarded.
@@ -26,7 +22,7 @@ func newSpool() (*spool, error) {
 		return nil, err
 	}
 	_ = os.Remove(file.Name()) // where an open file can be removed, a killed process then leaves none behind
-	return &spool{file: file, packed: map[string]record.Files{}}, nil
+	return &spool{file: file}, nil
 }
 
 func (s *spool) discard() {
@@ -41,21 +37,4 @@ func (s *spool) add(content io.Reader) (record.Files, error) {
 	size, err := io.Copy(io.MultiWriter(s.file, sum), content)
 	s.size += size
 	return record.Files{Hash: fmt.Sprintf("%x", sum.Sum(nil)), Size: size, Content: io.NewSectionReader(s.file, start, size)}, err
-}
-
-// pack keeps a bot's files, once however many entrants have them.
-func (s *spool) pack(bot manifest.Manifest) (record.Files, error) {
-	id := bot.Record.SnapshotID
-	if files, ok := s.packed[id]; ok {
-		return files, nil
-	}
-	archive, err := bot.Pack()
-	if err != nil {
-		return record.Files{}, err
-	}
-	files, err := s.add(bytes.NewReader(archive))
-	if err == nil && id != "" {
-		s.packed[id] = files
-	}
-	return files, err
 }

@@ -168,9 +168,9 @@ func TestOneProgramUnderManyNamesIsKeptOnce(t *testing.T) {
 	kept := must(newSpool())
 	defer kept.discard()
 	path := strings.TrimPrefix(saved(t, "", "bot.py", fickle), "=")
-	for _, bot := range must(intake.Finder{}.ResolveAll([]string{"ana=" + path, "bo=" + path, "cy=" + path}, nil)) {
-		entry := must(newEntry(kept, bot, true))
-		equal(t, "the bytes kept", kept.size, entry.Size)
-		bot.Release()
+	bots := must(intake.Finder{}.ResolveAll([]string{"ana=" + path, "bo=" + path, "cy=" + path}, nil))
+	for i, entry := range must(newEntries(t.Context(), kept, bots, true)) {
+		equal(t, "the bytes kept, and the origin", []any{kept.size, entry.Origin}, []any{entry.Size, bots[i].Origin()})
+		bots[i].Release()
 	}
 }

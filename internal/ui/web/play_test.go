@@ -145,7 +145,7 @@ func TestFiftyVisitorsPlayAtOnce(t *testing.T) {
 	for i := range 50 {
 		visitors.Go(func() {
 			s.get("/").expect(ok, "guide")
-			s.finish(s.sit(fmt.Sprintf("ante=%d&seat=person&seat=bot:%s", i%2, offered.names()[i%5]))).expect(ok, "won the match.").without("forfeit")
+			s.finish(s.sit(fmt.Sprintf("wins=2&ante=%d&seat=person&seat=bot:%s", i%2, offered.names()[i%5]))).expect(ok, "won the match.").without("forfeit")
 			s.get("/tournaments/1/replay?match=1").expect(ok)
 		})
 	}
