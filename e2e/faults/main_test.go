@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// These tests mostly wait for bots that sleep or hang. A flag still overrides this.
-	if err := flag.Set("test.parallel", "6"); err != nil {
+	if err := flag.Set("test.parallel", "10"); err != nil {
 		panic(err)
 	}
 	clitest.Main(m)
