@@ -23,7 +23,7 @@ var parts = [][]string{
 	{"internal/intake"}, // below the store, so that it opens no database
 	{"internal/bot"},
 	{"."},
-	{"internal/elo", "internal/limit", "internal/live", "internal/text", "internal/usage"},
+	{"internal/elo", "internal/limit", "internal/live", "internal/student", "internal/text", "internal/usage"},
 	{"sdk/sdktest"},
 	{"bots", "referee"},
 	{"internal/sdkview"},

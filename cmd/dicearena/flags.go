@@ -78,7 +78,7 @@ func versionsFlag(cmd *cobra.Command, o *arena.Options) {
 }
 
 func entriesFlag(cmd *cobra.Command, classes *[]string) {
-	cmd.Flags().StringArrayVar(classes, "entries", nil, "the `PATH` of a folder or archive that holds a class: an entrant for each student; repeat for more")
+	cmd.Flags().StringArrayVar(classes, "entries", nil, "the `PATH` of a class's download, folder or .csv list: an entrant for each student or team; repeat for more")
 }
 
 // botFlags declares the flags of every command that runs bots.

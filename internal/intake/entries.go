@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
@@ -13,22 +12,17 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/intake/archive"
-	"github.com/dicearena/dicearena/internal/intake/class"
+	"github.com/dicearena/dicearena/internal/intake/download"
+	"github.com/dicearena/dicearena/internal/student"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
-// This file makes an entrant of each student in a class.
+// This file makes an entrant of each submission in a class.
 
-// A student is an entrant that has yet to be named.
-type student struct {
-	draft
-	name, id string
-}
-
-// addClasses adds an entrant for each student.
+// addClasses adds an entrant for each submission.
 func (f Finder) addClasses(entrants []draft, classes []string) ([]draft, error) {
-	var students []student
+	var submitted []draft
 	seen := map[string]bool{}
 	for _, typed := range classes {
 		path, err := filepath.Abs(expandHome(typed))
@@ -39,33 +33,28 @@ func (f Finder) addClasses(entrants []draft, classes []string) ([]draft, error) 
 			return nil, usage.Errorf("--entries %q is given twice", typed)
 		}
 		seen[path] = true
-		more, err := f.readClass(typed, path, len(entrants)+len(students), nil)
+		more, err := f.readClass(typed, path, len(entrants)+len(submitted), nil)
 		if err != nil {
 			return nil, err
 		}
-		students = append(students, more...)
+		submitted = append(submitted, more...)
 	}
-	nameStudents(students, entrants)
-	for _, s := range students {
-		if s.Snapshot != nil {
-			s.Arg = manifest.Argument(s.Name, s.Version, s.Origin())
-		}
-		entrants = append(entrants, s.draft)
-	}
-	return entrants, nil
+	nameSubmissions(submitted, entrants)
+	return append(entrants, submitted...), nil
 }
 
 // readClass reads the class at an absolute path. Others is the number of entrants so far,
 // and former is that of [reader].
-func (f Finder) readClass(typed, path string, others int, former *lang.Layout) (students []student, err error) {
+func (f Finder) readClass(typed, path string, others int, former *lang.Layout) (submitted []draft, err error) {
 	info, err := os.Stat(path)
+	isReadable := archive.Is(path) || download.IsList(path)
 	switch {
 	case typed == "":
 		return nil, usage.Errorf("--entries is empty; give the folder or archive that holds the class")
 	case err != nil:
 		return nil, usage.Errorf("--entries %q: %v", typed, disk.Cause(err))
-	case !info.IsDir() && (!info.Mode().IsRegular() || !archive.Is(path)):
-		return nil, usage.Errorf("--entries takes a folder, a .zip or a .tar.gz that holds a class, and %q is none of those", typed)
+	case !info.IsDir() && (!info.Mode().IsRegular() || !isReadable):
+		return nil, usage.Errorf("--entries takes a folder, a .zip or a .tar.gz that holds a class, or a .csv that lists one, and %q is none of those", typed)
 	}
 	c, err := cache.Open()
 	if err != nil {
@@ -76,37 +65,53 @@ func (f Finder) readClass(typed, path string, others int, former *lang.Layout) (
 		return nil, err
 	}
 	defer os.RemoveAll(temp)
-	submissions, passedOver, err := class.Read(path, temp)
+	class, err := download.Read(path, temp)
+	count := len(class.Submissions)
 	switch {
 	case disk.IsMachineFault(err):
 		return nil, fmt.Errorf("cannot unpack %q: %w", typed, err)
 	case err != nil:
 		return nil, usage.Errorf("--entries %q: %v", typed, err)
-	case len(submissions) == 0 && len(passedOver) > 0:
-		return nil, usage.Errorf("--entries %q holds no submission, only %s", typed, someOf(passedOver))
-	case len(submissions) == 0:
+	case count == 0 && len(class.Nobodys) > 0:
+		return nil, usage.Errorf("--entries %q holds no submission, only %s", typed, download.SomeOf(class.Nobodys))
+	case count == 0:
 		return nil, usage.Errorf("--entries %q holds no submission", typed)
-	case others+len(submissions) > maxBots:
-		return nil, tooMany(others + len(submissions))
-	case len(passedOver) > 0 && f.Notice != nil:
-		f.Notice(fmt.Sprintf("%s: taken for nobody's submission: %s", typed, someOf(passedOver)))
+	case others+count > maxBots:
+		return nil, tooMany(others + count)
 	}
-	for _, s := range submissions {
+	f.tellOf(typed, class)
+	for _, s := range class.Submissions {
 		d, err := loadSubmission(c, s, path, former)
+		if err == nil {
+			err = f.keepRejected(&d, s.Items...)
+		}
 		if err != nil {
 			return nil, err
 		}
-		students = append(students, student{d, s.Student, s.ID})
+		submitted = append(submitted, d)
 	}
-	return students, nil
+	return submitted, nil
 }
 
-func someOf(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), text.Count(len(names)-most))
+func (f Finder) tellOf(typed string, class download.Download) {
+	if f.Notice == nil {
+		return
 	}
-	return text.Series(names, "and")
+	f.Notice(fmt.Sprintf("%s: read as %s, with %s", typed, class.Layout, text.Plural(len(class.Submissions), "submission")))
+	for _, note := range class.Notes {
+		f.Notice(About(typed, note))
+	}
+	if len(class.Nobodys) > 0 {
+		f.Notice(fmt.Sprintf("%s: taken for nobody's submission: %s", typed, download.SomeOf(class.Nobodys)))
+	}
+}
+
+// About puts a file's name before a note on it, but after the word that marks a warning.
+func About(file, note string) string {
+	if rest, ok := strings.CutPrefix(note, "warning: "); ok {
+		return "warning: " + file + ": " + rest
+	}
+	return file + ": " + note
 }
 
 func handedIn(items []string) draft {
@@ -117,76 +122,68 @@ func handedIn(items []string) draft {
 	return draft{Manifest: manifest.Manifest{Record: record, Shown: record.Shown()}}
 }
 
-func loadSubmission(c *cache.Cache, s class.Submission, classPath string, former *lang.Layout) (draft, error) {
-	d := handedIn(s.Items)
+func loadSubmission(c *cache.Cache, s download.Submission, classPath string, former *lang.Layout) (draft, error) {
+	var items []string
+	for _, item := range s.Items {
+		items = append(items, item.Name)
+	}
+	d := handedIn(items)
+	d.By = s.By
+	d.Record.Platform = s.Platform
+	d.Record.Time = s.Time
+	d.Record.Late = s.Late
 	if s.Err != nil {
+		d.Record.Warnings = s.Warnings
 		return d.failed(s.Err)
 	}
-	r := &reader{cache: c, handedIn: true, isEntry: true, former: former, order: s.Order, copyDir: s.CopyDir}
+	r := &reader{cache: c, handedIn: true, isEntry: true, former: former, order: s.Order, main: s.Main, copyDir: s.CopyDir}
+	r.warnings = s.Warnings
 	defer r.close()
 	if s.CopyDir == "" {
 		d.path = s.Path
 		d.Record.Source = s.Path
-	} else {
+	}
+	if s.CopyDir != "" || s.Main != "" {
 		d.Record.Class = classPath
 	}
 	return d.loadFrom(r, s.Path)
 }
 
-// reloadFromClass finds an entrant's items in its class again. That also brings
+// reloadFromClass finds an entrant's version in its class again. That also brings
 // its classmates back into the cache.
 func (d draft) reloadFromClass() (draft, error) {
-	students, err := Finder{}.readClass(d.Record.Class, d.Record.Class, 0, d.former)
-	d.Version = ""
-	for _, s := range students {
-		if slices.Equal(s.Record.Items, d.Record.Items) {
-			s.Name = d.Name
-			d = s.draft
+	submitted, err := Finder{}.readClass(d.Record.Class, d.Record.Class, 0, d.former)
+	found := draft{}
+	for _, s := range submitted {
+		sameItem := slices.Contains(d.Record.Items, s.Record.Items[0])
+		if sameItem && s.Version == d.Version && found.Version == "" {
+			found = s
+			found.Name = d.Name
 		} else {
 			s.Release()
 		}
 	}
-	return d, err
+	return found, err
 }
 
-// nameStudents gives each student a name that is allowed, and that nobody else has.
-// Namesakes get their platform's numbers, which stay the same from one download to the next.
-func nameStudents(students []student, others []draft) {
-	taken := nameSet{}
-	wanted := map[string]int{}
+// nameSubmissions gives each a name that is allowed, and that nobody else has.
+func nameSubmissions(submitted, others []draft) {
+	var taken []string
 	for _, d := range others {
-		taken.add(d.Name)
+		taken = append(taken, d.Name)
 	}
-	for i, s := range students {
-		students[i].Name = FitName(s.name)
-		wanted[visible(students[i].Name)]++
+	authors := make([]student.Entrant, len(submitted))
+	for i, d := range submitted {
+		authors[i] = d.By
 	}
-	// Those whose names need no change choose first, so that nobody is displaced by an invented name.
-	var later []*student
-	for i := range students {
-		s := &students[i]
-		if s.Name == tidy(s.name) && taken.like(s.Name) == "" && (s.id == "" || wanted[visible(s.Name)] == 1) {
-			taken.add(s.Name)
-		} else {
-			later = append(later, s)
+	for i, named := range NameApart(authors, taken) {
+		d := &submitted[i]
+		d.Name = named.Name
+		if named.Why != "" {
+			d.warn("this is %s, renamed because %s", d.Shown, named.Why)
 		}
-	}
-	for _, s := range later {
-		base := s.Name
-		why := nameProblem(tidy(s.name))
-		if why == "" {
-			why = "is another entrant's too"
+		if d.Snapshot != nil {
+			d.Arg = manifest.Argument(d.Name, d.Version, d.Origin())
 		}
-		if s.id != "" && (wanted[visible(base)] > 1 || taken.like(base) != "") {
-			s.Name = FitName(withSuffix(base, s.id[max(0, len(s.id)-20):]))
-		}
-		for n := 2; taken.like(s.Name) != ""; n++ {
-			s.Name = FitName(withSuffix(base, strconv.Itoa(n)))
-		}
-		taken.add(s.Name)
-		s.warn("this is %s, renamed because the name %.80q %s", s.Shown, tidy(s.name), why)
 	}
 }
-
-// tidy changes in a name what is not worth a warning.
-func tidy(name string) string { return withoutReserved(strings.Join(strings.Fields(name), " ")) }

@@ -12,6 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 	"github.com/dicearena/dicearena/internal/dev/bottest"
+	"github.com/dicearena/dicearena/internal/student"
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
@@ -87,7 +88,7 @@ func TestStudentsAreNamedApart(t *testing.T) {
 	long := strings.Repeat("é", 70)
 	class := tree{}
 	for _, name := range []string{
-		"ana.js", "ana.py", "ana-2.py", "bo_7_1_a.py", "bo_8_2_a.py", "mine.py", "random.py", "refer\u200bence.py", long + "1.py", long + "2.py", "x=y.py", "\x1b.py",
+		"ana.js", "ana.py", "ana-2.py", "mine.py", "random.py", "refer\u200bence.py", long + "1.py", long + "2.py", "x=y.py", "\x1b.py",
 	} {
 		class["c/"+name] = ""
 	}
@@ -99,7 +100,7 @@ func TestStudentsAreNamedApart(t *testing.T) {
 			got[len(got)-1] += "!"
 		}
 	}
-	want := []string{"mine", "unnamed!", "ana-2", "ana", "ana-3!", "bo-7!", "bo-8!", "mine-2!", "random-2!", "reference-2!", "x-y"}
+	want := []string{"mine", "unnamed!", "ana-2", "ana", "ana-3!", "mine-2!", "random-2!", "reference-2!", "x-y"}
 	if longs := got[len(want):]; !slices.Equal(got[:len(want)], want) || len(longs) != 2 || longs[0] == longs[1] || len(longs[0]) != len("long-1234!") {
 		t.Errorf("got %q, want %q and two long ones", got, want)
 	}
@@ -110,12 +111,13 @@ func FuzzFitName(f *testing.F) {
 		f.Add(name)
 	}
 	f.Fuzz(func(t *testing.T, given string) {
-		students := []student{{name: given}, {name: given}, {name: given, id: "7"}, {name: given + " ", id: "7"}}
-		nameStudents(students, nil)
+		withID := func(id string) student.Entrant {
+			return student.Entrant{Name: given, Students: []student.Student{{IDs: []student.ID{{Kind: student.Plain, Value: id}}}}}
+		}
 		var entrants []draft
-		for _, s := range students {
-			bottest.Check(t, CheckName(s.Name, ""))
-			entrants = append(entrants, s.draft)
+		for _, named := range NameApart([]student.Entrant{{Name: given}, {Name: given + " "}, withID("7"), withID("7"), withID(given)}, nil) {
+			bottest.Check(t, CheckName(named.Name, ""))
+			entrants = append(entrants, draft{Manifest: manifest.Manifest{Name: named.Name}})
 		}
 		bottest.Check(t, refuseClashes(entrants))
 	})
@@ -129,7 +131,7 @@ func TestWhatCannotPlayIsStillAnEntrant(t *testing.T) {
 	}.Enter(t)
 	bottest.Check(t, os.Truncate("c/big/weights", snapshot.MaxBytes+1))
 	causes := map[string]string{
-		"big": "256 MiB", "cut": "damaged", "essay": "a PDF", "link": "never followed", "rival": "leads outside", "x": "never followed", "y": "their names",
+		"big": "256 MiB", "cut": "damaged", "essay": "a PDF", "link": "never followed", "rival": "leads outside", "x_1_2_bot": "never followed", "y": "their names",
 	}
 	entrants := entries(t, "c")
 	for _, e := range entrants[1:] {
@@ -256,4 +258,37 @@ func TestACopyDrawsOnNoModuleAroundTheCache(t *testing.T) {
 	if e := upload(t, "main.go", "package main\nimport \"m/secret\""); len(e.Snapshot.Files) != 1 || e.Record.Package != "" {
 		t.Errorf("the upload has %v, from %s", e.Snapshot.Files, e.Origin())
 	}
+}
+
+func TestNamesakesGetTheirIDs(t *testing.T) {
+	tree{"c/bo_8_2_a.py": "", "c/bo_LATE_7_1_a.py": ""}.Enter(t)
+	bots := entries(t, "c")
+	late := bots[1].Contents()
+	if got := namesOf(bots); !slices.Equal(got, []string{"bo-8", "bo-7"}) || !late.Late || *late.Students[0].ID != "7" {
+		t.Errorf("got %q, and %+v", got, late)
+	}
+}
+
+func TestAListNamesTheFileToStart(t *testing.T) {
+	files := tree{"one.py": "print('one')", "two.py": "print('two')", "bot.py": "print('bot')"}
+	files.Under("c/a").Enter(t)
+	tree{
+		"c/a.zip":    files.Under("hw").Zip(),
+		"c/list.csv": "path,name,main\na,one,one.py\na,two,two.py\na.zip,one,one.py\na,bot,bot.py\na,none,none.py\n",
+	}.Write(t)
+	bots := entries(t, "c/list.csv")
+	t.Setenv("DICEARENA_CACHE", t.TempDir())
+	for _, e := range bots[:4] {
+		again, err := Reopen(e.Name, e.Version, e.Origin())
+		bottest.Check(t, err)
+		exported, err := again.Export(filepath.Join(t.TempDir(), "out"))
+		bottest.Check(t, err)
+		if got := bottest.Output(t, prepare(t, resolve(t, exported))); got != e.By.Name {
+			t.Errorf("%s prints %q", e.Name, got)
+		}
+	}
+	if bots[0].Version == bots[1].Version || bots[0].Version != bots[2].Version || bots[3].Version != resolve(t, "c/a").Version {
+		t.Errorf("the versions do not follow from what plays: %+v", bots)
+	}
+	bottest.WantError[*lang.Failure](t, prepareError(t, bots[4]), `no "none.py"`)
 }

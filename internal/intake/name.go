@@ -12,7 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
-	"github.com/dicearena/dicearena/internal/intake/class"
+	"github.com/dicearena/dicearena/internal/intake/download"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
 )
@@ -25,7 +25,7 @@ func DefaultName(path string, isDir bool) string {
 	if !isDir && isNamedAfterFolder(name) {
 		return withoutReserved(filepath.Base(filepath.Dir(path)))
 	}
-	return withoutReserved(class.Stem(name, isDir))
+	return withoutReserved(download.Stem(name, isDir))
 }
 
 // isNamedAfterFolder matches the names of files that say nothing of whose they are.

@@ -12,7 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 	"github.com/dicearena/dicearena/internal/intake/archive"
-	"github.com/dicearena/dicearena/internal/intake/class"
+	"github.com/dicearena/dicearena/internal/intake/download"
 	"github.com/dicearena/dicearena/internal/intake/entrypoint"
 )
 
@@ -31,8 +31,10 @@ type reader struct {
 	top string
 	// former, if set, is how the bot was run when it was first read, perhaps by other rules.
 	former *lang.Layout
-	// order is that of [class.Submission].
+	// order is that of [download.Submission].
 	order []string
+	// main, if set, is the file that a list names as the one to start.
+	main string
 	// copyDir is the folder of the temporary copy that is being read, or "".
 	copyDir string
 
@@ -119,7 +121,7 @@ func (r *reader) holdsAClass(files []snapshot.File, entry string) bool {
 	if r.handedIn || r.former != nil {
 		return false
 	}
-	return class.HasSeveralStudents(files) || entrypoint.LooksLikeAClass(files, entry)
+	return download.HasSeveralStudents(files) || entrypoint.LooksLikeAClass(files, entry)
 }
 
 // list finds the files at a layout's Source, and sets Lone.
@@ -153,7 +155,7 @@ func (r *reader) list(l *lang.Layout) (*walker, error) {
 
 func (r *reader) choose(l *lang.Layout, w *walker) (entrypoint.Choice, error) {
 	var notes []string
-	if r.handedIn {
+	if r.handedIn && r.main == "" {
 		w.files, notes = entrypoint.Latest(w.files, r.order)
 		l.Lone = l.Lone || len(r.order) > 0 && len(w.files) == 1
 	}
@@ -162,7 +164,7 @@ func (r *reader) choose(l *lang.Layout, w *walker) (entrypoint.Choice, error) {
 	defer normalizeSource(w.files)
 	run := snapshot.Named(w.files, "run.sh")
 	wasScript := run != nil && lang.Of(run) != ""
-	choice, err := r.entryPoint(w.files, l.Lone)
+	choice, err := r.entryPoint(w, l.Lone)
 	if choice.Entry == "run.sh" && !wasScript {
 		removeCarriageReturns(snapshot.Named(w.files, choice.Entry))
 	}
@@ -172,11 +174,17 @@ func (r *reader) choose(l *lang.Layout, w *walker) (entrypoint.Choice, error) {
 	return choice, err
 }
 
-func (r *reader) entryPoint(files []snapshot.File, lone bool) (entrypoint.Choice, error) {
+// entryPoint may add to the walker's files.
+func (r *reader) entryPoint(w *walker, lone bool) (choice entrypoint.Choice, err error) {
+	files := w.files
 	if lone {
 		return entrypoint.OfFile(&files[0])
 	}
-	choice, err := entrypoint.OfFolder(files)
+	if r.main != "" {
+		w.files, choice, err = entrypoint.WithMain(files, r.main)
+		return choice, err
+	}
+	choice, err = entrypoint.OfFolder(files)
 	if err != nil && r.former != nil && (r.former.Entry == "" || snapshot.Named(files, r.former.Entry) != nil) {
 		return entrypoint.Choice{Kind: r.former.Kind, Entry: r.former.Entry}, nil
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
-	"github.com/dicearena/dicearena/internal/intake/class"
+	"github.com/dicearena/dicearena/internal/intake/download"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
 )
@@ -26,7 +26,9 @@ type Finder struct {
 	NoLinks bool
 	// SameNames lets bots that will not meet share a name.
 	SameNames bool
-	// Notice, which may be nil, is told of what in a class is nobody's submission.
+	// KeepRejected gives what is no bot its [manifest.Manifest.Rejected] files.
+	KeepRejected bool
+	// Notice, which may be nil, is told how a class was read, and what in it is nobody's submission.
 	Notice func(string)
 }
 
@@ -50,7 +52,7 @@ func (f Finder) Resolve(arg string) (manifest.Manifest, error) {
 }
 
 // ResolveAll resolves the entrants of one tournament: the arguments, whose names
-// must differ, and then each student of the classes, which are folders or archives.
+// must differ, and then each student of the classes, which are folders, archives or lists.
 // One that takes another's files fails in [manifest.Manifest.Prepare].
 func (f Finder) ResolveAll(args, classes []string) ([]manifest.Manifest, error) {
 	if len(args) > maxBots {
@@ -71,10 +73,13 @@ func (f Finder) ResolveAll(args, classes []string) ([]manifest.Manifest, error) 
 	links := linksAmong(entrants)
 	for i, d := range entrants {
 		if links[i] != "" && f.NoLinks {
-			entrants[i] = d.broken(class.ErrLink)
+			entrants[i] = d.broken(download.ErrLink)
 			continue
 		}
 		entrants[i], err = f.load(d)
+		if err == nil && links[i] == "" && d.earlier == nil {
+			err = f.keepRejected(&entrants[i], download.Item{Name: filepath.Base(d.path), Path: d.path})
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
-	"github.com/dicearena/dicearena/internal/intake/class"
+	"github.com/dicearena/dicearena/internal/intake/download"
 )
 
 // Upload makes an entrant of one file or archive that a stranger sent. The error is
@@ -21,7 +21,7 @@ func Upload(name, filename string, content io.Reader) (manifest.Manifest, error)
 }
 
 func readUpload(name, filename string, content io.Reader) (draft, error) {
-	filename = class.FileName(filename)
+	filename = download.FileName(filename)
 	d := handedIn([]string{filename})
 	d.Name = name
 	r, err := d.newCopyReader()

@@ -22,6 +22,8 @@ type walker struct {
 	cacheDir string
 	// copyDir, if set, is the folder of a temporary copy. What lies around it is no part of the bot.
 	copyDir string
+	// withTests lists tests and READMEs too, which are no part of a bot.
+	withTests bool
 
 	files    []snapshot.File
 	bytes    int64
@@ -59,7 +61,8 @@ func (w *walker) walk(dir, prefix string, parents ...string) error {
 	for _, entry := range entries {
 		name := path.Join(prefix, entry.Name())
 		source := filepath.Join(dir, entry.Name())
-		if disk.IsClutter(entry.Name()) || isTestOrReadme(name, entry.IsDir()) || databases.cover(entry.Name()) {
+		isOmitted := !w.withTests && isTestOrReadme(name, entry.IsDir())
+		if isOmitted || disk.IsClutter(entry.Name()) || databases.cover(entry.Name()) {
 			continue
 		}
 		w.entries++

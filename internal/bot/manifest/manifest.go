@@ -14,6 +14,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/option"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
+	"github.com/dicearena/dicearena/internal/student"
 )
 
 // MaxNameLength is the most characters in a bot's name.
@@ -28,6 +29,11 @@ type Manifest struct {
 	Record  Record
 	// Snapshot holds the files. It is nil for a built-in, and for what is no bot.
 	Snapshot *snapshot.Snapshot
+	// Rejected holds the files of what is no bot, as they came, if they were asked for.
+	Rejected *snapshot.Snapshot
+	// By is who handed it in, if it came as one of a class. It is kept out of the
+	// record, which goes to workers.
+	By student.Entrant
 
 	// Arg is the argument that names the bot, or "" if there is none.
 	Arg string
@@ -118,11 +124,16 @@ type Contents struct {
 	Entry string `json:"entry"`
 	// Files are the names of the files that play.
 	Files []string `json:"files"`
+	// Students are those who handed it in, and Late is set if their platform marked it so.
+	Students []student.Printed `json:"students"`
+	Late     bool              `json:"late"`
 }
 
 // Contents describes the snapshot.
 func (m Manifest) Contents() Contents {
 	c := Contents{HandedIn: m.Record.Items, Language: m.Language(), Files: []string{}}
+	c.Students = student.ToPrint(m.By.Students)
+	c.Late = m.Record.Late
 	if m.Snapshot != nil {
 		c.Entry = m.Record.Entry
 		for _, f := range m.Snapshot.Files {
@@ -137,5 +148,8 @@ func (m Manifest) Contents() Contents {
 func (m Manifest) Release() {
 	if m.Snapshot != nil {
 		m.Snapshot.Release()
+	}
+	if m.Rejected != nil {
+		m.Rejected.Release()
 	}
 }

@@ -3,6 +3,7 @@ package manifest
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -15,13 +16,13 @@ import (
 )
 
 // Pack returns the bot's files as an archive for [Unpack]. It serves for any
-// bot of the same version.
+// bot of the same version. Of what is no bot it holds the rejected files, for [ExportPacked].
 func (m Manifest) Pack() ([]byte, error) {
 	var packed bytes.Buffer
 	zipper, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
 	archive := tar.NewWriter(zipper)
-	if m.Snapshot != nil {
-		for _, f := range m.Snapshot.Files {
+	if kept := cmp.Or(m.Snapshot, m.Rejected); kept != nil {
+		for _, f := range kept.Files {
 			header := &tar.Header{Name: f.Name, Size: f.Size, Mode: 0o644}
 			if f.Exec {
 				header.Mode = 0o755
@@ -107,6 +108,23 @@ func unarchive(packed []byte) ([]snapshot.File, error) {
 		}
 		files = append(files, f)
 	}
+}
+
+// ExportPacked writes the files that [Manifest.Pack] gave into a folder.
+func ExportPacked(packed []byte, dir string) error {
+	files, err := unarchive(packed)
+	if err == nil {
+		err = snapshot.Hash(files)
+	}
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		if err := f.Write(filepath.Join(dir, filepath.FromSlash(f.Name)), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Export writes the bot's files into a new folder. It returns the argument that

@@ -27,7 +27,12 @@ type Record struct {
 	IsEntry bool `json:"is_entry,omitempty"`
 	// Items are what a student handed in: paths within a class, or an upload's name.
 	Items []string `json:"items,omitempty"`
-	// Class is the absolute path of the class, for items that were copied out of it.
+	// Platform is the one whose download they came in. Time sorts its submissions from the
+	// earliest to the latest if it tells, and Late is set if it marked this one so.
+	Platform string `json:"platform,omitempty"`
+	Time     string `json:"time,omitempty"`
+	Late     bool   `json:"late,omitempty"`
+	// Class is the absolute path of the class, for items that cannot be read without it.
 	Class string `json:"class,omitempty"`
 	// Earlier is the absolute path, or the name, of which an earlier version was asked for.
 	Earlier string `json:"earlier,omitempty"`

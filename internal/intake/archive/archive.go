@@ -34,6 +34,8 @@ type Member struct {
 	// Name has slashes between its parts, and may lead anywhere.
 	Name string
 	Mode fs.FileMode
+	// DOS is set if the name was in code page 437, and not in UTF-8.
+	DOS bool
 
 	index   int
 	size    int64

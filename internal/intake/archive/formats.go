@@ -79,7 +79,8 @@ func eachInZip(file io.ReaderAt, size int64, visit func(Member, opener) error) e
 	metered.left = math.MaxInt64
 	for i, f := range r.File {
 		m := Member{Name: f.Name, Mode: f.Mode(), index: i, size: int64(min(f.UncompressedSize64, math.MaxInt64))}
-		if !utf8.ValidString(m.Name) {
+		m.DOS = !utf8.ValidString(m.Name)
+		if m.DOS {
 			m.Name, _ = charmap.CodePage437.NewDecoder().String(m.Name) // the format's default; every byte has a meaning
 		}
 		if strings.HasSuffix(m.Name, `\`) {

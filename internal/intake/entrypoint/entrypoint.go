@@ -56,6 +56,7 @@ type row func(*folder) (Choice, error)
 
 func table() []row {
 	return []row{
+		namedByMarker,
 		goMainPackage,
 		scriptNamedRun,
 		scriptNamed("bot"),
@@ -207,13 +208,23 @@ func lastResort(d *folder) (Choice, error) {
 	return Choice{}, d.problemBelow
 }
 
+// CouldBeOneBot reports whether files of these names, in one folder, might be one author's.
+func CouldBeOneBot(names []string) bool {
+	if len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
+		return false
+	}
+	bots := filter(names, func(name string) bool { return isCode(WithoutTxt(name)) || archive.Is(name) })
+	isEntryPoint := func(name string) bool { return hasUsualName(withoutNumber(WithoutTxt(name))) }
+	return len(bots) < 2 || slices.ContainsFunc(names, isEntryPoint)
+}
+
 // LooksLikeAClass reports whether a folder whose entry point has no usual name also
 // holds two other things that could be somebody's bot.
 func LooksLikeAClass(files []snapshot.File, entry string) bool {
 	d := newFolder(files, 0)
 	for _, f := range d.top {
 		plays := f.Name == entry || entry == "" && lang.Of(f).Compiled()
-		if plays && hasUsualName(f.Name) {
+		if f.Name == marker || plays && hasUsualName(f.Name) {
 			return false
 		}
 	}

@@ -127,12 +127,14 @@ func TestLatest(t *testing.T) {
 		{files: listing{"bot.py import odds", "odds-1.py x"}, want: listing{"bot.py import odds", "odds.py x"}},
 		{files: listing{"Bot-3.java x"}, want: listing{"Bot.java x"}},
 		{files: listing{"bot.tar.gz old", "bot-1.tar.gz new"}, want: listing{"bot.tar.gz new"}},
-		{files: listing{"bot.py open('w.json')", "w-1.json x"}, want: listing{"bot.py open('w.json')", "w.json x"}},
+		{files: listing{"bot.py", "w-1.json x"}, order: []string{"bot.py", "w-1.json"}, want: listing{"bot.py", "w-1.json x", "w.json x"}},
+		{files: listing{"bot.py # was bot-1", "bot-1.py new"}, want: listing{"bot.py new"}},
 		// These were numbered by their author.
 		{files: listing{"bot.py open(f'w-{i}.json')", "w-1.json", "w-2.json"}},
 		{files: listing{"bot.js require('./part-1')", "part-1.js", "part-2.js"}},
 		{files: listing{"main.c", "table-1.c", "table-2.c"}},
 		{files: listing{"plan-9.py"}},
+		{files: listing{"run.sh", "bot-1.py", "bot-2.py"}},
 	} {
 		if c.want == nil {
 			c.want = c.files

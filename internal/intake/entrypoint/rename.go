@@ -1,7 +1,6 @@
 package entrypoint
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -52,6 +51,8 @@ func removeTxt(files []snapshot.File) (renamed bool) {
 // numbered matches bot-1.py, as Canvas names a second upload, and "bot (1).py", as browsers do.
 var numbered = regexp.MustCompile(`^(.*?[^/])((?:-\d\d?| ?\(\d\d?\))+)((?:\.[A-Za-z][\w+]*)+)$`)
 
+func withoutNumber(name string) string { return numbered.ReplaceAllString(name, "$1$3") }
+
 // An upload is a file that may be one of several under one name.
 type upload struct {
 	name   string
@@ -68,14 +69,13 @@ func (u upload) number() (sum int) {
 
 // Latest keeps, of a file that a student handed in more than once, the last copy
 // under the first name, and says what it did. Order names the files from first to
-// last if a platform told; otherwise the highest number is the last.
+// last if a platform told; otherwise the highest number is the last. It goes by names alone.
 func Latest(files []snapshot.File, order []string) (kept []snapshot.File, notes []string) {
 	removeTxt(files)
 	uploads := uploadsIn(files)
 	if len(uploads) == 0 {
 		return files, nil
 	}
-	code := codeOf(files)
 	position := func(u upload) int {
 		for i, name := range slices.Backward(order) {
 			if WithoutTxt(name) == u.name {
@@ -88,7 +88,15 @@ func Latest(files []snapshot.File, order []string) (kept []snapshot.File, notes 
 		copies := uploads[plain]
 		exists := snapshot.Named(files, plain) != nil
 		isFolder := slices.ContainsFunc(files, func(f snapshot.File) bool { return strings.HasPrefix(f.Name, plain+"/") })
-		if isFolder || !areCopies(plain, copies, exists || len(order) > 0, code) {
+		if isFolder {
+			continue
+		}
+		if !areCopies(plain, copies, files, len(order) > 0) {
+			if len(order) > 0 && len(copies) == 1 && !exists { // the code may know it by either name
+				twin := *snapshot.Named(files, copies[0].name)
+				twin.Name = plain
+				files = append(files, twin)
+			}
 			continue
 		}
 		if exists {
@@ -130,44 +138,27 @@ func uploadsIn(files []snapshot.File) map[string][]upload {
 	return uploads
 }
 
-// codeOf reads the bot's own code, up to a size that can be searched quickly.
-func codeOf(files []snapshot.File) map[string][]byte {
-	code := map[string][]byte{}
-	room := int64(4 << 20)
-	for _, f := range files {
-		namesFiles := isCode(f.Name) || slices.Contains([]string{"run", "build", "Makefile"}, f.Name)
-		if room > 0 && namesFiles && !isDependency(f.Name) {
-			code[f.Name] = f.Head(room)
-			room -= int64(len(code[f.Name]))
-		}
-	}
-	return code
-}
-
-// areCopies tells uploads of one file from files that their author numbered, which
-// the code then names. Likely is set if there is other reason to think so.
-func areCopies(plain string, copies []upload, likely bool, code map[string][]byte) bool {
-	mentions := func(text string) bool {
-		for name, content := range code {
-			if !slices.ContainsFunc(copies, func(u upload) bool { return u.name == name }) && bytes.Contains(content, []byte(text)) {
-				return true
-			}
-		}
-		return false
-	}
-	base := stem(path.Base(plain))
+// areCopies tells uploads of one file from files that their author numbered.
+// Uploaded is set if a platform took the files one by one, and so may have numbered them.
+func areCopies(plain string, copies []upload, files []snapshot.File, uploaded bool) bool {
 	f := snapshot.File{Name: plain}
-	if !isCode(plain) && !archive.Is(plain) && f.Ext() != ".jar" {
-		return mentions(path.Base(plain)) && !mentions(base+"-")
-	}
-	if slices.ContainsFunc(copies, func(u upload) bool { return mentions(stem(path.Base(u.name))) }) {
-		return false
-	}
+	exists := snapshot.Named(files, plain) != nil
+	byBrowser := !slices.ContainsFunc(copies, func(u upload) bool { return strings.Contains(u.suffix, "-") })
+	isStarter := func(f snapshot.File) bool { return slices.Contains([]string{"run", "run.sh", "build", marker}, f.Name) }
+	isOtherCode := func(f snapshot.File) bool { return f.Name != copies[0].name && isCode(f.Name) }
 	switch {
-	case likely, f.Ext() == ".java": // Java names a file after its class
+	case f.Ext() == ".java": // Java names a file after its class
+		return true
+	case !isCode(plain) && !archive.Is(plain) && f.Ext() != ".jar":
+		return false
+	case slices.ContainsFunc(files, isStarter) && !uploaded && !byBrowser: // the script may start any of them
+		return false
+	case exists:
+		return true
+	case len(copies) == 1 && uploaded:
 		return true
 	case len(copies) == 1:
-		return mentions(base)
+		return f.Ext() == ".py" && slices.ContainsFunc(files, isOtherCode) // no import can name it as it is
 	}
-	return !lang.ByExtension(&f).Compiled() // a compiler takes all the files, whatever their names
+	return byBrowser || f.Ext() == ".py" || hasUsualName(plain) || archive.Is(plain)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/check"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
+	"github.com/dicearena/dicearena/internal/student"
 	"github.com/dicearena/dicearena/internal/text"
 )
 
@@ -28,6 +29,7 @@ func Check(w io.Writer, format Format, r check.Report) error {
 func drawEntries(p *Page, bots []check.Result) {
 	var rows [][]string
 	passed := 0
+	haveIDs := false
 	for _, bot := range bots {
 		if len(bot.HandedIn) == 0 {
 			continue
@@ -38,12 +40,32 @@ func drawEntries(p *Page, bots []check.Result) {
 		} else {
 			result = "fails (" + bot.Faults[0].Reason + ")"
 		}
-		rows = append(rows, []string{bot.Bot, result, playsAs(bot.Contents), someFiles(bot.HandedIn)})
+		handedIn := someFiles(bot.HandedIn)
+		if bot.Late {
+			handedIn += " (late)"
+		}
+		ids := idsOf(bot.Students)
+		haveIDs = haveIDs || ids != ""
+		rows = append(rows, []string{bot.Bot, result, playsAs(bot.Contents), handedIn, ids})
 	}
 	if len(rows) > 0 {
 		p.Heading(fmt.Sprintf("Entries: %s of %s pass", text.Count(passed), text.Count(len(rows))))
-		p.Grid([]Column{{Title: "Entrant"}, {Title: "Check"}, {Title: "Plays as", Wraps: true}, {Title: "Handed in", Wraps: true}}, rows)
+		columns := []Column{{Title: "Entrant"}, {Title: "Check"}, {Title: "Plays as", Wraps: true}, {Title: "Handed in", Wraps: true}}
+		if haveIDs {
+			columns = append(columns, Column{Title: "ID"})
+		}
+		p.Grid(columns, rows)
 	}
+}
+
+func idsOf(students []student.Printed) string {
+	var ids []string
+	for _, s := range students {
+		if s.ID != nil {
+			ids = append(ids, *s.ID)
+		}
+	}
+	return strings.Join(ids, ", ")
 }
 
 func playsAs(c manifest.Contents) string {

@@ -1,4 +1,4 @@
-package class
+package download
 
 import (
 	"io/fs"
@@ -10,9 +10,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/intake/archive"
+	"github.com/dicearena/dicearena/internal/student"
 )
 
 // maxBytes is the most that the archive of a class may unpack to.
@@ -23,8 +27,39 @@ type item struct {
 	name       string
 	kind       fs.FileMode // its type bits
 	repository bool
-	path       string
-	err        error // why it cannot be read
+	// dos is set if an archive had its name in a code page.
+	dos  bool
+	path string
+	err  error // why it cannot be read
+}
+
+// person gives a part of the item's name as that of a person. The code page that zip files
+// are read in has signs where Western Europe's has letters such as ø and ã.
+func (it item) person(part string) string {
+	if it.dos {
+		part, _ = charmap.CodePage437.NewEncoder().String(part) // it was decoded from that
+	}
+	if it.dos || !utf8.ValidString(part) {
+		part, _ = charmap.CodePage850.NewDecoder().String(part) // every byte has a meaning
+	}
+	return student.Tidy(part)
+}
+
+// A top is the level of a download at which the submissions lie.
+type top struct {
+	items []item // by name
+	dir   string // the folder that holds them, within the download
+	// strays are the names of an archive's members that lead out of it.
+	strays   []string
+	unpacked bool
+}
+
+// readTop unpacks into temp, if the download is an archive.
+func readTop(source, temp string) (top, error) {
+	if disk.IsDir(source) {
+		return topOfFolder(source)
+	}
+	return topOfArchive(source, temp)
 }
 
 // A lister gives the items in one folder of a class, by name and less clutter.
@@ -38,9 +73,9 @@ func unwrap(list lister, dir string) string {
 	for inner := dir; ; {
 		items := list(inner)
 		switch {
-		case len(readLabels(namesOf(items))) > 0:
+		case isPlatforms(items):
 			return inner
-		case slices.ContainsFunc(items, func(it item) bool { return entryPoint.MatchString(it.name) && it.name != "index.html" }):
+		case slices.ContainsFunc(items, item.isEntryPoint):
 			return dir
 		case len(items) > 1 || len(items) == 1 && archive.Is(items[0].name):
 			return inner
@@ -51,45 +86,48 @@ func unwrap(list lister, dir string) string {
 	}
 }
 
-func namesOf(items []item) (names []string) {
-	for _, it := range items {
-		names = append(names, it.name)
-	}
-	return names
+func (it item) isEntryPoint() bool { return entryPoint.MatchString(it.name) && it.name != "index.html" }
+
+func isPlatforms(items []item) bool {
+	s, _ := sortOut(items, "")
+	return s.platform != ""
 }
 
-// itemsInFolder also gives the folder, within the class, that holds them.
-func itemsInFolder(class string) (items []item, dir string, err error) {
+func topOfFolder(class string) (t top, err error) {
 	list := func(dir string) (items []item) {
 		var entries []fs.DirEntry
 		entries, err = os.ReadDir(filepath.Join(class, dir))
 		for _, entry := range entries {
-			if at := filepath.Join(class, dir, entry.Name()); !disk.IsClutter(entry.Name()) {
-				items = append(items, item{name: entry.Name(), kind: entry.Type(), path: at, repository: entry.IsDir() && disk.Exists(filepath.Join(at, ".git"))})
+			it := item{name: entry.Name(), kind: entry.Type(), path: filepath.Join(class, dir, entry.Name())}
+			it.repository = entry.IsDir() && disk.Exists(filepath.Join(it.path, ".git"))
+			if !disk.IsClutter(it.name) {
+				items = append(items, it)
 			}
 		}
 		return items
 	}
-	dir = unwrap(list, "")
-	items = list(dir)
-	return items, dir, disk.Cause(err)
+	t.dir = unwrap(list, "")
+	t.items = list(t.dir)
+	return t, disk.Cause(err)
 }
 
-// itemsInArchive unpacks each item into a folder of its own in temp. It also gives
-// the names of the members that lie outside the class.
-func itemsInArchive(class, temp string) (items []item, dir string, strays []string, err error) {
+// topOfArchive unpacks each item into a folder of its own in temp.
+func topOfArchive(class, temp string) (top, error) {
 	a, err := archive.Open(class, maxBytes)
 	if err != nil {
-		return nil, "", nil, err
+		return top{}, err
 	}
 	list := func(dir string) []item { return listMembers(a.Members, dir) }
-	if top := list(""); len(top) == 1 && top[0].kind.IsDir() && top[0].name == archive.Stem(filepath.Base(class)) {
-		dir = top[0].name
+	dir := ""
+	own := archive.Stem(filepath.Base(class))
+	if outer := list(""); len(outer) == 1 && outer[0].kind.IsDir() && outer[0].name == own {
+		dir = own
 	}
 	dir = unwrap(list, dir)
-	items = list(dir)
+	items := list(dir)
+	t := top{items: items, dir: dir, unpacked: true}
 	if len(items) > maxItems {
-		return items, dir, nil, nil
+		return t, nil
 	}
 
 	parts := make([]*archive.Part, len(items))
@@ -108,7 +146,7 @@ func itemsInArchive(class, temp string) (items []item, dir string, strays []stri
 		i, listed := numbers[name]
 		switch {
 		case leadsOut(m.Name):
-			strays = append(strays, m.Name)
+			t.strays = append(t.strays, m.Name)
 		case !inside || !listed:
 		case items[i].kind.IsRegular():
 			parts[i].Add(m, "file")
@@ -120,7 +158,8 @@ func itemsInArchive(class, temp string) (items []item, dir string, strays []stri
 	for i, p := range parts {
 		items[i].err = p.Err
 	}
-	return items, dir, strays, err
+	slices.Sort(t.strays)
+	return t, err
 }
 
 func leadsOut(member string) bool {
@@ -148,6 +187,7 @@ func listMembers(members []archive.Member, dir string) []item {
 		}
 		it := byName[name]
 		it.name = name
+		it.dos = m.DOS
 		if rest != "" || m.Mode.IsDir() {
 			it.kind = fs.ModeDir
 		} else if !it.kind.IsDir() {
