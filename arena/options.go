@@ -46,6 +46,9 @@ type Options struct {
 	Notice func(text string)
 	// Progress, if set, is told how many matches have been played.
 	Progress func(played, planned int64)
+	// Surveyed, if set, is told before that how many bots have been asked for
+	// all their answers, with [Setup.Exact]. It may be called by several goroutines at once.
+	Surveyed func(done, bots int)
 }
 
 func (o Options) host() (*host.Host, error) {

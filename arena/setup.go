@@ -51,6 +51,9 @@ type Setup struct {
 	// Tabulate asks each bot a position once, and plays the matches from its
 	// answers. A bot that is seen to depend on more is asked every time.
 	Tabulate bool
+	// Exact tabulates, and computes every table of one or two seats whose bots all read only the
+	// position. Such a table has chances in place of matches. The others are played.
+	Exact bool
 }
 
 // plan checks the setup and takes snapshots of its bots. It also gives the names of those that were not implied.
@@ -63,7 +66,7 @@ func (s Setup) plan(h *host.Host, db string, timed bool) (*record.Plan, []manife
 	}
 	plan := &record.Plan{
 		Title: s.Title, Rules: s.Rules.String(), Players: s.Rules.Players(),
-		Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate,
+		Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate || s.Exact, Exact: s.Exact,
 		PerBot: h.Limits.PerBot, Remote: s.Remote,
 	}
 	tournament.SetLength(plan, s.Matches, s.Replays)

@@ -60,6 +60,7 @@ func (t *Tournament) Run(ctx context.Context, db *results.DB) (results.Tournamen
 	}
 	defer t.inner.Host.Close()
 	t.inner.Deadline = t.options.deadline(t.reading)
+	t.inner.Surveyed = t.options.Surveyed
 	if t.inner.Plan.Remote {
 		return remote.Run(ctx, db, t.inner)
 	}
@@ -82,8 +83,10 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	if awaited != 0 {
-		id = awaited
+	if awaited != nil {
+		id = int64(awaited.ID)
+	}
+	if awaited != nil && !awaited.AwaitsComputing() {
 		options.Sandbox = "off" // no bot runs here, so there is nothing to refuse
 	}
 	h, err := options.host()
@@ -96,7 +99,8 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 		return results.Tournament{}, err
 	}
 	t.Deadline = deadline
-	if awaited != 0 {
+	t.Surveyed = options.Surveyed
+	if awaited != nil {
 		return remote.Resume(ctx, db, t)
 	}
 	if t.Plan.Finished {

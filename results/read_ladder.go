@@ -46,9 +46,52 @@ func (db *DB) Ladder(ctx context.Context, rules string, options LadderOptions) (
 	return ladder, err
 }
 
-// crossTables sums the tables at which only a ladder's bots sat.
+// A crossing sums the tables at which only a ladder's listed bots sat.
+type crossing struct {
+	bots         []elo.BotVersion
+	listed       []bool // by bot
+	withVersions bool
+	tables       []Table
+	placeOf      map[string]int // of the played tables
+}
+
+// tableOf gives that of some bots, which is valid until the next call, or nil if one is not listed.
+func (c *crossing) tableOf(bots []int) *Table {
+	if slices.ContainsFunc(bots, func(bot int) bool { return !c.listed[bot] }) {
+		return nil
+	}
+	if place, known := c.placeOf[store.TableKey(bots)]; known {
+		return &c.tables[place]
+	}
+	table := newTable(make([]string, len(bots)))
+	for i, bot := range bots {
+		table.Bots[i] = c.bots[bot].Name
+		if c.withVersions {
+			table.Versions = append(table.Versions, c.bots[bot].Version)
+		}
+	}
+	c.tables = append(c.tables, table)
+	return &c.tables[len(c.tables)-1]
+}
+
+func (c *crossing) addPlayed(bots []int, sums *store.Totals) {
+	before := len(c.tables)
+	if table := c.tableOf(bots); table != nil {
+		table.add(sums)
+	}
+	if len(c.tables) > before {
+		c.placeOf[store.TableKey(bots)] = before
+	}
+}
+
+func (c *crossing) addExact(bots []int, _ int64, odds []elo.Odds) {
+	if table := c.tableOf(bots); table != nil {
+		table.setOdds(odds)
+	}
+}
+
 func crossTables(t *store.Tx, ladder Ladder, withVersions bool) ([]Table, error) {
-	played, err := t.Ladder(ladder.Rules)
+	stored, err := t.Ladder(ladder.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -56,26 +99,15 @@ func crossTables(t *store.Tx, ladder Ladder, withVersions bool) ([]Table, error)
 	for _, s := range ladder.Standings {
 		listed[elo.BotVersion{Name: s.Bot, Version: s.Version}] = true
 	}
-	tables := []Table{}
-	placeOf := map[string]int{}
-	err = played.EachTable(t, func(bots []int, sums *store.Totals) {
-		if slices.ContainsFunc(bots, func(bot int) bool { return !listed[played.Bots[bot]] }) {
-			return
-		}
-		key := store.TableKey(bots)
-		if _, known := placeOf[key]; !known {
-			var table Table
-			for _, bot := range bots {
-				table.Bots = append(table.Bots, played.Bots[bot].Name)
-				if withVersions {
-					table.Versions = append(table.Versions, played.Bots[bot].Version)
-				}
-			}
-			placeOf[key] = len(tables)
-			tables = append(tables, table)
-		}
-		tables[placeOf[key]].add(sums)
-	})
+	c := crossing{bots: stored.Bots, withVersions: withVersions, tables: []Table{}, placeOf: map[string]int{}}
+	for _, bot := range stored.Bots {
+		c.listed = append(c.listed, listed[bot])
+	}
+	if err := stored.EachTable(t, c.addPlayed); err != nil {
+		return nil, err
+	}
+	err = stored.EachExact(t, c.addExact)
+	tables := c.tables
 	slices.SortFunc(tables, func(a, b Table) int {
 		return cmp.Or(slices.Compare(a.Bots, b.Bots), slices.Compare(a.Versions, b.Versions))
 	})

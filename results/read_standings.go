@@ -16,6 +16,8 @@ func standingOf(s elo.Standing) Standing {
 		Chips:     s.Chips,
 		Separated: s.Separated,
 		Strikes:   s.Strikes,
+		Exact:     s.Exact,
+		Chances:   (*Chances)(s.Chances),
 	}
 }
 

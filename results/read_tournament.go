@@ -1,9 +1,12 @@
 package results
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -50,7 +53,7 @@ func readSummary(t *store.Tx, id int64) (Summary, error) {
 }
 
 const summaryColumns = `id, title, started, rules, seed, matches, planned_matches, decisions,
-	playing_ns, bots, players, replays, remote, finished,
+	playing_ns, bots, players, replays, remote, finished, exact_tables,
 	CASE WHEN tabulate THEN asked ELSE decisions END,
 	coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), ''),
 	coalesce((SELECT name FROM contests WHERE contests.id = contest), ''),
@@ -73,7 +76,7 @@ func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 	)
 	into := store.Row{
 		&s.ID, &s.Title, &s.Started, &s.Rules, &seed, &s.Matches, &s.PlannedMatches, &s.Decisions,
-		&playing, &s.Bots, &s.Players, &s.Replays, &s.Remote, &finished,
+		&playing, &s.Bots, &s.Players, &s.Replays, &s.Remote, &finished, &s.ExactTables,
 		&s.Asked, &s.Leader, &s.Contest, &revealed,
 	}
 	err = t.Each(`SELECT `+summaryColumns+` FROM tournaments WHERE `+where+` ORDER BY id DESC`, args, into, func() error {
@@ -106,29 +109,76 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 	if err != nil {
 		return Tournament{}, err
 	}
-	result := Tournament{Summary: summary, Gauntlets: plan.Gauntlets, Tables: []Table{}, Faults: []Fault{}}
+	result := Tournament{Summary: summary, Gauntlets: plan.Gauntlets, Why: plan.WhyPlayed()}
 	ranked, err := t.Standings(plan)
 	if err != nil {
 		return Tournament{}, err
 	}
 	result.Standings = standingsOf(ranked)
 	result.noteEntrants(plan)
-	faults, err := t.Faults(plan)
+	result.Faults, err = readFaults(t, plan, result.Standings)
 	if err != nil {
 		return Tournament{}, err
 	}
-	for _, f := range faults {
-		result.Faults = append(result.Faults, Fault{
+	result.Tables, err = readTables(t, plan, summary.ExactTables)
+	return result, err
+}
+
+// readFaults joins those of the matches to the failing positions of the exact bots.
+func readFaults(t *store.Tx, plan *record.Plan, standings []Standing) ([]Fault, error) {
+	played, err := t.Faults(plan)
+	if err != nil {
+		return nil, err
+	}
+	faults := []Fault{}
+	for _, f := range played {
+		faults = append(faults, Fault{
 			Bot: plan.Entrants[f.Bot].Name, Reason: f.Reason, Count: f.Count, Match: f.Match,
 			Detail: f.Detail, View: orNil(f.View), Strikes: f.Strikes,
 		})
 	}
-	err = t.EachTable(plan, func(number int, sums *store.Totals) {
-		table := Table{Bots: plan.Names(sums.Bots), FirstMatch: plan.FirstMatch(number)}
+	failings, err := t.Failings(plan)
+	for _, f := range failings {
+		failing := Fault{Bot: plan.Entrants[f.Bot].Name, Reason: f.Reason, Detail: f.Detail, View: &f.View}
+		rated := slices.IndexFunc(standings, func(s Standing) bool { return s.Bot == failing.Bot && s.Chances != nil })
+		if rated < 0 {
+			continue // it has no exact table
+		}
+		at, known := slices.BinarySearchFunc(faults, failing, func(a, b Fault) int {
+			return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason))
+		})
+		if !known {
+			faults = slices.Insert(faults, at, failing)
+		}
+		faults[at].Positions = f.Positions
+		faults[at].Chance = new(f.Share * standings[rated].ForfeitChance)
+	}
+	return faults, err
+}
+
+// readTables gives the played tables and the exact ones, in the plan's order.
+func readTables(t *store.Tx, plan *record.Plan, exactCount int64) ([]Table, error) {
+	var played []Table
+	err := t.EachTable(plan, func(number int, sums *store.Totals) {
+		table := newTable(plan.Names(sums.Bots))
+		table.FirstMatch = plan.FirstMatch(number)
 		table.add(sums)
-		result.Tables = append(result.Tables, table)
+		played = append(played, table)
 	})
-	return result, err
+	if err != nil {
+		return nil, err
+	}
+	tables := make([]Table, 0, len(played)+int(exactCount))
+	err = t.EachExact(plan, func(exact *store.ExactTable) {
+		for len(played) > 0 && played[0].FirstMatch < plan.FirstMatch(exact.Number) {
+			tables = append(tables, played[0])
+			played = played[1:]
+		}
+		table := newTable(plan.Names(exact.Bots))
+		table.setOdds(exact.Odds)
+		tables = append(tables, table)
+	})
+	return append(tables, played...), err
 }
 
 // noteEntrants says which are tabulated, live, waiting or disqualified.
@@ -167,11 +217,19 @@ func orNil[T comparable](value T) *T {
 	return &value
 }
 
-func (t *Table) add(sums *store.Totals) {
-	if t.Wins == nil {
-		t.Wins = make([]int64, len(t.Bots))
-		t.FirstSeatWins = make([]int64, len(t.Bots))
+func newTable(bots []string) Table {
+	return Table{Bots: bots, Wins: make([]int64, len(bots)), FirstSeatWins: make([]int64, len(bots))}
+}
+
+func (t *Table) setOdds(odds []elo.Odds) {
+	t.Exact = true
+	t.Chances = make([]float64, len(odds))
+	for i, o := range odds {
+		t.Chances[i] = o.Win
 	}
+}
+
+func (t *Table) add(sums *store.Totals) {
 	t.Matches += sums.Matches()
 	for i, tally := range sums.Tallies {
 		t.Wins[i] += tally.Wins()

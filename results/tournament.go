@@ -39,6 +39,9 @@ type Summary struct {
 	// Contest names the contest that played it, if any. Such a tournament is in
 	// no list and no ladder, and its Seed is nil until the contest's final is over.
 	Contest string `json:"contest,omitempty"`
+
+	// ExactTables counts those that were computed, and so have no matches.
+	ExactTables int64 `json:"exact_tables"`
 }
 
 // A Tournament is a tournament with its results so far. A disqualified bot
@@ -56,6 +59,9 @@ type Tournament struct {
 	// those that could not be tabulated. Each is by bot, and nil if there are none.
 	Waiting []Note `json:"waiting,omitempty"`
 	Live    []Note `json:"live,omitempty"`
+
+	// Why says why no table could be computed, if that was asked for and the rules do not allow it.
+	Why string `json:"why_estimated,omitempty"`
 }
 
 // A Standing is one version of a bot in a tournament or on a ladder.
@@ -85,6 +91,19 @@ type Standing struct {
 	Strikes int64 `json:"strikes"`
 	// Tabulated says that the bot was asked each position once. It is false on a ladder.
 	Tabulated bool `json:"tabulated"`
+
+	// Exact says that all the bot's tables are. The counts above are of matches
+	// that were played, and so are the best points and the chips.
+	Exact    bool `json:"exact"`
+	*Chances      // nil unless one of its tables is exact
+}
+
+// Chances are a bot's in one match: the mean over its tables, of which an
+// exact one weighs as the matches that it would have had.
+type Chances struct {
+	Chance        float64   `json:"chance"`       // to win
+	SeatChances   []float64 `json:"seat_chances"` // the same, from each seat
+	ForfeitChance float64   `json:"forfeit_chance"`
 }
 
 // A Rating is an Elo rating with its 95% interval. The bot named reference is
@@ -118,6 +137,11 @@ type Table struct {
 	Matches       int64    `json:"matches"`
 	Wins          []int64  `json:"wins"`
 	FirstSeatWins []int64  `json:"first_seat_wins"`
+
+	// Exact says that the table was computed. Chances then has each bot's to win a match, over
+	// all seats, forfeits included. It has no matches, unless a ladder adds those of other tournaments.
+	Exact   bool      `json:"exact"`
+	Chances []float64 `json:"chances,omitempty"`
 }
 
 // A Fault counts one bot's failures for one reason, and describes the first.
@@ -134,6 +158,11 @@ type Fault struct {
 	Strikes int64 `json:"strikes"`
 	// Command puts the bot in that view again. Only a comparison has it, since it may hold a path.
 	Command string `json:"command,omitempty"`
+
+	// Positions counts those in which a bot with exact tables fails, and Chance is that of forfeiting a
+	// match in one. If no match that was played has, Match is 0 and the likeliest position is described.
+	Positions int      `json:"positions,omitempty"`
+	Chance    *float64 `json:"chance,omitempty"`
 }
 
 // A Disqualification says why a bot's tables do not count.

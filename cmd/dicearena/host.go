@@ -20,6 +20,7 @@ func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
 	progress := report.NewProgress(cmd.ErrOrStderr())
 	options.Notice = host.Notices(progress.Notice) // a command may have several hosts
 	options.Progress = progress.Update
+	options.Surveyed = progress.Surveyed
 	return progress
 }
 

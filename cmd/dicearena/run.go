@@ -24,11 +24,13 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 		Example: `  dicearena run
   dicearena run greedy.go
   dicearena run --entries submissions.zip --everyone --title "Spring contest" --matches 100000
+  dicearena run class/*.py --exact
   dicearena run class/*.py --tabulate --max-time 1m`,
 	}
 	var setup arena.Setup
 	var options arena.Options
 	setupFlags(cmd, &setup, &options)
+	cmd.Flags().BoolVar(&setup.Exact, "exact", false, "compute the tables whose bots read only the position, with no luck; play the rest")
 	entriesFlag(cmd, &setup.Entries)
 	seedFlag(cmd, &setup.Seed)
 	logFlag(cmd, &options)

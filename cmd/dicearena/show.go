@@ -47,7 +47,7 @@ On a terminal, show attaches to one that workers play, and waits for its end.`,
 
 // attach shows the progress of a tournament that workers play, until its end.
 func attach(cmd *cobra.Command, db *results.DB, id int64) error {
-	if awaited, err := remote.Awaited(cmd.Context(), db, id); err != nil || awaited == 0 {
+	if awaited, err := remote.Awaited(cmd.Context(), db, id); err != nil || awaited == nil {
 		return err
 	}
 	progress := report.NewProgress(cmd.ErrOrStderr())

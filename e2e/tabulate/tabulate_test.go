@@ -78,8 +78,10 @@ func (u *user) equalsLive(got results.Tournament, db string, live ...string) {
 			delete(replay, "tournament")
 			return replay
 		}
-		if got, want := replay(db, got.ID), replay("live.db", want.ID); !reflect.DeepEqual(got, want) {
-			u.t.Errorf("match %d is\n%v\nand live\n%v", match, got, want)
+		tabulated := replay(db, got.ID)
+		played := replay("live.db", want.ID)
+		if !reflect.DeepEqual(tabulated, played) {
+			u.t.Errorf("match %d is\n%v\nand live\n%v", match, tabulated, played)
 		}
 	}
 	for i, s := range got.Standings {

@@ -33,6 +33,10 @@ type Board struct {
 	sums    []Tally // of each bot, without Products
 	tables  []Table
 	mergeAt int
+
+	exact       []weighed // of each bot
+	answers     []string  // likewise
+	exactTables []Table
 }
 
 // NewBoard makes an empty board. The order of the bots is that in which ties are listed.
@@ -48,6 +52,8 @@ func NewBoard(rules string, bots []BotVersion) (*Board, error) {
 		sets:    make([]int64, len(bots)),
 		sums:    make([]Tally, len(bots)),
 		mergeAt: firstMerge,
+		exact:   make([]weighed, len(bots)),
+		answers: make([]string, len(bots)),
 	}
 	for place, bot := range bots {
 		b.sums[place].SeatWins = make([]int64, parsed.Players())
@@ -77,8 +83,8 @@ func (b *Board) Add(places []int, sets int64, tallies []Tally) {
 	}
 }
 
-// HasPlayed reports whether a bot will have a standing.
-func (b *Board) HasPlayed(place int) bool { return b.sets[place] > 0 }
+// IsRanked reports whether a bot will have a standing.
+func (b *Board) IsRanked(place int) bool { return b.sets[place] > 0 || b.exact[place].matches > 0 }
 
 // merge makes one table of those with the same bots, and puts all in an order
 // that does not depend on when they were played.
@@ -99,7 +105,7 @@ func (b *Board) merge() {
 	b.tables = merged
 }
 
-// A Ranking is the bots of a board that have played.
+// A Ranking is the bots of a board that have a table.
 type Ranking struct {
 	Standings []Standing // best first
 	Places    []int      // of each standing's bot
@@ -113,7 +119,7 @@ func (b *Board) Rank() Ranking {
 	standings := make([]Standing, len(b.bots))
 	means := make([]Mean, len(b.bots))
 	for place := range b.bots {
-		if !b.HasPlayed(place) {
+		if !b.IsRanked(place) {
 			continue
 		}
 		r.Places = append(r.Places, place)
@@ -126,12 +132,7 @@ func (b *Board) Rank() Ranking {
 	if b.rules.Players() == 1 {
 		r.Separated = func(x, y int) bool { return means[x].Separated(means[y]) }
 	} else {
-		b.merge()
-		fit := Fit(len(b.bots), b.tables, b.Anchor)
-		r.Separated = fit.Separated
-		for _, place := range r.Places {
-			standings[place].Rating = fit.Bots[place].rounded()
-		}
+		r.Separated = b.rate(standings, r.Places)
 	}
 
 	slices.SortStableFunc(r.Places, func(x, y int) int { return cmp.Compare(standings[y].score(), standings[x].score()) })
@@ -145,7 +146,24 @@ func (b *Board) Rank() Ranking {
 	return r
 }
 
-// counts gives what a standing has that is counted, and not estimated.
+// rate gives the standings at some places their ratings, and gives [Ranking.Separated].
+func (b *Board) rate(standings []Standing, places []int) func(x, y int) bool {
+	b.merge()
+	players := b.players()
+	anchor := b.Anchor
+	if anchor >= 0 {
+		anchor = players[anchor]
+	}
+	fit := Fit(len(b.bots), between(players, slices.Concat(b.tables, b.exactTables)), anchor)
+	for _, place := range places {
+		standings[place].Rating = fit.Bots[players[place]].rounded()
+	}
+	return func(x, y int) bool {
+		return standings[x].score() != standings[y].score() && fit.Separated(players[x], players[y])
+	}
+}
+
+// counts gives what a standing has that is counted or computed, and not estimated.
 func (b *Board) counts(place int) Standing {
 	sums := b.sums[place]
 	s := Standing{
@@ -155,6 +173,8 @@ func (b *Board) counts(place int) Standing {
 		Forfeits:   sums.Forfeits,
 		Strikes:    sums.Strikes,
 		SeatWins:   slices.Clone(sums.SeatWins),
+		Exact:      b.sets[place] == 0,
+		Chances:    b.chances(place),
 	}
 	if b.rules.Ante() > 0 {
 		s.Chips = new(sums.Chips)
@@ -162,36 +182,43 @@ func (b *Board) counts(place int) Standing {
 	return s
 }
 
-// points gives a bot's points in a match, and their mean in a set.
+// points gives a bot's points in a match, and their mean with its error.
 func (b *Board) points(place int) (*Points, Mean) {
 	sums := b.sums[place]
+	exact := b.exact[place]
 	sets := float64(b.sets[place])
 	seats := float64(b.rules.Players())
 	rounds := float64(b.rules.Rounds())
+	matches := sets*seats + exact.matches
+	mean := Mean{Value: (float64(sums.Points) + exact.Points) / matches}
+	if sets == 0 {
+		return &Points{MeanPoints: mean.Value, MeanPointsLow: mean.Value, MeanPointsHigh: mean.Value}, mean
+	}
 	// Rounds vary most if each scores all or nothing, in a whole set alike.
 	deviation := seats * roundPoints / 2
 	perSet := MeanOf(sets, float64(sums.Points), float64(sums.PointSquares), rounds*deviation*deviation)
-	low, high := interval(perSet.Value/seats, perSet.Error/seats)
+	mean.Error = perSet.Error * sets / matches
+	low, high := interval(mean.Value, mean.Error)
 	return &Points{
-		MeanPoints:     float64(sums.Points) / (sets * seats),
+		MeanPoints:     mean.Value,
 		MeanPointsLow:  max(low, 0),
 		MeanPointsHigh: min(high, rounds*roundPoints),
 		BestPoints:     sums.BestPoints,
-	}, perSet
+	}, mean
 }
 
 // Ratings and intervals are given in thousandths, so that they are the same on every machine.
 const thousandths = 1000
 
 func (r Rating) rounded() *RoundedRating {
-	low, high := interval(r.Elo, r.Error)
-	return &RoundedRating{
-		Elo:      math.Round(r.Elo*thousandths) / thousandths,
-		EloLow:   low,
-		EloHigh:  high,
-		Anchored: r.Anchored,
-		Prior:    r.Prior,
+	// noise is an error that rounding leaves where no luck does.
+	const noise = 1e-5
+	elo := math.Round(r.Elo*thousandths) / thousandths
+	rating := &RoundedRating{Elo: elo, EloLow: elo, EloHigh: elo, Anchored: r.Anchored, Prior: r.Prior}
+	if r.Error > noise {
+		rating.EloLow, rating.EloHigh = interval(r.Elo, r.Error)
 	}
+	return rating
 }
 
 // interval gives the 95% interval of an estimate, rounded outwards.

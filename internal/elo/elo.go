@@ -30,14 +30,33 @@ type Table struct {
 	// Products[i*len(Bots)+j] is the sum over sets of bot i's wins in the set
 	// times bot j's. It is not read if every match is a set of its own.
 	Products []int64
+
+	// Expected, if set, stands in place of the three above. It has each bot's exact chance
+	// times the matches that the table weighs as, and adds nothing to an interval.
+	Expected []float64
 }
 
-func (t *Table) matches() float64 {
-	var sum int64
-	for _, wins := range t.Wins {
-		sum += wins
+// won gives the wins of the bot in a seat.
+func (t *Table) won(seat int) float64 {
+	if t.Expected != nil {
+		return t.Expected[seat]
 	}
-	return float64(sum)
+	return float64(t.Wins[seat])
+}
+
+func (t *Table) matches() (sum float64) {
+	for seat := range t.Bots {
+		sum += t.won(seat)
+	}
+	return sum
+}
+
+// winner gives a seat that has won.
+func (t *Table) winner() (seat int) {
+	for t.won(seat) == 0 {
+		seat++
+	}
+	return seat
 }
 
 // A Rating is one bot's place on the Elo scale.

@@ -2,6 +2,7 @@ package elo
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -15,28 +16,32 @@ const unseenSweeps = 2
 // covariance is the sandwich estimate: the spread of wins that the sets really
 // showed, between two inverses of the model's curvature.
 func (m *model) covariance(strength []float64) *mat.Dense {
+	played := slices.DeleteFunc(slices.Clone(m.tables), func(t table) bool { return t.Expected != nil })
+	if len(played) == 0 {
+		return mat.NewDense(m.n, m.n, nil)
+	}
 	_, curvature := m.slope(strength)
 	var inverse mat.SymDense
 	_ = curvature.InverseTo(&inverse) // poor conditioning shows as a wide interval
 	bread := mat.DenseCopyOf(&inverse)
 
 	var half, whole mat.Dense
-	half.Mul(bread, mat.NewDense(m.n, m.n, m.spread(strength)))
+	half.Mul(bread, mat.NewDense(m.n, m.n, m.spread(played, strength)))
 	whole.Mul(&half, bread)
 	return &whole
 }
 
-// spread estimates the covariance of the bots' total wins.
-func (m *model) spread(strength []float64) []float64 {
+// spread estimates the covariance of the bots' total wins at some tables.
+func (m *model) spread(played []table, strength []float64) []float64 {
 	tablesOf := make([]int, m.n)
-	for _, t := range m.tables {
+	for _, t := range played {
 		for _, bot := range t.Bots {
 			tablesOf[m.place[bot]]++
 		}
 	}
 	spread := make([]float64, m.n*m.n)
 	var p []float64
-	for _, t := range m.tables {
+	for _, t := range played {
 		p = m.chances(p[:0], t, strength)
 		matches := t.matches()
 		sets := float64(t.Sets)

@@ -35,9 +35,9 @@ func (m *model) chances(p []float64, t table, strength []float64) []float64 {
 // wins counts a bot's wins at a table, with those of the prior.
 func (t table) wins(i int) float64 {
 	if t.prior == nil {
-		return float64(t.Wins[i])
+		return t.won(i)
 	}
-	return float64(t.Wins[i]) + t.prior[i]
+	return t.won(i) + t.prior[i]
 }
 
 // link adds to a matrix the variance of a flow of wins between two places.

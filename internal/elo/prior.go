@@ -21,7 +21,7 @@ func addPrior(n int, tables []table) []int {
 		}
 	}
 	// The winners at a table have beaten each other, and so share a tier.
-	top := func(t table) int { return tier[t.Bots[slices.Index(t.Wins, slices.Max(t.Wins))]] }
+	top := func(t table) int { return tier[t.Bots[t.winner()]] }
 
 	across := make([]float64, len(tiers)) // matches against other tiers
 	for _, t := range tables {
@@ -78,7 +78,7 @@ func hasMet(n int, tables []table) relation {
 }
 
 func hasBeaten(n int, tables []table) relation {
-	return relate(n, tables, func(t table, seat int) bool { return t.Wins[seat] > 0 })
+	return relate(n, tables, func(t table, seat int) bool { return t.won(seat) > 0 })
 }
 
 // components divides the bots into those that can all reach each other. Each component is ascending.

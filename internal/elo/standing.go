@@ -12,6 +12,16 @@ type Standing struct {
 	Matches, Wins, Forfeits, Strikes int64
 	SeatWins                         []int64
 	Separated                        bool // from the next in the list
+
+	Exact   bool     // all its tables are
+	Chances *Chances // nil unless one is
+}
+
+// Chances are a bot's in one match, over all its tables. They convert to results.Chances.
+type Chances struct {
+	Chance        float64
+	SeatChances   []float64
+	ForfeitChance float64
 }
 
 // A RoundedRating is a rating with its 95% interval. It converts to a results.Rating.

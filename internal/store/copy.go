@@ -12,7 +12,9 @@ import (
 )
 
 // ownedTables are those whose rows belong to one tournament.
-var ownedTables = [...]string{"seatings", "entrants", "tables", "chunks", "faults", "forfeits", "strikes", "standings", "bot_needs"}
+var ownedTables = [...]string{
+	"seatings", "entrants", "tables", "chunks", "odds", "faults", "failings", "forfeits", "strikes", "standings", "bot_needs",
+}
 
 // Copied says what became of one tournament in a copy.
 type Copied struct {
@@ -143,6 +145,11 @@ func (c *copier) isBehind(from, to record.TournamentID) (bool, error) {
 	plan, err := c.src.Plan(from)
 	if err != nil {
 		return false, err
+	}
+	var computed bool
+	err = c.dst.One(`SELECT computed FROM tournaments WHERE id = $1`, Row{to}, &computed)
+	if err != nil || computed != plan.Computed {
+		return plan.Computed, err
 	}
 	var lead int64
 	if err := c.src.EachTable(plan, func(_ int, sums *Totals) { lead += sums.Sets() }); err != nil {

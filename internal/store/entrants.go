@@ -35,11 +35,11 @@ func (t *Tx) entrants(id record.TournamentID) (all []record.Entrant, err error) 
 		reason sql.NullString
 		why    record.Disqualification
 	)
-	const query = `SELECT bot, version, origin, entry, chunk_sets, old_strikes, live,
+	const query = `SELECT bot, version, origin, entry, chunk_sets, old_strikes, live, answers,
 		disqualified, detail, view_line, match_number, strikes
 		FROM entrants WHERE tournament = $1 ORDER BY entrant`
 	into := Row{
-		&e.Name, &e.Version, &origin, &e.Entry, &e.ChunkSets, &e.OldStrikes, &e.Live,
+		&e.Name, &e.Version, &origin, &e.Entry, &e.ChunkSets, &e.OldStrikes, &e.Live, &e.Answers,
 		&reason, &why.Detail, &why.View, &why.Match, &why.Strikes,
 	}
 	err = t.Each(query, Row{id}, into, func() error {
@@ -74,9 +74,7 @@ func (t *Tx) insertEntrants(id record.TournamentID, entrants []record.Entrant) e
 // Disqualify takes an entrant out. The first reason given stands.
 func (s Entrants) Disqualify(ctx context.Context, id record.TournamentID, bot int, why record.Disqualification) error {
 	return s.store.update(ctx, id, func(t *Tx) error {
-		const query = `UPDATE entrants SET disqualified = $3, detail = $4, view_line = $5, match_number = $6, strikes = $7
-			WHERE tournament = $1 AND entrant = $2 AND disqualified IS NULL`
-		if err := t.exec(query, id, bot, why.Reason, AsText(why.Detail), why.View, why.Match, why.Strikes); err != nil {
+		if err := t.disqualify(id, bot, why); err != nil {
 			return err
 		}
 		plan, err := t.Plan(id)
@@ -85,6 +83,12 @@ func (s Entrants) Disqualify(ctx context.Context, id record.TournamentID, bot in
 		}
 		return t.recount(plan)
 	})
+}
+
+func (t *Tx) disqualify(id record.TournamentID, bot int, why record.Disqualification) error {
+	const query = `UPDATE entrants SET disqualified = $3, detail = $4, view_line = $5, match_number = $6, strikes = $7
+		WHERE tournament = $1 AND entrant = $2 AND disqualified IS NULL`
+	return t.exec(query, id, bot, why.Reason, AsText(why.Detail), why.View, why.Match, why.Strikes)
 }
 
 // PlayLive records why an entrant cannot be tabulated after all, and removes
@@ -117,6 +121,7 @@ func (s Entrants) PlayLive(ctx context.Context, id record.TournamentID, bot int,
 		if err := t.exec(`UPDATE entrants SET live = $3 WHERE tournament = $1 AND entrant = $2`, id, bot, AsText(why)); err != nil {
 			return err
 		}
+		plan.Entrants[bot].Live = why // so that its exact tables are planned as matches
 		return t.recount(plan)
 	})
 }
@@ -130,6 +135,6 @@ func (t *Tx) recount(plan *record.Plan) error {
 	}); err != nil {
 		return err
 	}
-	return t.exec(`UPDATE tournaments SET planned_matches = $2, matches = $3, decisions = $4 WHERE id = $1`,
-		plan.ID, plan.PlannedMatches(), matches, decisions)
+	return t.exec(`UPDATE tournaments SET planned_matches = $2, matches = $3, decisions = $4, exact_tables = $5 WHERE id = $1`,
+		plan.ID, plan.PlannedMatches(), matches, decisions, plan.ExactTables())
 }

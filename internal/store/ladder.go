@@ -22,27 +22,30 @@ type Ladder struct {
 func (t *Tx) Ladder(rules string) (*Ladder, error) {
 	l := &Ladder{place: map[elo.BotVersion]int{}}
 	var (
-		p   record.Plan
-		bot elo.BotVersion
-		out bool
+		p       record.Plan
+		bot     elo.BotVersion
+		out     bool
+		answers string
 	)
-	err := t.Each(`SELECT id, started, seed, players, bot, version, disqualified IS NOT NULL
+	const query = `SELECT id, started, seed, players, sets, computed, bot, version, disqualified IS NOT NULL,
+		CASE WHEN live = '' THEN answers ELSE '' END
 		FROM tournaments JOIN entrants ON tournament = id
-		WHERE rules = $1 AND finished AND contest IS NULL ORDER BY started, id, entrant`,
-		Row{rules}, Row{&p.ID, &p.Started, &p.Seed, &p.Players, &bot.Name, &bot.Version, &out}, func() error {
-			if len(l.plans) == 0 || l.plans[len(l.plans)-1].ID != p.ID {
-				l.plans = append(l.plans, new(p))
-			}
-			entrant := record.Entrant{Name: bot.Name, Version: bot.Version}
-			if out {
-				entrant.Disqualified = &record.Disqualification{}
-			} else {
-				l.place[bot] = 0
-			}
-			plan := l.plans[len(l.plans)-1]
-			plan.Entrants = append(plan.Entrants, entrant)
-			return nil
-		})
+		WHERE rules = $1 AND finished AND contest IS NULL ORDER BY started, id, entrant`
+	into := Row{&p.ID, &p.Started, &p.Seed, &p.Players, &p.Sets, &p.Computed, &bot.Name, &bot.Version, &out, &answers}
+	err := t.Each(query, Row{rules}, into, func() error {
+		if len(l.plans) == 0 || l.plans[len(l.plans)-1].ID != p.ID {
+			l.plans = append(l.plans, new(p))
+		}
+		entrant := record.Entrant{Name: bot.Name, Version: bot.Version, Answers: answers}
+		if out {
+			entrant.Disqualified = &record.Disqualification{}
+		} else {
+			l.place[bot] = 0
+		}
+		plan := l.plans[len(l.plans)-1]
+		plan.Entrants = append(plan.Entrants, entrant)
+		return nil
+	})
 	l.Bots = slices.SortedFunc(maps.Keys(l.place), func(a, b elo.BotVersion) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Version, b.Version))
 	})
@@ -52,7 +55,7 @@ func (t *Tx) Ladder(rules string) (*Ladder, error) {
 	return l, err
 }
 
-// EachTable visits the tables that count in the ladder, with their bots as indexes
+// EachTable visits the played tables that count in the ladder, with their bots as indexes
 // in Bots. It reuses both arguments. The same seed and bots give the same matches, so
 // of such tables only the longest counts.
 func (l *Ladder) EachTable(t *Tx, visit func(bots []int, sums *Totals)) error {
@@ -86,10 +89,7 @@ func (l *Ladder) EachTable(t *Tx, visit func(bots []int, sums *Totals)) error {
 
 func (l *Ladder) eachTableOf(t *Tx, plans []*record.Plan, visit func(bots []int, sums *Totals)) error {
 	for _, plan := range plans {
-		places := make([]int, len(plan.Entrants))
-		for bot, entrant := range plan.Entrants {
-			places[bot] = l.place[versionOf(entrant)]
-		}
+		places := l.placesOf(plan)
 		bots := make([]int, plan.Players)
 		if err := t.EachTable(plan, func(_ int, sums *Totals) {
 			for seat, bot := range sums.Bots {
@@ -101,6 +101,52 @@ func (l *Ladder) eachTableOf(t *Tx, plans []*record.Plan, visit func(bots []int,
 		}
 	}
 	return nil
+}
+
+func (l *Ladder) placesOf(plan *record.Plan) []int {
+	places := make([]int, len(plan.Entrants))
+	for bot, entrant := range plan.Entrants {
+		places[bot] = l.place[versionOf(entrant)]
+	}
+	return places
+}
+
+// EachExact is [Ladder.EachTable] for the exact tables, each with the matches that it weighs as. The
+// same bots always give the same table, so only the latest counts.
+func (l *Ladder) EachExact(t *Tx, visit func(bots []int, matches int64, odds []elo.Odds)) error {
+	var seen []bool // by the table's first bot and its last
+	for _, plan := range slices.Backward(l.plans) {
+		if plan.Computed && seen == nil {
+			seen = make([]bool, len(l.Bots)*len(l.Bots))
+		}
+		places := l.placesOf(plan)
+		bots := make([]int, plan.Players)
+		err := t.EachExact(plan, func(table *ExactTable) {
+			for seat, bot := range table.Bots {
+				bots[seat] = places[bot]
+			}
+			key := bots[0]*len(l.Bots) + bots[len(bots)-1]
+			if !seen[key] {
+				seen[key] = true
+				visit(bots, plan.MatchesPerTable(), table.Odds)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setAnswers gives a board the latest fingerprint of each version that has one.
+func (l *Ladder) setAnswers(board *elo.Board) {
+	for _, plan := range l.plans {
+		for _, e := range plan.Entrants {
+			if e.IsExact() && e.Disqualified == nil {
+				board.SetAnswers(l.place[versionOf(e)], e.Answers)
+			}
+		}
+	}
 }
 
 // TableKey is a map key for the bots of a table.
@@ -119,7 +165,7 @@ func (l *Ladder) history(board *elo.Board) (entered map[int]time.Time, latest ma
 	for _, plan := range l.plans {
 		for _, entrant := range plan.Entrants {
 			bot := l.place[versionOf(entrant)]
-			if entrant.Disqualified != nil || !board.HasPlayed(bot) {
+			if entrant.Disqualified != nil || !board.IsRanked(bot) {
 				continue
 			}
 			latest[entrant.Name] = bot
@@ -145,6 +191,10 @@ func (t *Tx) refit(rules string) error {
 	if err != nil {
 		return err
 	}
+	if err := l.EachExact(t, board.AddExact); err != nil {
+		return err
+	}
+	l.setAnswers(board)
 	entered, latest := l.history(board)
 	if bot, ok := latest[elo.AnchorName]; ok {
 		board.Anchor = bot

@@ -127,7 +127,7 @@ func TestDeleting(t *testing.T) {
 func TestFieldsFollowTheRules(t *testing.T) {
 	t.Parallel()
 	const (
-		common = " bot forfeits matches rank seat_wins separated strikes tabulated version wins"
+		common = " bot exact forfeits matches rank seat_wins separated strikes tabulated version wins"
 		rating = " anchored elo elo_high elo_low prior"
 		points = " best_points mean_points mean_points_high mean_points_low"
 	)

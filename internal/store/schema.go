@@ -15,7 +15,7 @@ import (
 var migrations embed.FS
 
 const (
-	schemaVersion = 5 // the number of the last migration
+	schemaVersion = 6 // the number of the last migration
 	versionTable  = "dicearena_migrations"
 )
 

@@ -10,7 +10,8 @@ import (
 // StandingColumns are those that the tables standings and ratings share.
 // The column rank is a key, and so a place in the list that ties do not share.
 const StandingColumns = `rank, bot, version, elo, elo_low, elo_high, anchored, prior, matches, wins, forfeits, seat_wins,
-	mean_points, mean_points_low, mean_points_high, best_points, chips, separated, strikes`
+	mean_points, mean_points_low, mean_points_high, best_points, chips, separated, strikes,
+	exact, chance, seat_chances, forfeit_chance`
 
 // standingRow gives the [StandingColumns] of the standing with an index in its list.
 func standingRow(index int, s elo.Standing) Row {
@@ -22,12 +23,18 @@ func standingRow(index int, s elo.Standing) Row {
 	if p := s.Points; p != nil {
 		points = Row{p.MeanPoints, p.MeanPointsLow, p.MeanPointsHigh, p.BestPoints}
 	}
+	chances := make(Row, 3)
+	if c := s.Chances; c != nil {
+		bySeat, _ := json.Marshal(c.SeatChances) // they are finite
+		chances = Row{c.Chance, string(bySeat), c.ForfeitChance}
+	}
 	seatWins, _ := json.Marshal(s.SeatWins) // a list of integers always encodes
 	row := Row{index + 1, s.Name, s.Version}
 	row = append(row, rating...)
 	row = append(row, s.Matches, s.Wins, s.Forfeits, string(seatWins))
 	row = append(row, points...)
-	return append(row, s.Chips, s.Separated, s.Strikes)
+	row = append(row, s.Chips, s.Separated, s.Strikes, s.Exact)
+	return append(row, chances...)
 }
 
 // EachStanding is [Tx.Each] for a query of the [StandingColumns], and then of further columns.
@@ -39,11 +46,14 @@ func (t *Tx) EachStanding(query string, args, further Row, visit func(elo.Standi
 		points, pointsLow, pointsHigh *float64
 		bestPoints                    *int64
 		seatWins                      string
+		chance, forfeitChance         *float64
+		seatChances                   *string
 	)
 	into := Row{
 		&s.Rank, &s.Name, &s.Version, &rating, &ratingLow, &ratingHigh, &anchored, &prior,
 		&s.Matches, &s.Wins, &s.Forfeits, &seatWins,
 		&points, &pointsLow, &pointsHigh, &bestPoints, &s.Chips, &s.Separated, &s.Strikes,
+		&s.Exact, &chance, &seatChances, &forfeitChance,
 	}
 	return t.Each(query, args, append(into, further...), func() error {
 		standing := s
@@ -55,6 +65,12 @@ func (t *Tx) EachStanding(query string, args, further Row, visit func(elo.Standi
 		if points != nil {
 			standing.Points = &elo.Points{
 				MeanPoints: *points, MeanPointsLow: *pointsLow, MeanPointsHigh: *pointsHigh, BestPoints: *bestPoints,
+			}
+		}
+		if chance != nil {
+			standing.Chances = &elo.Chances{Chance: *chance, ForfeitChance: *forfeitChance}
+			if err := json.Unmarshal([]byte(*seatChances), &standing.Chances.SeatChances); err != nil {
+				return err
 			}
 		}
 		if err := json.Unmarshal([]byte(seatWins), &standing.SeatWins); err != nil {
@@ -88,6 +104,15 @@ func (t *Tx) standingsSoFar(plan *record.Plan) ([]elo.Standing, error) {
 	err = t.EachTable(plan, func(_ int, sums *Totals) { board.Add(sums.Bots, sums.Sets(), sums.Tallies) })
 	if err != nil {
 		return nil, err
+	}
+	err = t.EachExact(plan, func(table *ExactTable) { board.AddExact(table.Bots, plan.MatchesPerTable(), table.Odds) })
+	if err != nil {
+		return nil, err
+	}
+	for bot, e := range plan.Entrants {
+		if e.IsExact() {
+			board.SetAnswers(bot, e.Answers)
+		}
 	}
 	var ranking elo.Ranking
 	t.keepAlive(func() { ranking = board.Rank() })

@@ -29,6 +29,19 @@ func Plural[N int | int64](n N, thing string) string {
 // Percent writes a chance to a tenth of a percent.
 func Percent(chance float64) string { return fmt.Sprintf("%.1f%%", 100*chance) }
 
+// SmallPercent is [Percent] for a chance that matters however small it is. It keeps two digits.
+func SmallPercent(chance float64) string {
+	const least = 1e-6
+	switch {
+	case chance == 0 || chance >= 0.01:
+		return Percent(chance)
+	case chance < least:
+		return "<0.0001%"
+	}
+	decimals := 1 - int(math.Floor(math.Log10(100*chance)))
+	return fmt.Sprintf("%.*f%%", decimals, 100*chance)
+}
+
 // Series lists words as a sentence does: "a, b or c".
 func Series(words []string, conjunction string) string {
 	last := len(words) - 1

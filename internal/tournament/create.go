@@ -22,7 +22,8 @@ const (
 )
 
 // Create builds and times the bots, and stores the plan. A bot that does not
-// build or start is disqualified. The number of workers is for the estimate.
+// build or start is disqualified. Those of a plan that computes are only built, and
+// [Tournament.Compute] does the rest. The number of workers is for the estimate.
 func (t *Tournament) Create(ctx context.Context, st *store.Store, workers int) error {
 	t.Plan.Started = time.Now()
 	entered := slices.Clone(t.Plan.Entrants)
@@ -41,24 +42,35 @@ func (t *Tournament) Create(ctx context.Context, st *store.Store, workers int) e
 	if err != nil {
 		return err
 	}
+	if why := t.Plan.WhyPlayed(); why != "" {
+		t.Host.Notice("every table is played, since " + why)
+	}
+	if !t.Plan.Computes() {
+		if err := t.tryAll(ctx, decisions); err != nil {
+			return err
+		}
+	}
+	if err := st.Tournaments.Create(ctx, t.Plan); err != nil {
+		return err
+	}
+	Announce(entered, t.Plan.Entrants, t.Host.Notice)
+	if !t.Plan.Computes() {
+		t.estimate(decisions, workers)
+	}
+	return nil
+}
+
+// tryAll tries each bot that is built, and corrects its time for a decision.
+func (t *Tournament) tryAll(ctx context.Context, decisions []time.Duration) error {
 	timing, stop := t.within(ctx, 0.4)
 	defer stop()
-	err = t.eachBot(ctx, func(ctx context.Context, bot int) (err error) {
+	return t.eachBot(ctx, func(ctx context.Context, bot int) (err error) {
 		if t.Bots[bot] != nil {
 			decisions[bot], err = t.try(ctx, timing, bot)
 		}
 		t.Plan.Entrants[bot].ChunkSets = setsASecond(t.Rules, decisions[bot])
 		return t.judgeStart(bot, err)
 	})
-	if err == nil {
-		err = st.Tournaments.Create(ctx, t.Plan)
-	}
-	if err != nil {
-		return err
-	}
-	Announce(entered, t.Plan.Entrants, t.Host.Notice)
-	t.estimate(decisions, workers)
-	return nil
 }
 
 // within gives a context that ends once a share of the time to the deadline has passed.

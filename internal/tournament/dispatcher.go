@@ -39,7 +39,7 @@ type Dispatcher struct {
 func (t *Tournament) NewDispatcher(st *store.Store, workers int, notice func(string)) *Dispatcher {
 	d := &Dispatcher{t: t, st: st, notice: notice, flush: func() {}, plan: *t.Plan}
 	d.schedule = schedule{
-		plan: t.Plan, workers: workers, poolSize: t.poolSize(), jobSets: batch.ChunkSets(t.Rules), jobTime: usualJob,
+		plan: &d.plan, workers: workers, poolSize: t.poolSize(), jobSets: batch.ChunkSets(t.Rules), jobTime: usualJob,
 		baseCost: refereeCost * batch.DecisionsPerSet(t.Rules), longBatches: longBatches(t.Rules),
 	}
 	if t.Plan.Tabulate {

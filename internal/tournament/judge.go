@@ -78,7 +78,7 @@ func firstVerdict(plan *record.Plan, scheduled []int64, walk []verdict) (verdict
 // stands reports whether every set that comes before a verdict has been played.
 func (v verdict) stands(plan *record.Plan, played []record.Spans) bool {
 	for table, bots := range plan.Tables() {
-		if needs := v.needs(table); plan.Counts(bots) && played[table].Overlap(record.Span{End: needs}) < needs {
+		if needs := v.needs(table); plan.Plays(bots) && played[table].Overlap(record.Span{End: needs}) < needs {
 			return false
 		}
 	}
@@ -106,7 +106,7 @@ func (v verdict) pass(ctx context.Context, st *store.Store, plan *record.Plan) e
 func limitsOf(plan *record.Plan, pending []verdict) []int64 {
 	limits := make([]int64, plan.TableCount())
 	for table, bots := range plan.Tables() {
-		if !plan.Counts(bots) {
+		if !plan.Plays(bots) {
 			continue
 		}
 		limits[table] = plan.Sets

@@ -13,7 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// Play plays on this machine what a stored tournament still needs, and finishes
+// Play computes and plays on this machine what a stored tournament still needs, and finishes
 // it. However it returns, finished chunks are saved if they can be, and no bot is left thinking.
 func (t *Tournament) Play(ctx context.Context, st *store.Store) error {
 	leave, err := st.Tournaments.MarkRunning(ctx, t.Plan.ID)
@@ -23,6 +23,15 @@ func (t *Tournament) Play(ctx context.Context, st *store.Store) error {
 	defer leave()
 	defer t.SaveAnswers()
 	workers := t.Host.Limits.Workers
+	if err := t.Compute(ctx, st, workers); err != nil {
+		return err
+	}
+	if t.HasOnlyExactTables() {
+		// Meanwhile another process may have found that a bot must play live.
+		if err := st.Tournaments.Finish(ctx, t.Plan.ID); !errors.Is(err, record.ErrIncomplete) {
+			return err
+		}
+	}
 	l := &local{
 		Dispatcher: t.NewDispatcher(st, workers, t.Host.Notice), saver: newSaver(st, t.Plan),
 		todo: make(chan *handedOut, workers), done: make(chan *handedOut, 2*workers),

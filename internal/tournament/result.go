@@ -34,7 +34,7 @@ func (t *Tournament) Result(ctx context.Context, db *results.DB) (results.Tourna
 		return r, fmt.Errorf("%w: %s, who runs the gauntlet, is disqualified", ErrNoContest, gauntlets[0])
 	case len(gauntlets) > 1 && !slices.ContainsFunc(gauntlets, remains):
 		return r, fmt.Errorf("%w: %s, who run the gauntlet, are disqualified", ErrNoContest, strings.Join(gauntlets, " and "))
-	case r.Matches == 0:
+	case r.Matches == 0 && r.ExactTables == 0:
 		return r, fmt.Errorf("%w: no match was played", ErrNoContest)
 	}
 	return r, nil

@@ -64,7 +64,7 @@ func (t *Tournament) Reopen(ctx context.Context, st *store.Store) error {
 		if err == nil {
 			err = t.Build(ctx, bot)
 		}
-		if err == nil {
+		if err == nil && !t.Plan.AwaitsComputing() {
 			t.Bots[bot].Spec.MarkStarted()
 			err = t.ReopenAnswers(ctx, st, bot)
 		}

@@ -90,6 +90,9 @@ func (s *schedule) reset(played []record.Spans, away []Job) {
 }
 
 func (s *schedule) resetTable(table int, played record.Spans) {
+	if s.plan.Computed && s.plan.IsExact(s.plan.BotsAt(table)) {
+		return
+	}
 	missing := record.Spans{{End: s.plan.Sets}}
 	for _, span := range played {
 		missing = missing.Without(span)

@@ -32,6 +32,8 @@ type Tournament struct {
 
 	// Deadline, unless it is zero, is when the tournament ends with the matches that it has.
 	Deadline time.Time
+	// Surveyed, if set, is told how many of the bots have been asked for all their answers, by several goroutines.
+	Surveyed func(done, bots int)
 
 	named   []string                        // the bots that the user asked for
 	answers []atomic.Pointer[answers.Table] // nil for a bot that plays live
@@ -83,12 +85,15 @@ func (t *Tournament) Build(ctx context.Context, bot int) (err error) {
 // Should it turn out to need more than the position, live says why.
 func (t *Tournament) openAnswers(ctx context.Context, bot int) (live string, err error) {
 	b := t.Bots[bot]
-	if t.Plan.Entrants[bot].Live != "" {
+	e := t.Plan.Entrants[bot]
+	switch {
+	case e.Live != "":
 		return "", nil
-	}
-	if !t.Plan.Tabulate {
+	case !t.Plan.Tabulate, b.Builtin && e.IsExact():
 		t.answers[bot].Store(answers.OfBuiltin(b))
 		return "", nil
+	case e.IsExact():
+		return t.reopenWhole(ctx, bot, e)
 	}
 	// Checking a table is part of a bot's start, unless its matches would take longer still.
 	o := answers.Options{MaxTime: b.Spec.Limits.StartTime, LiveViews: t.liveViews(bot), Asked: &t.asked}
@@ -103,7 +108,7 @@ func (t *Tournament) openAnswers(ctx context.Context, bot int) (live string, err
 	return "", err
 }
 
-// liveViews estimates how many a bot is asked if it plays all its tables live.
+// liveViews estimates how many a bot is asked if it plays live at all its tables that are not computed.
 func (t *Tournament) liveViews(bot int) float64 {
 	return float64(t.scheduled()[bot]) * position.ViewsPerMatch(t.Rules)
 }

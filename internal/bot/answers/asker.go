@@ -128,7 +128,7 @@ func (a *Asker) give(batch *process.Batch, i int, known answer) error {
 	}
 	known.View = i
 	batch.Faults = append(batch.Faults, known.ViewFault)
-	if !known.Struck {
+	if !known.Struck || a.table.standsIn {
 		return nil
 	}
 	return addStrike(batch, known.ViewFault, a.copy.Struck)

@@ -61,7 +61,7 @@ func Open(ctx context.Context, bot *host.Bot, o Options) (*Table, error) {
 	return t, err
 }
 
-// Survey gives a bot's whole table, which plays without the bot. The error is one of
+// Survey gives a bot's whole table, which plays without the bot, and so without strikes. The error is one of
 // [Open], or a *Failed.
 //
 // With two players, a bot may also read its rival's rolls in Dice Poker, and the
@@ -88,6 +88,7 @@ func Survey(ctx context.Context, c *host.Copy, o Options) (*Table, error) {
 		t, err = firstThatFits(c.Bot, other, o, try)
 	}
 	if err == nil {
+		t.standsIn = true
 		_ = t.Save() // a cache that cannot be written costs only time
 	}
 	return t, err

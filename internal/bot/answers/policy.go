@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/solver"
+	"github.com/dicearena/dicearena/internal/game/view"
 )
 
 // Policy gives the answers of a table from [Survey], for the solver.
@@ -63,18 +64,18 @@ type Failing struct {
 }
 
 // Failings lists those of a table from [Survey], in the order of their reasons. They are
-// weighed by matches between its profile and a rival's, for one or two seats.
-func (t *Table) Failings(own, rival *solver.Profile) []Failing {
+// weighed by matches between its profile and reference, for one or two seats.
+func (t *Table) Failings(own *solver.Profile) []Failing {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.failures) == 0 {
 		return nil
 	}
-	weights := t.weighFailures(own, rival)
+	weights := t.weighFailures(own)
 	byReason := map[string][]position.Number{}
 	var total float64
 	for _, n := range slices.Sorted(maps.Keys(t.failures)) {
-		// A position that this rival never leads to may come up against another.
+		// A position that reference never leads to may come up against another rival.
 		const unmet = 1e-30
 		weights[n] += unmet
 		total += weights[n]
@@ -85,8 +86,9 @@ func (t *Table) Failings(own, rival *solver.Profile) []Failing {
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
 		f := Failing{Reason: reason, Positions: len(byReason[reason])}
 		for _, n := range byReason[reason] {
-			f.Share += weights[n] / total
+			f.Share += weights[n]
 		}
+		f.Share /= total
 		f.Detail, f.View = t.describe(t.likeliest(byReason[reason], weights))
 		failings = append(failings, f)
 	}
@@ -94,11 +96,15 @@ func (t *Table) Failings(own, rival *solver.Profile) []Failing {
 }
 
 // weighFailures says how often each failing position comes up, in proportion.
-func (t *Table) weighFailures(own, rival *solver.Profile) map[position.Number]float64 {
+func (t *Table) weighFailures(own *solver.Profile) map[position.Number]float64 {
 	weights := map[position.Number]float64{}
-	players := t.holds.Rules.Players()
+	rules := t.holds.Rules
+	players := rules.Players()
+	holds := referenceHolds(rules)
+	hold := func(v *view.View) uint8 { return holds[v.Own().Hand] }
+	reference := solver.NewProfile(rules, solver.PolicyOf(position.Usual, hold))
 	for seat := range players {
-		seats := slices.Repeat([]*solver.Profile{rival}, players)
+		seats := slices.Repeat([]*solver.Profile{reference}, players)
 		seats[seat] = own
 		solver.Walk(seats, func(turn solver.Turn, course *solver.Course, share float64) {
 			if int(turn.View.Seat) != seat || course.Fails == 0 {

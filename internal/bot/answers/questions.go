@@ -85,6 +85,7 @@ func (q *inquiry) missing() source {
 	return func(most int) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
+		q.sent.Terse = len(t.failures) >= mostWorded
 		for added := 0; added < most && next < t.holds.End(); next++ {
 			if t.holds.Hold(next) == position.Unknown && t.holds.Exists(next) && !t.failsIn(next) {
 				v := q.simplest(next)

@@ -129,7 +129,7 @@ func TestFailingPositionsCountByTheirChance(t *testing.T) {
 	if got := solver.Evaluate(profile)[0].Forfeit; math.Abs(got-ways/7776.0) > 1e-15 {
 		t.Errorf("the chance to forfeit is %v", got)
 	}
-	failings := table.Failings(profile, nil)
+	failings := table.Failings(profile)
 	if len(failings) != 2 || failings[0].Reason != "crash" || math.Abs(failings[0].Share-1.0/ways) > 1e-15 {
 		t.Fatalf("the failings are %+v", failings)
 	}

@@ -36,6 +36,9 @@ type Table struct {
 	entry   string        // in the cache, or ""
 	asked   *atomic.Int64 // see [Options.Asked]
 
+	// standsIn means that the table is whole, and plays without the bot. Its failures then cost no process.
+	standsIn bool
+
 	dependent atomic.Pointer[Dependent]
 
 	mu         sync.Mutex
@@ -73,7 +76,7 @@ type failure struct {
 
 // mostWorded bounds the memory for a bot that fails everywhere. Further failures
 // keep their words only if they come up again.
-const mostWorded = 1 << 12
+const mostWorded = 1 << 10
 
 // byMachine reports whether another machine, or a quieter moment, might not give the failure.
 func (f failure) byMachine() bool { return f.Reason == process.Timeout || f.Reason == process.Memory }
@@ -164,7 +167,7 @@ func (t *Table) settled(n position.Number) (answer, bool) {
 	if a.hold != process.Failed {
 		return a, ok
 	}
-	return a, a.Repeated || t.trust == surveyed && a.What != ""
+	return a, a.Repeated || t.standsIn && a.What != ""
 }
 
 // A difference is two answers to one position.
@@ -206,7 +209,7 @@ func (t *Table) failsIn(n position.Number) bool { return len(t.failures) > 0 && 
 func (t *Table) addFailure(n position.Number, f failure) {
 	if before := t.failures[n]; before != nil {
 		f.Repeated = f.repeats(*before)
-	} else if len(t.failures) >= mostWorded {
+	} else if len(t.failures) >= mostWorded && !f.Struck {
 		f.What = ""
 		f.Output = ""
 	}

@@ -22,6 +22,8 @@ type Batch struct {
 	// Strikes are those of the Faults that cost the bot its process, in the same order. Among
 	// them is also a crash, a lack of memory or a stray line that no view repeats alone.
 	Strikes []ViewFault
+	// Terse says that the Output of its faults is not wanted, which spares asking each again. Reset clears it.
+	Terse bool
 
 	rules  hand.Rules
 	size   int
@@ -42,6 +44,7 @@ func (f ViewFault) String() string { return withOutput(f.What, f.Output) }
 // Reset empties the batch for views under some rules.
 func (b *Batch) Reset(rules hand.Rules) {
 	b.rules = rules
+	b.Terse = false
 	b.size = wire.ViewSize(rules.Players())
 	b.Faults = b.Faults[:0]
 	b.Strikes = b.Strikes[:0]

@@ -158,7 +158,7 @@ func (c *child) askFaultsAgain(ctx context.Context, batch *Batch, faults []ViewF
 	// On lines a fault may also be the answer to another view. If not, the bot will say the same again.
 	_, onLines := c.protocol.(*lines)
 	doubted := onLines && !c.spec.changeable.Load()
-	if c.output.catchUp() == c.printedFrom {
+	if c.output.catchUp() == c.printedFrom || batch.Terse {
 		if !doubted {
 			return 0, nil
 		}

@@ -23,6 +23,9 @@ var sections = []section{
 	{"speed", "run, against the lean loop and against one call per decision", (*bench).speed},
 	{"tabulate", "Go bots with --tabulate, against the lean loop", (*bench).tabulatedGo},
 	{"class", "30 Python bots with --tabulate, against live", (*bench).tabulatedClass},
+	{"exact", "200 Go bots with --exact, against --tabulate and against 1,000", (*bench).exactGo},
+	{"survey", "30 Python bots with --exact, against their functions alone and against coach", (*bench).exactClass},
+	{"mixed", "30 Python bots of which 10 draw lots, with --exact, against live", (*bench).mixedClass},
 	{"first", "the first commands that a user runs", (*bench).first},
 	{"luck", "the matches that luck adjustment saves", (*bench).luck},
 	{"tune", "tune in its default minute, against a fine grid", (*bench).tune},
@@ -110,6 +113,10 @@ func figure(label, format string, args ...any) {
 
 func atLeast(label string, value, target float64) {
 	goal(label, value, value >= target, "at least", target)
+}
+
+func atMost(label string, value, target float64) {
+	goal(label, value, value <= target, "at most", target)
 }
 
 func under(label string, value, target float64) { goal(label, value, value < target, "under", target) }

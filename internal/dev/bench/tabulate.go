@@ -47,7 +47,7 @@ func (b *bench) tabulatedGo() {
 }
 
 func (b *bench) tabulatedClass() {
-	const students, matches, liveShare = 30, 10_000, 10
+	const matches, liveShare = 10_000, 10
 	args := []string{"--no-reference"}
 	for i := range students {
 		args = append(args, b.write(fmt.Sprintf("student%02d.py", i), student(i)))

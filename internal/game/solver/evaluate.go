@@ -44,20 +44,38 @@ func rulesOf(seats []*Profile) hand.Rules {
 	return rules
 }
 
-// Meet gives what each of two profiles makes of a match, over both seats.
-func Meet(a, b *Profile) [2]Result {
-	aFirst := Evaluate(a, b)
-	bFirst := Evaluate(b, a)
-	results := [2]Result{mean(aFirst[0], bFirst[1]), mean(aFirst[1], bFirst[0])}
-	// Without the rounding errors, equal profiles are exactly even.
-	total := results[0].Win + results[1].Win
-	results[0].Win /= total
-	results[1].Win /= total
-	return results
+// A Showing is what a profile makes of a table, over all its seats.
+type Showing struct {
+	Result
+	// FirstSeat is its chance to win from there.
+	FirstSeat float64
 }
 
-func mean(a, b Result) Result {
-	return Result{Win: (a.Win + b.Win) / 2, Forfeit: (a.Forfeit + b.Forfeit) / 2, Points: (a.Points + b.Points) / 2}
+// Meet gives the showings of two profiles at one table.
+func Meet(a, b *Profile) [2]Showing {
+	aFirst := Evaluate(a, b)
+	bFirst := Evaluate(b, a)
+	showings := [2]Showing{overSeats(aFirst[0], bFirst[1]), overSeats(bFirst[0], aFirst[1])}
+	// Without the rounding errors, equal profiles are exactly even.
+	total := showings[0].Win + showings[1].Win
+	showings[0].Win /= total
+	showings[1].Win /= total
+	return showings
+}
+
+// Alone gives the showing of a profile in solitaire.
+func Alone(p *Profile) Showing {
+	result := Evaluate(p)[0]
+	return overSeats(result, result)
+}
+
+func overSeats(first, second Result) Showing {
+	mean := Result{
+		Win:     (first.Win + second.Win) / 2,
+		Forfeit: (first.Forfeit + second.Forfeit) / 2,
+		Points:  (first.Points + second.Points) / 2,
+	}
+	return Showing{Result: mean, FirstSeat: first.Win}
 }
 
 func evaluateSolitaire(p *Profile) (o Outcome) {

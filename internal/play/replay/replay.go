@@ -138,6 +138,8 @@ func notKept(plan *record.Plan, number int64) error {
 	kept := min(plan.Replays, plan.MatchesPerTable())
 	which := fmt.Sprintf("match %d of tournament %d", number, plan.ID)
 	switch {
+	case plan.IsExact(plan.BotsAt(table)):
+		return missing(which + " was not played: its table is exact, and has chances in place of matches")
 	case number >= first+kept:
 	case !plan.Counts(plan.BotsAt(table)):
 		return missing(which + " was not played: a bot of its table was disqualified")

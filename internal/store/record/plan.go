@@ -35,8 +35,11 @@ type Plan struct {
 	limit.PerBot
 
 	Tabulate bool // bots are asked each position once
-	Remote   bool // played by workers
-	Finished bool
+	// Exact asks for the tables that can be computed to be. It goes with Tabulate.
+	// Computed means that this is done, and the entrants have their Answers.
+	Exact, Computed bool
+	Remote          bool // played by workers
+	Finished        bool
 
 	// Contest is the ID of the contest that plays it, or "". It then counts in no other ladder.
 	Contest ContestID
@@ -58,6 +61,8 @@ type Entrant struct {
 	OldStrikes int64
 	// Live says why the bot is asked every view, although the plan tabulates.
 	Live string
+	// Answers is the fingerprint of those from which its tables were computed, or "".
+	Answers string
 	// Disqualified is nil while the bot's tables count.
 	Disqualified *Disqualification
 }

@@ -38,8 +38,13 @@ func (p *Plan) Tables() iter.Seq2[int, []int] {
 // ScheduledMatches gives the number of matches that were planned for each entrant.
 func (p *Plan) ScheduledMatches() []int64 {
 	matches := make([]int64, len(p.Entrants))
-	for _, bot := range p.Seating {
-		matches[bot] += p.MatchesPerTable()
+	for _, bots := range p.Tables() {
+		if p.IsExact(bots) {
+			continue
+		}
+		for _, bot := range bots {
+			matches[bot] += p.MatchesPerTable()
+		}
 	}
 	return matches
 }
@@ -47,7 +52,7 @@ func (p *Plan) ScheduledMatches() []int64 {
 // PlannedMatches counts the matches of the tables that count.
 func (p *Plan) PlannedMatches() (matches int64) {
 	for _, bots := range p.Tables() {
-		if p.Counts(bots) {
+		if p.Plays(bots) {
 			matches += p.MatchesPerTable()
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-// Run plans a tournament, hands it to the workers and waits for its result. If
-// it fails after the plan is stored, the result has only its ID, and is marked
+// Run plans a tournament, computes its exact tables here, hands the rest to the workers
+// and waits for its result. If it fails after the plan is stored, the result has only its ID, and is marked
 // as remote if the workers go on with it.
 func Run(ctx context.Context, db *results.DB, t *tournament.Tournament) (results.Tournament, error) {
 	q, err := open(ctx, db)
@@ -22,8 +22,15 @@ func Run(ctx context.Context, db *results.DB, t *tournament.Tournament) (results
 	if err != nil {
 		return results.Tournament{}, err
 	}
-	if err := t.Create(ctx, q.store, max(1, slotsOf(workers))); err != nil {
+	slots := max(1, slotsOf(workers))
+	if err := t.Create(ctx, q.store, slots); err != nil {
 		return t.Unfinished(), err
+	}
+	if err := t.Compute(ctx, q.store, slots); err != nil {
+		return t.Unfinished(), err
+	}
+	if t.HasOnlyExactTables() {
+		return q.finishComputed(ctx, t)
 	}
 	t.SaveAnswers()
 	if err := q.submit(ctx, t); err != nil {
@@ -33,35 +40,51 @@ func Run(ctx context.Context, db *results.DB, t *tournament.Tournament) (results
 	return q.await(ctx, t)
 }
 
-// Awaited gives the ID of a tournament, or with 0 of the latest unfinished one,
-// if it waits for workers, and otherwise 0.
-func Awaited(ctx context.Context, db *results.DB, id int64) (int64, error) {
+func (q *Queue) finishComputed(ctx context.Context, t *tournament.Tournament) (results.Tournament, error) {
+	if err := q.store.Tournaments.Finish(ctx, t.Plan.ID); err != nil {
+		return t.Unfinished(), err
+	}
+	return t.Result(ctx, q.db)
+}
+
+// Awaited gives the plan of a tournament, or with 0 of the latest unfinished one,
+// if it waits for workers, and otherwise nil.
+func Awaited(ctx context.Context, db *results.DB, id int64) (*record.Plan, error) {
 	q := watching(db)
 	if !q.store.IsPostgres() {
-		return 0, nil // no worker reaches a copy in a file
+		return nil, nil // no worker reaches a copy in a file
 	}
 	plan, err := q.store.Tournaments.Plan(ctx, record.TournamentID(id))
 	if err != nil || !plan.Remote || plan.Finished {
-		return 0, err
+		return nil, err
 	}
-	return int64(plan.ID), nil
+	return plan, nil
 }
 
 // Resume waits for the result of a remote tournament. If its run ended before it
-// had stored every bot, Resume does that.
+// had computed its exact tables and stored every bot, Resume does that.
 func Resume(ctx context.Context, db *results.DB, t *tournament.Tournament) (results.Tournament, error) {
 	q, err := open(ctx, db)
 	if err != nil {
 		return results.Tournament{}, err
 	}
 	open, err := q.store.Queues.Edition(ctx, t.Plan.ID)
-	if err == nil && open == 0 && !t.Plan.Finished {
-		err = q.restock(ctx, t)
-		if err == nil {
-			err = q.submit(ctx, t)
-		}
-	}
 	if err != nil {
+		return results.Tournament{}, err
+	}
+	if open != 0 || t.Plan.Finished {
+		return q.await(ctx, t)
+	}
+	if err := q.restock(ctx, t); err != nil {
+		return results.Tournament{}, err
+	}
+	if err := t.BuildAndCompute(ctx, q.store, leastSlots); err != nil {
+		return results.Tournament{}, err
+	}
+	if t.HasOnlyExactTables() {
+		return q.finishComputed(ctx, t)
+	}
+	if err := q.submit(ctx, t); err != nil {
 		return results.Tournament{}, err
 	}
 	return q.await(ctx, t)

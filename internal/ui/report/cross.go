@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -13,38 +14,49 @@ const (
 	crossName = 20 // the width that is set aside for long names
 )
 
-// headToHead gives, by place in the standings, each bot's wins at the tables
-// that it shared with each other one.
-func headToHead(standings []results.Standing, tables []results.Table) [][]int64 {
-	type version struct{ bot, version string }
-	places := map[version]int{}
-	wins := make([][]int64, len(standings))
-	for i, s := range standings {
-		places[version{s.Bot, s.Version}] = i
-		places[version{s.Bot, ""}] = i
-		wins[i] = make([]int64, len(standings))
+// headToHead gives, by place in the standings, each bot's score against each other one.
+func headToHead(standings []results.Standing, tables []results.Table) [][]standing.Score {
+	scores := make([][]standing.Score, len(standings))
+	for i := range scores {
+		scores[i] = make([]standing.Score, len(standings))
 	}
-	for _, t := range tables {
-		var seated, won []int64
-		for i, bot := range t.Bots {
-			key := version{bot: bot}
-			if i < len(t.Versions) {
-				key.version = t.Versions[i]
-			}
-			if place, ok := places[key]; ok {
-				seated = append(seated, int64(place))
-				won = append(won, t.Wins[i])
-			}
-		}
-		for i, place := range seated {
-			for _, other := range seated {
-				if other != place {
-					wins[place][other] += won[i]
-				}
-			}
+	standing.EachPair(standings, tables, func(bot, rival int, s standing.Score) { scores[bot][rival].Add(s) })
+	return scores
+}
+
+// crossCaption says what the cells are. Where some are exact and others not, it gives the mark of the others.
+func crossCaption(standings []results.Standing, scores [][]standing.Score) (caption, playedMark string) {
+	var exact, played bool
+	for _, row := range scores {
+		for _, s := range row {
+			exact = exact || s.Exact
+			played = played || s.Known() && !s.Exact
 		}
 	}
-	return wins
+	const chance = "The exact % chance that the row's bot wins a match against the column's."
+	switch {
+	case exact && played:
+		return chance + " With ~, the % of the matches played that it won.", "~"
+	case exact:
+		return chance, ""
+	case len(standings[0].SeatWins) > 2:
+		return "Of the matches that either won at the same table, the % won by the row's bot.", ""
+	}
+	return "The % of matches that the row's bot won against the column's.", ""
+}
+
+func crossText(s standing.Score, playedMark string) string {
+	if !s.Known() {
+		return "-"
+	}
+	percent := strings.TrimSuffix(text.Percent(s.Share()), "%")
+	if s.Exact {
+		return percent
+	}
+	if playedMark != "" && percent == "100.0" {
+		percent = "100" // so that it fits
+	}
+	return playedMark + percent
 }
 
 // crossColumns is the number of bots whose columns fit side by side.
@@ -63,12 +75,9 @@ func (p *Page) cross(standings []results.Standing, names []string, tables []resu
 		return
 	}
 	p.Heading("Who beats whom")
-	if len(standings[0].SeatWins) > 2 {
-		p.Text("Of the matches that either won at the same table, the % won by the row's bot.")
-	} else {
-		p.Text("The % of matches that the row's bot won against the column's.")
-	}
-	wins := headToHead(standings, tables)
+	scores := headToHead(standings, tables)
+	caption, playedMark := crossCaption(standings, scores)
+	p.Text(caption)
 	step := p.crossColumns(names)
 	named := len("Rank") + len(gap) + widest(names)
 	for _, name := range names {
@@ -88,11 +97,7 @@ func (p *Page) cross(standings []results.Standing, names []string, tables []resu
 		for i, s := range standings {
 			rows[i] = []string{strconv.Itoa(s.Rank), names[i]}
 			for j := first; j < last; j++ {
-				cell := "-"
-				if decided := wins[i][j] + wins[j][i]; decided > 0 {
-					cell = strings.TrimSuffix(text.Percent(float64(wins[i][j])/float64(decided)), "%")
-				}
-				rows[i] = append(rows[i], cell)
+				rows[i] = append(rows[i], crossText(scores[i][j], playedMark))
 			}
 		}
 		p.Grid(columns, rows)

@@ -17,6 +17,22 @@ type entrantRow struct {
 	Status string  `json:"status"`
 	Reason *string `json:"reason"`
 	Detail *string `json:"detail"`
+
+	// These hide the standing's own, so that in CSV they come after the columns above.
+	Exact         *bool     `json:"exact,omitempty"`
+	Chance        *float64  `json:"chance,omitempty"`
+	SeatChances   []float64 `json:"seat_chances,omitempty"`
+	ForfeitChance *float64  `json:"forfeit_chance,omitempty"`
+}
+
+func ratedRow(s *results.Standing) entrantRow {
+	row := entrantRow{Rank: &s.Rank, Bot: s.Bot, Version: s.Version, Standing: s, Status: "rated", Exact: &s.Exact}
+	if s.Chances != nil {
+		row.Chance = &s.Chance
+		row.SeatChances = s.SeatChances
+		row.ForfeitChance = &s.ForfeitChance
+	}
+	return row
 }
 
 // withEveryone is a tournament whose standings list every entrant.
@@ -28,7 +44,7 @@ type withEveryone struct {
 func everyone(t results.Tournament) []entrantRow {
 	rows := []entrantRow{}
 	for _, s := range t.Standings {
-		rows = append(rows, entrantRow{Rank: &s.Rank, Bot: s.Bot, Version: s.Version, Standing: &s, Status: "rated"})
+		rows = append(rows, ratedRow(&s))
 	}
 	for _, n := range t.Waiting {
 		rows = append(rows, entrantRow{

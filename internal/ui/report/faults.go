@@ -16,12 +16,25 @@ func (p *Page) faults(t results.Tournament, o TournamentOptions) {
 		p.Heading("Faults")
 	}
 	for _, f := range t.Faults {
-		p.fault(f, o.commands(t.ID, f.Bot, &f.Match, f.View))
+		p.fault(f, o.commands(t.ID, f.Bot, matchOf(f), f.View))
 	}
+}
+
+// matchOf is nil for failing positions that no match has met.
+func matchOf(f results.Fault) *int64 {
+	if f.Match == 0 {
+		return nil
+	}
+	return &f.Match
 }
 
 // fault prints one, with some lines of commands.
 func (p *Page) fault(f results.Fault, commands string) {
+	if f.Chance != nil {
+		p.failing(f)
+		p.Block(shortDetail(f.Detail) + commands)
+		return
+	}
 	what := "forfeited " + text.Plural(f.Count, "match")
 	if f.Count == 0 {
 		what = "had " + text.Plural(f.Strikes, "strike")
@@ -30,6 +43,16 @@ func (p *Page) fault(f results.Fault, commands string) {
 	}
 	p.Textf("%s %s (%s), first in match %d:", f.Bot, what, f.Reason, f.Match)
 	p.Block(shortDetail(f.Detail) + commands)
+}
+
+// failing begins a fault that counts by its chance.
+func (p *Page) failing(f results.Fault) {
+	example := "The likeliest:"
+	if f.Match != 0 {
+		example = fmt.Sprintf("It lost %s so, first match %d:", text.Plural(f.Count, "played match"), f.Match)
+	}
+	p.Textf("%s fails (%s) in %s, which forfeits %s of its matches. %s",
+		f.Bot, f.Reason, text.Plural(f.Positions, "position"), text.SmallPercent(*f.Chance), example)
 }
 
 func shortDetail(detail string) string {

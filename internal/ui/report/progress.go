@@ -72,6 +72,11 @@ func (p *Progress) Status(share float64, words string) {
 	}
 }
 
+// Surveyed shows how many bots have been asked for all their answers.
+func (p *Progress) Surveyed(done, bots int) {
+	p.Status(float64(done)/float64(bots), fmt.Sprintf("%s of %s asked every position", text.Count(done), text.Plural(bots, "bot")))
+}
+
 func (p *Progress) bar(done, total int64, elapsed time.Duration) string {
 	share := float64(done) / float64(total)
 	line := fmt.Sprintf("%3d%%  %s of %s", int(100*share), text.Count(done), text.Plural(total, "match"))

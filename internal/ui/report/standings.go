@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -25,7 +27,7 @@ func (p *Page) standings(standings []results.Standing, names []string) {
 	ranks := make([]string, len(standings))
 	for i, s := range standings {
 		ranks[i] = strconv.Itoa(s.Rank)
-		if !s.Separated {
+		if standing.InDoubt(standings, i) {
 			ranks[i] += " ~"
 		}
 	}
@@ -63,49 +65,78 @@ func (p *Page) standings(standings []results.Standing, names []string) {
 	p.Text(legend(standings)...)
 }
 
+func anyPlayed(standings []results.Standing) bool {
+	return slices.ContainsFunc(standings, func(s results.Standing) bool { return !s.Exact })
+}
+
+// ofPlayed leaves out, for an exact bot, a figure that only matches have.
+func ofPlayed(title string, cell func(results.Standing) string) figure {
+	return figure{title, func(s results.Standing) string {
+		if s.Exact {
+			return "-"
+		}
+		return cell(s)
+	}}
+}
+
 // figures gives the columns that apply, in groups that stay in one table.
 func figures(standings []results.Standing) [][]figure {
 	first := standings[0]
-	matches := figure{"Matches", func(s results.Standing) string { return text.Count(s.Matches) }}
-	faults := []figure{{"Forfeits", func(s results.Standing) string { return text.Count(s.Forfeits) }}}
-	if slices.ContainsFunc(standings, func(s results.Standing) bool { return s.Strikes > 0 }) {
-		faults = append(faults, figure{"Strikes", func(s results.Standing) string { return text.Count(s.Strikes) }})
-	}
-	points := []figure{
-		interval("Points", standings, "%.2f", func(s results.Standing) (mean, low, high float64) {
-			return s.MeanPoints, s.MeanPointsLow, s.MeanPointsHigh
-		}),
-		{"Best", func(s results.Standing) string { return text.Count(s.BestPoints) }},
+	var matches []figure
+	wins := figure{"Chance", standing.Wins}
+	if anyPlayed(standings) {
+		matches = []figure{{"Matches", standing.Matches}}
+		wins.title = "Wins"
 	}
 	if first.Rating == nil {
-		if first.Points == nil {
-			points = nil
-		}
-		return [][]figure{slices.Concat(points, []figure{matches}, faults)}
+		return [][]figure{slices.Concat(pointFigures(standings), matches, faultFigures(standings))}
 	}
 
-	groups := [][]figure{
-		{elo(standings), matches, {"Wins", func(s results.Standing) string { return rate(s.Wins, s.Matches) }}},
-		faults,
-	}
+	groups := [][]figure{slices.Concat([]figure{elo(standings)}, matches, []figure{wins}), faultFigures(standings)}
 	if first.Points != nil {
-		groups = append(groups, points)
+		groups = append(groups, pointFigures(standings))
 	}
-	if first.Chips != nil {
-		groups = append(groups, []figure{{"Chips/match", func(s results.Standing) string {
+	if first.Chips != nil && anyPlayed(standings) {
+		groups = append(groups, []figure{ofPlayed("Chips/match", func(s results.Standing) string {
 			return fmt.Sprintf("%+.2f", float64(*s.Chips)/float64(max(s.Matches, 1)))
-		}}})
+		})})
 	}
 	var seats []figure
 	for seat := range first.SeatWins {
-		seats = append(seats, figure{humanize.Ordinal(seat + 1), func(s results.Standing) string {
-			return rate(s.SeatWins[seat]*int64(len(s.SeatWins)), s.Matches)
-		}})
+		seats = append(seats, figure{humanize.Ordinal(seat + 1), func(s results.Standing) string { return seatRate(s, seat) }})
 	}
 	if len(seats) == 2 {
 		return slices.Insert(groups, 1, seats)
 	}
 	return append(groups, seats)
+}
+
+func faultFigures(standings []results.Standing) []figure {
+	faults := []figure{{"Forfeits", standing.Forfeits}}
+	if slices.ContainsFunc(standings, func(s results.Standing) bool { return s.Strikes > 0 }) {
+		faults = append(faults, figure{"Strikes", func(s results.Standing) string { return text.Count(s.Strikes) }})
+	}
+	return faults
+}
+
+func pointFigures(standings []results.Standing) []figure {
+	if standings[0].Points == nil {
+		return nil
+	}
+	points := []figure{interval("Points", standings, "%.2f", func(s results.Standing) (mean, low, high float64) {
+		return s.MeanPoints, s.MeanPointsLow, s.MeanPointsHigh
+	})}
+	if anyPlayed(standings) {
+		points = append(points, ofPlayed("Best", func(s results.Standing) string { return text.Count(s.BestPoints) }))
+	}
+	return points
+}
+
+func seatRate(s results.Standing, seat int) string {
+	if s.Chances != nil {
+		return text.Percent(s.SeatChances[seat])
+	}
+	return rate(s.SeatWins[seat]*int64(len(s.SeatWins)), s.Matches)
 }
 
 func elo(standings []results.Standing) figure {
@@ -130,29 +161,50 @@ func interval(title string, standings []results.Standing, verb string, read func
 		mean, low, high := read(s)
 		return fmt.Sprintf(verb, max(high-mean, mean-low))
 	}}
-	width := -1
+	width := widest(cells(standings, margin))
+	certain := func(s results.Standing) bool {
+		_, low, high := read(s)
+		return s.Exact && low == high
+	}
+	// An exact figure has no margin, and keeps its place among those that have.
+	padding := ""
+	if slices.ContainsFunc(standings, func(s results.Standing) bool { return !certain(s) }) {
+		padding = strings.Repeat(" ", text.Width(" ± ")+width)
+	}
 	return figure{title, func(s results.Standing) string {
-		if width < 0 {
-			width = widest(cells(standings, margin))
-		}
 		mean, _, _ := read(s)
+		if certain(s) {
+			return fmt.Sprintf(verb, mean) + padding
+		}
 		return fmt.Sprintf(verb+" ± %*s", mean, width, margin.cell(s))
 	}}
 }
 
 func legend(standings []results.Standing) []string {
 	lines := []string{"± is the 95% interval."}
+	rates := "win rates"
+	if !anyPlayed(standings) {
+		lines[0] = "No luck is in these figures."
+		rates = "chances"
+	}
 	note := func(words string, applies func(results.Standing) bool) {
 		if slices.ContainsFunc(standings, applies) {
 			lines = append(lines, words)
 		}
 	}
 	if seats := len(standings[0].SeatWins); seats == 2 {
-		lines[0] += " 1st and 2nd are the win rates in each seat."
+		lines[0] += " 1st and 2nd are the " + rates + " in each seat."
 	} else if seats > 2 {
 		lines[0] += fmt.Sprintf(" 1st to %s are the win rates in each seat.", humanize.Ordinal(seats))
 	}
-	note("~ too close to the next bot to say which is stronger.", func(s results.Standing) bool { return !s.Separated })
+	note("Matches counts those played. The other figures include the exact tables.",
+		func(s results.Standing) bool { return s.Chances != nil && !s.Exact })
+	for i := range standings {
+		if standing.InDoubt(standings, i) {
+			lines = append(lines, "~ too close to the next bot to say which is stronger.")
+			break
+		}
+	}
 	note("? unanchored: no table leads to reference, so its group is centred on 1500.",
 		func(s results.Standing) bool { return s.Rating != nil && !s.Anchored })
 	note("* a perfect score has no finite rating: the true gap may be far wider.",

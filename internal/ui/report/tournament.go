@@ -61,14 +61,8 @@ func (p *Page) summary(t results.Tournament, dbFlag string) {
 	if len(t.Gauntlets) > 0 {
 		entry += "; a gauntlet for " + text.Series(t.Gauntlets, "and")
 	}
-	played := text.Plural(t.Matches, "match")
-	if t.Status != results.Finished || t.Matches < t.PlannedMatches {
-		played = text.Count(t.Matches) + " of " + text.Plural(t.PlannedMatches, "match")
-	}
-	lines := []string{entry + "; " + played + " in " + text.Duration(time.Duration(t.Seconds*float64(time.Second)))}
-	if slices.ContainsFunc(t.Standings, func(s results.Standing) bool { return s.Tabulated }) {
-		lines = append(lines, fmt.Sprintf("Tabulated: bots were asked %s for %s", text.Plural(t.Asked, "view"), text.Plural(t.Decisions, "decision")))
-	}
+	took := text.Duration(time.Duration(t.Seconds * float64(time.Second)))
+	lines := append([]string{entry + "; " + work(t) + " in " + took}, method(t)...)
 	switch {
 	case t.Status == results.Interrupted:
 		p.Text(append(lines, "Interrupted; finish it with:")...)
@@ -80,6 +74,38 @@ func (p *Page) summary(t results.Tournament, dbFlag string) {
 		lines = append(lines, "Seed "+*t.Seed)
 	}
 	p.Text(lines...)
+}
+
+// work counts a tournament's exact tables and its matches.
+func work(t results.Tournament) string {
+	played := text.Plural(t.Matches, "match")
+	if t.Status != results.Finished || t.Matches < t.PlannedMatches {
+		played = text.Count(t.Matches) + " of " + text.Plural(t.PlannedMatches, "match")
+	}
+	switch {
+	case t.ExactTables == 0:
+		return played
+	case t.PlannedMatches == 0:
+		return text.Plural(t.ExactTables, "exact table")
+	}
+	return text.Plural(t.ExactTables, "exact table") + " and " + played
+}
+
+// method says how the bots' answers were used, if they were.
+func method(t results.Tournament) (lines []string) {
+	if t.Why != "" {
+		lines = append(lines, "Not exact: "+t.Why)
+	}
+	views := text.Plural(t.Asked, "view")
+	switch {
+	case t.ExactTables > 0:
+		lines = append(lines, "Exact: bots were asked "+views)
+	case slices.ContainsFunc(t.Standings, func(s results.Standing) bool { return s.Tabulated }):
+		lines = append(lines, fmt.Sprintf("Tabulated: bots were asked %s for %s", views, text.Plural(t.Decisions, "decision")))
+	default:
+		return lines
+	}
+	return append(lines, "What a bot's table of answers can have missed is under 1 Elo.")
 }
 
 // Ladder prints the ratings under one set of rules, and who beats whom if the
@@ -110,6 +136,13 @@ func Ladder(w io.Writer, format Format, dbFlag string, ladder results.Ladder, la
 	})
 }
 
+func matchCount(s results.Summary) string {
+	if s.Matches == 0 && s.ExactTables > 0 {
+		return "exact"
+	}
+	return text.Count(s.Matches)
+}
+
 func rulesFlag(rules string) string {
 	if rules == "standard" {
 		return ""
@@ -129,7 +162,7 @@ func Tournaments(w io.Writer, format Format, dbFlag string, list []results.Summa
 		for i, s := range list {
 			rows[i] = []string{
 				strconv.FormatInt(s.ID, 10), s.Started.Local().Format("2006-01-02 15:04"), s.Rules,
-				text.Count(s.Bots), text.Count(s.Matches), string(s.Status), s.Title,
+				text.Count(s.Bots), matchCount(s), string(s.Status), s.Title,
 			}
 		}
 		p.Grid([]Column{

@@ -12,8 +12,8 @@ import (
 
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/results"
-	"github.com/dicearena/dicearena/sdk"
 )
 
 // versionsPlotted is the most versions in a plot, which shows the latest.
@@ -164,15 +164,12 @@ func newLadderHistory(versions []results.Version) ladderHistory {
 
 // rivalRecords gives a bot's record against each bot that it has met, best rival first.
 func rivalRecords(name string, ladder results.Ladder) []rivalRecord {
-	b := newStandings(sdk.Rules{}, ladder.Standings, display{})
-	if b == nil {
-		return nil
-	}
-	list := make([]rivalRecord, len(b.Rows))
-	eachPair(b.Rows, ladder.Tables, func(bot, rival int, m headToHead) {
-		if b.Rows[bot].Bot == name {
-			list[rival] = rivalRecord{b.Rows[rival].Bot, headToHead{list[rival].Won + m.Won, list[rival].Lost + m.Lost}}
+	list := make([]rivalRecord, len(ladder.Standings))
+	standing.EachPair(ladder.Standings, ladder.Tables, func(bot, rival int, s standing.Score) {
+		if ladder.Standings[bot].Bot == name {
+			list[rival].Name = ladder.Standings[rival].Bot
+			list[rival].Add(s)
 		}
 	})
-	return slices.DeleteFunc(list, func(r rivalRecord) bool { return r.Met() == 0 })
+	return slices.DeleteFunc(list, func(r rivalRecord) bool { return !r.Known() })
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -26,12 +27,13 @@ const (
 
 // A crossTable shows who beats whom.
 type crossTable struct {
-	Rows             []crossRow
-	Columns          []standingsRow
-	Dense, LongNames bool
-	Shared           bool // the tables have more than two seats
-	Linked           bool
-	Total            int
+	Rows                []crossRow
+	Columns             []standingsRow
+	Dense, LongNames    bool
+	Shared              bool // the tables have more than two seats
+	Linked              bool
+	AnyExact, AnyPlayed bool // among the cells
+	Total               int
 	// The blocks of a ladder that is longer than crossSpan.
 	RowBlocks, ColumnBlocks []crossBlock
 }
@@ -47,48 +49,33 @@ type crossBlock struct {
 	Current     bool
 }
 
-// A headToHead is one bot's wins and a rival's, at the tables that they shared.
-type headToHead struct{ Won, Lost int64 }
+// A headToHead is one bot's score against a rival.
+type headToHead struct{ standing.Score }
 
 // Shade runs from 0, always beaten, to twice crossShades. The steps are finest
 // near even, where most pairs of bots are.
 func (m headToHead) Shade() int {
-	edge := float64(m.Won-m.Lost) / float64(m.Met())
+	edge := 2*m.Share() - 1
 	return crossShades + int(math.Round(math.Copysign(math.Pow(math.Abs(edge), 0.65), edge)*crossShades))
 }
 
-// Met counts the matches that one of the two won.
-func (m headToHead) Met() int64 { return m.Won + m.Lost }
+// Percent is the share, in full.
+func (m headToHead) Percent() string { return text.Percent(m.Share()) }
 
-// eachPair calls add for each ordered pair of standings at each table.
-func eachPair(rows []standingsRow, tables []results.Table, add func(bot, rival int, m headToHead)) {
-	place := map[[2]string]int{}
-	for i, row := range rows {
-		place[[2]string{row.Bot, row.Version}] = i
-		place[[2]string{row.Bot}] = i
+// Grounds says what the share rests on.
+func (m headToHead) Grounds() string {
+	if m.Exact {
+		return "exact"
 	}
-	var seats []int
-	for _, t := range tables {
-		seats = seats[:0]
-		for i, name := range t.Bots {
-			key := [2]string{name}
-			if t.Versions != nil {
-				key[1] = t.Versions[i]
-			}
-			seat, ok := place[key]
-			if !ok {
-				seat = -1
-			}
-			seats = append(seats, seat)
-		}
-		for i, bot := range seats {
-			for j, rival := range seats {
-				if bot >= 0 && rival >= 0 && bot != rival {
-					add(bot, rival, headToHead{t.Wins[i], t.Wins[j]})
-				}
-			}
-		}
+	return text.Count(m.Won) + "–" + text.Count(m.Lost)
+}
+
+// title is what a cell says when it is pointed at.
+func (m headToHead) title() string {
+	if m.Exact {
+		return fmt.Sprintf("exact, %.2f%%", 100*m.Share())
 	}
+	return m.Grounds()
 }
 
 // newCrossTable is nil where no two bots have met.
@@ -107,12 +94,13 @@ func newCrossTable(b *standings, tables []results.Table, f display) *crossTable 
 	h.LongNames = slices.ContainsFunc(b.Rows, func(row standingsRow) bool { return text.Width(row.Short) > crossShortName })
 	width := len(h.Columns)
 	cells := make([]headToHead, len(rows)*width)
-	eachPair(b.Rows, tables, func(bot, rival int, m headToHead) {
+	standing.EachPair(b.list, tables, func(bot, rival int, s standing.Score) {
 		y := bot - top
 		x := rival - left
 		if y >= 0 && y < len(rows) && x >= 0 && x < width {
-			cells[y*width+x].Won += m.Won
-			cells[y*width+x].Lost += m.Lost
+			cells[y*width+x].Add(s)
+			h.AnyExact = h.AnyExact || s.Exact
+			h.AnyPlayed = h.AnyPlayed || !s.Exact
 		}
 	})
 	for y, row := range rows {
@@ -134,11 +122,11 @@ func crossCells(row standingsRow, columns []standingsRow, cells []headToHead) te
 		switch m := cells[x]; {
 		case column.Label == row.Label:
 			markup.WriteString(`<td class="self"></td>`)
-		case m.Met() == 0:
+		case !m.Known():
 			markup.WriteString(`<td></td>`)
 		default:
-			fmt.Fprintf(&markup, `<td class="h%d" title="%s v %s: %s–%s">%.0f</td>`, m.Shade(),
-				name, html.EscapeString(column.Label), text.Count(m.Won), text.Count(m.Lost), 100*float64(m.Won)/float64(m.Met()))
+			fmt.Fprintf(&markup, `<td class="h%d" title="%s v %s: %s">%.0f</td>`, m.Shade(),
+				name, html.EscapeString(column.Label), m.title(), 100*m.Share())
 		}
 	}
 	return template.HTML(markup.String())

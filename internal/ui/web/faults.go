@@ -48,6 +48,8 @@ type faultView struct {
 	Bot            string
 	Disqualified   bool
 	Count, Strikes int64
+	Positions      int // in which it fails, if it counts by its Chance
+	Chance         float64
 	First          int64 // its match, or 0
 	Tournament     int64 // of that match, where the page is not the tournament's own
 	Matches, More  []matchLink
@@ -63,6 +65,10 @@ type matchLink struct {
 func newFaultView(f results.Fault) faultView {
 	v := faultView{Bot: f.Bot, Count: f.Count, Strikes: f.Strikes, First: f.Match}
 	v.cause = cause{Reason: f.Reason, Detail: f.Detail}
+	if f.Chance != nil {
+		v.Positions = f.Positions
+		v.Chance = *f.Chance
+	}
 	if f.View != nil {
 		v.View = *f.View
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/dicearena/dicearena/internal/analysis/reproduce"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/sdk"
 )
 
@@ -129,7 +130,8 @@ func (v *feedbackView) listMeetings() {
 		switch {
 		case len(m.Rivals) == 0 || m.Matches == 0:
 		case len(v.Rivals) < meetingsListed:
-			v.Rivals = append(v.Rivals, rivalRecord{text.Series(m.Rivals, "and"), headToHead{m.Wins, m.Matches - m.Wins}})
+			score := standing.Score{Won: m.Wins, Lost: m.Matches - m.Wins}
+			v.Rivals = append(v.Rivals, rivalRecord{text.Series(m.Rivals, "and"), headToHead{score}})
 		default:
 			v.Unlisted++
 		}

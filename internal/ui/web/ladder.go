@@ -15,6 +15,7 @@ type ladderView struct {
 	Cross        *crossTable
 	Bots         int // different names
 	Matches      int64
+	ExactTables  int
 	AllVersions  bool
 	Linked       bool
 }
@@ -57,6 +58,9 @@ func ladderPage(ladder results.Ladder, ladders []results.LadderSummary, f displa
 	v.Bots = len(names)
 	for _, t := range ladder.Tables {
 		v.Matches += t.Matches
+		if t.Exact {
+			v.ExactTables++
+		}
 	}
 	return page{template: "ladder", Title: "The " + ladder.Rules + " ladder", Section: "ladder", Script: "cross.js", Live: !f.alone, Body: v}, nil
 }

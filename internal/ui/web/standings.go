@@ -10,6 +10,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/results"
 	"github.com/dicearena/dicearena/sdk"
 )
@@ -46,6 +47,9 @@ type standings struct {
 
 	Solitaire, HasPoints, Ante                     bool
 	Forfeits, Strikes, Close, Unanchored, AnyPrior bool
+	AnyExact, AnyPlayed                            bool // among the bots' tables
+
+	list []results.Standing
 }
 
 type standingsRow struct {
@@ -55,6 +59,7 @@ type standingsRow struct {
 	Short       string   // Label, cut to fit the cross table
 	Plot        interval // percent of the scale
 	ChipsAMatch string
+	InDoubt     bool // luck leaves its order with the next so
 }
 
 // A score is the figure that ranks a bot: its Elo, or its mean points in solitaire.
@@ -82,6 +87,11 @@ func scoreOf(s results.Standing) score {
 		Margin:   fmt.Sprintf("±%.*f", decimals, max(v.High-v.Mid, v.Mid-v.Low)),
 		Range:    fmt.Sprintf("%.*f to %.*f", decimals, v.Low, decimals, v.High),
 	}
+	if s.Exact && v.Low == v.High {
+		shown.Value = fmt.Sprintf("%.*f", max(decimals, 1), v.Mid)
+		shown.Margin = "exact"
+		shown.Range = shown.Value + " exactly"
+	}
 	if isAnchor(s) {
 		shown.Margin = "anchor"
 		shown.Range = shown.Value + " by definition"
@@ -104,6 +114,7 @@ func newStandings(rules sdk.Rules, list []results.Standing, f display) *standing
 		Solitaire: rules.Players() == 1,
 		HasPoints: hand.Rules(rules).HasPoints(),
 		Ante:      rules.Ante() > 0,
+		list:      list,
 	}
 	versions := map[string]int{}
 	intervals := make([]interval, len(list))
@@ -114,6 +125,7 @@ func newStandings(rules sdk.Rules, list []results.Standing, f display) *standing
 	b.Scale = scaleOf(intervals)
 	for i, s := range list {
 		row := standingsRow{Standing: s, score: scoreOf(s), Label: s.Bot, Plot: b.Scale.place(intervals[i])}
+		row.InDoubt = standing.InDoubt(list, i)
 		if versions[s.Bot] > 1 {
 			row.Label += "@" + shortVersion(s.Version)
 		}
@@ -123,9 +135,11 @@ func newStandings(rules sdk.Rules, list []results.Standing, f display) *standing
 		if isAnchor(s) {
 			b.Anchor = row.Plot.Mid
 		}
-		b.Forfeits = b.Forfeits || s.Forfeits > 0
+		b.Forfeits = b.Forfeits || row.EverForfeits()
+		b.AnyExact = b.AnyExact || s.Chances != nil
+		b.AnyPlayed = b.AnyPlayed || !s.Exact
 		b.Strikes = b.Strikes || s.Strikes > 0
-		b.Close = b.Close || !s.Separated
+		b.Close = b.Close || row.InDoubt
 		b.Unanchored = b.Unanchored || s.Rating != nil && !s.Anchored
 		b.AnyPrior = b.AnyPrior || s.Rating != nil && s.Prior
 		b.Rows = append(b.Rows, row)
@@ -157,19 +171,30 @@ func (b *standings) Podium() []podiumPlace {
 		podium[i] = podiumPlace{standingsRow: row, Place: i + 1}
 		if i > 0 && !b.Rows[i-1].Separated {
 			podium[i].Place = podium[i-1].Place
+		}
+		if i > 0 && b.Rows[i-1].InDoubt {
 			podium[i].Close = b.Rows[i-1].Label
-		} else if !row.Separated {
+		} else if row.InDoubt {
 			podium[i].Close = b.Rows[i+1].Label
 		}
 	}
 	return podium
 }
 
+// EverForfeits reports whether the bot has forfeited a match, or has a chance to.
+func (r standingsRow) EverForfeits() bool {
+	return r.Forfeits > 0 || r.Chances != nil && r.ForfeitChance > 0
+}
+
 // SeatRates gives the share of matches won from each seat.
 func (r standingsRow) SeatRates() string {
 	rates := make([]string, len(r.SeatWins))
 	for seat, wins := range r.SeatWins {
-		rates[seat] = fmt.Sprintf("%.0f", 100*float64(wins)*float64(len(rates))/float64(max(r.Matches, 1)))
+		rate := float64(wins) * float64(len(rates)) / float64(max(r.Matches, 1))
+		if r.Chances != nil {
+			rate = r.SeatChances[seat]
+		}
+		rates[seat] = fmt.Sprintf("%.0f", 100*rate)
 	}
 	return strings.Join(rates, " · ")
 }

@@ -11,37 +11,42 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/sdk"
 )
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"count":      text.Count[int64],
-		"plural":     text.Plural[int],
-		"plural64":   text.Plural[int64],
-		"percent":    percent,
-		"signed":     signed,
-		"duration":   func(seconds float64) string { return text.Duration(time.Duration(seconds * float64(time.Second))) },
-		"short":      shortVersion,
-		"next":       func(n int) int { return n + 1 },
-		"at":         func(x float64) string { return fmt.Sprintf("%.2f%%", x) },
-		"date":       date,
-		"chance":     text.Percent,
-		"fixed":      func(digits int, x float64) string { return strconv.FormatFloat(x, 'f', digits, 64) },
-		"mebibytes":  func(bytes int) string { return fmt.Sprintf("%d MiB", bytes>>20) },
-		"contestURL": ContestPath,
-		"card":       play.Cards.Face,
-		"capital":    text.Capital,
-		"next64":     func(n int64) int64 { return n + 1 },
-		"handName":   func(h sdk.Hand) string { return play.HandName(sdk.Rules{}, h) },
-		"title":      play.Title,
-		"terms":      terms,
-		"describe":   describe,
-		"estimated":  estimated,
-		"ranking":    play.Ranking,
-		"hasPoints":  func(rules sdk.Rules) bool { return hand.Rules(rules).HasPoints() },
-		"botURL":     botURL,
-		"ladderURL":  ladderURL,
+		"count":        text.Count[int64],
+		"plural":       text.Plural[int],
+		"plural64":     text.Plural[int64],
+		"percent":      percent,
+		"smallPercent": text.SmallPercent,
+		"matchesOf":    standing.Matches,
+		"winsOf":       standing.Wins,
+		"forfeitsOf":   standing.Forfeits,
+		"signed":       signed,
+		"duration":     func(seconds float64) string { return text.Duration(time.Duration(seconds * float64(time.Second))) },
+		"short":        shortVersion,
+		"next":         func(n int) int { return n + 1 },
+		"at":           func(x float64) string { return fmt.Sprintf("%.2f%%", x) },
+		"date":         date,
+		"chance":       text.Percent,
+		"fixed":        func(digits int, x float64) string { return strconv.FormatFloat(x, 'f', digits, 64) },
+		"mebibytes":    func(bytes int) string { return fmt.Sprintf("%d MiB", bytes>>20) },
+		"contestURL":   ContestPath,
+		"card":         play.Cards.Face,
+		"capital":      text.Capital,
+		"next64":       func(n int64) int64 { return n + 1 },
+		"handName":     func(h sdk.Hand) string { return play.HandName(sdk.Rules{}, h) },
+		"title":        play.Title,
+		"terms":        terms,
+		"describe":     describe,
+		"estimated":    estimated,
+		"ranking":      play.Ranking,
+		"hasPoints":    func(rules sdk.Rules) bool { return hand.Rules(rules).HasPoints() },
+		"botURL":       botURL,
+		"ladderURL":    ladderURL,
 	}
 }
 

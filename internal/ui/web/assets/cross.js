@@ -7,6 +7,6 @@ document.addEventListener("pointerover", ({ target }) => {
   const cell = target instanceof HTMLTableCellElement && target.matches(".cross td[title]") ? target : null;
   readout.hidden = !cell;
   if (!cell) return;
-  readout.textContent = `${cell.title} (${cell.textContent}%)`;
+  readout.textContent = cell.title.endsWith("%") ? cell.title : `${cell.title} (${cell.textContent}%)`;
   cell.closest("table")?.rows[0]?.cells[cell.cellIndex]?.classList.add("pointed");
 });
