@@ -38,8 +38,8 @@ A new version plays only its own tables, and nothing counts in any other ladder.
 		},
 	}
 	cmd.AddCommand(
-		contestNewCommand(), contestDeadlineCommand(), contestAddCommand(), contestRemoveCommand(), contestRenameCommand(), contestInviteCommand(),
-		contestRunCommand(), contestCloseCommand(), contestReportCommand(), contestShowCommand(), contestListCommand(), contestDeleteCommand(),
+		contestNewCommand(), contestDeadlineCommand(), contestAddCommand(), contestRemoveCommand(), contestRenameCommand(), contestMergeCommand(),
+		contestInviteCommand(), contestRunCommand(), contestCloseCommand(), contestReportCommand(), contestShowCommand(), contestListCommand(), contestDeleteCommand(),
 	)
 	return cmd
 }

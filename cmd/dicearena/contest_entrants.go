@@ -1,16 +1,14 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/intake/roster"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/ui/report"
 	"github.com/dicearena/dicearena/internal/usage"
@@ -21,7 +19,9 @@ func contestAddCommand() *cobra.Command {
 		Use:   "add NAME [BOT...]",
 		Short: "Enter bots, or new versions of entrants",
 		Long: `Store bots in a contest, to be played by contest run or by its server. A bot with
-an entrant's name is that entrant's new version. The deadline binds only links.`,
+an entrant's name is that entrant's new version. A download's work goes to its
+students by ID, and what it brought before is passed over. The deadline binds
+only links.`,
 		Example: `  dicearena contest add spring ana.py "Bo Chen=late/bot.py"
   dicearena contest add spring --entries submissions.zip`,
 	}
@@ -47,17 +47,33 @@ func contestRenameCommand() *cobra.Command {
 	})
 }
 
+func contestMergeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "merge NAME FROM INTO",
+		Short: "Say that one entrant is another",
+		Long: `Remove the entrant FROM, and give INTO its IDs and its newer entries. Later
+downloads and rosters then go to INTO, who keeps its name and its link.`,
+		Example: `  dicearena contest merge spring ruizana "Ana Ruiz-2"`,
+	}
+	return onContest(cmd, func(c *contestCall) error {
+		return c.print(0, c.Merge(c.cmd.Context(), c.args[0], c.args[1]))
+	})
+}
+
 func contestInviteCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "invite NAME [ENTRANT...]",
 		Short: "Make a secret link for each entrant",
 		Long: `Make a secret link for each entrant, at which they hand in and see their results.
-Inviting someone again replaces their link. With no names, every entrant who has
-no link gets one. Links are stored as hashes, so they are printed only this once.`,
+Naming someone again replaces their link. A roster given again keeps every link,
+and invites only the new. With neither, every entrant who has no link gets one.
+Links are stored as hashes, so they are printed only this once.`,
 		Example: `  dicearena contest invite spring --roster class.csv --url https://dice.example.edu --format csv > links.csv
   dicearena contest invite spring "Ana Ruiz"`,
 	}
-	rosters := cmd.Flags().StringArray("roster", nil, "a class list saved from a spreadsheet: the column headed Name of this `FILE`, else the first")
+	rosters := cmd.Flags().StringArray("roster", nil, "a `FILE` of students, as a platform exports or a spreadsheet saves it; repeat for more")
+	var columns roster.Columns
+	columnsFlag(cmd, &columns)
 	var address string
 	parsedFlag(cmd, &address, "url", "URL", "", "the server's address as entrants reach it, to print whole links", func(typed string) (string, error) {
 		if u, err := url.Parse(typed); err != nil || u.Host == "" || !strings.HasPrefix(u.Scheme, "http") {
@@ -66,22 +82,7 @@ no link gets one. Links are stored as hashes, so they are printed only this once
 		return strings.TrimRight(typed, "/"), nil
 	})
 	return onContest(cmd, func(c *contestCall) error {
-		names := c.args
-		for _, path := range *rosters {
-			content, err := os.ReadFile(path)
-			if err != nil {
-				return usage.Errorf("--roster: %v", err)
-			}
-			listed, err := contest.ReadRoster(c.cmd.Context(), content, c.notice)
-			if errors.Is(err, context.Canceled) {
-				return err
-			}
-			if err != nil {
-				return usage.Errorf("--roster %s: %v", path, err)
-			}
-			names = append(names, listed...)
-		}
-		invitations, err := c.Invite(c.cmd.Context(), names)
+		invitations, err := c.invite(*rosters, columns)
 		if err != nil {
 			return err
 		}
@@ -99,4 +100,18 @@ no link gets one. Links are stored as hashes, so they are printed only this once
 		}
 		return report.Invitations(c.cmd.OutOrStdout(), c.format, c.Name, c.options.DBFlag, invitations)
 	})
+}
+
+func (c *contestCall) invite(rosters []string, columns roster.Columns) ([]contest.Invitation, error) {
+	if len(rosters) == 0 && columns != nil {
+		return nil, usage.Errorf("--columns names the columns of a roster; give that with --roster FILE")
+	}
+	if len(rosters) == 0 {
+		return c.Invite(c.cmd.Context(), c.args)
+	}
+	listed, err := readRosters(rosters, columns, c.notice)
+	if err != nil {
+		return nil, err
+	}
+	return c.InviteRoster(c.cmd.Context(), listed, c.args, c.notice)
 }

@@ -16,8 +16,8 @@ import (
 // usesSolver is the reason for which --no-solver refuses an entry.
 const usesSolver = "solver"
 
-// Add enters the bots that arguments name and those of some classes' folders or
-// archives, all or none. The deadline does not bind the organiser. A bot that
+// Add enters the bots that arguments name and those of some classes' downloads or
+// lists, all or none. The deadline does not bind the organiser. A bot that
 // cannot play is entered as disqualified. Earlier versions are looked for in db.
 func (c *Contest) Add(ctx context.Context, args, classes []string, db string, notice func(string)) error {
 	before, err := c.read(ctx)
@@ -30,6 +30,7 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 	finder := tournament.NewFinder(db, notice)
 	finder.NoLinks = true
 	finder.AsEntries = true
+	finder.KeepRejected = true
 	bots, err := finder.ResolveAll(args, classes)
 	if err != nil {
 		return err
@@ -61,32 +62,70 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 	return nil
 }
 
+// An addition is one run of the change that enters some bots.
+type addition struct {
+	contest *Contest
+	record  *record.Contest
+
+	entered, unchanged int
+	handedIn           []entrantID // those with a submission in a class
+	notes              []string
+}
+
 // enterAll gives each bot's entry to its entrant, and says what the organiser should know.
-func (c *Contest) enterAll(r *record.Contest, played *ladder, bots []manifest.Manifest, entries []record.Entry) (notes []string, err error) {
-	unchanged := 0
-	for i, name := range entrantNames(r, bots) {
-		entry := entries[i]
-		entry.Entrant, err = enrol(r, name)
-		if err != nil {
+// The bots that were named come last, so that they count in place of a download's.
+func (c *Contest) enterAll(r *record.Contest, played *ladder, bots []manifest.Manifest, entries []record.Entry) ([]string, error) {
+	a := &addition{contest: c, record: r}
+	var submissions []submission
+	var typedNames []string
+	for i, bot := range bots {
+		if bot.HandedIn() {
+			submissions = append(submissions, submission{bot, entries[i]})
+		} else {
+			typedNames = append(typedNames, bot.Name)
+		}
+	}
+	for _, round := range inRounds(submissions) {
+		if err := a.enterClass(round, typedNames); err != nil {
 			return nil, err
 		}
-		if name != bots[i].Name {
-			notes = append(notes, fmt.Sprintf("%s is entered as %s", bots[i].Name, name))
-		}
-		if repeated(r, played, entry) != noEntry {
-			unchanged++
+	}
+	a.noteTheUninvited()
+	for i, bot := range bots {
+		if bot.HandedIn() {
 			continue
 		}
-		c.enter(r, entry)
-		if entry.Refused != "" {
-			notes = append(notes, fmt.Sprintf("%s is refused (%s): %s", name, entry.Refused, entry.Detail))
+		if err := a.enterNamed(bot.Name, entries[i], played); err != nil {
+			return nil, err
 		}
 	}
-	summary := "entered " + text.Plural(len(bots)-unchanged, "bot")
-	if unchanged > 0 {
-		summary += fmt.Sprintf(", and %d unchanged", unchanged)
+	summary := "entered " + text.Plural(a.entered, "bot")
+	if a.unchanged > 0 {
+		summary += fmt.Sprintf(", and %d unchanged", a.unchanged)
 	}
-	return append(notes, summary), nil
+	return append(a.notes, summary), nil
+}
+
+func (a *addition) enterNamed(name string, entry record.Entry, played *ladder) (err error) {
+	entry.Entrant, err = enrol(a.record, name)
+	if err != nil {
+		return err
+	}
+	if repeated(a.record, played, entry) == noEntry {
+		a.enter(entry, entry.Entrant)
+	} else {
+		a.unchanged++
+	}
+	return nil
+}
+
+func (a *addition) enter(entry record.Entry, id entrantID) {
+	entry.Entrant = id
+	a.contest.enter(a.record, entry)
+	a.entered++
+	if entry.Refused != "" {
+		a.notef("%s is refused (%s): %s", a.record.Entrant(id).Name, entry.Refused, entry.Detail)
+	}
 }
 
 // newEntries makes an entry of each bot. It reads files once, however many bots have them.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/student"
 )
 
 // A describer puts a reading into the terms that people are shown.
@@ -56,6 +57,7 @@ func (d describer) describe() (State, error) {
 func (d describer) entrant(id entrantID, ranked bool) Entrant {
 	who := d.Entrant(id)
 	e := Entrant{Bot: who.Name, Status: Missing, SameAs: []string{}, Extension: timeOf(who.Extension), id: id}
+	e.Students = student.ToPrint(studentsOf(*who))
 	e.entry = d.lineup.described(id)
 	if e.entry == noEntry {
 		return e
@@ -64,6 +66,7 @@ func (d describer) entrant(id entrantID, ranked bool) Entrant {
 	e.Version = &v.Version
 	e.Entered = &v.Entered
 	e.Status = v.Status
+	e.Late = manifestOf(d.Entry(e.entry)).Late
 	var reasons []string
 	if e.Status == Rated && !ranked {
 		e.Status = Waiting

@@ -83,7 +83,7 @@ func enrol(r *record.Contest, name string) (entrantID, error) {
 		return id, nil
 	}
 	if len(entrantsOf(r)) >= maxEntrants {
-		return nobody, usage.Errorf("a contest takes %d entrants at most", maxEntrants)
+		return nobody, errFull()
 	}
 	if err := refuseAlike(r, name, ""); err != nil {
 		return nobody, err
@@ -91,6 +91,8 @@ func enrol(r *record.Contest, name string) (entrantID, error) {
 	r.Entrants = append(r.Entrants, record.ContestEntrant{Name: name})
 	return entrantID(len(r.Entrants)), nil
 }
+
+func errFull() error { return usage.Errorf("a contest takes %d entrants at most", maxEntrants) }
 
 // checkName gives a typed name as it is stored, or says why no entrant can have it.
 func checkName(name string) (string, error) {

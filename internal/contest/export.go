@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/text"
@@ -101,13 +102,25 @@ func (report Report) export(ctx context.Context, e record.Entry, name, dir, fold
 	}
 	defer bot.Release()
 	if problem := bot.Problem(); problem != "" {
-		if err := os.MkdirAll(path, 0o755); err != nil {
-			return "", err
-		}
-		return "", os.WriteFile(filepath.Join(path, "NOT-A-BOT.txt"), []byte(problem+"\n"), 0o644)
+		return "", report.exportRejected(ctx, e, problem, path)
 	}
 	argument, err := bot.Export(path)
 	return filepath.ToSlash(folder) + filepath.ToSlash(strings.TrimPrefix(argument, path)), err
+}
+
+// exportRejected writes the files of what is no bot, beside the reason.
+func (report Report) exportRejected(ctx context.Context, e record.Entry, problem, path string) error {
+	packed, err := report.contest.store.Bots.Get(ctx, e.Hash)
+	if err == nil {
+		err = os.MkdirAll(path, 0o755)
+	}
+	if err == nil {
+		err = manifest.ExportPacked(packed, path)
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(path, "NOT-A-BOT.txt"), []byte(problem+"\n"), 0o644)
 }
 
 // repeatCommand gives the command that plays a final again, from the argument that names each entry.

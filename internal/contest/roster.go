@@ -1,179 +1,178 @@
 package contest
 
 import (
-	"bytes"
-	"context"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/intake/download"
+	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/student"
 	"github.com/dicearena/dicearena/internal/text"
 )
 
-// mostNamesakes is how often a name may come in a roster. A column with more is one of groups or sections.
-const mostNamesakes = 10
+// An enrolment brings a contest's entrants into line with a roster. It takes away no entrant, link or entry.
+type enrolment struct {
+	contest *Contest
+	record  *record.Contest
+	listed  []student.Entrant
+	class
+	matching student.Matching
+	// hasTeams is set if the roster says who works with whom.
+	hasTeams bool
 
-// ReadRoster gives the names in a class list as a spreadsheet saves it: the column headed Name,
-// or those of the first and the last name, or else the first. Notice is told of each name that had to be changed.
-func ReadRoster(ctx context.Context, content []byte, notice func(string)) ([]string, error) {
-	if bytes.HasPrefix(content, []byte("PK\x03\x04")) || bytes.HasPrefix(content, []byte("\xd0\xcf\x11\xe0")) {
-		return nil, errors.New("it is a workbook; save the sheet as CSV, and give that")
-	}
-	decoded := string(text.Decode(content))
-	decoded = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(decoded)
-	if strings.ContainsRune(decoded, 0) {
-		return nil, errors.New("it is not text; save the sheet as CSV, and give that")
-	}
-	var names, notes []string
-	for _, typed := range namesIn(separatorLine.ReplaceAllString(decoded, "")) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if len(names) == maxEntrants {
-			return nil, fmt.Errorf("it has more than the %d names that a contest takes", maxEntrants)
-		}
-		fitted := intake.FitName(typed)
-		name := fitted
-		for n := 2; slices.ContainsFunc(names, func(other string) bool { return intake.Alike(name, other) }); n++ {
-			if n > mostNamesakes {
-				return nil, fmt.Errorf("more than %d of its rows have the name %q; head the column of names with Name", mostNamesakes, typed)
-			}
-			name = numbered(fitted, n)
-		}
-		if name != fitted {
-			notes = append(notes, fmt.Sprintf("warning: the roster has %q more than once; this one is invited as %q", typed, name))
-		} else if name != typed {
-			notes = append(notes, fmt.Sprintf("%q is invited as %q", typed, name))
-		}
-		names = append(names, name)
-	}
-	if len(names) == 0 {
-		return nil, errors.New("it has no names; they go in a column headed Name, or in the first")
-	}
-	for _, note := range notes {
-		notice(note)
-	}
-	return names, nil
+	entrants []entrantID // of each that is listed
+	claimed  map[int]bool
+	notes    []string
 }
 
-var (
-	separatorLine = regexp.MustCompile(`(?i)^"?sep=."?[,;\t]*\n`) // Excel's
-	firstName     = regexp.MustCompile(`^(first|given|fore)names?$`)
-	lastName      = regexp.MustCompile(`^(last|family|sur)name$`)
-	wholeName     = regexp.MustCompile(`^(student|full|display|entrant|team)?names?$`)
-	otherHeading  = regexp.MustCompile(`^(students?|entrants?|bots?|team|pupil|username|user|login|nombre|nom|nome|naam|` +
-		`(student|user)?(id|no|number)|idnumber|e?mail(address)?|section|group|class)$`)
-)
-
-// A sheet is a list's rows that are not empty, under one guess at its separator.
-type sheet struct {
-	rows    [][]string // those below the header
-	columns []int      // that make up a name
-	// score is higher the better the guess fits.
-	score int
+// enrolRoster gives the entrant of each who is listed, and says what the organiser should know.
+func (c *Contest) enrolRoster(r *record.Contest, listed []student.Entrant) ([]entrantID, []string, error) {
+	e := &enrolment{contest: c, record: r, listed: listed, class: classOf(r), claimed: map[int]bool{}}
+	e.matching = student.Match(listed, e.known)
+	e.hasTeams = slices.ContainsFunc(listed, func(who student.Entrant) bool { return who.IsTeam })
+	e.entrants = make([]entrantID, len(listed))
+	for _, i := range e.inOrderOfClaim() {
+		if known := e.find(i); known != student.Nobody {
+			e.entrants[i] = e.ids[known]
+			e.update(listed[i], known)
+			e.claimed[known] = true
+		}
+	}
+	if err := e.addNewcomers(); err != nil {
+		return nil, nil, err
+	}
+	e.noteTheGone()
+	return e.entrants, e.notes, nil
 }
 
-func namesIn(content string) (names []string) {
-	best := sheet{score: -1}
-	for _, separator := range "\t;," {
-		if s := readSheet(content, separator); s.score > best.score {
-			best = s
+// inOrderOfClaim decides who keeps an entrant that several match, as when a team splits: one of the same name.
+func (e *enrolment) inOrderOfClaim() []int {
+	order := make([]int, len(e.listed))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return student.CompareEntrants(e.listed[a], e.listed[b]) })
+	var first, rest []int
+	for _, i := range order {
+		known := e.matching.Known[i]
+		if known != student.Nobody && student.SameName(e.listed[i].Name, e.known[known].Name) {
+			first = append(first, i)
+		} else {
+			rest = append(rest, i)
 		}
 	}
-	for _, row := range best.rows {
-		var cells []string
-		for _, column := range best.columns {
-			if column < len(row) {
-				cells = append(cells, row[column])
-			}
-		}
-		// Canvas puts the second in a gradebook's column of names.
-		if name := strings.Join(strings.Fields(strings.Join(cells, " ")), " "); name != "" && name != "Points Possible" {
-			names = append(names, name)
-		}
-	}
-	return names
+	return append(first, rest...)
 }
 
-func readSheet(content string, separator rune) sheet {
-	reader := csv.NewReader(strings.NewReader(content))
-	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.LazyQuotes = true
-	reader.TrimLeadingSpace = separator != '\t'
-	rows, _ := reader.ReadAll() // with lazy quotes, all text reads
-	rows = slices.DeleteFunc(rows, func(row []string) bool { return strings.TrimSpace(strings.Join(row, "")) == "" })
-	if len(rows) == 0 {
-		return sheet{}
+// find gives the place of the entrant that a listed one is, or [student.Nobody].
+func (e *enrolment) find(i int) int {
+	known := e.matching.Known[i]
+	if known == student.Nobody {
+		return e.namesake(i)
 	}
-	const headed = 1 << 20 // counts for more than any number of rows
-	for i, row := range rows {
-		if columns := nameColumns(row, i == 0); columns != nil {
-			// A second header is that of another page.
-			below := slices.DeleteFunc(rows[i+1:], func(other []string) bool { return slices.Equal(other, row) })
-			return sheet{below, columns, headed + len(row)}
-		}
+	hasLeftTeam := !e.listed[i].IsTeam && len(e.known[known].Students) > 1
+	if e.hasTeams && (hasLeftTeam || e.claimed[known]) {
+		return student.Nobody
 	}
-	s := sheet{rows: rows, columns: []int{0}}
-	// In a bare list of "Ruiz, Ana", the comma is part of the name.
-	if separator == ',' && !strings.ContainsAny(content, `"@0123456789`) && strings.Count(content, ", ") == strings.Count(content, ",") {
-		return s
-	}
-	for _, row := range rows {
-		if len(row) > 1 {
-			s.score++
-		}
-	}
-	if s.score*2 <= len(rows) {
-		s.score = 0
-	}
-	if lacksWhatOthersHave(rows) {
-		s.rows = rows[1:]
-	}
-	return s
+	return known
 }
 
-// nameColumns gives the columns of a name if a row is a header, and otherwise nil.
-func nameColumns(row []string, first bool) []int {
-	headings := make([]string, len(row))
-	for i, cell := range row {
-		headings[i] = letters(cell)
+// namesake serves rows that have nothing but one name, so that it makes no difference which is which.
+func (e *enrolment) namesake(i int) int {
+	who := e.listed[i]
+	if who.IsTeam || who.ID() != "" || who.Students[0].Email != "" {
+		return student.Nobody
 	}
-	find := func(heading *regexp.Regexp) int { return slices.IndexFunc(headings, heading.MatchString) }
-	others := 0
-	for _, heading := range headings {
-		if otherHeading.MatchString(heading) {
-			others++
+	for _, known := range e.matching.Candidates[i] {
+		students := e.known[known].Students
+		if !e.claimed[known] && len(students) == 1 && strings.EqualFold(students[0].Name, who.Name) {
+			return known
 		}
 	}
+	return student.Nobody
+}
+
+func (e *enrolment) update(listed student.Entrant, place int) {
+	id := e.ids[place]
+	name := e.record.Entrant(id).Name
+	known := e.known[place]
+	isOneOfSeveral := !e.hasTeams && (known.IsTeam || len(known.Students) > 1)
 	switch {
-	case slices.Contains(headings, "name"):
-		return []int{slices.Index(headings, "name")}
-	case find(wholeName) >= 0:
-		return []int{find(wholeName)}
-	case find(firstName) >= 0 && find(lastName) >= 0:
-		return []int{find(firstName), find(lastName)}
+	case isOneOfSeveral:
+		known.Students, _ = student.Enrich(known, listed)
+	case e.claimed[place]:
+		e.notef("warning: %s is the entrant %q, as another row is", withID(listed.Name, listed), name)
+	default:
+		students, left := student.Enrich(listed, known)
+		if len(left) > 0 && len(known.Students) > 1 {
+			const ends = "warning: %s is no longer in %q, but knows its link; to replace that: %s"
+			e.notef(ends, student.Alone(left[0]).Name, name, e.contest.command(e.record, "invite", name))
+		}
+		if !student.SameName(listed.Name, known.Name) && !student.SameName(listed.Name, known.Students[0].Name) {
+			e.notef("%s is the entrant %q", withID(listed.Name, listed), name)
+		}
+		known = student.Entrant{Name: listed.Name, IsTeam: listed.IsTeam, Students: students}
 	}
-	hasData := strings.ContainsAny(strings.Join(row, ""), "@0123456789")
-	likelyHeader := len(row) == 1 || otherHeading.MatchString(headings[0]) || !hasData
-	if others > 1 || first && others > 0 && likelyHeader {
-		return []int{0}
+	e.known[place] = known
+	e.contest.identify(e.record, id, whoOf(known))
+}
+
+func (e *enrolment) addNewcomers() error {
+	var places []int
+	var newcomers []student.Entrant
+	for i, id := range e.entrants {
+		if id == nobody {
+			places = append(places, i)
+			newcomers = append(newcomers, e.listed[i])
+		}
+	}
+	if e.record.Closed && len(newcomers) > 0 {
+		return errClosed(e.record)
+	}
+	ids, namings, err := enrolAll(e.record, newcomers, nil)
+	if err != nil {
+		return err
+	}
+	for n, i := range places {
+		e.entrants[i] = ids[n]
+		if namings[n].Why != "" {
+			e.notef("warning: %q is invited as %q, because %s", newcomers[n].Name, namings[n].Name, namings[n].Why)
+		} else if namings[n].Name != newcomers[n].Name {
+			e.notef("%q is invited as %q", newcomers[n].Name, namings[n].Name)
+		}
+		candidates := slices.DeleteFunc(e.matching.Candidates[i], func(known int) bool { return e.claimed[known] })
+		if len(candidates) > 0 {
+			e.notes = append(e.notes, e.contest.doubtAbout(e.record, ids[n], e.idsOf(candidates)))
+		}
 	}
 	return nil
 }
 
-// lacksWhatOthersHave tells a header in any language: beside the first column, it has words above addresses or numbers.
-func lacksWhatOthersHave(rows [][]string) bool {
-	for column := 1; column < len(rows[0]) && len(rows) > 1; column++ {
-		lacksData := func(row []string) bool { return column >= len(row) || !strings.ContainsAny(row[column], "@0123456789") }
-		hasWords := letters(rows[0][column]) != "" && lacksData(rows[0])
-		if hasWords && !slices.ContainsFunc(rows[1:], lacksData) {
-			return true
+func (e *enrolment) noteTheGone() {
+	var gone []string
+	for known, id := range e.ids {
+		if !e.claimed[known] {
+			gone = append(gone, e.record.Entrant(id).Name)
 		}
 	}
-	return false
+	if len(gone) == 0 {
+		return
+	}
+	slices.Sort(gone)
+	const stay = "not on the roster, and still in the contest (%s): %s\nto take one out: %s"
+	e.notef(stay, text.Count(len(gone)), quotedList(gone), e.contest.command(e.record, "remove", gone[0]))
+}
+
+func (e *enrolment) notef(format string, args ...any) {
+	e.notes = append(e.notes, fmt.Sprintf(format, args...))
+}
+
+// quotedList lists names, which may have commas in them.
+func quotedList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = fmt.Sprintf("%q", name)
+	}
+	return download.SomeOf(quoted)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/student"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -71,6 +72,9 @@ type Entrant struct {
 	PlaysAs   *string    `json:"plays_as"`
 	Entered   *time.Time `json:"entered"`
 	Extension *time.Time `json:"extension"`
+	// Students are several for a team. Late is set if a platform marked this version so.
+	Students []student.Printed `json:"students"`
+	Late     bool              `json:"late"`
 
 	id    entrantID
 	entry entryID // by which it is described
@@ -85,12 +89,13 @@ func (c *Contest) State(ctx context.Context) (State, error) {
 	return r.state()
 }
 
-// Public gives the state less all that is for the organiser alone: bots' output, likenesses and extensions.
+// Public gives the state less all that is for the organiser alone: bots' output, likenesses, extensions and students.
 func (s State) Public() State {
 	s.Entrants = slices.Clone(s.Entrants)
 	s.Faults = []EntryFault{}
 	for i, e := range s.Entrants {
 		s.Entrants[i] = Entrant{Bot: e.Bot, Version: e.Version, Status: e.Status, SameAs: []string{}, Entered: e.Entered}
+		s.Entrants[i].Students = []student.Printed{}
 	}
 	s.Log = slices.DeleteFunc(slices.Clone(s.Log), func(c Change) bool { return c.Private })
 	return s

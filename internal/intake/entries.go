@@ -99,15 +99,15 @@ func (f Finder) tellOf(typed string, class download.Download) {
 	}
 	f.Notice(fmt.Sprintf("%s: read as %s, with %s", typed, class.Layout, text.Plural(len(class.Submissions), "submission")))
 	for _, note := range class.Notes {
-		f.Notice(About(typed, note))
+		f.Notice(about(typed, note))
 	}
 	if len(class.Nobodys) > 0 {
 		f.Notice(fmt.Sprintf("%s: taken for nobody's submission: %s", typed, download.SomeOf(class.Nobodys)))
 	}
 }
 
-// About puts a file's name before a note on it, but after the word that marks a warning.
-func About(file, note string) string {
+// about puts a file's name before a note on it, but after the word that marks a warning.
+func about(file, note string) string {
 	if rest, ok := strings.CutPrefix(note, "warning: "); ok {
 		return "warning: " + file + ": " + rest
 	}

@@ -41,11 +41,18 @@ func (t *Tx) contest(id record.ContestID) (*record.Contest, error) {
 }
 
 func (t *Tx) readContestEntrants(c *record.Contest) error {
-	const query = `SELECT bot, link, extension, extension_text, removed FROM contest_entrants WHERE contest = $1 ORDER BY entrant`
+	const query = `SELECT bot, link, extension, extension_text, removed, who FROM contest_entrants WHERE contest = $1 ORDER BY entrant`
 	var e record.ContestEntrant
 	var extension sql.NullTime
-	return t.Each(query, Row{c.ID}, Row{&e.Name, &e.Link, &extension, &e.Extension.Text, &e.Removed}, func() error {
+	var who []byte
+	return t.Each(query, Row{c.ID}, Row{&e.Name, &e.Link, &extension, &e.Extension.Text, &e.Removed, &who}, func() error {
 		e.Extension.Time = extension.Time.UTC()
+		e.Who = record.Who{}
+		if len(who) > 0 {
+			if err := json.Unmarshal(who, &e.Who); err != nil {
+				return err
+			}
+		}
 		c.Entrants = append(c.Entrants, e)
 		return nil
 	})

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"io"
+	"reflect"
 
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -36,13 +37,18 @@ func (t *Tx) writeContest(before, c *record.Contest, uid string) error {
 func (t *Tx) writeContestEntrants(before, c *record.Contest) error {
 	var rows []Row
 	for i, e := range c.Entrants {
-		if i >= len(before.Entrants) || e != before.Entrants[i] {
-			rows = append(rows, Row{c.ID, i + 1, e.Name, e.Link, timeOf(e.Extension), e.Extension.Text, e.Removed})
+		if i < len(before.Entrants) && reflect.DeepEqual(e, before.Entrants[i]) {
+			continue
 		}
+		who, err := json.Marshal(e.Who)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, Row{c.ID, i + 1, e.Name, e.Link, timeOf(e.Extension), e.Extension.Text, e.Removed, who})
 	}
-	return t.insert(`contest_entrants (contest, entrant, bot, link, extension, extension_text, removed)`, rows,
+	return t.insert(`contest_entrants (contest, entrant, bot, link, extension, extension_text, removed, who)`, rows,
 		`ON CONFLICT (contest, entrant) DO UPDATE SET bot = excluded.bot, link = excluded.link,
-		extension = excluded.extension, extension_text = excluded.extension_text, removed = excluded.removed`)
+		extension = excluded.extension, extension_text = excluded.extension_text, removed = excluded.removed, who = excluded.who`)
 }
 
 func (t *Tx) writeEntries(before, c *record.Contest) error {

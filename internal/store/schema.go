@@ -15,7 +15,7 @@ import (
 var migrations embed.FS
 
 const (
-	schemaVersion = 6 // the number of the last migration
+	schemaVersion = 7 // the number of the last migration
 	versionTable  = "dicearena_migrations"
 )
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/student"
+
 	"github.com/dicearena/dicearena/internal/limit"
 )
 
@@ -75,6 +77,14 @@ type ContestEntrant struct {
 	Link      string // the SHA-256 of its token, or ""
 	Extension Deadline
 	Removed   bool
+	Who       Who
+}
+
+// Who is the students behind an entrant, or the zero value where only a name is known. It is
+// stored as JSON, whose names never change. An edit replaces the list, and never changes it in place.
+type Who struct {
+	Team     string            `json:"team,omitempty"` // as a roster names it
+	Students []student.Student `json:"students,omitempty"`
 }
 
 // An Entry is one version of a bot, as it was handed in.
@@ -83,9 +93,9 @@ type Entry struct {
 	Entered time.Time
 	File    string // the name of an upload, and "" for a bot that the organiser added
 	Version string
-	Origin  string
+	Origin  string // its manifest, which says how it is run
 
-	// Files are a packed bot, or if Raw an upload that holds none.
+	// Files are packed, whether or not they are a bot. If Raw they are an upload that holds none, as it came.
 	Files
 	Raw bool
 

@@ -182,19 +182,3 @@ func Contests(w io.Writer, format Format, dbFlag string, list []contest.Summary)
 		}, rows)
 	})
 }
-
-// Invitations prints new links, each whole on a line.
-func Invitations(w io.Writer, format Format, name, dbFlag string, list []contest.Invitation) error {
-	whole := struct {
-		Invitations []contest.Invitation `json:"invitations"`
-	}{list}
-	return Print(w, format, whole, list, func(p *Page) {
-		rows := make([][]string, len(list))
-		for i, invitation := range list {
-			rows[i] = []string{invitation.Bot, cmp.Or(invitation.URL, invitation.Path)}
-		}
-		p.Grid([]Column{{Title: "Entrant"}, {Title: "Secret link"}}, rows)
-		p.Text("Send each entrant their own link. They are not stored, so they are shown only now. They work while this runs:")
-		p.Block("dicearena serve --contest " + text.ShellWord(name) + dbFlag)
-	})
-}
