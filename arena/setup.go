@@ -29,7 +29,7 @@ type Setup struct {
 	// Bots are built-ins' names, paths, or NAME=PATH. With fewer than two, all
 	// the built-ins join them.
 	Bots []string
-	// Entries are folders or archives that each hold a class. Every student is one
+	// Entries are folders, archives or .csv lists of a class. Every student or team is one
 	// more bot, and one whose files cannot play never stops the others.
 	Entries []string
 	// NoReference leaves out the anchor, which otherwise always plays.

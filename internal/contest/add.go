@@ -64,8 +64,9 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 
 // An addition is one run of the change that enters some bots.
 type addition struct {
-	contest *Contest
-	record  *record.Contest
+	contest  *Contest
+	record   *record.Contest
+	arrivals arrivals // before this one
 
 	entered, unchanged int
 	handedIn           []entrantID // those with a submission in a class
@@ -75,7 +76,7 @@ type addition struct {
 // enterAll gives each bot's entry to its entrant, and says what the organiser should know.
 // The bots that were named come last, so that they count in place of a download's.
 func (c *Contest) enterAll(r *record.Contest, played *ladder, bots []manifest.Manifest, entries []record.Entry) ([]string, error) {
-	a := &addition{contest: c, record: r}
+	a := &addition{contest: c, record: r, arrivals: arrivalsIn(r)}
 	var submissions []submission
 	var typedNames []string
 	for i, bot := range bots {

@@ -22,37 +22,48 @@ func (s submission) isIn(e record.Entry) bool {
 	return e.Version == s.entry.Version && (s.Problem() == "" || e.Hash == s.entry.Hash)
 }
 
-// cameAs reports whether an entry was made from the same files under the same name in a download.
-func (s submission) cameAs(r *record.Contest, e record.Entry) bool {
-	if !s.isIn(e) {
-		return false
+// arrivals has the entries that came in downloads, by the name of each of their items there, the earliest first.
+type arrivals map[string][]record.Entry
+
+func arrivalsIn(r *record.Contest) arrivals {
+	byItem := arrivals{}
+	for _, e := range r.Entries {
+		if e.File != "" {
+			continue
+		}
+		for _, item := range manifestOf(e).Items {
+			byItem[path.Base(item)] = append(byItem[path.Base(item)], e)
+		}
 	}
-	sameItem := func(item string) bool { return path.Base(item) == path.Base(s.Record.Items[0]) }
-	sameName := func(other student.Student) bool { return student.SameName(other.Name, s.By.Name) }
-	// A platform's names say whose the files are. A list may give one path to several.
-	holder := r.Entrant(e.Entrant)
-	sameOwner := s.Record.Platform != "" || holder.Who.Team == s.By.Name || slices.ContainsFunc(studentsOf(*holder), sameName)
-	return sameOwner && slices.ContainsFunc(manifestOf(e).Items, sameItem)
+	return byItem
 }
 
-// twin gives the latest entry, of any entrant, that the same submission made.
-func (s submission) twin(r *record.Contest) (record.Entry, bool) {
-	for _, e := range slices.Backward(r.Entries) {
-		if s.cameAs(r, e) {
+// twin gives the latest entry, of any entrant, that was made from the same files under the same name.
+func (a *addition) twin(s submission) (record.Entry, bool) {
+	sameName := func(other student.Student) bool { return student.SameName(other.Name, s.By.Name) }
+	for _, e := range slices.Backward(a.arrivals[path.Base(s.Record.Items[0])]) {
+		if !s.isIn(e) {
+			continue
+		}
+		// A platform's names say whose the files are. A list may give one path to several.
+		holder := a.record.Entrant(e.Entrant)
+		if s.Record.Platform != "" || holder.Who.Team == s.By.Name || slices.ContainsFunc(studentsOf(*holder), sameName) {
 			return e, true
 		}
 	}
 	return record.Entry{}, false
 }
 
-// addsTo reports whether the submission is newer work than an entrant's entries, which come the earliest first.
-func (s submission) addsTo(r *record.Contest, entries []record.Entry) bool {
+// isNew reports whether a submission is newer work than all that an entrant has.
+func (a *addition) isNew(s submission, id entrantID) bool {
+	entries := entriesOf(a.record, id)
 	if len(entries) == 0 {
 		return true
 	}
 	last := entries[len(entries)-1]
-	if twin, ok := s.twin(r); ok && twin.Entrant != last.Entrant && twin.Entered.Before(last.Entered) {
-		return false
+	twin, cameBefore := a.twin(s)
+	if cameBefore && twin.Entrant != id && twin.Entered.Before(last.Entered) {
+		return false // it was taken for another's then, and this entrant has handed in since
 	}
 	lastTime := ""
 	var same []manifest.Record

@@ -47,7 +47,7 @@ func (a *addition) enterClass(submissions []submission, reserved []string) error
 		case known == student.Nobody && a.passOverTwin(s):
 		case known == student.Nobody:
 			strangers = append(strangers, stranger{s, class.idsOf(matching.Candidates[i])})
-		case s.addsTo(a.record, entriesOf(a.record, class.ids[known])):
+		case a.isNew(s, class.ids[known]):
 			fresh[known] = append(fresh[known], s)
 		default:
 			a.learn(class, known, s.By)
@@ -95,7 +95,7 @@ func (a *addition) learn(class class, place int, by student.Entrant) {
 
 // passOverTwin passes over a submission that matches nobody, if it has been entered all the same.
 func (a *addition) passOverTwin(s submission) bool {
-	twin, ok := s.twin(a.record)
+	twin, ok := a.twin(s)
 	if !ok {
 		return false
 	}

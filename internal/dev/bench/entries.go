@@ -23,13 +23,23 @@ func (b *bench) canvasDownload(students int) string {
 		case 0:
 			files[prefix+"0_bot.py"] = code
 		case 1:
-			files[prefix+"0_player.py"] = "import odds\n" + code
+			files[prefix+"0_main.py"] = "import odds\n" + code
 			files[prefix+"1_odds-1.py"] = "SIDES = 6\n"
 		case 2:
 			files[prefix+"0_dice.zip"] = zipped(map[string]string{"dice/Main.py": code, "dice/odds.py": "", "report.pdf": "%PDF"})
 		}
 	}
 	return b.write(fmt.Sprintf("class%d.zip", students), zipped(files))
+}
+
+// canvasRoster writes the gradebook of that class.
+func (b *bench) canvasRoster(students int) string {
+	var rows strings.Builder
+	rows.WriteString("Student,ID,Section\n")
+	for i := range students {
+		fmt.Fprintf(&rows, "Student %d,%d,A\n", i, 1000+i)
+	}
+	return b.write(fmt.Sprintf("class%d.csv", students), rows.String())
 }
 
 func zipped(files map[string]string) string {
@@ -68,6 +78,16 @@ func (b *bench) classes() {
 			check(fmt.Errorf("%s has %d entrants", class, len(entrants)))
 		}
 		return time.Since(began).Seconds()
+	})
+	tenfold("to invite and add, each twice,", func(class string, students int) (seconds float64) {
+		b.databases++
+		db := fmt.Sprintf("class%d.db", b.databases)
+		b.command(0, "contest", "new", "c", "--db", db)
+		for range 2 {
+			seconds += b.command(0, "contest", "invite", "c", "--roster", b.canvasRoster(students), "--db", db).seconds
+			seconds += b.command(0, "contest", "add", "c", "--entries", class, "--db", db).seconds
+		}
+		return seconds
 	})
 	tenfold("for run, one table each, with", func(class string, students int) float64 {
 		p := b.run(2, "--entries", class, "--gauntlet", "reference")

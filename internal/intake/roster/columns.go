@@ -149,6 +149,8 @@ func (c Columns) layoutWithNoHeader(rows []sheet.Row) (Layout, error) {
 	lacksAddress := func(row sheet.Row) bool { return !strings.Contains(row.Cell(1), "@") }
 	switch {
 	case len(c) > 0:
+	case widest.Width() == 1 && beginWithGroups(rows):
+		return Layout{}, fmt.Errorf("its lines seem to begin with a group, as %q does; give it a header, such as Group,Name", widest.Cell(0))
 	case widest.Width() == 1:
 		return Layout{Name: []int{0}, Email: none, Team: none}, nil
 	case widest.Width() == 2 && !slices.ContainsFunc(rows, lacksAddress):
@@ -160,6 +162,19 @@ func (c Columns) layoutWithNoHeader(rows []sheet.Row) (Layout, error) {
 	}
 	const fix = "%w; line %d has %s\nname the columns by their headings, as in --columns %s\nor, if it has no header, by their numbers, as in --columns name=1+2,email=3"
 	return Layout{}, fmt.Errorf(fix, problem, widest.Line, quoted(widest), columnsExample)
+}
+
+// beginWithGroups tells lines such as "Group A, Ana Ruiz" from "Ruiz, Ana", by how few their beginnings are.
+func beginWithGroups(rows []sheet.Row) bool {
+	beginnings := map[string]bool{}
+	for _, row := range rows {
+		before, _, hasComma := strings.Cut(row.Cell(0), ",")
+		if !hasComma {
+			return false
+		}
+		beginnings[before] = true
+	}
+	return len(rows) > mostNamesakes*len(beginnings)
 }
 
 func quoted(row sheet.Row) string {

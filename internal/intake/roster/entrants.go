@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/dicearena/dicearena/internal/student"
 )
 
@@ -30,14 +32,15 @@ func Entrants(rows []Row) (entrants []Entrant, notes []string, err error) {
 	for _, row := range rows {
 		key, identified := identity(row.Student)
 		if first, again := firstRows[key]; again && identified {
-			if !student.SameName(student.Alone(first.Student).Name, student.Alone(row.Student).Name) || first.Team != row.Team {
+			name := student.Alone(row.Student).Name
+			if !student.SameName(student.Alone(first.Student).Name, name) || teamKey(first.Team) != teamKey(row.Team) {
 				return nil, nil, fmt.Errorf("lines %d and %d both have %q, but differ in name or team", first.Line, row.Line, row.Student.ID())
 			}
-			notes = append(notes, fmt.Sprintf("lines %d and %d are the same student, %s", first.Line, row.Line, student.Alone(row.Student).Name))
+			notes = append(notes, fmt.Sprintf("lines %d and %d are the same student, %s", first.Line, row.Line, name))
 			entrants[places[key]].Rows = append(entrants[places[key]].Rows, row)
 			continue
 		}
-		team := strings.ToLower(row.Team)
+		team := teamKey(row.Team)
 		place, begun := teams[team]
 		if !begun || team == "" {
 			place = len(entrants)
@@ -48,7 +51,25 @@ func Entrants(rows []Row) (entrants []Entrant, notes []string, err error) {
 		places[key] = place
 		teams[team] = place
 	}
-	return entrants, notes, nil
+	return entrants, append(notes, teamsAlike(entrants)...), nil
+}
+
+func teamKey(name string) string { return strings.ToLower(norm.NFKC.String(name)) }
+
+// teamsAlike tells of teams whose names have the same letters, since one may be a slip for the other.
+func teamsAlike(entrants []Entrant) (notes []string) {
+	first := map[string]Entrant{}
+	for _, e := range entrants {
+		if !e.IsTeam {
+			continue
+		}
+		if other, seen := first[student.Letters(e.Name)]; seen {
+			const alike = "warning: %q (line %d) and %q (line %d) are taken for two teams"
+			notes = append(notes, fmt.Sprintf(alike, other.Name, other.Rows[0].Line, e.Name, e.Rows[0].Line))
+		}
+		first[student.Letters(e.Name)] = e
+	}
+	return notes
 }
 
 func (e *Entrant) add(row Row) {

@@ -13,6 +13,7 @@ import (
 
 var (
 	summaryRow = regexp.MustCompile(`(?i)^(points possible|(grand |sub)?totals?|sum|count|average|mean|median):?$`)
+	ruleLine   = regexp.MustCompile("^[-=_*`~ ]+$")
 	// Canvas translates the name of its test student, who signs in with a made-up number.
 	testName    = regexp.MustCompile(`(?i)^(student, test|test student)$`)
 	testWord    = regexp.MustCompile(`(?i)test|prueba|prova`)
@@ -26,6 +27,8 @@ func (r *Roster) isExtra(row sheet.Row, s student.Student) bool {
 	hasMore := len(s.IDs) > 0 || s.Email != ""
 	switch {
 	case slices.Equal(headingsOf(row), r.headings): // that of a second page
+		return true
+	case ruleLine.MatchString(strings.Join(row.Cells, "")):
 		return true
 	case summaryRow.MatchString(row.Cell(first)) && !hasName, summaryRow.MatchString(s.Name) && !hasMore:
 		return true

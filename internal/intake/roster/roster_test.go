@@ -49,6 +49,7 @@ func TestRosters(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("ID\tName\r\n1\tAna Ruiz\r\n2\tZoë Müller\r\n")
 	for _, c := range []struct{ content, columns, want string }{
 		{"Ana Ruiz\nZoe\u0308 Müller", "", both},
+		{"Name\n----\nAna Ruiz\nZoë Müller\n```\n", "", both},
 		{"Name\rAna Ruiz\rZoë Müller\r", "", both},
 		{"Nr;Name\n1;Ana  Ruiz\n;\n2; Zo\xeb M\xfcller\n", "", both},
 		{"sep=;\nName;Mark\nAna Ruiz;1,5\nName;Mark\nZoë Müller;2,0\nAverage;1,75\n", "", both},
@@ -101,11 +102,23 @@ func TestRefusals(t *testing.T) {
 		{"Ana,Student\nBo,Student\n", "", "line 1 is no header"},
 		{strings.Repeat("Group A,Ana Ruiz\n", 900), "", "--columns"},
 		{"Name\n" + strings.Repeat("Group A\n", 900), "", `have the name "Group A"`},
+		{strings.Repeat("Group A, Ana Ruiz\nGroup A, Bo Chen\n", 6), "", "begin with a group"},
 		{strings.Repeat("a\n", maxRows+1), "", "10,000 rows"},
 	} {
 		if got, err := read(c.content, c.columns); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.80q: got %.80q, %v; want an error with %q", c.content, got, err, c.want)
 		}
+	}
+}
+
+func TestTeamsOfNearlyOneNameAreNotJoinedInSilence(t *testing.T) {
+	r, err := Parse([]byte("Name,T\nAna,Red\nBo,ＲＥＤ\nCy,Red.\n"), Columns{"team": {"T"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	entrants, notes, _ := Entrants(r.Students)
+	if len(entrants) != 2 || len(notes) != 1 || !strings.Contains(notes[0], `"Red." (line 4)`) {
+		t.Errorf("got %v, with the notes %q", entrants, notes)
 	}
 }
 
