@@ -88,6 +88,9 @@ func (a *addition) learn(class class, place int, by student.Entrant) {
 	students, partners := student.Enrich(*known, by)
 	if len(by.Students) > 1 && !known.IsTeam {
 		students = append(students, partners...)
+		for _, partner := range partners {
+			a.notef("warning: %q gains the student %q, who handed in with them", known.Name, student.Alone(partner).Name)
+		}
 	}
 	known.Students = students
 	a.contest.identify(a.record, class.ids[place], whoOf(*known))

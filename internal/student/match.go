@@ -33,6 +33,7 @@ func Match(found, known []Entrant) Matching {
 		ids:        indexIDs(known),
 		result:     slices.Repeat([]int{Nobody}, len(found)),
 		taken:      map[person]bool{},
+		split:      map[int]bool{},
 		candidates: map[int][]int{},
 	}
 	m.kinds = countEqualIDs(m.found, known, m.ids)
@@ -68,8 +69,10 @@ type matcher struct {
 	ids          idIndex
 	kinds        tallies
 
-	result     []int
-	taken      map[person]bool // the known ones that have been matched
+	result []int
+	taken  map[person]bool // the known ones that have been matched
+	// split has the found ones whose students are those of several entrants. No name overrules that.
+	split      map[int]bool
 	candidates map[int][]int
 }
 
@@ -78,9 +81,11 @@ func (m *matcher) byID() {
 		var same []person
 		for _, id := range e.ids() {
 			for _, held := range m.ids[id.key()] {
-				m.suggest(i, held.person)
 				if m.kinds.sameKind(id.Kind, held.kind) {
 					same = append(same, held.person)
+					m.suggest(i, held.person)
+				} else if id.Kind != Moodle && held.kind != Moodle { // its numbers are nobody's elsewhere
+					m.suggest(i, held.person)
 				}
 			}
 		}
@@ -186,7 +191,7 @@ func (m *matcher) byKey(keys keysOf) {
 		doubtful := func(p person) bool {
 			return rivals[p] > 1 || m.taken[p] || m.kinds.differ(e, m.known[p.entrant])
 		}
-		if m.result[i] == Nobody {
+		if m.isOpen(i) {
 			m.takeClosest(i, slices.DeleteFunc(shared[i], doubtful))
 		}
 	}
@@ -195,7 +200,7 @@ func (m *matcher) byKey(keys keysOf) {
 func (m *matcher) byName(keys keysOf) {
 	shared, rivals := m.sharing(keys)
 	for i, namesakes := range shared {
-		if m.result[i] != Nobody || len(namesakes) == 0 {
+		if !m.isOpen(i) || len(namesakes) == 0 {
 			continue
 		}
 		only := namesakes[0].entrant
@@ -230,7 +235,11 @@ func (m *matcher) takeClosest(found int, same []person) {
 		return cmp.Or(inCommon[b]-inCommon[a], sameTeam(b)-sameTeam(a), len(m.known[a].Students)-len(m.known[b].Students))
 	}
 	ranked := slices.SortedFunc(maps.Keys(inCommon), closer)
-	if len(ranked) == 0 || len(ranked) > 1 && closer(ranked[0], ranked[1]) == 0 {
+	if len(ranked) == 0 {
+		return
+	}
+	if len(ranked) > 1 && closer(ranked[0], ranked[1]) == 0 {
+		m.split[found] = len(m.found[found].Students) > 1
 		return
 	}
 	m.result[found] = ranked[0]
@@ -240,6 +249,8 @@ func (m *matcher) takeClosest(found int, same []person) {
 		}
 	}
 }
+
+func (m *matcher) isOpen(found int) bool { return m.result[found] == Nobody && !m.split[found] }
 
 func (m *matcher) suggest(found int, p person) {
 	m.candidates[found] = append(m.candidates[found], p.entrant)

@@ -57,7 +57,7 @@ func TestMatch(t *testing.T) {
 		{"numbers of two kinds", "Bo Chen/moodle:1", "Ana Ruiz/canvas:1; Bo Chen/canvas:2", "[1]"},
 		{"plain IDs that the names bear out", "ruizana/canvas:2", "Ana Ruiz/id:1; Ana Ruiz/id:2", "[1]"},
 		{"plain IDs that they do not", "Bo Chen/moodle:1", "Ana Ruiz/id:1; Bo Chen/id:2", "[1]"},
-		{"plain IDs with no names", "/moodle:1", "Ana Ruiz/id:1", "[-1] 0?[0]"},
+		{"plain IDs with no names", "/moodle:1", "Ana Ruiz/id:1", "[-1] 0?[]"},
 		{"usernames as plain IDs", "/username:ARuiz", "Ana Ruiz/id:aruiz", "[0]"},
 		{"rows that are numbered anew", "Bo/id:1; Ana/id:2", "Ana/id:1; Bo/id:2", "[1 0]"},
 		{"a folder named by username", "aruiz/folder:aruiz", "Ana Ruiz/username:aruiz", "[0]"},
@@ -65,8 +65,9 @@ func TestMatch(t *testing.T) {
 		{"a team by a member", "team_1/canvas:2", "Red=Ana/canvas:1+Bo/canvas:2", "[0]"},
 		{"a team's members by name", "Ana; Bo", "Red=Ana+Bo", "[0 0]"},
 		{"a group's number", "Red/moodle:3", "Red=Ana/moodle:1; Blue=Cy/moodle:3", "[0]"},
-		{"a group's number, and no teams", "Red/moodle:3", "Cy/moodle:3", "[-1] 0?[0]"},
+		{"a group's number, and no teams", "Red/moodle:3", "Cy/moodle:3", "[-1] 0?[]"},
 		{"a member who moves", "Red=Ana/id:1; Blue=Bo/id:2+Cy/id:3", "Blue=Cy/id:3; Red=Ana/id:1+Bo/id:2", "[1 0]"},
+		{"partners of whom one has another name", "Red=Ana/a@x+Bob/b@x", "Ana/a@x; Bo/b@x", "[-1] 0?[0 1]"},
 		{"a team of two entrants", "Red=Ana/id:1+Bo/id:2", "Ana/id:1; Bo/id:2", "[-1] 0?[0 1]"},
 	} {
 		m := Match(parse(c.found), parse(c.known))
