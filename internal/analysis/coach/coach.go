@@ -19,16 +19,19 @@ import (
 	"github.com/dicearena/dicearena/internal/game/solver"
 )
 
-// The defaults of [Options].
+// The defaults of [Options.Matches]. The second is for a bot whose decisions take over [duel.SlowDecision].
 const (
-	DefaultMaxTime = 30 * time.Second
 	DefaultMatches = 20_000
+	SlowMatches    = 400
 )
+
+// DefaultMaxTime is the allowance of a contest's comparison of answers.
+const DefaultMaxTime = 30 * time.Second
 
 // Options say how much to spend on coaching, and add a rival.
 type Options struct {
-	// MaxTime is the most of its own time that a bot may need for all its positions.
-	// Estimates stop playing after a third of it.
+	// MaxTime, unless it is 0, is the most of its own time that a bot may need for all
+	// its positions. Estimates then stop playing after a third of it.
 	MaxTime time.Duration
 	// Matches is the most that an estimate plays against each rival, and Seed fixes their dice.
 	Matches int64
@@ -56,8 +59,6 @@ type coaching struct {
 
 // Coach rates a bot under its rules. A fault is an error, which [host.Blame] can read.
 func Coach(ctx context.Context, h *host.Host, bot *host.Bot, o Options) (Report, error) {
-	o.MaxTime = cmp.Or(o.MaxTime, DefaultMaxTime)
-	o.Matches = cmp.Or(o.Matches, DefaultMatches)
 	o.Seed = cmp.Or(o.Seed, match.NewSeed())
 	c := coaching{Options: o, host: h, rules: bot.Spec.Rules}
 	err := c.survey(ctx, bot)
@@ -72,10 +73,9 @@ func Coach(ctx context.Context, h *host.Host, bot *host.Bot, o Options) (Report,
 
 // survey finds the answers of the bot and of its rivals.
 func (c *coaching) survey(ctx context.Context, bot *host.Bot) (err error) {
-	o := answers.Options{MaxTime: c.MaxTime, Strict: true, Notice: c.host.Notice}
 	c.bot.Bot = bot
 	c.other.Bot = c.Against
-	c.bot.Known, err = duel.Survey(ctx, bot, o)
+	c.bot.Known, err = c.know(ctx, bot)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (c *coaching) survey(ctx context.Context, bot *host.Bot) (err error) {
 	for _, rival := range []*player{&c.reference, &c.optimal, &c.other} {
 		// In solitaire a rival's mean is worth knowing whatever the bot's is.
 		if rival.Bot != nil && (c.bot.Why == "" || c.rules.Players() == 1) {
-			rival.Known, err = duel.Survey(ctx, rival.Bot, o)
+			rival.Known, err = c.know(ctx, rival.Bot)
 			if err != nil {
 				return err
 			}
@@ -102,13 +102,23 @@ func (c *coaching) survey(ctx context.Context, bot *host.Bot) (err error) {
 	return nil
 }
 
+// know surveys a bot, unless that is too slow.
+func (c *coaching) know(ctx context.Context, bot *host.Bot) (duel.Known, error) {
+	allowed := cmp.Or(c.MaxTime, duel.SlowDecision*time.Duration(answers.SurveyViews(c.rules)))
+	known, err := duel.Survey(ctx, bot, answers.Options{MaxTime: allowed, Strict: true, Notice: c.host.Notice})
+	if known.Slow && c.MaxTime == 0 {
+		known.Why = duel.WhySlow
+		c.host.Notice(bot.Name + " is slow, so it plays matches; --max-time limits how long")
+	}
+	return known, err
+}
+
 // measure fills in the report. Mistakes are weighed by how often they come up against optimal.
 func (c *coaching) measure(ctx context.Context) (err error) {
 	r := &c.report
-	log := newMistakeLog(c.rules)
 	*r = Report{
 		Bot: c.bot.Name, Version: c.bot.Version, Rules: c.rules.String(), Positions: c.bot.Positions(), Why: c.bot.Why,
-		Strikes: c.bot.Strikes, Heuristic: !log.solver.Exact(), Measure: measureOf(c.rules),
+		Strikes: c.bot.Strikes, Heuristic: !solver.For(c.rules).Exact(), Measure: measureOf(c.rules),
 	}
 	if c.Against != nil {
 		r.Other = c.other.Name
@@ -118,11 +128,16 @@ func (c *coaching) measure(ctx context.Context) (err error) {
 		r.Why = cmp.Or(r.Why, "optimal is a heuristic for three or more")
 	}
 	r.Exact = r.Why == ""
+	log := NewMatchLog(c.rules)
 	gap, err := c.strength(ctx, c.bot, c.optimal, log)
 	if err != nil {
 		return err
 	}
-	r.Mistakes = log.mistakes(-gap.Lead.Mid, c.bot.Bot)
+	if c.bot.Why == "" {
+		r.Mistakes = ExactMistakes(c.bot.Bot, c.bot.Profile, c.optimal.Profile)
+	} else {
+		r.Mistakes = log.Mistakes(-gap.Lead.Mid, c.bot.Bot)
+	}
 	if c.rules.Players() == 1 {
 		return c.fillTotals(ctx, gap.Lead)
 	}
@@ -134,18 +149,12 @@ func (c *coaching) measure(ctx context.Context) (err error) {
 	return err
 }
 
-// strength is exact if both players' answers are known. The log may be nil.
-func (c *coaching) strength(ctx context.Context, bot, rival player, log *mistakeLog) (duel.Strength, error) {
+// strength is exact if both players' answers are known. The log, which may be nil, is for matches.
+func (c *coaching) strength(ctx context.Context, bot, rival player, log *MatchLog) (duel.Strength, error) {
 	if bot.Why == "" && rival.Why == "" {
-		if log != nil {
-			duel.Walk(c.rules, bot.Profile, rival.Profile, log.visit)
-		}
 		return duel.Exact(c.rules, bot.Profile, rival.Profile), nil
 	}
-	s, matches, err := c.estimate(ctx, bot.Bot, rival.Bot, log)
-	c.report.Matches += matches
-	c.report.Seed = c.Seed
-	return s, err
+	return c.estimate(ctx, bot, rival, log)
 }
 
 func (c *coaching) against(ctx context.Context, rival player) (*Score, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/analysis/reproduce"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
@@ -74,7 +75,6 @@ type kindTotal struct {
 type mistakeLog struct {
 	rules  hand.Rules
 	solver *solver.Solver
-	turns  int // played, if the mistakes are from matches
 
 	byHold map[wrongHold]*kindTotal
 	byKind map[string]*kindTotal
@@ -86,6 +86,14 @@ func newMistakeLog(rules hand.Rules) *mistakeLog {
 		rules: rules, solver: solver.For(rules),
 		byHold: map[wrongHold]*kindTotal{}, byKind: map[string]*kindTotal{},
 	}
+}
+
+// ExactMistakes gives those of a bot whose answers are known, by how often they come up against optimal.
+func ExactMistakes(bot *host.Bot, own, optimal *solver.Profile) []Mistake {
+	rules := bot.Spec.Rules
+	log := newMistakeLog(rules)
+	duel.Walk(rules, own, optimal, log.visit)
+	return log.mistakes(-duel.Exact(rules, own, optimal).Lead.Mid, bot)
 }
 
 // visit notes the mistakes in a turn of an evaluation. A failure to answer is not among them.

@@ -8,6 +8,7 @@ package duel
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -32,10 +33,17 @@ const (
 type Options struct {
 	// Seed fixes the dice, with the rules and the bots' names.
 	Seed string
+	// Nameless leaves the names out of that.
+	Nameless bool
+	// FixedChunks plays all that [Duel.Play] asks for at once, as far as it fits. With one worker,
+	// the order of a bot's views then owes nothing to the machine's speed.
+	FixedChunks bool
 	// Workers is how many chunks are played at once; 1 by default. No result depends on it.
 	Workers int
 	// Strict makes the first fault a *process.Disqualified, and not a forfeit.
 	Strict bool
+	// AnyStrikes lets a bot play on however many strikes it has.
+	AnyStrikes bool
 	// Watch, if set, is shown the first bot's matches, by each worker.
 	Watch func(Match)
 	// Progress, if set, is told how many of this duel's matches have been played.
@@ -69,8 +77,12 @@ type worker struct {
 func New(ctx context.Context, bots [2]*host.Bot, o Options) (*Duel, error) {
 	rules := bots[0].Spec.Rules
 	d := &Duel{Evidence: NewEvidence(rules), options: o, bots: bots}
+	size := int64(1)
+	if o.FixedChunks {
+		size = batch.ChunkSets(rules)
+	}
 	for range max(o.Workers, 1) {
-		d.workers = append(d.workers, &worker{engine: batch.New(rules), size: 1})
+		d.workers = append(d.workers, &worker{engine: batch.New(rules), size: size})
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for i, bot := range bots {
@@ -87,10 +99,7 @@ func New(ctx context.Context, bots [2]*host.Bot, o Options) (*Duel, error) {
 // soon after that, with one set at least. After an error the duel is of no more use.
 func (d *Duel) Play(ctx context.Context, goal int64, deadline time.Time) error {
 	for i := range d.Strikes {
-		d.Strikes[i].Limit.Store(host.StrikeLimit(goal * SetSize(d.rules)))
-		if d.options.Strict {
-			d.Strikes[i].Limit.Store(StrictStrikes)
-		}
+		d.Strikes[i].Limit.Store(d.strikeLimit(goal))
 	}
 	r := run{Duel: d, goal: goal, deadline: deadline, began: time.Now(), before: d.Sets}
 	for d.Sets < goal && !r.late() {
@@ -109,6 +118,16 @@ func (d *Duel) Play(ctx context.Context, goal int64, deadline time.Time) error {
 		}
 	}
 	return nil
+}
+
+func (d *Duel) strikeLimit(sets int64) int64 {
+	switch {
+	case d.options.Strict:
+		return StrictStrikes
+	case d.options.AnyStrikes:
+		return math.MaxInt64
+	}
+	return host.StrikeLimit(sets * SetSize(d.rules))
 }
 
 // A run is one call of [Duel.Play].
@@ -171,7 +190,11 @@ func (r *run) work(ctx context.Context, w *worker) error {
 // chunks gives the duel's table, which for two seats is the one that a tournament
 // would play. In solitaire each bot has a table, on the same dice.
 func (r *run) chunks(w *worker, first, count int64) []batch.Chunk {
-	dice := match.NewDice(r.options.Seed, r.rules, []string{r.bots[0].Name, r.bots[1].Name})
+	names := []string{r.bots[0].Name, r.bots[1].Name}
+	if r.options.Nameless {
+		names = []string{"", ""}
+	}
+	dice := match.NewDice(r.options.Seed, r.rules, names)
 	chunk := func(entrants ...int) batch.Chunk {
 		c := batch.Chunk{Key: record.Key{First: first, Sets: count}, Dice: dice, Entrants: entrants, FirstMatch: 1}
 		for _, entrant := range entrants {
@@ -197,7 +220,7 @@ func (r *run) chunks(w *worker, first, count int64) []batch.Chunk {
 	switch {
 	case len(others) == 0:
 		return []batch.Chunk{chunk(0), chunk(1)}
-	case r.bots[1].Name < r.bots[0].Name:
+	case names[1] < names[0]:
 		return []batch.Chunk{chunk(append(others, 0)...)}
 	}
 	return []batch.Chunk{chunk(append([]int{0}, others...)...)}

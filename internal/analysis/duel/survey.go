@@ -4,12 +4,23 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/answers"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/wire"
+)
+
+// SlowDecision is the bot's own time for a decision from which it is judged by matches, and not
+// asked every position. A bot of rules takes a hundredth of it, and one that searches many times as much.
+const SlowDecision = time.Millisecond
+
+// These are reasons for an estimate.
+const (
+	WhySlow      = "its decisions are too slow for it to be asked every position"
+	WhyNotPointy = "Pointy for three or more has too many scores to compute"
 )
 
 // Known is a bot's answer to every position, for [Exact], or the reason that there is no such thing.
@@ -29,7 +40,7 @@ type Known struct {
 func Survey(ctx context.Context, bot *host.Bot, o answers.Options) (Known, error) {
 	rules := bot.Spec.Rules
 	if !solver.CanEvaluate(rules) {
-		return Known{Why: "Pointy for three or more has too many scores to compute"}, nil
+		return Known{Why: WhyNotPointy}, nil
 	}
 	if bot.Policy() == "optimal" {
 		// In a long game of Pointy it has too many positions for a table.
@@ -38,6 +49,8 @@ func Survey(ctx context.Context, bot *host.Bot, o answers.Options) (Known, error
 	strikes := host.Allow(StrictStrikes)
 	c := bot.Borrow(strikes)
 	defer c.Return()
+	c.Core = process.TakeCore(bot.Spec.Limits.Workers)
+	defer c.Core.Leave()
 	table, err := answers.Survey(ctx, c, o)
 	k := Known{Strikes: strikes.Count.Load()}
 	if failed, ok := errors.AsType[*answers.Failed](err); ok {

@@ -120,6 +120,11 @@ func firstThatFits(bot *host.Bot, other position.Kind, o Options, try func(*Tabl
 	return nil, err
 }
 
+// SurveyViews estimates how many views [Survey] asks of a bot that reads the usual position.
+func SurveyViews(rules hand.Rules) int {
+	return position.NewIndex(rules, position.Usual).Count() + checkViews(rules)
+}
+
 // checkViews estimates how many the probes and the matches of agreement come to.
 func checkViews(rules hand.Rules) int {
 	return probeViews + int(float64(agreementMatches(rules))*position.ViewsPerMatch(rules))
