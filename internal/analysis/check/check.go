@@ -112,7 +112,7 @@ func Run(ctx context.Context, h *host.Host, finder intake.Finder, args, classes 
 func (t *trial) run(ctx context.Context, h *host.Host) error {
 	bot, err := h.Prepare(ctx, t.entrant, t.rules, h.Limits)
 	if failure, ok := errors.AsType[*lang.Failure](err); ok {
-		t.fail(FaultReport{Reason: failure.Reason, Detail: failure.Detail, Fix: t.fixUnprepared(failure.Reason)})
+		t.fail(FaultReport{Reason: failure.Reason, Detail: failure.Detail, Fix: t.fix(failure.Reason, failure.Detail)})
 		return nil
 	}
 	if unavailable, ok := errors.AsType[*lang.Unavailable](err); ok {

@@ -91,11 +91,19 @@ func (b *Batch) Detail(f ViewFault) string {
 	return position + ": " + f.String()
 }
 
+const outputHeading = "\nits last output:\n"
+
 func withOutput(text, output string) string {
 	if output == "" {
 		return text
 	}
-	return text + "\nits last output:\n" + output
+	return text + outputHeading + output
+}
+
+// CutOutput parts the detail of a fault or a disqualification from the bot's output in it.
+func CutOutput(detail string) (text, output string) {
+	text, output, _ = strings.Cut(detail, outputHeading)
+	return text, output
 }
 
 // fail records a fault.

@@ -147,7 +147,7 @@ func (c *child) exchange(ctx context.Context, batch *Batch, first, end int) (int
 	}
 	c.printedTo = c.output.catchUp()
 	if batch.Holds[first] == Failed {
-		batch.Faults[len(batch.Faults)-1].Output = lastLines(c.printed())
+		batch.Faults[len(batch.Faults)-1].Output = LastLines(c.printed())
 	}
 	return at, nil
 }

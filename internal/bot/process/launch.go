@@ -40,7 +40,7 @@ func launch(ctx context.Context, spec *Spec) (*child, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case failed:
-		return nil, &Disqualified{Spec: spec, Reason: Start, Detail: withOutput(failure.what, lastLines(c.printed()))}
+		return nil, &Disqualified{Spec: spec, Reason: Start, Detail: withOutput(failure.what, LastLines(c.printed()))}
 	case cannotRun:
 		return nil, &Disqualified{Spec: spec, Reason: Start, Detail: "it cannot be executed: " + unrunnable.Err.Error()}
 	}

@@ -145,9 +145,9 @@ func (o *output) withoutDirs(printed []byte) string {
 	return text
 }
 
-// lastLines shortens output for a message. Of a Go traceback it keeps the start,
+// LastLines shortens output for a message. Of a Go traceback it keeps the start,
 // which names the cause, with what was printed just before.
-func lastLines(text string) string {
+func LastLines(text string) string {
 	if at := goFatal.FindStringIndex(text); at != nil {
 		text = text[:min(len(text), at[0]+outputQuoted/2)]
 	}

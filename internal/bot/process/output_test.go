@@ -38,7 +38,7 @@ func FuzzHandshake(f *testing.F) {
 		if strings.Count(got, "|") < 5 || !strings.Contains(noise, "|") && (got != line || !strings.HasSuffix(noise, o.between(0, noEnd))) {
 			t.Errorf("found %q, and left %q", got, o.between(0, noEnd))
 		}
-		if quoted := lastLines(o.between(0, noEnd)); !utf8.ValidString(quoted) || utf8.RuneCountInString(quoted) > outputQuoted {
+		if quoted := LastLines(o.between(0, noEnd)); !utf8.ValidString(quoted) || utf8.RuneCountInString(quoted) > outputQuoted {
 			t.Errorf("quotes %q", quoted)
 		}
 	})

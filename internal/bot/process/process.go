@@ -95,6 +95,6 @@ func (p *Process) endAfter(err error) (*incident, error) {
 		return nil, err
 	}
 	p.Failures.Add(1)
-	failure.output = lastLines(p.printed)
+	failure.output = LastLines(p.printed)
 	return failure, nil
 }
