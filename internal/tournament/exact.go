@@ -43,6 +43,9 @@ func (t *Tournament) Compute(ctx context.Context, st *store.Store, workers int) 
 	t.Plan.Entrants = status.Entrants
 	t.Plan.Computed = true
 	t.Follow(status)
+	if t.HasOnlyExactTables() {
+		clear(t.answers) // their memory is needed for the fit
+	}
 	Announce(entered, t.Plan.Entrants, t.Host.Notice)
 	t.estimate(s.decisions, workers)
 	return nil

@@ -38,15 +38,37 @@ func (t *Tournament) surveyAll(ctx context.Context) (*survey, error) {
 		s.allowed = max(min(s.allowed, time.Until(end)/2), 1)
 	}
 	var done atomic.Int64
-	err := t.eachBot(ctx, func(ctx context.Context, bot int) error {
+	bots := t.surveyOrder()
+	err := t.eachOf(ctx, bots, func(ctx context.Context, bot int) error {
 		err := s.take(ctx, timed, bot)
 		t.Plan.Entrants[bot].ChunkSets = setsASecond(t.Rules, s.decisions[bot])
 		if t.Surveyed != nil {
-			t.Surveyed(int(done.Add(1)), count)
+			t.Surveyed(int(done.Add(1)), len(bots))
 		}
-		return t.judgeStart(bot, err)
+		err = t.judgeStart(bot, err)
+		if err != nil {
+			stop() // so that the error waits for no other bot
+		}
+		return err
 	})
 	return s, err
+}
+
+// surveyOrder begins with the bots that are new to the cache, so that no worker is left with one of them at the
+// end. Under a deadline they come last, so that they cannot use up the time of those that need little.
+func (t *Tournament) surveyOrder() []int {
+	var fresh, known []int
+	for _, bot := range t.remaining() {
+		if b := t.Bots[bot]; b != nil && answers.WasAsked(b) {
+			known = append(known, bot)
+		} else {
+			fresh = append(fresh, bot)
+		}
+	}
+	if t.Deadline.IsZero() {
+		return append(fresh, known...)
+	}
+	return append(known, fresh...)
 }
 
 // take surveys one bot, unless the time for that ends first.

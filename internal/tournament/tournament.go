@@ -161,12 +161,25 @@ func (t *Tournament) BotOf(spec *process.Spec) int {
 
 // eachBot calls a function for each bot that is not disqualified, in parallel.
 func (t *Tournament) eachBot(ctx context.Context, do func(ctx context.Context, bot int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(t.Host.Limits.Workers)
+	return t.eachOf(ctx, t.remaining(), do)
+}
+
+// remaining lists the bots that are not disqualified.
+func (t *Tournament) remaining() (bots []int) {
 	for bot := range t.Plan.Entrants {
 		if t.Plan.Entrants[bot].Disqualified == nil {
-			group.Go(func() error { return do(ctx, bot) })
+			bots = append(bots, bot)
 		}
+	}
+	return bots
+}
+
+// eachOf calls a function for some bots in parallel, and begins them in their order.
+func (t *Tournament) eachOf(ctx context.Context, bots []int, do func(ctx context.Context, bot int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(t.Host.Limits.Workers)
+	for _, bot := range bots {
+		group.Go(func() error { return do(ctx, bot) })
 	}
 	return group.Wait()
 }

@@ -36,11 +36,39 @@ class Tables:
         self.strength: list[int] = [strength for row in sent["strength"] for strength in row]
         self.dice: list[list[int]] = [[0] * 5] * 256 + sent["faces"] * 3
         self.hand: list[int] = [-1] * 256 + [HANDS.index(name) for name in sent["hands"]] * 3
+        self.name: list[str] = [HANDS[hand] for hand in self.hand]
 
     def unpack(self, data: bytes, size: int) -> Iterator[View]:
         """Read packed views of some size."""
+        if self.players == 2:
+            return self._unpack_two(data, size)
+        return self._unpack_any(data, size)
+
+    def _unpack_two(self, data: bytes, size: int) -> Iterator[View]:
+        """Read those of the usual game, which is quicker without a loop over the rivals."""
         dice = self.dice
-        hand = self.hand
+        name = self.name
+        strength = self.strength
+        rules = self.rules
+        rows = struct.iter_unpack(f"<QHBB4H{size - 20}x", data)
+        for seed, round_, seat, left, other_score, other, score, own in rows:
+            if seat == 0:
+                own, other = other, own
+                score, other_score = other_score, score
+            if other < 256:
+                to_beat = None
+                ahead = False
+                rival = Rival(1 - seat, other_score)
+            else:
+                to_beat = dice[other].copy()
+                ahead = strength[own] > strength[other]
+                rival = Rival(1 - seat, other_score, other >> 8, to_beat.copy(), name[other])
+            mine = dice[own].copy()
+            yield View(mine, name[own], own >> 8, left, round_, seat, score, to_beat, ahead, [rival], seed, rules)
+
+    def _unpack_any(self, data: bytes, size: int) -> Iterator[View]:
+        dice = self.dice
+        name = self.name
         strength = self.strength
         rules = self.rules
         seats = [(seat, 4 + 2 * seat, 5 + 2 * seat) for seat in range(self.players)]
@@ -54,14 +82,14 @@ class Tables:
                 if state < 256:
                     rivals.append(Rival(other, row[score_at]))
                     continue
-                rivals.append(Rival(other, row[score_at], state >> 8, dice[state].copy(), HANDS[hand[state]]))
+                rivals.append(Rival(other, row[score_at], state >> 8, dice[state].copy(), name[state]))
                 if strength[state] > strength[best]:
                     best = state
             own = row[5 + 2 * seat]
             # By position, which is twice as fast as by name.
             yield View(
                 dice[own].copy(),
-                HANDS[hand[own]],
+                name[own],
                 own >> 8,
                 row[3],
                 row[1],

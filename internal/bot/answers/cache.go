@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
 )
@@ -33,11 +34,11 @@ type saved struct {
 }
 
 // entryName stands for all that an answer may depend on, other than the view.
-func (t *Table) entryName() string {
-	program := t.bot.Spec.Program
-	limits := t.bot.Spec.Limits
+func entryName(bot *host.Bot, kind position.Kind) string {
+	program := bot.Spec.Program
+	limits := bot.Spec.Limits
 	parts := []string{
-		format, t.bot.Version, t.holds.Rules.String(), fmt.Sprint(t.holds.Kind),
+		format, bot.Version, bot.Spec.Rules.String(), fmt.Sprint(kind),
 		fmt.Sprintf("%q %q %q %q", program.Path, program.Args, program.Options, program.Env),
 		fmt.Sprintf("%v %v %d %v %q", limits.MoveTime, limits.StartTime, limits.Memory, limits.Sandbox, limits.AllowRead),
 	}
@@ -63,10 +64,16 @@ func (t *Table) entryName() string {
 	return "answers-" + cache.Key(parts...)
 }
 
+// WasAsked reports whether the cache has anything of a bot's answers.
+func WasAsked(bot *host.Bot) bool {
+	c, err := cache.Open()
+	return err == nil && c.Has(entryName(bot, position.Usual))
+}
+
 // load reads the table from the cache. An entry that is missing or damaged
 // means only that the bot is asked again.
 func (t *Table) load() {
-	t.entry = t.entryName()
+	t.entry = entryName(t.bot, t.holds.Kind)
 	s, err := readEntry(t.entry)
 	switch {
 	case err != nil:

@@ -38,7 +38,7 @@ func TestAnUnchangedBotIsNotAskedAgain(t *testing.T) {
 	differs := func(what, path, rules string, change func(*process.Spec)) {
 		bot := prepared(h, path, rules)
 		change(bot.Spec)
-		name := newTable(bot, position.Usual, nil).entryName()
+		name := entryName(bot, position.Usual)
 		if entries[name] != "" {
 			t.Errorf("changing %s is like changing %s", what, entries[name])
 		}

@@ -82,18 +82,43 @@ func (q *inquiry) probes() source {
 func (q *inquiry) missing() source {
 	t := q.table
 	var next position.Number
+	var views []view.View
 	return func(most int) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		q.sent.Terse = len(t.failures) >= mostWorded
-		for added := 0; added < most && next < t.holds.End(); next++ {
-			if t.holds.Hold(next) == position.Unknown && t.holds.Exists(next) && !t.failsIn(next) {
-				v := q.simplest(next)
-				q.add(next, &v)
-				added++
+		for end := q.added + most; q.added < end && next < t.holds.End(); {
+			row := next.Row()
+			views, next = q.missingInRow(views[:0], next, end-q.added)
+			for i := range views {
+				q.add(row+position.Number(views[i].Own().Hand), &views[i])
 			}
 		}
 	}
+}
+
+// missingInRow appends up to so many simplest views, of the hands from a position's on, and gives the
+// position to go on from. They are all made before any is read, which is twice as fast as one by one.
+func (q *inquiry) missingInRow(views []view.View, from position.Number, most int) ([]view.View, position.Number) {
+	t := q.table
+	row := from.Row()
+	if !t.holds.Exists(row) {
+		return views, row + position.NextRoll
+	}
+	shared := t.holds.View(row)
+	for n := from; n.Hand() < hand.Count; n++ {
+		if len(views) == most {
+			return views, n
+		}
+		if t.holds.Hold(n) != position.Unknown || t.failsIn(n) {
+			continue
+		}
+		views = append(views, shared)
+		v := &views[len(views)-1]
+		v.Seats[shared.Seat].Hand = n.Hand()
+		v.Seed = position.NewSeed(q.random)
+	}
+	return views, row + position.NextRoll
 }
 
 // listed are some views that are given.

@@ -98,6 +98,12 @@ func (c *Cache) Find(name string) (dir string, found bool, err error) {
 	return dir, os.Chtimes(dir, now, now) == nil, nil
 }
 
+// Has reports whether an entry exists just now. It may be evicted at any time.
+func (c *Cache) Has(name string) bool {
+	_, err := os.Stat(c.entry(name))
+	return err == nil
+}
+
 // Add makes an entry, for which Find has been called, from what fill puts in an
 // empty folder. If another process was quicker, that one's entry stays.
 func (c *Cache) Add(name string, fill func(dir string) error) error {

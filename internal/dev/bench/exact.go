@@ -116,10 +116,11 @@ func (b *bench) servedClass(drawingLots int) (files []string) {
 
 func (b *bench) exactClass() {
 	files := b.servedClass(0)
+	changed := files[students/2]
 	changes := 0
 	change := func() {
 		changes++
-		b.write(files[0], servedStudent(students+changes, false))
+		b.write(changed, servedStudent(students+changes, false))
 	}
 	seconds := medians(min(b.runs, 3),
 		func() float64 { return b.askAlone(files) },
@@ -130,7 +131,7 @@ func (b *bench) exactClass() {
 		},
 		func() float64 {
 			change()
-			return b.command(0, "coach", files[0]).seconds
+			return b.command(0, "coach", changed).seconds
 		},
 	)
 	figure("their functions alone", "%.1f s", seconds[0])

@@ -189,10 +189,22 @@ const rowSize = 2 * NextRoll
 
 // Of gives a view's position.
 func (x *Index) Of(v *view.View) Number {
-	toBeat, _ := v.ToBeat(x.ranking)
 	own := v.Own()
 	moment := x.Moment(v.Seat, own.Rolls, v.RollsLeft)
-	return moment + x.Target(toBeat.Turn()) + x.Stage(v) + Number(own.Hand)
+	return moment + x.Target(x.toBeat(v)) + x.Stage(v) + Number(own.Hand)
+}
+
+// toBeat is that of [view.View.ToBeat], for a view of a match: there only the earlier seats have played.
+func (x *Index) toBeat(v *view.View) (best view.Turn) {
+	var strongest uint16
+	for i := range v.Seat % hand.MaxPlayers {
+		seat := &v.Seats[i]
+		if strength := x.ranking.Strength[seat.Rolls][seat.Hand]; strength > strongest {
+			strongest = strength
+			best = seat.Turn()
+		}
+	}
+	return best
 }
 
 // Moment is what the seat and its rolls add to a position's number. That is the
@@ -226,6 +238,9 @@ func (x *Index) End() Number { return Number(len(x.openings) * rowSize) }
 
 // Hand gives the mover's, in a position.
 func (n Number) Hand() uint8 { return uint8(n % NextRoll) }
+
+// Row gives the position that differs only in having the first hand.
+func (n Number) Row() Number { return n - n%NextRoll }
 
 // Exists reports whether a number below [Index.End] is that of a position.
 func (x *Index) Exists(n Number) bool {

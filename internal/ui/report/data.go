@@ -10,29 +10,68 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/results"
 )
 
 // WriteJSON writes a value as indented JSON. Characters that could act on a
 // terminal are written as escapes, which a reader of JSON turns back.
 func WriteJSON(w io.Writer, value any) error {
-	var content bytes.Buffer
-	encoder := json.NewEncoder(&content)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
+	content, err := json.MarshalIndent(value, "", indent)
+	if err != nil {
 		return err
 	}
-	safe := make([]byte, 0, content.Len())
-	for _, c := range content.String() {
-		if c != '\n' && text.Hidden(c) {
-			safe = fmt.Appendf(safe, `\u%04x`, c)
-		} else {
-			safe = append(safe, string(c)...)
+	return writeEscaped(w, append(content, '\n'))
+}
+
+const indent = "  "
+
+func writeEscaped(w io.Writer, content []byte) error {
+	isHidden := func(c rune) bool { return c != '\n' && (c < ' ' || c > '~') && text.Hidden(c) }
+	var safe []byte
+	for {
+		at := bytes.IndexFunc(content, isHidden)
+		if at < 0 {
+			break
 		}
+		c, size := utf8.DecodeRune(content[at:])
+		safe = fmt.Appendf(append(safe, content[:at]...), `\u%04x`, c)
+		content = content[at+size:]
 	}
-	_, err := w.Write(safe)
+	if safe != nil {
+		content = append(safe, content...)
+	}
+	_, err := w.Write(content)
 	return err
+}
+
+// writeWithTables is [WriteJSON] for a value whose field "tables" is empty, and is to have these.
+// They are written a few at a time: half a million at once would take a gigabyte.
+func writeWithTables(w io.Writer, value any, tables []results.Table) error {
+	const (
+		opening = "\n" + indent + `"tables": [`
+		closing = "\n" + indent + "]"
+	)
+	content, err := json.MarshalIndent(value, "", indent)
+	if err != nil {
+		return err
+	}
+	before, after, _ := bytes.Cut(content, []byte(opening+"]"))
+	pending := slices.Concat(before, []byte(opening))
+	for some := range slices.Chunk(tables, 1024) {
+		list, err := json.MarshalIndent(some, indent, indent)
+		if err != nil {
+			return err
+		}
+		items := list[len("[") : len(list)-len(closing)]
+		if err := writeEscaped(w, append(pending, items...)); err != nil {
+			return err
+		}
+		pending = append(pending[:0], ',')
+	}
+	return writeEscaped(w, slices.Concat([]byte(closing), after, []byte("\n")))
 }
 
 // WriteCSV writes a list of structs, with their JSON fields as the columns. A

@@ -44,11 +44,22 @@ func Tournament(w io.Writer, format Format, t results.Tournament, o TournamentOp
 		p.faults(t, o)
 		p.unrated(t, o)
 	}
+	if format == JSON && len(t.Tables) > 0 {
+		tables := t.Tables
+		t.Tables = []results.Table{}
+		return writeWithTables(w, asJSON(t, o), tables)
+	}
 	if o.Everyone {
-		rows := everyone(t)
-		return Print(w, format, withEveryone{t, rows}, rows, draw)
+		return Print(w, format, asJSON(t, o), everyone(t), draw)
 	}
 	return Print(w, format, t, t.Standings, draw)
+}
+
+func asJSON(t results.Tournament, o TournamentOptions) any {
+	if o.Everyone {
+		return withEveryone{t, everyone(t)}
+	}
+	return t
 }
 
 func (p *Page) summary(t results.Tournament, dbFlag string) {
@@ -111,6 +122,11 @@ func method(t results.Tournament) (lines []string) {
 // Ladder prints the ratings under one set of rules, and who beats whom if the
 // ladder has its tables. It names those of the ladders that are for other rules.
 func Ladder(w io.Writer, format Format, dbFlag string, ladder results.Ladder, ladders ...results.LadderSummary) error {
+	if format == JSON && len(ladder.Tables) > 0 {
+		tables := ladder.Tables
+		ladder.Tables = []results.Table{}
+		return writeWithTables(w, ladder, tables)
+	}
 	return Print(w, format, ladder, ladder.Standings, func(p *Page) {
 		p.Heading("Ratings: " + ladder.Rules)
 		if len(ladder.Standings) == 0 {

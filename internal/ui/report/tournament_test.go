@@ -168,6 +168,18 @@ func TestJSONAndCSVCarryTheSameStandings(t *testing.T) {
 	}
 }
 
+func TestManyTablesAreWrittenAsAFewAre(t *testing.T) {
+	names := []string{"\u202e\n  \"tables\": []"}
+	for i := range 50 {
+		names = append(names, fmt.Sprint("bot", i))
+	}
+	tournament := sample(2, names...)
+	want := printed(t, func(w io.Writer) error { return WriteJSON(w, tournament) })
+	if got := printedTournament(t, JSON, tournament); got != want {
+		t.Errorf("the JSON of %d tables differs, and begins:\n%.2000s", len(tournament.Tables), got)
+	}
+}
+
 func TestNoTournaments(t *testing.T) {
 	for format, want := range map[Format]string{JSON: "[]\n", CSV: "tournament,title,started,", Table: "No tournaments yet"} {
 		if got := printed(t, func(w io.Writer) error { return Tournaments(w, format, "", nil) }); !strings.HasPrefix(got, want) {
