@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/dicearena/dicearena/internal/text"
@@ -127,10 +126,5 @@ func csvCell(value json.RawMessage) string {
 	default:
 		return text.Clean(string(value))
 	}
-	// A spreadsheet would run such a cell as a formula.
-	content = text.CleanLines(content)
-	if strings.IndexAny(strings.TrimLeftFunc(content, unicode.IsSpace), "=+-@＝＋－＠") == 0 {
-		return "'" + content
-	}
-	return content
+	return text.NoFormula(text.CleanLines(content))
 }
