@@ -68,6 +68,7 @@ func newRoot() *cobra.Command {
 		adviseCommand(),
 		checkCommand(),
 		coachCommand(),
+		markCommand(),
 		tuneCommand(),
 		oddsCommand(),
 		serveCommand(),

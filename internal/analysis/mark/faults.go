@@ -89,14 +89,19 @@ func sortFaults(faults []Fault) {
 	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Compare(b.Chance, a.Chance) })
 }
 
-const overLimit = ", and a bot may forfeit one in ten at most. One case"
+const overLimit = ", and a bot may forfeit one in ten at most"
 
 // disqualified words the verdict by the first fault. Its traceback and output stay with the fault.
 func disqualified(what string, forfeitChance float64, faults []Fault) Judgement {
 	first := faults[0]
 	detail, _, _ := strings.Cut(first.Detail, "\nTraceback")
-	reason := fmt.Sprintf("%s: %s\nWhat to change: %s", what, detail, first.Fix)
-	return Judgement{Status: Disqualified, Reason: reason, ForfeitChance: forfeitChance, Faults: faults}
+	if first.View != "" {
+		detail = "It failed " + detail
+	} else {
+		detail = "The cause: " + detail
+	}
+	reason := fmt.Sprintf("%s. %s\nWhat to change: %s", what, detail, first.Fix)
+	return Judgement{Status: Disqualified, Reason: reason, Summary: what + ".", ForfeitChance: forfeitChance, Faults: faults}
 }
 
 func usesSolver(how string) Judgement {

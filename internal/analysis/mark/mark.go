@@ -32,6 +32,8 @@ type Judgement struct {
 	Status Status `json:"status"`
 	// Reason says why it is not rated and what to change, in words that need no command line.
 	Reason string `json:"reason,omitempty"`
+	// Summary is the first sentence of a disqualified bot's reason, for a page that shows its faults in full.
+	Summary string `json:"summary,omitempty"`
 
 	// Exact means that the figures were computed from the bot's answer to every position,
 	// for which Answers is the fingerprint.

@@ -15,7 +15,9 @@ type Result struct {
 
 	Status Status  `json:"status"`
 	Reason *string `json:"reason"`
-	Exact  bool    `json:"exact"`
+	// Summary is [Judgement.Summary].
+	Summary string `json:"summary,omitempty"`
+	Exact   bool   `json:"exact"`
 
 	// Elo and WinRate are against reference. Solitaire has MeanPoints in their place.
 	Elo        *float64 `json:"elo"`
@@ -38,13 +40,16 @@ type Result struct {
 
 	// By is who handed it in, for matching with a gradebook.
 	By student.Entrant `json:"-"`
+	// Named means that an argument of its own named the bot.
+	Named bool `json:"-"`
 }
 
 // Result gives the judgement of a bot as it is printed. The manifest needs no files.
 func (j Judgement) Result(m manifest.Manifest, scale Scale) Result {
 	r := Result{
-		Bot: m.Name, Version: m.Version, Students: student.ToPrint(m.By.Students), Late: m.Record.Late, By: m.By,
-		Status: j.Status, Exact: j.Exact, Matches: j.Matches, Why: j.Why, Seed: j.Seed,
+		Bot: m.Name, Version: m.Version, Students: student.ToPrint(m.By.Students), Late: m.Record.Late,
+		By: m.By, Named: !m.HandedIn(),
+		Status: j.Status, Summary: j.Summary, Exact: j.Exact, Matches: j.Matches, Why: j.Why, Seed: j.Seed,
 		Explanation: append([]string{}, j.Explain(scale)...),
 		Faults:      append([]Fault{}, j.Faults...),
 		Mistakes:    append([]coach.Mistake{}, j.Mistakes...),

@@ -26,6 +26,7 @@ var sections = []section{
 	{"exact", "200 Go bots with --exact, against --tabulate and against 1,000", (*bench).exactGo},
 	{"survey", "30 Python bots with --exact, against their functions alone and against coach", (*bench).exactClass},
 	{"mixed", "30 Python bots of which 10 draw lots, with --exact, against live", (*bench).mixedClass},
+	{"mark", "30 Python bots from a download to the gradebook, against --exact", (*bench).markClass},
 	{"first", "the first commands that a user runs", (*bench).first},
 	{"luck", "the matches that luck adjustment saves", (*bench).luck},
 	{"tune", "tune in its default minute, against a fine grid", (*bench).tune},

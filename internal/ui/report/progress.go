@@ -11,8 +11,11 @@ import (
 )
 
 const (
-	redrawEvery = 100 * time.Millisecond
-	widestBar   = 30
+	redrawEvery  = 100 * time.Millisecond
+	widestBar    = 30
+	narrowestBar = 5
+	// statusWidth is the room that a bar leaves for the words of [Progress.Status].
+	statusWidth = 68
 )
 
 // Progress shows how far some matches have come, on a terminal only. It is safe
@@ -66,10 +69,22 @@ func (p *Progress) Update(done, total int64) {
 func (p *Progress) Status(share float64, words string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if now := p.now(); p.width > 0 && now.Sub(p.drawn) >= redrawEvery {
-		p.drawn = now
-		p.draw(text.Shorten(fmt.Sprintf("%3d%%  %s", int(100*min(share, 1)), text.Clean(words)), p.width-3))
+	now := p.now()
+	if p.width == 0 || now.Sub(p.drawn) < redrawEvery {
+		return
 	}
+	p.drawn = now
+	share = min(share, 1)
+	line := fmt.Sprintf("%3d%%  %s", int(100*share), text.Clean(words))
+	if size := min(widestBar, p.width-statusWidth); size >= narrowestBar {
+		line = bracketed(share, size) + line
+	}
+	p.draw(text.Shorten(line, p.width-3))
+}
+
+func bracketed(share float64, size int) string {
+	filled := Bar(share, size)
+	return "[" + filled + strings.Repeat(" ", max(0, size-text.Width(filled))) + "] "
 }
 
 // Surveyed shows how many bots have been asked for all their answers.
@@ -88,11 +103,10 @@ func (p *Progress) bar(done, total int64, elapsed time.Duration) string {
 	}
 	// The bar keeps its size as the text grows, and stays clear of the last column.
 	size := min(widestBar, p.width-len(fmt.Sprintf("[] 100%%  %s of %[1]s matches  ETA 59 min 59 s^C ", text.Count(total))))
-	if size < 5 {
+	if size < narrowestBar {
 		return text.Shorten(fmt.Sprintf("%d%%%s", int(100*share), eta), p.width-1)
 	}
-	filled := Bar(share, size)
-	return "[" + filled + strings.Repeat(" ", max(0, size-text.Width(filled))) + "] " + line + eta
+	return bracketed(share, size) + line + eta
 }
 
 // draw overwrites the bar with spaces, which even the plainest terminal understands.
