@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -101,6 +102,9 @@ func refuseUnknownTopics(root *cobra.Command) {
 func execute() int {
 	ctx := stopOnSignal()
 	root := newRoot()
+	if runtime.GOOS == "windows" {
+		root.SetArgs(expandWildcards(os.Args[1:]))
+	}
 	began := false
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
 		began = true

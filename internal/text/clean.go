@@ -43,14 +43,3 @@ func CleanLines(text string) string {
 func Hidden(c rune) bool {
 	return unicode.IsControl(c) || c >= 0x600 && unicode.In(c, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
-
-// ShellWord quotes text, if need be, so that a shell reads it as one word.
-func ShellWord(text string) string {
-	plain := func(c rune) bool {
-		return unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune("-_./=:,@+%", c)
-	}
-	if text != "" && strings.TrimFunc(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}

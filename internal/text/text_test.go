@@ -65,7 +65,6 @@ func FuzzTextStaysText(f *testing.F) {
 
 func TestFigures(t *testing.T) {
 	for i, c := range [][2]string{
-		{ShellWord("a/b.py:x=1"), "a/b.py:x=1"}, {ShellWord("it's"), `'it'\''s'`}, {ShellWord(`a\b`), `'a\b'`}, {ShellWord(""), "''"},
 		{Rounded(37449*time.Nanosecond, 2), "37µs"}, {Rounded(1250*time.Millisecond, 4), "1.25s"}, {Capital("élan"), "Élan"},
 		{Plural(1, "match"), "1 match"}, {Plural(2000, "match"), "2,000 matches"}, {Plural(0, "bot"), "0 bots"},
 		{Series([]string{"a", "b", "c"}, "or"), "a, b or c"}, {Series(nil, "or"), ""}, {Shorten("骰子骰子", 6), "骰子…"},

@@ -149,7 +149,8 @@ func (q *Question) settleScores(rules hand.Rules) (err error) {
 
 // ParseView reads a line of the line protocol, and checks that its scores can stand so.
 func ParseView(line string) (hand.Rules, view.View, error) {
-	rules, v, err := wire.ParseLine(line)
+	// On Windows it is typed with single quotes. No text in a view has an apostrophe.
+	rules, v, err := wire.ParseLine(strings.ReplaceAll(line, "'", `"`))
 	if err == nil {
 		q := questionOf(rules, &v)
 		err = q.settleScores(rules)

@@ -3,6 +3,7 @@ package reproduce
 
 import (
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,9 @@ func Command(line, bot string, limits process.Limits) string {
 }
 
 func viewCommand(line string) string {
+	if runtime.GOOS == "windows" { // whose shells agree on no way to pass a double quote
+		line = strings.ReplaceAll(line, `"`, "'")
+	}
 	return "dicearena advise --view " + text.ShellWord(strings.TrimSpace(line))
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
 )
 
 // A tool is an installed interpreter or compiler, and what it needs when confined.
@@ -48,14 +49,16 @@ func (t tool) grant(p *process.Program) {
 
 // addToPath puts a folder on a program's PATH, just ahead of the system's.
 func addToPath(p *process.Program, dir string) {
-	searched := systemPath()
+	system := sandbox.SystemPath()
+	searched := system
 	at := slices.IndexFunc(p.Env, func(variable string) bool { return strings.HasPrefix(variable, "PATH=") })
 	if at >= 0 {
 		searched = filepath.SplitList(strings.TrimPrefix(p.Env[at], "PATH="))
 		p.Env = slices.Delete(p.Env, at, at+1)
 	}
-	if !slices.Contains(searched, dir) {
-		searched = slices.Insert(searched, len(searched)-len(systemPath()), dir)
+	added := searched[:len(searched)-len(system)]
+	if !slices.Contains(added, dir) && !slices.Contains(systemFolders(), dir) {
+		searched = slices.Concat(added, []string{dir}, system)
 	}
 	p.Env = append(p.Env, "PATH="+joinList(searched))
 }
@@ -63,19 +66,20 @@ func addToPath(p *process.Program, dir string) {
 // joinList joins paths as PATH and Java's class path do.
 func joinList(paths []string) string { return strings.Join(paths, string(os.PathListSeparator)) }
 
-func systemPath() []string {
+// systemFolders are where Linux and macOS keep their programs. A #! line names them on any system.
+func systemFolders() []string {
 	return []string{"/usr/local/bin", "/usr/bin", "/bin", "/opt/homebrew/bin"}
 }
 
 // isSystemProgram reports whether a path lies in one of the system's folders of programs.
 func isSystemProgram(program string) bool {
-	return slices.Contains(systemPath(), filepath.ToSlash(filepath.Dir(program)))
+	return slices.Contains(systemFolders(), filepath.ToSlash(filepath.Dir(program)))
 }
 
 // isOnPath reports whether a program lies in a folder of the user's PATH or the system's.
 func isOnPath(program string) bool {
 	dir, _ := filepath.Split(program) // as it is written: Dir would resolve ".."
-	for _, searched := range append(filepath.SplitList(os.Getenv("PATH")), systemPath()...) {
+	for _, searched := range append(filepath.SplitList(os.Getenv("PATH")), systemFolders()...) {
 		if filepath.Clean(searched)+string(filepath.Separator) == dir {
 			return true
 		}

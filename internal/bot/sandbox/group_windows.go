@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -21,8 +22,10 @@ func (noCleaner) add(leftover) error { return nil }
 
 func (noCleaner) remove(leftover) {}
 
+// detached also holds the program back until it is in its job. A virtual environment's
+// Python starts another at once, which would otherwise escape the job's limit.
 func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED}
 }
 
 func (p *Process) adopt(spec Spec) (err error) {
@@ -45,19 +48,46 @@ func (p *Process) adopt(spec Spec) (err error) {
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return err
 	}
-	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.SYNCHRONIZE
+	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.PROCESS_SUSPEND_RESUME
 	process, err := windows.OpenProcess(access, false, uint32(p.pid))
 	if err != nil {
 		return err
 	}
 	defer windows.CloseHandle(process)
-	err = windows.AssignProcessToJobObject(p.group.job, process)
-	if state, _ := windows.WaitForSingleObject(process, 0); state == windows.WAIT_OBJECT_0 {
-		return nil // a program that has already ended cannot join, and need not
+	if err := windows.AssignProcessToJobObject(p.group.job, process); err != nil {
+		return err
 	}
-	return err
+	status, _, _ := resumeProcess.Call(uintptr(process))
+	if status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
 }
+
+// resumeProcess needs no handle of a thread, which os/exec does not keep.
+var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
 
 func (p *Process) killAll() { _ = windows.TerminateJobObject(p.group.job, 1) }
 
-func (p *Process) release() { _ = windows.CloseHandle(p.group.job) }
+// release waits for the job's processes to end, since Windows removes no folder that one still uses.
+func (p *Process) release() {
+	deadline := time.Now().Add(longestEnd)
+	for p.group.isActive() && time.Now().Before(deadline) {
+		time.Sleep(time.Millisecond)
+	}
+	_ = windows.CloseHandle(p.group.job)
+}
+
+// longestEnd is how long killed processes are waited for.
+const longestEnd = 5 * time.Second
+
+func (g group) isActive() bool {
+	// This is JOBOBJECT_BASIC_ACCOUNTING_INFORMATION.
+	var accounts struct {
+		times                                 [4]int64
+		pageFaults, total, active, terminated uint32
+	}
+	err := windows.QueryInformationJobObject(g.job, windows.JobObjectBasicAccountingInformation,
+		uintptr(unsafe.Pointer(&accounts)), uint32(unsafe.Sizeof(accounts)), nil)
+	return err == nil && accounts.active > 0
+}

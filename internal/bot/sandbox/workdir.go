@@ -22,7 +22,7 @@ const (
 
 // workingDir returns the folder in which a program starts. See [Spec.Dir].
 func workingDir(spec Spec, scratch string) (string, error) {
-	if spec.Dir == "" || spec.isBuild() || runtime.GOOS == "windows" { // Windows may refuse links
+	if spec.Dir == "" || spec.isBuild() {
 		return cmp.Or(spec.Dir, scratch), nil
 	}
 	// Node reads the nearest package.json above a script, and fails at one that it may not read.
@@ -30,6 +30,9 @@ func workingDir(spec Spec, scratch string) (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(scratch, "bot")
+	if runtime.GOOS == "windows" { // where few users may make links
+		return dir, os.CopyFS(dir, os.DirFS(spec.Dir))
+	}
 	return dir, copyOrLink(spec.Dir, dir)
 }
 
