@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -28,11 +29,12 @@ DIR must be new, or hold only hidden files. Nothing is overwritten.`,
 			return nil
 		},
 	}
-	language := cmd.Flags().String("lang", "go", "the `LANGUAGE`: "+text.Series(scaffold.Languages(), "or"))
+	language := cmd.Flags().String("lang", "",
+		"the `LANGUAGE`: "+text.Series(scaffold.Languages(), "or")+" (default go, or python where Go is not installed)")
 	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(scaffold.Languages(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		bot, err := scaffold.Create(args[0], *language)
+		bot, err := scaffold.Create(args[0], cmp.Or(*language, scaffold.UsualLanguage()))
 		if err != nil {
 			return err
 		}

@@ -3,8 +3,10 @@ package authoring
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,6 +29,25 @@ func origin(t *testing.T) string {
 	return "file://" + filepath.ToSlash(dir)
 }
 
+// mountedOverCheckout gives the start of a command that sees a folder in place of this checkout, and the path
+// at which it then finds that folder. Go's cache goes by paths, so there a clone needs no compiling.
+// Where nothing can be mounted, the folder stays where it is.
+func mountedOverCheckout(t *testing.T, dir string) (prefix []string, path string) {
+	t.Helper()
+	checkout, err := filepath.Abs(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prefix = []string{"--mount", "sh", "-c", `mount --bind "$1" "$2" && shift 2 && exec "$@"`, "sh", dir, checkout}
+	if os.Geteuid() != 0 {
+		prefix = slices.Insert(prefix, 0, "--map-root-user")
+	}
+	if exec.Command("unshare", append(prefix, "true")...).Run() != nil {
+		return nil, dir
+	}
+	return slices.Insert(prefix, 0, "unshare"), checkout
+}
+
 func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
 	t.Parallel()
 	need(t, "git")
@@ -35,14 +56,23 @@ func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
 	clone := filepath.Join(home, "dicearena")
 	program := filepath.Join(home, "bin", "dicearena")
 	run(t, home, nil, "git", "clone", "--quiet", origin(t), clone)
-	// Go compiles a clone afresh, which is quicker without optimising.
-	run(t, clone, []string{"GOBIN=" + filepath.Dir(program)}, "go", "install", "-gcflags=./...=-N -l -dwarf=false", "./cmd/dicearena")
+
+	prefix, source := mountedOverCheckout(t, clone)
+	env := []string{"GOBIN=" + filepath.Dir(program), "DICEARENA_CACHE=" + filepath.Join(home, "cache")}
+	typed := func(dir string, words ...string) string {
+		t.Helper()
+		words = slices.Concat(prefix, words)
+		return run(t, dir, env, words[0], words[1:]...)
+	}
+	typed(home, "go", "-C", source, "install", "-ldflags=-s -w", "./cmd/dicearena")
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.Mkdir(clone, 0o755); err != nil { // it goes on hiding the checkout
+		t.Fatal(err)
+	}
 
-	env := []string{"DICEARENA_CACHE=" + filepath.Join(home, "cache")}
-	run(t, work, env, program, "new", "mybot")
+	typed(work, program, "new", "mybot")
 	bot := filepath.Join(work, "mybot")
 	edited := strings.NewReplacer(
 		`"flag"`, `"flag"; "github.com/dicearena/dicearena/bots"; _ "github.com/dicearena/dicearena/referee"`,
@@ -52,10 +82,10 @@ func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(bot, "main.go"), []byte(edited), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	run(t, bot, env, "go", "vet", "./...")
-	run(t, bot, env, "go", "test", "./...")
+	typed(bot, "go", "vet", "./...")
+	typed(bot, "go", "test", "-ldflags=-s -w", "./...")
 	var comparison struct{ Bot, Verdict string }
-	out := run(t, work, env, program, "compare", "mybot", "--seed", "7", "--format", "json")
+	out := typed(work, program, "compare", "mybot", "--seed", "7", "--format", "json")
 	if err := json.Unmarshal([]byte(out), &comparison); err != nil || comparison.Bot != "mybot" || comparison.Verdict != "stronger" {
 		t.Errorf("compare printed %s", out)
 	}
@@ -66,11 +96,13 @@ func TestReleaseRunsWithNoGo(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("scripts/release is a shell script")
 	}
+	need(t, "hatchling", "python3")
 	dist := t.TempDir()
 	elsewhere := t.TempDir()
 	name := "dicearena-v9.9.9-" + runtime.GOOS + "-" + runtime.GOARCH
 	run(t, root, []string{"DIST=" + dist, "VERSION=v9.9.9", "TRIMPATH=false"}, "scripts/release", runtime.GOOS+"/"+runtime.GOARCH)
-	if sums := read(t, dist, "SHA256SUMS"); !strings.Contains(sums, name+".tar.gz") {
+	sums := read(t, dist, "SHA256SUMS")
+	if !strings.Contains(sums, name+".tar.gz") || !strings.Contains(sums, "dicearena-9.9.9-py3-none-") {
 		t.Errorf("SHA256SUMS is %q", sums)
 	}
 	run(t, elsewhere, nil, "tar", "-xzf", filepath.Join(dist, name+".tar.gz"))
@@ -85,4 +117,11 @@ func TestReleaseRunsWithNoGo(t *testing.T) {
 	if err := json.Unmarshal([]byte(out), &result); err != nil || len(result.Standings) != 6 || len(result.Disqualified) > 0 {
 		t.Errorf("run printed %s", out)
 	}
+
+	t.Run("wheel", func(t *testing.T) {
+		if err := exec.Command("python3", "-c", "import gymnasium, pip").Run(); err != nil {
+			t.Skip("python3 lacks Gymnasium or pip")
+		}
+		t.Log(run(t, ".", nil, "python3", "wheel_steps.py", dist))
+	})
 }

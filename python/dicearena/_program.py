@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib.metadata
 import json
 import os
 import shutil
@@ -15,7 +16,7 @@ from typing import IO, Any, cast
 
 PROTOCOL = 1
 _GREETING_SECONDS = 30
-_INSTALL = "go install github.com/dicearena/dicearena/cmd/dicearena@latest"
+_INSTALL = "pip install the wheel for this system, or in a clone run go install ./cmd/dicearena"
 _LENGTHS = struct.Struct("<II")
 
 
@@ -24,9 +25,9 @@ class ProgramError(RuntimeError):
 
 
 def find_program() -> str:
-    """Give the path of the dicearena program: DICEARENA_BIN if that is set, or else the one on PATH."""
+    """Give the path of the dicearena program: DICEARENA_BIN, or the one from this Python's wheel, or that on PATH."""
     named = os.environ.get("DICEARENA_BIN")
-    if found := shutil.which(os.path.expanduser(named or "dicearena")):
+    if found := shutil.which(os.path.expanduser(named or _installed_program() or "dicearena")):
         return os.path.abspath(found)
     if named:
         raise ProgramError(f"DICEARENA_BIN is {named!r}, which is not a program; set it to the path of dicearena")
@@ -35,21 +36,34 @@ def find_program() -> str:
     )
 
 
+def _installed_program() -> str | None:
+    # The installer's record tells where it is. This file's place does not: it may be the copy in a bot's folder.
+    for distribution in importlib.metadata.distributions(name="dicearena"):
+        for file in distribution.files or []:
+            if file.name in ("dicearena", "dicearena.exe") and os.path.isfile(file.locate()):
+                return str(file.locate())
+    return None
+
+
+def program_environment() -> dict[str, str]:
+    """Give the variables with which the program runs bots on this Python, whether or not its environment is active."""
+    return {**os.environ, "DICEARENA_PYTHON": os.environ.get("DICEARENA_PYTHON") or sys.executable}
+
+
 class Program:
     """One run of `dicearena gym`. It ends when this is closed or collected, or when Python ends in any way."""
 
     def __init__(self) -> None:
         self._path = find_program()
-        # A Python rival is run by this Python, whether or not its environment is active.
-        path = os.pathsep.join([os.path.dirname(sys.executable), os.environ.get("PATH", os.defpath)])
         try:
             # In a session of its own it does not get the terminal's Ctrl-C, which is for the learner to handle.
             process = subprocess.Popen(
                 [self._path, "gym"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={**os.environ, "PATH": path},
+                env=program_environment(),
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same on Windows
             )
         except OSError as error:
             raise ProgramError(f"{self._path} cannot be run ({error.strerror}); install it: {_INSTALL}") from None

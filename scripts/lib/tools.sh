@@ -60,6 +60,15 @@ install_oldest_python() {
     fail "Python 3.9 could not be installed"
 }
 
+# need_hatchling puts the program that builds wheels on PATH, and installs it if need be.
+need_hatchling() {
+  PATH=$PATH:$python_dir/bin:$tools_dir/hatchling/bin
+  have hatchling || conda_install hatchling || {
+    echo "installing hatchling" >&2
+    python3 -m venv "$tools_dir/hatchling" && "$tools_dir/hatchling/bin/python" -m pip install -q 'hatchling>=1.27'
+  } || fail "hatchling, which builds the wheels, could not be installed; install it with pip, and try again"
+}
+
 # need PROGRAM PACKAGE... installs Debian's packages unless the program is there.
 need() {
   have "$1" || apt_install "${@:2}" || fail "$1 is missing, and could not be installed; install it and try again"

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -25,32 +24,6 @@ type installedPython struct {
 	// userSite is where pip install --user puts packages, in the folder userBase.
 	userSite string
 	userBase string
-}
-
-// usualCommands are tried in turn for a bot that pins no Python, and for every entry.
-// Each is a name on PATH, or a path.
-func usualCommands() []string {
-	if runtime.GOOS == "windows" {
-		return []string{"python", "py", "python3"} // the first and last may be stubs that only open the Store
-	}
-	return []string{"python3", "python", "py"}
-}
-
-// usualPython is the first of the usual commands that is a working Python 3.
-func usualPython(ctx context.Context, c *cache.Cache) (installedPython, error) {
-	var problems []error
-	for _, command := range usualCommands() {
-		python, err := probePython(ctx, c, command)
-		switch {
-		case err != nil:
-			problems = append(problems, err)
-		case !isVersion(python.version, "3"):
-			problems = append(problems, fmt.Errorf("%s is Python %s", command, python.version))
-		default:
-			return python, nil
-		}
-	}
-	return installedPython{}, withInstallHint(problems[0], "python3", "https://www.python.org/downloads")
 }
 
 // pythonProbe is in the syntax of Python 2 as well.

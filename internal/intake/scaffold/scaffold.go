@@ -9,9 +9,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"text/template"
@@ -49,12 +51,29 @@ type Starter struct {
 // Languages lists what a bot can be started in.
 func Languages() []string { return []string{"go", "python", "javascript", "cpp", "rust", "java"} }
 
+// UsualLanguage is for a user who names none: Go if that is installed, and else Python.
+func UsualLanguage() string {
+	if _, err := exec.LookPath("go"); err != nil {
+		return "python"
+	}
+	return "go"
+}
+
+// PythonCommand is what starts Python in this system's shell.
+func (Starter) PythonCommand() string {
+	if runtime.GOOS == "windows" {
+		return "python"
+	}
+	return "python3"
+}
+
 func describe(language string) (Starter, error) {
 	switch strings.ToLower(language) {
 	case "go", "golang":
 		return Starter{Go: true, Source: "main.go", Test: "go test", folder: "go"}, nil
 	case "python", "python3", "py":
-		return Starter{Python: true, Source: "bot.py", Test: "python3 -m unittest", folder: "python", ignore: "__pycache__/\n.venv/\n"}, nil
+		test := Starter{}.PythonCommand() + " -m unittest"
+		return Starter{Python: true, Source: "bot.py", Test: test, folder: "python", ignore: "__pycache__/\n.venv/\n"}, nil
 	case "javascript", "js", "node":
 		return Starter{Source: "bot.js", Test: "node --test", folder: "javascript", ignore: "node_modules/\n"}, nil
 	case "cpp", "c++":
