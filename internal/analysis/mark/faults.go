@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/wire"
 )
 
@@ -53,6 +54,9 @@ func newFault(m manifest.Manifest, bot *host.Bot, reason, detail string) Fault {
 	f.File, f.Line = failure.Site()
 	f.Detail, f.Output = process.CutOutput(detail)
 	f.Detail = flagAside.ReplaceAllString(f.Detail, "")
+	if hint := sandbox.Auto.Hint(detail); hint != "" { // the advice has it, with its flag apart
+		f.Detail = strings.Replace(f.Detail, "; "+hint, "", 1)
+	}
 	return f
 }
 

@@ -131,6 +131,7 @@ func TestSlipsAreNamed(t *testing.T) {
 		{"nothing returned", python("print(view.dice)"), "illegal", "gave nothing back", 0, "["},
 		{"never served", "def choose(view):\n    return []\n", "start", "dicearena.serve(choose) is missing", 0, ""},
 		{"syntax", python("return [5"), "start", "SyntaxError", 4, "return [5"},
+		{"import", "import helpers\n", "start", "imports something", 1, "helpers"},
 		{"print", "import sys\nfor line in sys.stdin:\n    print('hello')\n    print([], flush=True)\n", "illegal", "file=sys.stderr", 0, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -187,11 +188,13 @@ for line in sys.stdin:
 
 func TestALateTableIsToBePreparedAtTheStart(t *testing.T) {
 	t.Parallel()
-	m := written(t, "bot.py", python("if view.rolls_left == 1: time.sleep(3600)", keepPairs))
-	j := judged(t, m, Options{Rules: rulesOf(t, quick), Limits: limit.PerBot{MoveTime: 100 * time.Millisecond}})
+	// It is late once in each process.
+	m := written(t, "bot.py", "late = [0.5]\n"+python("if view.round == 2 and late: time.sleep(late.pop())", keepPairs))
+	j := judged(t, m, Options{Rules: rulesOf(t, quick), Limits: limit.PerBot{MoveTime: 20 * time.Millisecond}})
 	if j.Status != Disqualified || !strings.Contains(j.Reason, "at the start") || strings.Contains(j.Reason, "--") {
 		t.Errorf("got %+v", j)
 	}
+	markOf(t, judged(t, m, Options{Rules: rulesOf(t, quick)}))
 }
 
 func TestASlowBotIsMeasuredAndItsIntervalHasTheExactMark(t *testing.T) {
@@ -234,6 +237,14 @@ func TestAPrecisionOutOfReachGivesNoMark(t *testing.T) {
 	o := Options{Rules: rulesOf(t, "pointy,players=3,rounds=2"), Scale: Scale{Precision: 1e-4}}
 	j := builtinJudged(t, "guide", o)
 	if _, rated := j.Mark(o.Scale); rated || j.Status != Waiting || j.Suffices(o.Scale) {
+		t.Errorf("got %+v", j)
+	}
+}
+
+func TestABotThatThisMachineCannotRunWaits(t *testing.T) {
+	t.Parallel()
+	j := judged(t, written(t, "bot.py", python(keepPairs)), Options{Limits: limit.PerBot{Memory: 1 << 20}})
+	if j.Status != Waiting || j.Suffices(Scale{}) {
 		t.Errorf("got %+v", j)
 	}
 }

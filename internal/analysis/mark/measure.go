@@ -3,12 +3,15 @@ package mark
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
 	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/text"
 )
 
@@ -58,7 +61,7 @@ func (j *judging) measureWhileSlow(ctx context.Context) (_ Judgement, over bool,
 	if err != nil {
 		return Judgement{}, false, err
 	}
-	why := duel.WhySlow
+	var why string
 	for !m.over() {
 		before := j.bot.Pace()
 		if err := m.step(ctx); err != nil {
@@ -66,10 +69,15 @@ func (j *judging) measureWhileSlow(ctx context.Context) (_ Judgement, over bool,
 		}
 		after := j.bot.Pace()
 		decisions := time.Duration(after.Count - before.Count)
-		if m.side == beyond && m.forfeits() == m.matches() {
+		switch {
+		case m.side == beyond && m.forfeits() == m.matches():
 			why = "it forfeits every match"
-		} else if after.Spent-before.Spent < decisions*duel.SlowDecision {
+		case m.side != within && m.failsSlowly(): // the verdict may well come sooner from matches
+			why = "it runs out of time or memory too often to be asked every position"
+		case after.Spent-before.Spent < decisions*duel.SlowDecision:
 			return Judgement{}, false, nil
+		default:
+			why = duel.WhySlow
 		}
 	}
 	judgement, err := m.judgement(ctx, why)
@@ -117,6 +125,13 @@ func (m *measurement) forfeits() (count int64) {
 		count += f.Count
 	}
 	return count
+}
+
+// failsSlowly reports whether the bot has a fault of which each case costs a wait.
+func (m *measurement) failsSlowly() bool {
+	return slices.ContainsFunc(m.duel.Faults, func(f record.FaultCount) bool {
+		return f.Reason == process.Timeout || f.Reason == process.Memory
+	})
 }
 
 // judgement is that of a measurement that is over.

@@ -33,7 +33,8 @@ func (r *Roster) isExtra(row sheet.Row, s student.Student) bool {
 	case summaryRow.MatchString(row.Cell(first)) && !hasName, summaryRow.MatchString(s.Name) && !hasMore:
 		return true
 	case r.headings.isCanvas():
-		isAboveStudents := len(r.Students) == 0 && !hasMore && (!hasName || strings.HasPrefix(row.Cells[0], " "))
+		hasSection := row.Cell(r.headings.find("section")) != ""
+		isAboveStudents := len(r.Students) == 0 && !hasMore && !hasSection
 		return isAboveStudents || r.isTestStudent(row, s)
 	}
 	return strings.HasSuffix(row.Cell(r.headings.find("username")), "_previewuser") // Blackboard's

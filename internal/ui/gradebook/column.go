@@ -103,12 +103,6 @@ func numberIn(cell string) (float64, bool) {
 	return value, err == nil
 }
 
-// maximum is that of the column, if the export tells.
-func (b *Book) maximum() (float64, bool) {
-	value, ok := numberIn(b.platform.maximum(b.roster, b.column))
-	return value, ok && value > 0
-}
-
 // decimalMark is that of the export's own numbers, the column's first.
 func (b *Book) decimalMark() string {
 	cells := []string{b.platform.maximum(b.roster, b.column)}

@@ -74,11 +74,15 @@ func (b *Book) Heading() string { return b.roster.Sheet.Header.Cell(b.column) }
 // Fit gives a scale whose points, unless they were given, are the column's maximum. It
 // tells of that in a note, or gives "". The error is a *usage.Error.
 func (b *Book) Fit(s mark.Scale) (_ mark.Scale, note string, _ error) {
-	maximum, known := b.maximum()
+	written := b.platform.maximum(b.roster, b.column)
+	maximum, known := numberIn(written)
+	known = known && maximum > 0
 	given := s.WithDefaults().Points
 	switch {
+	case !known && s.Points == 0 && written != "":
+		return s, "", usage.Errorf("the gradebook has %q for the maximum of %q; say what marks are out of with --points", written, b.Heading())
 	case !known && s.Points == 0:
-		note = fmt.Sprintf("the gradebook gives no maximum for %q, so marks are out of %g; --points changes that", b.Heading(), given)
+		note = fmt.Sprintf("warning: the gradebook gives no maximum for %q, so marks are out of %g; --points changes that", b.Heading(), given)
 	case !known || maximum == given:
 	case s.Points == 0:
 		s.Points = maximum

@@ -98,7 +98,7 @@ func TestEachPlatformGetsTheFileThatItImports(t *testing.T) {
 		},
 		{
 			name: "Canvas with semicolons, and a group by one member's ID", columns: "team=Team", maximum: 1000,
-			export:  "\ufeffLastName;FirstName;ID;Team;SIS Login ID;Dice (501)\r\n    Points Possible;;;;;1.000,00\r\nRuiz;Ana;1041;Red;a;\r\nChen;Bo;1042;Red;b;\r\n",
+			export:  "\ufeffLastName;FirstName;ID;Team;SIS Login ID;Dice (501)\r\n    Mögliche Punkte;;;;;1.000,00\r\nRuiz;Ana;1041;Red;a;\r\nChen;Bo;1042;Red;b;\r\n",
 			entries: []Entry{entry("team_1", student.Canvas, "1042", 7.5)},
 			want:    "\ufeffLastName;FirstName;ID;SIS Login ID;Section;Dice (501)\r\nRuiz;Ana;1041;a;;7,5\r\nChen;Bo;1042;b;;7,5\r\n",
 		},
@@ -206,6 +206,19 @@ func TestAColumnInDoubtIsRefused(t *testing.T) {
 		if _, err := opened(t, c.export, c.column, ""); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("--column %q: got %v, want %q", c.column, err, c.want)
 		}
+	}
+}
+
+func TestAMaximumInDoubtIsNotGuessed(t *testing.T) {
+	book, err := opened(t, strings.Replace(canvasExport, "10.00", `"1,000"`, 1), "Dice", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := book.Fit(mark.Scale{}); err == nil || !strings.Contains(err.Error(), "--points") {
+		t.Errorf("got %v", err)
+	}
+	if _, _, err := book.Fit(mark.Scale{Points: 1000}); err != nil {
+		t.Error(err)
 	}
 }
 

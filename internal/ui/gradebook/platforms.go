@@ -54,7 +54,7 @@ var moodleWorksheet = &platform{
 	name:       "Moodle's grading worksheet",
 	assignment: regexp.MustCompile(`(?i)^(grade)$`),
 	keeps:      identifyingOrDate,
-	maximum:    nextCell,
+	maximum:    maximumGrade,
 	separators: ",",
 }
 
@@ -174,14 +174,18 @@ func isTranslatedWorksheet(r *roster.Roster) bool {
 	return hasDates && participant.MatchString(r.Students[0].Cell(0))
 }
 
-// pointsPossible reads the row that Canvas puts above the students.
+// pointsPossible reads the row that Canvas puts above the students. That of its posting policy has no name.
 func pointsPossible(r *roster.Roster, column int) string {
 	for _, row := range r.Extra {
-		if row.Line < r.Students[0].Line && number.MatchString(row.Cell(column)) {
+		if row.Line < r.Students[0].Line && row.Cell(0) != "" {
 			return row.Cell(column)
 		}
 	}
 	return ""
+}
+
+func maximumGrade(r *roster.Roster, _ int) string {
+	return r.Students[0].Cell(columnOf(r.Sheet.Header, "Maximum Grade"))
 }
 
 func nextCell(r *roster.Roster, column int) string { return r.Students[0].Cell(column + 1) }
