@@ -156,7 +156,9 @@ func (b *Board) rate(standings []Standing, places []int) func(x, y int) bool {
 	}
 	fit := Fit(len(b.bots), between(players, slices.Concat(b.tables, b.exactTables)), anchor)
 	for _, place := range places {
-		standings[place].Rating = fit.Bots[players[place]].rounded()
+		rating := fit.Bots[players[place]]
+		rating.Prior = rating.Prior || b.exact[place].raised
+		standings[place].Rating = rating.rounded()
 	}
 	return func(x, y int) bool {
 		return standings[x].score() != standings[y].score() && fit.Separated(players[x], players[y])

@@ -17,6 +17,7 @@ const leastChance = 1e-7
 type weighed struct {
 	Odds
 	matches float64
+	raised  bool // one of its chances is below leastChance
 }
 
 // AddExact counts a table that was computed, with the odds of each of its bots. It weighs as so many
@@ -28,6 +29,7 @@ func (b *Board) AddExact(places []int, matches int64, odds []Odds) {
 		expected[i] = weight * max(o.Win, leastChance)
 		sum := &b.exact[places[i]]
 		sum.matches += weight
+		sum.raised = sum.raised || o.Win < leastChance
 		sum.Win += weight * o.Win
 		sum.FirstSeat += weight * o.FirstSeat
 		sum.Forfeit += weight * o.Forfeit

@@ -44,6 +44,9 @@ func TestAnExactRatingHasNoInterval(t *testing.T) {
 	if !got[0].Exact || !got[0].Separated || got[0].Matches != 0 || got[2].Rating.Elo != Base-2800 {
 		t.Errorf("the standings are %+v, and the last has %+v", got, got[2].Rating)
 	}
+	if !got[2].Rating.Prior {
+		t.Error("a rating that rests on the least chance is not marked")
+	}
 	near(t, "reference's chance", got[1].Chances.Chance, (2-0.651532562)/2, 1e-12)
 }
 

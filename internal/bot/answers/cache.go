@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/host"
@@ -155,6 +156,12 @@ func (t *Table) toSave() *saved {
 	return s
 }
 
+// zippers are kept, since making one costs more than a table's compression.
+var zippers = sync.Pool{New: func() any {
+	zipper, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
+	return zipper
+}}
+
 func writeEntry(name string, s *saved) error {
 	c, err := cache.Open()
 	if err != nil {
@@ -168,7 +175,9 @@ func writeEntry(name string, s *saved) error {
 		return err
 	}
 	var whole bytes.Buffer
-	zipped, _ := gzip.NewWriterLevel(&whole, gzip.BestSpeed) // the level is valid
+	zipped := zippers.Get().(*gzip.Writer)
+	defer zippers.Put(zipped)
+	zipped.Reset(&whole)
 	if err := gob.NewEncoder(zipped).Encode(s); err != nil {
 		return err
 	}

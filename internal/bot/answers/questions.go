@@ -106,6 +106,7 @@ func (q *inquiry) missingInRow(views []view.View, from position.Number, most int
 		return views, row + position.NextRoll
 	}
 	shared := t.holds.View(row)
+	seed := q.random.Uint64()
 	for n := from; n.Hand() < hand.Count; n++ {
 		if len(views) == most {
 			return views, n
@@ -116,7 +117,8 @@ func (q *inquiry) missingInRow(views []view.View, from position.Number, most int
 		views = append(views, shared)
 		v := &views[len(views)-1]
 		v.Seats[shared.Seat].Hand = n.Hand()
-		v.Seed = position.NewSeed(q.random)
+		seed += 0x9e3779b97f4a7c15 // which spreads them as well as a draw for each would
+		v.Seed = position.SeedOf(seed)
 	}
 	return views, row + position.NextRoll
 }

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -16,6 +17,8 @@ type lease struct {
 	path string // without an extension
 	lock *flock.Flock
 	pins map[string]int
+	// released counts the lines of the list that take a name off it again.
+	released int
 }
 
 func leaseAt(path string) *lease {
@@ -80,11 +83,19 @@ func (c *Cache) Release(name string) {
 		return
 	}
 	delete(c.lease.pins, name)
+	// A file system may write a truncated file out at once, so the list is seldom rewritten.
+	const mostReleased = 1000
+	c.lease.released++
+	if c.lease.released <= mostReleased {
+		_ = c.writeLease(os.O_APPEND, releasedMark+name+"\n") // at worst the entry stays
+		return
+	}
+	c.lease.released = 0
 	var list strings.Builder
 	for name := range c.lease.pins {
 		list.WriteString(name + "\n")
 	}
-	_ = c.writeLease(os.O_TRUNC, list.String()) // at worst the entry stays
+	_ = c.writeLease(os.O_TRUNC, list.String()) // likewise
 }
 
 func (c *Cache) writeLease(mode int, text string) error {
@@ -125,9 +136,22 @@ func (c *Cache) leased() (map[string]bool, error) {
 		if err != nil && !os.IsNotExist(err) {
 			return nil, err
 		}
-		for name := range strings.FieldsSeq(string(list)) {
-			used[name] = true
-		}
+		maps.Copy(used, pinnedIn(string(list)))
 	}
 	return used, nil
+}
+
+// releasedMark begins a line of a lease's list that takes a name off it.
+const releasedMark = "-"
+
+func pinnedIn(list string) map[string]bool {
+	pinned := map[string]bool{}
+	for line := range strings.FieldsSeq(list) {
+		if name, ok := strings.CutPrefix(line, releasedMark); ok {
+			delete(pinned, name)
+		} else {
+			pinned[line] = true
+		}
+	}
+	return pinned
 }

@@ -8,7 +8,10 @@ import (
 )
 
 // NewSeed draws a view's seed.
-func NewSeed(random *rand.Rand) uint64 { return random.Uint64() >> 11 }
+func NewSeed(random *rand.Rand) uint64 { return SeedOf(random.Uint64()) }
+
+// SeedOf cuts some random bits down to a view's seed.
+func SeedOf(bits uint64) uint64 { return bits >> 11 }
 
 // Draw picks a position. The first seat has few, but meets each often, so it
 // gets as large a share as any other.
