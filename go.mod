@@ -37,6 +37,8 @@ require (
 
 require github.com/quasilyte/go-ruleguard/dsl v0.3.23
 
+require github.com/thlib/go-timezone-local v0.1.0
+
 require (
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/chromedp/cdproto v0.160.1

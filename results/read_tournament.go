@@ -57,7 +57,7 @@ const summaryColumns = `id, title, started, rules, seed, matches, planned_matche
 	CASE WHEN tabulate THEN asked ELSE decisions END,
 	coalesce((SELECT bot FROM standings WHERE tournament = id AND rank = 1), ''),
 	coalesce((SELECT name FROM contests WHERE contests.id = contest), ''),
-	coalesce((SELECT revealed FROM contests WHERE contests.id = contest), TRUE)`
+	coalesce((SELECT revealed OR as_of < reopened FROM contests WHERE contests.id = contest), TRUE)`
 
 func readSummaries(t *store.Tx, where string, args ...any) ([]Summary, error) {
 	// The locks are read first. A process unlocks only after it has finished, so a
@@ -115,6 +115,9 @@ func readTournament(t *store.Tx, id int64) (Tournament, error) {
 		return Tournament{}, err
 	}
 	result.Standings = standingsOf(ranked)
+	if plan.Finished && len(ranked) > 0 {
+		result.Leader = ranked[0].Name // a contest's standings are not stored
+	}
 	result.noteEntrants(plan)
 	result.Faults, err = readFaults(t, plan, result.Standings)
 	if err != nil {

@@ -20,8 +20,8 @@ func contestCommand() *cobra.Command {
 		Short:   "Hold a contest: weeks of entries, a final, and grades",
 		GroupID: groupTournaments,
 		Long: `A contest is a named ladder with its own settings, entrants and stored bots.
-A new version plays only its own tables, and nothing counts in any other ladder.`,
-		Example: `  dicearena contest new spring --deadline "2027-05-14 17:00" --tabulate
+A new version is judged and plays its own tables, and nothing counts in any other ladder.`,
+		Example: `  dicearena contest new spring --deadline "2027-05-14 17:00"
   dicearena contest invite spring --roster class.csv
   dicearena serve --contest spring
   dicearena contest close spring
@@ -38,8 +38,10 @@ A new version plays only its own tables, and nothing counts in any other ladder.
 		},
 	}
 	cmd.AddCommand(
-		contestNewCommand(), contestDeadlineCommand(), contestAddCommand(), contestRemoveCommand(), contestRenameCommand(), contestMergeCommand(),
-		contestInviteCommand(), contestRunCommand(), contestCloseCommand(), contestReportCommand(), contestShowCommand(), contestListCommand(), contestDeleteCommand(),
+		contestNewCommand(), contestSetCommand(), contestDeadlineCommand(), contestInviteCommand(), contestAddCommand(),
+		contestRemoveCommand(), contestRenameCommand(), contestMergeCommand(), contestAliasCommand(),
+		contestRunCommand(), contestRejudgeCommand(), contestUseCommand(), contestCloseCommand(), contestReopenCommand(),
+		contestReportCommand(), contestShowCommand(), contestListCommand(), contestDeleteCommand(),
 	)
 	return cmd
 }
@@ -101,10 +103,14 @@ func contestShowCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "show NAME", Short: "Print a contest's standings and entrants"}
 	log := cmd.Flags().Bool("log", false, "list every change too; JSON always has them")
 	everyone := cmd.Flags().Bool("everyone", false, "give CSV a row for every entrant, with its status")
-	return onContest(cmd, func(c *contestCall) error {
+	versions := cmd.Flags().Bool("versions", false, "list every version too, with its status and mark")
+	return onContest(cmd, func(c *contestCall) (err error) {
+		if *versions {
+			c.options.Versions, err = c.Versions(cmd.Context())
+		}
 		c.options.Log = *log
 		c.options.Everyone = *everyone
-		return c.print(0, nil)
+		return c.print(0, err)
 	})
 }
 

@@ -27,8 +27,12 @@ func machineFlags(cmd *cobra.Command, o *arena.Options) func(c *contestCall, run
 			return err
 		}
 		o.Sandbox = cmp.Or(o.Sandbox, settings.Sandbox)
-		defer showProgress(cmd, o).Close()
-		return run(contest.Options{Limits: limitsOf(*o), MaxTime: o.MaxTime, Notice: o.Notice, Progress: o.Progress})
+		progress := showProgress(cmd, o)
+		defer progress.Close()
+		return run(contest.Options{
+			Limits: limitsOf(*o), MaxTime: o.MaxTime,
+			Notice: o.Notice, Progress: o.Progress, Judging: progress.Status,
+		})
 	}
 }
 
@@ -49,23 +53,29 @@ func playingCommand(cmd *cobra.Command, play func(*contest.Contest, context.Cont
 		})
 		if errors.Is(err, context.Canceled) {
 			again := cmd.CommandPath() + " " + text.ShellWord(c.Name) + c.options.DBFlag
-			return fmt.Errorf("interrupted; the matches saved so far are kept, and this goes on from there:\n%s", again)
+			return fmt.Errorf("interrupted; the verdicts and matches saved so far are kept, and this goes on from there:\n%s", again)
 		}
 		return c.print(played, err)
 	})
 }
 
 func contestRunCommand() *cobra.Command {
-	return playingCommand(&cobra.Command{Use: "run NAME", Short: "Play the tables that the ladder lacks"}, (*contest.Contest).Run)
+	return playingCommand(&cobra.Command{Use: "run NAME", Short: "Judge new entries, and play the tables that the ladder lacks"}, (*contest.Contest).Run)
 }
 
 func contestCloseCommand() *cobra.Command {
-	return playingCommand(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "close NAME",
 		Short: "End entry, play the final on fresh dice, and reveal the secret",
-		Long: `End entry for good, play the final round-robin on fresh dice, and reveal the
-secret. Given again, it finishes a final that was interrupted.`,
-	}, (*contest.Contest).Close)
+		Long: `End entry, measure the estimated marks and play the final round-robin on fresh
+dice, and reveal the secret. Given again, it finishes a close that was
+interrupted. contest reopen undoes it.`,
+	}
+	now := cmd.Flags().Bool("now", false, "close even if the deadline or an extension lies ahead")
+	return playingCommand(cmd, func(c *contest.Contest, ctx context.Context, o contest.Options) (int64, error) {
+		o.Now = *now
+		return c.Close(ctx, o)
+	})
 }
 
 func contestReportCommand() *cobra.Command {

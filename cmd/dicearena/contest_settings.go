@@ -1,7 +1,7 @@
 package main
 
 import (
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,9 +15,9 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-const deadlineHelp = `A TIME is like "2027-05-14 17:00", in this machine's time zone unless one follows
-(Europe/Berlin, UTC, +02:00). A date alone is the end of that day, and +48h is
-from now.`
+const deadlineHelp = `A TIME is like "2027-05-14 17:00", in the contest's time zone unless one follows
+(Europe/Berlin, UTC, +02:00). That is the zone of its deadline, or else this
+machine's. A date alone is the end of that day, and +48h is from now.`
 
 func contestNewCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -28,7 +28,7 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 --workers, --sandbox and --allow-read become defaults for the commands that play.
 
 ` + deadlineHelp,
-		Example: `  dicearena contest new spring --deadline "2027-05-14 17:00" --tabulate`,
+		Example: `  dicearena contest new spring --deadline "2027-05-14 17:00" --points 20`,
 		Args:    argsOfUse,
 	}
 	var (
@@ -38,6 +38,8 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 	)
 	setupFlags(cmd, &setup, &o)
 	cmd.Flags().Lookup("title").Usage = "`TEXT` to head its pages with"
+	exact := cmd.Flags().Bool("exact", true, "compute the tables of bots that read only the position; =false plays every table")
+	course := courseFlags(cmd)
 	noSolver := cmd.Flags().Bool("no-solver", true, "refuse an entry that imports or links the built-ins or the solver; =false takes it")
 	parsedFlag(cmd, &deadline, "deadline", "TIME", "", "when links stop taking entries (default never)", func(typed string) (contest.Deadline, error) {
 		return contest.ParseDeadline(typed, time.Now())
@@ -49,7 +51,8 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 		settings := contest.Settings{
 			Title: setup.Title, Rules: setup.Rules.String(), Matches: setup.Matches, Replays: setup.Replays,
 			Tables: setup.Tables, Gauntlets: setup.Gauntlets, NoReference: setup.NoReference,
-			NoSolver: *noSolver, Tabulate: setup.Tabulate,
+			NoSolver: *noSolver, Tabulate: setup.Tabulate, Exact: *exact,
+			Scale: contest.Scale(course.scale), Handout: course.handout, PublicNames: course.publicNames,
 			PerBot:  limit.PerBot{MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory},
 			MaxTime: o.MaxTime, Remote: setup.Remote, Workers: o.Workers, Sandbox: o.Sandbox, AllowRead: o.AllowRead,
 		}
@@ -62,6 +65,8 @@ from a secret, whose SHA-256 is printed for you to publish. --max-time, --remote
 	return cmd
 }
 
+var clockTime = regexp.MustCompile(`^\d+:\d`)
+
 func contestDeadlineCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deadline NAME TIME [ENTRANT...]",
@@ -71,15 +76,17 @@ func contestDeadlineCommand() *cobra.Command {
   dicearena contest deadline spring +48h "Ana Ruiz"`,
 	}
 	return onContest(cmd, func(c *contestCall) error {
+		now, err := c.Now(cmd.Context())
+		if err != nil {
+			return err
+		}
 		typed := c.args[0]
 		names := c.args[1:]
-		if len(names) > 0 && strings.Contains(names[0], ":") { // a date and a time without quotes
-			if _, err := contest.ParseDeadline(typed+" "+names[0], time.Now()); err == nil {
-				typed = typed + " " + names[0]
-				names = names[1:]
-			}
+		if len(names) > 0 && clockTime.MatchString(names[0]) { // a date and a time without quotes
+			typed += " " + names[0]
+			names = names[1:]
 		}
-		deadline, err := contest.ParseDeadline(typed, time.Now())
+		deadline, err := contest.ParseDeadline(typed, now)
 		if err != nil {
 			return usage.Errorf("%q: %v", typed, err)
 		}

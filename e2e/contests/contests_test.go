@@ -116,7 +116,15 @@ func TestTheManual(t *testing.T) {
 	user.Write("final.json", shell(t, user, "sh marks/repeat-final.sh --format json"))
 	var repeated results.Tournament
 	user.Run("show", "2", "--db", "marks/dicearena.db", "--format", "json").Expect(0).Decode(&repeated)
-	equal(t, "the final again", repeated.Standings, closed.Standings)
+	equal(t, "the final again", unranked(repeated.Standings), unranked(closed.Standings))
+}
+
+// unranked gives standings without the ranks, in which a tournament counts reference and a contest does not.
+func unranked(standings []results.Standing) []results.Standing {
+	for i := range standings {
+		standings[i].Rank = 0
+	}
+	return standings
 }
 
 const fickle = `import json, sys
@@ -144,7 +152,7 @@ func TestAContestInAnOldDatabase(t *testing.T) {
 		}
 		before := others()
 		teacher.Write("ana.py", fickle)
-		state(teacher, "new", "spring", "--matches", "20")
+		state(teacher, "new", "spring", "--matches", "20", "--precision", "20")
 		state(teacher, "add", "spring", "ana.py", "guide")
 		if err := os.Remove(filepath.Join(teacher.Dir, "ana.py")); err != nil {
 			t.Fatal(err)
@@ -155,7 +163,7 @@ func TestAContestInAnOldDatabase(t *testing.T) {
 			worker := clitest.NewUser(t)
 			worker.Start("worker", "--db", target)
 		}
-		equal(t, "played", state(colleague, args...).Played, int64(60))
+		equal(t, "played", state(colleague, args...).Played, int64(40))
 		equal(t, "all else", others(), before)
 	})
 }
@@ -173,7 +181,7 @@ func TestBadInput(t *testing.T) {
 	}
 	equal(t, "the solver is barred", state(user, "new", "spring").NoSolver, true)
 	equal(t, "unless it is let in", state(user, "new", "open", "--no-solver=false").NoSolver, false)
-	user.Run("contest", "open").Expect(2, "it has add, close")
+	user.Run("contest", "open").Expect(2, "it has add, alias, close")
 	user.Run("contest", "rename", "spring", "ana").Expect(2, "rename NAME OLD NEW")
 	user.Run("contest", "add", "spring").Expect(2, "--entries")
 	user.Run("contest", "add", "spring", "guide", "nowhere.py").Expect(2, "nowhere.py")

@@ -72,7 +72,7 @@ done
 func TestAContestOutlastsAFullDisk(t *testing.T) {
 	t.Parallel()
 	u := clitest.NewUser(t)
-	u.Run("contest", "new", "c", "--matches", "10").Expect(0)
+	u.Run("contest", "new", "c", "--matches", "10", "--rules", "pointy,players=1,rounds=1").Expect(0)
 	u.Run("contest", "add", "c", hoarder(800, "")(t, u)).Expect(0)
 	onSmallDisk(t, u, "size=400k", 0)
 	u.Run("contest", "run", "c").Expect(1, diskIsFull)

@@ -50,7 +50,7 @@ func (c *Contest) Add(ctx context.Context, args, classes []string, db string, no
 	}
 	var notes []string
 	err = c.change(ctx, func(r *record.Contest) error {
-		notes, err = c.enterAll(r, before.ladder, bots, entries)
+		notes, err = c.enterAll(r, bots, entries)
 		return err
 	})
 	if err != nil {
@@ -75,7 +75,7 @@ type addition struct {
 
 // enterAll gives each bot's entry to its entrant, and says what the organiser should know.
 // The bots that were named come last, so that they count in place of a download's.
-func (c *Contest) enterAll(r *record.Contest, played *ladder, bots []manifest.Manifest, entries []record.Entry) ([]string, error) {
+func (c *Contest) enterAll(r *record.Contest, bots []manifest.Manifest, entries []record.Entry) ([]string, error) {
 	a := &addition{contest: c, record: r, arrivals: arrivalsIn(r)}
 	var submissions []submission
 	var typedNames []string
@@ -96,7 +96,7 @@ func (c *Contest) enterAll(r *record.Contest, played *ladder, bots []manifest.Ma
 		if bot.HandedIn() {
 			continue
 		}
-		if err := a.enterNamed(bot.Name, entries[i], played); err != nil {
+		if err := a.enterNamed(bot.Name, entries[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -107,12 +107,12 @@ func (c *Contest) enterAll(r *record.Contest, played *ladder, bots []manifest.Ma
 	return append(a.notes, summary), nil
 }
 
-func (a *addition) enterNamed(name string, entry record.Entry, played *ladder) (err error) {
+func (a *addition) enterNamed(name string, entry record.Entry) (err error) {
 	entry.Entrant, err = enrol(a.record, name)
 	if err != nil {
 		return err
 	}
-	if repeated(a.record, played, entry) == noEntry {
+	if repeated(a.record, entry) == noEntry {
 		a.enter(entry, entry.Entrant)
 	} else {
 		a.unchanged++
@@ -179,17 +179,14 @@ func newEntry(kept *spool, bot manifest.Manifest, noSolver bool) (record.Entry, 
 	return e, nil
 }
 
-// repeated gives the entrant's latest entry if a new one would add nothing to it, and otherwise
-// noEntry. One that was disqualified in play gets another try, since the machine may have changed.
-func repeated(r *record.Contest, played *ladder, e record.Entry) entryID {
+// repeated gives the entrant's latest entry if a new one would add nothing to it, and otherwise noEntry.
+func repeated(r *record.Contest, e record.Entry) entryID {
 	for i, old := range slices.Backward(r.Entries) {
 		if old.Entrant != e.Entrant {
 			continue
 		}
-		id := entryID(i + 1)
-		same := old.Version == e.Version && old.Hash == e.Hash && old.Detail == e.Detail
-		if same && played.verdicts[id].tournament == 0 {
-			return id
+		if old.Version == e.Version && old.Hash == e.Hash && old.Detail == e.Detail {
+			return entryID(i + 1)
 		}
 		break
 	}

@@ -24,7 +24,7 @@ type Bracket struct {
 
 // A Tie is one match. The better ranked bot comes first here, and takes the second seat.
 type Tie struct {
-	Bots   [2]string // the second is "" for a bye
+	Bots   [2]string // their public names; the second is "" for a bye
 	Ranks  [2]int    // among the entrants
 	Winner string
 	// Match of Tournament can be replayed. It is 0 for a bye, and where a bot failed so badly that there is none.
@@ -65,11 +65,11 @@ func bestOfFinal(r *reading) (entries []entryID, err error) {
 	if r.final == nil {
 		return nil, nil
 	}
-	s, err := r.state()
+	ranked, err := r.ranking()
 	if err != nil {
 		return nil, err
 	}
-	for _, standing := range s.Standings {
+	for _, standing := range ranked.standings {
 		if len(entries) < knockoutSize && !isAnchor(r.Settings, standing.Bot) {
 			entrant := named(r.Contest, standing.Bot)
 			entries = append(entries, r.lineup.current(entrant))
@@ -100,18 +100,19 @@ type knockout struct {
 
 // tie reads the match between two places, and gives the place that goes on.
 func (k knockout) tie(better, worse int) (tie Tie, winner int) {
-	tie.Bots[0] = k.entries.nameOf(k.places[better])
+	tie.Bots[0] = k.entries.publicNameOf(k.places[better])
 	tie.Ranks[0] = better + 1
 	tie.Winner = tie.Bots[0]
 	if worse >= len(k.places) {
 		return tie, better
 	}
-	tie.Bots[1] = k.entries.nameOf(k.places[worse])
+	tie.Bots[1] = k.entries.publicNameOf(k.places[worse])
 	tie.Ranks[1] = worse + 1
 	upset := k.isOut(better) && !k.isOut(worse)
-	for _, t := range k.entries.begunTables(k.exhibition) {
-		i := slices.Index(t.bots, k.entries.botOf(k.places[better]))
-		if i < 0 || t.bots[1-i] != k.entries.botOf(k.places[worse]) {
+	for t := range tablesOf(k.exhibition) {
+		seated := entriesAt(t.in.Plan, t.seated)
+		i := slices.Index(seated, k.places[better])
+		if i < 0 || seated[1-i] != k.places[worse] {
 			continue
 		}
 		// The first match of a set seats the bots in order, and the second the other way.

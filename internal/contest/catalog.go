@@ -1,12 +1,11 @@
 package contest
 
 import (
+	"encoding/binary"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
-	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
@@ -15,8 +14,8 @@ type (
 	entryID   = record.EntryID
 )
 
-// A botID stands for all entries of one entrant that have the same version: they
-// share their tables. It is the number of the first of them.
+// A botID stands for all entries that have the same version: they share their
+// tables. It is the number of the first of them.
 type botID entryID
 
 const (
@@ -30,26 +29,14 @@ const (
 type tableKey string
 
 func keyOfBots(bots []botID) tableKey {
-	var key []byte
-	for _, bot := range slices.Sorted(slices.Values(bots)) {
-		key = strconv.AppendInt(key, int64(bot), 10)
-		key = append(key, ' ')
+	sorted := append(make([]botID, 0, 8), bots...)
+	slices.Sort(sorted)
+	key := make([]byte, 0, 32)
+	for _, bot := range sorted {
+		key = binary.AppendUvarint(key, uint64(bot))
 	}
 	return tableKey(key)
 }
-
-// A table is one that a tournament has begun, and that counts there.
-type table struct {
-	in     *store.ContestTournament
-	number int
-	sums   *store.Totals
-	bots   []botID // in the order of the sums
-}
-
-func (t table) complete() bool { return t.sums.Matches() == t.in.MatchesPerTable() }
-
-// entrantAt gives the tournament's record of one of the table's bots.
-func (t table) entrantAt(i int) record.Entrant { return t.in.Entrants[t.sums.Bots[i]] }
 
 // A catalog looks up a contest's entries: whose they are, and as which bots they play.
 type catalog struct {
@@ -67,7 +54,10 @@ func newCatalog(contest *record.Contest) *catalog {
 	first := map[identity]botID{}
 	for i, e := range contest.Entries {
 		entry := entryID(i + 1)
-		key := identity{e.Entrant, e.Version}
+		key := identity{version: e.Version}
+		if !contest.Settings.SharedRanks {
+			key.entrant = e.Entrant
+		}
 		if _, seen := first[key]; !seen {
 			first[key] = botID(entry)
 		}
@@ -82,6 +72,19 @@ func newCatalog(contest *record.Contest) *catalog {
 
 // of gives an entrant's entries, the latest first.
 func (c *catalog) of(entrant entrantID) []entryID { return c.byEntrant[entrant] }
+
+// handedIn gives an entrant's entries, the latest first, less those that only go back to another.
+func (c *catalog) handedIn(entrant entrantID) []entryID {
+	return slices.DeleteFunc(slices.Clone(c.of(entrant)), func(entry entryID) bool { return c.original(entry) != entry })
+}
+
+// original gives the entry to which one goes back, or else that one.
+func (c *catalog) original(entry entryID) entryID {
+	if earlier := c.contest.Entry(entry).Repeats; earlier != 0 {
+		return earlier
+	}
+	return entry
+}
 
 func (c *catalog) botOf(entry entryID) botID { return c.bots[entry] }
 
@@ -107,40 +110,65 @@ func (c *catalog) sortedByName(entries []entryID) []entryID {
 	return slices.SortedFunc(slices.Values(entries), byName)
 }
 
+// distinct keeps one of some entries for each bot: the first, or else one that is a gauntlet.
+func (c *catalog) distinct(entries []entryID) (kept []entryID) {
+	places := map[botID]int{}
+	for _, entry := range entries {
+		place, seen := places[c.botOf(entry)]
+		if !seen {
+			places[c.botOf(entry)] = len(kept)
+			kept = append(kept, entry)
+		} else if c.isGauntlet(entry) {
+			kept[place] = entry
+		}
+	}
+	return kept
+}
+
+func (c *catalog) isGauntlet(entry entryID) bool {
+	return slices.Contains(c.contest.Settings.Gauntlets, c.nameOf(entry))
+}
+
+// setOf gives the bots of some entries.
+func (c *catalog) setOf(entries []entryID) botSet {
+	set := make(botSet, len(c.bots))
+	for _, entry := range entries {
+		set[c.botOf(entry)] = true
+	}
+	return set
+}
+
+// A botSet is indexed by the bot.
+type botSet []bool
+
+func (s botSet) hasAll(bots []botID) bool {
+	return !slices.ContainsFunc(bots, func(bot botID) bool { return !s[bot] })
+}
+
 // keyOf gives the key of a table of entries.
 func (c *catalog) keyOf(entries []entryID) tableKey {
-	bots := make([]botID, len(entries))
-	for i, entry := range entries {
-		bots[i] = c.botOf(entry)
+	bots := make([]botID, 0, 8)
+	for _, entry := range entries {
+		bots = append(bots, c.botOf(entry))
 	}
 	return keyOfBots(bots)
 }
 
-// botsAt gives the bots of some of a plan's entrants.
-func (c *catalog) botsAt(plan *record.Plan, seated []int) []botID {
-	bots := make([]botID, len(seated))
-	for i, index := range seated {
-		bots[i] = c.botOf(plan.Entrants[index].Entry)
-	}
-	return bots
-}
-
-// begunTables gives the tables of a tournament that have matches and count.
-func (c *catalog) begunTables(t *store.ContestTournament) (tables []table) {
-	for number, sums := range t.Totals {
-		tables = append(tables, table{t, number, sums, c.botsAt(t.Plan, sums.Bots)})
-	}
-	return tables
-}
-
-// plannedTables gives the bots at each of a plan's tables that counts.
-func (c *catalog) plannedTables(plan *record.Plan) map[tableKey][]botID {
-	tables := map[tableKey][]botID{}
+// plannedTables gives the entries at each of a plan's tables that counts.
+func plannedTables(plan *record.Plan) (tables [][]entryID) {
 	for _, seated := range plan.Tables() {
 		if plan.Counts(seated) {
-			bots := c.botsAt(plan, seated)
-			tables[keyOfBots(bots)] = bots
+			tables = append(tables, entriesAt(plan, seated))
 		}
 	}
 	return tables
+}
+
+// entriesAt gives those of some of a plan's entrants.
+func entriesAt(plan *record.Plan, seated []int) []entryID {
+	entries := make([]entryID, len(seated))
+	for i, index := range seated {
+		entries[i] = plan.Entrants[index].Entry
+	}
+	return entries
 }

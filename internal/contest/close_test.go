@@ -8,6 +8,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 	"github.com/dicearena/dicearena/internal/play/replay"
+	"github.com/dicearena/dicearena/results"
 )
 
 func TestClosing(t *testing.T) {
@@ -30,7 +31,7 @@ func TestClosing(t *testing.T) {
 		equal(t, "the commitment", []string{closed.Commitment, commitment(*closed.Secret)}, []string{open.Commitment, open.Commitment})
 		equal(t, "the entry that worked", closed.StandingOf("ana").Version, working)
 		final := must(c.db.Tournament(ctx, *closed.Final))
-		equal(t, "the final", []any{closed.Standings, *closed.Seed}, []any{final.Standings, *final.Seed})
+		equal(t, "the final", []any{unranked(closed.Standings), *closed.Seed}, []any{unranked(final.Standings), *final.Seed})
 		equal(t, "dee", c.entrant("dee").Status, Missing)
 
 		equal(t, "again", []any{c.close(), c.run(), c.state()}, []any{int64(0), int64(0), closed})
@@ -42,6 +43,15 @@ func TestClosing(t *testing.T) {
 		}
 		equal(t, "a new link for an entrant", must(c.Feedback(ctx, c.invite("ana"))).Final, true)
 	})
+}
+
+// unranked gives standings without the ranks, in which a tournament counts reference and a contest does not.
+func unranked(standings []results.Standing) []results.Standing {
+	standings = slices.Clone(standings)
+	for i := range standings {
+		standings[i].Rank = 0
+	}
+	return standings
 }
 
 func TestAnEmptyContestCloses(t *testing.T) {
@@ -64,7 +74,7 @@ func TestTheBracketIsWhatItsMatchesShow(t *testing.T) {
 		rules            string
 		bots, ties, byes int
 	}{{"standard", 10, 7, 0}, {"players=3", 5, 7, 3}, {"pointy,players=1", 2, 1, 0}} {
-		c := start(t, opened(t, ""), "spring", Settings{Rules: size.rules})
+		c := start(t, opened(t, ""), "spring", Settings{Rules: size.rules, PublicNames: true}).apart()
 		var bots []string
 		for i := range size.bots {
 			bots = append(bots, fmt.Sprintf("bot%d=random", i))
@@ -102,5 +112,6 @@ func TestGrades(t *testing.T) {
 	equal(t, "shares", []*float64{best.Share, missing.Share, plain.Share}, []*float64{new(1.0), nil, new(0.0)})
 	equal(t, "plays as", []*string{best.PlaysAs, plain.PlaysAs}, []*string{new("optimal"), nil})
 	equal(t, "exact", *plain.ExactElo, 1500)
-	equal(t, "missing", missing, Grade{Bot: "missing", Status: Missing, SameAs: []string{}})
+	equal(t, "marks", []*float64{best.Mark, missing.Mark, plain.Mark}, []*float64{new(100.0), nil, new(60.0)})
+	equal(t, "missing", []any{missing.Status, missing.Rank, missing.Entries}, []any{Missing, (*int)(nil), 0})
 }

@@ -1,12 +1,13 @@
 // Package contest keeps a standing ladder of entries, from the invitation to the final.
 //
-// A contest stores only what people have done: entrants, entries, deadlines. Its
-// matches are played by ordinary tournaments, and all else is worked out from
-// those: which entries work, which tables are missing, and the standings. So a
-// process may be killed at any moment, and several may serve one contest.
+// A contest stores what people have done, and a judgement of each version. Its
+// matches are played by ordinary tournaments. All else is worked out from those:
+// which entries count, what is left to do, and the standings. So a process may be
+// killed at any moment, and several may serve one contest.
 package contest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -27,8 +28,10 @@ import (
 )
 
 type (
-	// Settings are fixed when a contest is made.
+	// Settings are given when a contest is made. [Contest.Set] changes some.
 	Settings = record.Settings
+	// A Scale converts to a mark.Scale.
+	Scale = record.Scale
 	// A Deadline is the zero value where there is none.
 	Deadline = record.Deadline
 	// A Change is one line of the log.
@@ -51,7 +54,11 @@ type Contest struct {
 
 	allowances allowances
 	unpacking  *semaphore.Weighted
-	entered    chan struct{} // wakes Serve
+
+	// These lead to the scheduler, and back from it.
+	changed chan struct{}
+	trials  chan *task
+	judging progressBoard
 }
 
 // New creates a contest. Settings that are zero get the defaults of a tournament.
@@ -67,11 +74,12 @@ func New(ctx context.Context, db *results.DB, name string, settings Settings, de
 		return nil, errRemoteFile
 	}
 	c := newContest(db, name, record.ContestID(rand.Text()))
-	secret := match.NewSeed() + match.NewSeed()
-	r := &record.Contest{ID: c.id, Name: name, Created: c.now(), Secret: secret, Settings: settings, Deadline: deadline}
-	c.log(r, "created, with the commitment %s", commitment(r.Secret))
+	settings.SharedRanks = true
+	settings.Zone = cmp.Or(deadline.Zone, nameToStore(time.Now()))
+	r := &record.Contest{ID: c.id, Name: name, Created: c.now(), Secret: newSecret(), Settings: settings, Deadline: deadline}
+	c.announce(r, "created, with the commitment %s", commitment(r.Secret))
 	if !deadline.Time.IsZero() {
-		c.log(r, "the deadline is %s", deadline.Text)
+		c.announce(r, "the deadline is %s", deadline.Text)
 	}
 	kept, err := newSpool()
 	if err != nil {
@@ -126,7 +134,8 @@ func newContest(db *results.DB, name string, id record.ContestID) *Contest {
 		now:        func() time.Time { return time.Now().UTC().Truncate(time.Microsecond) },
 		allowances: allowances{byEntrant: map[entrantID]*allowance{}},
 		unpacking:  semaphore.NewWeighted(unpackingAtOnce),
-		entered:    make(chan struct{}, 1),
+		changed:    make(chan struct{}, 1),
+		trials:     make(chan *task),
 	}
 }
 
@@ -157,7 +166,7 @@ func List(ctx context.Context, db *results.DB) ([]Summary, error) {
 	return list, err
 }
 
-// Settings gives those that the contest was created with.
+// Settings gives those that the contest has now.
 func (c *Contest) Settings(ctx context.Context) (Settings, error) {
 	r, err := c.read(ctx)
 	if err != nil {
@@ -169,15 +178,25 @@ func (c *Contest) Settings(ctx context.Context) (Settings, error) {
 // Delete removes the contest, with its entries and all that it has played.
 func (c *Contest) Delete(ctx context.Context) error { return c.store.Contests.Delete(ctx, c.id) }
 
+// log adds a line for the organiser.
 func (c *Contest) log(r *record.Contest, format string, args ...any) {
+	r.Log = append(r.Log, Change{Time: c.now(), What: fmt.Sprintf(format, args...), Private: true})
+}
+
+// announce adds a line that anybody may read. It must tell of no single entrant.
+func (c *Contest) announce(r *record.Contest, format string, args ...any) {
 	r.Log = append(r.Log, Change{Time: c.now(), What: fmt.Sprintf(format, args...)})
 }
 
-// logPrivately logs what has no bearing on the dice, and is not the public's business.
-func (c *Contest) logPrivately(r *record.Contest, format string, args ...any) {
-	c.log(r, format, args...)
-	r.Log[len(r.Log)-1].Private = true
+// wake tells this process's scheduler, if it has one, that something has changed.
+func (c *Contest) wake() {
+	select {
+	case c.changed <- struct{}{}:
+	default:
+	}
 }
+
+func newSecret() string { return match.NewSeed() + match.NewSeed() }
 
 // isAnchor reports whether a name is that of the reference which every table may seat, and which is no entrant.
 func isAnchor(s Settings, name string) bool { return name == builtin.Anchor && !s.NoReference }

@@ -1,12 +1,11 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
-	_ "time/tzdata" // Windows and small containers have no zones of their own
 	"unicode"
 
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -39,7 +38,20 @@ func ParseDeadline(typed string, now time.Time) (Deadline, error) {
 	if err != nil {
 		return Deadline{}, err
 	}
-	return deadlineAt(at), nil
+	d := deadlineAt(at)
+	if at.Location() != now.Location() {
+		d.Zone = nameToStore(at)
+	}
+	return d, nil
+}
+
+// Now gives the time in the contest's zone, from which to read a deadline.
+func (c *Contest) Now(ctx context.Context) (time.Time, error) {
+	r, err := c.read(ctx)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return c.now().In(r.zone), nil
 }
 
 const dateLayout = "2006-1-2"
@@ -76,8 +88,11 @@ func parseTime(typed string, zone *time.Location) (time.Time, error) {
 			return time.Time{}, errNoSuchTime
 		case err == nil && layout == dateLayout:
 			return parseTime(typed+" 23:59:59", zone)
-		case err == nil:
+		case err == nil && strings.Contains(layout, "Z07"):
 			return at, nil
+		case err == nil:
+			clock, _ := time.Parse(layout, strings.ToUpper(typed)) // it has just been read
+			return atClock(clock, zone)
 		}
 		if failure, ok := errors.AsType[*time.ParseError](err); ok && strings.HasSuffix(failure.Message, "out of range") {
 			problem = errNoSuchTime
@@ -90,24 +105,6 @@ func parseTime(typed string, zone *time.Location) (time.Time, error) {
 func isZone(word string) bool {
 	halfOfDay := strings.EqualFold(word, "am") || strings.EqualFold(word, "pm")
 	return !halfOfDay && !unicode.IsDigit(rune(word[0]))
-}
-
-func parseZone(name string) (*time.Location, error) {
-	switch strings.ToUpper(name) {
-	case "Z", "UTC", "GMT":
-		return time.UTC, nil
-	}
-	for _, layout := range offsetLayouts {
-		if t, err := time.Parse(layout, strings.TrimPrefix(name, "UTC")); err == nil {
-			_, offset := t.Zone()
-			return time.FixedZone("", offset), nil
-		}
-	}
-	// An abbreviation may mean several zones, or the wrong half of the year.
-	if zone, err := time.LoadLocation(name); err == nil && strings.Contains(name, "/") {
-		return zone, nil
-	}
-	return nil, fmt.Errorf("%q is no time zone; name one like America/New_York, or give its offset, like -04:00", name)
 }
 
 func deadlineAt(t time.Time) Deadline {
@@ -141,7 +138,7 @@ func passed(d Deadline, now time.Time) bool { return !d.Time.IsZero() && now.Aft
 func deadlineOf(r *record.Contest, entrant entrantID) Deadline {
 	extension := r.Entrant(entrant).Extension
 	if !r.Deadline.Time.IsZero() && extension.Time.After(r.Deadline.Time) {
-		return extension
+		return deadlineAt(extension.Time.In(zoneOf(r)))
 	}
 	return r.Deadline
 }
@@ -150,27 +147,38 @@ func deadlineOf(r *record.Contest, entrant entrantID) Deadline {
 // The zero deadline takes either away.
 func (c *Contest) SetDeadline(ctx context.Context, d Deadline, names []string) error {
 	return c.change(ctx, func(r *record.Contest) error {
+		if len(names) == 0 {
+			c.moveDeadline(r, d)
+		}
 		for _, name := range names {
 			e, err := entrantNamed(r, name)
 			if err != nil {
 				return err
 			}
-			e.Extension = d
 			if d.Time.IsZero() {
-				c.logPrivately(r, "%s has no extension", e.Name)
+				e.Extension = Deadline{}
+				c.log(r, "%s has no extension", e.Name)
 			} else {
-				c.logPrivately(r, "%s has an extension until %s", e.Name, d.Text)
+				e.Extension = deadlineAt(d.Time.In(zoneOf(r)))
+				c.log(r, "%s has an extension until %s", e.Name, e.Extension.Text)
 			}
-		}
-		if len(names) > 0 {
-			return nil
-		}
-		r.Deadline = d
-		if d.Time.IsZero() {
-			c.log(r, "there is no deadline")
-		} else {
-			c.log(r, "the deadline is %s", d.Text)
 		}
 		return nil
 	})
+}
+
+// moveDeadline takes the zone of a first deadline for the contest's, and that of a later one if it names a place.
+func (c *Contest) moveDeadline(r *record.Contest, d Deadline) {
+	zone := zoneOf(r)
+	r.Settings.Zone = cmp.Or(r.Settings.Zone, nameToStore(c.now().In(zone)))
+	if d.Time.IsZero() {
+		r.Deadline = Deadline{}
+		c.announce(r, "there is no deadline")
+		return
+	}
+	if d.Zone != "" && r.Deadline.Time.IsZero() || strings.Contains(d.Zone, "/") {
+		r.Settings.Zone = d.Zone
+	}
+	r.Deadline = deadlineAt(d.Time.In(zoneOf(r)))
+	c.announce(r, "the deadline is %s", r.Deadline.Text)
 }

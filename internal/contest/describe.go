@@ -6,57 +6,101 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/store"
+	"github.com/dicearena/dicearena/internal/analysis/mark"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/student"
+	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/results"
 )
 
 // A describer puts a reading into the terms that people are shown.
-type describer struct{ *reading }
+type describer struct {
+	*reading
+	ranked *ranking
+	// fillsTable is false if too few bots are ready for any to have a table.
+	fillsTable bool
+}
 
-func (d describer) describe() (State, error) {
+func (r *reading) describer() (describer, error) {
+	ranked, err := r.ranking()
+	return describer{r, ranked, planner{r}.fillsTable(r.lineup.playing())}, err
+}
+
+func (r *reading) describe() (State, error) {
+	d, err := r.describer()
+	if err != nil {
+		return State{}, err
+	}
+	scale := r.scale().WithDefaults()
 	s := State{
-		Name:            d.Name,
-		Title:           d.Settings.Title,
-		Rules:           d.Settings.Rules,
-		NoSolver:        d.Settings.NoSolver,
-		MatchesPerTable: emptyPlan(d.Settings, d.rules).MatchesPerTable(),
-		Deadline:        timeOf(d.Deadline),
-		DeadlineText:    d.Deadline.Text,
-		Closed:          d.Closed,
-		Commitment:      commitment(d.Secret),
+		Name:            r.Name,
+		Title:           r.Settings.Title,
+		Rules:           r.Settings.Rules,
+		NoSolver:        r.Settings.NoSolver,
+		Exact:           r.Settings.Exact,
+		PublicNames:     r.Settings.PublicNames,
+		Points:          scale.Points,
+		PassPoints:      *scale.PassPoints,
+		Precision:       scale.Precision,
+		Settings:        r.Settings,
+		MatchesPerTable: emptyPlan(r.Settings, r.rules).MatchesPerTable(),
+		Deadline:        timeOf(r.Deadline),
+		DeadlineText:    r.Deadline.Text,
+		Zone:            Zone{r.zone},
+		Closed:          r.Closed,
+		Commitment:      commitment(r.Secret),
+		EarlierCloses:   r.earlierCloses(),
+		Standings:       append([]results.Standing{}, d.ranked.standings...),
+		Tables:          d.ranked.shownTables(r.entries),
 		Entrants:        []Entrant{},
 		Faults:          d.faults(),
-		Log:             slices.Clone(d.Log),
-		Playing:         slices.ContainsFunc(d.Tournaments, func(t *store.ContestTournament) bool { return !t.Finished }),
+		Log:             slices.Clone(r.Log),
+		Playing:         r.isPlaying(),
 	}
 	for i := range s.Log {
 		s.Log[i].Time = s.Log[i].Time.Truncate(time.Second)
 	}
-	if d.Revealed {
-		s.Secret = &d.Secret
-		s.Seed = new(planner(d).finalSeed())
+	if r.Revealed {
+		s.Secret = &r.Secret
+		s.Seed = new(planner{r}.finalSeed())
 	}
-	if d.final != nil {
-		s.Final = new(int64(d.final.ID))
+	if r.final != nil {
+		s.Final = new(int64(r.final.ID))
 	}
-	var err error
-	s.Standings, s.Tables, err = d.standings()
-	if err != nil {
-		return State{}, err
+	if r.Revealed && r.final != nil {
+		s.Seed = &r.final.Seed
 	}
-	for _, id := range entrantsOf(d.Contest) {
-		ranked := s.StandingOf(d.Entrant(id).Name) != nil
-		s.Entrants = append(s.Entrants, d.entrant(id, ranked))
+	for _, id := range entrantsOf(r.Contest) {
+		s.Entrants = append(s.Entrants, d.entrant(id))
 	}
 	slices.SortFunc(s.Entrants, func(a, b Entrant) int { return strings.Compare(a.Bot, b.Bot) })
 	d.noteLikenesses(s.Entrants)
 	return s, nil
 }
 
-func (d describer) entrant(id entrantID, ranked bool) Entrant {
+// earlierCloses gives each that was undone, with its last final.
+func (r *reading) earlierCloses() []EarlierClose {
+	closes := []EarlierClose{}
+	var since record.ChangeID
+	for _, ended := range r.Amendments.Secrets {
+		undone := EarlierClose{Commitment: commitment(ended.Secret), Secret: ended.Secret}
+		undone.Reopened = r.Log[ended.Until-1].Time.Truncate(time.Second)
+		for _, t := range r.Tournaments {
+			if t.Stage == record.Final && since <= t.AsOf && t.AsOf < ended.Until {
+				undone.Final = new(int64(t.ID))
+				undone.Seed = &t.Seed
+			}
+		}
+		closes = append(closes, undone)
+		since = ended.Until
+	}
+	return closes
+}
+
+func (d describer) entrant(id entrantID) Entrant {
 	who := d.Entrant(id)
-	e := Entrant{Bot: who.Name, Status: Missing, SameAs: []string{}, Extension: timeOf(who.Extension), id: id}
+	e := Entrant{Bot: who.Name, Alias: who.Alias, Status: Missing, SameAs: []string{}, Extension: timeOf(who.Extension), id: id}
 	e.Students = student.ToPrint(studentsOf(*who))
 	e.entry = d.lineup.described(id)
 	if e.entry == noEntry {
@@ -67,64 +111,155 @@ func (d describer) entrant(id entrantID, ranked bool) Entrant {
 	e.Entered = &v.Entered
 	e.Status = v.Status
 	e.Late = manifestOf(d.Entry(e.entry)).Late
-	var reasons []string
-	if e.Status == Rated && !ranked {
-		e.Status = Waiting
-		reasons = append(reasons, "it has played no match that counts")
-	} else if v.Reason != "" {
-		reasons = append(reasons, v.Reason)
+	if v.Status == Rated && v.Result != nil {
+		e.Share = v.Result.Share
+		e.Mark = v.Result.Mark
+		e.MarkLow = v.Result.MarkLow
+		e.MarkHigh = v.Result.MarkHigh
 	}
-	current := d.lineup.current(id)
-	if current != noEntry && d.entries.botOf(current) != d.entries.botOf(e.entry) {
-		rated := short(d.entries.versionOf(current))
-		reasons = append(reasons, fmt.Sprintf("version %s is rated until this one has played", rated))
+	reasons := []string{v.Reason, d.whyAnotherIsRanked(e), d.whyNotTheLast(v)}
+	if s := d.scoreOf(d.lineup.current(id)); s != nil && s.matches < s.planned {
+		e.FewMatches = true
+		few := fmt.Sprintf("its rank rests on %s of %s", text.Count(s.matches), text.Plural(s.planned, "match"))
+		reasons = append(reasons, few)
 	}
-	last := d.version(d.entries.of(id)[0])
-	if last.entry != e.entry && last.Status == Disqualified {
-		const stays = "version %s stays, since the later %s is disqualified: %s"
-		reasons = append(reasons, fmt.Sprintf(stays, short(v.Version), short(last.Version), last.Reason))
-	}
-	if reasons != nil {
+	reasons = slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" })
+	if len(reasons) > 0 {
 		e.Reason = new(strings.Join(reasons, "\n"))
 	}
 	return e
 }
 
+// scoreOf gives that of an entry's bot, or nil if it is not ranked.
+func (d describer) scoreOf(entry entryID) *score {
+	if entry == noEntry {
+		return nil
+	}
+	return d.ranked.scores[d.entries.botOf(entry)]
+}
+
+func (d describer) whyAnotherIsRanked(e Entrant) string {
+	current := d.lineup.current(e.id)
+	if current == noEntry || d.entries.botOf(current) == d.entries.botOf(e.entry) {
+		return ""
+	}
+	return fmt.Sprintf("version %s is rated until this one has played", short(d.entries.versionOf(current)))
+}
+
+func (d describer) whyNotTheLast(v Version) string {
+	last := d.version(d.entries.of(d.Entry(v.entry).Entrant)[0])
+	if last.entry == v.entry || last.Status != Disqualified {
+		return ""
+	}
+	return fmt.Sprintf("version %s stays, since the later %s is disqualified: %s", short(v.Version), short(last.Version), last.Reason)
+}
+
 func (d describer) version(entry entryID) Version {
 	e := d.Entry(entry)
-	v := Version{Version: e.Version, Entered: e.Entered.Truncate(time.Second), File: e.File, entry: entry}
-	why, judged := d.verdictOn(entry)
-	leftOutOfFinal := judged && d.final != nil
-	switch {
-	case judged && why.Reason != record.Waiting:
-		v.Status = Disqualified
-		v.Reason = why.Reason + ": " + why.Detail
-		v.View = why.View
-		if why.Match != 0 {
-			v.Tournament = int64(why.tournament)
-			v.Match = why.Match
-		}
-	case entry == d.lineup.current(e.Entrant) && !leftOutOfFinal:
+	first := d.Entry(d.entries.original(entry))
+	v := Version{Version: e.Version, Entered: first.Entered.Truncate(time.Second), File: e.File, entry: entry}
+	if d.noteDisqualification(&v) {
+		return v
+	}
+	v.judgement = d.lineup.measure(entry)
+	v.Result = d.resultOf(entry, v.judgement)
+	switch entry {
+	case d.lineup.newest(e.Entrant):
+		v.Counts = true
+		v.Status, v.Reason = d.statusOf(entry)
+	case d.lineup.current(e.Entrant):
 		v.Status = Rated
-	case entry == d.lineup.described(e.Entrant):
-		v.Status = Waiting
-		v.Reason = why.Detail
 	default:
 		v.Status = Replaced
 	}
 	return v
 }
 
-// verdictOn gives the final's verdict on an entry that was in it, and the ladder's on any other.
-func (d describer) verdictOn(entry entryID) (why verdict, judged bool) {
-	entrant := d.Entry(entry).Entrant
-	if d.final == nil || entry != d.lineup.current(entrant) {
-		why, judged = d.ladder.verdicts[entry]
-		return why, judged
+// noteDisqualification reports whether a version is disqualified, and then says why.
+func (d describer) noteDisqualification(v *Version) bool {
+	e := d.Entry(v.entry)
+	out := d.lineup.ejection(v.entry)
+	against := d.lineup.against(v.entry)
+	switch {
+	case e.Refused != "":
+		v.Reason = e.Refused + ": " + e.Detail
+	case against != nil && !d.lineup.isFixed(v.entry):
+		v.Reason = reasonOf(against.Judgement)
+		v.View = against.Faults[0].View
+		v.judgement = against
+		v.Result = d.resultOf(v.entry, against)
+	case out != nil && !e.Forced:
+		v.Reason = out.Reason + ": " + out.Detail
+		v.View = out.View
+		if out.Match != 0 {
+			v.Tournament = int64(out.tournament)
+			v.Match = out.Match
+		}
+	default:
+		return false
 	}
-	out := d.lineup.finalist(entrant).Disqualified
-	if out == nil {
-		return verdict{}, false
+	v.Status = Disqualified
+	return true
+}
+
+// reasonOf adds what the bot printed as it failed.
+func reasonOf(j mark.Judgement) string {
+	if j.Status != mark.Disqualified || j.Faults[0].Output == "" {
+		return j.Reason
 	}
-	return verdict{Disqualification: *out, tournament: d.final.ID}, true
+	return j.Reason + "\nIts last output:\n" + j.Faults[0].Output
+}
+
+// resultOf gives an entry's judgement as the mark command would, or nil for none.
+func (r *reading) resultOf(entry entryID, j *judgement) *mark.Result {
+	if j == nil {
+		return nil
+	}
+	e := r.Entry(entry)
+	who := r.Entrant(e.Entrant)
+	bot := manifest.Manifest{Name: who.Name, Version: e.Version, Record: manifestOf(e), By: personOf(*who)}
+	return new(j.Result(bot, r.scale()))
+}
+
+// statusOf gives that of an entry which is to count, with its reason.
+func (d describer) statusOf(entry entryID) (Status, string) {
+	l := d.lineup
+	isRanked := d.scoreOf(entry) != nil
+	if occasion, lacking := l.lacks(entry); lacking {
+		attempt := l.found(entry, occasion)
+		neverJudged := l.found(entry, record.HandIn) == nil && attempt == nil
+		switch {
+		case isRanked && (neverJudged || l.isFixed(entry)):
+			return Rated, "" // it has played under a release that judged no entry
+		case attempt != nil && !attempt.stored.Settled:
+			return Waiting, attempt.Reason
+		case l.stall(entry) != nil:
+			return Waiting, l.stall(entry).Detail
+		}
+		return Waiting, ""
+	}
+	measure := l.measure(entry)
+	switch {
+	case measure.Status != mark.Rated && l.isFixed(entry):
+		return Rated, "it has no mark: " + reasonOf(measure.Judgement)
+	case measure.Status != mark.Rated:
+		return Waiting, measure.Reason
+	case l.ejection(entry) != nil:
+		return Rated, "it counts by the organiser's choice, but has no rank: " + l.ejection(entry).Detail
+	case isRanked:
+		return Rated, ""
+	case l.stall(entry) != nil:
+		return Waiting, l.stall(entry).Detail
+	case d.awaitsRank(entry):
+		return Waiting, ""
+	}
+	return Rated, ""
+}
+
+// awaitsRank reports whether a table is to come for an entry that has none.
+func (d describer) awaitsRank(entry entryID) bool {
+	if !d.Revealed {
+		return d.fillsTable
+	}
+	return d.final != nil && !d.lineup.inFinal(entry)
 }

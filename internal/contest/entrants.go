@@ -88,8 +88,7 @@ func enrol(r *record.Contest, name string) (entrantID, error) {
 	if err := refuseAlike(r, name, ""); err != nil {
 		return nobody, err
 	}
-	r.Entrants = append(r.Entrants, record.ContestEntrant{Name: name})
-	return entrantID(len(r.Entrants)), nil
+	return addEntrant(r, record.ContestEntrant{Name: name}), nil
 }
 
 func errFull() error { return usage.Errorf("a contest takes %d entrants at most", maxEntrants) }

@@ -12,9 +12,10 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
+	"github.com/dicearena/dicearena/internal/bot/snapshot"
+	"github.com/dicearena/dicearena/internal/intake/entrypoint"
 	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/store/record"
-	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
 )
 
@@ -60,11 +61,11 @@ func (report Report) Export(ctx context.Context, dir string) (command string, er
 	arguments := map[entryID]string{}
 	for i, name := range report.FileNames() {
 		e := report.Entrants[i]
-		entries := r.entries.of(e.id)
+		entries := r.entries.handedIn(e.id)
 		for n, entry := range entries {
 			version := short(r.entries.versionOf(entry))
 			folder := filepath.Join(OthersFolder, name, fmt.Sprintf("%d-%s", len(entries)-n, version))
-			if entry == e.entry {
+			if entry == r.entries.original(e.entry) {
 				folder = filepath.Join(EntriesFolder, name)
 				// A name with options cannot be given, so it has to come about again by default.
 				if stem, _, hasOptions := strings.Cut(e.Bot, ":"); hasOptions {
@@ -79,6 +80,11 @@ func (report Report) Export(ctx context.Context, dir string) (command string, er
 	}
 	if r.final == nil {
 		return "", nil
+	}
+	for _, e := range r.final.Entrants {
+		if e.Entry != anchor {
+			arguments[e.Entry] = arguments[r.entries.original(e.Entry)]
+		}
 	}
 	return repeatCommand(r.final.Plan, r.Settings, arguments), nil
 }
@@ -105,7 +111,26 @@ func (report Report) export(ctx context.Context, e record.Entry, name, dir, fold
 		return "", report.exportRejected(ctx, e, problem, path)
 	}
 	argument, err := bot.Export(path)
+	if err == nil {
+		err = nameMain(bot, path)
+	}
 	return filepath.ToSlash(folder) + filepath.ToSlash(strings.TrimPrefix(argument, path)), err
+}
+
+// nameMain adds to an exported folder the file that names its main script, if the
+// entry is stored with another than the table of entry points would choose.
+func nameMain(bot manifest.Manifest, path string) error {
+	layout := bot.Record.Layout
+	if layout.Lone || layout.Entry == "" || layout.Package != "" {
+		return nil
+	}
+	files, _, _ := entrypoint.WithMain(slices.Clone(bot.Snapshot.Files), layout.Entry) // with no choice, run says why
+	for _, f := range files {
+		if snapshot.Named(bot.Snapshot.Files, f.Name) == nil {
+			return f.Write(filepath.Join(path, f.Name), 0o644)
+		}
+	}
+	return nil
 }
 
 // exportRejected writes the files of what is no bot, beside the reason.
@@ -131,11 +156,10 @@ func repeatCommand(plan *record.Plan, settings Settings, arguments map[entryID]s
 			words = append(words, flag...)
 		}
 	}
-	add(plan.Tabulate, "--tabulate")
+	add(plan.Exact, "--exact")
+	add(plan.Tabulate && !plan.Exact, "--tabulate")
 	add(settings.NoReference, "--no-reference")
-	add(plan.MoveTime != limit.DefaultMoveTime, "--move-time", plan.MoveTime.String())
-	add(plan.StartTime != limit.DefaultStartTime, "--start-time", plan.StartTime.String())
-	add(plan.Memory != limit.DefaultMemory, "--memory", strconv.FormatInt(plan.Memory, 10))
+	add(true, limitFlags(plan.PerBot)...)
 	for _, gauntlet := range plan.Gauntlets {
 		add(true, "--gauntlet", gauntlet)
 	}
@@ -158,8 +182,19 @@ func repeatCommand(plan *record.Plan, settings Settings, arguments map[entryID]s
 			add(true, e.Name+"="+argument)
 		}
 	}
-	for i, word := range words {
-		words[i] = text.ShellWord(word)
+	return shellLine(words)
+}
+
+// limitFlags gives those for the limits that are not the defaults.
+func limitFlags(l limit.PerBot) (flags []string) {
+	if l.MoveTime != limit.DefaultMoveTime {
+		flags = append(flags, "--move-time", l.MoveTime.String())
 	}
-	return strings.Join(words, " ")
+	if l.StartTime != limit.DefaultStartTime {
+		flags = append(flags, "--start-time", l.StartTime.String())
+	}
+	if l.Memory != limit.DefaultMemory {
+		flags = append(flags, "--memory", strconv.FormatInt(l.Memory, 10))
+	}
+	return flags
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -17,34 +17,70 @@ type EntryFault struct {
 // faults sums those of the current entries, by bot and then reason: in the final, or
 // else on the ladder, where those against rivals' earlier versions are included.
 func (d describer) faults() []EntryFault {
-	faults := []EntryFault{}
-	rated := map[botID]bool{}
-	for _, entry := range d.lineup.rated() {
-		rated[d.entries.botOf(entry)] = true
+	sums := faultSums{describer: d, sums: map[faultKey]*EntryFault{}}
+	for _, t := range d.lineup.ladder.tournaments {
+		sums.addPlayed(t)
 	}
-	for _, t := range d.Tournaments {
-		counts := t == d.final || d.final == nil && t.Stage == record.Ladder
-		if !counts {
-			continue
-		}
-		for _, f := range t.Faults {
-			entry := t.Entrants[f.Bot].Entry
-			if !rated[d.entries.botOf(entry)] {
-				continue
-			}
-			name := d.entries.nameOf(entry)
-			i := slices.IndexFunc(faults, func(known EntryFault) bool { return known.Bot == name && known.Reason == f.Reason })
-			if i < 0 {
-				i = len(faults)
-				first := results.Fault{Bot: name, Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View}
-				faults = append(faults, EntryFault{first, int64(t.ID)})
-			}
-			faults[i].Count += f.Count
-			faults[i].Strikes += f.Strikes
+	for _, t := range d.lineup.ladder.tournaments {
+		sums.addFailings(t)
+	}
+	faults := []EntryFault{}
+	for key, sum := range sums.sums {
+		for _, entry := range d.ranked.entries[key.bot] {
+			sum.Bot = d.entries.nameOf(entry)
+			faults = append(faults, *sum)
 		}
 	}
 	slices.SortFunc(faults, func(a, b EntryFault) int {
 		return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason))
 	})
 	return faults
+}
+
+type faultKey struct {
+	bot    botID
+	reason string
+}
+
+type faultSums struct {
+	describer
+	sums map[faultKey]*EntryFault
+}
+
+// sumOf gives the sum for one of a tournament's bots, which begins as first. It is nil if the fault is outdated.
+func (s faultSums) sumOf(t *store.ContestTournament, bot int, first results.Fault) *EntryFault {
+	e := t.Entrants[bot]
+	if t.AsOf < judgedSince(s.Contest, e.Version) {
+		return nil
+	}
+	key := faultKey{s.entries.botOf(e.Entry), first.Reason}
+	if s.sums[key] == nil {
+		s.sums[key] = &EntryFault{first, int64(t.ID)}
+	}
+	return s.sums[key]
+}
+
+func (s faultSums) addPlayed(t *store.ContestTournament) {
+	for _, f := range t.Faults {
+		sum := s.sumOf(t, f.Bot, results.Fault{Reason: f.Reason, Match: f.Match, Detail: f.Detail, View: &f.View})
+		if sum != nil {
+			sum.Count += f.Count
+			sum.Strikes += f.Strikes
+		}
+	}
+}
+
+// addFailings takes in the failing positions of the bots that have exact tables.
+func (s faultSums) addFailings(t *store.ContestTournament) {
+	for _, f := range t.Failings {
+		ranked := s.ranked.scores[s.entries.botOf(t.Entrants[f.Bot].Entry)]
+		if ranked == nil || ranked.standing.Chances == nil {
+			continue
+		}
+		sum := s.sumOf(t, f.Bot, results.Fault{Reason: f.Reason, Detail: f.Detail, View: &f.View})
+		if sum != nil {
+			sum.Positions = f.Positions
+			sum.Chance = new(f.Share * ranked.standing.ForfeitChance)
+		}
+	}
 }

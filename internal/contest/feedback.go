@@ -4,39 +4,48 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
-	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/analysis/mark"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/results"
 )
 
-// Feedback is all that one entrant may see of itself. It says nothing of others but their names and the scores.
+// Feedback is all that one entrant may see of itself. It says nothing of others but their public names and the scores.
 type Feedback struct {
 	Contest, Title, Rules string
+	// Settings have the limits, the scale and the handout, and neither paths nor names.
+	Settings Settings
 	// Limits has the times and the memory that the contest allows.
 	Limits process.Limits
+	Zone   Zone
 	// Entrant has no likenesses.
 	Entrant  Entrant
-	Standing *results.Standing // nil until it is rated
-	Of       int               // how many are in the standings
+	Standing *results.Standing // nil until it is ranked
+	Of       int               // how many have a rank
 	Final    bool              // the standing and the record are the final's
 	Record   []Meeting         // in the order of the rivals' standings
 	Versions []Version         // the latest first
-	Faults   []EntryFault      // of the version that is rated
+	Faults   []EntryFault      // of the version that is ranked
 
-	// Coach is of the version that is rated, or nil. CoachError then says why, unless it is yet to come.
-	Coach      *coach.Report
-	CoachError string
+	// Result is the judgement of the version by which the entrant is described, with its mistakes.
+	// It is nil while there is none, and so is Command, which repeats it from the entrant's own file.
+	Result  *mark.Result
+	Command string
 
 	DeadlineText string // the entrant's own, with its time zone, or ""
 	Open         bool   // it may hand in now
-	Busy         bool   // more is to come: an entry waits to be played or coached
+	Busy         bool   // more is to come: an entry waits to be judged or played
 }
 
-// A Meeting is an entrant's score at one table.
+// A Meeting is an entrant's score at one table. An exact one has a Chance to win, and no matches.
 type Meeting struct {
 	Rivals        []string
 	Matches, Wins int64
+	Exact         bool
+	Chance        float64
 }
 
 // Feedback gives the page of a link. The error for a token that opens none is [ErrNoLink].
@@ -49,56 +58,208 @@ func (c *Contest) Feedback(ctx context.Context, token string) (Feedback, error) 
 	if err != nil {
 		return Feedback{}, err
 	}
-	return c.feedback(ctx, r, entrant)
-}
-
-func (c *Contest) feedback(ctx context.Context, r *reading, entrant entrantID) (Feedback, error) {
-	s, err := r.state()
+	d, err := r.describer()
 	if err != nil {
 		return Feedback{}, err
 	}
-	i := slices.IndexFunc(s.Entrants, func(e Entrant) bool { return e.id == entrant })
-	e := s.Entrants[i]
-	e.SameAs = []string{}
-	e.PlaysAs = nil
-	deadline := deadlineOf(r.Contest, entrant)
-	f := Feedback{
-		Contest: s.Name, Title: s.Title, Rules: s.Rules,
-		Limits:  process.Limits{PerBot: r.Settings.PerBot},
-		Entrant: e, Standing: s.StandingOf(e.Bot), Of: len(s.Standings), Final: r.final != nil, Record: recordOf(s, e.Bot),
-		DeadlineText: deadline.Text, Open: !r.Closed && !passed(deadline, c.now()),
-	}
-	for _, entry := range r.entries.of(entrant) {
-		f.Versions = append(f.Versions, describer{r}.version(entry))
-	}
-	if f.Standing != nil {
-		f.Faults = slices.DeleteFunc(slices.Clone(s.Faults), func(fault EntryFault) bool { return fault.Bot != e.Bot })
-		said, err := c.coaching(ctx, r, f.Standing.Version)
-		if err != nil {
-			return Feedback{}, err
-		}
-		f.Coach = said.Report
-		f.CoachError = said.Error
-	}
-	toPlay := e.Status == Waiting || s.Playing
-	toCoach := f.Standing != nil && f.Coach == nil && f.CoachError == ""
-	f.Busy = !r.Revealed && (toPlay || toCoach)
-	return f, nil
+	return c.feedback(ctx, d, entrant)
 }
 
-func recordOf(s State, bot string) (meetings []Meeting) {
-	for _, t := range s.Tables {
-		if i := slices.Index(t.Bots, bot); i >= 0 {
-			rivals := slices.Concat(t.Bots[:i], t.Bots[i+1:])
-			meetings = append(meetings, Meeting{rivals, t.Matches, t.Wins[i]})
+func (c *Contest) feedback(ctx context.Context, d describer, entrant entrantID) (Feedback, error) {
+	e := d.entrant(entrant)
+	deadline := deadlineOf(d.Contest, entrant)
+	f := Feedback{
+		Contest: d.Name, Title: d.Settings.Title, Rules: d.Settings.Rules, Settings: publicSettings(d.Settings),
+		Limits: process.Limits{PerBot: d.Settings.PerBot}, Zone: Zone{d.zone},
+		Entrant: e, Final: d.final != nil,
+		DeadlineText: deadline.Text, Open: !d.Closed && !passed(deadline, c.now()),
+	}
+	for _, standing := range d.ranked.standings {
+		if standing.Bot == e.Bot {
+			f.Standing = &standing
+		}
+		if standing.Rank > 0 {
+			f.Of++
 		}
 	}
-	ranks := map[string]int{}
-	for i, standing := range s.Standings {
-		ranks[standing.Bot] = i
+	if f.Standing != nil {
+		f.Record = d.recordOf(d.lineup.current(entrant))
+		f.Faults = slices.DeleteFunc(d.faults(), func(fault EntryFault) bool { return fault.Bot != e.Bot })
 	}
-	slices.SortStableFunc(meetings, func(a, b Meeting) int {
-		return slices.CompareFunc(a.Rivals, b.Rivals, func(a, b string) int { return cmp.Compare(ranks[a], ranks[b]) })
-	})
+	f.Versions = c.versionsOf(d, entrant, f.Open)
+	if e.entry == noEntry {
+		return f, nil
+	}
+	v := d.version(e.entry)
+	unmarked := e.Status == Rated && v.Result == nil
+	f.Busy = e.Status == Waiting || unmarked || !d.Revealed && d.isPlaying()
+	if v.Result == nil {
+		return f, nil
+	}
+	f.Result = v.Result
+	f.Command = d.markCommand(v, d.fileOf(e.entry))
+	mistakes, err := c.mistakesOf(ctx, v.judgement)
+	f.Result.Mistakes = append(f.Result.Mistakes, mistakes...)
+	return f, err
+}
+
+// versionsOf lists what an entrant has handed in. One to which it has gone back is described as it is now.
+func (c *Contest) versionsOf(d describer, entrant entrantID, open bool) (versions []Version) {
+	latest := map[entryID]entryID{} // by the original
+	for _, entry := range slices.Backward(d.entries.of(entrant)) {
+		latest[d.entries.original(entry)] = entry
+	}
+	counting := d.lineup.newest(entrant)
+	for _, original := range d.entries.handedIn(entrant) {
+		v := d.version(latest[original])
+		isCounting := counting != noEntry && d.entries.versionOf(counting) == v.Version
+		v.CanGoBack = open && !isCounting && v.Status != Disqualified
+		v.Progress = c.judging.of(v.Version)
+		versions = append(versions, v)
+	}
+	return versions
+}
+
+// An EntrantVersion is a version with its entrant's name.
+type EntrantVersion struct {
+	Bot string `json:"bot"`
+	Version
+}
+
+// Versions lists all that the entrants have handed in, by name and then the latest first.
+func (c *Contest) Versions(ctx context.Context) ([]EntrantVersion, error) {
+	r, err := c.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d, err := r.describer()
+	if err != nil {
+		return nil, err
+	}
+	all := []EntrantVersion{}
+	for _, entrant := range entrantsOf(r.Contest) {
+		for _, v := range c.versionsOf(d, entrant, false) {
+			all = append(all, EntrantVersion{r.Entrant(entrant).Name, v})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b EntrantVersion) int { return strings.Compare(a.Bot, b.Bot) })
+	return all, nil
+}
+
+// recordOf gives the meetings of an entry that is ranked.
+func (d describer) recordOf(entry entryID) (meetings []Meeting) {
+	own := d.entries.botOf(entry)
+	var tables []seatedTable
+	for _, t := range d.ranked.tables {
+		if slices.Contains(t.bots, own) {
+			tables = append(tables, t)
+		}
+	}
+	byRank := func(a, b botID) int {
+		return cmp.Compare(d.ranked.scores[a].standing.Rank, d.ranked.scores[b].standing.Rank)
+	}
+	rivalsAt := func(t seatedTable) []botID {
+		return slices.DeleteFunc(slices.Clone(t.bots), func(bot botID) bool { return bot == own })
+	}
+	slices.SortStableFunc(tables, func(a, b seatedTable) int { return slices.CompareFunc(rivalsAt(a), rivalsAt(b), byRank) })
+	for _, t := range tables {
+		shown := t.shown()
+		seat := slices.Index(t.bots, own)
+		m := Meeting{Matches: shown.Matches, Wins: shown.Wins[seat], Exact: shown.Exact}
+		if m.Exact {
+			m.Chance = shown.Chances[seat]
+		}
+		for _, rival := range rivalsAt(t) {
+			m.Rivals = append(m.Rivals, d.publicNameOf(rival))
+		}
+		meetings = append(meetings, m)
+	}
 	return meetings
+}
+
+// publicNameOf gives the first public name of those who have a ranked bot.
+func (d describer) publicNameOf(bot botID) string {
+	var names []string
+	for _, entry := range d.ranked.entries[bot] {
+		names = append(names, d.entries.publicNameOf(entry))
+	}
+	return slices.Min(names)
+}
+
+// fileOf names an entry as its entrant has it.
+func (r *reading) fileOf(entry entryID) string {
+	e := r.Entry(entry)
+	stored := manifestOf(e)
+	if stored.Lone {
+		return cmp.Or(e.File, stored.Entry)
+	}
+	return cmp.Or(e.File, "YOUR-BOT")
+}
+
+// markCommand gives the command that repeats the judgement of a version, which an argument names.
+func (r *reading) markCommand(v Version, argument string) string {
+	if strings.HasPrefix(argument, "-") {
+		argument = "./" + argument
+	}
+	words := []string{"dicearena", "mark", argument, "--rules", r.Settings.Rules}
+	if seed := v.judgement.Seed; seed != "" && seed != v.Version {
+		words = append(words, "--seed", seed)
+	}
+	if !r.Settings.NoSolver {
+		words = append(words, "--no-solver=false")
+	}
+	return shellLine(append(words, limitFlags(r.Settings.PerBot)...)) + r.scale().Flags()
+}
+
+func shellLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = text.ShellWord(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// A File is one of a version's.
+type File struct {
+	Name    string // with slashes
+	Content []byte
+}
+
+// Files gives those of one of a link's versions, as they were handed in. Its refusals are [ErrNoLink] and [ErrCannot].
+func (c *Contest) Files(ctx context.Context, token, version string) ([]File, error) {
+	r, err := c.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	entrant, err := linked(r.Contest, token)
+	if err != nil {
+		return nil, err
+	}
+	entry, err := r.entries.find(entrant, version)
+	if err != nil {
+		return nil, err
+	}
+	done, err := c.takeUnpacking(ctx, entrant)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	return c.filesOf(ctx, r, entry)
+}
+
+func (c *Contest) filesOf(ctx context.Context, r *reading, entry entryID) ([]File, error) {
+	e := r.Entry(entry)
+	stored, err := c.store.Bots.Get(ctx, e.Hash)
+	if err != nil {
+		return nil, err
+	}
+	if e.Raw {
+		return []File{{fileName(e.File), stored}}, nil
+	}
+	unpacked, err := manifest.PackedFiles(stored)
+	files := make([]File, len(unpacked))
+	for i, f := range unpacked {
+		files[i] = File{f.Name, f.Data}
+	}
+	return files, err
 }

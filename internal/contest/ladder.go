@@ -1,109 +1,146 @@
 package contest
 
 import (
-	"time"
+	"iter"
+	"maps"
+	"slices"
 
-	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// A verdict is why an entry does not play.
-type verdict struct {
-	record.Disqualification
-	tournament record.TournamentID // 0 for an entry that was refused as it came
-	time       time.Time
+// A table is one that a tournament has computed or begun, and that counts there.
+type table struct {
+	in     *store.ContestTournament
+	number int
+	seated []int // its bots, as the tournament's entrants
+
+	// A table has one of these, in the order of its bots.
+	sums *store.Totals
+	odds []elo.Odds
 }
 
-// progress says how far a bot has come on the ladder.
-type progress int
+func (t table) isExact() bool { return t.odds != nil }
 
-const (
-	unplayed progress = iota
-	begun             // it has played some matches
-	tried             // in a tournament that has finished
-	proven            // it has played a table to its end, and so is neither broken nor very slow
-)
-
-// A ladder is what all the tournaments before the final have shown.
-type ladder struct {
-	entries  *catalog
-	verdicts map[entryID]verdict
-	reached  map[botID]progress
-	tables   map[tableKey]table
-}
-
-func newLadder(stored *store.ContestResults, entries *catalog) *ladder {
-	l := &ladder{
-		entries:  entries,
-		verdicts: map[entryID]verdict{},
-		reached:  map[botID]progress{botID(anchor): proven},
-		tables:   map[tableKey]table{},
+// weight is the matches that the table counts as.
+func (t table) weight() int64 {
+	if t.isExact() {
+		return t.in.MatchesPerTable()
 	}
-	for i, e := range stored.Entries {
-		if e.Refused != "" {
-			why := record.Disqualification{Reason: e.Refused, Detail: e.Detail}
-			l.verdicts[entryID(i+1)] = verdict{Disqualification: why}
+	return t.sums.Matches()
+}
+
+func (t table) complete() bool { return t.weight() == t.in.MatchesPerTable() }
+
+// entrantAt gives the tournament's record of one of the table's bots.
+func (t table) entrantAt(i int) *record.Entrant { return &t.in.Entrants[t.seated[i]] }
+
+// tablesOf yields a tournament's tables, in the same order every time.
+func tablesOf(t *store.ContestTournament) iter.Seq[table] {
+	return func(yield func(table) bool) {
+		for _, number := range slices.Sorted(maps.Keys(t.Totals)) {
+			sums := t.Totals[number]
+			if !yield(table{in: t, number: number, seated: sums.Bots, sums: sums}) {
+				return
+			}
+		}
+		for _, exact := range t.Exacts {
+			if !yield(table{in: t, number: exact.Number, seated: exact.Bots, odds: exact.Odds}) {
+				return
+			}
 		}
 	}
-	for _, t := range stored.Tournaments {
-		if t.Stage == record.Ladder {
-			l.addVerdicts(t)
-			l.addTables(t)
+}
+
+// A seatedTable is a table with its bots, in the order of its sums or odds.
+type seatedTable struct {
+	table
+	bots []botID
+}
+
+// A tableSet has one table for each group of bots.
+type tableSet struct {
+	list   []seatedTable
+	places map[tableKey]int
+}
+
+func (s tableSet) find(key tableKey) (seatedTable, bool) {
+	place, found := s.places[key]
+	if !found {
+		return seatedTable{}, false
+	}
+	return s.list[place], true
+}
+
+// add keeps the longer of two tables of the same bots. They come of a top-up, or of two processes.
+func (s *tableSet) add(t seatedTable) {
+	key := keyOfBots(t.bots)
+	place, found := s.places[key]
+	if !found {
+		s.places[key] = len(s.list)
+		s.list = append(s.list, t)
+	} else if t.weight() > s.list[place].weight() {
+		s.list[place] = t
+	}
+}
+
+// A ladder is the tables of some tournaments, less those that an amendment has outdated.
+type ladder struct {
+	entries     *catalog
+	tournaments []*store.ContestTournament
+	seated      botSet // those that have a table
+}
+
+func newLadder(entries *catalog, tournaments []*store.ContestTournament) *ladder {
+	l := &ladder{entries: entries, tournaments: tournaments, seated: entries.setOf(nil)}
+	for t := range l.tables() {
+		for _, bot := range t.bots {
+			l.seated[bot] = true
 		}
 	}
 	return l
 }
 
-func (l *ladder) addVerdicts(t *store.ContestTournament) {
-	for _, e := range t.Entrants {
-		switch {
-		case e.Entry == anchor, l.broken(e.Entry):
-		case e.Disqualified == nil:
-			delete(l.verdicts, e.Entry) // it waits no longer
-		case e.Disqualified.Reason != process.Withdrawn:
-			l.verdicts[e.Entry] = verdict{*e.Disqualified, t.ID, t.Started}
+// tables yields them all. It reuses the list of bots.
+func (l *ladder) tables() iter.Seq[seatedTable] {
+	return func(yield func(seatedTable) bool) {
+		var bots []botID
+		for _, t := range l.tournaments {
+			outdated := make([]bool, len(t.Entrants))
+			for i, e := range t.Entrants {
+				outdated[i] = t.AsOf < judgedSince(l.entries.contest, e.Version)
+			}
+			for found := range tablesOf(t) {
+				bots = bots[:0]
+				for _, index := range found.seated {
+					if !outdated[index] {
+						bots = append(bots, l.entries.botOf(t.Entrants[index].Entry))
+					}
+				}
+				if len(bots) == len(found.seated) && !yield(seatedTable{found, bots}) {
+					return
+				}
+			}
 		}
 	}
 }
 
-func (l *ladder) addTables(t *store.ContestTournament) {
-	for _, played := range l.entries.begunTables(t) {
-		// Two processes may have played one table. Its dice were the same, so the longer counts.
-		key := keyOfBots(played.bots)
-		earlier, found := l.tables[key]
-		if !found || played.sums.Matches() > earlier.sums.Matches() {
-			l.tables[key] = played
-		}
-		reached := begun
-		if played.complete() {
-			reached = proven
-		} else if t.Finished {
-			reached = tried
-		}
-		for _, bot := range played.bots {
-			l.reached[bot] = max(l.reached[bot], reached)
+// among gives the tables at which only some bots sat.
+func (l *ladder) among(bots botSet) tableSet {
+	set := tableSet{places: map[tableKey]int{}}
+	for t := range l.tables() {
+		if bots.hasAll(t.bots) {
+			t.bots = slices.Clone(t.bots)
+			set.add(t)
 		}
 	}
+	return set
 }
 
-// broken reports whether an entry is out by its own fault.
-func (l *ladder) broken(entry entryID) bool {
-	v, ok := l.verdicts[entry]
-	return ok && v.Reason != record.Waiting
-}
+func (l *ladder) hasTable(entry entryID) bool { return l.seated[l.entries.botOf(entry)] }
 
-// stalled reports whether the last try to play an entry failed because of the machine.
-func (l *ladder) stalled(entry entryID) bool { return l.verdicts[entry].Reason == record.Waiting }
-
-func (l *ladder) progressOf(entry entryID) progress { return l.reached[l.entries.botOf(entry)] }
-
-// newcomersAt gives the bots of some entries that are not proven.
-func (l *ladder) newcomersAt(entries []entryID) (bots []botID) {
-	for _, entry := range entries {
-		if l.progressOf(entry) < proven {
-			bots = append(bots, l.entries.botOf(entry))
-		}
-	}
-	return bots
+// judgedSince gives the change before which no verdict or table of a version counts.
+func judgedSince(r *record.Contest, version string) record.ChangeID {
+	return max(r.Amendments.Limits, r.Amendments.Rejudged[version])
 }

@@ -24,10 +24,11 @@ func TestOnlyMissingTablesArePlayed(t *testing.T) {
 		c.add("ana=guide")
 		equal(t, "an unchanged entry", []any{c.run(), c.state().Log}, []any{int64(0), first.Log})
 
-		c.add("bo=guide")
+		c.add("bo=optimal")
 		equal(t, "until the new version plays", []any{c.entrant("bo").Status, c.state().Standings}, []any{Waiting, first.Standings})
 		equal(t, "a new version", c.run(), 3)
-		equal(t, "the same files", c.entrant("bo").SameAs, []string{"ana"})
+		c.add("bo=guide")
+		equal(t, "the same files", []any{c.run(), c.entrant("bo").SameAs}, []any{int64(0), []string{"ana"}})
 		c.add("bo=stand")
 		equal(t, "an earlier version again", []any{c.run(), c.state().Standings}, []any{int64(0), first.Standings})
 
@@ -73,8 +74,9 @@ func TestFaultsAreForTheirEntrant(t *testing.T) {
 	c := start(t, opened(t, ""), "spring", Settings{})
 	ana := c.invite("ana")
 	bo := c.invite("bo")
-	must(c.upload(ana, "bot.py", "import sys\nfor line in sys.stdin:\n    print('[9]', flush=True)\n"))
+	always := must(c.upload(ana, "bot.py", "import sys\nfor line in sys.stdin:\n    print('[9]', flush=True)\n"))
 	c.add("bo=guide")
+	check(c.Use(t.Context(), "ana", always.Version))
 	c.run()
 	faults := must(c.Feedback(t.Context(), ana)).Faults
 	equal(t, "ana's", []any{len(faults), faults[0].Reason, faults[0].Count}, []any{1, "illegal", int64(2 * matches)})
@@ -142,13 +144,13 @@ func TestAnInterruptedTournamentIsFinished(t *testing.T) {
 	c := start(t, opened(t, ""), "spring", Settings{})
 	c.add("ana=guide", "bo=stand", "cy=largest-group")
 	r := must(c.read(ctx))
-	plan := planner{r}.ladderPlan(must(planner{r}.missingTables(c.now(), nil)))
+	plan := planner{r}.ladderPlan(must(planner{r}.missingTables(r.lineup.field(r.lineup.newest))))
 	for i, e := range plan.Entrants {
 		plan.Entrants[i].Origin = must(c.restore(ctx, r, e.Entry, e.Name)).Origin()
 		plan.Entrants[i].ChunkSets = 10
 	}
 	check(c.store.Tournaments.Create(ctx, plan))
-	c.add("cy=guide")
+	c.add("cy=optimal")
 	equal(t, "tables", c.run(), 6)
 	equal(t, "its matches, without the replaced entry", must(c.db.Summary(ctx, int64(plan.ID))).Matches, 3*matches)
 	equal(t, "playing", c.state().Playing, false)
@@ -157,7 +159,7 @@ func TestAnInterruptedTournamentIsFinished(t *testing.T) {
 func TestSamplesAndGauntlets(t *testing.T) {
 	t.Parallel()
 	db := opened(t, "")
-	c := start(t, db, "sample", Settings{Tables: 8})
+	c := start(t, db, "sample", Settings{Tables: 8}).apart()
 	c.add("a=guide", "b=guide", "c=guide", "d=guide", "e=guide", "f=guide", "g=guide")
 	equal(t, "a sample", c.run(), 8)
 	c.add("c=stand")
@@ -169,7 +171,7 @@ func TestSamplesAndGauntlets(t *testing.T) {
 	equal(t, "its final", c.close(), 8*matches)
 
 	c = start(t, db, "gauntlet", Settings{Gauntlets: []string{"guide"}})
-	c.add("a=stand", "b=stand")
+	c.add("a=stand", "b=largest-group")
 	equal(t, "a gauntlet", c.run(), 3)
 }
 

@@ -1,6 +1,13 @@
 package contest
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+// perfect is the built-in that plays as well as can be.
+const perfect = "optimal"
 
 // noteLikenesses fills in who has the same files or the same answers as whom, and as optimal.
 func (d describer) noteLikenesses(entrants []Entrant) {
@@ -17,10 +24,24 @@ func (d describer) noteLikenesses(entrants []Entrant) {
 		}
 		slices.Sort(e.SameAs)
 		e.SameAs = slices.DeleteFunc(slices.Compact(e.SameAs), func(name string) bool { return name == e.Bot })
-		if e.Version != nil && d.Findings[*e.Version].Optimal {
+		if e.Version != nil && d.answersOf(*e.Version).Optimal {
 			e.PlaysAs = new(perfect)
 		}
 	}
+}
+
+// answersOf gives the judgement that knows a version's answers, or else an empty one.
+func (d describer) answersOf(version string) record.Judgement {
+	for _, occasion := range [...]record.Occasion{record.HandIn, record.Closing} {
+		j := d.Judgements[record.JudgementKey{Version: version, Occasion: occasion}]
+		if j == nil || j.AsOf < judgedSince(d.Contest, version) {
+			continue
+		}
+		if j.Fingerprint != "" || j.Optimal {
+			return *j
+		}
+	}
+	return record.Judgement{}
 }
 
 // hashesOf gives those of an entry's files and of its answers, as far as they are known.
@@ -33,7 +54,7 @@ func (d describer) hashesOf(entry entryID) []string {
 	if unread && !e.Raw {
 		return nil // it has no version of its own
 	}
-	hashes := []string{e.Version, d.Findings[e.Version].Fingerprint}
+	hashes := []string{e.Version, d.answersOf(e.Version).Fingerprint}
 	return slices.DeleteFunc(hashes, func(hash string) bool { return hash == "" })
 }
 

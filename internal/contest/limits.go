@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // The limits of one link. There is no queue to fill: only an entrant's newest entry waits to play.
@@ -31,6 +33,8 @@ var (
 	ErrClosed   = errors.New("closed or late")
 	ErrTooLarge = errors.New("too large")
 	ErrTooOften = errors.New("too often")
+	// ErrCannot is for an alias or a version that cannot be chosen.
+	ErrCannot = errors.New("cannot be chosen")
 )
 
 type refusal struct {
@@ -45,11 +49,21 @@ func refuse(kind error, format string, args ...any) error {
 	return refusal{kind, fmt.Sprintf(format, args...)}
 }
 
+// asUsage makes an entrant's refusal of a choice one of the organiser's command.
+func asUsage(err error) error {
+	if errors.Is(err, ErrCannot) {
+		return usage.Errorf("%v", err)
+	}
+	return err
+}
+
 // An allowance is what one link may use of this process.
 type allowance struct {
 	arriving  *semaphore.Weighted
 	unpacking *semaphore.Weighted
-	pace      *rate.Limiter
+	trying    *semaphore.Weighted
+	// Each has its own pace, so that nothing else that a link does keeps it from handing in.
+	uploads, trials, choices *rate.Limiter
 }
 
 // allowances has one for each link that has been used.
@@ -65,10 +79,33 @@ func (a *allowances) of(entrant entrantID) *allowance {
 		a.byEntrant[entrant] = &allowance{
 			arriving:  semaphore.NewWeighted(uploadsAtOnce),
 			unpacking: semaphore.NewWeighted(1),
-			pace:      rate.NewLimiter(rate.Every(time.Minute/uploadsAMinute), uploadsAMinute),
+			trying:    semaphore.NewWeighted(uploadsAtOnce),
+			uploads:   newPace(),
+			trials:    newPace(),
+			choices:   newPace(),
 		}
 	}
 	return a.byEntrant[entrant]
+}
+
+func newPace() *rate.Limiter {
+	return rate.NewLimiter(rate.Every(time.Minute/uploadsAMinute), uploadsAMinute)
+}
+
+// paced gives the entrant of a link that is about to change a choice, unless it does so too often.
+func (c *Contest) paced(ctx context.Context, token string) (entrantID, error) {
+	r, err := c.read(ctx)
+	if err != nil {
+		return nobody, err
+	}
+	entrant, err := linked(r.Contest, token)
+	if err != nil {
+		return nobody, err
+	}
+	if !c.allowances.of(entrant).choices.AllowN(c.now(), 1) {
+		return nobody, refuse(ErrTooOften, "too many changes: a link takes %d a minute; try again in a minute", uploadsAMinute)
+	}
+	return entrant, nil
 }
 
 // checkQuota refuses a new entry that would take its link past what it may store.

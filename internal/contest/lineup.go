@@ -2,7 +2,6 @@ package contest
 
 import (
 	"slices"
-	"time"
 
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -10,74 +9,89 @@ import (
 
 // A lineup says which entry stands for each entrant. Each choice is noEntry where there is none.
 type lineup struct {
-	contest *record.Contest
-	entries *catalog
-	ladder  *ladder
-	final   *store.ContestTournament // nil until one has finished
+	*verdicts
+	ladder *ladder
+	// seats are those of the finished final, by bot. They are nil until there is one.
+	seats map[botID]*record.Entrant
+	// fixed has the entries of a final that was played before entries were judged.
+	// Its results stand, so no judgement changes who was in it.
+	fixed map[entrantID]entryID
 }
 
+// seat takes in a finished final that is later than all before.
+func (l *lineup) seat(final *store.ContestTournament) {
+	l.seats = map[botID]*record.Entrant{}
+	for i, e := range final.Entrants {
+		l.seats[l.entries.botOf(e.Entry)] = &final.Entrants[i]
+		leftWaiting := e.Disqualified != nil && e.Disqualified.Reason == record.Waiting
+		if final.AsOf == 0 && e.Entry != anchor && !leftWaiting {
+			l.fixed[l.contest.Entry(e.Entry).Entrant] = e.Entry
+		}
+	}
+}
+
+func (l *lineup) isFixed(entry entryID) bool { return l.fixed[l.contest.Entry(entry).Entrant] == entry }
+
+// inFinal reports whether an entry's bot has a seat in the finished final.
+func (l *lineup) inFinal(entry entryID) bool { return l.seats[l.entries.botOf(entry)] != nil }
+
 // latest gives an entrant's latest entry that is not broken and of which holds is true.
-func (l lineup) latest(entrant entrantID, holds func(entryID) bool) entryID {
+func (l *lineup) latest(entrant entrantID, holds func(entryID) bool) entryID {
 	for _, entry := range l.entries.of(entrant) {
-		if !l.ladder.broken(entry) && holds(entry) {
+		if !l.broken(entry) && holds(entry) {
 			return entry
 		}
 	}
 	return noEntry
 }
 
-// newest gives the entry with which an entrant means to play.
-func (l lineup) newest(entrant entrantID) entryID {
+// newest gives the entry that is to count for an entrant.
+func (l *lineup) newest(entrant entrantID) entryID {
+	if entry, ok := l.fixed[entrant]; ok {
+		return entry
+	}
 	return l.latest(entrant, func(entryID) bool { return true })
 }
 
-// current gives the entry by which an entrant is rated. A new one takes the
-// place of an earlier one only when it has been seen to work.
-func (l lineup) current(entrant entrantID) entryID {
-	if l.final != nil {
-		finalist := l.finalist(entrant)
-		if finalist == nil {
-			return noEntry
-		}
-		return finalist.Entry
+// current gives the entry by which an entrant is ranked. On the ladder, a new one
+// takes the place of an earlier one when it has a table.
+func (l *lineup) current(entrant entrantID) entryID {
+	if l.seats == nil {
+		return l.latest(entrant, l.ladder.hasTable)
 	}
-	for _, least := range [...]progress{tried, begun} {
-		entry := l.latest(entrant, func(entry entryID) bool { return l.ladder.progressOf(entry) >= least })
-		if entry != noEntry {
-			return entry
-		}
-	}
-	return noEntry
-}
-
-// described gives the entry by which an entrant is described, even if that is broken.
-func (l lineup) described(entrant entrantID) entryID {
 	entry := l.newest(entrant)
-	if l.final != nil {
-		entry = l.current(entrant)
-	}
-	all := l.entries.of(entrant)
-	if entry == noEntry && len(all) > 0 {
-		return all[0]
+	if entry == noEntry || !l.inFinal(entry) {
+		return noEntry
 	}
 	return entry
 }
 
-// finalist gives an entrant's part in the finished final, or nil.
-func (l lineup) finalist(entrant entrantID) *record.Entrant {
-	for i, e := range l.final.Entrants {
-		if e.Entry != anchor && l.contest.Entry(e.Entry).Entrant == entrant {
-			return &l.final.Entrants[i]
-		}
+// described gives the entry by which an entrant is described, even if that is broken.
+func (l *lineup) described(entrant entrantID) entryID {
+	entry := l.newest(entrant)
+	all := l.entries.of(entrant)
+	if entry != noEntry || len(all) == 0 {
+		return entry
 	}
-	return nil
+	// The final's seed followed from the one that it seated.
+	return all[max(slices.IndexFunc(all, l.inFinal), 0)]
 }
 
-// field gives the anchor and the entry that choose gives for each entrant, in the order of the entrants.
-func (l lineup) field(choose func(entrantID) entryID) (entries []entryID) {
-	if !l.contest.Settings.NoReference {
-		entries = append(entries, anchor)
+// mayPlay reports whether an entry that is to count is ready for its tables.
+func (l *lineup) mayPlay(entry entryID) bool {
+	return entry == anchor || l.isFixed(entry) || l.isJudged(entry) && l.ejection(entry) == nil
+}
+
+// lacks gives the judgement that an entry is to have next, if any.
+func (l *lineup) lacks(entry entryID) (occasion record.Occasion, lacking bool) {
+	if !l.isJudged(entry) && !l.isFixed(entry) {
+		return record.HandIn, true
 	}
+	return l.remeasuring(), l.measure(entry) == nil
+}
+
+// chosen gives the entry that choose gives for each entrant, in the order of the entrants.
+func (l *lineup) chosen(choose func(entrantID) entryID) (entries []entryID) {
 	for _, entrant := range entrantsOf(l.contest) {
 		if entry := choose(entrant); entry != noEntry {
 			entries = append(entries, entry)
@@ -86,47 +100,31 @@ func (l lineup) field(choose func(entrantID) entryID) (entries []entryID) {
 	return entries
 }
 
+// field is chosen, with the anchor first.
+func (l *lineup) field(choose func(entrantID) entryID) []entryID {
+	if l.contest.Settings.NoReference {
+		return l.chosen(choose)
+	}
+	return append([]entryID{anchor}, l.chosen(choose)...)
+}
+
 // rated gives the field of the standings.
-func (l lineup) rated() []entryID { return l.field(l.current) }
+func (l *lineup) rated() []entryID { return l.field(l.current) }
 
-// playing gives the field of the ladder's next tables: each entrant's newest
-// entry, less those that this machine has failed to run since some time.
-func (l lineup) playing(since time.Time) []entryID {
-	due := func(entry entryID) bool { return l.ladder.verdicts[entry].time.Before(since) }
-	return l.field(func(entrant entrantID) entryID { return l.latest(entrant, due) })
+// playing gives the field of the ladder's next tables, with one entry for each bot.
+func (l *lineup) playing() []entryID {
+	ready := slices.DeleteFunc(l.field(l.newest), func(entry entryID) bool { return !l.mayPlay(entry) })
+	return l.entries.distinct(ready)
 }
 
-// needed gives the bots whose tables still matter: those that are rated, and those that are playing.
-func (l lineup) needed(since time.Time) map[botID]bool {
-	bots := map[botID]bool{}
-	for _, entry := range slices.Concat(l.rated(), l.playing(since)) {
-		bots[l.entries.botOf(entry)] = true
-	}
-	return bots
+// finalists gives the field of the final, by name, with one entry for each bot.
+func (l *lineup) finalists() []entryID {
+	isOut := func(entry entryID) bool { return entry != anchor && !l.isFixed(entry) && l.ejection(entry) != nil }
+	entries := slices.DeleteFunc(l.field(l.newest), isOut)
+	return l.entries.sortedByName(l.entries.distinct(entries))
 }
 
-// stalled gives the entries that the final, or before the close the ladder, left waiting because of the machine.
-func (l lineup) stalled() (entries []entryID) {
-	if !l.contest.Closed {
-		return slices.DeleteFunc(l.field(l.newest), func(entry entryID) bool { return !l.ladder.stalled(entry) })
-	}
-	if !l.contest.Revealed || l.final == nil {
-		return nil
-	}
-	for _, e := range l.final.Entrants {
-		if e.Disqualified != nil && e.Disqualified.Reason == record.Waiting {
-			entries = append(entries, e.Entry)
-		}
-	}
-	return entries
-}
-
-// inDoubt reports whether an entry is its entrant's newest, is not proven, and has another to fall back on.
-func (l lineup) inDoubt(entry entryID) bool {
-	if l.ladder.progressOf(entry) == proven {
-		return false
-	}
-	entrant := l.contest.Entry(entry).Entrant
-	isOther := func(other entryID) bool { return l.entries.botOf(other) != l.entries.botOf(entry) }
-	return entry == l.newest(entrant) && l.latest(entrant, isOther) != noEntry
+// needed gives the bots whose tables still matter: those that are rated, and those that are to be.
+func (l *lineup) needed() botSet {
+	return l.entries.setOf(slices.Concat(l.rated(), l.field(l.newest)))
 }

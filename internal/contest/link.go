@@ -128,7 +128,7 @@ func (c *Contest) newLink(r *record.Contest, id entrantID) Invitation {
 	invitation := Invitation{Bot: entrant.Name, Path: Path(r.Name, token), Replaces: entrant.Link != ""}
 	invitation.Students = student.ToPrint(studentsOf(*entrant))
 	entrant.Link = hashToken(token)
-	c.logPrivately(r, "%s gets a new link", entrant.Name)
+	c.log(r, "%s gets a new link", entrant.Name)
 	return invitation
 }
 

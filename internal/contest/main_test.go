@@ -7,8 +7,12 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -62,12 +66,18 @@ func opened(t *testing.T, target string) *results.DB {
 	return db
 }
 
-const matches = 20 // at each table
+const (
+	matches = 20 // at each table
+	rough   = 20 // a precision that takes few matches
+)
 
 func start(t *testing.T, db *results.DB, name string, s Settings) trial {
 	t.Helper()
 	if s.Matches == 0 {
 		s.Matches = matches
+	}
+	if s.Scale == (Scale{}) {
+		s.Scale.Precision = rough
 	}
 	return trial{must(New(t.Context(), db, name, s, Deadline{})), t}
 }
@@ -75,6 +85,32 @@ func start(t *testing.T, db *results.DB, name string, s Settings) trial {
 func (c trial) add(args ...string) { check(c.Add(c.t.Context(), args, nil, "", func(string) {})) }
 func (c trial) state() State       { return must(c.State(c.t.Context())) }
 func (c trial) close() int64       { return must(c.Close(c.t.Context(), Options{})) }
+
+// apart gives each entrant tables of its own, as contests had before they shared them. A few built-ins then make a large field.
+func (c trial) apart() trial {
+	check(c.store.Contests.Change(c.t.Context(), c.id, func(r *record.Contest) error {
+		r.Settings.SharedRanks = false
+		c.log(r, "entrants play apart")
+		return nil
+	}))
+	return c
+}
+
+// serve runs the contest's scheduler until the test ends.
+func (c trial) serve(workers int) {
+	var serving sync.WaitGroup
+	c.t.Cleanup(serving.Wait)
+	serving.Go(func() { check(c.Serve(c.t.Context(), Options{Limits: process.Limits{Workers: workers}})) })
+}
+
+func (c trial) await(what string, holds func() bool) {
+	c.t.Helper()
+	for began := time.Now(); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Since(began) > 3*time.Minute {
+			c.t.Fatalf("never %s: %s", what, must(json.Marshal(c.state())))
+		}
+	}
+}
 
 // run gives the number of tables that it played.
 func (c trial) run() int64 {

@@ -31,6 +31,7 @@ func (c *Contest) Merge(ctx context.Context, from, into string) error {
 		for _, e := range entriesOf(r, fromID) {
 			if len(own) == 0 || !e.Entered.Before(own[len(own)-1].Entered) {
 				e.Entrant = intoID
+				e.Repeats = 0 // that is an entry of the one that goes
 				c.enter(r, e)
 			}
 		}

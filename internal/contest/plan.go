@@ -1,9 +1,7 @@
 package contest
 
 import (
-	"maps"
 	"slices"
-	"time"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -17,7 +15,7 @@ type planner struct{ *reading }
 // emptyPlan gives a plan that lacks its seed, its entrants and its tables.
 func emptyPlan(s Settings, rules hand.Rules) *record.Plan {
 	plan := &record.Plan{
-		Rules: rules.String(), Players: rules.Players(), Tabulate: s.Tabulate,
+		Rules: rules.String(), Players: rules.Players(), Tabulate: s.Tabulate, Exact: s.Exact,
 		PerBot: s.PerBot,
 	}
 	tournament.SetLength(plan, s.Matches, s.Replays)
@@ -29,6 +27,7 @@ func (p planner) unseated(stage record.Stage, seed string, rules hand.Rules, ent
 	plan := emptyPlan(p.Settings, rules)
 	plan.Contest = p.ID
 	plan.Stage = stage
+	plan.AsOf = p.LastChange()
 	plan.Seed = seed
 	plan.Title = p.Name + ": " + string(stage)
 	for _, entry := range p.entries.sortedByName(entries) {
@@ -44,7 +43,7 @@ func (p planner) pair(plan *record.Plan, entries []entryID) (pairing.Pairing, er
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = p.entries.nameOf(entry)
-		if slices.Contains(p.Settings.Gauntlets, names[i]) {
+		if p.entries.isGauntlet(entry) {
 			plan.Gauntlets = append(plan.Gauntlets, names[i])
 		}
 	}
@@ -63,21 +62,26 @@ func (p planner) pair(plan *record.Plan, entries []entryID) (pairing.Pairing, er
 	return format, tournament.CheckSize(plan, len(names), format)
 }
 
-// missingTables lists the entries of each table that the ladder lacks. It leaves out
-// those of unfinished tournaments, and those whose keys are claimed.
-func (p planner) missingTables(since time.Time, claimed map[tableKey]bool) (tables [][]entryID, err error) {
-	entries := p.lineup.playing(since)
+// fillsTable reports whether the ladder has a table for some entries.
+func (p planner) fillsTable(entries []entryID) bool {
+	anchorAlone := slices.Equal(entries, []entryID{anchor})
+	gauntletsAbsent := len(p.Settings.Gauntlets) > 0 && !slices.ContainsFunc(entries, p.entries.isGauntlet)
+	return len(entries) >= p.rules.Players() && !anchorAlone && !gauntletsAbsent
+}
+
+// missingTables lists each table of some entries that the ladder lacks, or has only cut short.
+// It leaves out those of unfinished tournaments.
+func (p planner) missingTables(entries []entryID) (tables [][]entryID, err error) {
+	if !p.fillsTable(entries) {
+		return nil, nil
+	}
 	plan := emptyPlan(p.Settings, p.rules)
 	plan.Seed = string(p.ID)
 	format, err := p.pair(plan, entries)
 	if err != nil {
 		return nil, err
 	}
-	gauntletsAbsent := len(p.Settings.Gauntlets) > 0 && len(plan.Gauntlets) == 0
-	if format == nil || gauntletsAbsent {
-		return nil, nil
-	}
-	covered := p.coveredTables()
+	coming := p.comingTables()
 	seats := make([]int, len(entries))
 	for seated := range format.Tables(len(entries), plan.Players) {
 		table := make([]entryID, len(seated))
@@ -86,7 +90,8 @@ func (p planner) missingTables(since time.Time, claimed map[tableKey]bool) (tabl
 			seats[index]++
 		}
 		key := p.entries.keyOf(table)
-		if covered[key] == nil && !claimed[key] {
+		known, found := p.tables().find(key)
+		if coming[key] == nil && (!found || !known.complete()) {
 			tables = append(tables, table)
 		}
 	}
@@ -94,42 +99,43 @@ func (p planner) missingTables(since time.Time, claimed map[tableKey]bool) (tabl
 		return tables, nil
 	}
 	// Each new entrant changes the sample, which is no reason for the others to play again.
-	has := p.seatsAt(covered, entries)
+	has := p.seatsAt(coming, p.entries.setOf(entries))
 	enough := slices.Min(seats)
 	lacksSeats := func(entry entryID) bool { return has[p.entries.botOf(entry)] < enough }
-	return tablesWith(tables, lacksSeats), nil
+	return slices.DeleteFunc(tables, func(table []entryID) bool { return !slices.ContainsFunc(table, lacksSeats) }), nil
 }
 
-// tablesWith keeps the tables at which an entry is wanted.
-func tablesWith(tables [][]entryID, wanted func(entryID) bool) [][]entryID {
-	return slices.DeleteFunc(tables, func(table []entryID) bool { return !slices.ContainsFunc(table, wanted) })
-}
-
-// coveredTables gives the bots of each table that the ladder has played or is playing.
-func (p planner) coveredTables() map[tableKey][]botID {
-	covered := map[tableKey][]botID{}
-	for key, t := range p.ladder.tables {
-		covered[key] = t.bots
-	}
+// comingTables gives the bots of each table of the ladder's unfinished tournaments.
+func (p planner) comingTables() map[tableKey][]botID {
+	coming := map[tableKey][]botID{}
 	for _, t := range p.unfinished(record.Ladder) {
-		maps.Copy(covered, p.entries.plannedTables(t.Plan))
+		for _, table := range plannedTables(t.Plan) {
+			bots := make([]botID, len(table))
+			for i, entry := range table {
+				bots[i] = p.entries.botOf(entry)
+			}
+			coming[keyOfBots(bots)] = bots
+		}
 	}
-	return covered
+	return coming
 }
 
-// seatsAt counts for each bot those of some tables at which only these entries sit.
-func (p planner) seatsAt(tables map[tableKey][]botID, entries []entryID) map[botID]int {
-	present := map[botID]bool{}
-	for _, entry := range entries {
-		present[p.entries.botOf(entry)] = true
-	}
+// seatsAt counts for each bot its tables, complete or coming, at which only some bots sit.
+func (p planner) seatsAt(coming map[tableKey][]botID, present botSet) map[botID]int {
 	seats := map[botID]int{}
-	for _, bots := range tables {
-		if slices.ContainsFunc(bots, func(bot botID) bool { return !present[bot] }) {
-			continue
+	count := func(bots []botID) {
+		if present.hasAll(bots) {
+			for _, bot := range bots {
+				seats[bot]++
+			}
 		}
-		for _, bot := range bots {
-			seats[bot]++
+	}
+	for _, bots := range coming {
+		count(bots)
+	}
+	for _, t := range p.tables().list {
+		if t.complete() && coming[keyOfBots(t.bots)] == nil {
+			count(t.bots)
 		}
 	}
 	return seats
@@ -160,26 +166,22 @@ func (p planner) ladderPlan(tables [][]entryID) *record.Plan {
 
 // finalSeed follows from the secret and from the version of each entrant who has one.
 func (p planner) finalSeed() string {
-	if p.final != nil {
-		return p.final.Seed
-	}
 	var versions []string
-	for _, entry := range p.lineup.field(p.lineup.described) {
-		if entry != anchor {
-			versions = append(versions, p.entries.versionOf(entry))
-		}
+	for _, entry := range p.lineup.chosen(p.lineup.described) {
+		versions = append(versions, p.entries.versionOf(entry))
 	}
 	return record.SeedOf(p.Secret, versions...)
 }
 
-// finalPlan gives the plan of the final, or nil if too few can play. One that is repeated has the same entries.
+// finalPlan gives the plan of the final, or nil if too few can play. An entry that has no verdict yet is in it as waiting.
 func (p planner) finalPlan() (*record.Plan, error) {
-	entries := p.lineup.field(p.lineup.newest)
-	if p.final != nil {
-		entries = p.lineup.rated()
-	}
-	entries = p.entries.sortedByName(entries)
+	entries := p.lineup.finalists()
 	plan := p.unseated(record.Final, p.finalSeed(), p.rules, entries)
+	for i, entry := range entries {
+		if !p.lineup.mayPlay(entry) {
+			plan.Entrants[i].Disqualified = &record.Disqualification{Reason: record.Waiting, Detail: "it was not judged in time for the final"}
+		}
+	}
 	format, err := p.pair(plan, entries)
 	if format == nil || err != nil {
 		return nil, err
@@ -199,6 +201,7 @@ func (p planner) exhibitionPlan(entries []entryID) (*record.Plan, error) {
 	plan.Sets = 1
 	plan.Replays = 2
 	plan.Tabulate = false
+	plan.Exact = false
 	plan.Seat(pairing.RoundRobin{}.Tables(len(entries), 2))
 	return plan, nil
 }

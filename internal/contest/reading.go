@@ -3,8 +3,11 @@ package contest
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
+	"time"
 
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -14,36 +17,75 @@ import (
 type reading struct {
 	*store.ContestResults
 	rules hand.Rules
+	zone  *time.Location
 
 	entries *catalog
-	ladder  *ladder
-	lineup  lineup
-	// final is nil until one has finished, and exhibition until one follows that.
+	lineup  *lineup
+	// final is nil until one has finished since the last reopening, and exhibition until one follows that.
 	final, exhibition *store.ContestTournament
 
-	state func() (State, error) // worked out once
+	// Each of these is worked out once.
+	tables        func() tableSet // of the final or else the ladder, among the bots that are needed
+	ranking       func() (*ranking, error)
+	state, public func() (State, error)
 }
 
-func newReading(stored *store.ContestResults) (*reading, error) {
+// newReading takes over what it can from an earlier one, which may be nil.
+func newReading(stored *store.ContestResults, earlier *reading) (*reading, error) {
 	rules, err := hand.ParseRules(stored.Settings.Rules)
 	if err != nil {
 		return nil, fmt.Errorf("the contest %q needs a newer release: %w", stored.Name, err)
 	}
-	r := &reading{ContestResults: stored, rules: rules, entries: newCatalog(stored.Contest)}
-	for _, t := range stored.Tournaments {
+	r := &reading{ContestResults: stored, rules: rules, zone: zoneOf(stored.Contest), entries: newCatalog(stored.Contest)}
+	v := &verdicts{contest: stored.Contest, entries: r.entries, stops: map[botID]*stop{}}
+	var known map[record.JudgementKey]*judgement
+	if earlier != nil {
+		known = earlier.lineup.judgements
+	}
+	v.judgements, err = readJudgements(stored.Judgements, known)
+	if err != nil {
+		return nil, err
+	}
+	r.lineup = &lineup{verdicts: v, fixed: map[entrantID]entryID{}}
+	r.lineup.ladder = newLadder(r.entries, r.readTournaments())
+	r.tables = sync.OnceValue(func() tableSet { return r.lineup.ladder.among(r.lineup.needed()) })
+	r.ranking = sync.OnceValues(r.rank)
+	r.state = sync.OnceValues(r.describe)
+	r.public = sync.OnceValues(func() (State, error) {
+		s, err := r.state()
+		return s.Public(), err
+	})
+	return r, nil
+}
+
+// readTournaments finds the final and the stops, and gives the tournaments whose tables count.
+func (r *reading) readTournaments() (counted []*store.ContestTournament) {
+	for _, t := range r.Tournaments {
+		over := t.Finished && t.AsOf >= r.Reopened
+		if t.Stage != record.Exhibition {
+			r.lineup.addStops(t)
+		}
 		switch {
-		case !t.Finished:
-		case t.Stage == record.Final:
+		case t.Stage == record.Ladder:
+			counted = append(counted, t)
+		case t.Stage == record.Final && over:
 			r.final = t
 			r.exhibition = nil
-		case t.Stage == record.Exhibition:
+			r.lineup.seat(t)
+		case t.Stage == record.Exhibition && over:
 			r.exhibition = t
 		}
 	}
-	r.ladder = newLadder(stored, r.entries)
-	r.lineup = lineup{stored.Contest, r.entries, r.ladder, r.final}
-	r.state = sync.OnceValues(describer{r}.describe)
-	return r, nil
+	if r.final != nil {
+		return []*store.ContestTournament{r.final}
+	}
+	return counted
+}
+
+func (r *reading) scale() mark.Scale { return mark.Scale(r.Settings.Scale) }
+
+func (r *reading) isPlaying() bool {
+	return slices.ContainsFunc(r.Tournaments, func(t *store.ContestTournament) bool { return !t.Finished })
 }
 
 // unfinished gives the tournaments of a stage that are being played, or were interrupted.
@@ -71,7 +113,7 @@ func (c *Contest) read(ctx context.Context) (*reading, error) {
 	if stored == earlier {
 		return c.latest, nil
 	}
-	r, err := newReading(stored)
+	r, err := newReading(stored, c.latest)
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/analysis/coach"
-	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/elo"
+	"github.com/dicearena/dicearena/internal/student"
 )
 
 // A Report is what an organiser marks by. Grades and Feedback are in the order of the state's entrants.
@@ -31,7 +30,7 @@ type Grade struct {
 	EloHigh *float64 `json:"elo_high"`
 	// ExactElo follows from all the bot's answers against reference, with no dice.
 	ExactElo *float64 `json:"exact_elo"`
-	// Share is 0 at reference and 1 at optimal: by the exact figure, or else by the rating.
+	// Share is 0 at reference and 1 at optimal, by the judgement.
 	Share   *float64   `json:"share"`
 	Entered *time.Time `json:"entered"`
 	SameAs  []string   `json:"same_as"`
@@ -44,27 +43,30 @@ type Grade struct {
 	Forfeits    *int64   `json:"forfeits"`
 	MeanPoints  *float64 `json:"mean_points,omitempty"`  // in Pointy
 	ExactPoints *float64 `json:"exact_points,omitempty"` // in solitaire
+
+	Alias    string            `json:"alias"`
+	Students []student.Printed `json:"students"`
+	Late     bool              `json:"late"`
+	Mark     *float64          `json:"mark"`
+	MarkLow  *float64          `json:"mark_low"`
+	MarkHigh *float64          `json:"mark_high"`
+	// By is who the entrant is, for matching with a gradebook.
+	By student.Entrant `json:"-"`
 }
 
-// Report describes every entrant, once it has played the entries that waited because of the machine
-// and coached those that have not been. Before the close it goes by the ladder.
+// Report describes every entrant, once each entry that counts has been judged and has a rank.
+// Before the close it goes by the ladder.
 func (c *Contest) Report(ctx context.Context, o Options) (Report, error) {
-	s, _, err := c.begin(ctx, o)
+	s, err := c.newScheduler(ctx, o, ranked)
 	if err != nil {
 		return Report{}, err
 	}
-	defer s.host.Close()
-	if err := s.catchUp(ctx); err != nil {
+	defer s.close()
+	if _, err := s.runToEnd(ctx); err != nil {
 		return Report{}, err
 	}
-	if err := s.examineAll(ctx, true); err != nil {
-		return Report{}, err
-	}
-	best, err := s.coachOptimal(ctx)
-	if err != nil {
-		return Report{}, err
-	}
-	r, err := c.read(ctx)
+	r := s.reading
+	d, err := r.describer()
 	if err != nil {
 		return Report{}, err
 	}
@@ -74,43 +76,29 @@ func (c *Contest) Report(ctx context.Context, o Options) (Report, error) {
 		return Report{}, err
 	}
 	for _, e := range report.Entrants {
-		f, err := c.feedback(ctx, r, e.id)
+		f, err := c.feedback(ctx, d, e.id)
 		if err != nil {
 			return Report{}, err
 		}
 		report.Feedback = append(report.Feedback, f)
-		report.Grades = append(report.Grades, gradeOf(e, f, best))
+		report.Grades = append(report.Grades, gradeOf(e, f, personOf(*r.Entrant(e.id))))
 	}
 	return report, nil
 }
 
-// coachOptimal gives the far end of the share, or nil if coach cannot tell it under these rules.
-func (s *session) coachOptimal(ctx context.Context) (*coach.Report, error) {
-	r, err := s.read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	version, _ := builtin.Version(perfect)
-	if !r.Findings[version].Coached {
-		bot, err := s.host.OpenBuiltin(ctx, perfect, r.rules)
-		if err == nil {
-			err = s.examineBot(ctx, r, bot, true)
-		}
-		if err == nil {
-			r, err = s.read(ctx)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	said, err := s.coaching(ctx, r, version)
-	return said.Report, err
-}
-
-func gradeOf(e Entrant, f Feedback, best *coach.Report) Grade {
+func gradeOf(e Entrant, f Feedback, by student.Entrant) Grade {
 	g := Grade{
 		Bot: e.Bot, Status: e.Status, Reason: e.Reason, SameAs: e.SameAs, PlaysAs: e.PlaysAs,
 		Entered: e.Entered, Version: e.Version, Entries: len(f.Versions),
+		Alias: e.Alias, Students: e.Students, Late: e.Late, By: by,
+		Share: e.Share, Mark: e.Mark, MarkLow: e.MarkLow, MarkHigh: e.MarkHigh,
+	}
+	if e.Mark != nil && f.Result.Exact {
+		if f.Result.Elo != nil {
+			g.ExactElo = rounded(elo.Base + *f.Result.Elo)
+		} else {
+			g.ExactPoints = rounded(*f.Result.MeanPoints)
+		}
 	}
 	s := f.Standing
 	if s == nil {
@@ -121,44 +109,18 @@ func gradeOf(e Entrant, f Feedback, best *coach.Report) Grade {
 	g.Wins = &s.Wins
 	g.Forfeits = &s.Forfeits
 	if s.Points != nil {
-		g.MeanPoints = rounded(s.MeanPoints, 3)
+		g.MeanPoints = rounded(s.MeanPoints)
 	}
-	exact := f.Coach != nil && (f.Coach.Exact || f.Coach.VsReference != nil && f.Coach.VsReference.Exact)
-	if s.Rating == nil {
-		points := s.MeanPoints
-		if exact {
-			points = f.Coach.Solitaire.Mean
-			g.ExactPoints = rounded(points, 3)
-		}
-		if best != nil {
-			g.Share = share(points-best.Solitaire.Reference, best.Solitaire.Optimal-best.Solitaire.Reference)
-		}
-		return g
-	}
-	g.Elo = &s.Elo
-	g.EloLow = &s.EloLow
-	g.EloHigh = &s.EloHigh
-	if exact {
-		g.ExactElo = rounded(elo.Base+f.Coach.VsReference.Elo, 3)
-	}
-	switch {
-	case best == nil:
-	case exact, !s.Anchored && f.Coach != nil:
-		g.Share = share(f.Coach.VsReference.Elo, best.VsReference.Elo)
-	case s.Anchored:
-		g.Share = share(s.Elo-elo.Base, best.VsReference.Elo)
+	if s.Rating != nil {
+		g.Elo = &s.Elo
+		g.EloLow = &s.EloLow
+		g.EloHigh = &s.EloHigh
 	}
 	return g
 }
 
-func share(gained, possible float64) *float64 {
-	if possible <= 0 {
-		return nil
-	}
-	return rounded(gained/possible, 4)
-}
-
-func rounded(x float64, digits int) *float64 {
-	unit := math.Pow10(digits)
+// rounded gives thousandths, as ratings have.
+func rounded(x float64) *float64 {
+	const unit = 1000
 	return new(float64(int64(math.Round(x*unit))) / unit) // an integer has no -0
 }

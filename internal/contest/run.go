@@ -6,106 +6,113 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/store"
-	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/results"
 )
 
-// Run plays the tables that the ladder lacks, and gives the number of matches.
-// A table that a time limit has cut short counts as played.
+// A goal says when a scheduler has done enough.
+type goal int
+
+const (
+	serving  goal = iota // never
+	complete             // every entry is judged, and the ladder has all its tables
+	ranked               // every entry is judged, and has a rank
+	closed               // the final is over
+)
+
+// Run judges the entries that have no verdict, plays what the ladder lacks, and gives the number
+// of matches. What a time limit cuts short is taken up by the next run.
 func (c *Contest) Run(ctx context.Context, o Options) (played int64, err error) {
-	s, r, err := c.begin(ctx, o)
+	s, err := c.newScheduler(ctx, o, complete)
 	if err != nil {
 		return 0, err
 	}
-	defer s.host.Close()
-	if r.Closed {
-		s.host.Notice(fmt.Sprintf("the contest %s is closed, so its ladder plays no more", r.Name))
-		err = s.catchUp(ctx)
-		return s.played.Load(), err
+	defer s.close()
+	if s.reading.Closed {
+		s.host.Notice(fmt.Sprintf("the contest %s is closed, so its ladder plays no more", c.Name))
 	}
-	everyEntry := func(*reading, entryID) bool { return true }
-	if err := s.playLadder(ctx, s.after(1), everyEntry); err != nil {
-		return 0, err
-	}
-	return s.played.Load(), s.surveyAll(ctx)
+	return s.runToEnd(ctx)
 }
 
-// playLadder plays the missing tables that have an entry which is wanted.
-func (s *session) playLadder(ctx context.Context, deadline time.Time, wanted func(*reading, entryID) bool) error {
-	r, err := s.read(ctx)
+// Serve does what [Contest.Run] does as entries come, from any process, and judges
+// this process's trials, until the context ends.
+func (c *Contest) Serve(ctx context.Context, o Options) error {
+	s, err := c.newScheduler(ctx, o, serving)
 	if err != nil {
 		return err
 	}
-	if err := s.withdrawReplaced(ctx, r, s.began); err != nil {
-		return err
-	}
-	for _, t := range r.unfinished(record.Ladder) {
-		if err := s.resumeLadder(ctx, r, t, deadline); err != nil {
-			return err
-		}
-	}
-	// When an entry turns out to be broken, the one before it may lack tables.
-	tried := map[tableKey]bool{}
+	defer s.close()
 	for {
-		r, err = s.read(ctx)
-		if err != nil {
-			return err
-		}
-		tables, err := planner{r}.missingTables(s.began, tried)
-		if err != nil {
-			return err
-		}
-		tables = tablesWith(tables, func(entry entryID) bool { return wanted(r, entry) })
-		if len(tables) == 0 {
+		err := s.step(ctx)
+		switch {
+		case ctx.Err() != nil:
 			return nil
-		}
-		for _, table := range tables {
-			tried[r.entries.keyOf(table)] = true
-		}
-		plan := planner{r}.ladderPlan(tables)
-		if err := s.play(ctx, r, plan, deadline); err != nil {
+		case errors.Is(err, results.ErrNotFound):
 			return err
-		}
-		if !deadline.IsZero() && time.Now().After(deadline) {
-			return nil
+		case err != nil:
+			s.host.Notice("warning: " + err.Error())
+			s.wait(ctx, restTime)
+		default:
+			s.wait(ctx, lookEvery)
 		}
 	}
 }
 
-// resumeLadder finishes an interrupted tournament. If one of its bots no longer runs here, it
-// is given up instead: its tables are then missing, and the next tournament judges that bot.
-func (s *session) resumeLadder(ctx context.Context, r *reading, t *store.ContestTournament, deadline time.Time) error {
-	err := s.resume(ctx, r, t.ID, deadline)
-	if !errors.As(err, new(cannotReopen)) || ctx.Err() != nil {
-		return err
-	}
-	if err := s.withdraw(ctx, t, "the tournament could not be resumed", func(entryID) bool { return true }); err != nil {
-		return err
-	}
-	return s.store.Tournaments.FinishEarly(ctx, t.ID)
-}
-
-// withdrawReplaced takes out of unfinished tournaments the entries whose tables nobody needs any more.
-func (s *session) withdrawReplaced(ctx context.Context, r *reading, since time.Time) error {
-	needed := r.lineup.needed(since)
-	unneeded := func(entry entryID) bool { return !needed[r.entries.botOf(entry)] }
-	for _, t := range r.unfinished(record.Ladder) {
-		if err := s.withdraw(ctx, t, "its entry has been replaced or removed", unneeded); err != nil {
-			return err
+// runToEnd works until the goal is reached, the time is over or a task fails. It gives the number of matches.
+func (s *scheduler) runToEnd(ctx context.Context) (played int64, err error) {
+	for {
+		if err := s.step(ctx); err != nil {
+			return 0, err
+		}
+		if len(s.jobs) == 0 {
+			break
+		}
+		s.showJudging()
+		s.wait(ctx, lookEvery)
+		if ctx.Err() != nil {
+			return 0, ctx.Err()
+		}
+		if s.failure != nil {
+			return 0, s.failure
 		}
 	}
-	return nil
+	if s.goal == closed && !s.reading.Closed {
+		return 0, errReopened
+	}
+	s.noteWhatIsLeft()
+	return s.played.Load(), nil
 }
 
-func (s *session) withdraw(ctx context.Context, t *store.ContestTournament, why string, chosen func(entryID) bool) error {
-	for i, e := range t.Entrants {
-		if e.Disqualified == nil && chosen(e.Entry) {
-			out := record.Disqualification{Reason: process.Withdrawn, Detail: why}
-			if err := s.store.Entrants.Disqualify(ctx, t.ID, i, out); err != nil {
-				return err
-			}
+// after gives when a share of a command's time is over, or the zero time if it has no limit.
+// Only those that play have one: a report waits for every mark.
+func (s *scheduler) after(share float64) time.Time {
+	if s.maxTime == 0 || s.goal == serving || s.goal == ranked {
+		return time.Time{}
+	}
+	return s.began.Add(time.Duration(share * float64(s.maxTime)))
+}
+
+// isPast reports whether a share of the command's time is over.
+func (s *scheduler) isPast(share float64) bool {
+	end := s.after(share)
+	return !end.IsZero() && time.Now().After(end)
+}
+
+// isTooLate reports whether a command's time for a kind of work is over. A close leaves half of it for the final.
+func (s *scheduler) isTooLate(k kind) bool {
+	switch {
+	case k == closing:
+		return false // it has a deadline of its own
+	case s.reading.Closed:
+		return s.isPast(0.5)
+	}
+	return s.isPast(1)
+}
+
+func (s *scheduler) noteWhatIsLeft() {
+	for _, t := range s.tasks {
+		if s.isTooLate(t.kind) {
+			s.host.Notice("--max-time ran out, so some entries wait or lack matches; give the command again to go on")
+			return
 		}
 	}
-	return nil
 }

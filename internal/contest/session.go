@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/intake"
+	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
@@ -29,58 +29,53 @@ type Options struct {
 	Limits  process.Limits
 	MaxTime time.Duration
 	// Remote, unless it is nil, says whether workers play.
-	Remote   *bool
+	Remote *bool
+	// Now lets a close cut off a deadline or an extension that lies ahead.
+	Now bool
+
+	// Each of these may be nil.
 	Notice   func(text string)
 	Progress func(played, planned int64)
+	Judging  func(share float64, words string)
 }
 
-// A session is one command's use of this machine for a contest.
+// A session is the use of this machine for a contest, while its limits stay as they are.
 type session struct {
 	*Contest
 	host    *host.Host
+	limits  record.ChangeID // that set them
 	remote  bool
 	maxTime time.Duration
-	began   time.Time
-	played  atomic.Int64 // matches
-
-	optimal struct {
-		sync.Mutex
-		fingerprint *string
-	}
+	played  *atomic.Int64 // matches
 }
 
-// begin starts a session, whose host must be closed.
-func (c *Contest) begin(ctx context.Context, o Options) (*session, *reading, error) {
-	began := c.now()
-	r, err := c.read(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
+// begin starts a session, whose host must be closed. It adds the matches that it plays to a count.
+func (c *Contest) begin(r *reading, o Options, played *atomic.Int64) (_ *session, err error) {
 	settings := r.Settings
 	limits := o.Limits
 	limits.PerBot = settings.PerBot
 	limits.Workers = cmp.Or(limits.Workers, settings.Workers)
-	s := &session{Contest: c, maxTime: cmp.Or(o.MaxTime, settings.MaxTime), began: began}
+	s := &session{Contest: c, limits: r.Amendments.Limits, maxTime: cmp.Or(o.MaxTime, settings.MaxTime), played: played}
 	s.remote = settings.Remote && c.store.IsPostgres()
 	if o.Remote != nil {
 		s.remote = *o.Remote
 	}
 	if s.remote && !c.store.IsPostgres() {
-		return nil, nil, errRemoteFile
+		return nil, errRemoteFile
 	}
 	limits.AllowRead, err = s.readable(settings.AllowRead, limits.AllowRead)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	s.host, err = host.New(limits, o.Notice, o.Progress)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if err := s.host.AdmitEntries(); err != nil {
 		s.host.Close()
-		return nil, nil, err
+		return nil, err
 	}
-	return s, r, nil
+	return s, nil
 }
 
 // readable joins the paths that a contest lets entries read to those of the command. The contest may have been
@@ -97,14 +92,6 @@ func (s *session) readable(stored, given []string) ([]string, error) {
 		}
 	}
 	return paths, nil
-}
-
-// after gives when a share of the session's time is over, or the zero time if it has no limit.
-func (s *session) after(share float64) time.Time {
-	if s.maxTime == 0 {
-		return time.Time{}
-	}
-	return s.began.Add(time.Duration(share * float64(s.maxTime)))
 }
 
 // until gives a context that ends at a time, unless that is zero.
@@ -207,12 +194,27 @@ func (e cannotReopen) Unwrap() error { return e.error }
 // count adds up the matches of a tournament that has ended with an error or none.
 // That too few of its bots remain is no error in a contest.
 func (s *session) count(ctx context.Context, plan *record.Plan, before int64, err error) error {
-	if err != nil && !errors.Is(err, tournament.ErrNoContest) {
+	if errors.Is(err, tournament.ErrNoContest) {
+		err = nil
+	}
+	failed := err != nil && ctx.Err() == nil
+	if failed || plan.ID == 0 || plan.Stage == record.Exhibition {
 		return err
 	}
-	after, err := s.db.Summary(ctx, int64(plan.ID))
-	if plan.Stage != record.Exhibition {
-		s.played.Add(max(after.Matches-before, 0))
+	// One that is paused has played some too.
+	counting, stop := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer stop()
+	after, countErr := s.db.Summary(counting, int64(plan.ID))
+	s.played.Add(max(after.Matches-before, 0))
+	return cmp.Or(err, countErr)
+}
+
+// resumeLadder finishes an interrupted tournament. If one of its bots no longer runs here, it
+// is given up instead: its tables are then missing, and the next tournament finds out why.
+func (s *session) resumeLadder(ctx context.Context, r *reading, t *store.ContestTournament) error {
+	err := s.resume(ctx, r, t.ID, time.Time{})
+	if !errors.As(err, new(cannotReopen)) || ctx.Err() != nil {
+		return err
 	}
-	return err
+	return s.store.Tournaments.FinishEarly(ctx, t.ID)
 }

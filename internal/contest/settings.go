@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/text"
@@ -35,12 +36,17 @@ func completeSettings(s *Settings) error {
 		return usage.Errorf("%v", err)
 	}
 	s.Rules = rules.String()
+	if err := mark.Scale(s.Scale).Check(); err != nil {
+		return err
+	}
+	s.Tabulate = s.Tabulate || s.Exact
 	s.PerBot = s.PerBot.Or(limit.Defaults())
 	s.Gauntlets = slices.Sorted(slices.Values(s.Gauntlets))
 	s.Gauntlets = slices.Compact(s.Gauntlets)
 	if s.Tables > 0 && len(s.Gauntlets) > 1 {
 		return usage.Errorf("--tables takes one --gauntlet at most")
 	}
+	s.AllowRead = slices.Clone(s.AllowRead)
 	for i, path := range s.AllowRead {
 		s.AllowRead[i], err = filepath.Abs(path)
 		if err != nil {

@@ -1,80 +1,198 @@
 package contest
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/results"
 )
 
-// standings rates the current entries by the tables at which only they sat.
-func (d describer) standings() ([]results.Standing, []Table, error) {
-	played := slices.Collect(maps.Values(d.ladder.tables))
-	if d.final != nil {
-		played = d.entries.begunTables(d.final)
-	}
-	entries := d.entries.sortedByName(d.lineup.rated())
-	bots := make([]elo.BotVersion, len(entries))
-	places := map[botID]int{}
-	for place, entry := range entries {
-		bots[place] = elo.BotVersion{Name: d.entries.nameOf(entry), Version: d.entries.versionOf(entry)}
-		places[d.entries.botOf(entry)] = place
-	}
-
-	board, err := elo.NewBoard(d.Settings.Rules, bots)
-	if err != nil {
-		return nil, nil, err
-	}
-	tables := []Table{}
-	live := map[string]bool{}
-	for _, t := range played {
-		var seated []int
-		for _, bot := range t.bots {
-			if place, ok := places[bot]; ok {
-				seated = append(seated, place)
-			}
-		}
-		if len(seated) < len(t.bots) {
-			continue
-		}
-		board.Add(seated, t.sums.Sets(), t.sums.Tallies)
-		tables = append(tables, d.table(t))
-		for i, place := range seated {
-			if t.entrantAt(i).Live != "" {
-				live[bots[place].Name] = true
-			}
-		}
-	}
-	slices.SortFunc(tables, func(a, b Table) int { return slices.Compare(a.Bots, b.Bots) })
-	rows := board.Rank().Standings
-	standings := make([]results.Standing, len(rows))
-	for i, row := range rows {
-		standings[i] = standingOf(row)
-		standings[i].Tabulated = d.Settings.Tabulate && !live[row.Name]
-	}
-	return standings, tables, nil
+// A ranking rates the current entries by the tables at which only they sat.
+type ranking struct {
+	standings []results.Standing
+	tables    []seatedTable
+	// entries has the current ones of each bot, by name.
+	entries map[botID][]entryID
+	// scores has those of the bots that are ranked.
+	scores map[botID]*score
 }
 
-func (d describer) table(t table) Table {
+// A score says what a bot's rank rests on.
+type score struct {
+	standing results.Standing
+	// matches are those that its tables count as, of those that they are to have.
+	matches, planned int64
+	live             bool
+}
+
+func (r *reading) rank() (*ranking, error) {
+	rated := r.lineup.rated()
+	k := &ranking{entries: map[botID][]entryID{}, scores: map[botID]*score{}}
+	for _, entry := range r.entries.sortedByName(rated) {
+		bot := r.entries.botOf(entry)
+		k.entries[bot] = append(k.entries[bot], entry)
+	}
+	seated := r.entries.sortedByName(r.entries.distinct(rated))
+	versions := make([]elo.BotVersion, len(seated))
+	places := make([]int, len(r.entries.bots))
+	for place, entry := range seated {
+		versions[place] = elo.BotVersion{Name: r.entries.nameOf(entry), Version: r.entries.versionOf(entry)}
+		places[r.entries.botOf(entry)] = place
+	}
+	board, err := elo.NewBoard(r.Settings.Rules, versions)
+	if err != nil {
+		return nil, err
+	}
+	isRated := r.entries.setOf(rated)
+	for _, t := range r.tables().list {
+		if isRated.hasAll(t.bots) {
+			k.add(board, t, places)
+		}
+	}
+	ranked := board.Rank()
+	for i, place := range ranked.Places {
+		s := k.scores[r.entries.botOf(seated[place])]
+		s.standing = standingOf(ranked.Standings[i])
+		s.standing.Tabulated = r.Settings.Tabulate && !s.live
+		k.list(r.entries, seated[place], s.standing)
+	}
+	if r.Settings.SharedRanks {
+		k.rankEntrants(r.Settings)
+	}
+	return k, nil
+}
+
+// add counts a table. The places on the board are by bot.
+func (k *ranking) add(board *elo.Board, t seatedTable, places []int) {
+	k.tables = append(k.tables, t)
+	seated := make([]int, len(t.bots))
+	for i, bot := range t.bots {
+		seated[i] = places[bot]
+		if k.scores[bot] == nil {
+			k.scores[bot] = new(score)
+		}
+		s := k.scores[bot]
+		s.matches += t.weight()
+		s.planned += t.in.MatchesPerTable()
+		e := t.entrantAt(i)
+		s.live = s.live || e.Live != ""
+		if e.IsExact() {
+			board.SetAnswers(seated[i], e.Answers)
+		}
+	}
+	if t.isExact() {
+		board.AddExact(seated, t.weight(), t.odds)
+	} else {
+		board.Add(seated, t.sums.Sets(), t.sums.Tallies)
+	}
+}
+
+// list gives a standing to each entrant who has the bot of an entry.
+func (k *ranking) list(entries *catalog, entry entryID, standing results.Standing) {
+	twins := k.entries[entries.botOf(entry)]
+	for i, twin := range twins {
+		own := standing
+		own.Bot = entries.nameOf(twin)
+		own.Separated = standing.Separated && i == len(twins)-1
+		k.standings = append(k.standings, own)
+	}
+}
+
+// rankEntrants makes each rank one more than the entrants ahead. That of reference is 0.
+func (k *ranking) rankEntrants(settings Settings) {
+	ranks := map[int]int{} // by the rank among bots
+	ahead := 0
+	for i := range k.standings {
+		s := &k.standings[i]
+		if isAnchor(settings, s.Bot) {
+			s.Rank = 0
+			continue
+		}
+		if ranks[s.Rank] == 0 {
+			ranks[s.Rank] = ahead + 1
+		}
+		s.Rank = ranks[s.Rank]
+		ahead++
+	}
+}
+
+// shownTables lists a table of one or two for each entrant who shares it. A larger one
+// would come too often, so it is listed once.
+func (k *ranking) shownTables(entries *catalog) []Table {
+	tables := make([]Table, 0, len(k.tables))
+	for _, t := range k.tables {
+		names := make([]string, len(t.bots))
+		var fill func(seat int)
+		fill = func(seat int) {
+			if seat == len(names) {
+				tables = append(tables, t.shown().renamed(names))
+				return
+			}
+			twins := k.entries[t.bots[seat]]
+			if len(names) > 2 {
+				twins = twins[:1]
+			}
+			for _, twin := range twins {
+				names[seat] = entries.nameOf(twin)
+				fill(seat + 1)
+			}
+		}
+		fill(0)
+	}
+	sortTables(tables)
+	return tables
+}
+
+func sortTables(tables []Table) {
+	slices.SortFunc(tables, func(a, b Table) int { return slices.Compare(a.Bots, b.Bots) })
+}
+
+// shown gives the table under the names that it was played with.
+func (t table) shown() Table {
 	shown := Table{Tournament: int64(t.in.ID)}
+	shown.Bots = t.in.Names(t.seated)
+	shown.Wins = make([]int64, len(t.seated))
+	shown.FirstSeatWins = make([]int64, len(t.seated))
+	if t.isExact() {
+		shown.Exact = true
+		for _, odds := range t.odds {
+			shown.Chances = append(shown.Chances, odds.Win)
+		}
+		return shown
+	}
 	shown.FirstMatch = t.in.FirstMatch(t.number)
 	shown.Matches = t.sums.Matches()
-	entries := make([]entryID, len(t.bots))
-	for i, bot := range t.bots {
-		entries[i] = entryID(bot)
-	}
-	for _, entry := range d.entries.sortedByName(entries) {
-		i := slices.Index(entries, entry)
-		shown.Bots = append(shown.Bots, d.entries.nameOf(entry))
-		shown.PlayedAs = append(shown.PlayedAs, t.entrantAt(i).Name)
-		shown.Wins = append(shown.Wins, t.sums.Tallies[i].Wins())
-		shown.FirstSeatWins = append(shown.FirstSeatWins, t.sums.Tallies[i].SeatWins[0])
-	}
-	if slices.Equal(shown.Bots, shown.PlayedAs) {
-		shown.PlayedAs = nil
+	for i, tally := range t.sums.Tallies {
+		shown.Wins[i] = tally.Wins()
+		shown.FirstSeatWins[i] = tally.SeatWins[0]
 	}
 	return shown
+}
+
+// renamed gives the table with other names for its bots, and its lists in their order.
+func (t Table) renamed(names []string) Table {
+	if slices.Equal(t.Bots, names) {
+		return t
+	}
+	sorted := slices.Sorted(slices.Values(names))
+	order := make([]int, len(names))
+	for i, name := range sorted {
+		order[i] = slices.Index(names, name)
+	}
+	t.PlayedAs = inOrder(t.Bots, order)
+	t.Bots = sorted
+	t.Wins = inOrder(t.Wins, order)
+	t.FirstSeatWins = inOrder(t.FirstSeatWins, order)
+	t.Chances = inOrder(t.Chances, order)
+	return t
+}
+
+func inOrder[T any](list []T, order []int) []T {
+	ordered := slices.Clone(list)
+	for i := range list {
+		ordered[i] = list[order[i]]
+	}
+	return ordered
 }
 
 func standingOf(s elo.Standing) results.Standing {
@@ -82,5 +200,6 @@ func standingOf(s elo.Standing) results.Standing {
 		Rank: s.Rank, Bot: s.Name, Version: s.Version, Separated: s.Separated,
 		Rating: (*results.Rating)(s.Rating), Points: (*results.Points)(s.Points), Chips: s.Chips,
 		Matches: s.Matches, Wins: s.Wins, Forfeits: s.Forfeits, Strikes: s.Strikes, SeatWins: s.SeatWins,
+		Exact: s.Exact, Chances: (*results.Chances)(s.Chances),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/student"
 	"github.com/dicearena/dicearena/results"
 )
@@ -23,6 +24,7 @@ type State struct {
 	Played int64 `json:"played"`
 
 	// Standings and Tables are the final's once it has been played, and until then the ladder's.
+	// A Rank of 0 is none: reference takes no rank.
 	Standings []results.Standing `json:"standings"`
 	Tables    []Table            `json:"tables"`
 	Entrants  []Entrant          `json:"entrants"` // by name
@@ -36,14 +38,33 @@ type State struct {
 	Final           *int64   `json:"final"` // its tournament
 	Log             []Change `json:"log"`
 
-	Playing bool `json:"-"` // a tournament is unfinished
+	Exact       bool    `json:"exact"`
+	Points      float64 `json:"points"`
+	PassPoints  float64 `json:"pass_points"`
+	Precision   float64 `json:"precision"`
+	PublicNames bool    `json:"public_names"`
+	// Zone is the one in which to show its times.
+	Zone          Zone           `json:"zone"`
+	EarlierCloses []EarlierClose `json:"earlier_closes"`
+
+	Settings Settings `json:"-"`
+	Playing  bool     `json:"-"` // a tournament is unfinished
+}
+
+// An EarlierClose is one that a reopening has undone. Final and Seed are nil if it had no final.
+type EarlierClose struct {
+	Final      *int64    `json:"final"`
+	Commitment string    `json:"commitment"`
+	Secret     string    `json:"secret"`
+	Seed       *string   `json:"seed"`
+	Reopened   time.Time `json:"reopened"`
 }
 
 // A Table has its bots under their present names. FirstMatch is a match of Tournament.
 type Table struct {
 	results.Table
 	Tournament int64 `json:"tournament"`
-	// PlayedAs has the names that the dice followed from, if a bot has since been renamed.
+	// PlayedAs has the names that the dice followed from, if a bot has since been renamed or shares the table.
 	PlayedAs []string `json:"played_as,omitempty"`
 }
 
@@ -75,6 +96,14 @@ type Entrant struct {
 	// Students are several for a team. Late is set if a platform marked this version so.
 	Students []student.Printed `json:"students"`
 	Late     bool              `json:"late"`
+	Alias    string            `json:"alias"`
+	// These are nil unless it is rated and has been judged.
+	Share    *float64 `json:"share"`
+	Mark     *float64 `json:"mark"`
+	MarkLow  *float64 `json:"mark_low"`
+	MarkHigh *float64 `json:"mark_high"`
+	// FewMatches says that some of the tables behind its rank lack matches.
+	FewMatches bool `json:"few_matches"`
 
 	id    entrantID
 	entry entryID // by which it is described
@@ -87,18 +116,6 @@ func (c *Contest) State(ctx context.Context) (State, error) {
 		return State{}, err
 	}
 	return r.state()
-}
-
-// Public gives the state less all that is for the organiser alone: bots' output, likenesses, extensions and students.
-func (s State) Public() State {
-	s.Entrants = slices.Clone(s.Entrants)
-	s.Faults = []EntryFault{}
-	for i, e := range s.Entrants {
-		s.Entrants[i] = Entrant{Bot: e.Bot, Version: e.Version, Status: e.Status, SameAs: []string{}, Entered: e.Entered}
-		s.Entrants[i].Students = []student.Printed{}
-	}
-	s.Log = slices.DeleteFunc(slices.Clone(s.Log), func(c Change) bool { return c.Private })
-	return s
 }
 
 // StandingOf gives a bot's standing, or nil.
@@ -120,6 +137,18 @@ type Version struct {
 	View       string `json:"view,omitempty"`
 	Tournament int64  `json:"tournament,omitempty"`
 	Match      int64  `json:"match,omitempty"`
+	// Counts says that this is the version which is to count for its entrant.
+	Counts bool `json:"counts"`
+	// Result is its judgement, or nil while there is none. Only [Feedback.Result] has the mistakes.
+	Result *mark.Result `json:"result"`
 
-	entry entryID
+	// The rest is only in a [Feedback].
+
+	// CanGoBack says that the entrant may make it count now, with [Contest.GoBack].
+	CanGoBack bool `json:"-"`
+	// Progress is nil unless this process is judging it.
+	Progress *Progress `json:"-"`
+
+	entry     entryID
+	judgement *judgement // of Result
 }

@@ -25,6 +25,11 @@ func studentsOf(e record.ContestEntrant) []student.Student {
 	return []student.Student{{Name: e.Name}}
 }
 
+// personOf gives an entrant as [student.Match] takes it.
+func personOf(e record.ContestEntrant) student.Entrant {
+	return student.Entrant{Name: cmp.Or(e.Who.Team, e.Name), IsTeam: e.Who.Team != "", Students: studentsOf(e)}
+}
+
 // A class is a contest's entrants, as [student.Match] takes them.
 type class struct {
 	ids   []entrantID
@@ -36,7 +41,7 @@ var numberedName = regexp.MustCompile(`^(.+)-\d+$`)
 func classOf(r *record.Contest) (c class) {
 	for _, id := range entrantsOf(r) {
 		e := r.Entrant(id)
-		who := student.Entrant{Name: cmp.Or(e.Who.Team, e.Name), IsTeam: e.Who.Team != "", Students: studentsOf(*e)}
+		who := personOf(*e)
 		// With nothing else known, Ana Ruiz-2 beside Ana Ruiz is her namesake.
 		match := numberedName.FindStringSubmatch(e.Name)
 		if match != nil && e.Who.Students == nil && named(r, match[1]) != nobody {
@@ -70,7 +75,7 @@ func (c *Contest) identify(r *record.Contest, id entrantID, who record.Who) {
 	e := r.Entrant(id)
 	if !reflect.DeepEqual(e.Who, who) {
 		e.Who = who
-		c.logPrivately(r, "what is known of the students of %s changes", e.Name)
+		c.log(r, "what is known of the students of %s changes", e.Name)
 	}
 }
 
@@ -82,8 +87,7 @@ func enrolAll(r *record.Contest, newcomers []student.Entrant, reserved []string)
 	}
 	namings = intake.NameApart(newcomers, slices.Concat(namesOf(r, present), reserved))
 	for i, e := range newcomers {
-		r.Entrants = append(r.Entrants, record.ContestEntrant{Name: namings[i].Name, Who: whoOf(e)})
-		ids = append(ids, entrantID(len(r.Entrants)))
+		ids = append(ids, addEntrant(r, record.ContestEntrant{Name: namings[i].Name, Who: whoOf(e)}))
 	}
 	return ids, namings, nil
 }

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
+	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -44,6 +46,7 @@ type Upload struct {
 	token     string
 	entrant   entrantID
 	allowance *allowance
+	ended     sync.Once
 }
 
 // BeginUpload takes one of a link's places for an upload, until [Upload.End]. Call it before
@@ -64,73 +67,106 @@ func (c *Contest) BeginUpload(ctx context.Context, token string) (*Upload, error
 	return &Upload{contest: c, before: r, token: token, entrant: entrant, allowance: allowed}, nil
 }
 
-// End gives the link its place back.
-func (u *Upload) End() { u.allowance.arriving.Release(1) }
+// End gives the link its place back. It may be called again.
+func (u *Upload) End() { u.ended.Do(func() { u.allowance.arriving.Release(1) }) }
 
 // Enter takes a file or an archive as the link's new entry, and returns once it is
 // in the database. Its time is when its last byte came. A file that cannot play is
 // taken too, and its version is disqualified.
 func (u *Upload) Enter(ctx context.Context, filename string, content io.Reader) (Version, error) {
-	c := u.contest
-	kept, err := newSpool()
-	if err != nil {
-		return Version{}, err
-	}
-	defer kept.discard()
-	file, err := kept.add(io.LimitReader(content, MaxUpload+1))
-	if file.Size > MaxUpload {
-		return Version{}, refuse(ErrTooLarge, "the file is too large: an entry takes %d MiB at most", MaxUpload>>20)
-	}
-	if err != nil {
-		return Version{}, err
-	}
-	received := c.now()
-	if !u.allowance.pace.AllowN(received, 1) {
-		return Version{}, refuse(ErrTooOften, "too many uploads: a link takes %d a minute; try again in a minute", uploadsAMinute)
-	}
-
-	// The link's own turn comes first, so that its other uploads wait without a place that is everybody's.
-	for _, turn := range []*semaphore.Weighted{u.allowance.unpacking, c.unpacking} {
-		if err := turn.Acquire(ctx, 1); err != nil {
-			return Version{}, err
+	var id entryID
+	err := u.receive(ctx, filename, content, u.allowance.uploads, func(file received) error {
+		defer file.bot.Release()
+		entry, err := u.entryOf(file)
+		if err != nil {
+			return err
 		}
-		defer turn.Release(1)
-	}
-	entry, err := u.unpack(kept, cmp.Or(filename, "bot"), file)
+		id, err = u.save(ctx, entry)
+		return err
+	})
 	if err != nil {
 		return Version{}, err
 	}
-	entry.Entered = received
-	id, err := u.save(ctx, entry)
+	u.contest.wake()
+	after, err := u.contest.read(ctx)
 	if err != nil {
 		return Version{}, err
 	}
-	select {
-	case c.entered <- struct{}{}:
-	default:
-	}
-	after, err := c.read(ctx)
+	d, err := after.describer()
 	if err != nil {
 		return Version{}, err
 	}
-	return describer{after}.version(id), nil
+	return d.version(id), nil
 }
 
-// unpack makes an entry of a file. One that holds no bot is kept as it came.
-func (u *Upload) unpack(kept *spool, filename string, file record.Files) (record.Entry, error) {
-	name := u.before.Entrant(u.entrant).Name
-	bot, err := intake.Upload(name, filename, io.NewSectionReader(file.Content, 0, file.Size))
+// A received is a file that has come whole, and has been unpacked.
+type received struct {
+	name  string
+	time  time.Time
+	kept  *spool
+	files record.Files
+	bot   manifest.Manifest // to be released
+}
+
+// receive takes in a file within the link's limits, and hands it on while it has its turn to unpack.
+func (u *Upload) receive(ctx context.Context, filename string, content io.Reader, pace *rate.Limiter, use func(received) error) error {
+	kept, err := newSpool()
 	if err != nil {
-		return record.Entry{}, err
+		return err
 	}
-	defer bot.Release()
-	entry, err := newEntry(kept, bot, u.before.Settings.NoSolver)
+	defer kept.discard()
+	file := received{name: cmp.Or(filename, "bot"), kept: kept}
+	file.files, err = kept.add(io.LimitReader(content, MaxUpload+1))
+	if file.files.Size > MaxUpload {
+		return refuse(ErrTooLarge, "the file is too large: an entry takes %d MiB at most", MaxUpload>>20)
+	}
+	if err != nil {
+		return err
+	}
+	file.time = u.contest.now()
+	if !pace.AllowN(file.time, 1) {
+		return refuse(ErrTooOften, "too many uploads: a link takes %d a minute; try again in a minute", uploadsAMinute)
+	}
+	done, err := u.contest.takeUnpacking(ctx, u.entrant)
+	if err != nil {
+		return err
+	}
+	defer done()
+	name := u.before.Entrant(u.entrant).Name
+	file.bot, err = intake.Upload(name, file.name, io.NewSectionReader(file.files.Content, 0, file.files.Size))
+	if err != nil {
+		return err
+	}
+	return use(file)
+}
+
+// takeUnpacking waits for a link's turn to hold files in memory. Its own turn comes
+// first, so that its other uploads wait without a place that is everybody's.
+func (c *Contest) takeUnpacking(ctx context.Context, entrant entrantID) (done func(), err error) {
+	own := c.allowances.of(entrant).unpacking
+	if err := own.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	if err := c.unpacking.Acquire(ctx, 1); err != nil {
+		own.Release(1)
+		return nil, err
+	}
+	return func() {
+		c.unpacking.Release(1)
+		own.Release(1)
+	}, nil
+}
+
+// entryOf makes an entry of a file. One that holds no bot is kept as it came.
+func (u *Upload) entryOf(file received) (record.Entry, error) {
+	entry, err := newEntry(file.kept, file.bot, u.before.Settings.NoSolver)
 	entry.Entrant = u.entrant
-	entry.File = fmt.Sprintf("%.200s", filename)
-	if bot.Problem() != "" {
-		entry.Files = file
+	entry.Entered = file.time
+	entry.File = fmt.Sprintf("%.200s", file.name)
+	if file.bot.Problem() != "" {
+		entry.Files = file.files
 		entry.Raw = true
-		entry.Version = file.Hash
+		entry.Version = file.files.Hash
 	}
 	return entry, err
 }
@@ -142,7 +178,7 @@ func (u *Upload) save(ctx context.Context, entry record.Entry) (id entryID, err 
 		if _, err := admit(r, u.token, entry.Entered); err != nil {
 			return err
 		}
-		id = repeated(r, u.before.ladder, entry)
+		id = repeated(r, entry)
 		if id != noEntry {
 			return nil
 		}

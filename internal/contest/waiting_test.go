@@ -20,12 +20,6 @@ func TestAnEntryPlaysOnceTheMachineCanRunIt(t *testing.T) {
 	for _, stage := range []string{"ladder", "final"} {
 		c := start(t, opened(t, ""), "spring", Settings{})
 		c.add(saved(t, "ana", "ana.py", fickle), "bo=guide")
-		catchUp := func() {
-			s, _, err := c.begin(t.Context(), Options{})
-			check(err)
-			defer s.host.Close()
-			check(s.catchUp(t.Context()))
-		}
 		withoutPython(t, func() {
 			if stage == "final" {
 				c.close()
@@ -33,10 +27,10 @@ func TestAnEntryPlaysOnceTheMachineCanRunIt(t *testing.T) {
 				c.run()
 			}
 			before := must(c.read(t.Context())).Stamp
-			catchUp()
+			c.run()
 			equal(t, stage+", while the cause lasts", []any{c.entrant("ana").Status, must(c.read(t.Context())).Stamp}, []any{Waiting, before})
 		})
-		catchUp()
+		c.run()
 		equal(t, stage+", afterwards", []any{c.entrant("ana").Status, len(c.state().Tables)}, []any{Rated, 3})
 	}
 }

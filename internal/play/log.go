@@ -68,10 +68,10 @@ func (g *Game) Log(faces Faces) []Entry {
 }
 
 // StoredLog gives a tournament's match the log that it would have had as a game.
-// The faults are by seat.
-func StoredLog(m *referee.Match, faults map[int]*GameFault, faces Faces) []Entry {
+// The names and the faults are by seat.
+func StoredLog(m *referee.Match, names []string, faults map[int]*GameFault, faces Faces) []Entry {
 	g := &Game{match: m, faults: faults}
-	for _, name := range m.Seats() {
+	for _, name := range names {
 		g.players = append(g.players, Player{Name: name})
 	}
 	return g.Log(faces)

@@ -6,8 +6,8 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// contestTables are those whose rows belong to one contest, its tournaments apart.
-var contestTables = [...]string{"contest_entrants", "contest_entries", "contest_changes", "contest_findings"}
+// contestTables are those whose rows belong to one contest, its tournaments and judgements apart.
+var contestTables = [...]string{"contest_entrants", "contest_entries", "contest_changes"}
 
 // copyContests gives the target the contests that it lacks, and the later changes
 // of those that it has. It leaves their tournaments to the caller.
@@ -30,6 +30,9 @@ func copyContests(src, dst *Tx) error {
 			err = userError{message: fmt.Sprintf("%s has another contest named %q", dst.store.location, name)}
 		default:
 			err = catchUp(src, dst, id)
+		}
+		if err == nil {
+			err = copyJudgements(src, dst, id)
 		}
 		if err != nil {
 			return err

@@ -16,10 +16,12 @@ func (t *Tx) contestNamed(name string) (id record.ContestID, err error) {
 
 func (t *Tx) contest(id record.ContestID) (*record.Contest, error) {
 	c := &record.Contest{ID: id}
-	var settings []byte
+	var settings, amendments []byte
 	var deadline sql.NullTime
-	err := t.One(`SELECT name, created, secret, settings, deadline, deadline_text, closed, revealed FROM contests WHERE id = $1`, Row{id},
-		&c.Name, &c.Created, &c.Secret, &settings, &deadline, &c.Deadline.Text, &c.Closed, &c.Revealed)
+	const query = `SELECT name, created, secret, settings, deadline, deadline_text, closed, revealed, reopened, amendments
+		FROM contests WHERE id = $1`
+	err := t.One(query, Row{id},
+		&c.Name, &c.Created, &c.Secret, &settings, &deadline, &c.Deadline.Text, &c.Closed, &c.Revealed, &c.Reopened, &amendments)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, t.store.contestDeleted()
 	}
@@ -31,6 +33,11 @@ func (t *Tx) contest(id record.ContestID) (*record.Contest, error) {
 	if err := json.Unmarshal(settings, &c.Settings); err != nil {
 		return nil, err
 	}
+	if len(amendments) > 0 {
+		if err := json.Unmarshal(amendments, &c.Amendments); err != nil {
+			return nil, err
+		}
+	}
 	if err := t.readContestEntrants(c); err != nil {
 		return nil, err
 	}
@@ -41,11 +48,12 @@ func (t *Tx) contest(id record.ContestID) (*record.Contest, error) {
 }
 
 func (t *Tx) readContestEntrants(c *record.Contest) error {
-	const query = `SELECT bot, link, extension, extension_text, removed, who FROM contest_entrants WHERE contest = $1 ORDER BY entrant`
+	const query = `SELECT bot, alias, link, extension, extension_text, removed, who FROM contest_entrants WHERE contest = $1 ORDER BY entrant`
 	var e record.ContestEntrant
 	var extension sql.NullTime
 	var who []byte
-	return t.Each(query, Row{c.ID}, Row{&e.Name, &e.Link, &extension, &e.Extension.Text, &e.Removed, &who}, func() error {
+	columns := Row{&e.Name, &e.Alias, &e.Link, &extension, &e.Extension.Text, &e.Removed, &who}
+	return t.Each(query, Row{c.ID}, columns, func() error {
 		e.Extension.Time = extension.Time.UTC()
 		e.Who = record.Who{}
 		if len(who) > 0 {
@@ -59,11 +67,14 @@ func (t *Tx) readContestEntrants(c *record.Contest) error {
 }
 
 func (t *Tx) readEntries(c *record.Contest) error {
-	const query = `SELECT entrant, entered, file, version, origin, hash, size, raw, refused, detail
+	const query = `SELECT entrant, entered, file, version, origin, hash, size, raw, refused, detail, repeats, forced
 		FROM contest_entries WHERE contest = $1 ORDER BY entry`
 	var e record.Entry
 	var file, origin, detail []byte
-	columns := Row{&e.Entrant, &e.Entered, &file, &e.Version, &origin, &e.Hash, &e.Size, &e.Raw, &e.Refused, &detail}
+	columns := Row{
+		&e.Entrant, &e.Entered, &file, &e.Version, &origin,
+		&e.Hash, &e.Size, &e.Raw, &e.Refused, &detail, &e.Repeats, &e.Forced,
+	}
 	return t.Each(query, Row{c.ID}, columns, func() error {
 		e.Entered = e.Entered.UTC()
 		e.File = string(file)

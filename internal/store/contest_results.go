@@ -8,11 +8,11 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// ContestResults are all that is stored of a contest at one moment, less its files and coaching.
+// ContestResults are all that is stored of a contest at one moment, less its files and mistakes.
 type ContestResults struct {
 	*record.Contest
-	Tournaments []*ContestTournament      // the earliest first
-	Findings    map[string]record.Finding // by version
+	Tournaments []*ContestTournament // the earliest first
+	Judgements  record.Judgements
 	// Stamp changes whenever any of these does.
 	Stamp string
 }
@@ -20,8 +20,10 @@ type ContestResults struct {
 // A ContestTournament is a tournament with its results so far.
 type ContestTournament struct {
 	*record.Plan
-	Totals map[int]*Totals // of the tables that count and are begun
-	Faults []record.FaultCount
+	Totals   map[int]*Totals // of the tables that count and are begun
+	Exacts   []ExactTable
+	Faults   []record.FaultCount
+	Failings []record.Failing
 }
 
 // Results reads a contest. It reads nothing again that is in earlier results,
@@ -45,7 +47,11 @@ func (s Contests) Results(ctx context.Context, id record.ContestID, earlier *Con
 		if err != nil {
 			return err
 		}
-		r.Findings, err = t.findings(id)
+		var known record.Judgements
+		if earlier != nil {
+			known = earlier.Judgements
+		}
+		r.Judgements, err = t.judgements(id, known)
 		return err
 	})
 	return r, err
@@ -54,13 +60,15 @@ func (s Contests) Results(ctx context.Context, id record.ContestID, earlier *Con
 // contestStamp is made of counts, one of which moves with any change to a contest.
 func (t *Tx) contestStamp(id record.ContestID) (string, error) {
 	const query = `SELECT (SELECT count(*) FROM contest_changes WHERE contest = $1),
-		(SELECT count(*) + count(coaching) FROM contest_findings WHERE contest = $1),
-		(SELECT count(*) FROM entrants JOIN tournaments ON id = tournament WHERE contest = $1 AND NOT finished AND disqualified IS NOT NULL),
-		count(*), count(CASE WHEN finished THEN 1 END), coalesce(sum(matches), 0), coalesce(sum(planned_matches), 0)
+		(SELECT coalesce(sum(revision), 0) FROM contest_judgements WHERE contest = $1),
+		(SELECT count(*) FROM entrants JOIN tournaments ON id = tournament
+			WHERE contest = $1 AND NOT finished AND disqualified IS NOT NULL),
+		count(*), count(CASE WHEN finished THEN 1 END), count(CASE WHEN computed THEN 1 END),
+		coalesce(sum(matches), 0), coalesce(sum(planned_matches), 0)
 		FROM tournaments WHERE contest = $1`
-	var changes, findings, disqualified, tournaments, finished, matches, planned int64
-	err := t.One(query, Row{id}, &changes, &findings, &disqualified, &tournaments, &finished, &matches, &planned)
-	return fmt.Sprint(changes, findings, disqualified, tournaments, finished, matches, planned), err
+	var changes, judgements, disqualified, tournaments, finished, computed, matches, planned int64
+	err := t.One(query, Row{id}, &changes, &judgements, &disqualified, &tournaments, &finished, &computed, &matches, &planned)
+	return fmt.Sprint(changes, judgements, disqualified, tournaments, finished, computed, matches, planned), err
 }
 
 func (t *Tx) contestTournaments(contest record.ContestID, earlier *ContestResults) ([]*ContestTournament, error) {
@@ -97,6 +105,16 @@ func (t *Tx) contestTournament(id record.TournamentID) (*ContestTournament, erro
 	}
 	read := &ContestTournament{Plan: plan, Totals: map[int]*Totals{}}
 	read.Faults, err = t.Faults(plan)
+	if err != nil {
+		return nil, err
+	}
+	read.Failings, err = t.Failings(plan)
+	if err != nil {
+		return nil, err
+	}
+	err = t.EachExact(plan, func(table *ExactTable) {
+		read.Exacts = append(read.Exacts, ExactTable{table.Number, slices.Clone(table.Bots), slices.Clone(table.Odds)})
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,14 @@ func (t *Tx) writeContest(before, c *record.Contest, uid string) error {
 	if err != nil {
 		return err
 	}
-	err = t.exec(`UPDATE contests SET settings = $2, deadline = $3, deadline_text = $4, closed = $5, revealed = $6 WHERE id = $1`,
-		c.ID, settings, timeOf(c.Deadline), c.Deadline.Text, c.Closed, c.Revealed)
+	amendments, err := json.Marshal(c.Amendments)
+	if err != nil {
+		return err
+	}
+	const update = `UPDATE contests SET settings = $2, deadline = $3, deadline_text = $4, closed = $5, revealed = $6,
+		secret = $7, reopened = $8, amendments = $9 WHERE id = $1`
+	err = t.exec(update, c.ID, settings, timeOf(c.Deadline), c.Deadline.Text, c.Closed, c.Revealed,
+		c.Secret, c.Reopened, amendments)
 	if err != nil {
 		return err
 	}
@@ -44,10 +50,10 @@ func (t *Tx) writeContestEntrants(before, c *record.Contest) error {
 		if err != nil {
 			return err
 		}
-		rows = append(rows, Row{c.ID, i + 1, e.Name, e.Link, timeOf(e.Extension), e.Extension.Text, e.Removed, who})
+		rows = append(rows, Row{c.ID, i + 1, e.Name, e.Alias, e.Link, timeOf(e.Extension), e.Extension.Text, e.Removed, who})
 	}
-	return t.insert(`contest_entrants (contest, entrant, bot, link, extension, extension_text, removed, who)`, rows,
-		`ON CONFLICT (contest, entrant) DO UPDATE SET bot = excluded.bot, link = excluded.link,
+	return t.insert(`contest_entrants (contest, entrant, bot, alias, link, extension, extension_text, removed, who)`, rows,
+		`ON CONFLICT (contest, entrant) DO UPDATE SET bot = excluded.bot, alias = excluded.alias, link = excluded.link,
 		extension = excluded.extension, extension_text = excluded.extension_text, removed = excluded.removed, who = excluded.who`)
 }
 
@@ -60,10 +66,11 @@ func (t *Tx) writeEntries(before, c *record.Contest) error {
 		}
 		rows = append(rows, Row{
 			c.ID, i + 1, e.Entrant, e.Entered, []byte(e.File), e.Version, []byte(e.Origin),
-			e.Hash, e.Size, e.Raw, e.Refused, []byte(e.Detail),
+			e.Hash, e.Size, e.Raw, e.Refused, []byte(e.Detail), e.Repeats, e.Forced,
 		})
 	}
-	return t.insert(`contest_entries (contest, entry, entrant, entered, file, version, origin, hash, size, raw, refused, detail)`, rows, "")
+	return t.insert(`contest_entries (contest, entry, entrant, entered, file, version, origin,
+		hash, size, raw, refused, detail, repeats, forced)`, rows, "")
 }
 
 // putFiles reads an entry's files only if they are not stored yet.

@@ -36,20 +36,10 @@ func (s Tournaments) finish(ctx context.Context, id record.TournamentID, early b
 		if err != nil {
 			return err
 		}
-		standings, err := t.Standings(plan)
-		if err != nil {
-			return err
-		}
-		rows := make([]Row, len(standings))
-		for i, standing := range standings {
-			rows[i] = append(standingRow(i, standing), id)
-		}
-		if err := t.insert(`standings (`+StandingColumns+`, tournament)`, rows, ""); err != nil {
-			return err
-		}
-
-		if err := t.exec(setFinalStrikes, id); err != nil {
-			return err
+		if plan.Contest == "" {
+			if err := t.insertStandings(plan); err != nil {
+				return err
+			}
 		}
 		if err := t.exec(`DELETE FROM queues WHERE tournament = $1`, id); err != nil {
 			return err
@@ -72,4 +62,19 @@ func (s Tournaments) finish(ctx context.Context, id record.TournamentID, early b
 		}
 		return t.refit(plan.Rules)
 	})
+}
+
+func (t *Tx) insertStandings(plan *record.Plan) error {
+	standings, err := t.Standings(plan)
+	if err != nil {
+		return err
+	}
+	rows := make([]Row, len(standings))
+	for i, standing := range standings {
+		rows[i] = append(standingRow(i, standing), plan.ID)
+	}
+	if err := t.insert(`standings (`+StandingColumns+`, tournament)`, rows, ""); err != nil {
+		return err
+	}
+	return t.exec(setFinalStrikes, plan.ID)
 }

@@ -7,7 +7,7 @@ type Parts struct {
 	Chunks      Chunks
 	Bots        Bots
 	Contests    Contests
-	Findings    Findings
+	Judgements  Judgements
 
 	// These need PostgreSQL.
 	Workers Workers
@@ -21,7 +21,7 @@ func partsOf(s *Store) Parts {
 		Chunks:      Chunks{s},
 		Bots:        Bots{s},
 		Contests:    Contests{s},
-		Findings:    Findings{s},
+		Judgements:  Judgements{s},
 		Workers:     Workers{s},
 		Queues:      Queues{s},
 	}

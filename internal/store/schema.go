@@ -15,7 +15,7 @@ import (
 var migrations embed.FS
 
 const (
-	schemaVersion = 7 // the number of the last migration
+	schemaVersion = 9 // the number of the last migration
 	versionTable  = "dicearena_migrations"
 )
 
@@ -86,8 +86,9 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	fourth := goose.NewGoMigration(4, &goose.GoFunc{RunTx: s.completeSchema1}, nil)
+	ninth := goose.NewGoMigration(9, &goose.GoFunc{RunTx: s.giveAliases}, nil)
 	provider, err := goose.NewProvider(s.dialect, s.pool, files,
-		goose.WithGoMigrations(fourth), goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+		goose.WithGoMigrations(fourth, ninth), goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"fmt"
 	"io/fs"
-	"strings"
 	"testing"
 )
 
@@ -13,8 +11,8 @@ func TestSchemaVersionIsTheLastMigration(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	last := files[len(files)-1]
-	if !strings.HasPrefix(last, fmt.Sprintf("migrations/%05d_", schemaVersion)) {
-		t.Errorf("the schema version is %d, and the last migration %s", schemaVersion, last)
+	// The fourth and the ninth are written in Go.
+	if count := len(files) + 2; count != schemaVersion {
+		t.Errorf("the schema version is %d, and there are %d migrations", schemaVersion, count)
 	}
 }

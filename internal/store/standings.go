@@ -82,8 +82,9 @@ func (t *Tx) EachStanding(query string, args, further Row, visit func(elo.Standi
 }
 
 // Standings gives those that are stored for a finished tournament, and those of any other so far.
+// A contest's are never stored, since contestants may be granted their table.
 func (t *Tx) Standings(plan *record.Plan) (standings []elo.Standing, err error) {
-	if !plan.Finished {
+	if !plan.Finished || plan.Contest != "" {
 		return t.standingsSoFar(plan)
 	}
 	err = t.EachStanding(`SELECT `+StandingColumns+` FROM standings WHERE tournament = $1 ORDER BY rank`, Row{plan.ID}, nil,

@@ -25,9 +25,6 @@ const (
 	SlowMatches    = 400
 )
 
-// DefaultMaxTime is the allowance of a contest's comparison of answers.
-const DefaultMaxTime = 30 * time.Second
-
 // Options say how much to spend on coaching, and add a rival.
 type Options struct {
 	// MaxTime, unless it is 0, is the most of its own time that a bot may need for all

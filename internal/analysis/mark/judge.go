@@ -72,7 +72,8 @@ func Judge(ctx context.Context, h *host.Host, m manifest.Manifest, o Options) (J
 // unplayable gives the judgement for an error that kept a bot from playing, or else the error. The bot may be nil.
 func unplayable(m manifest.Manifest, bot *host.Bot, err error) (Judgement, error) {
 	if missing, ok := errors.AsType[*lang.Unavailable](err); ok {
-		return Judgement{Status: Waiting, Reason: "This machine cannot run it, which is no fault of the bot's: " + missing.Detail}, nil
+		reason := "This machine cannot run it, which is no fault of the bot's: " + missing.Detail
+		return Judgement{Status: Waiting, Reason: reason, Unavailable: true}, nil
 	}
 	reason, detail, ok := host.Blame(err)
 	if !ok {

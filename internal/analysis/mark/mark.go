@@ -35,6 +35,9 @@ type Judgement struct {
 	// Summary is the first sentence of a disqualified bot's reason, for a page that shows its faults in full.
 	Summary string `json:"summary,omitempty"`
 
+	// Unavailable means that it waits because this machine cannot run it, which may be mended.
+	Unavailable bool `json:"unavailable,omitempty"`
+
 	// Exact means that the figures were computed from the bot's answer to every position,
 	// for which Answers is the fingerprint.
 	Exact   bool   `json:"exact,omitempty"`

@@ -48,7 +48,7 @@ func Unpack(name, version, origin string, archive []byte) (Manifest, error) {
 	if err != nil || !m.Record.HasFiles() {
 		return m, err
 	}
-	files, err := unarchive(archive)
+	files, err := PackedFiles(archive)
 	if err == nil && m.Record.Lone && len(files) == 1 {
 		files[0].Name = m.Record.Entry // a lone file's name is no part of its version
 	}
@@ -79,7 +79,8 @@ func (m Manifest) WithFiles(c *cache.Cache, files []snapshot.File) (Manifest, er
 	return m, nil
 }
 
-func unarchive(packed []byte) ([]snapshot.File, error) {
+// PackedFiles gives those of an archive that [Manifest.Pack] made, with their data.
+func PackedFiles(packed []byte) ([]snapshot.File, error) {
 	zipped, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil, err
@@ -112,7 +113,7 @@ func unarchive(packed []byte) ([]snapshot.File, error) {
 
 // ExportPacked writes the files that [Manifest.Pack] gave into a folder.
 func ExportPacked(packed []byte, dir string) error {
-	files, err := unarchive(packed)
+	files, err := PackedFiles(packed)
 	if err == nil {
 		err = snapshot.Hash(files)
 	}

@@ -23,6 +23,16 @@ type Match struct {
 	Forfeits   []Forfeit // in the order in which they happened; never nil
 	// Faults has what was kept of each seat's forfeit, or else of its last strike.
 	Faults []record.Fault
+	// ShownAs, unless it is nil, has the names to show for the seats, in place of those that the dice followed from.
+	ShownAs []string
+}
+
+// Seats gives the names to show, in order of play.
+func (m *Match) Seats() []string {
+	if m.ShownAs != nil {
+		return m.ShownAs
+	}
+	return m.Match.Seats()
 }
 
 // A Forfeit says why a seat left a match.
@@ -39,7 +49,7 @@ func (m *Match) Log(faces play.Faces) []play.Entry {
 	for _, f := range m.Forfeits {
 		faults[f.Seat] = &f.GameFault
 	}
-	return play.StoredLog(m.Match, faults, faces)
+	return play.StoredLog(m.Match, m.Seats(), faults, faces)
 }
 
 // ErrMissing matches the error for a match that does not exist, has not been

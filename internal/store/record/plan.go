@@ -44,6 +44,7 @@ type Plan struct {
 	// Contest is the ID of the contest that plays it, or "". It then counts in no other ladder.
 	Contest ContestID
 	Stage   Stage
+	AsOf    ChangeID // the contest's last change when this was planned
 }
 
 // An Entrant is one bot of a tournament.

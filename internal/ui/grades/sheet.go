@@ -14,6 +14,8 @@ import (
 type row struct {
 	contest.Grade
 	SameAs string `json:"same_as"`
+	// Students hides the grade's list, which is no cell.
+	Students *struct{} `json:"students,omitempty"`
 }
 
 const longestReason = 500
@@ -26,7 +28,7 @@ func sheetOf(grades []contest.Grade) ([]byte, error) {
 		if g.Reason != nil {
 			g.Reason = new(text.Shorten(strings.Join(strings.Fields(*g.Reason), " "), longestReason))
 		}
-		rows[i] = row{g, keptAsText(strings.Join(g.SameAs, "; "))}
+		rows[i] = row{Grade: g, SameAs: keptAsText(strings.Join(g.SameAs, "; "))}
 	}
 	sheet := bytes.NewBufferString("\ufeff")
 	err := report.WriteCSV(sheet, rows)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/text"
-	"github.com/dicearena/dicearena/results"
 )
 
 // ContestOptions say how to print a contest.
@@ -18,17 +16,31 @@ type ContestOptions struct {
 	DBFlag   string
 	Everyone bool // CSV lists the entrants, and not the standings
 	Log      bool // the formats that people read end with the log
+	// Versions, unless they are nil, are listed too.
+	Versions []contest.EntrantVersion
 }
+
+const logTime = "2006-01-02 15:04:05 MST"
 
 // Contest prints a contest's standings, which are the main list, and what is to be said of its entrants.
 func Contest(w io.Writer, format Format, s contest.State, o ContestOptions) error {
 	if o.Everyone && format == CSV {
 		return WriteCSV(w, contestRows(s))
 	}
-	return Print(w, format, s, s.Standings, func(p *Page) {
+	standings := contestStandings(s.Standings)
+	whole := struct {
+		contest.State
+		Standings []contestStanding        `json:"standings"`
+		Versions  []contest.EntrantVersion `json:"versions,omitzero"`
+	}{s, standings, o.Versions}
+	return Print(w, format, whole, standings, func(p *Page) {
 		p.contestSummary(s)
 		if len(s.Standings) > 0 {
 			p.standings(s.Standings, labels(s.Standings))
+		}
+		p.contestMarks(s)
+		if o.Versions != nil {
+			p.contestVersions(s, o.Versions)
 		}
 		p.entrants(s)
 		if len(s.Faults) > 0 {
@@ -41,7 +53,7 @@ func Contest(w io.Writer, format Format, s contest.State, o ContestOptions) erro
 		if o.Log {
 			rows := make([][]string, len(s.Log))
 			for i, change := range s.Log {
-				rows[i] = []string{change.Time.Local().Format("2006-01-02 15:04:05 MST"), change.What}
+				rows[i] = []string{s.Zone.In(change.Time).Format(logTime), change.What}
 			}
 			p.Heading("Log")
 			p.Grid([]Column{{Title: "Time"}, {Title: "Change", Wraps: true}}, rows)
@@ -51,23 +63,6 @@ func Contest(w io.Writer, format Format, s contest.State, o ContestOptions) erro
 			p.Block(strings.Replace(command, "NAME", text.ShellWord(s.Name), 1) + o.DBFlag)
 		}
 	})
-}
-
-func contestRows(s contest.State) []entrantRow {
-	rows := everyone(results.Tournament{Standings: s.Standings})
-	for _, e := range s.Entrants {
-		i := slices.IndexFunc(rows, func(row entrantRow) bool { return row.Bot == e.Bot })
-		if i < 0 {
-			i = len(rows)
-			rows = append(rows, entrantRow{Bot: e.Bot, Version: *cmp.Or(e.Version, new(""))})
-		}
-		rows[i].Status = string(e.Status)
-		if e.Reason != nil {
-			rows[i].Reason = new(firstLine(*e.Reason))
-			rows[i].Detail = e.Reason
-		}
-	}
-	return rows
 }
 
 func (p *Page) contestSummary(s contest.State) {
@@ -97,6 +92,13 @@ func (p *Page) contestSummary(s contest.State) {
 		proof += "\nsecret     " + *s.Secret + "\nseed       " + *s.Seed
 	}
 	p.Block(proof)
+	for _, undone := range s.EarlierCloses {
+		line := "It was reopened on " + s.Zone.Show(undone.Reopened) + "."
+		if undone.Final != nil {
+			line += fmt.Sprintf(" The final before that is tournament %d.", *undone.Final)
+		}
+		p.Text(line)
+	}
 }
 
 func (p *Page) entrants(s contest.State) {
@@ -110,7 +112,7 @@ func (p *Page) entrants(s contest.State) {
 			plain[e.Status] = append(plain[e.Status], e.Bot)
 		}
 		if e.Extension != nil && !s.Closed {
-			line := fmt.Sprintf("%s has an extension until %s", e.Bot, e.Extension.Local().Format("2006-01-02 15:04 MST"))
+			line := fmt.Sprintf("%s has an extension until %s", e.Bot, s.Zone.Show(*e.Extension))
 			if s.Deadline == nil || !e.Extension.After(*s.Deadline) {
 				line += ", which counts only after an earlier deadline"
 			}
@@ -118,7 +120,7 @@ func (p *Page) entrants(s contest.State) {
 		}
 	}
 	if names := plain[contest.Waiting]; names != nil {
-		p.Text("Waiting to play: " + strings.Join(names, "; "))
+		p.Text("Waiting to be judged or ranked: " + strings.Join(names, "; "))
 	}
 	if names := plain[contest.Missing]; names != nil {
 		p.Text("Nothing handed in: " + strings.Join(names, "; "))
@@ -155,7 +157,7 @@ func nextStep(s contest.State) (advice, command string) {
 	case len(s.Entrants) == 0:
 		return "Publish the commitment now. Then enter bots with contest add, or make links with:", "dicearena contest invite NAME --roster class.csv"
 	case s.Playing, slices.ContainsFunc(s.Entrants, func(e contest.Entrant) bool { return e.Status == contest.Waiting }):
-		return "Unless a server is playing it, play what is missing with:", "dicearena contest run NAME"
+		return "Unless a server is playing it, judge and play what is missing with:", "dicearena contest run NAME"
 	}
 	return "", ""
 }

@@ -27,6 +27,9 @@ func (p *Page) standings(standings []results.Standing, names []string) {
 	ranks := make([]string, len(standings))
 	for i, s := range standings {
 		ranks[i] = strconv.Itoa(s.Rank)
+		if s.Rank == 0 {
+			ranks[i] = "-" // a contest's reference
+		}
 		if standing.InDoubt(standings, i) {
 			ranks[i] += " ~"
 		}

@@ -27,8 +27,9 @@ func handInOnAPhone(b tab, s *site) {
 
 	// The page updates itself, and keeps the file that is chosen meanwhile.
 	choose("notes.pdf", "%PDF-1.4")
+	c.excuse("cs101-2026-team-01")
 	c.playLadder()
-	b.sees("#rank", "of 2")
+	b.sees("#rank", "of 1")
 	b.click("#faults summary")
 	b.sees("#faults", "output-of-team")
 	b.is(`document.documentElement.scrollWidth <= 360`)
@@ -38,7 +39,7 @@ func handInOnAPhone(b tab, s *site) {
 	b.click("#faults .matches a")
 	b.sees("#fault", "output-of-team")
 	b.click(`nav a[href="/contests"]`)
-	b.sees(".standings", "cs101-2026-team-01")
+	b.sees(".standings", must(c.State(b.t.Context())).Entrants[0].Alias)
 	b.is(`document.referrer == "" && document.documentElement.scrollWidth <= 360`)
 }
 

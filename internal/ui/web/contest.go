@@ -36,8 +36,8 @@ func (s *server) shown(r *http.Request) (*contest.Contest, contest.State, error)
 	if err != nil {
 		return nil, contest.State{}, err
 	}
-	state, err := c.State(r.Context())
-	return c, state.Public(), err
+	state, err := c.Public(r.Context())
+	return c, state, err
 }
 
 func (s *server) find(r *http.Request) (*contest.Contest, error) {

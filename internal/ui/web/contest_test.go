@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,7 @@ type contestSite struct {
 func (s *site) contest(invited ...string) *contestSite {
 	ctx := s.t.Context()
 	settings := contest.Settings{Rules: "wins=2", Matches: 20, PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}
+	settings.Scale.Precision = 20
 	deadline := must(contest.ParseDeadline("2099-03-01 17:00 UTC", time.Now()))
 	c := &contestSite{s, must(contest.New(ctx, s.db, "spring", settings, deadline)), map[string]string{}}
 	for _, name := range invited {
@@ -71,12 +73,18 @@ func (c *contestSite) playLadder() {
 	must(c.Run(c.t.Context(), contest.Options{Notice: c.options.Notice}))
 }
 
+// excuse makes an entrant's last version count, although it forfeits too often.
+func (c *contestSite) excuse(name string) {
+	f := must(c.Feedback(c.t.Context(), filepath.Base(c.links[name])))
+	check(c.Use(c.t.Context(), name, f.Versions[0].Version))
+}
+
 // close enters built-ins under other names, and plays the final.
 func (c *contestSite) close(bots ...string) {
 	if len(bots) > 0 {
 		check(c.Add(c.t.Context(), bots, nil, "", c.options.Notice))
 	}
-	must(c.Close(c.t.Context(), contest.Options{Notice: c.options.Notice}))
+	must(c.Close(c.t.Context(), contest.Options{Notice: c.options.Notice, Now: true}))
 }
 
 // form is an upload of files, given as field, name and content.
@@ -208,13 +216,14 @@ func TestOnlyItsOwnPageShowsAnEntrantsOutput(t *testing.T) {
 	c := newContestSite(t, "ana", "bo", "cy", "di")
 	for _, name := range []string{"ana", "bo"} {
 		c.upload(c.links[name], name+".py", markedBot(name)).expect(ok)
+		c.excuse(name)
 	}
 	c.upload(c.links["cy"], "bot.py", "raise SystemExit('output-' + 'of-cy')").expect(ok)
 	c.playLadder()
 	c.run("", "standard", 5, "faulty", "guide")
 	must(contest.New(t.Context(), c.db, "autumn", contest.Settings{}, contest.Deadline{}))
 
-	own := c.get(c.links["ana"]).expect(ok, "of 3", "output-of-ana", "--bot ana.py", "Your record", "2099").without("output-of-bo", "output-of-cy")
+	own := c.get(c.links["ana"]).expect(ok, "of 2", "output-of-ana", "--bot ana.py", "Your record", "2099").without("output-of-bo", "output-of-cy")
 	replay := html.UnescapeString(own.find(`href="([^"]*/replay[^"]*)"`)[0])
 	c.get(replay).expect(ok, "The fault", "output-of-ana").without("output-of-bo")
 	c.get(strings.Replace(replay, c.links["ana"], c.links["di"], 1)).expect(http.StatusNotFound)
@@ -223,7 +232,8 @@ func TestOnlyItsOwnPageShowsAnEntrantsOutput(t *testing.T) {
 
 	hidden := []string{"output-of", "source-of", "/entry/", "printed &lt;script"}
 	c.get("/contests/spring/final").expect(http.StatusNotFound, "follows the final")
-	before := c.get("/contests/spring").expect(ok, ">ana<", ">cy<", "3 <small>of 4", must(c.State(t.Context())).Commitment).without(hidden...)
+	open := must(c.State(t.Context()))
+	before := c.get("/contests/spring").expect(ok, open.Entrants[0].Alias, open.Commitment).without(hidden...).without(">ana<", ">cy<")
 	c.close()
 	state := must(c.State(t.Context()))
 	before.without(*state.Secret)
@@ -285,11 +295,11 @@ func TestTheShowGivesNoWinnerAway(t *testing.T) {
 		a.expect(ok, "An exhibition").without("cost most", "Step 1 of")
 		if strings.Contains(a.body, `class="bracket"`) {
 			// Each winner so far has one more place than the five of the first round.
-			if places := len(a.find(`</small> <bdi>(\w+)</bdi>`)); places != 5+byes+len(seen) {
+			if places := len(a.find(`</small> <bdi>([A-Z]\w+ [A-Z]\w+)</bdi>`)); places != 5+byes+len(seen) {
 				t.Errorf("after %d ties the bracket names %d places", len(seen), places)
 			}
 		}
-		seen = append(seen, a.find(`class="verdict">(\w+) won the match`)...)
+		seen = append(seen, a.find(`class="verdict">([A-Z]\w+ [A-Z]\w+) won the match`)...)
 	}
 	if !slices.Equal(seen, winners) || len(seen) != 4 {
 		t.Fatalf("the matches were won by %q, and the ties by %q", seen, winners)

@@ -88,8 +88,8 @@ func newFeedbackView(f contest.Feedback, link *linkView) (*feedbackView, error) 
 	if f.Standing != nil {
 		v.Score = scoreOf(*f.Standing)
 	}
-	if f.Coach != nil {
-		v.Mistakes = f.Coach.Mistakes[:min(len(f.Coach.Mistakes), mistakesListed)]
+	if f.Result != nil {
+		v.Mistakes = f.Result.Mistakes[:min(len(f.Result.Mistakes), mistakesListed)]
 	}
 	return v, nil
 }

@@ -137,6 +137,10 @@ func (s *server) exhibition(r *http.Request) (page, error) {
 		if err != nil {
 			return page{}, err
 		}
+		m.ShownAs, err = c.PublicSeats(r.Context(), v.Coming.match.tournament, m.Seats())
+		if err != nil {
+			return page{}, err
+		}
 		v.Match = newViewer(m.Match, m.Seats(), m.Log, query, viewing{unseen: true, unjudged: true})
 		if v.Match.Step == 1 {
 			v.Match.Previous = before(tie)

@@ -1,0 +1,205 @@
+package contest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/analysis/mark"
+	"github.com/dicearena/dicearena/internal/bot/answers"
+	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/lang"
+	"github.com/dicearena/dicearena/internal/bot/manifest"
+	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/store/record"
+)
+
+const (
+	// nameless is what a version is called while it is judged. Entrants with the
+	// same files share its judgement, which must tell none of them another's name.
+	nameless = "the bot"
+	// overturning is the share of forfeits at which a later measurement undoes the verdict
+	// at hand-in. It is so far past the limit that luck does not get a bot there.
+	overturning = 2 * mark.ForfeitLimit
+	// seedLength is enough that nobody guesses the dice of a closing measurement, and short enough to type.
+	seedLength = 16
+	// probeTime bounds the wait for an entry to build and start. What the machine lacks shows sooner.
+	probeTime = 10 * time.Second
+)
+
+// Progress says how far the judging of a version has come.
+type Progress struct {
+	Share float64 // of its present stage
+	Stage string
+}
+
+// A progressBoard has the versions that this process is judging.
+type progressBoard struct{ byVersion sync.Map }
+
+// follow gives the progress to be filled in for a version, until end is called.
+func (b *progressBoard) follow(version string) (_ *mark.Progress, end func()) {
+	progress := new(mark.Progress)
+	b.byVersion.Store(version, progress)
+	return progress, func() { b.byVersion.CompareAndDelete(version, progress) }
+}
+
+// of gives nil for a version that is not being judged.
+func (b *progressBoard) of(version string) *Progress {
+	progress, ok := b.byVersion.Load(version)
+	if !ok {
+		return nil
+	}
+	share, stage := progress.(*mark.Progress).Now()
+	return &Progress{share, stage}
+}
+
+// judgedAsOf gives the latest amendment that a new judgement of a version heeds.
+func judgedAsOf(r *record.Contest, version string) record.ChangeID {
+	return max(judgedSince(r, version), r.Amendments.Scale)
+}
+
+// judge judges an entry's version, and stores that. A failure of the machine is an error, and stores nothing.
+func (s *session) judge(ctx context.Context, r *reading, entry entryID, occasion record.Occasion) error {
+	version := r.entries.versionOf(entry)
+	progress, end := s.judging.follow(version)
+	defer end()
+	o := mark.Options{Rules: r.rules, Scale: r.scale(), Progress: progress}
+	if occasion == record.Closing {
+		o.Seed = record.SeedOf(r.Secret, string(occasion), version)[:seedLength]
+	}
+	began := time.Now()
+	found, err := s.judgeEntry(ctx, r, entry, occasion, o)
+	if err != nil {
+		return fmt.Errorf("cannot judge the entry of %s: %w", r.entries.nameOf(entry), err)
+	}
+	known := r.lineup.found(entry, occasion)
+	if found.Unavailable && known != nil && known.Reason == found.Reason {
+		s.tell(r, entry, found)
+		return nil
+	}
+	kept := summary{Judgement: found.ToStore()}
+	if found.Matches > 0 {
+		kept.MatchTime = time.Since(began) / time.Duration(found.Matches)
+	}
+	key := record.JudgementKey{Version: version, Occasion: occasion}
+	if err := s.save(ctx, key, judgedAsOf(r.Contest, version), kept); err != nil {
+		return err
+	}
+	s.tell(r, entry, found)
+	return nil
+}
+
+func (s *session) judgeEntry(ctx context.Context, r *reading, entry entryID, occasion record.Occasion, o mark.Options) (mark.Judgement, error) {
+	bot, err := s.restore(ctx, r, entry, nameless)
+	if missing, ok := errors.AsType[*lang.Unavailable](err); ok {
+		return mark.Judgement{Status: mark.Waiting, Reason: missing.Detail, Unavailable: true}, nil
+	}
+	if err != nil {
+		return mark.Judgement{}, err
+	}
+	defer bot.Release()
+	if occasion == record.HandIn {
+		if r.Amendments.Rejudged[bot.Version] > 0 {
+			s.forgetAnswers(ctx, r, bot)
+		}
+		return mark.Judge(ctx, s.host, bot, o)
+	}
+	// The verdict has been passed. The plain judgement comes first all the same, since the mark command can repeat it.
+	found, err := mark.Judge(ctx, s.host, bot, o)
+	if err != nil || found.Status != mark.Disqualified || !starts(found) {
+		return found, err
+	}
+	excused := r.Entry(entry).Forced || r.lineup.isFixed(entry)
+	if !excused && found.ForfeitChance > overturning {
+		return found, nil
+	}
+	o.AnyForfeits = true
+	return mark.Judge(ctx, s.host, bot, o)
+}
+
+// forgetAnswers drops a bot's from the cache. If it cannot be built, judging it says why.
+func (s *session) forgetAnswers(ctx context.Context, r *reading, m manifest.Manifest) {
+	bot, err := s.host.Prepare(ctx, m, r.rules, s.host.Limits)
+	if err != nil {
+		return
+	}
+	if err := answers.Forget(bot); err != nil {
+		s.host.Notice("warning: " + err.Error())
+	}
+}
+
+// save keeps the mistakes apart, since only an entrant's own page shows them.
+func (s *session) save(ctx context.Context, key record.JudgementKey, asOf record.ChangeID, found summary) error {
+	row := &record.Judgement{AsOf: asOf, Settled: !found.Unavailable, Fingerprint: found.Answers}
+	flawless := len(found.Mistakes) == 0 && len(found.Faults) == 0
+	row.Optimal = found.Exact && found.Status == mark.Rated && flawless
+	mistakes, err := json.Marshal(found.Mistakes)
+	if err != nil {
+		return err
+	}
+	found.Mistakes = nil
+	row.Summary, err = json.Marshal(found)
+	if err != nil {
+		return err
+	}
+	return s.store.Judgements.Save(ctx, s.id, key, row, mistakes)
+}
+
+func (c *Contest) mistakesOf(ctx context.Context, j *judgement) ([]coach.Mistake, error) {
+	stored, err := c.store.Judgements.Mistakes(ctx, c.id, j.key)
+	if err != nil || stored == nil {
+		return nil, err
+	}
+	var mistakes []coach.Mistake
+	err = json.Unmarshal(stored, &mistakes)
+	return mistakes, err
+}
+
+// tell gives notice of an entry that is not rated. One that waits is tried again and again, and so gets a warning, which is not repeated.
+func (s *session) tell(r *reading, entry entryID, found mark.Judgement) {
+	name := r.entries.nameOf(entry)
+	switch found.Status {
+	case mark.Rated:
+	case mark.Waiting:
+		s.host.Notice(fmt.Sprintf("warning: %s is left waiting: %s", name, found.Reason))
+	case mark.Disqualified:
+		notice := fmt.Sprintf("version %s of %s is disqualified: %s", short(r.entries.versionOf(entry)), name, found.Reason)
+		if found.Faults[0].Reason == process.Timeout {
+			notice += "\nTo give every entry more time: " + s.command(r.Contest, "set") + " --move-time " + (2 * r.Settings.MoveTime).String()
+		}
+		s.host.Notice(notice)
+	}
+}
+
+// isBotFault reports whether an error is a bot's own. Any other may pass, so it is never stored.
+func isBotFault(err error) bool {
+	_, _, blamed := host.Blame(err)
+	return blamed && !errors.As(err, new(*lang.Unavailable))
+}
+
+// canRun reports whether this machine has what an entry needs. The entry may still fail by its own fault.
+func (s *session) canRun(ctx context.Context, r *reading, entry entryID) bool {
+	probing, stop := context.WithTimeout(ctx, probeTime)
+	defer stop()
+	err := s.startOnce(probing, r, entry)
+	tooSlow := probing.Err() != nil
+	return ctx.Err() == nil && (err == nil || tooSlow || isBotFault(err))
+}
+
+func (s *session) startOnce(ctx context.Context, r *reading, entry entryID) error {
+	m, err := s.restore(ctx, r, entry, nameless)
+	if err != nil {
+		return err
+	}
+	defer m.Release()
+	bot, err := s.host.Prepare(ctx, m, r.rules, s.host.Limits)
+	if err != nil {
+		return err
+	}
+	defer bot.Close()
+	return bot.Start(ctx)
+}
