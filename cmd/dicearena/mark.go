@@ -94,6 +94,9 @@ func (c *markCall) run(args []string) error {
 		return err
 	}
 	progress.Close()
+	for i := range args { // they come before the classes
+		marks.Bots[i].Named = true
+	}
 	if err := c.print(marks, book); err != nil {
 		return err
 	}

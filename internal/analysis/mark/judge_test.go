@@ -211,6 +211,28 @@ func TestASlowBotIsMeasuredAndItsIntervalHasTheExactMark(t *testing.T) {
 	}
 }
 
+func TestABotThatOnlyLooksSlowIsMarkedExactly(t *testing.T) {
+	for name, source := range map[string]string{
+		"it fills a table": "first = [0.01] * 40\n" + python("if first: time.sleep(first.pop())", keepPairs),
+		// A busy machine delays each batch so.
+		"it wakes late": `import json, os, sys, time
+rest = b""
+while data := os.read(0, 1 << 20):
+    time.sleep(0.04)
+    *lines, rest = (rest + data).split(b"\n")
+    print("".join(f"{json.loads(line)['dice'][3:]}\n" for line in lines), end="", flush=True)
+`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			o := Options{Rules: rulesOf(t, "pointy,players=1,rounds=1"), Scale: Scale{Precision: 50}}
+			if j := judged(t, written(t, "bot.py", source), o); !j.Exact {
+				t.Errorf("got %+v", j)
+			}
+		})
+	}
+}
+
 func TestAnEstimateBelongsToTheVersionAlone(t *testing.T) {
 	t.Parallel()
 	// Its lots depend on all that it has been asked.

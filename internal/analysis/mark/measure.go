@@ -54,36 +54,6 @@ func (j *judging) measure(ctx context.Context, why string) (Judgement, error) {
 	return m.judgement(ctx, why)
 }
 
-// measureWhileSlow is measure, but gives up as soon as the bot proves quick enough to be
-// asked every position. Many bots are slow only until they have filled their own tables.
-func (j *judging) measureWhileSlow(ctx context.Context) (_ Judgement, over bool, _ error) {
-	m, err := j.newMeasurement(ctx)
-	if err != nil {
-		return Judgement{}, false, err
-	}
-	var why string
-	for !m.over() {
-		before := j.bot.Pace()
-		if err := m.step(ctx); err != nil {
-			return Judgement{}, false, err
-		}
-		after := j.bot.Pace()
-		decisions := time.Duration(after.Count - before.Count)
-		switch {
-		case m.side == beyond && m.forfeits() == m.matches():
-			why = "it forfeits every match"
-		case m.side != within && m.failsSlowly(): // the verdict may well come sooner from matches
-			why = "it runs out of time or memory too often to be asked every position"
-		case after.Spent-before.Spent < decisions*duel.SlowDecision:
-			return Judgement{}, false, nil
-		default:
-			why = duel.WhySlow
-		}
-	}
-	judgement, err := m.judgement(ctx, why)
-	return judgement, true, err
-}
-
 // step plays to the next look, and weighs the evidence.
 func (m *measurement) step(ctx context.Context) error {
 	goal := nextLook(m.duel.Sets, m.Rules.Players())
@@ -113,8 +83,13 @@ func (m *measurement) matches() int64 { return m.duel.Sets * int64(m.Rules.Playe
 
 func (m *measurement) neededMatches() float64 { return m.needed * float64(m.Rules.Players()) }
 
+// expectedMatches is a guess, for showing progress.
 func (m *measurement) expectedMatches() float64 {
-	if m.side == unsure && m.duel.Sets >= leastSets {
+	const usualTimesLeast = 3
+	switch {
+	case m.duel.Sets < leastSets:
+		return usualTimesLeast * m.neededMatches()
+	case m.side == unsure:
 		return max(m.neededMatches(), verdictMatches)
 	}
 	return m.neededMatches()

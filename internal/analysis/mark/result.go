@@ -40,15 +40,14 @@ type Result struct {
 
 	// By is who handed it in, for matching with a gradebook.
 	By student.Entrant `json:"-"`
-	// Named means that an argument of its own named the bot.
+	// Named means that an argument of its own named the bot. The command sets it.
 	Named bool `json:"-"`
 }
 
 // Result gives the judgement of a bot as it is printed. The manifest needs no files.
 func (j Judgement) Result(m manifest.Manifest, scale Scale) Result {
 	r := Result{
-		Bot: m.Name, Version: m.Version, Students: student.ToPrint(m.By.Students), Late: m.Record.Late,
-		By: m.By, Named: !m.HandedIn(),
+		Bot: m.Name, Version: m.Version, Students: student.ToPrint(m.By.Students), Late: m.Record.Late, By: m.By,
 		Status: j.Status, Summary: j.Summary, Exact: j.Exact, Matches: j.Matches, Why: j.Why, Seed: j.Seed,
 		Explanation: append([]string{}, j.Explain(scale)...),
 		Faults:      append([]Fault{}, j.Faults...),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,22 +70,30 @@ func Run(ctx context.Context, h *host.Host, bots []manifest.Manifest, o Options,
 		return Report{}, err
 	}
 	scale := o.Scale.WithDefaults()
-	return Report{Rules: o.Rules.String(), Points: scale.Points, PassPoints: *scale.PassPoints, Precision: scale.Precision, Bots: c.results}, nil
+	return Report{
+		Rules: o.Rules.String(), Bots: c.results,
+		Points: scale.Points, PassPoints: *scale.PassPoints, Precision: scale.Precision,
+	}, nil
 }
 
-// copiesAmong groups the places of the bots that were handed in as the same version. Any other is alone.
+// copiesAmong groups the places of the bots that are one program, started alike.
 func copiesAmong(bots []manifest.Manifest) (groups [][]int) {
-	groupOf := map[string]int{}
+	type program struct {
+		version string
+		isEntry bool
+	}
+	groupOf := map[program]int{}
 	for i, m := range bots {
-		if !m.HandedIn() || m.Problem() != "" {
+		if !m.Record.HasFiles() {
 			groups = append(groups, []int{i})
 			continue
 		}
-		if _, seen := groupOf[m.Version]; !seen {
-			groupOf[m.Version] = len(groups)
+		key := program{m.Version, m.IsEntry()}
+		if _, seen := groupOf[key]; !seen {
+			groupOf[key] = len(groups)
 			groups = append(groups, nil)
 		}
-		group := groupOf[m.Version]
+		group := groupOf[key]
 		groups[group] = append(groups[group], i)
 	}
 	return groups
@@ -94,18 +103,33 @@ func copiesAmong(bots []manifest.Manifest) (groups [][]int) {
 // lots. The words of any other verdict may name a student's files, and are not shared.
 func (c *class) judge(ctx context.Context, copies []int) error {
 	var judgement Judgement
+	var judged manifest.Manifest
 	for _, i := range copies {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if judgement.Status != Rated {
 			judgement = c.judgeOne(ctx, i)
+			judged = c.bots[i]
 		}
+		result := judgement.Result(c.bots[i], c.options.Scale)
+		result.renameInCommands(judged.Arg, c.bots[i].Arg)
 		c.mu.Lock()
-		c.results[i] = judgement.Result(c.bots[i], c.options.Scale)
+		c.results[i] = result
 		c.mu.Unlock()
 	}
 	return ctx.Err()
+}
+
+// renameInCommands keeps the name of the copy that was judged out of a classmate's result.
+func (r *Result) renameInCommands(from, to string) {
+	rename := strings.NewReplacer(" --bot "+text.ShellWord(from), " --bot "+text.ShellWord(to))
+	for i, f := range r.Faults {
+		r.Faults[i].Command = rename.Replace(f.Command)
+	}
+	for i, m := range r.Mistakes {
+		r.Mistakes[i].Command = rename.Replace(m.Command)
+	}
 }
 
 func (c *class) judgeOne(ctx context.Context, bot int) Judgement {

@@ -4,15 +4,14 @@ import (
 	"math"
 	"sync"
 
-	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/analysis/duel"
+	"github.com/dicearena/dicearena/internal/bot/answers"
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/solver"
 	"github.com/dicearena/dicearena/internal/game/view"
-	"github.com/dicearena/dicearena/internal/sdkview"
 )
 
 // A yardstick is the two ends of every scale under some rules: reference and optimal.
@@ -80,15 +79,8 @@ func (y *yardstick) scoreAt(lead float64) float64 {
 // A player is a way to play, in this process. It gives a move.
 type player func(*view.View) uint8
 
-// referencePlayer looks its holds up, since reference heeds nothing but its dice.
 func referencePlayer(rules hand.Rules) player {
-	var holds [hand.Count]uint8
-	shown := sdkview.Expand(rules, &view.View{})
-	for h := range holds {
-		shown.Dice = hand.Faces[h]
-		hold := bots.Reference(shown)
-		holds[h] = hand.Mask((*[5]bool)(&hold))
-	}
+	holds := answers.ReferenceHolds(rules)
 	return func(v *view.View) uint8 { return holds[v.Own().Hand] }
 }
 

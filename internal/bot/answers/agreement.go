@@ -56,7 +56,7 @@ func (q *inquiry) matches(count int) source {
 		inquiry:   q,
 		referee:   match.NewReferee(rules),
 		dice:      match.NewDice("agreement", rules, nil),
-		reference: referenceHolds(rules),
+		reference: ReferenceHolds(rules),
 		matches:   make([]rehearsed, count),
 		wanted:    map[position.Number]bool{},
 	}

@@ -46,8 +46,8 @@ func openBuiltin(bot *host.Bot) (*Table, error) {
 	return t, nil
 }
 
-// referenceHolds gives reference's hold of each hand. It heeds nothing else.
-func referenceHolds(rules hand.Rules) (holds [hand.Count]uint8) {
+// ReferenceHolds gives reference's hold of each hand. It heeds nothing else.
+func ReferenceHolds(rules hand.Rules) (holds [hand.Count]uint8) {
 	shown := sdkview.Expand(rules, &view.View{})
 	for h := range holds {
 		shown.Dice = hand.Faces[h]

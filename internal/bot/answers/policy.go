@@ -100,7 +100,7 @@ func (t *Table) weighFailures(own *solver.Profile) map[position.Number]float64 {
 	weights := map[position.Number]float64{}
 	rules := t.holds.Rules
 	players := rules.Players()
-	holds := referenceHolds(rules)
+	holds := ReferenceHolds(rules)
 	hold := func(v *view.View) uint8 { return holds[v.Own().Hand] }
 	reference := solver.NewProfile(rules, solver.PolicyOf(position.Usual, hold))
 	for seat := range players {
