@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Sequence
-from typing import Any, Literal, TypedDict, Union
+from typing import Any, Literal, NoReturn, TypedDict, Union
 
 import gymnasium
 import numpy as np
-from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector import VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Unpack
 
 from ._packed import Tables
-from ._program import Program
+from ._program import Program, ProgramError
 from ._views import Observations, Unpacker, observation_bounds, observation_of
 
+if not hasattr(gymnasium.vector, "AutoresetMode"):
+    raise ImportError(
+        f"the environment needs Gymnasium 1.1 or later, not {gymnasium.__version__}; "
+        "run: pip install --upgrade gymnasium"
+    )
+
 _ACTIONS = 32
+# The bits of a reply that say how an episode is over.
+_ENDED = 1
+_TRUNCATED = 2
 
 
 class Settings(TypedDict, total=False):
@@ -27,6 +37,8 @@ class Settings(TypedDict, total=False):
     """Any bot argument. It takes every other seat. The default is "reference"."""
     rules: str
     reward: Literal["match", "round"]
+    max_episode_steps: int | None
+    """An episode is truncated after so many steps."""
     move_time: float
     """In seconds."""
     start_time: float
@@ -56,7 +68,26 @@ class _Matches:
     def _start(self) -> dict[str, Any]:
         self._program = Program()
         self.playing = False
-        return self._program.ask({"matches": self._count, **self._settings})[0]
+        opening, _ = self._program.ask({"matches": self._count, **self._settings})
+        if "saves" not in opening:
+            self.close()
+            raise ProgramError("the dicearena program is older than this package; install both from the same release")
+        return opening
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> _Matches:
+        """Start another run of the program, in which the same matches stand at the same point."""
+        other = _Matches(self._count, None, copy.deepcopy(self._settings, memo))
+        if self.playing and self._program.close.alive:
+            seed, matches = self._program.ask({"save": True})
+            other._program.ask(seed, matches)
+            other.playing = True
+        return other
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "the environment cannot be pickled, since its matches are in a running program; "
+            "copy it with copy.deepcopy, or make one in each process"
+        )
 
     def reset(self, random: np.random.Generator, options: dict[str, Any] | None) -> tuple[bytes, list[dict[str, Any]]]:
         if options:
@@ -68,7 +99,7 @@ class _Matches:
         return data, note.get("faults", [])
 
     def step(self, actions: bytes) -> tuple[bytes, list[dict[str, Any]]]:
-        """Give the views, then the rewards, then which matches ended; and the rivals' faults."""
+        """Give the views, then the rewards, then how each episode is over; and the rivals' faults."""
         if not self.playing or not self._program.close.alive:
             raise gymnasium.error.ResetNeeded("no match is being played; call reset()")
         note, data = self._program.ask(None, actions)
@@ -95,9 +126,10 @@ class DicePokerEnv(gymnasium.Env[Observations, Union[int, np.integer[Any]]]):
     def step(self, action: int | np.integer[Any]) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         data, faults = self._matches.step(_packed_actions(action, ()))
         observation, info = self._shown(data, faults)
-        ended = bool(data[-1])
-        self._matches.playing = not ended
-        return observation, float(int.from_bytes(data[-3:-1], "little", signed=True)), ended, False, info
+        reward = float(int.from_bytes(data[-3:-1], "little", signed=True))
+        over = data[-1]
+        self._matches.playing = not over
+        return observation, reward, bool(over & _ENDED), bool(over & _TRUNCATED), info
 
     def _shown(self, data: bytes, faults: list[dict[str, Any]]) -> tuple[Observations, dict[str, Any]]:
         size = self._matches.view_size
@@ -111,7 +143,7 @@ class DicePokerEnv(gymnasium.Env[Observations, Union[int, np.integer[Any]]]):
 class DicePokerVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     """Many matches at once, as `DicePokerEnv`. The step after a match's last starts the next, whatever its action."""
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
+    metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
 
     def __init__(self, num_envs: int = 1, render_mode: None = None, **settings: Unpack[Settings]) -> None:
         self.num_envs = int(num_envs)
@@ -137,8 +169,8 @@ class DicePokerVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         data, faults = self._matches.step(_packed_actions(actions, (count,)))
         observations, infos = self._shown(data, faults)
         rewards = np.frombuffer(data, "<i2", count, len(data) - 3 * count).astype(np.float64)
-        ended = np.frombuffer(data, np.bool_, count, len(data) - count).copy()
-        return observations, rewards, ended, np.zeros(count, np.bool_), infos
+        over = np.frombuffer(data, np.uint8, count, len(data) - count)
+        return observations, rewards, over & _ENDED != 0, over & _TRUNCATED != 0, infos
 
     def _shown(self, data: bytes, faults: list[dict[str, Any]]) -> tuple[Observations, dict[str, Any]]:
         infos: dict[str, Any] = {}

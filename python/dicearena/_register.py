@@ -19,11 +19,11 @@ def register_environment() -> None:
 
 
 def _register(gymnasium: ModuleType) -> None:
-    gymnasium.register(
-        "dicearena/DicePoker-v0",
-        entry_point="dicearena:DicePokerEnv",
-        vector_entry_point="dicearena:DicePokerVectorEnv",
-    )
+    entry_points = {"entry_point": "dicearena:DicePokerEnv"}
+    # A Gymnasium that is too old must still be imported without an error. Making the environment says what to do.
+    if hasattr(gymnasium, "make_vec"):
+        entry_points["vector_entry_point"] = "dicearena:DicePokerVectorEnv"
+    gymnasium.register("dicearena/DicePoker-v0", **entry_points)
 
 
 class _ImportWatcher:

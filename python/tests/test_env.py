@@ -1,5 +1,9 @@
 import contextlib
+import copy
 import math
+import pickle
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -160,6 +164,7 @@ def test_a_rivals_fault_is_in_info(reward: str) -> None:
         ({"rival": "nobody.py"}, ValueError, "nobody.py"),
         ({"reward": "turn"}, ValueError, '"match" or "round"'),
         ({"move_time": "1s"}, ValueError, "move_time"),
+        ({"max_episode_steps": 0}, ValueError, "1 or more"),
         ({"oponent": "guide"}, TypeError, "rival"),
         ({"rival": "broken.py"}, dicearena.ProgramError, "SyntaxError"),
     ],
@@ -179,3 +184,43 @@ def test_bad_steps_are_named_and_lose_nothing() -> None:
             with pytest.raises(ValueError, match="2 integers from 0 to 31"):
                 envs.step(actions)
         assert (Views.from_observations(envs.step([0, 0])[0]).rolls_used == 2).all()
+
+
+@pytest.mark.parametrize("rival", ["reference", "random"])
+def test_a_deep_copy_goes_on_alike_and_apart(rival: str) -> None:
+    def run(env: Any, action: Any) -> list[Any]:
+        return [np.asarray(part).tolist() for _ in range(4) for part in env.step(action)[:4]]
+
+    with gymnasium.make(ID, rival=rival) as single, vector(20_000, rival=rival) as many:
+        for env, action in (single, 3), (many, np.full(20_000, 3)):
+            env.reset(seed=1)
+            env.step(action)
+            with contextlib.closing(copy.deepcopy(env)) as other:
+                ahead = run(other, action), other.reset()[0].tolist()
+            assert (run(env, action), env.reset()[0].tolist()) == ahead
+        with pytest.raises(TypeError, match=r"cannot be pickled.*deepcopy"):
+            pickle.dumps(single.unwrapped)
+
+
+def test_an_episode_is_truncated_as_gymnasium_does_it() -> None:
+    settings = {"rules": "wins=1", "max_episode_steps": 2}
+    with vector(200, **settings) as envs:
+        envs.reset(seed=0)
+        steps = np.zeros(200, int)
+        over = np.zeros(200, bool)
+        for step in range(12):
+            observations, _, ended, truncated, _ = envs.step((np.arange(200) + step) % 3 // 2 * 31)
+            assert (Views.from_observations(observations).round[over] == 1).all()
+            steps = np.where(over, 0, steps + 1)
+            assert (truncated == (steps == 2)).all()
+            over = ended | truncated
+    for env in gymnasium.make(ID, max_episode_steps=3), dicearena.DicePokerEnv(max_episode_steps=3):
+        with env:
+            env.reset(seed=0)
+            assert [env.step(0)[2:4] for _ in range(3)] == [(False, False), (False, False), (False, True)]
+
+
+def test_an_old_gymnasium_is_named() -> None:
+    old = "import dicearena, gymnasium.vector; del gymnasium.vector.AutoresetMode; dicearena.DicePokerEnv"
+    done = subprocess.run([sys.executable, "-c", old], capture_output=True, text=True)
+    assert "needs Gymnasium 1.1 or later" in done.stderr

@@ -70,7 +70,7 @@ def test_another_release_is_named(script: str, text: str, monkeypatch: pytest.Mo
 
 @linux_only
 def test_closing_or_dropping_ends_every_process() -> None:
-    env = dicearena.DicePokerEnv()
+    env = dicearena.DicePokerEnv(rival="random")
     started = descendants(os.getpid())
     env.close()
     env.close()

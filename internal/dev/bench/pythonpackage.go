@@ -64,11 +64,11 @@ func (b *bench) gym() {
 			return steps
 		}
 	}
-	rates := medians(b.runs, rate("blackjack"), rate("single"), rate("vector"))
-	for i, label := range []string{"Blackjack", "the single environment", "the vector environment, 4,096 matches"} {
+	rates := medians(b.runs, rate("blackjacks"), rate("single"), rate("vector"))
+	for i, label := range []string{"16 Blackjacks in Gymnasium's sync vector", "the single environment", "the vector environment, 4,096 matches"} {
 		figure(label, "%.0f steps/s", rates[i])
 	}
-	atLeast("vector ÷ Blackjack", rates[2]/rates[0], 100)
+	atLeast("vector ÷ 16 Blackjacks", rates[2]/rates[0], 100)
 }
 
 func (b *bench) learn() {

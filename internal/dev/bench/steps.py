@@ -3,6 +3,7 @@
 import itertools
 import sys
 import time
+from collections.abc import Callable
 
 import gymnasium
 import numpy as np
@@ -27,11 +28,11 @@ def single(name: str, choices: int) -> float:
         return steps / (time.perf_counter() - began)
 
 
-def vector(count: int) -> float:
+def vector(name: str, choices: int, count: int) -> float:
     """As for a single environment, a step that only starts the next match is timed but not counted."""
-    envs = gymnasium.make_vec(ID, num_envs=count, rival="reference")
+    envs = gymnasium.make_vec(name, num_envs=count, vectorization_mode=None if name == ID else "sync")
     envs.reset(seed=0)
-    actions = itertools.cycle(random.integers(32, size=(101, count)))
+    actions = itertools.cycle(random.integers(choices, size=(101, count)))
     steps, began = 0, time.perf_counter()
     while (seconds := time.perf_counter() - began) < SECONDS:
         steps += count - int(np.count_nonzero(envs.step(next(actions))[2]))
@@ -40,5 +41,9 @@ def vector(count: int) -> float:
 
 
 if __name__ == "__main__":
-    kind = sys.argv[1]
-    print(vector(4096) if kind == "vector" else single(ID, 32) if kind == "single" else single("Blackjack-v1", 2))
+    measures: dict[str, Callable[[], float]] = {
+        "blackjacks": lambda: vector("Blackjack-v1", 2, 16),
+        "single": lambda: single(ID, 32),
+        "vector": lambda: vector(ID, 32, 4096),
+    }
+    print(measures[sys.argv[1]]())

@@ -7,21 +7,28 @@ package gym
 
 import (
 	"context"
+	"errors"
 	"math/bits"
+	"unsafe"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/tournament/batch"
 )
 
 // A gym is some matches against one rival.
 type gym struct {
-	referee  *match.Referee
-	rival    batch.Answerer // nil in solitaire
+	referee *match.Referee
+	rival   batch.Answerer // nil in solitaire
+	// known, if set, has holds for which the rival need not be asked.
+	known    *position.Holds
 	perRound bool
+	maxSteps uint32 // of an episode
 
+	seed     string
 	dice     *match.Dice
 	episodes []episode
 	faults   []fault // of the latest step
@@ -38,15 +45,17 @@ type episode struct {
 	shown  view.View
 	set    int64 // of the dice
 	seat   uint8
-	reward int16 // not yet paid
-	points int16 // of solitaire, already counted in rewards
-	// stepped is set by the learner's first action.
-	stepped bool
+	reward int16  // not yet paid
+	points int16  // of solitaire, already counted in rewards
+	steps  uint32 // the learner's actions so far
 }
 
 // ended reports whether the learner is to be told that the match is over. One that
 // is over before its first decision takes a step too, so that every result is paid.
-func (e *episode) ended() bool { return e.stepped && e.state.Over() }
+func (e *episode) ended() bool { return e.steps > 0 && e.state.Over() }
+
+// truncated reports whether an episode has had all its steps.
+func (g *gym) truncated(e *episode) bool { return e.steps >= g.maxSteps }
 
 // A fault is a rival's forfeit in one of the matches.
 type fault struct {
@@ -59,8 +68,7 @@ type fault struct {
 
 // reset starts every match afresh, on the dice of a seed.
 func (g *gym) reset(ctx context.Context, seed string) error {
-	g.dice = match.NewDice(seed, g.referee.Rules, nil)
-	g.faults = g.faults[:0]
+	g.useSeed(seed)
 	g.waiting = g.waiting[:0]
 	for i := range g.episodes {
 		// Each place has its own run of sets, so its dice do not depend on the others.
@@ -70,18 +78,43 @@ func (g *gym) reset(ctx context.Context, seed string) error {
 	return g.askRival(ctx)
 }
 
+// resume takes up the matches of another gym with the same settings, from its seed and its [gym.saved].
+func (g *gym) resume(seed string, saved []byte) error {
+	if len(saved) != len(g.saved()) {
+		return errors.New("those are the matches of another environment")
+	}
+	g.useSeed(seed)
+	copy(g.saved(), saved)
+	return nil
+}
+
+const episodeSize = int(unsafe.Sizeof(episode{}))
+
+// saved is the memory of the episodes, which hold no pointer. Only this same program can read it.
+func (g *gym) saved() []byte {
+	first := (*byte)(unsafe.Pointer(&g.episodes[0]))
+	return unsafe.Slice(first, len(g.episodes)*episodeSize)
+}
+
+func (g *gym) useSeed(seed string) {
+	g.seed = seed
+	g.dice = match.NewDice(seed, g.referee.Rules, nil)
+	g.faults = g.faults[:0]
+}
+
 // step makes the learner's holds, and starts another match in place of each that has ended.
 func (g *gym) step(ctx context.Context, holds []byte) error {
 	g.faults = g.faults[:0]
 	g.waiting = g.waiting[:0]
 	for i := range g.episodes {
-		switch e := &g.episodes[i]; {
-		case e.ended():
+		e := &g.episodes[i]
+		switch {
+		case e.ended() || g.truncated(e):
 			g.deal(e, e.set+1)
 		case e.state.Over():
-			e.stepped = true
+			e.steps++
 		default:
-			e.stepped = true
+			e.steps++
 			g.move(e, holds[i]&hand.Stand)
 		}
 		g.advance(int32(i))
@@ -94,14 +127,25 @@ func (g *gym) deal(e *episode, set int64) {
 	*e = episode{state: g.referee.Start(), set: set, seat: uint8(seat), shown: view.View{Round: 1, Seat: uint8(seat)}}
 }
 
-// advance plays a match up to its next decision or its end.
+// advance plays a match up to its end, or to a decision for which somebody must be asked.
 func (g *gym) advance(i int32) {
 	e := &g.episodes[i]
 	s := &e.state
-	for !s.Asking() && !s.Over() {
-		round := s.Round
-		g.referee.Begin(s, g.dice.Draw(e.set, round, s.Seat))
-		g.pay(e, round)
+	for !s.Over() {
+		if !s.Asking() {
+			round := s.Round
+			g.referee.Begin(s, g.dice.Draw(e.set, round, s.Seat))
+			g.pay(e, round)
+			continue
+		}
+		if s.Seat == e.seat || g.known == nil {
+			break
+		}
+		hold := g.known.Hold(g.known.Of(&s.View))
+		if hold == position.Unknown {
+			break
+		}
+		g.move(e, hold)
 	}
 	switch {
 	case s.Over():

@@ -20,7 +20,7 @@ func readMessage(r io.Reader) (message, error) {
 	}
 	note := binary.LittleEndian.Uint32(lengths[:])
 	data := binary.LittleEndian.Uint32(lengths[4:])
-	if max(note, data) > maxMatches {
+	if note > maxMatches || int64(data) > int64(maxMatches*episodeSize) {
 		return message{}, errors.New("the input is not a message")
 	}
 	body := make([]byte, note+data)

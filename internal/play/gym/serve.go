@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/answers"
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
@@ -31,12 +32,19 @@ const protocol = 1
 
 const maxMatches = 1 << 20
 
+// These say how an episode is over.
+const (
+	hasEnded = 1 << iota
+	isTruncated
+)
+
 // settings are the first request.
 type settings struct {
 	Matches   int      `json:"matches"`
 	Rival     string   `json:"rival"`
 	Rules     string   `json:"rules"`
 	Reward    string   `json:"reward"`
+	MaxSteps  *uint32  `json:"max_episode_steps"`
 	MoveTime  float64  `json:"move_time"`
 	StartTime float64  `json:"start_time"`
 	Memory    float64  `json:"memory"`
@@ -51,10 +59,12 @@ type settings struct {
 //
 //   - The first has the [settings] as its note. The reply's note describes the game.
 //   - One with the note {"seed":TEXT} starts every match afresh.
+//   - One with the note {"save":true} is answered with such a note, and the matches as data.
+//     Sent to another run with the same settings, that message takes them up there.
 //   - One with no note is a step. Its data is a hold for each match.
 //
-// The data of the reply to the last two is each match's packed view, then its
-// reward as a little-endian int16, then a byte that is 1 if it has ended. The note,
+// The data of the reply to a seed or a step is each match's packed view, then its reward as
+// a little-endian int16, then a byte with the bits [hasEnded] and [isTruncated]. The note,
 // if any, lists the rival's faults. A failure is told in the note of a last reply.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, release string, notice func(string)) error {
 	if _, err := fmt.Fprintln(out, "dicearena-gym", protocol, release); err != nil {
@@ -114,23 +124,38 @@ func (s *session) run(ctx context.Context, notice func(string)) error {
 			return err
 		}
 		bot, err := h.Prepare(ctx, named, rules, h.Limits)
-		if err == nil {
-			err = bot.Start(ctx)
-		}
 		if err != nil {
 			return err
 		}
 		// The learner is told of each fault, and no number of them stops the rival.
 		rival := bot.Borrow(host.Allow(math.MaxInt64))
 		defer rival.Return()
-		g.rival = rival
+		if err := g.seat(ctx, rival); err != nil {
+			return err
+		}
 	}
 	topScore := rules.Wins() + rules.Rounds()*int(slices.Max(rules.Ranking().Points[:]))
-	err = s.reply(map[string]any{"tables": process.TablesOf(rules), "view_size": wire.ViewSize(rules.Players()), "top_score": topScore}, nil)
+	err = s.reply(map[string]any{
+		"tables": process.TablesOf(rules), "view_size": wire.ViewSize(rules.Players()), "top_score": topScore,
+		"saves": true, // which the first release did not, nor did it heed max_episode_steps
+	}, nil)
 	for err == nil {
 		err = s.answer(ctx, g)
 	}
 	return err
+}
+
+// seat makes a bot the rival. A built-in that reads only the position plays from a table, in this process.
+func (g *gym) seat(ctx context.Context, rival *host.Copy) error {
+	table := answers.OfBuiltin(rival.Bot)
+	if table == nil {
+		g.rival = rival
+		return rival.Start(ctx)
+	}
+	asker := table.Through(rival)
+	g.rival = asker
+	g.known = asker.Holds()
+	return nil
 }
 
 // parse checks the settings, and gives a gym that lacks its rival.
@@ -152,24 +177,38 @@ func (s settings) parse() (*gym, process.Limits, error) {
 		return nil, limits, usage.Errorf("num_envs must be 1 to %s, not %d", text.Count(maxMatches), s.Matches)
 	case !slices.Contains([]string{"", "match", "round"}, s.Reward):
 		return nil, limits, usage.Errorf(`reward must be "match" or "round", not %q`, s.Reward)
+	case s.MaxSteps != nil && *s.MaxSteps == 0:
+		return nil, limits, usage.Errorf("max_episode_steps must be 1 or more, or None for no limit")
 	case s.Memory != 0 && s.Memory < 1<<20:
 		return nil, limits, usage.Errorf("memory is in bytes, and must be at least 1 MiB, not %v", s.Memory)
 	}
-	return &gym{referee: match.NewReferee(rules), perRound: s.Reward == "round", episodes: make([]episode, s.Matches)}, limits, nil
+	g := &gym{referee: match.NewReferee(rules), perRound: s.Reward == "round", maxSteps: math.MaxUint32}
+	if s.MaxSteps != nil {
+		g.maxSteps = *s.MaxSteps
+	}
+	g.episodes = make([]episode, s.Matches)
+	return g, limits, nil
 }
 
-// answer serves one reset or step.
+// answer serves one request after the first.
 func (s *session) answer(ctx context.Context, g *gym) error {
-	var reset struct{ Seed *string }
-	holds, err := s.next(ctx, &reset)
+	var asked struct {
+		Seed *string
+		Save bool
+	}
+	data, err := s.next(ctx, &asked)
 	switch {
 	case err != nil:
-	case reset.Seed != nil:
-		err = g.reset(ctx, *reset.Seed)
-	case g.dice == nil || len(holds) != len(g.episodes):
+	case asked.Save:
+		return s.reply(map[string]any{"seed": g.seed}, func(buffer []byte) []byte { return append(buffer, g.saved()...) })
+	case asked.Seed != nil && len(data) > 0:
+		err = g.resume(*asked.Seed, data)
+	case asked.Seed != nil:
+		err = g.reset(ctx, *asked.Seed)
+	case g.dice == nil || len(data) != len(g.episodes):
 		err = fmt.Errorf("a step follows a reset, and has a hold for each of the %d matches", len(g.episodes))
 	default:
-		err = g.step(ctx, holds)
+		err = g.step(ctx, data)
 	}
 	if err != nil {
 		return err
@@ -195,14 +234,17 @@ func (g *gym) report(data []byte) []byte {
 		wire.Pack(views[i*size:][:size], &e.shown)
 		var paid int16
 		// What a match has earned before the learner's first decision waits for its first step.
-		if e.stepped {
+		if e.steps > 0 {
 			paid = e.reward
 			e.reward = 0
 		}
 		binary.LittleEndian.PutUint16(rewards[2*i:], uint16(paid))
 		ends[i] = 0
 		if e.ended() {
-			ends[i] = 1
+			ends[i] = hasEnded
+		}
+		if g.truncated(e) {
+			ends[i] |= isTruncated
 		}
 	}
 	return data
