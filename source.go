@@ -13,7 +13,7 @@ import (
 //go:embed go.mod go.sum LICENSE
 //go:embed sdk/*.go sdk/sdktest/*.go referee/*.go bots/*.go
 //go:embed internal/game/*/*.go internal/wire/*.go internal/sdkview/*.go
-//go:embed python/dicearena/*.py python/dicearena/py.typed
+//go:embed python/dicearena/*.py python/dicearena/py.typed python/dicearena/rankings.jsonl.gz
 var source embed.FS
 
 // Source returns the part of this module that bots are built against, and the

@@ -1,6 +1,7 @@
 """Dice Poker bots for Dice Arena, and a Gymnasium environment to train them in.
 
-A bot is a function given to `serve`, or with numpy to `serve_batch`. Importing this package
+A bot is a function given to `serve`, or with numpy to `serve_batch`. It can search with `rank`,
+`holds` and `outcomes`, and `mark` says how good it is. Importing this package
 registers the environment ``dicearena/DicePoker-v0``, and loads neither numpy nor Gymnasium.
 """
 
@@ -18,8 +19,14 @@ from ._view import HANDS, Rival, View
 if TYPE_CHECKING:
     from ._env import DicePokerEnv as DicePokerEnv
     from ._env import DicePokerVectorEnv as DicePokerVectorEnv
+    from ._hands import Rank as Rank
+    from ._hands import holds as holds
+    from ._hands import outcomes as outcomes
+    from ._hands import rank as rank
+    from ._mark import mark as mark
     from ._program import ProgramError as ProgramError
     from ._program import find_program as find_program
+    from ._result import Result as Result
     from ._serve_batch import serve_batch as serve_batch
     from ._views import Seats as Seats
     from ._views import Views as Views
@@ -30,8 +37,14 @@ else:
     _MODULES = {
         "DicePokerEnv": "._env",
         "DicePokerVectorEnv": "._env",
+        "Rank": "._hands",
+        "holds": "._hands",
+        "outcomes": "._hands",
+        "rank": "._hands",
+        "mark": "._mark",
         "ProgramError": "._program",
         "find_program": "._program",
+        "Result": "._result",
         "serve_batch": "._serve_batch",
         "Seats": "._views",
         "Views": "._views",
@@ -45,7 +58,10 @@ else:
         globals()[name] = getattr(importlib.import_module(_MODULES[name], __name__), name)
         return globals()[name]
 
+    def __dir__():
+        return sorted({*globals(), *__all__})  # unittest reads every name here, so none may need numpy
 
-__all__ = ["HANDS", "Rival", "View", "serve"]
+
+__all__ = ["HANDS", "Rival", "View", "holds", "mark", "outcomes", "rank", "serve"]
 
 register_environment()

@@ -18,19 +18,14 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
     """Play a bot until the arena ends it. `decide` returns the faces to keep; keeping all five stands.
 
     Prints go to standard error, and an exception forfeits one match. Run by hand, the program
-    answers lines of the line protocol on standard input.
+    answers lines of the line protocol on standard input. In a notebook this returns at once.
     """
+    play(packed_answerer(decide), _checking(decide))
 
-    def hold(view: View) -> int:
-        dice = tuple(view.dice)  # the function may change its view
-        answer = decide(view)
-        if type(answer) is not list and (not isinstance(answer, Iterable) or isinstance(answer, (str, dict))):
-            raise IllegalAnswer(f"it returned {answer!r:.200}; {_CURE}")
-        faces = tuple(answer)
-        try:
-            return _hold_of(dice, faces)
-        except (TypeError, ValueError):
-            raise IllegalAnswer(f"it returned {list(faces)!r:.200}, which is not among its dice; {_CURE}") from None
+
+def packed_answerer(decide: Callable[[View], Iterable[int]]) -> Callable[[Tables], Answerer]:
+    """Give what answers packed views with a function, once the tables are known."""
+    hold = _checking(decide)
 
     def packed(tables: Tables) -> Answerer:
         def answer(data: bytes, size: int, send: Send) -> bytes:
@@ -51,7 +46,24 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
 
         return answer
 
-    play(packed, hold)
+    return packed
+
+
+def _checking(decide: Callable[[View], Iterable[int]]) -> Callable[[View], int]:
+    """Give a function whose answer is a hold, or else `IllegalAnswer`."""
+
+    def hold(view: View) -> int:
+        dice = tuple(view.dice)  # the function may change its view
+        answer = decide(view)
+        if type(answer) is not list and (not isinstance(answer, Iterable) or isinstance(answer, (str, dict))):
+            raise IllegalAnswer(f"it returned {answer!r:.200}; {_CURE}")
+        faces = tuple(answer)
+        try:
+            return _hold_of(dice, faces)
+        except (TypeError, ValueError):
+            raise IllegalAnswer(f"it returned {list(faces)!r:.200}, which is not among its dice; {_CURE}") from None
+
+    return hold
 
 
 @lru_cache(maxsize=1 << 15)

@@ -18,9 +18,11 @@ def serve_batch(decide: Callable[[Views], ArrayLike]) -> None:
     After an exception or a wrong shape it is called with each half of the views, and so on, and
     only a view that fails alone forfeits its match. Otherwise it is as `serve`.
     """
+    play(packed_answerer(decide), lambda view: int(_actions(decide, Views.of([view]))[0]))
 
-    def actions(views: Views) -> NDArray[np.uint8]:
-        return actions_of(_checked(decide(views), len(views)))
+
+def packed_answerer(decide: Callable[[Views], ArrayLike]) -> Callable[[Tables], Answerer]:
+    """Give what answers packed views with a function, once the tables are known."""
 
     def packed(tables: Tables) -> Answerer:
         unpacker = Unpacker(tables)
@@ -33,7 +35,7 @@ def serve_batch(decide: Callable[[Views], ArrayLike]) -> None:
             while parts:
                 part = parts.pop()
                 try:
-                    answers += actions(unpacker.unpack(part, size)).tobytes()
+                    answers += _actions(decide, unpacker.unpack(part, size)).tobytes()
                 except Exception as error:
                     half = len(part) // size // 2 * size
                     if half:
@@ -54,7 +56,11 @@ def serve_batch(decide: Callable[[Views], ArrayLike]) -> None:
 
         return answer
 
-    play(packed, lambda view: int(actions(Views.of([view]))[0]))
+    return packed
+
+
+def _actions(decide: Callable[[Views], ArrayLike], views: Views) -> NDArray[np.uint8]:
+    return actions_of(_checked(decide(views), len(views)))
 
 
 def _checked(answer: ArrayLike, count: int) -> NDArray[np.bool_]:

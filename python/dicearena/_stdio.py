@@ -8,8 +8,10 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import BinaryIO
 
+from . import _situation
 from ._faults import describe
 from ._packed import END, HEADER, Tables
 from ._view import View
@@ -24,18 +26,25 @@ FLUSH_SECONDS = 0.005
 _BY_HAND = """This is a Dice Arena bot, which the arena starts: dicearena compare {script}
 To try it by hand, type or paste a view, such as
 {{"dice":[1,3,3,5,6],"hand":"one-pair","rolls_left":2}}"""
+_IN_NOTEBOOK = "This notebook is a bot. Once it is saved, the arena can play it: it runs the cells up to this one."
+
+has_played = False
 
 
 def play(packed: Callable[[Tables], Answerer], one: Callable[[View], int]) -> None:
     """Answer until the input ends. `one` gives the hold of a single view."""
-    # The variable is removed so that a bot which this one starts answers it in lines.
-    if os.environ.pop("DICEARENA_PACKED", None) == "1":
-        _play_packed(packed, *_take_streams())
+    global has_played
+    has_played = True
+    if _situation.IN_ARENA:
+        play_packed(packed, *take_streams())
+    elif _situation.in_notebook():
+        print(_IN_NOTEBOOK)
     else:
         _play_lines(one)
 
 
-def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+@cache
+def take_streams() -> tuple[BinaryIO, BinaryIO]:
     """Keep the arena's pipes from the bot's code, C libraries and child processes included."""
     questions = os.fdopen(os.dup(0), "rb")
     answers = os.fdopen(os.dup(1), "wb")
@@ -49,14 +58,17 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
     return questions, answers
 
 
-def _play_packed(packed: Callable[[Tables], Answerer], questions: BinaryIO, answers: BinaryIO) -> None:
+def play_packed(packed: Callable[[Tables], Answerer], questions: BinaryIO, answers: BinaryIO) -> None:
+    """Ask for packed views, and answer them until they end."""
     answers.write(b'{"packed":1}\n')
     answers.flush()
     # The views that the arena has already sent as lines will come again, packed.
     opening = next((line for line in questions if line.startswith(b'{"packed":')), None)
     if opening is None:
         return
-    answer = packed(Tables(json.loads(opening)))
+    tables = Tables(json.loads(opening))
+    _situation.rules = tables.rules
+    answer = packed(tables)
 
     def send(data: bytes) -> None:
         sys.stderr.flush()  # the arena shows a decision's prints with its answer
@@ -88,6 +100,7 @@ def _play_lines(one: Callable[[View], int]) -> None:
 def _answer_line(one: Callable[[View], int], line: str) -> list[int] | dict[str, str]:
     try:
         view = View.from_line(line)
+        _situation.rules = view.rules
         dice = view.dice.copy()
         hold = one(view)
     except MemoryError:

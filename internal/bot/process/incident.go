@@ -72,6 +72,14 @@ func (c *child) confinementHint(said string) string {
 
 var pythonFrame = regexp.MustCompile(`^  File "(.+)", line (\d+)`)
 
+// place names a line of a file, or of a notebook's cell, which the Python package calls "bot.ipynb, cell 3".
+func place(file, line string) string {
+	if strings.Contains(file, ", cell ") {
+		return file + ", line " + line
+	}
+	return file + ":" + line
+}
+
 // pythonException gives the exception that ends the last traceback in some output, with the
 // innermost line that is the bot's own. The bot's files have lost their folder, so the
 // others are those with a whole path.
@@ -82,7 +90,7 @@ func pythonException(printed string) (exception string) {
 		if frame := pythonFrame.FindStringSubmatch(line); frame != nil {
 			inTraceback = true
 			if file := frame[1]; !filepath.IsAbs(file) && file[0] != '<' && !strings.Contains(file, "site-packages") {
-				site = fmt.Sprintf(" (%s:%s)", file, frame[2])
+				site = " (" + place(file, frame[2]) + ")"
 			}
 		} else if inTraceback && line[0] != ' ' {
 			exception = fmt.Sprintf("%.220s%s", strings.TrimSpace(line), site)

@@ -47,7 +47,9 @@ func (c *child) openLines(context.Context) error {
 	defer theirOut.Close()
 	c.pipes = newPipes(stdin, stdout, c.spec.Limits.Workers)
 	c.protocol = &lines{child: c, input: theirIn}
-	_, err = c.start(sandbox.Spec{Stdin: theirIn, Stdout: theirOut, Env: []string{packedOffer}}, nil)
+	// Told the rules at once, a script can prepare its tables before its first view.
+	env := []string{packedOffer, "DICEARENA_RULES=" + c.spec.Rules.String()}
+	_, err = c.start(sandbox.Spec{Stdin: theirIn, Stdout: theirOut, Env: env}, nil)
 	c.closers = append(c.closers, theirIn)
 	return err
 }
