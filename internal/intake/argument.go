@@ -150,7 +150,7 @@ func notFound(target string, err error) error {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return usage.Errorf("cannot read the bot %q: %v", target, disk.Cause(err))
 	}
-	for _, ext := range []string{".go", ".py", ".js"} {
+	for _, ext := range []string{".go", ".py", ".js", ".ipynb"} {
 		if disk.Exists(target + ext) {
 			return usage.Errorf("the bot %q does not exist; did you mean %q?", target, target+ext)
 		}

@@ -30,6 +30,16 @@ def test_both_ways_and_the_starter_play() -> None:
     subprocess.run(["python3.9", "-m", "unittest"], cwd="mine", check=True)
 
 
+def test_the_starter_notebook_plays_and_a_function_is_marked() -> None:
+    subprocess.run([os.environ["DICEARENA_BIN"], "new", "mine", "--lang", "notebook"], check=True, capture_output=True)
+    rules = "pointy,players=1,rounds=1"
+    (played,) = arena("mark", "mine", "--rules", rules)["bots"]
+    assert played["status"] == "rated"
+    marking = f"{ON_OLDEST}print(dicearena.mark(lambda view: {PAIRS}, {rules!r}))"
+    done = subprocess.run(["python3.9", "-c", marking], capture_output=True, text=True, check=True)
+    assert done.stdout.startswith("<lambda> gets ")
+
+
 def test_a_bot_answers_by_hand_and_names_its_error() -> None:
     write("bot.py", f"{ON_OLDEST}dicearena.serve(lambda view: {PAIRS} * (1 // view.seed))")
     views = "".join(f'{{"dice":[1,3,3,5,6],"hand":"one-pair","seed":{seed}}}\n' for seed in (1, 0))

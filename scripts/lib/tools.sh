@@ -36,7 +36,7 @@ python_dir=$tools_dir/python
 # install_python fills $python_dir with a Python, the package's
 # libraries and the tools that check it. With no micromamba, it builds on the python3 that is there.
 install_python() {
-  local packages=(numpy gymnasium pytest hatchling pip 'ruff==0.16.*' 'mypy==1.20.*')
+  local packages=(numpy gymnasium nbclient ipykernel pytest hatchling pip 'ruff==0.16.*' 'mypy==1.20.*')
   [ "$(cat "$python_dir/packages.txt" 2>/dev/null)" != "${packages[*]}" ] || return 0
   echo "installing Python's tools" >&2
   rm -rf "$python_dir"

@@ -19,6 +19,7 @@ type Kind string
 const (
 	kindGo         Kind = "go"
 	kindPython     Kind = "python"
+	kindNotebook   Kind = "notebook"
 	kindJavaScript Kind = "node"
 	kindCPP        Kind = "cpp"
 	kindC          Kind = "c"
@@ -88,6 +89,12 @@ func languages() []language {
 		normalized:  true,
 		interpreter: interpreter{usual: "python3", names: pythonCommand, find: findPython},
 		start:       startInterpreted,
+	}, {
+		kind:       kindNotebook,
+		name:       "python",
+		extensions: []string{".ipynb"},
+		complete:   stripNotebook,
+		start:      startNotebook,
 	}, {
 		kind:        kindJavaScript,
 		name:        "javascript",

@@ -72,17 +72,25 @@ var pythonImport = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|im
 func pythonImports(r *Request) map[string]bool {
 	modules := map[string]bool{}
 	for _, f := range r.Files {
-		if f.Ext() != ".py" && f.Name != r.Entry {
-			continue
-		}
-		for _, match := range pythonImport.FindAllStringSubmatch(textOf(&f), -1) {
-			for item := range strings.SplitSeq(match[1]+match[2], ",") {
-				words := strings.Fields(strings.ReplaceAll(item, ".", " ")) // as in "a.b as c"
-				if len(words) > 0 {
-					modules[words[0]] = true
-				}
-			}
+		switch {
+		case f.Name == r.Entry && r.Kind == kindNotebook:
+			n, _ := readNotebook(&f) // it was read when the snapshot was taken
+			addImports(modules, n.code())
+			modules["dicearena"] = true // which runs it
+		case f.Name == r.Entry || f.Ext() == ".py":
+			addImports(modules, textOf(&f))
 		}
 	}
 	return modules
+}
+
+func addImports(modules map[string]bool, code string) {
+	for _, match := range pythonImport.FindAllStringSubmatch(code, -1) {
+		for item := range strings.SplitSeq(match[1]+match[2], ",") {
+			words := strings.Fields(strings.ReplaceAll(item, ".", " ")) // as in "a.b as c"
+			if len(words) > 0 {
+				modules[words[0]] = true
+			}
+		}
+	}
 }

@@ -1,8 +1,8 @@
 // Package entrypoint picks, among a bot's files, the one that is run.
 //
-// It goes by the files' names and kinds, and never by what their code does. The
-// rules are the table in docs/bots.md, a function for each row. Where two things
-// fit one row, it refuses and names both.
+// It goes by the files' names and kinds, and but for a notebook never by what their
+// code does. The rules are the table in docs/bots.md, a function for each row. Where
+// two things fit one row, it refuses and names both.
 package entrypoint
 
 import (
@@ -49,7 +49,14 @@ func OfFile(f *snapshot.File) (Choice, error) {
 
 // OfFolder chooses for a folder's files, and may correct their names and modes.
 // The error says what was found, and what to do.
-func OfFolder(files []snapshot.File) (Choice, error) { return newFolder(files, 0).choose() }
+func OfFolder(files []snapshot.File) (Choice, error) {
+	d := newFolder(files, 0)
+	choice, err := d.choose()
+	if choice.Note == "" {
+		choice.Note = d.noteOnNotebook(choice)
+	}
+	return choice, err
+}
 
 // A row gives the zero Choice and no error for a folder that it does not fit.
 type row func(*folder) (Choice, error)
@@ -65,6 +72,7 @@ func table() []row {
 		runScript,
 		buildScript,
 		scriptInAnyCase,
+		servingNotebook,
 		onlyScriptOrSource,
 		botInSubfolder,
 		onlyArchive,
@@ -165,7 +173,7 @@ func onlyScriptOrSource(d *folder) (Choice, error) {
 	source := filter(d.top, isSource)
 	switch {
 	case len(scripts) > 1:
-		return Choice{}, severalScripts(scripts)
+		return Choice{}, severalScripts(append(filter(d.top, isServingNotebook), scripts...))
 	case len(scripts) == 1 && len(source) > 0:
 		both := []string{scripts[0].Name, source[0].Name}
 		return Choice{}, several("files that could be the bot", both, "name the one to run bot, with its extension")

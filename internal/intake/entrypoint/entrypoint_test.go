@@ -25,6 +25,8 @@ func (names listing) files() (files []snapshot.File) {
 
 var program = "\x7fELF" + strings.Repeat("\x00", 60)
 
+const serving = `{"cells": [{"cell_type": "code", "source": "import odds\nserve(odds.best)"}]}`
+
 func TestOfFolder(t *testing.T) {
 	for _, c := range []struct {
 		want  string // the kind and entry, or where the bot is
@@ -63,6 +65,17 @@ func TestOfFolder(t *testing.T) {
 		{"java ", listing{"bot.jar", "Bot.java"}},
 		{"in cmd/bot", listing{"bot " + program, "go.mod", "cmd/bot/main.go package main"}},
 
+		// A notebook counts only if it calls serve, and displaces no other bot unless it has a usual name.
+		{"notebook hw.ipynb", listing{"hw.ipynb " + serving, "plots.ipynb {}", "odds.py", "train.py", "lib/table.py"}},
+		{"notebook bot.ipynb", listing{"bot.ipynb " + serving, "hw.ipynb " + serving, "a.py", "b.py"}},
+		{"python bot.py", listing{"bot.ipynb " + serving, "bot.py"}},
+		{"python player.py", listing{"hw.ipynb " + serving, "player.py"}},
+		{"python player.py", listing{"bot.ipynb {}", "player.py"}},
+		{"c ", listing{"hw.ipynb " + serving, "player.c"}},
+		{"in mine", listing{"demo.ipynb " + serving, "mine/bot.py"}},
+		{"in mine", listing{"demos/a.ipynb " + serving, "mine/player.py"}},
+		{"in hw", listing{"hw/a.ipynb " + serving, "plots/b.ipynb {}"}},
+
 		{"cpp ", listing{"src/main.cpp", "include/dice.h"}},
 		{"rust ", listing{"Cargo.toml", "src/main.rs", "target/release/bot " + program}},
 		{"python src/bot.py", listing{"src/bot.py", "data/weights.json", "setup.py import setuptools"}},
@@ -94,7 +107,8 @@ func TestRefusals(t *testing.T) {
 		"could be the bot (player.py, fast.c)":                     {"player.py", "fast.c"},
 		"several bots in subfolders (v1, v2)":                      {"v1/bot.py", "v2/bot.py"},
 		"several archives (a.zip, b.tgz)":                          {"a.zip", "b.tgz"},
-		`"hw.ipynb" is a notebook; export it`:                      {"hw.ipynb", "a.pdf"},
+		`"hw.ipynb" is a notebook in which no cell calls serve`:    {"hw.ipynb {}", "a.pdf"},
+		"several notebooks (a.ipynb, b.ipynb)":                     {"a.ipynb " + serving, "b.ipynb " + serving},
 		`"hw/a.PDF" is a PDF; hand in the source`:                  {"hw/a.PDF"},
 		`"bot.rar" is an archive of a kind`:                        {"bot.rar"},
 		`only files such as "notes"`:                               {"notes"},
@@ -111,6 +125,10 @@ func TestANameThatCameSecondIsToldOf(t *testing.T) {
 	if !strings.Contains(choice.Note, "bot.py is run, because its name comes before main.py") {
 		t.Errorf("the note is %q", choice.Note)
 	}
+	choice, _ = OfFolder(listing{"bot.py", "bot.ipynb " + serving}.files())
+	if choice.Note != "bot.py is run, and not bot.ipynb; to run the notebook, remove bot.py" {
+		t.Errorf("the note is %q", choice.Note)
+	}
 	if choice, _ := OfFolder(listing{"bot.py", "odds.py"}.files()); choice.Note != "" {
 		t.Errorf("the note is %q", choice.Note)
 	}
@@ -122,6 +140,8 @@ func TestLatest(t *testing.T) {
 		order       []string
 	}{
 		{files: listing{"bot.py old", "bot-1.py mid", "bot-10.py new", "bot-2.py mid"}, want: listing{"bot.py new"}},
+		{files: listing{"hw.ipynb old", "hw-1.ipynb " + serving}, want: listing{"hw.ipynb " + serving}},
+		{files: listing{"bot.py a", "hw-1.ipynb {}", "hw.ipynb {}"}, want: listing{"bot.py a", "hw-1.ipynb {}", "hw.ipynb {}"}},
 		{files: listing{"bot.py old", "bot·(1).py.txt new"}, want: listing{"bot.py new"}},
 		{files: listing{"bot.py new", "bot-1.py old"}, order: []string{"bot-1.py", "bot.py"}, want: listing{"bot.py new"}},
 		{files: listing{"bot.py import odds", "odds-1.py x"}, want: listing{"bot.py import odds", "odds.py x"}},

@@ -75,7 +75,7 @@ func newFolder(files []snapshot.File, depth int) *folder {
 	written := map[string]bool{} // the scripts' stems
 	for _, f := range d.top {
 		switch kind := lang.Of(f); {
-		case kind == "" || kind.Compiled():
+		case kind == "" || kind.Compiled() || lang.IsNotebook(f):
 		case isProgram(f):
 			programs = append(programs, f)
 		default:

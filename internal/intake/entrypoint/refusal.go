@@ -6,17 +6,17 @@ import (
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
 // This file says what was found in place of a bot, and what to do.
 
-const whatABotIs = "a bot is source in Python, JavaScript, Go, C, C++, Rust or Java, a jar, a program, " +
+const whatABotIs = "a bot is source in Python, JavaScript, Go, C, C++, Rust or Java, a notebook, a jar, a program, " +
 	"or a script that starts with #!, alone or in a folder or archive"
 
 // mistakes are what people hand in for a bot, the nearest miss first.
 var mistakes = []struct{ extensions, is, fix string }{
-	{".ipynb", "a notebook", "export it as a .py file that answers lines on standard input"},
 	{".rar .7z .gz .bz2 .xz .zst", "an archive of a kind that is not read", "pack the bot as a .zip or .tar.gz"},
 	{".class", "compiled Java", "hand in the .java files, or a jar"},
 	{".ts .kt .cs .rb .hs .swift .scala .lua .php .r .jl .m .ml .pl", "source that the arena cannot start by itself", "put it in a folder with a script named run that does"},
@@ -52,6 +52,14 @@ func notABot(f *snapshot.File) error {
 func noBotIn(files []snapshot.File) error {
 	if len(files) == 0 {
 		return errors.New("it holds no bot, and nothing else but hidden files, tests or a README; " + whatABotIs)
+	}
+	for _, f := range files {
+		if !lang.IsNotebook(&f) {
+			continue
+		}
+		if _, err := lang.NotebookImports(&f); err != nil {
+			return fmt.Errorf("it holds no bot: %q is %w", f.Name, err)
+		}
 	}
 	if f, is, fix := mistakeAmong(files); f != nil {
 		return fmt.Errorf("it holds no bot: %q is %s; %s", f.Name, is, fix)

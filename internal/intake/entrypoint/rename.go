@@ -17,8 +17,12 @@ import (
 
 // This file gives files back the names that editors, browsers and platforms changed.
 
+// isCode leaves out notebooks, whose names do not tell whether they are any part of a bot.
 func isCode(name string) bool {
 	f := snapshot.File{Name: name}
+	if lang.IsNotebook(&f) {
+		return false
+	}
 	return lang.ByExtension(&f) != "" || slices.Contains([]string{".sh", ".h", ".hh", ".hpp"}, f.Ext())
 }
 
@@ -149,6 +153,8 @@ func areCopies(plain string, copies []upload, files []snapshot.File, uploaded bo
 	switch {
 	case f.Ext() == ".java": // Java names a file after its class
 		return true
+	case isServingNotebook(snapshot.Named(files, copies[0].name)):
+		return exists || uploaded || byBrowser && len(copies) > 1
 	case !isCode(plain) && !archive.Is(plain) && f.Ext() != ".jar":
 		return false
 	case slices.ContainsFunc(files, isStarter) && !uploaded && !byBrowser: // the script may start any of them

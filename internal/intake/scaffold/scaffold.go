@@ -28,7 +28,7 @@ import (
 // The starters are real source, which this repository's checks compile and test.
 //
 //go:embed starters/README.tmpl starters/go/*.go starters/python/*.py starters/javascript/*.js starters/javascript/package.json
-//go:embed starters/cpp/*.?pp starters/rust/Cargo.toml starters/rust/src starters/java/*.java
+//go:embed starters/cpp/*.?pp starters/rust/Cargo.toml starters/rust/src starters/java/*.java starters/notebook/*.ipynb
 var starters embed.FS
 
 // sdkDir holds a Go bot's copy of the SDK. It is hidden, so that the bot's
@@ -37,19 +37,22 @@ const sdkDir = ".dicearena"
 
 // A Starter describes the new bot that was written.
 type Starter struct {
-	Name   string
-	Go     bool
-	Python bool
-	Source string // the file to edit
-	Test   string // the command that runs its own tests, if it has any
-	Print  string // how it prints safely, if only one way is safe
+	Name     string
+	Go       bool
+	Python   bool
+	Notebook bool
+	Source   string // the file to edit
+	Test     string // the command that runs its own tests, if it has any
+	Print    string // how it prints safely, if only one way is safe
 
 	folder string // among the starters
 	ignore string // for git, beyond the database
 }
 
 // Languages lists what a bot can be started in.
-func Languages() []string { return []string{"go", "python", "javascript", "cpp", "rust", "java"} }
+func Languages() []string {
+	return []string{"go", "python", "javascript", "cpp", "rust", "java", "notebook"}
+}
 
 // UsualLanguage is for a user who names none: Go if that is installed, and else Python.
 func UsualLanguage() string {
@@ -74,6 +77,9 @@ func describe(language string) (Starter, error) {
 	case "python", "python3", "py":
 		test := Starter{}.PythonCommand() + " -m unittest"
 		return Starter{Python: true, Source: "bot.py", Test: test, folder: "python", ignore: "__pycache__/\n.venv/\n"}, nil
+	case "notebook", "ipynb", "jupyter":
+		const ignore = "__pycache__/\n.venv/\n.ipynb_checkpoints/\n"
+		return Starter{Python: true, Notebook: true, Source: "bot.ipynb", folder: "notebook", ignore: ignore}, nil
 	case "javascript", "js", "node":
 		return Starter{Source: "bot.js", Test: "node --test", folder: "javascript", ignore: "node_modules/\n"}, nil
 	case "cpp", "c++":
