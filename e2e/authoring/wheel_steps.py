@@ -56,7 +56,9 @@ class User:
         self.env["DICEARENA_CACHE"] = str(home / "cache")
         self.env["PYTHONUTF8"] = "1"
         self.env["TMP"] = str(self.temporary)
-        self.env["PATH"] = os.path.join(os.environ["SYSTEMROOT"], "System32") if WINDOWS else str(home / "nothing")
+        self.env["PATH"] = str(home / "nothing")
+        if WINDOWS:  # conda's numpy finds its libraries by PATH
+            self.env["PATH"] = rf"{os.environ['SYSTEMROOT']}\System32;{sys.base_prefix}\Library\bin"
 
         venv.create(self.venv, symlinks=not WINDOWS)
         libraries = Path(sysconfig.get_path("purelib", "nt" if WINDOWS else "posix_prefix", {"base": str(self.venv)}))

@@ -16,9 +16,8 @@ install_wine() {
   rm -rf "$wine_dir"
   mkdir -p "$wine_dir"
   CONDA_OVERRIDE_WIN=10 micromamba create -y -q -p "$wine_dir/conda" --platform win-64 -c conda-forge "${packages[@]}" >/dev/null
-  # conda puts the go command apart from the rest of Go, and libraries in pure Python where Linux has them.
-  mkdir "$wine_dir/conda/go/bin"
-  mv "$wine_dir/conda/bin/go.exe" "$wine_dir/conda/go/bin/"
+  add_go_command
+  # conda puts libraries in pure Python where Linux has them.
   rm -rf "${wine_dir:?}/conda/lib"
   for library in pip gymnasium farama_notifications cloudpickle typing_extensions; do
     find "$(tools_libraries)" -maxdepth 1 -iname "$library*" -exec cp -R {} "$wine_dir/conda/Lib/site-packages/" ';'
@@ -36,6 +35,13 @@ tools_libraries() { "$python_dir/bin/python" -c 'import sysconfig; print(sysconf
 add_random_numbers() {
   printf '%s\n' 'LIBRARY bcryptprimitives.dll' EXPORTS 'ProcessPrng = advapi32.SystemFunction036' >"$wine_dir/random.def"
   x86_64-w64-mingw32-ld --shared --entry 0 -o "$wine_dir/prefix/drive_c/windows/system32/bcryptprimitives.dll" "$wine_dir/random.def"
+}
+
+# The go command deletes files too, so it is built anew, under the version that its compiler expects.
+add_go_command() {
+  local goroot=$wine_dir/conda/go
+  GOFLAGS="${GOFLAGS:-} $(older_deletion)" GOOS=windows GOARCH=amd64 go build -trimpath \
+    -ldflags="-s -w -X runtime.buildVersion=$(head -n 1 "$goroot/VERSION")" -o "$goroot/bin/go.exe" cmd/go
 }
 
 # older_deletion prints a flag for go build. With it, Go's own library deletes files as it does on the first
