@@ -8,7 +8,7 @@ import tokenize
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)")
 _RUNS_ITS_CELL = ("time", "capture", "prun")
 
-_BARE_COMMAND = re.compile(r"(pip|conda|mamba|cd|ls|pwd|cat|whos?|history|matplotlib)( +[^\s=(,].*)?")
+_BARE_COMMAND = re.compile(r"(pip|conda|mamba|cd|ls|pwd|cat|whos?|history|matplotlib)( +(?![-/]+=)[\w./~-].*)?")
 """IPython takes a cell of one such line for a magic, without its %."""
 
 _TIMED = re.compile(r"^(\s*(?:[\w, ]+=\s*)?)%time\s+")

@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TextIO
@@ -21,6 +22,8 @@ from ._stdio import Answerer
 
 _USAGE_STATUS = 2
 _CHARACTERS_SHOWN = 2000
+_QUIET_SECONDS = 15
+_STILL_MARKING = "Still marking. A function that searches can take some minutes; functools.cache may shorten that.\n"
 
 
 def mark(
@@ -81,6 +84,9 @@ def _judge(packed: Callable[[Tables], Answerer], flags: list[str]) -> Any:
         relays = stack.enter_context(contextlib.closing(Relays(packed)))
         relays.write_bot(folder / "relay")
         stack.callback(setattr, _situation, "rules", _situation.rules)
+        notice = threading.Timer(_QUIET_SECONDS, sys.stderr.write, [_STILL_MARKING])
+        stack.callback(notice.cancel)
+        notice.start()
         stack.enter_context(contextlib.redirect_stdout(_FirstPrints(sys.stdout)))
         stack.enter_context(contextlib.redirect_stderr(_FirstPrints(sys.stderr)))
         program = _start(command, folder)

@@ -56,6 +56,8 @@ def test_what_only_ipython_reads_is_left_out(cell: str, code: str) -> None:
         "odd = 7 \\\n    % 2",
         "x = 7  # why?\nx %= 2\ny = x != 1",
         "history = []",
+        "history += [1]",
+        "cat -= 1",
         "  # a comment\nif x:\n    y = 1",
     ],
 )
