@@ -46,7 +46,7 @@ marked so. A fault of the bot is shown with its position, and ends the command.`
 	against := cmd.Flags().String("against", "", "a third rival: any `BOT`")
 	parsedFlag(cmd, &top, "top", "N", "5", "kinds of mistake to show; JSON and CSV have all", between(1, math.MaxUint16))
 	parsedFlag(cmd, &o.MaxTime, "max-time", "D", "", "most time to ask about every position; an estimate gets a third (default by the bot's pace)", parseTime)
-	parsedFlag(cmd, &o.Matches, "matches", "N", text.Count(coach.DefaultMatches), "most matches of an estimate against each rival", parseCount)
+	parsedFlag(cmd, &o.Matches, "matches", "N", text.Count(coach.DefaultMatches), "most matches of an estimate against each rival; for a slow bot the default is "+text.Count(coach.SlowMatches), parseCount)
 	cmd.Flags().StringVar(&o.Seed, "seed", "", "`TEXT` that fixes an estimate's dice (default random)")
 	botFlags(cmd, &options)
 	format := formatFlag(cmd)
