@@ -5,7 +5,7 @@ linters:
   settings:
     gocritic:
       disable-all: true
-      enabled-checks: [assignOp, ruleguard]
+      enabled-checks: [assignOp, initClause, ruleguard]
       settings:
         ruleguard:
           failOn: all

@@ -6,14 +6,8 @@ package gorules
 import "github.com/quasilyte/go-ruleguard/dsl"
 
 func assignmentInHeader(m dsl.Matcher) {
-	m.Match(
-		`if $init; $_ { $*_ }`,
-		`if $init; $_ { $*_ } else $_`,
-		`switch $init; { $*_ }`,
-		`switch $init; $_ { $*_ }`,
-	).
-		Where(!m["init"].Text.Matches(`^[\w, ]+ := `)).
-		At(m["init"]).
+	m.Match(`$*_ = $*_`, `$_ += $_`, `$_ -= $_`, `$_ *= $_`, `$_ /= $_`, `$_ |= $_`, `$_ &= $_`).
+		Where(m["$$"].Node.Parent().Is("IfStmt") || m["$$"].Node.Parent().Is("SwitchStmt")).
 		Report(`a header may only declare; make this a statement of its own`)
 }
 
