@@ -137,11 +137,11 @@ func audit(t *rapid.T, m *referee.Match) {
 			}
 		}
 		for seat := range chips {
-			chips[seat] = chips[seat] - rules.Ante()
-			pot = pot + rules.Ante()
+			chips[seat] -= rules.Ante()
+			pot += rules.Ante()
 		}
 		if taker != referee.Nobody {
-			chips[taker] = chips[taker] + pot
+			chips[taker] += pot
 			pot = 0
 		}
 		if round.Winner != taker || !slices.Equal(round.Scores, scores) {

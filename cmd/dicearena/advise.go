@@ -73,7 +73,8 @@ give a line of the line protocol, as every fault does, with --view.`,
 		}
 		advice := coach.Advise(asked, v)
 		if *bot != "" {
-			if err := withBot(cmd, options, *bot, asked, func(_ *host.Host, b *host.Bot) error { return advice.Ask(cmd.Context(), b) }); err != nil {
+			ask := func(_ *host.Host, b *host.Bot) error { return advice.Ask(cmd.Context(), b) }
+			if err := withBot(cmd, options, *bot, asked, ask); err != nil {
 				return err
 			}
 		}

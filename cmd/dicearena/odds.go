@@ -32,7 +32,11 @@ sampled, unless the bot's holds vary by chance.`,
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var odds coach.Odds
-		err := withBot(cmd, options, append(args, builtin.Anchor)[0], hand.Rules(rules), func(_ *host.Host, bot *host.Bot) (err error) {
+		named := builtin.Anchor
+		if len(args) > 0 {
+			named = args[0]
+		}
+		err := withBot(cmd, options, named, hand.Rules(rules), func(_ *host.Host, bot *host.Bot) (err error) {
 			odds, err = coach.OddsOf(cmd.Context(), bot)
 			return err
 		})

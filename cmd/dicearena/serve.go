@@ -95,7 +95,12 @@ Since it runs strangers' code, --sandbox is require unless you say otherwise.`,
 			name, _, _ := net.SplitHostPort(address)
 			all.Go(func() error {
 				return web.Serve(ctx, listener, web.Options{
-					DB: db, Bots: bots, Contests: contests, Games: filepath.Join(kept.Dir, "games"), Hosts: append(hosts, name), Notice: options.Notice,
+					DB:       db,
+					Bots:     bots,
+					Contests: contests,
+					Games:    filepath.Join(kept.Dir, "games"),
+					Hosts:    append(hosts, name),
+					Notice:   options.Notice,
 				})
 			})
 			return all.Wait()

@@ -25,7 +25,7 @@ func newTestBoard(t *testing.T) *Board {
 func TestEqualResultsShareARank(t *testing.T) {
 	b := newTestBoard(t)
 	addSweeps(b, 0, 3, 300, 100)
-	addSweeps(b, 1, 3, 300, 100)
+	addSweeps(b, 3, 1, 100, 300)
 	type line struct {
 		rank      int
 		name      string

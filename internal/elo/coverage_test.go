@@ -146,8 +146,8 @@ func TestMeansCoverTheTruth(t *testing.T) {
 			for range rounds {
 				points += float64(rng.IntN(7))
 			}
-			sum = sum + points
-			squares = squares + points*points
+			sum += points
+			squares += points * points
 		}
 		if m := MeanOf(n, sum, squares, rounds*25); math.Abs(m.Value-3*rounds) <= Z*m.Error {
 			covered++

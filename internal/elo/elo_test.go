@@ -173,7 +173,7 @@ func TestAnyResultsGiveOneFiniteFit(t *testing.T) {
 			for range table.Bots {
 				wins := []int64{0, 0, 1, 7, 1000, 1e6, 1e9}[rng.IntN(7)]
 				table.Wins = append(table.Wins, wins)
-				table.Sets = table.Sets + wins
+				table.Sets += wins
 			}
 			tables[i] = table
 		}

@@ -159,7 +159,7 @@ func (w *Worker) ask(ctx context.Context, chunks []batch.Chunk, players []*playe
 		began := time.Now()
 		err := asker.Ask(ctx, views)
 		w.batches.Add(1)
-		p.took = p.took + time.Since(began)
+		p.took += time.Since(began)
 		p.struck = p.struck || len(views.Strikes) > 0
 		if p.table == nil {
 			w.t.asked.Add(int64(views.Len()))

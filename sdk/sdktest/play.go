@@ -40,8 +40,8 @@ func PlayTurn(bot sdk.Bot, from sdk.View, seed uint64) Turn {
 	roll := func(hold sdk.Hold) {
 		v.Dice = v.Dice.Roll(hold, dice)
 		v.Seed = dice.Uint64() >> 11
-		v.RollsUsed = v.RollsUsed + 1
-		v.RollsLeft = v.RollsLeft - 1
+		v.RollsUsed++
+		v.RollsLeft--
 	}
 	if v.Dice == (sdk.Dice{}) {
 		v = beforeRolling(v)

@@ -160,7 +160,7 @@ func (t *trial) start(ctx context.Context) error {
 
 func (t *trial) askPositions(ctx context.Context) error {
 	spent, all, err := t.askAll(ctx, position.EveryHand(t.rules), everyHandTime, func(a answer) { t.first = append(t.first, a) })
-	t.result.Positions = t.result.Positions + len(t.first)
+	t.result.Positions += len(t.first)
 	t.result.EveryHand = all
 	switch {
 	case err != nil || len(t.result.Faults) > 0:
@@ -224,7 +224,7 @@ func (t *trial) playMatches(ctx context.Context) error {
 			if err != nil || len(t.result.Faults) > 0 {
 				return err
 			}
-			spent = spent + took
+			spent += took
 			slowest = max(slowest, took)
 			err = m.Hold(hand.Unmask(t.batch.Holds[0]))
 		}

@@ -95,7 +95,7 @@ func TestAllLooksTogetherAreWrongUnderOnceInTwenty(t *testing.T) {
 	for range walks {
 		var sum, sets float64
 		if slices.ContainsFunc(looks, func(l look) bool {
-			sum = sum + random.NormFloat64()*math.Sqrt(float64(l.sets)-sets)
+			sum += random.NormFloat64() * math.Sqrt(float64(l.sets)-sets)
 			sets = float64(l.sets)
 			return sum*sum > l.z*l.z*sets
 		}) {

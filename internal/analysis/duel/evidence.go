@@ -49,14 +49,14 @@ func (e *Evidence) Add(s *Set) {
 		}
 	} else {
 		for seat, r := range s[:players] {
-			lead = lead + r.Score
-			luck = luck + r.Luck
+			lead += r.Score
+			luck += r.Luck
 			e.seats[seat].Score += r.Score
 			e.seats[seat].Luck += r.Luck
 		}
 		e.Wins += int64(lead)
 		lead = (lead - 1) / float64(players)
-		luck = luck / float64(players)
+		luck /= float64(players)
 	}
 	e.Sets++
 	e.lead += lead

@@ -87,8 +87,8 @@ func (s *search) run(ctx context.Context) (whole bool) {
 			s.sweep(ctx, axis, 8)
 			s.refine(ctx, axis)
 		}
-		climbs = climbs + s.workers
-		fruitless = fruitless + s.workers
+		climbs += s.workers
+		fruitless += s.workers
 		if s.strength > before {
 			fruitless = 0
 		}

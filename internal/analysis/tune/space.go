@@ -171,7 +171,7 @@ func (s space) nth(n int64) point {
 	p := make(point, len(s))
 	for i, a := range s {
 		p[i] = n % a.count
-		n = n / a.count
+		n /= a.count
 	}
 	return p
 }

@@ -49,8 +49,8 @@ func TestPlayFromATableEqualsLivePlay(outer *testing.T) {
 		sets := int64(1 + 400/rules.Players()/rules.Players()/(rules.Wins()+rules.Rounds()))
 		want, wantStrikes, err := play(bot, nil, seed, sets)
 		bottest.Check(outer, err)
-		forfeits = forfeits + want.Tallies[0].Forfeits
-		strikes = strikes + wantStrikes
+		forfeits += want.Tallies[0].Forfeits
+		strikes += wantStrikes
 		// From an empty table, from one that has met these matches, and from the cache.
 		table := newTable(bot, position.Usual, nil)
 		table.load()

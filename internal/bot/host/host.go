@@ -54,7 +54,7 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 	}
 	h := &Host{given: given, Notice: Notices(notice), Progress: progress, Limits: process.Limits{
 		Workers: cmp.Or(given.Workers, runtime.GOMAXPROCS(0)),
-		PerBot:  given.PerBot.Or(limit.Defaults()),
+		PerBot:  given.Or(limit.Defaults()),
 		Sandbox: cmp.Or(given.Sandbox, sandbox.Auto),
 	}}
 	// More processes would save starts, at the cost of memory and of three open files each.
@@ -82,7 +82,7 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 // LimitsOr gives the host's limits, with other times and memory in place of those that it was not given.
 func (h *Host) LimitsOr(others limit.PerBot) process.Limits {
 	l := h.Limits
-	l.PerBot = h.given.PerBot.Or(others)
+	l.PerBot = h.given.Or(others)
 	return l
 }
 

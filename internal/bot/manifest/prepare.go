@@ -23,7 +23,13 @@ func (m Manifest) Prepare(ctx context.Context, o lang.Options) (process.Program,
 	case KindBroken:
 		return process.Program{}, &lang.Failure{Reason: "start", Detail: m.Record.Problem}
 	}
-	p, err := lang.Prepare(ctx, &lang.Request{Layout: m.Record.Layout, Snapshot: m.Snapshot, Shown: m.Shown, IsEntry: m.IsEntry(), Options: o})
+	p, err := lang.Prepare(ctx, &lang.Request{
+		Layout:   m.Record.Layout,
+		Snapshot: m.Snapshot,
+		Shown:    m.Shown,
+		IsEntry:  m.IsEntry(),
+		Options:  o,
+	})
 	p.Options = m.Record.Options.Flags()
 	if err == nil {
 		m.remember()

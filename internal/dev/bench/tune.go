@@ -137,8 +137,8 @@ func (g *grid) elo(t tunable) float64 {
 	policy := policyOf(t.decide)
 	var won, lost float64
 	for end, chance := range solver.Opening().Follow(policy).Endings {
-		won = won + chance*g.below[end.Hand]
-		lost = lost + chance*g.above[end.Hand]
+		won += chance * g.below[end.Hand]
+		lost += chance * g.above[end.Hand]
 	}
 	first := distuv.Binomial{N: 9, P: won / (won + lost)}.Survival(4) // five rounds of nine
 	t.stand = 0

@@ -65,7 +65,7 @@ func (b *bench) upload() {
 		}
 	}
 	times := medians(b.runs, func() float64 {
-		number = number + 1
+		number++
 		began = time.Now()
 		upload, err := c.BeginUpload(ctx, token)
 		check(err)

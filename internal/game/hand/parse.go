@@ -175,7 +175,7 @@ func ParseFaces(text string) ([]int, error) {
 			faces = append(faces, int(c-'⚀')+1)
 		case card >= 0:
 			faces = append(faces, card+1)
-			cards = cards + 1
+			cards++
 		case !unicode.IsSpace(c) && !strings.ContainsRune(`-–,;[]"'`, c):
 			return nil, fmt.Errorf("%q in %q is not a face: use 1 to 6, or 9, 10, J, Q, K, A", string(c), text)
 		}

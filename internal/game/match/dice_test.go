@@ -86,8 +86,8 @@ func fits(t *testing.T, what string, counts []int, chance func(cell int) float64
 	}
 	for cell, n := range counts {
 		if expected := chance(cell) * float64(total); expected > 0 {
-			statistic = statistic + math.Pow(float64(n)-expected, 2)/expected
-			freedom = freedom + 1
+			statistic += math.Pow(float64(n)-expected, 2) / expected
+			freedom++
 		} else if n > 0 {
 			t.Errorf("%s: the impossible outcome %d came up", what, cell)
 		}

@@ -84,7 +84,7 @@ func lookUpFirst(holds *position.Holds, lookups []lookup) {
 	for i := range lookups {
 		l := &lookups[i]
 		hold := holds.Hold(l.at + position.Number(l.hand))
-		l.first = l.first | hold
+		l.first |= hold
 		l.hand = roll(l.hand, hold, l.dice)
 	}
 }

@@ -133,7 +133,7 @@ func (t *Turns) forfeit(r *Referee, states []State, moves, log []byte) (holds []
 func rollAgain(states []State, matches []int32, seat uint, holds, log []byte) (asking []int32) {
 	holds = holds[:len(matches)]
 	log = log[:len(states)]
-	seat = seat % hand.MaxPlayers
+	seat %= hand.MaxPlayers
 	count := 0
 	for k, i := range matches {
 		s := &states[i]
@@ -151,7 +151,7 @@ func rollAgain(states []State, matches []int32, seat uint, holds, log []byte) (a
 func rollLast(states []State, matches []int32, seat uint, holds, log []byte) {
 	holds = holds[:len(matches)]
 	log = log[:len(states)]
-	seat = seat % hand.MaxPlayers
+	seat %= hand.MaxPlayers
 	for k, i := range matches {
 		s := &states[i]
 		hold := holds[k]

@@ -67,7 +67,7 @@ func NewIndex(rules hand.Rules, kind Kind) *Index {
 	count := int32(1) // the first seat has nothing to beat, and no limit
 	for seat := 1; seat < rules.Players(); seat++ {
 		x.bySeat[seat] = Number(count) * rowSize
-		count = count + perSeat
+		count += perSeat
 	}
 	if kind != WithLead {
 		x.openings = make([]view.View, count)
@@ -263,6 +263,6 @@ func (x *Index) View(n Number) view.View {
 	own := v.Own()
 	own.Hand = uint8(n % 256)
 	own.Rolls = 1 + rerolls
-	v.RollsLeft = v.RollsLeft - rerolls
+	v.RollsLeft -= rerolls
 	return v
 }

@@ -24,9 +24,9 @@ const (
 type sample struct{ n, sum, squares float64 }
 
 func (s *sample) add(x float64) {
-	s.n = s.n + 1
-	s.sum = s.sum + x
-	s.squares = s.squares + x*x
+	s.n++
+	s.sum += x
+	s.squares += x * x
 }
 
 func (s *sample) check(t *testing.T, what string, want float64) {

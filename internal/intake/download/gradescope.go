@@ -41,7 +41,7 @@ func (gradescope) label(items []item) (labels []labelled, _ error) {
 		return nil, fmt.Errorf("its %s is larger than the limit of 64 MiB", gradescopeIndex)
 	}
 	if err := cmp.Or(items[i].err, yaml.Unmarshal(content, &records)); err != nil {
-		return nil, fmt.Errorf("its %s, which says whose each submission is, cannot be read: %.200s", gradescopeIndex, err)
+		return nil, fmt.Errorf("its %s, which says whose each submission is, cannot be read: %.200s", gradescopeIndex, err.Error())
 	}
 	for _, it := range items {
 		if record, ok := records[it.name]; ok {

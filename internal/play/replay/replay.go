@@ -117,7 +117,13 @@ func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.
 	}
 	hasNoSeat := func(f record.Fault) bool { return f.Seat < 0 || f.Seat >= rules.Players() }
 	forfeits = slices.DeleteFunc(slices.Clone(forfeits), hasNoSeat)
-	return &Match{Match: played, Tournament: int64(plan.ID), Number: number, Forfeits: explain(played, forfeits), Faults: forfeits}, nil
+	return &Match{
+		Match:      played,
+		Tournament: int64(plan.ID),
+		Number:     number,
+		Forfeits:   explain(played, forfeits),
+		Faults:     forfeits,
+	}, nil
 }
 
 // explain finds the match's forfeits, of which only some may have a stored reason.

@@ -122,8 +122,8 @@ func TestMatchesAreThoseOfTheRefereeAlone(t *testing.T) {
 		for j, chunk := range chunks {
 			chunks[j].Watch = func(p Played) {
 				moves := alone(referee, chunk, p.Set, p.Seats[:rules.Players()], want[j].Tallies)
-				want[j].Decisions = want[j].Decisions + int64(len(moves))
-				matches[j] = matches[j] + 1
+				want[j].Decisions += int64(len(moves))
+				matches[j]++
 				if !bytes.Equal(p.Moves, moves) {
 					t.Fatalf("the moves are %v, want %v", p.Moves, moves)
 				}

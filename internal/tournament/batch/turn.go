@@ -43,7 +43,7 @@ func (e *Engine) nextBot() bool {
 	} else {
 		q.seats[e.seat].BeginWith(q.holds, e.referee, e.states, e.round, e.seat, e.draws, e.rows)
 	}
-	e.next = e.next + 1
+	e.next++
 	e.roll = 0
 	return true
 }
@@ -66,7 +66,7 @@ func (e *Engine) nextSeat() bool {
 		if e.round > 0 {
 			e.settle()
 		}
-		e.round = e.round + 1
+		e.round++
 		e.seat = 0
 	}
 	e.rows = e.moves.rows(hand.MaxRolls - 1)

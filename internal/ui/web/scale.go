@@ -22,8 +22,8 @@ func newScale(low, high float64) scale {
 	if room < 0.001 {
 		room = 1
 	}
-	low = low - room
-	high = high + room
+	low -= room
+	high += room
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/5)))
 	for _, factor := range []float64{1, 2, 5, 10} {
 		if (high-low)/(step*factor) <= 7.5 {

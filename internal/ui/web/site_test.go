@@ -172,7 +172,7 @@ func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 				}
 				points[i] += score
 				tally.BestPoints = max(tally.BestPoints, score)
-				tally.Chips = tally.Chips + int64(m.Chips()[seat])
+				tally.Chips += int64(m.Chips()[seat])
 			}
 			c.Decisions += int64(len(m.Moves()))
 			if index < plan.Replays {
