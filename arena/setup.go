@@ -54,6 +54,8 @@ type Setup struct {
 	// Exact tabulates, and computes every table of one or two seats whose bots all read only the
 	// position. Such a table has chances in place of matches. The others are played.
 	Exact bool
+	// Lenient allows each bot a strike in every five matches, as a contest does.
+	Lenient bool
 }
 
 // plan checks the setup and takes snapshots of its bots. It also gives the names of those that were not implied.
@@ -67,7 +69,8 @@ func (s Setup) plan(h *host.Host, db string, timed bool) (*record.Plan, []manife
 	plan := &record.Plan{
 		Title: s.Title, Rules: s.Rules.String(), Players: s.Rules.Players(),
 		Seed: cmp.Or(s.Seed, match.NewSeed()), Tabulate: s.Tabulate || s.Exact, Exact: s.Exact,
-		PerBot: h.Limits.PerBot, Remote: s.Remote,
+		Lenient: s.Lenient,
+		PerBot:  h.Limits.PerBot, Remote: s.Remote,
 	}
 	tournament.SetLength(plan, s.Matches, s.Replays)
 	// The number of bots is checked before any bot is read too, so that a refusal is quick.

@@ -66,7 +66,9 @@ func (c *Contest) noteLimits(r *record.Contest, before Settings) {
 func (c *Contest) noteScale(r *record.Contest, before Settings) {
 	scale := mark.Scale(r.Settings.Scale).WithDefaults()
 	if reflect.DeepEqual(scale, mark.Scale(before.Scale).WithDefaults()) {
-		r.Settings.Scale = before.Scale
+		if !reflect.DeepEqual(r.Settings.Scale, before.Scale) {
+			c.log(r, "the points are given outright, and stay as they were")
+		}
 		return
 	}
 	c.announce(r, "perfect play has %g points and reference %g, and an estimate is within %g", scale.Points, *scale.PassPoints, scale.Precision)

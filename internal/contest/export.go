@@ -16,6 +16,7 @@ import (
 	"github.com/dicearena/dicearena/internal/intake/entrypoint"
 	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/store/record"
+	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament/pairing"
 )
 
@@ -156,6 +157,7 @@ func repeatCommand(plan *record.Plan, settings Settings, arguments map[entryID]s
 			words = append(words, flag...)
 		}
 	}
+	add(plan.Lenient, "--lenient")
 	add(plan.Exact, "--exact")
 	add(plan.Tabulate && !plan.Exact, "--tabulate")
 	add(settings.NoReference, "--no-reference")
@@ -182,7 +184,15 @@ func repeatCommand(plan *record.Plan, settings Settings, arguments map[entryID]s
 			add(true, e.Name+"="+argument)
 		}
 	}
-	return shellLine(words)
+	return commandLine(words, text.PosixWord)
+}
+
+func commandLine(words []string, quote func(string) string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, " ")
 }
 
 // limitFlags gives those for the limits that are not the defaults.

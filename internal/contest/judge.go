@@ -76,49 +76,43 @@ func (s *session) judge(ctx context.Context, r *reading, entry entryID, occasion
 	if err != nil {
 		return fmt.Errorf("cannot judge the entry of %s: %w", r.entries.nameOf(entry), err)
 	}
-	known := r.lineup.found(entry, occasion)
-	if found.Unavailable && known != nil && known.Reason == found.Reason {
-		s.tell(r, entry, found)
-		return nil
-	}
-	kept := summary{Judgement: found.ToStore()}
 	if found.Matches > 0 {
-		kept.MatchTime = time.Since(began) / time.Duration(found.Matches)
+		found.MatchTime = time.Since(began) / time.Duration(found.Matches)
 	}
-	key := record.JudgementKey{Version: version, Occasion: occasion}
-	if err := s.save(ctx, key, judgedAsOf(r.Contest, version), kept); err != nil {
-		return err
+	known := r.lineup.found(entry, occasion)
+	waitsAsBefore := found.Unavailable && known != nil && known.Reason == found.Reason
+	if !waitsAsBefore {
+		key := record.JudgementKey{Version: version, Occasion: occasion}
+		if err := s.save(ctx, key, judgedAsOf(r.Contest, version), found); err != nil {
+			return err
+		}
 	}
-	s.tell(r, entry, found)
+	s.tell(r, entry, found.Judgement)
 	return nil
 }
 
-func (s *session) judgeEntry(ctx context.Context, r *reading, entry entryID, occasion record.Occasion, o mark.Options) (mark.Judgement, error) {
+func (s *session) judgeEntry(ctx context.Context, r *reading, entry entryID, occasion record.Occasion, o mark.Options) (found summary, err error) {
 	bot, err := s.restore(ctx, r, entry, nameless)
 	if missing, ok := errors.AsType[*lang.Unavailable](err); ok {
-		return mark.Judgement{Status: mark.Waiting, Reason: missing.Detail, Unavailable: true}, nil
-	}
-	if err != nil {
-		return mark.Judgement{}, err
-	}
-	defer bot.Release()
-	if occasion == record.HandIn {
-		if r.Amendments.Rejudged[bot.Version] > 0 {
-			s.forgetAnswers(ctx, r, bot)
-		}
-		return mark.Judge(ctx, s.host, bot, o)
-	}
-	// The verdict has been passed. The plain judgement comes first all the same, since the mark command can repeat it.
-	found, err := mark.Judge(ctx, s.host, bot, o)
-	if err != nil || found.Status != mark.Disqualified || !starts(found) {
-		return found, err
-	}
-	excused := r.Entry(entry).Forced || r.lineup.isFixed(entry)
-	if !excused && found.ForfeitChance > overturning {
+		found.Judgement = mark.Judgement{Status: mark.Waiting, Reason: missing.Detail, Unavailable: true}
 		return found, nil
 	}
-	o.AnyForfeits = true
-	return mark.Judge(ctx, s.host, bot, o)
+	if err != nil {
+		return found, err
+	}
+	defer bot.Release()
+	if occasion == record.HandIn && r.Amendments.Rejudged[bot.Version] > 0 {
+		s.forgetAnswers(ctx, r, bot)
+	}
+	o.AnyForfeits = occasion != record.HandIn && (r.Entry(entry).Forced || r.lineup.isFixed(entry))
+	found.Judgement, err = mark.Judge(ctx, s.host, bot, o)
+	nearTheLimit := found.Status == mark.Disqualified && found.ForfeitChance <= overturning
+	if occasion != record.HandIn && nearTheLimit {
+		o.AnyForfeits = true // the verdict at hand-in stands
+		found.Judgement, err = mark.Judge(ctx, s.host, bot, o)
+	}
+	found.AnyForfeits = o.AnyForfeits
+	return found, err
 }
 
 // forgetAnswers drops a bot's from the cache. If it cannot be built, judging it says why.
@@ -134,6 +128,7 @@ func (s *session) forgetAnswers(ctx context.Context, r *reading, m manifest.Mani
 
 // save keeps the mistakes apart, since only an entrant's own page shows them.
 func (s *session) save(ctx context.Context, key record.JudgementKey, asOf record.ChangeID, found summary) error {
+	found.Judgement = found.ToStore()
 	row := &record.Judgement{AsOf: asOf, Settled: !found.Unavailable, Fingerprint: found.Answers}
 	flawless := len(found.Mistakes) == 0 && len(found.Faults) == 0
 	row.Optimal = found.Exact && found.Status == mark.Rated && flawless

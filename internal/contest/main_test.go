@@ -106,7 +106,7 @@ func (c trial) serve(workers int) {
 func (c trial) await(what string, holds func() bool) {
 	c.t.Helper()
 	for began := time.Now(); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Since(began) > 3*time.Minute {
+		if time.Since(began) > 2*time.Minute {
 			c.t.Fatalf("never %s: %s", what, must(json.Marshal(c.state())))
 		}
 	}

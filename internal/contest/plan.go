@@ -16,7 +16,7 @@ type planner struct{ *reading }
 func emptyPlan(s Settings, rules hand.Rules) *record.Plan {
 	plan := &record.Plan{
 		Rules: rules.String(), Players: rules.Players(), Tabulate: s.Tabulate, Exact: s.Exact,
-		PerBot: s.PerBot,
+		PerBot: s.PerBot, Lenient: true,
 	}
 	tournament.SetLength(plan, s.Matches, s.Replays)
 	return plan

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/student"
 )
@@ -52,6 +53,17 @@ type Grade struct {
 	MarkHigh *float64          `json:"mark_high"`
 	// By is who the entrant is, for matching with a gradebook.
 	By student.Entrant `json:"-"`
+
+	judgement *judgement // from which its mark follows
+}
+
+// MarkOn gives the mark on another scale than the contest's, such as a gradebook's, or nil if there is none.
+func (g Grade) MarkOn(scale mark.Scale) *float64 {
+	if g.Mark == nil {
+		return nil
+	}
+	interval, _ := g.judgement.Mark(scale)
+	return &interval.Mid
 }
 
 // Report describes every entrant, once each entry that counts has been judged and has a rank.
@@ -81,16 +93,21 @@ func (c *Contest) Report(ctx context.Context, o Options) (Report, error) {
 			return Report{}, err
 		}
 		report.Feedback = append(report.Feedback, f)
-		report.Grades = append(report.Grades, gradeOf(e, f, personOf(*r.Entrant(e.id))))
+		g := gradeOf(e, f)
+		g.By = personOf(*r.Entrant(e.id))
+		if g.Mark != nil {
+			g.judgement = r.lineup.measure(e.entry)
+		}
+		report.Grades = append(report.Grades, g)
 	}
 	return report, nil
 }
 
-func gradeOf(e Entrant, f Feedback, by student.Entrant) Grade {
+func gradeOf(e Entrant, f Feedback) Grade {
 	g := Grade{
 		Bot: e.Bot, Status: e.Status, Reason: e.Reason, SameAs: e.SameAs, PlaysAs: e.PlaysAs,
 		Entered: e.Entered, Version: e.Version, Entries: len(f.Versions),
-		Alias: e.Alias, Students: e.Students, Late: e.Late, By: by,
+		Alias: e.Alias, Students: e.Students, Late: e.Late,
 		Share: e.Share, Mark: e.Mark, MarkLow: e.MarkLow, MarkHigh: e.MarkHigh,
 	}
 	if e.Mark != nil && f.Result.Exact {

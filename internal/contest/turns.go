@@ -12,6 +12,8 @@ const (
 	servedTurn, commandTurn = 3 * time.Second, 30 * time.Second
 	// beyondWorkers bounds the jobs that share it so, for each kind.
 	beyondWorkers = 16
+	// mostIdling bounds those for which nobody waits. It is more than one, since one may hang.
+	mostIdling = 2
 	// A tournament with matches is paused for another after turnsOfPlay. It
 	// waits for quicker work for no longer than turnsOfPatience.
 	turnsOfPlay, turnsOfPatience = 10, 3
@@ -48,6 +50,7 @@ func (u *turns) share(ready []*task, start func(*task)) {
 		case u.hasRoom(t, queued):
 			u.began(t)
 			start(t)
+		case t.kind == trying && u.isTrying(t.owner): // it waits for its own link alone
 		default:
 			queued = append(queued, t)
 		}
@@ -127,16 +130,19 @@ func (u *turns) hasRoom(t *task, queued []*task) bool {
 		return inTurn == 0 && !awaitsJudging
 	case trying:
 		_, quick := u.count(judging, computing, trying)
-		ownerIsTrying := slices.ContainsFunc(s.jobs, func(j *job) bool { return j.kind == trying && j.owner == t.owner })
-		return quick < workers && !ownerIsTrying
+		return quick < workers && !u.isTrying(t.owner)
 	case playing:
 		return !awaitsJudging && !u.yieldsToQuickWork(queued) && !slices.ContainsFunc(s.jobs, u.holdsMachine)
 	case closing:
 		others, _ := u.count(judging, computing, playing, closing)
 		return others == 0 && len(queued) == 0
 	default:
-		return jobs == 0 && !u.isBusy(queued, judging, computing, trying)
+		return jobs < mostIdling && inTurn == 0 && !u.isBusy(queued, judging, computing, trying)
 	}
+}
+
+func (u *turns) isTrying(owner entrantID) bool {
+	return slices.ContainsFunc(u.scheduler.jobs, func(j *job) bool { return j.kind == trying && j.owner == owner })
 }
 
 func (u *turns) yieldsToQuickWork(queued []*task) bool {

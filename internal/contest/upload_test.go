@@ -91,8 +91,8 @@ func TestUploadsAtOnceAreAllStored(t *testing.T) {
 func TestASilentBotHoldsNobodyUp(t *testing.T) {
 	t.Parallel()
 	// With these times the silent bot is never judged, so the others cannot have waited for that.
-	patient := limit.PerBot{MoveTime: time.Hour, StartTime: time.Hour}
-	c := start(t, opened(t, ""), "spring", Settings{PerBot: patient, MaxTime: 1000 * time.Hour})
+	endless := limit.PerBot{MoveTime: time.Hour, StartTime: time.Hour}
+	c := start(t, opened(t, ""), "spring", Settings{PerBot: endless, MaxTime: 1000 * time.Hour})
 	ctx := t.Context()
 	c.serve(1)
 	ana := c.invite("ana")

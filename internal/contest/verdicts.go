@@ -14,6 +14,8 @@ import (
 // A summary is what a contest keeps of a judgement, but for its mistakes. It is stored as JSON, whose names never change.
 type summary struct {
 	mark.Judgement
+	// AnyForfeits means that the version was measured however often it forfeited.
+	AnyForfeits bool `json:"any_forfeits,omitempty"`
 	// MatchTime is roughly what a match of an estimate took. It bears only on what is played when.
 	MatchTime time.Duration `json:"match_time_ns,omitempty"`
 }

@@ -44,12 +44,12 @@ func (s Tournaments) Create(ctx context.Context, plan *record.Plan) error {
 			return err
 		}
 		if err := t.insert(`tournaments (id, uid, title, started, rules, players, seed, gauntlets, sets, replays,
-			move_time_ns, start_time_ns, memory_bytes, tabulate, exact, remote, bots, planned_matches, contest, stage, as_of)`, []Row{{
+			move_time_ns, start_time_ns, memory_bytes, tabulate, exact, remote, bots, planned_matches, contest, stage, as_of, lenient)`, []Row{{
 			id, uid, AsText(plan.Title), started.UTC().Truncate(time.Microsecond), plan.Rules, plan.Players, plan.Seed,
 			string(gauntlets), plan.Sets, plan.Replays,
 			int64(plan.MoveTime), int64(plan.StartTime), plan.Memory, plan.Tabulate, plan.Exact, plan.Remote,
 			len(plan.Entrants), plan.PlannedMatches(),
-			sql.NullString{String: string(plan.Contest), Valid: plan.Contest != ""}, string(plan.Stage), plan.AsOf,
+			sql.NullString{String: string(plan.Contest), Valid: plan.Contest != ""}, string(plan.Stage), plan.AsOf, plan.Lenient,
 		}}, ""); err != nil {
 			return err
 		}
@@ -92,11 +92,12 @@ func (t *Tx) Plan(id record.TournamentID) (*record.Plan, error) {
 	p := &record.Plan{ID: id}
 	var gauntlets string
 	err := t.One(`SELECT title, started, rules, players, seed, gauntlets, sets, replays,
-		move_time_ns, start_time_ns, memory_bytes, tabulate, exact, computed, remote, finished, coalesce(contest, ''), stage, as_of
+		move_time_ns, start_time_ns, memory_bytes, tabulate, exact, computed, remote, finished,
+		coalesce(contest, ''), stage, as_of, lenient
 		FROM tournaments WHERE id = $1`, Row{id},
 		&p.Title, &p.Started, &p.Rules, &p.Players, &p.Seed, &gauntlets, &p.Sets, &p.Replays,
 		&p.MoveTime, &p.StartTime, &p.Memory, &p.Tabulate, &p.Exact, &p.Computed,
-		&p.Remote, &p.Finished, &p.Contest, &p.Stage, &p.AsOf)
+		&p.Remote, &p.Finished, &p.Contest, &p.Stage, &p.AsOf, &p.Lenient)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, t.store.NoTournament(id)
 	} else if err != nil {

@@ -19,8 +19,8 @@ import (
 // reaches its limit. Above that rate it is clear early that it would.
 const headStart = 5
 
-// A contest's entries have been judged to forfeit one match in ten at most. They are allowed a strike
-// in every matchesAStrike, which is twice that, so that no run of bad luck overturns the verdict.
+// A contest's entries have been judged to forfeit one match in ten at most. A lenient plan allows a
+// strike in every matchesAStrike, which is twice that, so that no run of bad luck overturns the verdict.
 const matchesAStrike = 5
 
 // A verdict is the strike that takes a bot out, if the sets before it hold no surprise.
@@ -73,7 +73,7 @@ func firstVerdict(plan *record.Plan, scheduled []int64, walk []verdict) (verdict
 		counts[v.bot] += v.strikes
 		v.strikes = old + counts[v.bot]
 		v.allowed = host.StrikeLimit(matches)
-		if plan.Contest != "" {
+		if plan.Lenient {
 			v.allowed = host.StrikeLimit(0) + soFar/matchesAStrike
 		}
 		if v.strikes > v.allowed {
@@ -101,7 +101,7 @@ func (v verdict) pass(ctx context.Context, st *store.Store, plan *record.Plan) e
 		return err // or else the table has just been forgotten, to be played live
 	}
 	allowed := fmt.Sprintf("more than the %d strikes allowed", v.allowed)
-	if plan.Contest != "" || v.allowed < host.StrikeLimit(plan.ScheduledMatches()[v.bot]) {
+	if plan.Lenient || v.allowed < host.StrikeLimit(plan.ScheduledMatches()[v.bot]) {
 		allowed += fmt.Sprintf(" by set %d of %d", v.set+1, plan.Sets)
 	}
 	f := faults[i]

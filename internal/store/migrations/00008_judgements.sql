@@ -1,5 +1,7 @@
 -- +goose Up
 
+ALTER TABLE tournaments ADD COLUMN lenient BOOLEAN NOT NULL DEFAULT FALSE; -- it allows a contest's number of strikes
+
 -- A contest's changes are numbered from 1. Something is "as of" the last change that was made before it began.
 ALTER TABLE tournaments ADD COLUMN as_of INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE contests ADD COLUMN reopened INTEGER NOT NULL DEFAULT 0; -- the change that last did so
