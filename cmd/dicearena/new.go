@@ -3,10 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/intake/scaffold"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
@@ -40,6 +43,9 @@ DIR must be new, or hold only hidden files. Nothing is overwritten.`,
 		}
 		message := fmt.Sprintf("Created %s. Edit the function decide in %s, then:\n\n    dicearena compare %s\n",
 			bot.Name, filepath.Join(args[0], bot.Source), text.ShellWord(args[0]))
+		if isOnlyAModule() {
+			message += "\nThat command is not on your PATH, so type python -m dicearena in its place.\n"
+		}
 		if bot.Go {
 			message += "\nThe first Go build downloads modules and takes about a minute.\n"
 		}
@@ -47,4 +53,10 @@ DIR must be new, or hold only hidden files. Nothing is overwritten.`,
 		return err
 	}
 	return cmd
+}
+
+// isOnlyAModule reports whether Python started the program, and the shell would not find it.
+func isOnlyAModule() bool {
+	_, err := exec.LookPath("dicearena")
+	return err != nil && os.Getenv(lang.PythonVariable) != ""
 }

@@ -22,6 +22,7 @@ import threading
 import time
 import urllib.request
 import venv
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -70,7 +71,7 @@ class User:
     def write(self, name: str, text: str) -> None:
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        path.write_bytes(text.encode())
 
     def attempt(self, command: str | list[str], **env: str) -> subprocess.CompletedProcess[str]:
         """Run a command, with some more variables. One that is a single text goes to the system's shell."""
@@ -114,8 +115,8 @@ def command(user: User) -> None:
 
 
 def new_and_check(user: User) -> None:
-    said = user.run(user.program, "new", "mybot")
-    assert os.path.join("mybot", "bot.py") in said, said
+    said = user.run(user.python, "-m", "dicearena", "new", "mybot")
+    assert os.path.join("mybot", "bot.py") in said and "python -m dicearena" in said, said
     assert user.arena("check", "mybot", *UNHURRIED)["ok"]
     # In its folder, Python finds the bot's copy of the package before the installed one.
     inside = user.attempt(f'cd mybot && "{user.python}" -m dicearena compare . stand --start-time 1m')
@@ -133,6 +134,29 @@ def mark(user: User) -> None:
     user.write("handed in/ana/bot.py", PAIRS)
     (ana,) = user.arena("mark", "--entries", "handed in", "--sandbox", "auto", *UNHURRIED)["bots"]
     assert (ana["status"], ana["exact"], round(ana["mark"], 1)) == ("rated", True, 79.2), ana
+
+
+def mark_function(user: User) -> None:
+    pairs = "lambda view: [face for face in view.dice if view.dice.count(face) > 1]"
+    script = f"import dicearena; print(round(dicearena.mark({pairs}, move_time=60).mark, 1))"
+    assert user.run(user.python, "-c", script).strip() == "79.2"
+
+
+def notebook(user: User) -> None:
+    user.run(user.program, "new", "cells", "--lang", "notebook")
+    assert user.plays("cells", "stand") == ["cells", "reference", "stand"]
+
+
+def names_that_differ_by_case(user: User) -> None:
+    with zipfile.ZipFile(user.folder / "both.zip", "w") as archive:
+        archive.writestr("bot.py", "assert open('a.txt').read() == 'small'" + PAIRS)
+        archive.writestr("a.txt", "small")
+        archive.writestr("A.txt", "capital")
+    asked = user.attempt([str(user.program), "advise", "23455", "--bot", "both.zip", *UNHURRIED])
+    if (user.folder / "BOTH.ZIP").exists():
+        assert "takes for one file" in asked.stderr, asked
+    else:
+        assert asked.returncode == 0, asked
 
 
 def run(user: User) -> None:
@@ -231,7 +255,7 @@ def contest(user: User) -> None:
             watchdog.cancel()
             server.kill()
 
-    final = user.arena("contest", "close", "spring")
+    final = user.arena("contest", "close", "spring", "--now")
     assert final["closed"] and statuses(final) == {"ana": "rated", "Zoë": "rated"}, final
     for _ in range(2):  # the second replaces the first
         user.run(user.program, "contest", "report", "spring", "marks")
@@ -265,6 +289,9 @@ STEPS: list[Callable[[User], None]] = [
     new_and_check,
     compare,
     mark,
+    mark_function,
+    notebook,
+    names_that_differ_by_case,
     run,
     printed_command,
     confinement,

@@ -10,16 +10,16 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/cache"
 )
 
-// pythonVariable names the usual Python outright. The Python package sets it for the program that it starts.
-const pythonVariable = "DICEARENA_PYTHON"
+// PythonVariable names the usual Python outright. The Python package sets it for the program that it starts.
+const PythonVariable = "DICEARENA_PYTHON"
 
 // usualPython runs a bot that pins no Python, and every entry.
 func usualPython(ctx context.Context, c *cache.Cache) (installedPython, error) {
-	named := os.Getenv(pythonVariable)
+	named := os.Getenv(PythonVariable)
 	if named != "" {
 		python, err := firstPython(ctx, c, named)
 		if err != nil {
-			return installedPython{}, fmt.Errorf("%w; set %s to a Python 3, or unset it", err, pythonVariable)
+			return installedPython{}, fmt.Errorf("%w; set %s to a Python 3, or unset it", err, PythonVariable)
 		}
 		return python, nil
 	}

@@ -31,6 +31,7 @@ type Part struct {
 	names   []string // of its files and folders, as [snapshot.Count] takes them
 	size    int64
 	links   []Member
+	written map[string]string // the files so far, by their names in lower case
 }
 
 // Add puts a member in the part, under a name within its folder.
@@ -167,6 +168,9 @@ func (p *Part) write(m Member, open opener) error {
 		return err
 	}
 	defer root.Close()
+	if err := p.checkCase(root, m.Name); err != nil {
+		return err
+	}
 	// One byte more than was declared shows a lie, and makes the reader check its sum.
 	counted := &io.LimitedReader{R: content, N: m.size + 1}
 	err = disk.Create(root, m.Name, m.Mode, counted)
@@ -177,6 +181,25 @@ func (p *Part) write(m Member, open opener) error {
 		err = fmt.Errorf("%.200q is not of the size that it declares", m.Name)
 	}
 	return damaged(err)
+}
+
+// checkCase keeps Bot.py from replacing bot.py, as it would on the usual disks of Windows and macOS.
+func (p *Part) checkCase(root *os.Root, name string) error {
+	if p.written == nil {
+		p.written = map[string]string{}
+	}
+	earlier := p.written[strings.ToLower(name)]
+	if earlier == "" || earlier == name {
+		p.written[strings.ToLower(name)] = name
+		return nil
+	}
+	first, _ := root.Lstat(earlier) // a file that is missing is the same as no other
+	second, _ := root.Lstat(name)
+	if os.SameFile(first, second) {
+		return fmt.Errorf("the archive has both %.200q and %.200q, which this machine's disk takes for one file; rename one, or use Linux",
+			earlier, name)
+	}
+	return nil
 }
 
 func cannotUnpack(m Member, err error) error {
