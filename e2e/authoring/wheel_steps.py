@@ -109,9 +109,18 @@ def command(user: User) -> None:
     assert version.startswith("dicearena "), version
     assert user.run(user.python, "-m", "dicearena", "version") == version
     user.run(user.python, "-m", "dicearena", "no-such-command", status=2)
+
+
+def choice_of_python(user: User) -> None:
     user.write("pairs.py", PAIRS)
-    wrong = user.attempt([str(user.program), "check", "pairs.py"], DICEARENA_PYTHON="no-such-python")
-    assert wrong.returncode == 1 and "DICEARENA_PYTHON" in wrong.stdout + wrong.stderr, wrong
+    ask = [str(user.program), "advise", "23455", "--bot", "pairs.py", *UNHURRIED]
+    other = os.path.dirname(sys.executable)
+    user.run(*ask, VIRTUAL_ENV=sys.prefix, PATH=other)
+    # Once the program is the command on PATH, it is the activated environment that counts.
+    activated = user.attempt(ask, VIRTUAL_ENV=sys.prefix, PATH=f"{other}{os.pathsep}{user.scripts}")
+    assert "No module named 'only_here'" in activated.stderr, activated
+    wrong = user.attempt(ask, DICEARENA_PYTHON="no-such-python")
+    assert wrong.returncode == 1 and "DICEARENA_PYTHON" in wrong.stderr, wrong
 
 
 def new_and_check(user: User) -> None:
@@ -132,8 +141,10 @@ def compare(user: User) -> None:
 
 def mark(user: User) -> None:
     user.write("handed in/ana/bot.py", PAIRS)
+    user.write("handed in/ana/data/notes.txt", "no part of its play")
     (ana,) = user.arena("mark", "--entries", "handed in", "--sandbox", "auto", *UNHURRIED)["bots"]
     assert (ana["status"], ana["exact"], round(ana["mark"], 1)) == ("rated", True, 79.2), ana
+    assert ana["version"].startswith("50179fc01cdf"), ana
 
 
 def mark_function(user: User) -> None:
@@ -183,7 +194,8 @@ def printed_command(user: User) -> None:
     report = user.run(user.program, "compare", "Ana's bot & co.py", "--seed", "1", *UNHURRIED)
     printed = re.findall(r"dicearena advise --view .*", report)[0]
     shells: list[str | list[str]] = [printed]
-    if powershell := shutil.which("pwsh"):
+    powershell = shutil.which("pwsh")
+    if WINDOWS and powershell:
         user.write("printed.ps1", printed)
         shells.append([powershell, "-NoProfile", "-File", "printed.ps1"])
     for typed in shells:
@@ -286,6 +298,7 @@ def go_bot(user: User) -> None:
 
 STEPS: list[Callable[[User], None]] = [
     command,
+    choice_of_python,
     new_and_check,
     compare,
     mark,
