@@ -5,16 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/text"
-	"github.com/dicearena/dicearena/internal/ui/grades"
-	"github.com/dicearena/dicearena/internal/ui/report"
 )
 
 // machineFlags declares the flags of a contest's commands that run bots. The function calls run with what they say.
@@ -75,53 +71,5 @@ interrupted. contest reopen undoes it.`,
 	return playingCommand(cmd, func(c *contest.Contest, ctx context.Context, o contest.Options) (int64, error) {
 		o.Now = *now
 		return c.Close(ctx, o)
-	})
-}
-
-func contestReportCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "report NAME DIR",
-		Short: "Write grades.csv, a page of feedback for each entrant, and the entries",
-		Long: `Write grades.csv, a page of feedback for each entrant, a page for the organiser,
-every entry, and the command that repeats the final. Before the close it goes by
-the ladder. An earlier report in DIR is replaced, and its files that you have
-edited are moved to DIR/edited-1.`,
-	}
-	onMachine := machineFlags(cmd, new(arena.Options))
-	return onContest(cmd, func(c *contestCall) error {
-		dir := c.args[0]
-		if err := grades.Check(dir); err != nil {
-			return err
-		}
-		var r contest.Report
-		if err := onMachine(c, func(o contest.Options) (err error) {
-			r, err = c.Report(cmd.Context(), o)
-			return err
-		}); err != nil {
-			return err
-		}
-		edited, err := grades.Write(cmd.Context(), dir, r)
-		if err != nil {
-			return err
-		}
-		if edited != "" {
-			c.notice("the files that you had changed or added in the earlier report are now in " + edited)
-		}
-		whole := struct {
-			Contest string          `json:"contest"`
-			Folder  string          `json:"folder"`
-			Grades  []contest.Grade `json:"grades"`
-		}{c.Name, dir, r.Grades}
-		return report.Print(cmd.OutOrStdout(), c.format, whole, r.Grades, func(p *report.Page) {
-			if r.Final == nil {
-				p.Text("There has been no final, so these grades are provisional: they go by the ladder.")
-			}
-			p.Textf("Wrote the grades and the feedback of %s:", text.Plural(len(r.Grades), "entrant"))
-			var paths []string
-			for _, name := range []string{grades.SheetFile, grades.IndexFile, grades.FeedbackFolder} {
-				paths = append(paths, filepath.Join(dir, name))
-			}
-			p.Block(strings.Join(paths, "\n"))
-		})
 	})
 }

@@ -10,11 +10,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/text"
-	"github.com/dicearena/dicearena/results"
 )
 
 //go:embed index.html
@@ -23,28 +22,34 @@ var indexTemplate string
 // An indexPage is the organiser's overview.
 type indexPage struct {
 	contest.State
-	Rows    []indexRow
-	Command string
+	Rows           []indexRow
+	Command        string
+	Spread         *spread
+	GradebookNotes []string // nil without a gradebook
 }
 
 type indexRow struct {
 	Grade    contest.Grade
-	Standing *results.Standing
+	Feedback contest.Feedback
 	File     string // of its feedback
 }
 
 // place orders the entrants by rank, and those with none last.
 func (row indexRow) place() int {
-	if row.Grade.Rank == nil {
+	if row.Grade.Rank == nil || *row.Grade.Rank == 0 {
 		return math.MaxInt
 	}
 	return *row.Grade.Rank
 }
 
-// CutShort reports whether a time limit left the tables of unequal length.
-func (p indexPage) CutShort() bool {
-	return slices.ContainsFunc(p.Tables, func(t contest.Table) bool { return t.Matches < p.MatchesPerTable })
+// CutShort gives the tables that a time limit left with too few matches.
+func (p indexPage) CutShort() []contest.Table {
+	isWhole := func(t contest.Table) bool { return t.Exact || t.Matches >= p.MatchesPerTable }
+	return slices.DeleteFunc(slices.Clone(p.Tables), isWhole)
 }
+
+// Concerns says who needs attention.
+func (p indexPage) Concerns() []concern { return concerns(p.Rows) }
 
 func (p indexPage) write(path string) error {
 	slices.SortStableFunc(p.Rows, func(a, b indexRow) int { return cmp.Compare(a.place(), b.place()) })
@@ -61,11 +66,9 @@ func (p indexPage) write(path string) error {
 
 var functions = template.FuncMap{
 	"percent": text.Percent,
+	"plural":  text.Plural[int],
+	"capital": text.Capital,
+	"mark":    mark.Format,
 	"join":    strings.Join,
 	"fixed":   func(digits int, x float64) string { return strconv.FormatFloat(x, 'f', digits, 64) },
-	"time":    func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 MST") },
-	"line": func(words string) string {
-		line, _, _ := strings.Cut(words, "\n")
-		return text.Shorten(text.Clean(line), 200)
-	},
 }

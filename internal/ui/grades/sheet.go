@@ -10,29 +10,57 @@ import (
 	"github.com/dicearena/dicearena/internal/ui/report"
 )
 
-// A row is a grade whose cells are each one line of text.
+// A row is one student's grade, whose cells are each one line of text. Its own fields
+// hide those of the grade, which puts their columns last.
 type row struct {
 	contest.Grade
 	SameAs string `json:"same_as"`
-	// Students hides the grade's list, which is no cell.
+	// Students is always nil, since a list is no cell.
 	Students *struct{} `json:"students,omitempty"`
+
+	Alias    string   `json:"alias"`
+	Name     *string  `json:"name"`
+	ID       *string  `json:"id"`
+	Email    *string  `json:"email"`
+	Late     bool     `json:"late"`
+	Mark     *float64 `json:"mark"`
+	MarkLow  *float64 `json:"mark_low"`
+	MarkHigh *float64 `json:"mark_high"`
 }
 
 const longestReason = 500
 
 // sheetOf begins with a byte-order mark, without which Excel misreads UTF-8.
 func sheetOf(grades []contest.Grade) ([]byte, error) {
-	rows := make([]row, len(grades))
-	for i, g := range grades {
-		g.Bot = keptAsText(g.Bot)
-		if g.Reason != nil {
-			g.Reason = new(text.Shorten(strings.Join(strings.Fields(*g.Reason), " "), longestReason))
-		}
-		rows[i] = row{Grade: g, SameAs: keptAsText(strings.Join(g.SameAs, "; "))}
+	var rows []row
+	for _, g := range grades {
+		rows = append(rows, rowsOf(g)...)
 	}
 	sheet := bytes.NewBufferString("\ufeff")
 	err := report.WriteCSV(sheet, rows)
 	return sheet.Bytes(), err
+}
+
+// rowsOf gives one for each of an entrant's students, or just one if none is known.
+func rowsOf(g contest.Grade) (rows []row) {
+	g.Bot = keptAsText(g.Bot)
+	if g.Reason != nil {
+		oneLine := strings.Join(strings.Fields(*g.Reason), " ")
+		g.Reason = new(text.Shorten(oneLine, longestReason))
+	}
+	r := row{Grade: g, Late: g.Late, Mark: g.Mark, MarkLow: g.MarkLow, MarkHigh: g.MarkHigh}
+	r.SameAs = keptAsText(strings.Join(g.SameAs, "; "))
+	r.Alias = keptAsText(g.Alias)
+	if len(g.Students) == 0 {
+		return []row{r}
+	}
+	for _, s := range g.Students {
+		r.Name = s.Name
+		r.ID = s.ID
+		r.Email = s.Email
+		rows = append(rows, r)
+	}
+	return rows
 }
 
 var (

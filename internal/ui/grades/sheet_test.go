@@ -38,7 +38,7 @@ func TestAReportReplacesNothingElse(t *testing.T) {
 	if err := os.Mkdir(filepath.Join(dir, "entries"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Write(t.Context(), dir, contest.Report{}); err == nil || !strings.Contains(err.Error(), "already has entries") {
+	if _, err := Write(t.Context(), dir, contest.Report{}, nil); err == nil || !strings.Contains(err.Error(), "already has entries") {
 		t.Errorf("got %v", err)
 	}
 }

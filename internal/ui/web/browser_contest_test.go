@@ -30,11 +30,10 @@ func handInOnAPhone(b tab, s *site) {
 	c.excuse("cs101-2026-team-01")
 	c.playLadder()
 	b.sees("#rank", "of 1")
-	b.click("#faults summary")
 	b.sees("#faults", "output-of-team")
 	b.is(`document.documentElement.scrollWidth <= 360`)
 	b.click("#send")
-	b.sees("#state", "the last that works stays")
+	b.sees("#state", "goes on counting")
 
 	b.click("#faults .matches a")
 	b.sees("#fault", "output-of-team")

@@ -64,16 +64,17 @@ func (s *server) contestList(r *http.Request) (page, error) {
 	return page{template: "contests", Title: "Contests", Section: "contests", Body: list}, err
 }
 
+// A contestView is the public page, so it is made from the public state alone.
 type contestView struct {
 	contest.State
 	Heading, About string
 	Ranked         *standings
 	Cross          *crossTable
 	Matches        int64
-	HandedIn       int
-	// Unrated have handed in. Those who have not are only counted.
-	Unrated []contest.Entrant
-	Show    bool
+	FewMatches     []string // the bots whose ranks rest on few
+	Show           bool
+	// Withheld keeps the standings off the page, since they would spoil the show.
+	Withheld bool
 }
 
 func (s *server) contestLadder(r *http.Request) (page, error) {
@@ -95,19 +96,18 @@ func (s *server) contestLadder(r *http.Request) (page, error) {
 	v.Ranked = newStandings(rules, state.Standings, display{alone: true})
 	v.Cross = newCrossTable(v.Ranked, tables, display{query: r.URL.Query()})
 	for _, e := range state.Entrants {
-		if e.Status == contest.Missing {
-			continue
-		}
-		v.HandedIn++
-		if state.StandingOf(e.Bot) == nil {
-			v.Unrated = append(v.Unrated, e)
+		if e.FewMatches {
+			v.FewMatches = append(v.FewMatches, e.Bot)
 		}
 	}
+	v.Log = slices.Clone(v.Log) // other requests share the state
 	slices.Reverse(v.Log)
 	_, err = c.Bracket(r.Context())
 	if err != nil && !errors.Is(err, contest.ErrNoBracket) {
 		return page{}, err
 	}
 	v.Show = err == nil
+	showMayCome := state.Closed && state.Secret == nil
+	v.Withheld = (v.Show || showMayCome) && !r.URL.Query().Has("results")
 	return page{template: "contest", Title: v.Heading, Section: "contests", Script: "cross.js", Live: true, Body: v}, nil
 }

@@ -126,7 +126,7 @@ func TestRefusalsComeInTheirOrder(t *testing.T) {
 
 	check(c.SetDeadline(t.Context(), must(contest.ParseDeadline("2001-01-01 12:00 UTC", time.Now())), nil))
 	c.upload(ana, "bot.py", huge).expect(http.StatusForbidden, "deadline has passed", "2001")
-	c.get(ana).expect(ok, "Entry is closed").without("<form")
+	c.get(ana).expect(ok, "Entry is closed").without(`id="upload"`)
 	must(c.Invite(t.Context(), []string{"ana"}))
 	c.upload(ana, "bot.py", "pass").expect(http.StatusNotFound)
 	c.get(ana).expect(http.StatusNotFound, "ask the organiser")
@@ -174,6 +174,7 @@ func TestAFormThatIsNotOneWholeFileEntersNothing(t *testing.T) {
 	c.post(ana, url.Values{"bot": {"pass"}}).expect(http.StatusBadRequest, "curl -F bot=@")
 	c.send(c.form(ana, [3]string{"file", "bot.py", "pass"})).expect(http.StatusBadRequest, "curl -F bot=@")
 	c.upload(ana, "", "").expect(http.StatusBadRequest, "choose one")
+	c.upload(ana, "bot.py", "").expect(http.StatusBadRequest, "the file is empty")
 	c.send(c.form(ana, file, file)).expect(http.StatusBadRequest, ".zip")
 	for _, missing := range []int64{3, 70} {
 		cut := c.form(ana, file)
@@ -223,9 +224,9 @@ func TestOnlyItsOwnPageShowsAnEntrantsOutput(t *testing.T) {
 	c.run("", "standard", 5, "faulty", "guide")
 	must(contest.New(t.Context(), c.db, "autumn", contest.Settings{}, contest.Deadline{}))
 
-	own := c.get(c.links["ana"]).expect(ok, "of 2", "output-of-ana", "--bot ana.py", "Your record", "2099").without("output-of-bo", "output-of-cy")
+	own := c.get(c.links["ana"]).expect(ok, "of 2", "output-of-ana", "--bot ana.py", "Your record", "2099").without("output-of-bo", "output-of-cy", ">bo<")
 	replay := html.UnescapeString(own.find(`href="([^"]*/replay[^"]*)"`)[0])
-	c.get(replay).expect(ok, "The fault", "output-of-ana").without("output-of-bo")
+	c.get(replay).expect(ok, "The fault", "output-of-ana").without("output-of-bo", ">bo<")
 	c.get(strings.Replace(replay, c.links["ana"], c.links["di"], 1)).expect(http.StatusNotFound)
 	c.get(c.links["cy"]).expect(ok, "cannot play", "output-of-cy")
 	c.get(c.links["di"]).expect(ok, "Nothing is handed in")

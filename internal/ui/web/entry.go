@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"slices"
@@ -24,6 +25,7 @@ func refused(err error) error {
 	for kind, status := range map[error]int{
 		contest.ErrNoLink: http.StatusNotFound, contest.ErrClosed: http.StatusForbidden,
 		contest.ErrTooLarge: http.StatusRequestEntityTooLarge, contest.ErrTooOften: http.StatusTooManyRequests,
+		contest.ErrCannot: http.StatusBadRequest,
 	} {
 		if errors.Is(err, kind) {
 			return httpErrorf(status, "%v", err)
@@ -55,7 +57,7 @@ func (s *server) entryView(r *http.Request) (*feedbackView, error) {
 	if r.Header.Get("X-Forwarded-Proto") == "https" {
 		scheme = "https://"
 	}
-	link := &linkView{Path: contest.Path(c.Name, token), MaxUpload: contest.MaxUpload}
+	link := &linkView{Path: contest.Path(c.Name, token), MaxUpload: contest.MaxUpload, LongestAlias: contest.LongestAlias}
 	link.Curl = "curl -F bot=@bot.py " + text.ShellWord(scheme+r.Host+link.Path)
 	v, err := newFeedbackView(feedback, link)
 	if err != nil {
@@ -66,6 +68,36 @@ func (s *server) entryView(r *http.Request) (*feedbackView, error) {
 		link.Taken = &v.Entries[i]
 	}
 	return v, nil
+}
+
+// choose makes the handler of a form on a link's page, which gives one field to change. It leads back to a part of the page.
+func (s *server) choose(field, part string, change func(c *contest.Contest, ctx context.Context, token, value string) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+		token := r.PathValue("token")
+		c, err := s.linked(r)
+		if r.ParseForm() != nil || !r.PostForm.Has(field) {
+			err = errBadForm
+		}
+		if err == nil {
+			err = change(c, r.Context(), token, r.PostForm.Get(field))
+		}
+		if err != nil {
+			s.writeRefusal(w, r, err)
+			return
+		}
+		http.Redirect(w, r, contest.Path(c.Name, token)+"#"+part, http.StatusSeeOther)
+	}
+}
+
+// writeRefusal answers a request under a link with its error, and the way back.
+func (s *server) writeRefusal(w http.ResponseWriter, r *http.Request, err error) {
+	cause := s.explain(r.Context(), r, refused(err))
+	v := errorView{Message: sentence(cause.message)}
+	if cause.status != http.StatusNotFound {
+		v.Back = contest.Path(r.PathValue("name"), r.PathValue("token"))
+	}
+	s.write(w, errorPage(cause.status, v))
 }
 
 // entryReplay shows a match that an entrant's page links to, with that entrant's output alone.
@@ -83,6 +115,10 @@ func (s *server) entryReplay(r *http.Request) (page, error) {
 		return page{}, httpErrorf(http.StatusNotFound, "your page links to no such match")
 	}
 	m, err := s.loadReplay(r.Context(), in.tournament, in.number)
+	if err != nil {
+		return page{}, err
+	}
+	m.ShownAs, err = s.served(v.Contest).PublicSeats(r.Context(), in.tournament, m.Seats())
 	if err != nil {
 		return page{}, err
 	}

@@ -51,9 +51,7 @@ type faultView struct {
 	Positions      int // in which it fails, if it counts by its Chance
 	Chance         float64
 	First          int64 // its match, or 0
-	Tournament     int64 // of that match, where the page is not the tournament's own
 	Matches, More  []matchLink
-	Unfolded       bool // its detail is in sight
 }
 
 // A matchLink opens a replay at a bot's fault.

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strconv"
+	"slices"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/analysis/reproduce"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/text"
@@ -22,17 +23,20 @@ const (
 // A feedbackView is an entrant's page: at its secret link, or as a file of the report.
 type feedbackView struct {
 	contest.Feedback
-	About    string
-	Score    score
-	Entries  []entryVersion
-	Failures []faultView
-	Rivals   []rivalRecord
-	Unlisted int // of the record's tables
-	Mistakes []coach.Mistake
+	About string
+	Scale mark.Scale // with its defaults
+	Score score
+	// Entries has the latest first. Described is the one that the page is about, or nil if there is none.
+	Entries   []entryVersion
+	Described *entryVersion
+	Failures  []entryFault
+	Rivals    []rivalRecord
+	Unlisted  int // of the record's tables
+	Mistakes  []costedMistake
 
 	// Link is nil in a file, and Report at a link.
 	Link   *linkView
-	Report *reportView
+	Report *Appeal
 
 	// causes has the failures that a link may replay.
 	causes map[storedMatch]cause
@@ -40,34 +44,47 @@ type feedbackView struct {
 
 // A linkView is what only the page of a link has.
 type linkView struct {
-	Path, Curl string
-	MaxUpload  int
+	Path, Curl              string
+	MaxUpload, LongestAlias int
 	// Taken is the version that the visitor has just handed in.
 	Taken *entryVersion
 }
 
-// A reportView is what only a report's file has.
-type reportView struct {
-	Grade  contest.Grade
-	Public contest.State
+// An Appeal is what only the page in a report has.
+type Appeal struct {
+	// Files are those of the version by which the entrant is described.
+	Files []FileSize
+	// Points is what the gradebook's marks are out of, and Mark the entrant's there. Both are zero without a gradebook.
+	Points float64
+	Mark   *float64
+}
+
+// A FileSize is a file's name, with slashes, and its length.
+type FileSize struct {
+	Name  string
+	Bytes int64
 }
 
 type storedMatch struct{ tournament, number int64 }
 
-type entryVersion struct {
-	contest.Version
-	ID     string
-	Cause  *cause // why it is not rated
-	Replay string
+// An entryFault is a version's failures for one reason. Its Chance is 0 if only rivals' matches showed it.
+type entryFault struct {
+	mark.Fault
+	Replay string // the address of a match, or ""
 }
 
-// WriteFeedback writes an entrant's page as one self-contained file. Of the contest it shows only what is public.
-func WriteFeedback(w io.Writer, f contest.Feedback, grade contest.Grade, state contest.State) error {
+type costedMistake struct {
+	coach.Mistake
+	Cost string
+}
+
+// WriteFeedback writes an entrant's page as one self-contained file.
+func WriteFeedback(w io.Writer, f contest.Feedback, appeal Appeal) error {
 	v, err := newFeedbackView(f, nil)
 	if err != nil {
 		return err
 	}
-	v.Report = &reportView{grade, state.Public()}
+	v.Report = &appeal
 	return writeAlone(w, v.page(), "table.css", "contest.css")
 }
 
@@ -82,55 +99,68 @@ func newFeedbackView(f contest.Feedback, link *linkView) (*feedbackView, error) 
 		return nil, err
 	}
 	v := &feedbackView{Feedback: f, About: describe(rules), Link: link, causes: map[storedMatch]cause{}}
+	v.Scale = mark.Scale(f.Settings.Scale).WithDefaults()
 	v.listVersions()
-	v.listFaults()
 	v.listMeetings()
 	if f.Standing != nil {
 		v.Score = scoreOf(*f.Standing)
 	}
-	if f.Result != nil {
-		v.Mistakes = f.Result.Mistakes[:min(len(f.Result.Mistakes), mistakesListed)]
+	if f.Entrant.Status == contest.Rated {
+		v.listFaults()
+	}
+	if f.Entrant.Mark != nil {
+		v.Mistakes = costMistakes(f.Result.Mistakes)
 	}
 	return v, nil
 }
 
-func (v *feedbackView) listVersions() {
-	for i, version := range v.Versions {
-		e := entryVersion{Version: version, ID: "entry-" + strconv.Itoa(len(v.Versions)-i)}
-		if version.Reason != "" {
-			e.Cause = &cause{Detail: version.Reason, View: version.View, Command: v.command(version.View, version.File)}
-			e.Replay = v.allowReplay(storedMatch{version.Tournament, version.Match}, *e.Cause)
+// listFaults gives those that the judgement found, and then any others from the matches with rivals.
+// It has no counts of matches, since the ladder's include those against versions that are gone.
+func (v *feedbackView) listFaults() {
+	file := v.Described.File
+	if v.Result != nil {
+		v.Failures = v.judgedFaults(v.Result, file)
+	}
+	for _, played := range v.Faults {
+		why := newFaultView(played.Fault).cause
+		why.Command = v.command(why.View, file)
+		i := slices.IndexFunc(v.Failures, func(f entryFault) bool { return f.Reason == why.Reason })
+		if i < 0 {
+			i = len(v.Failures)
+			fault := mark.Fault{Reason: why.Reason, Detail: why.Detail, View: why.View, Command: why.Command}
+			v.Failures = append(v.Failures, entryFault{Fault: fault})
 		}
-		v.Entries = append(v.Entries, e)
+		v.Failures[i].Replay = v.allowReplay(storedMatch{played.Tournament, played.Match}, why)
 	}
 }
 
-// listFaults lists those of the version that is rated.
-func (v *feedbackView) listFaults() {
-	file := ""
-	for _, version := range v.Versions {
-		if version.Status == contest.Rated {
-			file = version.File
+func (v *feedbackView) judgedFaults(result *mark.Result, file string) (faults []entryFault) {
+	for _, f := range result.Faults {
+		f.Command = v.command(f.View, file)
+		faults = append(faults, entryFault{Fault: f})
+	}
+	return faults
+}
+
+// costMistakes gives the costliest, without those whose cost would be shown as nothing.
+func costMistakes(all []coach.Mistake) (shown []costedMistake) {
+	for _, m := range all[:min(len(all), mistakesListed)] {
+		switch {
+		case m.Elo != nil && *m.Elo >= 0.05:
+			shown = append(shown, costedMistake{m, fmt.Sprintf("−%.1f Elo", *m.Elo)})
+		case m.Points != nil && *m.Points >= 0.005:
+			shown = append(shown, costedMistake{m, fmt.Sprintf("−%.2f points", *m.Points)})
 		}
 	}
-	for _, f := range v.Faults {
-		failure := newFaultView(f.Fault)
-		failure.Tournament = f.Tournament
-		failure.Unfolded = v.Link == nil // a file may be printed
-		failure.Command = v.command(failure.View, file)
-		if address := v.allowReplay(storedMatch{f.Tournament, f.Match}, failure.cause); address != "" {
-			failure.Matches = []matchLink{{f.Match, address}}
-		}
-		v.Failures = append(v.Failures, failure)
-	}
+	return shown
 }
 
 func (v *feedbackView) listMeetings() {
 	for _, m := range v.Record {
+		score := standing.Score{Won: m.Wins, Lost: m.Matches - m.Wins, Exact: m.Exact, Chance: m.Chance}
 		switch {
-		case len(m.Rivals) == 0 || m.Matches == 0:
+		case len(m.Rivals) == 0 || !score.Known():
 		case len(v.Rivals) < meetingsListed:
-			score := standing.Score{Won: m.Wins, Lost: m.Matches - m.Wins}
 			v.Rivals = append(v.Rivals, rivalRecord{text.Series(m.Rivals, "and"), headToHead{score}})
 		default:
 			v.Unlisted++

@@ -118,6 +118,10 @@ func (s *server) handler() http.Handler {
 	mux.Handle("GET /contests/{name}/entry/{token}", s.read(s.entry))
 	mux.HandleFunc("POST /contests/{name}/entry/{token}", s.upload)
 	mux.Handle("GET /contests/{name}/entry/{token}/replay", s.read(s.entryReplay))
+	mux.Handle("GET /contests/{name}/entry/{token}/versions/{version}", s.read(s.version))
+	mux.HandleFunc("GET /contests/{name}/entry/{token}/versions/{version}/file", s.download)
+	mux.Handle("POST /contests/{name}/entry/{token}/use", s.choose("version", "entries", (*contest.Contest).GoBack))
+	mux.Handle("POST /contests/{name}/entry/{token}/alias", s.choose("alias", "alias", (*contest.Contest).SetAlias))
 	mux.HandleFunc("GET /assets/{name}", asset)
 	mux.Handle("GET /", s.respond(func(r *http.Request) (page, error) {
 		if trimmed := strings.TrimSuffix(r.URL.EscapedPath(), "/"); trimmed != r.URL.EscapedPath() {

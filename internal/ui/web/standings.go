@@ -161,22 +161,29 @@ type podiumPlace struct {
 	Close string // a neighbour from which it is not separated
 }
 
-// Podium is the three best, where there is a field behind them.
-func (b *standings) Podium() []podiumPlace {
-	if len(b.Rows) < 4 {
+// Podium is the three best, where there is a field behind them. A bot that takes no rank has no place on it.
+func (b *standings) Podium() (podium []podiumPlace) {
+	const places = 3
+	if len(b.Rows) <= places {
 		return nil
 	}
-	podium := make([]podiumPlace, 3)
-	for i, row := range b.Rows[:3] {
-		podium[i] = podiumPlace{standingsRow: row, Place: i + 1}
-		if i > 0 && !b.Rows[i-1].Separated {
-			podium[i].Place = podium[i-1].Place
+	separated := true // from the last on the podium
+	for i, row := range b.Rows {
+		if row.Rank == 0 || len(podium) == places {
+			separated = separated || row.Separated
+			continue
+		}
+		place := podiumPlace{standingsRow: row, Place: len(podium) + 1}
+		if !separated {
+			place.Place = podium[len(podium)-1].Place
 		}
 		if i > 0 && b.Rows[i-1].InDoubt {
-			podium[i].Close = b.Rows[i-1].Label
+			place.Close = b.Rows[i-1].Label
 		} else if row.InDoubt {
-			podium[i].Close = b.Rows[i+1].Label
+			place.Close = b.Rows[i+1].Label
 		}
+		podium = append(podium, place)
+		separated = row.Separated
 	}
 	return podium
 }

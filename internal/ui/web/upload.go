@@ -28,6 +28,7 @@ const (
 
 var (
 	errNoFile   = httpErrorf(http.StatusBadRequest, "there is no file in the form's field bot; choose one, or send it as in: curl -F bot=@bot.py LINK")
+	errEmpty    = httpErrorf(http.StatusBadRequest, "the file is empty; save it in your editor, and send it again")
 	errTooLarge = httpErrorf(http.StatusRequestEntityTooLarge, "the file is too large: an entry takes %d MiB at most", contest.MaxUpload>>20)
 )
 
@@ -50,7 +51,8 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) {
 		if browser {
 			http.Redirect(w, r, path+"?taken="+version.Version, http.StatusSeeOther)
 		} else {
-			writeText(w, http.StatusOK, receipt(version))
+			_, state, _ := s.shown(r) // the entry is in, so a failure here only leaves its time in UTC
+			writeText(w, http.StatusOK, receipt(version, state.Zone))
 		}
 		return
 	}
@@ -82,8 +84,8 @@ func writeText(w http.ResponseWriter, status int, message string) {
 	_, _ = io.WriteString(w, message)
 }
 
-func receipt(v contest.Version) string {
-	taken := fmt.Sprintf("Entered as version %s on %s.", shortVersion(v.Version), date(v.Entered))
+func receipt(v contest.Version, zone contest.Zone) string {
+	taken := fmt.Sprintf("Entered as version %s on %s.", shortVersion(v.Version), zone.Show(v.Entered))
 	if v.Status == contest.Disqualified {
 		return taken + " But it cannot play: " + v.Reason
 	}
@@ -125,9 +127,13 @@ func (s *server) receive(r *http.Request) (contest.Version, error) {
 		return contest.Version{}, cmp.Or(err, errNoFile)
 	}
 	file := bufio.NewReader(onlyFile{form, part})
-	if _, err := file.Peek(1); err == io.EOF && part.FileName() == "" {
+	_, err = file.Peek(1)
+	switch {
+	case errors.Is(err, io.EOF) && part.FileName() == "":
 		return contest.Version{}, errNoFile // which is how a browser says that none was chosen
-	} else if err != nil && err != io.EOF {
+	case errors.Is(err, io.EOF):
+		return contest.Version{}, errEmpty
+	case err != nil:
 		return contest.Version{}, err
 	}
 	return upload.Enter(r.Context(), part.FileName(), file)

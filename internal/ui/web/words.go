@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/text"
@@ -33,6 +34,7 @@ func functions() template.FuncMap {
 		"date":         date,
 		"chance":       text.Percent,
 		"fixed":        func(digits int, x float64) string { return strconv.FormatFloat(x, 'f', digits, 64) },
+		"mark":         mark.Format,
 		"mebibytes":    func(bytes int) string { return fmt.Sprintf("%d MiB", bytes>>20) },
 		"contestURL":   ContestPath,
 		"card":         play.Cards.Face,
