@@ -74,3 +74,12 @@ func (b *bench) tabulatedClass() {
 	atLeast("live ÷ tabulated", seconds[0]/seconds[1], 20)
 	atLeast("tabulated ÷ again", seconds[1]/seconds[2], 5)
 }
+
+// student is an ordinary Python bot. Each number gives other answers.
+func student(number int) string {
+	return fmt.Sprintf(`import json, sys
+for line in sys.stdin:
+    dice = json.loads(line)["dice"]
+    print(json.dumps([face for face in dice if dice.count(face) > 1 or %d >> (face - 1) & 1]), flush=True)
+`, number)
+}
