@@ -52,7 +52,7 @@ func (r *reading) describe() (State, error) {
 		Commitment:      commitment(r.Secret),
 		EarlierCloses:   r.earlierCloses(),
 		Standings:       append([]results.Standing{}, d.ranked.standings...),
-		Tables:          d.ranked.shownTables(r.entries),
+		Tables:          d.ranked.shown(),
 		Entrants:        []Entrant{},
 		Faults:          d.faults(),
 		Log:             slices.Clone(r.Log),

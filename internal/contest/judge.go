@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
@@ -27,35 +26,7 @@ const (
 	overturning = 2 * mark.ForfeitLimit
 	// seedLength is enough that nobody guesses the dice of a closing measurement, and short enough to type.
 	seedLength = 16
-	// probeTime bounds the wait for an entry to build and start. What the machine lacks shows sooner.
-	probeTime = 10 * time.Second
 )
-
-// Progress says how far the judging of a version has come.
-type Progress struct {
-	Share float64 // of its present stage
-	Stage string
-}
-
-// A progressBoard has the versions that this process is judging.
-type progressBoard struct{ byVersion sync.Map }
-
-// follow gives the progress to be filled in for a version, until end is called.
-func (b *progressBoard) follow(version string) (_ *mark.Progress, end func()) {
-	progress := new(mark.Progress)
-	b.byVersion.Store(version, progress)
-	return progress, func() { b.byVersion.CompareAndDelete(version, progress) }
-}
-
-// of gives nil for a version that is not being judged.
-func (b *progressBoard) of(version string) *Progress {
-	progress, ok := b.byVersion.Load(version)
-	if !ok {
-		return nil
-	}
-	share, stage := progress.(*mark.Progress).Now()
-	return &Progress{share, stage}
-}
 
 // judgedAsOf gives the latest amendment that a new judgement of a version heeds.
 func judgedAsOf(r *record.Contest, version string) record.ChangeID {
@@ -102,7 +73,7 @@ func (s *session) judgeEntry(ctx context.Context, r *reading, entry entryID, occ
 	}
 	defer bot.Release()
 	if occasion == record.HandIn && r.Amendments.Rejudged[bot.Version] > 0 {
-		s.forgetAnswers(ctx, r, bot)
+		s.withCache(ctx, r, bot, answers.Forget)
 	}
 	o.AnyForfeits = occasion != record.HandIn && (r.Entry(entry).Forced || r.lineup.isFixed(entry))
 	found.Judgement, err = mark.Judge(ctx, s.host, bot, o)
@@ -112,17 +83,48 @@ func (s *session) judgeEntry(ctx context.Context, r *reading, entry entryID, occ
 		found.Judgement, err = mark.Judge(ctx, s.host, bot, o)
 	}
 	found.AnyForfeits = o.AnyForfeits
+	if found.Status == mark.Rated && found.Answers != "" {
+		s.withCache(ctx, r, bot, func(built *host.Bot) (err error) {
+			found.answers, err = answers.Export(built)
+			return err
+		})
+	}
 	return found, err
 }
 
-// forgetAnswers drops a bot's from the cache. If it cannot be built, judging it says why.
-func (s *session) forgetAnswers(ctx context.Context, r *reading, m manifest.Manifest) {
+// withCache does something to what the cache has of a bot's answers. If it cannot be built, judging it says why.
+func (s *session) withCache(ctx context.Context, r *reading, m manifest.Manifest, do func(*host.Bot) error) {
+	if m.Builtin {
+		return
+	}
 	bot, err := s.host.Prepare(ctx, m, r.rules, s.host.Limits)
 	if err != nil {
 		return
 	}
-	if err := answers.Forget(bot); err != nil {
+	if err := do(bot); err != nil {
 		s.host.Notice("warning: " + err.Error())
+	}
+}
+
+// recallAnswers gives the function by which a tournament gets its bots' answers as they were judged. So a
+// newcomer's tables wait for no rival to be asked again, on a new machine or after an upgrade of Python.
+func (s *session) recallAnswers(r *reading) func(context.Context, *host.Bot) error {
+	return func(ctx context.Context, bot *host.Bot) error {
+		if bot.Builtin || !r.Settings.Exact || bot.Spec.Rules != r.rules || answers.WasAsked(bot) {
+			return nil
+		}
+		for _, occasion := range [...]record.Occasion{record.HandIn, record.Again} {
+			j := r.lineup.foundOf(bot.Version, occasion)
+			if j == nil || j.Status != mark.Rated {
+				continue
+			}
+			details, err := s.store.Judgements.Details(ctx, s.id, j.key)
+			if err != nil {
+				return err
+			}
+			_ = answers.Import(bot, details.Answers) // a cache that cannot be written costs only time
+		}
+		return nil
 	}
 }
 
@@ -141,16 +143,16 @@ func (s *session) save(ctx context.Context, key record.JudgementKey, asOf record
 	if err != nil {
 		return err
 	}
-	return s.store.Judgements.Save(ctx, s.id, key, row, mistakes)
+	return s.store.Judgements.Save(ctx, s.id, key, row, record.Details{Mistakes: mistakes, Answers: found.answers})
 }
 
 func (c *Contest) mistakesOf(ctx context.Context, j *judgement) ([]coach.Mistake, error) {
-	stored, err := c.store.Judgements.Mistakes(ctx, c.id, j.key)
-	if err != nil || stored == nil {
+	stored, err := c.store.Judgements.Details(ctx, c.id, j.key)
+	if err != nil || stored.Mistakes == nil {
 		return nil, err
 	}
 	var mistakes []coach.Mistake
-	err = json.Unmarshal(stored, &mistakes)
+	err = json.Unmarshal(stored.Mistakes, &mistakes)
 	return mistakes, err
 }
 
@@ -168,33 +170,4 @@ func (s *session) tell(r *reading, entry entryID, found mark.Judgement) {
 		}
 		s.host.Notice(notice)
 	}
-}
-
-// isBotFault reports whether an error is a bot's own. Any other may pass, so it is never stored.
-func isBotFault(err error) bool {
-	_, _, blamed := host.Blame(err)
-	return blamed && !errors.As(err, new(*lang.Unavailable))
-}
-
-// canRun reports whether this machine has what an entry needs. The entry may still fail by its own fault.
-func (s *session) canRun(ctx context.Context, r *reading, entry entryID) bool {
-	probing, stop := context.WithTimeout(ctx, probeTime)
-	defer stop()
-	err := s.startOnce(probing, r, entry)
-	tooSlow := probing.Err() != nil
-	return ctx.Err() == nil && (err == nil || tooSlow || isBotFault(err))
-}
-
-func (s *session) startOnce(ctx context.Context, r *reading, entry entryID) error {
-	m, err := s.restore(ctx, r, entry, nameless)
-	if err != nil {
-		return err
-	}
-	defer m.Release()
-	bot, err := s.host.Prepare(ctx, m, r.rules, s.host.Limits)
-	if err != nil {
-		return err
-	}
-	defer bot.Close()
-	return bot.Start(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
@@ -28,6 +29,8 @@ type reading struct {
 	tables        func() tableSet // of the final or else the ladder, among the bots that are needed
 	ranking       func() (*ranking, error)
 	state, public func() (State, error)
+	// lastRanking is shared with the readings before and after.
+	lastRanking *atomic.Pointer[ranking]
 }
 
 // newReading takes over what it can from an earlier one, which may be nil.
@@ -39,8 +42,10 @@ func newReading(stored *store.ContestResults, earlier *reading) (*reading, error
 	r := &reading{ContestResults: stored, rules: rules, zone: zoneOf(stored.Contest), entries: newCatalog(stored.Contest)}
 	v := &verdicts{contest: stored.Contest, entries: r.entries, stops: map[botID]*stop{}}
 	var known map[record.JudgementKey]*judgement
+	r.lastRanking = new(atomic.Pointer[ranking])
 	if earlier != nil {
 		known = earlier.lineup.judgements
+		r.lastRanking = earlier.lastRanking
 	}
 	v.judgements, err = readJudgements(stored.Judgements, known)
 	if err != nil {

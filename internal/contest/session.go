@@ -132,6 +132,7 @@ func (s *session) play(ctx context.Context, r *reading, plan *record.Plan, deadl
 	t := tournament.New(s.host, plan, rules, make([]manifest.Manifest, len(plan.Entrants)), nil)
 	defer t.Release()
 	t.Deadline = deadline
+	t.Built = s.recallAnswers(r)
 	plan.Remote = s.remote
 	for i := range plan.Entrants {
 		e := &plan.Entrants[i]
@@ -166,6 +167,7 @@ func (s *session) resume(ctx context.Context, r *reading, id record.TournamentID
 	}
 	defer t.Release()
 	t.Deadline = deadline
+	t.Built = s.recallAnswers(r)
 	for _, e := range t.Plan.Entrants {
 		if e.Disqualified == nil {
 			bot, err := s.restore(ctx, r, e.Entry, e.Name) // into the cache, where the tournament looks

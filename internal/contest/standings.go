@@ -2,6 +2,7 @@ package contest
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/results"
@@ -15,6 +16,21 @@ type ranking struct {
 	entries map[botID][]entryID
 	// scores has those of the bots that are ranked.
 	scores map[botID]*score
+	// shown gives the tables as a state has them. They are worked out once.
+	shown func() []Table
+
+	// rated and their names are, with the tables, all that it follows from.
+	rated []entryID
+	names []string
+}
+
+// isOf reports whether two rankings follow from the same.
+func (k *ranking) isOf(other *ranking) bool {
+	same := func(a, b seatedTable) bool {
+		samePlace := a.in.ID == b.in.ID && a.number == b.number
+		return samePlace && a.weight() == b.weight() && a.isExact() == b.isExact()
+	}
+	return slices.Equal(k.rated, other.rated) && slices.Equal(k.names, other.names) && slices.EqualFunc(k.tables, other.tables, same)
 }
 
 // A score says what a bot's rank rests on.
@@ -25,9 +41,31 @@ type score struct {
 	live             bool
 }
 
+// rank gives the last ranking again if nothing that bears on it has changed, as with most changes.
 func (r *reading) rank() (*ranking, error) {
-	rated := r.lineup.rated()
-	k := &ranking{entries: map[botID][]entryID{}, scores: map[botID]*score{}}
+	k := &ranking{rated: r.lineup.rated()}
+	for _, entry := range k.rated {
+		k.names = append(k.names, r.entries.nameOf(entry))
+	}
+	isRated := r.entries.setOf(k.rated)
+	k.tables = slices.DeleteFunc(slices.Clone(r.tables().list), func(t seatedTable) bool { return !isRated.hasAll(t.bots) })
+	if last := r.lastRanking.Load(); last != nil && last.isOf(k) {
+		return last, nil
+	}
+	if err := k.fit(r); err != nil {
+		return nil, err
+	}
+	entries := r.entries
+	k.shown = sync.OnceValue(func() []Table { return k.shownTables(entries) })
+	r.lastRanking.Store(k)
+	return k, nil
+}
+
+// fit rates the bots by the tables.
+func (k *ranking) fit(r *reading) error {
+	rated := k.rated
+	k.entries = map[botID][]entryID{}
+	k.scores = map[botID]*score{}
 	for _, entry := range r.entries.sortedByName(rated) {
 		bot := r.entries.botOf(entry)
 		k.entries[bot] = append(k.entries[bot], entry)
@@ -41,13 +79,10 @@ func (r *reading) rank() (*ranking, error) {
 	}
 	board, err := elo.NewBoard(r.Settings.Rules, versions)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	isRated := r.entries.setOf(rated)
-	for _, t := range r.tables().list {
-		if isRated.hasAll(t.bots) {
-			k.add(board, t, places)
-		}
+	for _, t := range k.tables {
+		k.add(board, t, places)
 	}
 	ranked := board.Rank()
 	for i, place := range ranked.Places {
@@ -59,12 +94,11 @@ func (r *reading) rank() (*ranking, error) {
 	if r.Settings.SharedRanks {
 		k.rankEntrants(r.Settings)
 	}
-	return k, nil
+	return nil
 }
 
 // add counts a table. The places on the board are by bot.
 func (k *ranking) add(board *elo.Board, t seatedTable, places []int) {
-	k.tables = append(k.tables, t)
 	seated := make([]int, len(t.bots))
 	for i, bot := range t.bots {
 		seated[i] = places[bot]

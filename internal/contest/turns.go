@@ -12,8 +12,8 @@ const (
 	servedTurn, commandTurn = 3 * time.Second, 30 * time.Second
 	// beyondWorkers bounds the jobs that share it so, for each kind.
 	beyondWorkers = 16
-	// mostIdling bounds those for which nobody waits. It is more than one, since one may hang.
-	mostIdling = 2
+	// mostAlike bounds those of a kind that is best done one at a time. It is two, since one may hang.
+	mostAlike = 2
 	// A tournament with matches is paused for another after turnsOfPlay. It
 	// waits for quicker work for no longer than turnsOfPatience.
 	turnsOfPlay, turnsOfPatience = 10, 3
@@ -127,7 +127,7 @@ func (u *turns) hasRoom(t *task, queued []*task) bool {
 	case judging:
 		return inTurn < workers
 	case computing:
-		return inTurn == 0 && !awaitsJudging
+		return jobs < mostAlike && inTurn == 0 && !awaitsJudging
 	case trying:
 		_, quick := u.count(judging, computing, trying)
 		return quick < workers && !u.isTrying(t.owner)
@@ -137,7 +137,7 @@ func (u *turns) hasRoom(t *task, queued []*task) bool {
 		others, _ := u.count(judging, computing, playing, closing)
 		return others == 0 && len(queued) == 0
 	default:
-		return jobs < mostIdling && inTurn == 0 && !u.isBusy(queued, judging, computing, trying)
+		return jobs < mostAlike && inTurn == 0 && !u.isBusy(queued, judging, computing, trying)
 	}
 }
 

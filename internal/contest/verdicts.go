@@ -18,6 +18,8 @@ type summary struct {
 	AnyForfeits bool `json:"any_forfeits,omitempty"`
 	// MatchTime is roughly what a match of an estimate took. It bears only on what is played when.
 	MatchTime time.Duration `json:"match_time_ns,omitempty"`
+
+	answers []byte // of a new one that is exact
 }
 
 // A judgement is a stored one, with its summary read.
@@ -105,7 +107,10 @@ func (v *verdicts) stall(entry entryID) *stop {
 
 // found gives one of an entry's judgements, or nil if it has none that counts.
 func (v *verdicts) found(entry entryID, occasion record.Occasion) *judgement {
-	version := v.entries.versionOf(entry)
+	return v.foundOf(v.entries.versionOf(entry), occasion)
+}
+
+func (v *verdicts) foundOf(version string, occasion record.Occasion) *judgement {
 	j := v.judgements[record.JudgementKey{Version: version, Occasion: occasion}]
 	if j == nil || j.stored.AsOf < judgedSince(v.contest, version) {
 		return nil

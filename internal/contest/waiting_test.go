@@ -45,3 +45,13 @@ func TestAMissingReadablePathDisqualifiesNobody(t *testing.T) {
 	elsewhere := process.Limits{AllowRead: []string{t.TempDir()}}
 	equal(t, "with its new place", must(c.Run(t.Context(), Options{Limits: elsewhere})), matches)
 }
+
+func TestANewcomerWaitsForNoRivalToBeAskedAgain(t *testing.T) {
+	c := startQuick(t, Settings{Exact: true})
+	c.addPython("ana", pairs)
+	c.run()
+	t.Setenv("DICEARENA_CACHE", t.TempDir())
+	c.close()
+	final := must(c.db.Summary(t.Context(), *c.state().Final))
+	equal(t, "on another machine, the exact tables and the views asked", []int64{final.ExactTables, final.Asked}, []int64{2, 0})
+}

@@ -11,42 +11,43 @@ import (
 // Judgements keeps what has been found of the versions in contests.
 type Judgements struct{ store *Store }
 
-// Save stores a judgement with its mistakes, unless one that is as late is settled already.
-func (s Judgements) Save(ctx context.Context, contest record.ContestID, key record.JudgementKey, j *record.Judgement, mistakes []byte) error {
+// Save stores a judgement with its details, unless one that is as late is settled already.
+func (s Judgements) Save(ctx context.Context, contest record.ContestID, key record.JudgementKey, j *record.Judgement, d record.Details) error {
 	return s.store.transact(ctx, writing, s.store.contestDeleted(), func(t *Tx) error {
-		return t.saveJudgement(contest, key, j, mistakes)
+		return t.saveJudgement(contest, key, j, d)
 	})
 }
 
-func (t *Tx) saveJudgement(contest record.ContestID, key record.JudgementKey, j *record.Judgement, mistakes []byte) error {
+func (t *Tx) saveJudgement(contest record.ContestID, key record.JudgementKey, j *record.Judgement, d record.Details) error {
 	const (
-		into      = `contest_judgements (contest, version, occasion, as_of, revision, settled, fingerprint, optimal, summary, mistakes)`
+		into = `contest_judgements (contest, version, occasion, as_of, revision, settled,
+			fingerprint, optimal, summary, mistakes, answers)`
 		orReplace = `ON CONFLICT (contest, version, occasion) DO UPDATE SET as_of = excluded.as_of,
 			revision = contest_judgements.revision + 1, settled = excluded.settled, fingerprint = excluded.fingerprint,
-			optimal = excluded.optimal, summary = excluded.summary, mistakes = excluded.mistakes
+			optimal = excluded.optimal, summary = excluded.summary, mistakes = excluded.mistakes, answers = excluded.answers
 			WHERE contest_judgements.as_of < excluded.as_of
 			OR (contest_judgements.as_of = excluded.as_of AND NOT contest_judgements.settled)`
 	)
-	row := Row{contest, key.Version, key.Occasion, j.AsOf, 1, j.Settled, j.Fingerprint, j.Optimal, j.Summary, mistakes}
+	row := Row{contest, key.Version, key.Occasion, j.AsOf, 1, j.Settled, j.Fingerprint, j.Optimal, j.Summary, d.Mistakes, d.Answers}
 	return t.insert(into, []Row{row}, orReplace)
 }
 
-// Mistakes gives what [Judgements.Save] stored, or nil.
-func (s Judgements) Mistakes(ctx context.Context, contest record.ContestID, key record.JudgementKey) (mistakes []byte, err error) {
+// Details gives those that [Judgements.Save] stored, if any.
+func (s Judgements) Details(ctx context.Context, contest record.ContestID, key record.JudgementKey) (d record.Details, err error) {
 	err = s.store.Read(ctx, s.store.contestDeleted(), func(t *Tx) error {
-		mistakes, err = t.mistakes(contest, key)
+		d, err = t.details(contest, key)
 		return err
 	})
-	return mistakes, err
+	return d, err
 }
 
-func (t *Tx) mistakes(contest record.ContestID, key record.JudgementKey) (mistakes []byte, err error) {
-	const query = `SELECT mistakes FROM contest_judgements WHERE contest = $1 AND version = $2 AND occasion = $3`
-	err = t.One(query, Row{contest, key.Version, key.Occasion}, &mistakes)
+func (t *Tx) details(contest record.ContestID, key record.JudgementKey) (d record.Details, err error) {
+	const query = `SELECT mistakes, answers FROM contest_judgements WHERE contest = $1 AND version = $2 AND occasion = $3`
+	err = t.One(query, Row{contest, key.Version, key.Occasion}, &d.Mistakes, &d.Answers)
 	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
+		return d, nil
 	}
-	return mistakes, err
+	return d, err
 }
 
 // judgements gives those of a contest. One that has not changed is the very one that is known.
@@ -74,11 +75,11 @@ func copyJudgements(src, dst *Tx, contest record.ContestID) error {
 		return err
 	}
 	for key, j := range all {
-		mistakes, err := src.mistakes(contest, key)
+		d, err := src.details(contest, key)
 		if err != nil {
 			return err
 		}
-		if err := dst.saveJudgement(contest, key, j, mistakes); err != nil {
+		if err := dst.saveJudgement(contest, key, j, d); err != nil {
 			return err
 		}
 	}

@@ -34,6 +34,8 @@ type Tournament struct {
 	Deadline time.Time
 	// Surveyed, if set, is told how many of the bots have been asked for all their answers, by several goroutines.
 	Surveyed func(done, bots int)
+	// Built, if set, is given each bot before it is started or asked, by several goroutines.
+	Built func(context.Context, *host.Bot) error
 
 	named   []string                        // the bots that the user asked for
 	answers []atomic.Pointer[answers.Table] // nil for a bot that plays live
@@ -78,6 +80,9 @@ func Load(h *host.Host, plan *record.Plan) (*Tournament, error) {
 func (t *Tournament) Build(ctx context.Context, bot int) (err error) {
 	limits := t.Host.LimitsOr(t.Plan.PerBot)
 	t.Bots[bot], err = t.Host.Prepare(ctx, t.Entrants[bot], t.Rules, limits)
+	if err == nil && t.Built != nil {
+		return t.Built(ctx, t.Bots[bot])
+	}
 	return err
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/host"
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
 )
@@ -41,7 +42,7 @@ func entryName(bot *host.Bot, kind position.Kind) string {
 	parts := []string{
 		format, bot.Version, bot.Spec.Rules.String(), fmt.Sprint(kind),
 		fmt.Sprintf("%q %q %q %q", program.Path, program.Args, program.Options, program.Env),
-		fmt.Sprintf("%v %v %d %v %q", limits.MoveTime, limits.StartTime, limits.Memory, limits.Sandbox, limits.AllowRead),
+		fmt.Sprintf("%v %v %d %v %q", limits.MoveTime, limits.StartTime, limits.Memory, limits.Sandbox == sandbox.Off, limits.AllowRead),
 	}
 	stamp := func(path string) {
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
@@ -95,22 +96,25 @@ func (t *Table) load() {
 	}
 }
 
-func readEntry(name string) (s saved, err error) {
+func readFile(name string) ([]byte, error) {
 	c, err := cache.Open()
 	if err != nil {
-		return s, err
+		return nil, err
 	}
 	dir, _, err := c.Find(name)
 	if err != nil {
-		return s, err
+		return nil, err
 	}
 	defer c.Release(name)
-	file, err := os.Open(filepath.Join(dir, fileName))
+	return os.ReadFile(filepath.Join(dir, fileName))
+}
+
+func readEntry(name string) (s saved, err error) {
+	zipped, err := readFile(name)
 	if err != nil {
 		return s, err
 	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
+	unzipped, err := gzip.NewReader(bytes.NewReader(zipped))
 	if err != nil {
 		return s, err
 	}
@@ -162,17 +166,10 @@ var zippers = sync.Pool{New: func() any {
 	return zipper
 }}
 
+// writeEntry removes the entry if there is nothing to save.
 func writeEntry(name string, s *saved) error {
-	c, err := cache.Open()
-	if err != nil {
-		return err
-	}
-	if _, _, err := c.Find(name); err != nil {
-		return err
-	}
-	defer c.Release(name)
-	if err := c.Discard(name); err != nil || s == nil {
-		return err
+	if s == nil {
+		return writeFile(name, nil)
 	}
 	var whole bytes.Buffer
 	zipped := zippers.Get().(*gzip.Writer)
@@ -184,5 +181,20 @@ func writeEntry(name string, s *saved) error {
 	if err := zipped.Close(); err != nil {
 		return err
 	}
-	return c.Add(name, func(dir string) error { return os.WriteFile(filepath.Join(dir, fileName), whole.Bytes(), 0o600) })
+	return writeFile(name, whole.Bytes())
+}
+
+func writeFile(name string, zipped []byte) error {
+	c, err := cache.Open()
+	if err != nil {
+		return err
+	}
+	if _, _, err := c.Find(name); err != nil {
+		return err
+	}
+	defer c.Release(name)
+	if err := c.Discard(name); err != nil || zipped == nil {
+		return err
+	}
+	return c.Add(name, func(dir string) error { return os.WriteFile(filepath.Join(dir, fileName), zipped, 0o600) })
 }

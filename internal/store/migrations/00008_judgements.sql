@@ -22,6 +22,7 @@ CREATE TABLE contest_judgements (
     optimal     BOOLEAN NOT NULL,
     summary     BYTEA, -- JSON
     mistakes    BYTEA, -- JSON
+    answers     BYTEA, -- of an exact one, as the cache has them; without them the bot is asked again
     PRIMARY KEY (contest, version, occasion)
 );
 INSERT INTO contest_judgements (contest, version, occasion, as_of, revision, settled, fingerprint, optimal)

@@ -197,6 +197,9 @@ type Judgement struct {
 	Summary     []byte // only package contest reads it
 }
 
+// Details are the large parts of a judgement, which are read only when they are needed.
+type Details struct{ Mistakes, Answers []byte }
+
 // Judgements are those of one contest.
 type Judgements map[JudgementKey]*Judgement
 
