@@ -76,6 +76,9 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 		}
 		return l, nil, err
 	}
+	if choice.Note != "" {
+		r.warnings = append(r.warnings, choice.Note)
+	}
 	if f := snapshot.Named(w.files, choice.Inside); f != nil {
 		return r.readArchive(f)
 	}
@@ -88,9 +91,6 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	l.Entry = choice.Entry
 	if !l.Lone && r.holdsAClass(w.files, l.Entry) {
 		return l, nil, errClass
-	}
-	if choice.Note != "" {
-		w.warn("%s", choice.Note)
 	}
 	found := lang.Found{Root: w.root, Files: w.files, List: w.listMore}
 	if r.isEntry {

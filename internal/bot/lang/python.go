@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"golang.org/x/mod/semver"
 
@@ -63,34 +62,4 @@ func tryPython(ctx context.Context, r *Request, python tool) error {
 			python.path, match[1], oldestPython)
 	}
 	return nil
-}
-
-// pythonImport matches the module after "from", or the list after "import".
-var pythonImport = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))`)
-
-// pythonImports gives the top-level modules that a bot's source seems to import.
-func pythonImports(r *Request) map[string]bool {
-	modules := map[string]bool{}
-	for _, f := range r.Files {
-		switch {
-		case f.Name == r.Entry && r.Kind == kindNotebook:
-			n, _ := readNotebook(&f) // it was read when the snapshot was taken
-			addImports(modules, n.code())
-			modules["dicearena"] = true // which runs it
-		case f.Name == r.Entry || f.Ext() == ".py":
-			addImports(modules, textOf(&f))
-		}
-	}
-	return modules
-}
-
-func addImports(modules map[string]bool, code string) {
-	for _, match := range pythonImport.FindAllStringSubmatch(code, -1) {
-		for item := range strings.SplitSeq(match[1]+match[2], ",") {
-			words := strings.Fields(strings.ReplaceAll(item, ".", " ")) // as in "a.b as c"
-			if len(words) > 0 {
-				modules[words[0]] = true
-			}
-		}
-	}
 }

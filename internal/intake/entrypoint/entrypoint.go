@@ -1,11 +1,12 @@
 // Package entrypoint picks, among a bot's files, the one that is run.
 //
-// It goes by the files' names and kinds, and but for a notebook never by what their
-// code does. The rules are the table in docs/bots.md, a function for each row. Where
+// The rules are the table in docs/bots.md, a function for each row. They go by the files'
+// names and kinds, and by what a script imports and whether it answers at all. Where
 // two things fit one row, it refuses and names both.
 package entrypoint
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -52,8 +53,12 @@ func OfFile(f *snapshot.File) (Choice, error) {
 func OfFolder(files []snapshot.File) (Choice, error) {
 	d := newFolder(files, 0)
 	choice, err := d.choose()
-	if choice.Note == "" {
-		choice.Note = d.noteOnNotebook(choice)
+	isNamed := snapshot.Named(files, marker) != nil || choice.Entry == "run" || choice.Entry == "run.sh"
+	switch {
+	case choice.Inside != "": // what is there has its own note, once it is read
+		choice.Note = d.noteOnIdle("")
+	case !isNamed:
+		choice.Note = cmp.Or(choice.Note, d.noteOnNotebook(choice), d.noteOnIdle(choice.Entry), d.noteOnScripts(choice.Entry))
 	}
 	return choice, err
 }
@@ -164,8 +169,11 @@ func (d *folder) oneScript(fits func(*snapshot.File) bool) (Choice, error) {
 }
 
 func onlyScriptOrSource(d *folder) (Choice, error) {
-	scripts := filter(d.scripts, func(f *snapshot.File) bool { return !isHelper(f) })
+	scripts := d.outlines.unimported(filter(d.scripts, isNoHelper))
 	scripts = prefer(scripts, func(f *snapshot.File) bool { return !isProgram(f) })
+	if answering := d.outlines.answering(scripts); len(answering) > 0 {
+		scripts = answering
+	}
 	if slices.ContainsFunc(d.files, isMainSource) {
 		// A shell script may be what builds and starts that source, so it stays.
 		scripts = filter(scripts, func(f *snapshot.File) bool { return lang.Of(f).Language() == "" })
@@ -199,16 +207,20 @@ func onlyArchive(d *folder) (Choice, error) {
 
 // lastResort takes what is unlikely to be a bot. If it is none, its failure says why.
 func lastResort(d *folder) (Choice, error) {
-	if len(d.scripts) == 1 {
-		choice := toRun(d.scripts[0])
+	scripts := slices.Concat(d.scripts, d.idle)
+	scripts = prefer(scripts, isNoHelper)
+	scripts = prefer(scripts, func(f *snapshot.File) bool { return hasUsualName(f.Name) })
+	scripts = prefer(scripts, func(f *snapshot.File) bool { return strings.EqualFold(stem(f.Name), "bot") })
+	if len(scripts) == 1 {
+		choice := toRun(scripts[0])
 		choice.doubtful = true
 		return choice, nil
 	}
 	if all := d.allSource(); d.hasAtTop(all.Kind) {
 		return all, nil
 	}
-	if len(d.scripts) > 1 {
-		return Choice{}, severalScripts(d.scripts)
+	if len(scripts) > 1 {
+		return Choice{}, severalScripts(scripts)
 	}
 	if len(d.below) > 0 {
 		return d.oneSubfolder(d.below)
@@ -240,7 +252,8 @@ func LooksLikeAClass(files []snapshot.File, entry string) bool {
 		return false
 	}
 	others := len(d.archives())
-	others += len(filter(d.scripts, func(f *snapshot.File) bool { return f.Name != entry && !isHelper(f) }))
+	scripts := d.outlines.unimported(filter(d.scripts, isNoHelper))
+	others += len(filter(scripts, func(f *snapshot.File) bool { return f.Name != entry }))
 	for name, inside := range subfolders(files) {
 		holdsBot := slices.ContainsFunc(snapshot.Top(inside), func(f *snapshot.File) bool {
 			return hasUsualName(f.Name) && lang.Of(f) != ""

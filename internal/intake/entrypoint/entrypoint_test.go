@@ -10,12 +10,15 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// A listing is files by name, with a space before each one's content.
+// A listing is files by name, with a space before each one's content. A script with none given reads its input.
 type listing []string
 
 func (names listing) files() (files []snapshot.File) {
 	for _, item := range names {
-		name, content, _ := strings.Cut(item, " ")
+		name, content, given := strings.Cut(item, " ")
+		if !given && (strings.HasSuffix(name, ".py") || strings.HasSuffix(name, ".js")) {
+			content = "stdin"
+		}
 		name = strings.ReplaceAll(name, "·", " ")
 		files = append(files, snapshot.File{Name: name, Size: int64(len(content)), Data: []byte(content)})
 	}
@@ -24,6 +27,9 @@ func (names listing) files() (files []snapshot.File) {
 }
 
 var program = "\x7fELF" + strings.Repeat("\x00", 60)
+
+// sample is the main.py that an editor puts in a new project.
+const sample = "main.py def print_hi(name):\n    print(f'Hi, {name}')"
 
 const serving = `{"cells": [{"cell_type": "code", "source": "import odds\nserve(odds.best)"}]}`
 
@@ -38,7 +44,7 @@ func TestOfFolder(t *testing.T) {
 		{"python bot.py", listing{"bot.py", "bot-1.py", "more.zip", "fast.c"}},
 		{"node main.js", listing{"main.js", "Bot.js"}},
 		{"python bot.py", listing{"bot.py.txt", "report.pdf"}},
-		{"python bot.py", listing{"bot.py.txt", "odds.py"}},
+		{"python bot.py", listing{"bot.py.txt stdin", "odds.py"}},
 		{"python player.py", listing{"player.py", "old.py.txt"}},
 		{"script run.sh", listing{"run.sh python3 player.py", "player.py", "odds.py"}},
 		{"script build", listing{"build #!/bin/sh", "gen.py", "main.c"}},
@@ -53,6 +59,22 @@ func TestOfFolder(t *testing.T) {
 		{"jar ", listing{"bot.jar", "plot.py"}},
 		{"java ", listing{"Player.java", "plot.py"}},
 		{"java ", listing{"Bot.java", "analyse.py"}},
+
+		// Code decides where names do not.
+		{"python player.py", listing{"player.py import odds\nserve(odds.best)", "odds.py SIDES = 6"}},
+		{"python player.py", listing{"player.py from base import x\nserve(x)", "base.py serve(y)"}},
+		{"python player.py", listing{"player.py import odds\nserve(x)", "odds.py ", "table.py import odds"}},
+		{"node player.js", listing{"player.js require('./arena.js').run(f)", "arena.js", "notes.js "}},
+		{"python player.py", listing{sample, "player.py serve(choose)"}},
+		{"python main.py", listing{"main.py import bot\nserve(bot.choose)", "bot.py import dicearena"}},
+		{"python main.py", listing{"main.py from mine.cli import go", "mine/cli.py", "old.py"}},
+		{"python main.py", listing{"main.py import subprocess", "player.py"}},
+		{"python bot.py", listing{"bot.py import dicearena", "old.py"}},
+		{"python bot.py", listing{"bot.py import arena", "arena.py", "play.py import bot\ninput()"}},
+		{"python main.py", listing{sample, "odds.py "}},
+		{"java ", listing{sample, "Player.java"}},
+		{"in hw", listing{sample, "hw/player.py"}},
+		{"notebook hw.ipynb", listing{sample, "hw.ipynb " + serving}},
 
 		// A program plays only where its source is absent.
 		{"program bot", listing{"bot " + program, "analyse.py", "examples/a.c"}},
@@ -102,7 +124,7 @@ func TestRefusals(t *testing.T) {
 	for want, files := range map[string]listing{
 		"several scripts (a.py, b.py); name the one to run bot.py": {"a.py", "b.py", "plot.py"},
 		"several scripts (bot.js, bot.py); keep one":               {"bot.js", "bot.py"},
-		"several scripts (odds.py, player.py)":                     {"hw/player.py import odds", "hw/odds.py"},
+		"several scripts (odds.py, player.py)":                     {"hw/player.py", "hw/odds.py", "hw/" + sample},
 		"could be the bot (go.sh, main.c)":                         {"go.sh #!/bin/sh", "main.c"},
 		"could be the bot (player.py, fast.c)":                     {"player.py", "fast.c"},
 		"several bots in subfolders (v1, v2)":                      {"v1/bot.py", "v2/bot.py"},
@@ -120,17 +142,26 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestANameThatCameSecondIsToldOf(t *testing.T) {
-	choice, _ := OfFolder(listing{"bot.py", "main.py"}.files())
-	if !strings.Contains(choice.Note, "bot.py is run, because its name comes before main.py") {
-		t.Errorf("the note is %q", choice.Note)
-	}
-	choice, _ = OfFolder(listing{"bot.py", "bot.ipynb " + serving}.files())
-	if choice.Note != "bot.py is run, and not bot.ipynb; to run the notebook, remove bot.py" {
-		t.Errorf("the note is %q", choice.Note)
-	}
-	if choice, _ := OfFolder(listing{"bot.py", "odds.py"}.files()); choice.Note != "" {
-		t.Errorf("the note is %q", choice.Note)
+func TestWhatElseFitsIsToldOf(t *testing.T) {
+	for _, c := range []struct {
+		want  string
+		files listing
+	}{
+		{"bot.py is run, because its name comes before main.py; if that is wrong, rename it", listing{"bot.py", "main.py"}},
+		{"bot.py is run, and not bot.ipynb; to run the notebook, remove bot.py", listing{"bot.py", "bot.ipynb " + serving}},
+		{"main.py is not run, because it neither calls serve nor reads standard input", listing{sample, "old.py"}},
+		{"main.py is run, and not player.py; to be sure, name the one to run bot.py", listing{"main.py", "player.py"}},
+		{"try.py is run, and not player.py; to be sure, name the one to run bot.py", listing{"try.py import player", "player.py"}},
+		{"main.py is not run, because it neither calls serve nor reads standard input", listing{sample, "old/bot.py", "old/main.py"}},
+		{"", listing{"bot.py", "old.py"}},
+		{"", listing{"main.py import player", "player.py"}},
+		{"", listing{"main.py import bot\nserve(bot.choose)", "bot.py "}},
+		{"", listing{"player.py import odds\nserve(odds.best)", "odds.py "}},
+		{"", listing{"run #!/bin/sh", "bot.py "}},
+	} {
+		if choice, err := OfFolder(c.files.files()); choice.Note != c.want || err != nil {
+			t.Errorf("%q: the note is %q, and the error %v", c.files, choice.Note, err)
+		}
 	}
 }
 

@@ -30,6 +30,8 @@ func isHelper(f *snapshot.File) bool {
 	return slices.Contains(helperNames, strings.ToLower(stem(f.Name)))
 }
 
+func isNoHelper(f *snapshot.File) bool { return !isHelper(f) }
+
 func isSideFolder(name string) bool {
 	return slices.Contains(sideFolders, strings.ToLower(name)) || strings.HasPrefix(name, "cmake-build-")
 }
@@ -62,7 +64,10 @@ type folder struct {
 	// scripts are the files at the top that are run as they are. They include
 	// compiled programs, but for those whose source is here too.
 	scripts []*snapshot.File
-	depth   int // the number of folders around it that were searched
+	// idle are the scripts that answer nothing. They count only as the last resort.
+	idle     []*snapshot.File
+	outlines outlines
+	depth    int // the number of folders around it that were searched
 
 	// The subfolders' row leaves these for the last resort.
 	below        map[string]Choice // the doubtful bots, by subfolder
@@ -83,6 +88,8 @@ func newFolder(files []snapshot.File, depth int) *folder {
 			written[stem(f.Name)] = true
 		}
 	}
+	d.outlines = outlinesOf(d.scripts, files)
+	d.scripts, d.idle = d.outlines.partIdle(d.scripts)
 	// A program may be older than its source, and the edit is what plays.
 	if len(programs) > 0 && !slices.ContainsFunc(files, buildsAProgram) {
 		programs = filter(programs, func(f *snapshot.File) bool { return !written[stem(f.Name)] })

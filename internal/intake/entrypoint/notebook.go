@@ -40,14 +40,16 @@ func (d *folder) hasBotBeside(notebook *snapshot.File) bool {
 	imported, _ := lang.NotebookImports(notebook) // it has been read before
 	isOther := func(f *snapshot.File) bool { return !isHelper(f) && !imported[stem(f.Name)] }
 	isMainBelow := func(f snapshot.File) bool {
-		return hasUsualName(path.Base(f.Name)) && lang.Of(&f) != "" && !lang.IsNotebook(&f)
+		dir, name := path.Split(f.Name)
+		return dir != "" && hasUsualName(name) && lang.Of(&f) != "" && !lang.IsNotebook(&f)
 	}
-	return slices.ContainsFunc(d.scripts, isOther) || slices.ContainsFunc(d.top, isSource) || slices.ContainsFunc(d.files, isMainBelow)
+	hasBotAtTop := slices.ContainsFunc(d.scripts, isOther) || slices.ContainsFunc(d.top, isSource)
+	return hasBotAtTop || slices.ContainsFunc(d.files, isMainBelow)
 }
 
 // noteOnNotebook tells of a notebook that could have been run in place of a script, which may be an old export of it.
 func (d *folder) noteOnNotebook(choice Choice) string {
-	if choice.Entry == "" || lang.IsNotebook(&snapshot.File{Name: choice.Entry}) || snapshot.Named(d.files, marker) != nil {
+	if choice.Entry == "" || lang.IsNotebook(&snapshot.File{Name: choice.Entry}) {
 		return ""
 	}
 	found := filter(d.top, isServingNotebook)
