@@ -49,7 +49,9 @@ says what was made of each student's files.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var result check.Report
 		err := withHost(cmd, options, func(h *host.Host) (err error) {
-			result, err = check.Run(cmd.Context(), h, tournament.NewFinder(options.DB, h.Notice), args, entries, hand.Rules(rules))
+			finder := tournament.NewFinder(options.DB, h.Notice)
+			finder.TakeSpoilt = true
+			result, err = check.Run(cmd.Context(), h, finder, args, entries, hand.Rules(rules))
 			return err
 		})
 		if err != nil {

@@ -292,3 +292,18 @@ func TestAListNamesTheFileToStart(t *testing.T) {
 	}
 	bottest.WantError[*lang.Failure](t, prepareError(t, bots[4]), `no "none.py"`)
 }
+
+func TestADownloadThatAStrayFileSpoilsIsOnlyShown(t *testing.T) {
+	tree{
+		"c/ruizana_1041_501_bot.py": "", "c/ruizana_1041_502_odds.py": "", "c/chenbo_1042_503_bot.py": "", "c/solution.py": "",
+		"own/ana_1_2_bot.py": "", "own/bo_2_2_bot.py": "", "own/cy.py": "", "own/di.py": "",
+	}.Enter(t)
+	_, err := Finder{}.ResolveAll(nil, []string{"c"})
+	bottest.WantError[*usage.Error](t, err, "from Canvas, but for solution.py\nmove that out")
+	for class, finder := range map[string]Finder{"c": {TakeSpoilt: true}, "own": {}} {
+		entrants, err := finder.ResolveAll(nil, []string{class})
+		if err != nil || len(entrants) != 4 {
+			t.Errorf("%s has %d entrants, and the error %v; want one for each file", class, len(entrants), err)
+		}
+	}
+}

@@ -55,11 +55,13 @@ type sorting struct {
 	shares   [][]labelled
 	nobodys  []string
 	notes    []string
+	spoilt   error
 }
 
 // sortOut takes the layout that all the items fit. Folder is the name of the one that holds them.
 func sortOut(items []item, folder string) (sorting, error) {
 	var notes []string
+	var spoilt error
 	for _, p := range platforms() {
 		labels, err := p.label(items)
 		if err != nil {
@@ -70,17 +72,24 @@ func sortOut(items []item, folder string) (sorting, error) {
 		}
 		nobodys, misfits := unlabelled(items, labels)
 		shares := byOwner(labels)
-		misfits = append(misfits, underOtherNames(shares)...)
+		misnamed := underOtherNames(shares)
+		misfits = append(misfits, misnamed...)
 		if len(misfits) == 0 {
 			return sorting{platform: p.name(), shares: shares, nobodys: nobodys}, nil
 		}
-		if len(misfits) <= len(labels) {
-			const nearly = "warning: it would be a download from %s, but for %s; if it is one, move that out of it"
-			notes = append(notes, fmt.Sprintf(nearly, p.name(), SomeOf(misfits)))
+		if len(misfits) > len(labels) {
+			continue
+		}
+		nearly := fmt.Sprintf("it would be a download from %s, but for %s", p.name(), SomeOf(misfits))
+		notes = append(notes, "warning: "+nearly+"; if it is one, move that out of it")
+		if len(misnamed) == 0 && len(misfits) < len(shares) {
+			spoilt = fmt.Errorf("%s\nmove that out of it, and name it beside --entries if it is to play\n"+
+				"or, if this is no such download, give --entries a .csv with the columns path and name", nearly)
 		}
 	}
 	s := plain(items, folder)
 	s.notes = notes
+	s.spoilt = spoilt
 	return s, nil
 }
 
