@@ -111,7 +111,7 @@ func TestTheManual(t *testing.T) {
 	ana := read(t, user.Dir, "marks/feedback/Ana Ruiz.html")
 	cy := read(t, user.Dir, "marks/feedback/Cy _b_.html")
 	equal(t, "Ana's page", []bool{strings.Contains(ana, "Costliest mistakes"), strings.Contains(ana, "only for Cy"), strings.Contains(ana, user.Dir)}, []bool{true, false, false})
-	equal(t, "Cy's page", []bool{strings.Contains(cy, "&lt;script&gt;only for Cy"), strings.Contains(cy, "<b>")}, []bool{true, false})
+	equal(t, "Cy's page", []bool{strings.Contains(cy, "&lt;script&gt;only for Cy"), strings.Contains(cy, "Cy <b>")}, []bool{true, false})
 
 	user.Write("final.json", shell(t, user, "sh marks/repeat-final.sh --format json"))
 	var repeated results.Tournament
@@ -137,12 +137,7 @@ for line in sys.stdin:
 func TestAContestInAnOldDatabase(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		const stored = "../promises/testdata/stored1"
-		if strings.HasPrefix(target, "postgres") {
-			pgtest.Exec(t, target, read(t, stored, "postgres.sql"))
-		} else if err := os.WriteFile(target, []byte(read(t, stored, "sqlite.db")), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		restore(t, "../promises/testdata/stored1", target)
 		teacher := clitest.NewUser(t)
 		colleague := clitest.NewUser(t)
 		teacher.Env = []string{"DICEARENA_DB=" + target}

@@ -128,7 +128,7 @@ func nameMain(bot manifest.Manifest, path string) error {
 	files, _, _ := entrypoint.WithMain(slices.Clone(bot.Snapshot.Files), layout.Entry) // with no choice, run says why
 	for _, f := range files {
 		if snapshot.Named(bot.Snapshot.Files, f.Name) == nil {
-			return f.Write(filepath.Join(path, f.Name), 0o644)
+			return os.WriteFile(filepath.Join(path, f.Name), f.Data, 0o644)
 		}
 	}
 	return nil

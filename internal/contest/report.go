@@ -5,7 +5,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/elo"
 	"github.com/dicearena/dicearena/internal/student"
 )
@@ -53,17 +52,6 @@ type Grade struct {
 	MarkHigh *float64          `json:"mark_high"`
 	// By is who the entrant is, for matching with a gradebook.
 	By student.Entrant `json:"-"`
-
-	judgement *judgement // from which its mark follows
-}
-
-// MarkOn gives the mark on another scale than the contest's, such as a gradebook's, or nil if there is none.
-func (g Grade) MarkOn(scale mark.Scale) *float64 {
-	if g.Mark == nil {
-		return nil
-	}
-	interval, _ := g.judgement.Mark(scale)
-	return &interval.Mid
 }
 
 // Report describes every entrant, once each entry that counts has been judged and has a rank.
@@ -95,9 +83,6 @@ func (c *Contest) Report(ctx context.Context, o Options) (Report, error) {
 		report.Feedback = append(report.Feedback, f)
 		g := gradeOf(e, f)
 		g.By = personOf(*r.Entrant(e.id))
-		if g.Mark != nil {
-			g.judgement = r.lineup.measure(e.entry)
-		}
 		report.Grades = append(report.Grades, g)
 	}
 	return report, nil

@@ -287,5 +287,4 @@ func TestNoMarkComesOfTooLittleTime(t *testing.T) {
 	seed := *c.state().Seed
 	grade := must(c.Report(ctx, hurried)).Grades[0]
 	equal(t, "the report waits for it", []any{grade.Status, *grade.Rank, *c.state().Seed}, []any{Rated, 1, seed})
-	equal(t, "on another scale", fmt.Sprintf("%.6f", *grade.MarkOn(mark.Scale{Points: 10})), fmt.Sprintf("%.6f", *grade.Mark/10))
 }
