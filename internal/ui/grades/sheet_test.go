@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/student"
 )
 
 func TestNamesStayText(t *testing.T) {
@@ -30,6 +31,20 @@ func TestNamesStayText(t *testing.T) {
 				t.Errorf("%s is %q, want %q", column, got, want)
 			}
 		}
+	}
+}
+
+func TestEachStudentHasARowThatEndsInTheMarks(t *testing.T) {
+	team := contest.Grade{Bot: "Team 1", Late: true, Mark: new(7.5), MarkLow: new(7.25), MarkHigh: new(7.75)}
+	team.Students = []student.Printed{{ID: new("0041"), Email: new("=ana@x")}, {ID: new("42")}}
+	sheet, err := sheetOf([]contest.Grade{team, {Bot: "absent"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(strings.TrimSpace(string(sheet)), "\n")
+	ends := []string{",id,email,late,mark,mark_low,mark_high", ",0041,'=ana@x,true,7.5,7.25,7.75", ",42,,true,7.5,7.25,7.75", ",,,false,,,"}
+	if !slices.EqualFunc(lines, ends, strings.HasSuffix) {
+		t.Errorf("got\n%s", sheet)
 	}
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -17,9 +18,12 @@ func handInOnAPhone(b tab, s *site) {
 		check(os.WriteFile(path, []byte(content), 0o600))
 		b.do(chromedp.SetUploadFiles("#bot", []string{path}))
 	}
-	b.do(chromedp.EmulateViewport(360, 700), chromedp.Navigate(s.url+c.links["cs101-2026-team-01"]))
+	const narrow = `document.documentElement.scrollWidth <= 320`
+	b.do(chromedp.EmulateViewport(320, 700), chromedp.Navigate(s.url+c.links["cs101-2026-team-01"]))
 	defer b.do(chromedp.EmulateReset())
 	b.sees("#hand-in", "17:00 UTC")
+	choose("empty.py", "")
+	b.until(`$("#bot").validationMessage.startsWith("The file is empty")`)
 	choose("bot.py", markedBot("team"))
 	b.click("#send")
 	b.sees("#taken", "Received bot.py")
@@ -31,7 +35,9 @@ func handInOnAPhone(b tab, s *site) {
 	c.playLadder()
 	b.sees("#rank", "of 1")
 	b.sees("#faults", "output-of-team")
-	b.is(`document.documentElement.scrollWidth <= 360`)
+	b.sees("#faults", "% of its matches against reference")
+	b.is(`$("#marking").innerText.includes("= " + parseFloat($("#mark dd").innerText) + ".")`)
+	b.is(`!/[-−]\d[\d.]*%|[-−]0\.0+ /.test($("main").innerText) && ` + narrow)
 	b.click("#send")
 	b.sees("#state", "goes on counting")
 
@@ -39,17 +45,27 @@ func handInOnAPhone(b tab, s *site) {
 	b.sees("#fault", "output-of-team")
 	b.click(`nav a[href="/contests"]`)
 	b.sees(".standings", must(c.State(b.t.Context())).Entrants[0].Alias)
-	b.is(`document.referrer == "" && document.documentElement.scrollWidth <= 360`)
+	b.is(`document.referrer == "" && ` + narrow)
 }
 
 func presentTheShow(b tab, s *site) {
-	s.contest().close("ana=guide", "bo=stand", "cy=random")
+	c := s.contest()
+	var bots []string
+	for i := range 8 {
+		bots = append(bots, fmt.Sprintf("bot%d=%s", i, []string{"guide", "stand"}[i%2]))
+	}
+	c.close(bots...)
+	for i := range bots {
+		check(c.SetAliasOf(b.t.Context(), fmt.Sprint("bot", i), fmt.Sprint("The Winner Of Many Wagers, No. ", i+2)))
+	}
 	b.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(s.url+"/contests/spring"))
 	defer b.do(chromedp.EmulateReset())
+	b.is(`$("#show") && !document.body.textContent.includes("Wagers")`)
 	const fits = `document.documentElement.scrollHeight <= 720 && parseFloat(getComputedStyle($("#stage h2")).fontSize) >= 30`
+	const aboveControls = ` && $(".bracket li:last-child > .tie").getBoundingClientRect().bottom <= $(".controls").getBoundingClientRect().top`
 	b.click("#show")
 	b.until(`document.readyState == "complete" && $(".bracket")`)
-	b.is(fits + ` && !$("#champion")`)
+	b.is(fits + aboveControls + ` && !$("#champion")`)
 
 	b.keys(" ")
 	b.until(`location.search.includes("step=1")`)
@@ -59,6 +75,7 @@ func presentTheShow(b tab, s *site) {
 	b.sees(".caption", "rolled")
 	b.is(fits)
 
+	b.do(chromedp.Navigate(s.url + "/contests/spring/final?tie=6&step=1"))
 	for _, next := range []string{"Next: Final", "wins the exhibition"} {
 		b.click("#last")
 		b.sees(".verdict", "won the match")

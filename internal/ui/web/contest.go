@@ -70,7 +70,6 @@ type contestView struct {
 	Heading, About string
 	Ranked         *standings
 	Cross          *crossTable
-	Matches        int64
 	FewMatches     []string // the bots whose ranks rest on few
 	Show           bool
 	// Withheld keeps the standings off the page, since they would spoil the show.
@@ -90,7 +89,6 @@ func (s *server) contestLadder(r *http.Request) (page, error) {
 	var tables []results.Table
 	for _, t := range state.Tables {
 		tables = append(tables, t.Table)
-		v.Matches += t.Matches
 	}
 	// A name here is not that of the general ladder's bot, so it links nowhere.
 	v.Ranked = newStandings(rules, state.Standings, display{alone: true})

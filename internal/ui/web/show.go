@@ -7,6 +7,7 @@ import (
 	"math"
 	"net/http"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/sdk"
@@ -46,6 +47,12 @@ type bracketPlace struct {
 	Rank           int
 	Won, Lost, Bye bool
 }
+
+// Long reports whether the name needs smaller letters, in which it has two lines.
+func (p bracketPlace) Long() bool { return utf8.RuneCountInString(p.Bot) > roomyName }
+
+// roomyName is the most characters that a place in the bracket has room for in one line.
+const roomyName = 18
 
 // reveal fills in the bracket as it stands before a tie, counted from 1 without
 // the byes. It gives the number of ties.

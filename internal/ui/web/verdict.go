@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
@@ -67,6 +68,12 @@ func (v *feedbackView) Broken() *entryVersion {
 	return &v.Entries[0]
 }
 
+// WentBack reports whether the version that counts was chosen in place of a later one that works.
+func (v *feedbackView) WentBack() bool {
+	i := slices.IndexFunc(v.Versions, func(version contest.Version) bool { return version.Status != contest.Disqualified })
+	return i >= 0 && !v.Versions[i].Counts
+}
+
 // Verdict says in a sentence or two where the entrant stands.
 func (v *feedbackView) Verdict() string {
 	switch v.Entrant.Status {
@@ -85,6 +92,8 @@ func (v *feedbackView) Verdict() string {
 		return fmt.Sprintf("Your latest entry cannot play, so version %s goes on counting. What to change is below.", v.Described.Short)
 	case v.Entrant.Mark == nil:
 		return "Your entry has played, but has no mark."
+	case v.Final && v.Standing == nil:
+		return "Your entry plays, and this is its mark. It has no rank in the final."
 	case v.Final:
 		return "Your entry plays. This is its mark, and its rank in the final."
 	case v.Result.Exact:
@@ -96,7 +105,7 @@ func (v *feedbackView) Verdict() string {
 func (v *feedbackView) whyWaiting() string {
 	switch {
 	case v.Described.Reason != "":
-		return "Your entry is in, but cannot be judged for now. That is not its fault: the reason is with it below."
+		return "Your entry is in, but is held up. The reason is with it below; if it stays, tell the organiser."
 	case v.Described.Progress != nil:
 		return "Your entry is in, and is being judged."
 	}
