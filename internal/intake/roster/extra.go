@@ -16,7 +16,7 @@ var (
 	ruleLine   = regexp.MustCompile("^[-=_*`~ ]+$")
 	// Canvas translates the name of its test student, who signs in with a made-up number.
 	testName    = regexp.MustCompile(`(?i)^(student, test|test student)$`)
-	testWord    = regexp.MustCompile(`(?i)test|prueba|prova`)
+	testWord    = regexp.MustCompile(`(?i)\b(test|prueba|prova)\b`)
 	madeUpLogin = regexp.MustCompile(`^[0-9a-f]*[0-9][0-9a-f]*$`)
 )
 

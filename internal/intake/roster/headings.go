@@ -82,6 +82,8 @@ func (h headings) nameColumns() []int {
 	switch {
 	case h.has("vorname"): // beside it, Name is the surname alone
 		return nil
+	case h.has("name") && h.has(firstHeadings...) != h.has(lastHeadings...): // it may be the other half, or the whole
+		return nil
 	case h.has(nameHeadings...):
 		return []int{h.find(nameHeadings...)}
 	case h.has(firstHeadings...) && h.has(lastHeadings...):

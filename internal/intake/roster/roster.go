@@ -4,6 +4,7 @@
 package roster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -43,6 +44,10 @@ func Parse(saved []byte, columns Columns) (*Roster, error) {
 	}
 	if len(s.Rows) == 0 {
 		return nil, errNoNames
+	}
+	if s.Header.Width() == 1 && len(s.Above) > 1 && len(columns) == 0 {
+		const unclear = "line %d (%s) may be a heading or a name; delete the lines above it, or else give the list the heading Name in line 1"
+		return nil, fmt.Errorf(unclear, s.Header.Line, quoted(s.Header))
 	}
 	var layout Layout
 	if s.Header.Cells == nil {
@@ -102,12 +107,19 @@ func (r *Roster) check(row sheet.Row, who student.Student) error {
 // participant matches the identifier in Moodle's worksheet, whose word is translated.
 var participant = regexp.MustCompile(`^\pL\D{4,}(\d+)$`)
 
+// addressed matches a name as a mail program copies it: Ana Ruiz <ana@example.org>.
+var addressed = regexp.MustCompile(`^(.+?) ?<(\S+@\S+)>[,;]?$`)
+
 func (r *Roster) studentIn(row sheet.Row) student.Student {
 	var parts []string
 	for _, column := range r.Layout.Name {
 		parts = append(parts, row.Cell(column))
 	}
 	s := student.Student{Name: student.Tidy(strings.Join(parts, " ")), Email: valueIn(row, r.Layout.Email)}
+	if match := addressed.FindStringSubmatch(s.Name); match != nil {
+		s.Name = strings.Trim(match[1], `"`)
+		s.Email = cmp.Or(s.Email, match[2])
+	}
 	for _, id := range r.Layout.IDs {
 		value := valueIn(row, id.Column)
 		match := participant.FindStringSubmatch(value)
@@ -130,8 +142,9 @@ func (r *Roster) isTranslatedWorksheet(id IDColumn) bool {
 var (
 	// keptAsText matches what Brightspace and spreadsheets put around an ID, so that its zeros stay.
 	keptAsText = regexp.MustCompile(`^(?:[#'](.*)|="(.*)")$`)
-	// placeholder matches what people and programs write for an ID or an address that they lack.
-	placeholder = regexp.MustCompile(`(?i)^([-–—?]+|#?n/a|null|none)$`)
+	// placeholder matches what people and programs write for an ID or an address that they lack,
+	// and a long number that a spreadsheet has rounded to 1.04E+11, which many students then share.
+	placeholder = regexp.MustCompile(`(?i)^([-–—?]+|#?n/a|null|none|\d([.,]\d+)?E\+\d+)$`)
 )
 
 func valueIn(row sheet.Row, column int) string {
