@@ -26,6 +26,8 @@ type draft struct {
 	former *lang.Layout
 	// borrowed are the real paths of the files that it takes from outside its folder.
 	borrowed []string
+	// isDownload is set if it is no bot, but the work of several students.
+	isDownload bool
 }
 
 // finish gives the manifest.

@@ -92,6 +92,9 @@ func (f Finder) readClass(typed, path string, others int, former *lang.Layout) (
 		}
 		submitted = append(submitted, d)
 	}
+	if !slices.ContainsFunc(submitted, func(d draft) bool { return !d.isDownload }) {
+		return nil, usage.Errorf("--entries %q holds %s, and %v", typed, submitted[0].Shown, errDownload)
+	}
 	return submitted, nil
 }
 
@@ -140,6 +143,7 @@ func loadSubmission(c *cache.Cache, s download.Submission, classPath string, for
 	}
 	r := &reader{cache: c, handedIn: true, isEntry: true, former: former, order: s.Order, main: s.Main, copyDir: s.CopyDir}
 	r.warnings = s.Warnings
+	r.inPlainClass = s.Platform == "" && former == nil
 	defer r.close()
 	if s.CopyDir == "" {
 		d.path = s.Path

@@ -307,3 +307,13 @@ func TestADownloadThatAStrayFileSpoilsIsOnlyShown(t *testing.T) {
 		}
 	}
 }
+
+func TestADownloadIsNotOneStudentsWork(t *testing.T) {
+	canvas := tree{"ruizana_1041_501_bot.py": "input()", "chenbo_1042_503_bot.py": ""}
+	tree{"week/submissions.zip": canvas.Zip(), "week/grades.csv": "", "mixed/submissions.zip": canvas.Zip(), "mixed/cy.py": ""}.Enter(t)
+	_, err := Finder{}.ResolveAll(nil, []string{"week"})
+	bottest.WantError[*usage.Error](t, err, "holds submissions.zip", "give --entries its own path")
+	if got := entries(t, "mixed"); got[0].Problem() != "" || !strings.Contains(got[1].Problem(), "several students") {
+		t.Errorf("the problems are %q and %q", got[0].Problem(), got[1].Problem())
+	}
+}

@@ -95,5 +95,6 @@ func (d draft) failed(cause error) (draft, error) {
 		cause = fmt.Errorf("%w; if it holds a class, give it with --entries", cause)
 	}
 	d.Version = ""
+	d.isDownload = errors.Is(cause, errDownload)
 	return d.broken(cause), nil
 }

@@ -25,6 +25,8 @@ type reader struct {
 	cache *cache.Cache
 	// handedIn is set for a student's files, of which a later copy replaces an earlier.
 	handedIn bool
+	// inPlainClass is set for one of the files and folders that a teacher gathered.
+	inPlainClass bool
 	// isEntry is set for somebody else's bot, which takes nothing from the folders around it.
 	isEntry bool
 	// top is the real path of all that is the bot's: the first that was read, or its archive's content.
@@ -69,6 +71,9 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	if r.top == "" {
 		r.top = w.root
 	}
+	if r.inPlainClass && download.HasSeveralStudents(w.files) {
+		return l, nil, errDownload
+	}
 	choice, err := r.choose(&l, w)
 	if err != nil {
 		if len(w.warnings) > 0 {
@@ -112,6 +117,8 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	r.warnings = append(r.warnings, w.warnings...)
 	return l, files, snapshot.Hash(files)
 }
+
+var errDownload = errors.New("it is itself a platform's download of several students; give --entries its own path")
 
 var errClass = errors.New("it seems to hold several people's bots; give a class with --entries, " +
 	"or name one bot's main file bot or main, with its extension")

@@ -82,7 +82,7 @@ func sortOut(items []item, folder string) (sorting, error) {
 		}
 		nearly := fmt.Sprintf("it would be a download from %s, but for %s", p.name(), SomeOf(misfits))
 		notes = append(notes, "warning: "+nearly+"; if it is one, move that out of it")
-		if len(misnamed) == 0 && len(misfits) < len(shares) {
+		if len(misnamed) == 0 && len(misfits) < len(labels) {
 			spoilt = fmt.Errorf("%s\nmove that out of it, and name it beside --entries if it is to play\n"+
 				"or, if this is no such download, give --entries a .csv with the columns path and name", nearly)
 		}
