@@ -68,6 +68,11 @@ func TestWhoIsToBlameForAModule(t *testing.T) {
 	bottest.WantError[*lang.Failure](t, refusal(t, needing("unreal"), lang.Options{}), host+"/unreal", "404")
 	bottest.WantError[*lang.Unavailable](t, refusal(t, needing("overloaded"), lang.Options{}), "503")
 	wantPrinted(t, "real", lang.Options{}, "ok")
+	for name, want := range map[string]bool{"real": true, "unreal": false, "plain.go": false} {
+		if got := resolve(t, name).LacksModules(t.Context(), lang.Options{}); got != want {
+			t.Errorf("%s lacks only its modules: %v, want %v", name, got, want)
+		}
+	}
 
 	// The module is now in the user's cache, as a private one would be.
 	requires := "require " + host + "/real v1.0.0\n"

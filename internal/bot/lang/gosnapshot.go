@@ -67,6 +67,13 @@ func ownRequirements(goMod []byte) (lines []string) {
 	return lines
 }
 
+// RequiresModules reports whether a Go bot's go.mod names other modules than the SDK's.
+func RequiresModules(files []snapshot.File) bool {
+	return slices.ContainsFunc(files, func(f snapshot.File) bool {
+		return path.Base(f.Name) == "go.mod" && len(ownRequirements(f.Head(snapshot.MaxSource))) > 0
+	})
+}
+
 // completeGo drops from a Go bot what the go command left in its folder, and
 // adds what it imports from a module around it.
 func completeGo(l *Layout, found Found) ([]snapshot.File, error) {

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/dicearena/dicearena/internal/bot/lang"
@@ -35,6 +36,19 @@ func (m Manifest) Prepare(ctx context.Context, o lang.Options) (process.Program,
 		m.remember()
 	}
 	return p, err
+}
+
+// LacksModules reports whether a Go bot builds only with modules that it does not carry, and so not as an entry.
+func (m Manifest) LacksModules(ctx context.Context, o lang.Options) bool {
+	if m.IsEntry() || m.Language() != "go" || !lang.RequiresModules(m.Snapshot.Files) {
+		return false
+	}
+	_, err := m.AsEntry().Prepare(ctx, o)
+	if !errors.As(err, new(*lang.Failure)) {
+		return false
+	}
+	_, err = m.Prepare(ctx, o)
+	return err == nil
 }
 
 // UsesSolver says how the bot imports or links the built-in bots or the solver,

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
+	"github.com/dicearena/dicearena/internal/usage"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -16,6 +18,9 @@ import (
 func Run(ctx context.Context, db *results.DB, t *tournament.Tournament) (results.Tournament, error) {
 	q, err := open(ctx, db)
 	if err != nil {
+		return results.Tournament{}, err
+	}
+	if err := refuseUnvendored(ctx, t); err != nil {
 		return results.Tournament{}, err
 	}
 	workers, err := q.store.Workers.List(ctx, 0)
@@ -38,6 +43,18 @@ func Run(ctx context.Context, db *results.DB, t *tournament.Tournament) (results
 	}
 	t.Host.Notice(fmt.Sprintf("tournament %d is queued for workers, and goes on if you close this", t.Plan.ID))
 	return q.await(ctx, t)
+}
+
+// refuseUnvendored refuses a bot that every worker would turn down, since each builds it as an entry.
+func refuseUnvendored(ctx context.Context, t *tournament.Tournament) error {
+	o := lang.Options{Notice: t.Host.Notice, Limits: t.Host.LimitsOr(t.Plan.PerBot)}
+	for _, m := range t.Entrants {
+		if m.LacksModules(ctx, o) {
+			return usage.Errorf("no worker can build %s, since workers download no modules; "+
+				"run go mod vendor in its folder, or play it here without --remote", m.Shown)
+		}
+	}
+	return nil
 }
 
 func (q *Queue) finishComputed(ctx context.Context, t *tournament.Tournament) (results.Tournament, error) {
