@@ -44,7 +44,7 @@ type scriptBuild struct {
 func runBuildScript(ctx context.Context, r *Request) (built, error) {
 	s := scriptBuild{script: buildScriptOf(r), entry: r.Entry}
 	if s.script == "" {
-		return unbuilt(r), nil
+		return standInForVenv(ctx, r)
 	}
 	if s.entry == s.script {
 		s.entry = "run"
@@ -139,6 +139,10 @@ func (s scriptBuild) blame(f buildFolder, failure *runFailure) error {
 		case err != nil && buildPrograms[program] != "":
 			return lacking(r, program, withInstallHint(err, buildPrograms[program], ""))
 		}
+	}
+	if config := cargoConfigAbove(r); config != "" && strings.Contains(failure.output, config) {
+		return Unavailablef("%s needs Cargo, which stops at %s, a file that a confined build may not read; "+
+			"set DICEARENA_CACHE to a folder outside %s", r.Shown, config, filepath.Dir(filepath.Dir(config)))
 	}
 	output := forAuthor(r, fromFirstError(failure.output), f.dir, nil)
 	detail := fmt.Sprintf("%s ended with %s\n%s", s.script, failure.exit, output)

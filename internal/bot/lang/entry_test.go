@@ -73,3 +73,32 @@ func TestEntrysBuildScriptReadsNoCacheOfTheUsers(t *testing.T) {
 	t.Setenv("DICEARENA_CACHE", home+"/.cache")
 	wantPrinted(t, asEntry+home+"/b", lang.Options{}, "built")
 }
+
+func TestEntrysScriptGetsTheUsualPythonForItsVenv(t *testing.T) {
+	bottest.Need(t, "python3")
+	scripts := map[string]string{
+		"named":     "exec .venv/bin/python a.py",
+		"beside":    `exec "$(dirname "$0")/venv/bin/python3" a.py`,
+		"activated": "set -e\n. .venv/bin/activate\nexec python a.py",
+	}
+	files := tree{}
+	for name, script := range scripts {
+		files[name+"/run"] = "#!/bin/sh\n" + script
+		files[name+"/a.py"] = "import dicearena; print('ok')"
+	}
+	in := inParallel(t, files)
+	for name := range scripts {
+		wantPrinted(t, asEntry+in.path(name), lang.Options{}, "ok")
+	}
+}
+
+func TestTheUsersCargoSettingsAreNoFaultOfTheBots(t *testing.T) {
+	bottest.Need(t, "cargo")
+	needConfinement(t)
+	tree{
+		".cargo/config.toml": "[build]", "b/build": "#!/bin/sh\ncargo build", "b/src/main.rs": "fn main() {}",
+		"b/Cargo.toml": "[package]\nname = 'bot'\nversion = '0.1.0'\n",
+	}.Enter(t)
+	t.Setenv("DICEARENA_CACHE", abs(t, ".cache"))
+	bottest.WantError[*lang.Unavailable](t, refusal(t, asEntry+"b", lang.Options{}), "config.toml", "set DICEARENA_CACHE")
+}

@@ -85,6 +85,22 @@ func rustHint(output string) string {
 	return "\nthe arena calls rustc, with no crates; to use Cargo, vendor the crates and add a script named build"
 }
 
+// cargoConfigAbove gives the nearest of the user's settings that Cargo looks for in the
+// folders around a build, and that the build may not read, or "".
+func cargoConfigAbove(r *Request) string {
+	for dir := r.Cache.Dir; ; dir = filepath.Dir(dir) {
+		for _, name := range []string{"config", "config.toml"} {
+			config := filepath.Join(dir, ".cargo", name)
+			if disk.Exists(config) && !isGranted(r.Limits, config) {
+				return config
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
 // restoreVendoredCrates writes again the hidden files that Cargo needs beside the
 // output of cargo vendor, since a snapshot leaves those out. They hold no checksums.
 func restoreVendoredCrates(dir string) error {

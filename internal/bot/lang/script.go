@@ -14,6 +14,9 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
+// scriptHead is how much of a script is searched for the programs that it starts.
+const scriptHead = 64 << 10
+
 // isScript passes over the scripts that Gradle and Maven put in every project.
 func isScript(f *snapshot.File, head []byte) bool {
 	if f.Name == "gradlew" || f.Name == "mvnw" {
@@ -40,7 +43,7 @@ func startScript(ctx context.Context, r *Request, b built) (process.Program, err
 // scriptCommand runs the entry file, and also grants the interpreters that it
 // seems to start. Its PATH has those of the user's folders that it may read.
 func scriptCommand(ctx context.Context, r *Request, b built) (process.Program, error) {
-	text := disk.Head(b.entryPath(), 64<<10)
+	text := disk.Head(b.entryPath(), scriptHead)
 	command := shebang(text)
 	shell, err := findInterpreter(ctx, r, command[0])
 	if err != nil {

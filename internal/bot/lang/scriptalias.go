@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
+	"github.com/dicearena/dicearena/internal/text"
 )
 
 // addAlias makes the name by which a script calls an interpreter, such as python or
@@ -19,11 +19,7 @@ func addAlias(r *Request, script *process.Program, called string, chosen tool) e
 	if called == "" || os.SameFile(sibling, own) {
 		return nil
 	}
-	// It is a script and no link, since Python finds its environment by the path that started it.
-	alias := snapshot.File{Name: called, Exec: true}
-	quoted := "'" + strings.ReplaceAll(chosen.path, "'", `'\''`) + "'"
-	setContent(&alias, fmt.Appendf(nil, "#!/bin/sh\nexec %s \"$@\"\n", quoted))
-
+	alias := aliasOf(chosen)
 	name := "alias-" + cache.Key(called, chosen.path)
 	dir, found, err := r.Find(name)
 	if err == nil && !found {
@@ -35,4 +31,12 @@ func addAlias(r *Request, script *process.Program, called string, chosen tool) e
 	script.Read = append(script.Read, dir)
 	addToPath(script, dir)
 	return checkRunnable(r, filepath.Join(dir, called))
+}
+
+// aliasOf gives a script that starts a tool. It is no link, since Python finds its
+// environment by the path that started it.
+func aliasOf(t tool) snapshot.File {
+	alias := snapshot.File{Exec: true}
+	setContent(&alias, fmt.Appendf(nil, "#!/bin/sh\nexec %s \"$@\"\n", text.PosixWord(t.path)))
+	return alias
 }
