@@ -1,6 +1,7 @@
 package answers
 
 import (
+	"context"
 	"math"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
@@ -13,19 +14,51 @@ import (
 // The table plays some matches, and the bot is asked every view of them. Where it agrees in all
 // of a match, it would have had the same result. So its chance to win differs from the table's
 // by no more than the share of matches in which it does not agree. If none of n has shown
-// that, the share is below ln(20)/n. This is taken in Elo at an equal share of the wins.
+// that, the share is below ln(20)/n.
+//
+// A given chance is worth more Elo the further it is from even, so a table that beats reference
+// plays more matches. For a weaker one, whose mark is by its chance, the bound is that between equals.
 const MissedElo = 0.99
 
 // recheckMatches are played again with a table from the cache, to see that nothing around the bot has changed.
 const recheckMatches = 32
 
-// agreementMatches is the n for [MissedElo]. Solitaire, which has no Elo, plays as many as two seats.
+// surestWin is the highest chance to win for which [MissedElo] holds. The matches grow without end towards 1.
+const surestWin = 0.9
+
+// agreementMatches is the n for [MissedElo] between equals. Solitaire, which has no Elo, plays as many as two seats.
 func agreementMatches(rules hand.Rules) int {
-	seats := float64(max(rules.Players(), 2))
-	share := 1 / seats
-	chancePerElo := share * (1 - share) * math.Ln10 / 400
+	seats := max(rules.Players(), 2)
+	return matchesAt(1/float64(seats), seats)
+}
+
+// matchesAt is the n for a table that has some chance to win. It takes each seat equally often.
+func matchesAt(chance float64, seats int) int {
+	chancePerElo := chance * (1 - chance) * math.Ln10 / 400
 	matches := math.Log(20) / (MissedElo * chancePerElo)
-	return int(math.Ceil(matches/seats) * seats)
+	return seats * int(math.Ceil(matches/float64(seats)))
+}
+
+// matchesAfter is the n for a table that has won some of its first matches.
+func matchesAfter(wins, played, seats int) int {
+	chance := float64(wins) / float64(played)
+	chance += 2 * math.Sqrt(chance*(1-chance)/float64(played)) // the most that it may well be
+	if seats == 1 || chance <= 0.5 {
+		return played
+	}
+	return max(played, matchesAt(min(chance, surestWin), seats))
+}
+
+// checkAgreement plays the matches for [MissedElo].
+func (q *inquiry) checkAgreement(ctx context.Context) error {
+	rules := q.table.holds.Rules
+	played := agreementMatches(rules)
+	first := q.rehearse(0, played)
+	if err := q.ask(ctx, first.addViews); err != nil {
+		return err
+	}
+	needed := matchesAfter(first.wins, played, rules.Players())
+	return q.ask(ctx, q.rehearse(played, needed).addViews)
 }
 
 // A rehearsal is matches between a table and reference, whose views are put to the table's bot.
@@ -37,6 +70,7 @@ type rehearsal struct {
 
 	matches []rehearsed // those that go on
 	next    int
+	wins    int // the table's
 	// wanted has the positions without an answer that the present batch asks.
 	wanted map[position.Number]bool
 }
@@ -49,24 +83,24 @@ type rehearsed struct {
 	asked bool  // the bot has been given the present view
 }
 
-// matches are the views of so many, in which the table takes each seat in turn.
-func (q *inquiry) matches(count int) source {
+// rehearse sets up the matches from a number to before another. The table takes each seat in turn.
+func (q *inquiry) rehearse(first, end int) *rehearsal {
 	rules := q.table.holds.Rules
 	r := &rehearsal{
 		inquiry:   q,
 		referee:   match.NewReferee(rules),
 		dice:      match.NewDice("agreement", rules, nil),
 		reference: ReferenceHolds(rules),
-		matches:   make([]rehearsed, count),
+		matches:   make([]rehearsed, 0, end-first),
 		wanted:    map[position.Number]bool{},
 	}
-	for i := range r.matches {
-		r.matches[i] = rehearsed{State: r.referee.Start(), set: int64(i), seat: uint8(i % rules.Players())}
+	for i := first; i < end; i++ {
+		r.matches = append(r.matches, rehearsed{State: r.referee.Start(), set: int64(i), seat: uint8(i % rules.Players())})
 	}
-	return r.addViews
+	return r
 }
 
-// addViews takes the matches in turn, and each as far as the table can play it.
+// addViews is a source. It takes the matches in turn, and each as far as the table can play it.
 func (r *rehearsal) addViews(most int) {
 	clear(r.wanted)
 	end := r.added + most
@@ -77,13 +111,16 @@ func (r *rehearsal) addViews(most int) {
 		r.next %= len(r.matches)
 		m := &r.matches[r.next]
 		r.advance(m, end)
-		if m.Over() {
-			last := len(r.matches) - 1
-			*m = r.matches[last]
-			r.matches = r.matches[:last]
-		} else {
+		if !m.Over() {
 			r.next++
+			continue
 		}
+		if m.Winner == int8(m.seat) {
+			r.wins++
+		}
+		last := len(r.matches) - 1
+		*m = r.matches[last]
+		r.matches = r.matches[:last]
 	}
 }
 

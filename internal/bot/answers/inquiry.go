@@ -29,6 +29,14 @@ type inquiry struct {
 
 // ask puts all of a source's views to the bot. Its errors are those of [Open] and [Survey].
 func (q *inquiry) ask(ctx context.Context, next source) error {
+	if err := q.askInBatches(ctx, next); err != nil {
+		return err
+	}
+	return q.askAllAlone(ctx)
+}
+
+// askInBatches is ask, but for the views that must be asked alone, which it leaves waiting.
+func (q *inquiry) askInBatches(ctx context.Context, next source) error {
 	for {
 		before := q.added
 		q.sent.reset(q.table.holds.Rules)
@@ -73,7 +81,7 @@ func (q *inquiry) askBatch(ctx context.Context) error {
 			return err
 		}
 	}
-	return q.askAllAlone(ctx)
+	return nil
 }
 
 var errStruck = errors.New("the bot had a strike")

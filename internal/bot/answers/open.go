@@ -73,7 +73,7 @@ func Survey(ctx context.Context, c *host.Copy, o Options) (*Table, error) {
 			return nil, err
 		}
 		q := &inquiry{Asker: t.Through(c)}
-		return t, q.ask(ctx, q.missing())
+		return t, q.fill(ctx)
 	}
 	other := position.WithRivalRolls
 	if position.WithLead.Suits(c.Spec.Rules) {
@@ -141,7 +141,7 @@ func (q *inquiry) agree(ctx context.Context) error {
 	if err := q.ask(ctx, q.probes()); err != nil {
 		return err
 	}
-	if err := q.ask(ctx, q.matches(agreementMatches(t.holds.Rules))); err != nil {
+	if err := q.checkAgreement(ctx); err != nil {
 		return err
 	}
 	t.trust = agreed
@@ -160,20 +160,53 @@ func (q *inquiry) survey(ctx context.Context) error {
 		return q.complete(ctx)
 	}
 	q.planned = t.missing() + checkViews(t.holds.Rules)
-	sources := []source{q.probes(), q.missing()}
 	if q.Rough {
 		q.planned = t.missing() + probeViews
-	} else {
-		sources = append(sources, q.matches(agreementMatches(t.holds.Rules)))
 	}
-	for _, next := range sources {
-		if err := q.ask(ctx, next); err != nil {
-			return err
-		}
+	if err := q.ask(ctx, q.probes()); err != nil {
+		return err
+	}
+	fill := q.fillAndCheck
+	if q.Rough {
+		fill = q.fill
+	}
+	if err := fill(ctx); err != nil {
+		return err
 	}
 	t.trust = surveyed
 	t.changed = true
 	return nil
+}
+
+// fill asks every position that has no answer.
+func (q *inquiry) fill(ctx context.Context) error { return q.ask(ctx, q.missing()) }
+
+// fillAndCheck makes the table whole, and bounds what it has missed. It presumes strikes, unless that proves wrong.
+func (q *inquiry) fillAndCheck(ctx context.Context) error {
+	err := q.fillPresuming(ctx)
+	if err == nil {
+		err = q.checkAgreement(ctx)
+	}
+	if err != nil {
+		q.dropPresumed()
+	}
+	if !errors.Is(err, errMispresumed) {
+		return err
+	}
+	if err := q.fill(ctx); err != nil {
+		return err
+	}
+	return q.checkAgreement(ctx)
+}
+
+func (q *inquiry) fillPresuming(ctx context.Context) error {
+	if err := q.askInBatches(ctx, q.missing()); err != nil {
+		return err
+	}
+	if err := q.presumeStrikes(ctx); err != nil {
+		return err
+	}
+	return q.askAllAlone(ctx)
 }
 
 // errStale means that a bot no longer answers as its table in the cache, which has been dropped.
@@ -183,14 +216,14 @@ var errStale = errors.New("its answers have changed since they were asked")
 func (q *inquiry) complete(ctx context.Context) error {
 	t := q.table
 	if t.missing() > 0 {
-		if err := q.ask(ctx, q.missing()); err != nil {
+		if err := q.fill(ctx); err != nil {
 			return err
 		}
 	}
 	if !q.Recheck {
 		return nil
 	}
-	err := q.ask(ctx, q.matches(recheckMatches))
+	err := q.ask(ctx, q.rehearse(0, recheckMatches).addViews)
 	if errors.As(err, new(*Dependent)) {
 		t.dependent.Store(&Dependent{}) // not proven, so that saving drops the entry
 		return errStale

@@ -63,15 +63,17 @@ const (
 // begin with a few, which are enough to find out most bots that depend on more.
 func (q *inquiry) probes() source {
 	x := q.table.holds.Index
+	random := newRandom() // their own, so that a strike changes none of them
 	done := 0
 	return func(most int) {
 		count := min(most, 4*done+1, probeViews-done)
 		for end := done + count; done < end; done += viewsEach {
-			n := x.Draw(q.random)
-			simplest := q.simplest(n)
+			n := x.Draw(random)
+			simplest := x.View(n)
+			simplest.Seed = position.NewSeed(random)
 			q.add(n, &simplest)
 			for range viewsEach {
-				varied := x.Vary(simplest, q.random)
+				varied := x.Vary(simplest, random)
 				q.add(n, &varied)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/view"
 )
 
@@ -30,6 +31,8 @@ type strikeLog struct {
 	hands    int
 	// positions counts those that strike, and byMachine those among them that are timeouts or lack of memory.
 	positions, byMachine int
+	// presumed has the further positions that are taken to strike, without having been asked.
+	presumed map[position.Number]bool
 }
 
 func (s *strikeLog) has(h uint8) bool { return s.struck[h] }
@@ -46,13 +49,23 @@ func (s *strikeLog) addPosition(f failure) {
 	}
 }
 
+func (s *strikeLog) addPresumed(n position.Number) {
+	if s.presumed == nil {
+		s.presumed = map[position.Number]bool{}
+	}
+	s.presumed[n] = true
+}
+
 // tooMany reports whether to give up. Unless the table is to be whole, the views of a hand that
 // has struck are left out, and those must stay few.
 func (s *strikeLog) tooMany(whole bool) bool {
 	if !whole {
 		return s.hands > fewHands
 	}
-	return s.byMachine > mostMachineStrikes || s.hands > fewHands && s.positions > mostStruck
+	if s.byMachine > mostMachineStrikes {
+		return true
+	}
+	return s.hands > fewHands && s.positions+len(s.presumed) > mostStruck
 }
 
 // examine learns what a strike in the batch was due to, and leaves in the batch the views of other hands.
@@ -91,17 +104,23 @@ func (q *inquiry) examine(ctx context.Context, strike process.ViewFault) error {
 	return nil
 }
 
-// askAllAlone asks the views that were kept out of the batch.
+// askAllAlone asks the views that were kept out of the batches.
 func (q *inquiry) askAllAlone(ctx context.Context) error {
-	for i := range q.alone {
-		if !q.worthAsking(&q.alone[i]) {
-			continue
+	views := q.alone
+	q.alone = nil
+	for i := range views {
+		v := &views[i]
+		var err error
+		switch {
+		case q.strikes.presumed[q.table.holds.Of(v)]:
+			err = q.confirm(ctx, v)
+		case q.worthAsking(v):
+			err = q.checkAlone(ctx, v)
 		}
-		if err := q.checkAlone(ctx, &q.alone[i]); err != nil {
+		if err != nil {
 			return err
 		}
 	}
-	q.alone = q.alone[:0]
 	return nil
 }
 
@@ -127,6 +146,7 @@ func (q *inquiry) checkAlone(ctx context.Context, v *view.View) error {
 
 func (q *inquiry) askAlone(ctx context.Context, v *view.View) (answer, error) {
 	q.pack([]view.View{*v})
+	q.sent.Suspect = true
 	if err := q.exchange(ctx, nil); err != nil {
 		return answer{}, err
 	}

@@ -98,6 +98,18 @@ func TestEnoughMatchesAgreeToBoundWhatIsMissed(t *testing.T) {
 	}
 }
 
+func TestAStrongTablePlaysMoreMatchesForTheSameBound(t *testing.T) {
+	played := agreementMatches(gametest.Parse("standard"))
+	elo := func(chance float64) float64 { return 400 * math.Log10(chance/(1-chance)) }
+	for _, chance := range []float64{0.5, 0.575, 0.65, 0.8, 0.88} {
+		matches := matchesAfter(int(chance*float64(played)), played, 2)
+		missed := 1 - math.Pow(0.05, 1/float64(matches))
+		if bound := elo(chance+missed) - elo(chance); bound >= 1 || bound < 0.85 {
+			t.Errorf("at a chance of %v, %d matches give a bound of %.3f Elo", chance, matches, bound)
+		}
+	}
+}
+
 // This bot forfeits one match in some hundreds, which would be a few Elo.
 func TestARareDifferenceIsFound(t *testing.T) {
 	t.Parallel()
@@ -136,6 +148,42 @@ func TestFailingPositionsCountByTheirChance(t *testing.T) {
 	illegal := failings[1]
 	if illegal.Positions != 2 || !strings.HasPrefix(illegal.Detail, "holding 1 2 3 4 5") || !strings.Contains(illegal.View, "[1,2,3,4,5]") {
 		t.Errorf("the illegal holds are %+v", illegal)
+	}
+}
+
+// failuresOf counts the positions in which a bot ends its process, and how often it does so in its survey.
+func failuresOf(t *testing.T, condition string) (positions int, starts int64) {
+	t.Helper()
+	c := prepared(newHost(t, patient), script(t, "if "+condition+": os._exit(3)"), "wins=1").Borrow(nil)
+	defer c.Return()
+	table := must(Survey(t.Context(), c, Options{}))
+	if table.missing() > 0 {
+		t.Errorf("%d positions have no answer", table.missing())
+	}
+	return len(table.failures), c.Failures.Load()
+}
+
+func TestAHandThatAlwaysCrashesCostsFewStarts(t *testing.T) {
+	t.Parallel()
+	if positions, starts := failuresOf(t, "dice == [1] * 5"); positions != 2*253 || starts > 80 {
+		t.Errorf("%d positions fail, and they took %d starts", positions, starts)
+	}
+}
+
+func TestAWrongPresumptionIsDropped(t *testing.T) {
+	t.Parallel()
+	q := &inquiry{whole: true}
+	bot := prepared(newHost(t, patient), script(t, "pass"), alone)
+	c := bot.Borrow(nil)
+	defer c.Return()
+	q.Asker = newTable(bot, position.Usual, nil).Through(c)
+	n := position.In(0, 1, 100)
+	q.table.addFailure(n, failure{Struck: true})
+	q.strikes.addHand(n.Hand())
+	q.strikes.addPresumed(n)
+	bottest.Check(t, q.fillAndCheck(t.Context()))
+	if q.table.Fails() || q.table.missing() > 0 {
+		t.Errorf("the table has %d failures, and lacks %d answers", len(q.table.failures), q.table.missing())
 	}
 }
 

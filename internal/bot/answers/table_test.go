@@ -69,7 +69,7 @@ func TestPlayFromATableEqualsLivePlay(outer *testing.T) {
 		c := bot.Borrow(nil)
 		defer c.Return()
 		q := &inquiry{Asker: table.Through(c)}
-		if err := q.ask(outer.Context(), q.matches(4)); err != nil {
+		if err := q.ask(outer.Context(), q.rehearse(0, 4).addViews); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -17,6 +17,9 @@ func (p *Process) Ask(ctx context.Context, batch *Batch) error {
 	batch.Holds = slices.Grow(batch.Holds[:0], count)[:count]
 	batch.Faults = batch.Faults[:0]
 	batch.Strikes = batch.Strikes[:0]
+	if batch.Suspect {
+		return p.judgeEach(ctx, batch)
+	}
 	for next := 0; next < count; {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -29,6 +32,19 @@ func (p *Process) Ask(ctx context.Context, batch *Batch) error {
 			return err
 		}
 		next = end
+	}
+	return nil
+}
+
+// judgeEach asks all of a batch's views alone.
+func (p *Process) judgeEach(ctx context.Context, batch *Batch) error {
+	for view := range batch.Len() {
+		if err := p.Start(ctx); err != nil {
+			return err
+		}
+		if _, err := p.judge(ctx, batch, view, &incident{}); err != nil {
+			return err
+		}
 	}
 	return nil
 }

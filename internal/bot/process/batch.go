@@ -24,6 +24,9 @@ type Batch struct {
 	Strikes []ViewFault
 	// Terse says that the Output of its faults is not wanted, which spares asking each again. Reset clears it.
 	Terse bool
+	// Suspect says that its views may well cost the bot its process. They are then
+	// asked alone from the first, which spares a start for each. Reset clears it.
+	Suspect bool
 
 	rules  hand.Rules
 	size   int
@@ -45,6 +48,7 @@ func (f ViewFault) String() string { return withOutput(f.What, f.Output) }
 func (b *Batch) Reset(rules hand.Rules) {
 	b.rules = rules
 	b.Terse = false
+	b.Suspect = false
 	b.size = wire.ViewSize(rules.Players())
 	b.Faults = b.Faults[:0]
 	b.Strikes = b.Strikes[:0]
