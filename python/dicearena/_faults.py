@@ -1,9 +1,11 @@
 """Says why a bot's function gave no hold."""
 
+import functools
 import os
 import re
 import sys
 import traceback
+from types import CodeType
 
 from . import _situation
 from ._packed import ILLEGAL, PANIC, failure
@@ -27,9 +29,18 @@ def describe(error: Exception) -> str:
     if isinstance(error, IllegalAnswer):
         return str(error)
     summary = f"{type(error).__name__}: {error!s:.300}".removesuffix(": ")
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if not is_ours(f)]
+    steps = traceback.walk_tb(error.__traceback__)
+    calls = tuple((frame.f_code.co_filename, line, frame.f_code) for frame, line in steps)
+    return summary + _trace(calls)
+
+
+@functools.lru_cache(maxsize=64)
+def _trace(calls: tuple[tuple[str, int, CodeType], ...]) -> str:
+    """Give what follows an error's summary. It is kept, since one slip may fail in every position."""
+    frames = [traceback.FrameSummary(file, line, code.co_name) for file, line, code in calls]
+    frames = [f for f in frames if not is_ours(f)]
     if not frames:
-        return summary
+        return ""
     folder = os.path.dirname(os.path.abspath(sys.argv[0])) + os.sep
     if _situation.in_notebook():
         folder = os.getcwd() + os.sep
@@ -38,7 +49,7 @@ def describe(error: Exception) -> str:
     for frame in own:
         frame.filename = _path(frame).removeprefix(folder)
     shown = (own or frames)[-_FRAMES_SHOWN:]
-    lines = [f"{summary} ({_place(shown[-1])})", "Traceback (most recent call last):"]
+    lines = [f" ({_place(shown[-1])})", "Traceback (most recent call last):"]
     for frame in shown if shown[-1] is frames[-1] else [*shown, frames[-1]]:
         lines += [f'  File "{frame.filename}", line {frame.lineno}, in {frame.name}', f"    {frame.line!s:.120}"]
     return "\n".join(line for line in lines if line.strip())
