@@ -27,7 +27,7 @@ type Report struct {
 }
 
 // A Result is what was learned of one bot. The steps run in the order of the
-// fields, and stop at the first that finds a fault.
+// fields, and stop at the first that finds a fault. Times leave out the bot's waits for a core.
 type Result struct {
 	Bot     string `json:"bot"`
 	Version string `json:"version"`

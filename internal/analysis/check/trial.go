@@ -20,7 +20,7 @@ import (
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// A slow bot is asked less, so that a check takes under a minute.
+// A slow bot is asked less, so that a check takes under a minute of its own time.
 const (
 	everyHandTime = 15 * time.Second
 	pairingTime   = 2 * time.Second
@@ -68,15 +68,13 @@ func (t *trial) warn(detail, fix string) {
 }
 
 // ask puts views to the bot as one batch, and records its faults. Unless the bot
-// is struck, the answers are then in the batch.
+// is struck, the answers are then in the batch. The time leaves out waits for a core, as a tournament's clock does.
 func (t *trial) ask(ctx context.Context, views ...view.View) (took time.Duration, err error) {
 	t.batch.Reset(t.rules)
 	for i := range views {
 		t.batch.Add(&views[i])
 	}
-	began := time.Now()
-	err = t.bot.Ask(ctx, &t.batch)
-	took = time.Since(began)
+	took, err = t.bot.AskTimed(ctx, &t.batch)
 	if out, ok := errors.AsType[*process.Disqualified](err); ok {
 		t.struck = true
 		t.fail(FaultReport{Reason: out.Reason, Detail: out.Detail, Fix: t.fix(out.Reason, out.Detail)})
@@ -153,7 +151,7 @@ func (t *trial) start(ctx context.Context) error {
 	}
 	if limit := t.bot.Spec.Limits.StartTime; took > limit/2 {
 		t.warn(fmt.Sprintf("It took %v of the %v allowed to give its first answer.", took.Round(time.Millisecond), limit),
-			"A busier machine may disqualify it. Do less before the first answer, or raise --start-time.")
+			"A slower machine may disqualify it. Do less before the first answer, or raise --start-time.")
 	}
 	return nil
 }

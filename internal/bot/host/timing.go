@@ -48,16 +48,24 @@ type watch struct {
 
 func (c *Copy) startWatch(views int) watch {
 	const long = 20 * time.Millisecond
-	w := watch{began: time.Now()}
 	if c.Bot.Pace().Least()*time.Duration(views) < long {
-		return w
+		return watch{began: time.Now()}
 	}
-	if cpu, waiting, ok := c.Usage(); ok {
-		w.process = c.Process
-		w.cpu = cpu
-		w.waiting = waiting
-	}
-	return w
+	return c.watchClosely()
+}
+
+// watchClosely also suits a process that is yet to start, which has used nothing.
+func (c *Copy) watchClosely() watch {
+	cpu, waiting, _ := c.Usage()
+	return watch{began: time.Now(), process: c.Process, cpu: cpu, waiting: waiting}
+}
+
+// AskTimed is [Copy.Ask], and gives the bot's own time for it, with its start if it was not running.
+// It is too slow for play.
+func (c *Copy) AskTimed(ctx context.Context, batch *process.Batch) (time.Duration, error) {
+	w := c.watchClosely()
+	err := c.Ask(ctx, batch)
+	return w.ownTime(), err
 }
 
 // ownTime leaves out the time for which the bot waited for a core, so that it owes little to the machine's load.
