@@ -107,6 +107,14 @@ func Restore(rules sdk.Rules, players []Player, saved Saved) (*Game, error) {
 	return g, err
 }
 
+// After gives the game as it stood after its first moves, of which it must have had so many.
+func (g *Game) After(moves int) (*Game, error) {
+	earlier := *g
+	var err error
+	earlier.match, err = referee.Replay(referee.Deal{Rules: g.match.Rules(), Seed: g.seed}, g.match.Moves()[:moves])
+	return &earlier, err
+}
+
 // Match gives the rules, the scores, the chips and the record. The caller must
 // make no move in it.
 func (g *Game) Match() *referee.Match { return g.match }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -66,6 +67,50 @@ bot held 1 1 2 2: matching dice can grow into a better hand.
 	}
 	if got := finish(t, start(t, "wins=2,ante=1", "7", ann, reference("")), bots.Stand); !strings.Contains(got, "bot held 1 1 2 2.\n") {
 		t.Errorf("another bot's log is\n%s", got)
+	}
+}
+
+func TestTheLogSaysWhyRollsAreCutShort(t *testing.T) {
+	standsAfter := func(rolls int) sdk.Bot {
+		return func(v sdk.View) sdk.Hold {
+			if v.RollsUsed == rolls {
+				return sdk.Stand()
+			}
+			return v.Dice.Keep()
+		}
+	}
+	bo := Player{Name: "Bo"}
+	const atOnce = "Ann stood.\nAnn stood on the first roll, so under roll-limit nobody else gets a second.\nBo rolled"
+	for _, c := range []struct {
+		rules   string
+		rolls   int
+		players []Player
+		want    string
+	}{
+		{"roll-limit", 1, []Player{ann, bo}, atOnce},
+		{"roll-limit", 1, []Player{failing(&GameFault{}), ann, bo}, atOnce},
+		{"roll-limit", 2, []Player{ann, bo}, "Ann stood on the second roll, so under roll-limit nobody else gets a third.\nBo rolled"},
+		{"roll-limit", 3, []Player{ann, bo}, ""},
+		{"standard", 1, []Player{ann, bo}, ""},
+		{"pointy,roll-limit", 1, []Player{ann}, ""},
+	} {
+		log := finish(t, start(t, c.rules, "7", c.players...), standsAfter(c.rolls))
+		if !strings.Contains(log, c.want) || strings.Contains(log, "roll-limit") != (c.want != "") {
+			t.Errorf("%s, standing after %d: want %q in\n%s", c.rules, c.rolls, c.want, log)
+		}
+	}
+}
+
+func TestAScoreDoesNotRunIntoAName(t *testing.T) {
+	for _, name := range []string{"Player 2", "team-07", "guide (2)"} {
+		for _, rules := range []string{"wins=1,ante=1", "pointy,rounds=1"} {
+			g := start(t, rules, "7", ann, Player{Name: name})
+			said := finish(t, g, bots.Stand) + g.Status(1)
+			runsOn := regexp.MustCompile(regexp.QuoteMeta(name) + ` [-+\d]`)
+			if runsOn.MatchString(said) || !strings.Contains(said, "0 for "+name) {
+				t.Errorf("%s:\n%s", rules, said)
+			}
+		}
 	}
 }
 

@@ -18,7 +18,8 @@ const (
 	OrderRoll   Kind = "order" // a die for the turn order, before the first round
 	RoundBegins Kind = "round"
 	Roll        Kind = "roll"
-	Hold        Kind = "hold" // a stand is the hold of all five
+	Hold        Kind = "hold"  // a stand is the hold of all five
+	Limited     Kind = "limit" // the turn that has just ended leaves the others fewer rolls
 	RollOff     Kind = "roll-off"
 	Forfeit     Kind = "forfeit"
 	RoundEnds   Kind = "round-end"
@@ -54,8 +55,12 @@ func (g *Game) Log(faces Faces) []Entry {
 		begins := Entry{Kind: RoundBegins, Round: i + 1, Seat: referee.Nobody, Text: RoundName(g.match.Rules(), i+1)}
 		begins.Chips, _ = chipsAt(g.match, i+1)
 		log = append(log, begins)
+		limiter, limit := Limit(g.match.Rules(), round, g.Names())
 		for _, turn := range round.Turns {
 			log = g.appendTurn(log, i+1, turn, faces)
+			if turn.Seat == limiter {
+				log = append(log, g.entry(Limited, i+1, limiter, limit))
+			}
 		}
 		if ended := Outcome(g.match, i+1, g.Names(), faces); ended.Headline != "" {
 			log = append(log, g.verdict(RoundEnds, i+1, round.Winner, ended))

@@ -3,6 +3,7 @@ package play
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,11 +69,13 @@ func pointsVerdict(turns []referee.Turn, totals []int, names []string) Verdict {
 	if len(names) == 1 {
 		return Verdict{Headline: text.Plural(turns[0].Hand.Points(), "point") + " this round", Totals: fmt.Sprintf("Total: %d.", totals[0])}
 	}
-	earned := make([]string, len(turns))
-	for i, t := range turns {
-		earned[i] = fmt.Sprintf("%s %d", names[t.Seat], t.Hand.Points())
+	var players []string
+	var earned []int
+	for _, t := range turns {
+		players = append(players, names[t.Seat])
+		earned = append(earned, t.Hand.Points())
 	}
-	return Verdict{Headline: "Points this round: " + strings.Join(earned, ", "), Totals: "Totals: " + byName(names, "%d", totals) + "."}
+	return Verdict{Headline: "Points this round: " + byName(players, "%d", earned), Totals: "Totals: " + byName(names, "%d", totals) + "."}
 }
 
 // handsVerdict compares the round's best hand with the next best.
@@ -196,10 +199,19 @@ func Result(m *referee.Match, names []string) Verdict {
 	return v
 }
 
+var endsInNumber = regexp.MustCompile(`\pN\)?$`)
+
+// byName gives each player's figure, as in "Ann 3, Bo 1". Where that would run into
+// the number of a name, the figures come first: "3 for Player 1, 1 for Player 2".
 func byName(names []string, verb string, values []int) string {
+	numbered := slices.ContainsFunc(names, endsInNumber.MatchString)
 	parts := make([]string, len(names))
 	for seat, name := range names {
-		parts[seat] = fmt.Sprintf("%s "+verb, name, values[seat])
+		figure := fmt.Sprintf(verb, values[seat])
+		parts[seat] = name + " " + figure
+		if numbered {
+			parts[seat] = figure + " for " + name
+		}
 	}
 	return strings.Join(parts, ", ")
 }

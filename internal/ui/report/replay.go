@@ -74,6 +74,9 @@ func Replay(w io.Writer, format Format, m *replay.Match, faces play.Faces, repro
 		for i, round := range m.Rounds() {
 			p.Heading(play.RoundName(m.Rules(), i+1))
 			p.round(m, round, faces)
+			if _, limit := play.Limit(m.Rules(), round, names); limit != "" {
+				p.Note(limit)
+			}
 			if outcome := play.Outcome(m.Match, i+1, names, faces).String(); outcome != "" {
 				p.Note(outcome)
 			}
