@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/dicearena/dicearena/results"
 )
@@ -30,25 +31,36 @@ type redirect string
 
 func (r redirect) Error() string { return "see " + string(r) }
 
-// read shows a page that is made from the database.
+// read shows a page that is made from the database. Visitors take turns in the order in which they
+// came, and the time for an answer runs from their turn. The limit on connections bounds the queue.
 func (s *server) read(build func(*http.Request) (page, error)) http.Handler {
-	return s.respond(func(r *http.Request) (page, error) {
+	answer := s.respond(func(r *http.Request) (page, error) {
+		defer func() { <-s.reading }() // before the page is sent, which a visitor can hold up
+		return build(r)
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// These fail only if the connection is closed, which ends the context too.
+		connection := http.NewResponseController(w)
+		_ = connection.SetWriteDeadline(time.Time{})
 		select {
 		case s.reading <- struct{}{}:
-			defer func() { <-s.reading }()
-			return build(r)
+			_ = connection.SetWriteDeadline(time.Now().Add(2 * requestTime))
+			answer.ServeHTTP(w, r)
 		case <-r.Context().Done():
-			return page{}, r.Context().Err()
+			http.Error(w, "The server is stopping.", http.StatusServiceUnavailable) // or nobody is listening
 		}
 	})
 }
 
-// respond answers with a page, or with what its error says.
+// respond answers with a page, or with what its error says. The page's cookie is set either way.
 func (s *server) respond(build func(*http.Request) (page, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), requestTime)
 		defer cancel()
 		p, err := build(r.WithContext(ctx))
+		if p.cookie != nil {
+			http.SetCookie(w, p.cookie)
+		}
 		if to, ok := errors.AsType[redirect](err); ok {
 			http.Redirect(w, r, string(to), http.StatusSeeOther)
 			return
@@ -69,9 +81,6 @@ func (s *server) write(w http.ResponseWriter, p page) {
 		s.notice(err.Error())
 		http.Error(w, "This page could not be made.", http.StatusInternalServerError)
 		return
-	}
-	if p.cookie != nil {
-		http.SetCookie(w, p.cookie)
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Length", strconv.Itoa(len(markup)))
