@@ -47,8 +47,15 @@ type board struct {
 	// Pot and each seat's Chips are shown only with an Ante.
 	Ante bool
 	Pot  int
-	// LastRound is the line that ended the latest round to have ended.
-	LastRound *line
+	// Limit says why the rest of this round has fewer rolls than usual, if it has.
+	Limit string
+	// LastRound is the latest to have ended.
+	LastRound *endedRound
+}
+
+type endedRound struct {
+	Name, Limit string
+	Verdict     line
 }
 
 type seat struct {
@@ -105,6 +112,7 @@ func (s *board) follow(m *referee.Match, l line) {
 	switch l.Kind {
 	case play.RoundBegins:
 		s.Round = l.Text
+		s.Limit = ""
 		s.Player = ""
 		s.Dice = nil
 		s.Hand = ""
@@ -134,12 +142,14 @@ func (s *board) follow(m *referee.Match, l line) {
 		s.Seats[l.Seat].Hand = s.Hand
 	case play.Hold:
 		hold(s.Dice, l.Dice.Kept(l.Hold))
+	case play.Limited:
+		s.Limit = l.Text
 	case play.Forfeit:
 		s.Seats[l.Seat].Out = true
 	case play.RoundEnds:
 		round := m.Rounds()[l.Round-1]
 		s.score(round.Scores)
-		s.LastRound = &l
+		s.LastRound = &endedRound{s.Round, s.Limit, l}
 		for _, turn := range round.Turns {
 			if s.HasPoints && !round.RollOff && !turn.Forfeited {
 				s.Seats[turn.Seat].Earned = new(turn.Hand.Points())

@@ -25,8 +25,8 @@ type botView struct {
 	Tournaments []appearance
 	Earlier     int // tournaments beyond those listed
 	Playable    bool
-	// Rivals are the bot's records on the first ladder of Histories.
-	Rivals []rivalRecord
+	// Disqualified has the bot's latest verdict under each set of rules, where that is a disqualification.
+	Disqualified []results.Appearance
 }
 
 // A ladderHistory is a bot's versions on one ladder, earliest first. The one that
@@ -38,6 +38,7 @@ type ladderHistory struct {
 	Latest    listedVersion
 	Plotted   []plottedVersion // the last of Versions
 	Ticks     []tick
+	Rivals    []rivalRecord
 }
 
 type listedVersion struct {
@@ -93,14 +94,29 @@ func (s *server) bot(r *http.Request) (page, error) {
 		}
 		v.Tournaments = append(v.Tournaments, entry)
 	}
-	if len(v.Histories) > 0 {
-		ladder, err := s.db.Ladder(r.Context(), v.Histories[0].Rules, results.LadderOptions{Cross: true})
+	v.Disqualified = standingDisqualifications(history.Tournaments)
+	for i, h := range v.Histories {
+		ladder, err := s.db.Ladder(r.Context(), h.Rules, results.LadderOptions{Cross: true})
 		if err != nil {
 			return page{}, err
 		}
-		v.Rivals = rivalRecords(name, ladder)
+		v.Histories[i].Rivals = rivalRecords(name, ladder)
 	}
 	return page{template: "bot", Title: name, Section: "ladder", Live: true, Body: v}, nil
+}
+
+// standingDisqualifications gives those that no later result under the same rules has followed. The latest appearance is first.
+func standingDisqualifications(appearances []results.Appearance) (found []results.Appearance) {
+	settled := map[string]bool{}
+	for _, a := range appearances {
+		if a.Disqualified != nil && !settled[a.Rules] {
+			found = append(found, a)
+		}
+		if a.Disqualified != nil || a.Standing != nil {
+			settled[a.Rules] = true
+		}
+	}
+	return found
 }
 
 // noSuchBot suggests the names that are nearest, whatever their letter case.

@@ -9,6 +9,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
+const heldDice = `[...document.querySelectorAll(".dice :checked")].map((die) => die.id).join()`
+
 func clickThroughAMatch(b tab, s *site) {
 	b.do(chromedp.Navigate(s.url))
 	b.click(`nav a[href="/play"]`)
@@ -37,8 +39,11 @@ func clickThroughAMatch(b tab, s *site) {
 	b.sees("#records", want)
 	b.do(chromedp.Reload())
 	b.sees("#records", want)
+	b.open(s.url + s.finish(s.sit("wins=2&seat=person&seat=bot:stand")).gamePath()) // somebody else's
+	b.sees("#records", want)
 	b.do(chromedp.Navigate(s.url + "/play"))
 	b.sees("#records", want)
+	b.sees("#recent", "You won the match")
 
 	// Dice are held and released by a tap, and the bot's turn plays out unasked.
 	b.do(chromedp.Navigate(s.url + "/play?seat=person&seat=bot:stand"))
@@ -52,6 +57,7 @@ func clickThroughAMatch(b tab, s *site) {
 	b.sees("#log", "You held "+kept+".")
 	b.until(`new MutationObserver(() => { window.shown += $("#showing").innerText })
 		.observe($(".room"), { childList: true, subtree: true }) ?? true`)
+	b.until(`((wait) => window.setTimeout = (then, pause) => wait(then, pause / 10))(setTimeout.bind(window))`)
 	b.click("#stand")
 	b.until(`window.shown.includes("stand stood") && $("#showing").hidden`)
 	b.sees("#position", "Round 2")
@@ -83,7 +89,12 @@ func (b tab) idle(moves int) {
 
 func pressTwice(b tab, s *site) {
 	b.open(s.url + s.deal("seat=person&name=Ann&seat=person&name=Bo", "1"))
-	var x, y float64
+	x, y := b.click("#die1")
+	b.clickAgain(x+1, y, 150*time.Millisecond)
+	b.keys("2")
+	b.keysAgain("2", 150*time.Millisecond)
+	b.keysAgain("3", 50*time.Millisecond)
+	b.is(heldDice + ` == "die1,die2,die3"`)
 	// Each second press comes once the page has the next position, and would act on it.
 	b.moves(func() { x, y = b.click("#roll") })
 	b.clickAgain(x+3, y-2, 400*time.Millisecond)
@@ -146,6 +157,14 @@ func loseTheServer(b tab, s *site) {
 	})
 	b.is(`$("#notice").hidden && $("#die1").checked`)
 
+	// The move arrives, and its reply does not.
+	b.until(`((send) => window.fetch = (...all) => (window.fetch = send)(...all).then(() => Promise.reject()))(fetch.bind(window))`)
+	b.click("#stand")
+	b.sees("#notice", "did not answer")
+	b.moves(func() { b.click("#stand") })
+	b.is(`$("#notice").hidden && !$("#stale")`)
+	b.sees("#position .round", "Round 2 of 5")
+
 	s.move(s.get(path), "stand").expect(ok)
 	b.moves(func() { b.click("#roll") })
 	b.sees("#stale", "That move was not made")
@@ -153,7 +172,18 @@ func loseTheServer(b tab, s *site) {
 	b.sees("#position .last", "Points this round: You")
 
 	b.until(`history.back() ?? true`)
-	b.sees("#recent", "Round 2 of 5")
+	b.sees("#recent", "Round 3 of 5")
+}
+
+func meetTheRollLimit(b tab, s *site) {
+	const why = "Ann stood on the first roll, so under roll-limit nobody else gets a second."
+	b.open(s.url + s.deal("house=roll-limit&seat=person&name=Ann&seat=person&name=Bo", "7"))
+	b.until(`window.setTimeout = () => 0`) // the first board waits for Skip
+	b.click("#stand")
+	b.sees("#showing .caption", why)
+	b.click("#skip")
+	b.sees("#position .last", why)
+	b.sees("#log", why)
 }
 
 func followThePot(b tab, s *site) {
@@ -182,14 +212,13 @@ func hintAtThreeSeats(b tab, s *site) {
 	defer b.do(chromedp.EmulateReset())
 	b.open(s.url + s.deal("seat=person&seat=bot:guide&seat=bot:stand", "7")) // 2 4 4 4 6
 	b.is(`((name) => name.innerText == "three of a kind" && getComputedStyle(name).clipPath == "none")($(".seat small"))`)
-	const held = `[...document.querySelectorAll(".dice :checked")].map((die) => die.id).join()`
 	b.click("#die3")
 	b.click("#die5")
 	b.click("#hint")
 	b.sees("#advice", "by estimate")
-	b.is(held + ` == "die3,die5"`)
+	b.is(heldDice + ` == "die3,die5"`)
 	b.click(`[data-keep="444"]`)
-	b.is(held + ` == "die2,die3,die4" && document.documentElement.scrollWidth <= 360`)
+	b.is(heldDice + ` == "die2,die3,die4" && document.documentElement.scrollWidth <= 360`)
 }
 
 func watchBots(b tab, s *site) {
@@ -199,6 +228,11 @@ func watchBots(b tab, s *site) {
 	x, y := b.click("#auto")
 	b.clickAgain(x, y, 100*time.Millisecond)
 	b.is(`$("#auto").innerText == "Play" && !document.body.innerText.includes("won the match")`)
+	b.click(`nav a[href="/play"]`)
+	b.sees("#recent", "guide v stand")
+	b.is(`!$("#recent").innerText.includes("won")`)
+	b.click("#recent a")
+	b.sees("#auto", "Pause")
 	b.click("#last")
 	b.sees(".verdict", "won the match")
 }

@@ -6,9 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
@@ -40,7 +42,8 @@ func findChromium(t *testing.T) string {
 func startBrowser(t *testing.T) context.Context {
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(findChromium(t)), chromedp.WindowSize(1280, 900)}
 	for _, flag := range strings.Fields(`headless disable-gpu disable-quic no-first-run disable-background-networking
-		disable-component-update disable-sync disable-dev-shm-usage disable-background-timer-throttling allow-pre-commit-input`) {
+		disable-component-update disable-sync disable-dev-shm-usage disable-background-timer-throttling allow-pre-commit-input
+		force-prefers-reduced-motion`) {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	options = append(options, chromedp.Flag("no-sandbox", os.Geteuid() == 0))
@@ -122,11 +125,13 @@ func (b tab) press(selector, key string) {
 // until waits for an expression to be truthy, across page loads, and gives it as text.
 func (b tab) until(expression string) string {
 	b.t.Helper()
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	deadline := time.Now().Add(patience)
+	for pause := 10 * time.Millisecond; time.Now().Before(deadline); pause = min(2*pause, 80*time.Millisecond) {
 		value, err := b.evaluate(expression)
 		if err == nil && value != "" {
 			return value
 		}
+		time.Sleep(pause)
 	}
 	text, err := b.evaluate(`document.body.innerText`)
 	b.t.Fatalf("never true: %s\n%s %v", expression, text, err)
@@ -160,17 +165,52 @@ func (b tab) moves(move func()) {
 
 func (b tab) over() bool { return b.until(`$("#again") ? "over" : "on"`) == "over" }
 
+// openWindow gives a window with cookies of its own, which acts as if it were in front.
+func openWindow(t *testing.T, browser context.Context) tab {
+	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
+	t.Cleanup(cancel)
+	check(chromedp.Do(ctx))
+	must(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+	return tab{t, ctx, new(input.TimeSinceEpoch(time.Now().Unix()))}
+}
+
+// visits are what people do in a browser, each at a site of its own. The longest are first.
+var visits = []struct {
+	name string
+	test func(tab, *site)
+}{
+	{"handing in on a phone", handInOnAPhone},
+	{"a match by clicking", clickThroughAMatch},
+	{"a running tournament", watchATournament},
+	{"the show", presentTheShow},
+	{"a restart and a stale tab", loseTheServer},
+	{"the end of a match", pressPastTheEnd},
+	{"a replay", stepAReplay},
+	{"solitaire by keyboard on a phone", typeThroughSolitaire},
+	{"doubled presses", pressTwice},
+	{"the pot and the verdict", followThePot},
+	{"a turn that roll-limit cuts short", meetTheRollLimit},
+	{"three seats on a phone", hintAtThreeSeats},
+	{"bots alone", watchBots},
+	{"a ladder of long names on a phone", watchALadder},
+}
+
 func TestInABrowser(t *testing.T) {
 	t.Parallel()
-	ctx := startBrowser(t)
-	clock := input.TimeSinceEpoch(time.Now().Unix())
-	for name, test := range map[string]func(tab, *site){
-		"a match by clicking": clickThroughAMatch, "solitaire by keyboard on a phone": typeThroughSolitaire,
-		"a replay": stepAReplay, "a running tournament": watchATournament,
-		"doubled presses": pressTwice, "the end of a match": pressPastTheEnd, "a restart and a stale tab": loseTheServer,
-		"the pot and the verdict": followThePot, "three seats on a phone": hintAtThreeSeats, "bots alone": watchBots,
-		"a ladder of long names on a phone": watchALadder, "handing in on a phone": handInOnAPhone, "the show": presentTheShow,
-	} {
-		t.Run(name, func(t *testing.T) { test(tab{t, ctx, &clock}, newSite(t, Options{})) })
+	browser := startBrowser(t)
+	offered := openBots(t, nil)
+	// Much of a visit is spent waiting for a page's timers, so several go on at once.
+	windows := make(chan tab, 3)
+	for range cap(windows) {
+		windows <- openWindow(t, browser)
 	}
+	var visitors sync.WaitGroup
+	for _, visit := range visits {
+		b := <-windows
+		visitors.Go(func() {
+			defer func() { windows <- b }()
+			t.Run(visit.name, func(t *testing.T) { visit.test(tab{t, b.ctx, b.clock}, newSite(t, Options{Bots: offered})) })
+		})
+	}
+	visitors.Wait()
 }

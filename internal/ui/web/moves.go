@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -68,14 +69,18 @@ func (s *server) start(r *http.Request, form url.Values, previous string) (page,
 	if err := s.games.add(g.id, g.file, time.Now()); err != nil {
 		return page{}, err
 	}
+	p := page{cookie: s.owning(r, g.id)}
 	if err := s.advance(r.Context(), g); err != nil {
-		return page{}, err
+		return p, err
 	}
 	if g.Over() && len(g.People()) == 0 {
-		return page{}, redirect("/play/" + g.id + "/replay?step=1&auto")
+		return p, redirect(g.watchURL())
 	}
-	return page{}, redirect("/play/" + g.id + "?from=0")
+	return p, redirect("/play/" + g.id + "?from=0")
 }
+
+// watchURL is the address at which a game plays itself out from the start.
+func (g *openGame) watchURL() string { return "/play/" + g.id + "/replay?step=1&auto" }
 
 // advance lets the bots play, and keeps the moves that they made, even if one then fails.
 func (s *server) advance(ctx context.Context, g *openGame) error {
@@ -107,10 +112,13 @@ func (s *server) move(r *http.Request) (page, error) {
 	}
 	action := r.PostForm.Get("action")
 	from := len(g.Log(play.Pips))
+	made, repeated := g.lineOf(r.PostForm)
 	switch {
 	case action == "again":
 		form, _ := url.ParseQuery(g.file.Setup)
 		return s.start(r, form, g.id)
+	case repeated:
+		from = made + 1
 	case g.Over() || g.stale(r.PostForm) || g.Waiting() == (action == "continue"):
 		v := s.gameView(g, from)
 		if action != "continue" {
@@ -120,11 +128,7 @@ func (s *server) move(r *http.Request) (page, error) {
 		p.status = http.StatusConflict
 		return p, nil
 	case g.Waiting():
-		hold, err := holdOf(action, r.PostForm["keep"], g.View().Dice)
-		if err != nil {
-			return page{}, err
-		}
-		if err := g.Hold(hold); err != nil {
+		if err := makeMove(g.Game, r.PostForm); err != nil {
 			return page{}, err
 		}
 		if err := s.save(g); err != nil {
@@ -132,10 +136,41 @@ func (s *server) move(r *http.Request) (page, error) {
 		}
 		from++ // The visitor has seen their own hold.
 	}
-	if err := s.advance(r.Context(), g); err != nil {
-		return page{}, err
+	var p page
+	if action != "continue" { // which a page sends by itself, whoever opens it
+		p.cookie = s.owning(r, g.id)
 	}
-	return page{}, redirect(fmt.Sprintf("/play/%s?from=%d", g.id, from))
+	if err := s.advance(r.Context(), g); err != nil {
+		return p, err
+	}
+	return p, redirect(fmt.Sprintf("/play/%s?from=%d", g.id, from))
+}
+
+// lineOf finds a form's move in the log, if that very move has been made in the form's position.
+// Such a form is sent again when the reply to it was lost.
+func (g *openGame) lineOf(form url.Values) (line int, found bool) {
+	moves := g.Match().Moves()
+	before, err := strconv.Atoi(form.Get("moves"))
+	if err != nil || before < 0 || before >= len(moves) {
+		return 0, false
+	}
+	earlier, err := g.After(before)
+	if err != nil {
+		return 0, false
+	}
+	line = len(earlier.Log(play.Pips))
+	if err := makeMove(earlier, form); err != nil {
+		return 0, false
+	}
+	return line, bytes.HasPrefix(moves, earlier.Match().Moves())
+}
+
+func makeMove(g *play.Game, form url.Values) error {
+	hold, err := holdOf(form.Get("action"), form["keep"], g.View().Dice)
+	if err != nil {
+		return err
+	}
+	return g.Hold(hold)
 }
 
 func holdOf(action string, keep []string, dice sdk.Dice) (sdk.Hold, error) {

@@ -17,14 +17,15 @@ const (
 	// boardsShown is the most boards that lead up to a position.
 	boardsShown = 80
 
-	movedOn = "the match had moved on, perhaps in another tab. This is where it stands now."
+	movedOn = "the match had moved on, by an earlier press or in another tab. This is where it stands now."
 )
 
 type gameView struct {
 	ID, Previous string
 	Rules        sdk.Rules
 	SetupURL     string
-	Moves        int // so far: a form that names another number is stale
+	Moves        int  // so far: a form that names another number is stale
+	Own          bool // it counts in this visitor's records
 	Notice       string
 	Lines        []line
 	// Before leads from the visitor's last move to Now.
@@ -76,7 +77,8 @@ func (s *server) showGame(r *http.Request) (page, error) {
 }
 
 func gamePage(r *http.Request, v *gameView) page {
-	return page{template: "game", cookie: withRecent(r, v.ID), Title: "Play", Section: "play", Script: "play.js", Body: v}
+	v.Own = slices.Contains(ownIDs(r), v.ID)
+	return page{template: "game", Title: "Play", Section: "play", Script: "play.js", Body: v}
 }
 
 // gameView has the boards from one line of the log on, or only the last if that is negative.
@@ -136,5 +138,5 @@ func (s *server) replayGame(r *http.Request) (page, error) {
 	v := newViewer(g.Match(), g.Names(), g.Log, r.URL.Query(), how)
 	body := watchView{v, []link{{"The result", "/play/" + g.id}, {"Start another match", "/play?" + g.file.Setup}}}
 	title := strings.Join(g.Names(), " v ")
-	return page{template: "watch", cookie: withRecent(r, g.id), Title: title, Section: "play", Script: "viewer.js", Body: body}, nil
+	return page{template: "watch", Title: title, Section: "play", Script: "viewer.js", Body: body}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -12,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -23,6 +23,8 @@ import (
 func (s *site) sit(setup string) answer { return s.post("/play", must(url.ParseQuery(setup))) }
 
 func (a answer) dice() []string { return a.find(`name="keep" value="(\d)"`) }
+
+func (a answer) gamePath() string { return "/play/" + a.find(`data-game="(\w+)"`)[0] }
 
 func (a answer) over() bool { return strings.Contains(a.body, " data-over") }
 
@@ -99,7 +101,7 @@ func TestIllegalMovesChangeNothing(t *testing.T) {
 	if held := rolled.find(`value="(\d)" checked`); !slices.Equal(held, []string{dice[1], dice[4]}) {
 		t.Errorf("holding two of %v left %v held among %v", dice, held, rolled.dice())
 	}
-	// The same form again, as after a double click.
+	// Another move in the position that has passed, as from a stale tab.
 	s.move(a, "roll").expect(http.StatusConflict, "1 roll left", "That move was not made")
 	s.get(a.path+"&hint&moves=0").expect(ok, "no hint for that roll").without(`id="advice"`)
 }
@@ -205,20 +207,56 @@ func TestOneFormMovesOnceHoweverOftenItIsSent(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, Options{})
 	a := s.sit("")
-	var made atomic.Int32
 	var senders sync.WaitGroup
 	for range 8 {
-		senders.Go(func() {
-			if s.move(a, "roll").status == ok {
-				made.Add(1)
-			}
-		})
+		senders.Go(func() { s.move(a, "roll").expect(ok, "1 roll left").without("not made") })
 	}
 	senders.Wait()
-	s.get(a.path).expect(ok, "1 roll left")
-	if made.Load() != 1 {
-		t.Errorf("%d of the moves were made", made.Load())
+	s.get(a.path).expect(ok, `name="moves" value="1"`)
+}
+
+func TestAMoveSentAgainShowsWhatFollowedIt(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, Options{})
+	a := s.get(s.deal("wins=1&seat=person&seat=bot:optimal", "7"))
+	end := s.move(a, "stand").expect(ok, "won the match")
+	if again := s.move(a, "stand"); again.body != end.body {
+		t.Errorf("the first reply was\n%s\nand the second\n%s", end.body, again.body)
 	}
+	for _, moves := range []string{"-1", "1", "99", "x"} { // the second move was the bot's
+		s.post(a.path, url.Values{"action": {"stand"}, "moves": {moves}}).expect(http.StatusConflict)
+	}
+}
+
+func TestUnfinishedMatchesStayListed(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, Options{})
+	s.client.Jar = must(cookiejar.New(nil))
+	const quick = "game=pointy&rounds=1&seat=person"
+	var left []string
+	for range mostEnded + 2 {
+		left = append(left, s.sit(quick).gamePath())
+		s.move(s.sit(quick), "stand").expect(ok, "data-over data-own")
+	}
+	slices.Reverse(left)
+	listed := s.get("/play").expect(ok, "Your last result").find(`(/play/\w+)">Continue`)
+	if !slices.Equal(listed, left) {
+		t.Errorf("the matches in progress are %v, want %v", listed, left)
+	}
+
+	// Another's match becomes the visitor's by a move, and not by a look.
+	a := s.get(s.deal("seat=person&name=Zoe&seat=bot:stand", "1")).without("data-own")
+	s.get("/play").without("Zoe")
+	s.move(a, "roll").expect(ok, "data-own")
+	s.get("/play").expect(ok, "Zoe")
+}
+
+func TestARollOffIsNoRound(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, Options{})
+	a := s.get(s.deal("game=pointy&rounds=1&seat=person&seat=bot:stand", "2"))
+	s.move(a, "stand").expect(ok, `<p class="last"><b>Roll-off</b>`).without("Round 2")
+	s.get(a.path+"/replay?step=99").expect(ok, `<p class="last"><b>Roll-off</b>`).without("Round 2")
 }
 
 func TestAMatchWaitsForItsBot(t *testing.T) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,51 +10,99 @@ import (
 	"github.com/dicearena/dicearena/internal/play"
 )
 
-// A cookie names the games that a browser opened last, the latest first.
+// A cookie names a browser's own games, the latest first: those that it began, or made a move in.
 const (
-	recentCookie = "dicearena_games"
-	recentGames  = 6
-	recentTime   = 90 * 24 * time.Hour
+	ownCookie = "dicearena_games"
+	ownTime   = 90 * 24 * time.Hour
+	// mostOwn is about what a cookie has room for. Of those, mostEnded may be over.
+	mostOwn, mostEnded = 100, 6
 )
 
 // A recentGame is a game that the visitor can go back to.
 type recentGame struct {
-	ID, Title, Status string
-	Over              bool
+	Heading, Title, Status string
+	Link                   link
+	Over                   bool
 }
 
-func recentIDs(r *http.Request) []string {
-	cookie, err := r.Cookie(recentCookie)
+func ownIDs(r *http.Request) []string {
+	cookie, err := r.Cookie(ownCookie)
 	if err != nil {
 		return nil
 	}
 	ids := strings.Split(cookie.Value, ".")
-	return ids[:min(len(ids), recentGames)]
+	return ids[:min(len(ids), mostOwn)]
 }
 
-// withRecent gives the cookie that puts a game first.
-func withRecent(r *http.Request, id string) *http.Cookie {
-	ids := append([]string{id}, slices.DeleteFunc(recentIDs(r), func(other string) bool { return other == id })...)
+// owning gives the cookie that makes a game the visitor's latest.
+func (s *server) owning(r *http.Request, id string) *http.Cookie {
+	others := ownIDs(r)
+	if i := slices.Index(others, id); i >= 0 {
+		others = slices.Delete(others, i, i+1)
+	} else {
+		others = s.worthKeeping(others)
+	}
+	ids := slices.Concat([]string{id}, others[:min(len(others), mostOwn-1)])
 	return &http.Cookie{
-		Name: recentCookie, Value: strings.Join(ids[:min(len(ids), recentGames)], "."), Path: "/play",
-		MaxAge: int(recentTime.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: ownCookie, Value: strings.Join(ids, "."), Path: "/play",
+		MaxAge: int(ownTime.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
 	}
 }
 
-// recent lists the visitor's games that this server can go on with, and then the last that ended.
-func (s *server) recent(r *http.Request) []recentGame {
-	var going, ended []recentGame
-	for _, id := range recentIDs(r) {
+// worthKeeping leaves out the games that are gone, and all but the latest of those that are over.
+// One that cannot be opened now stays: its bot may be back after a restart.
+func (s *server) worthKeeping(ids []string) (kept []string) {
+	ended := 0
+	for _, id := range ids {
 		g, err := s.openGame(id)
-		if err != nil {
+		over := err == nil && g.Over()
+		if over {
+			ended++
+		}
+		if errors.Is(err, errNoGame) || over && ended > mostEnded {
 			continue
 		}
-		m := g.Match()
-		if !g.Over() {
-			going = append(going, recentGame{id, play.Title(m.Rules()), g.Status(len(m.Rounds())), false})
-		} else if ended == nil {
-			ended = []recentGame{{id, play.Title(m.Rules()), play.Result(m, g.Names()).Headline, true}}
+		kept = append(kept, id)
+	}
+	return kept
+}
+
+// recent lists the visitor's games that this server can go on with, then the last that they
+// played to its end, and then the last of bots alone.
+func (s *server) recent(r *http.Request) []recentGame {
+	var going, played, watched []recentGame
+	for _, id := range ownIDs(r) {
+		g, err := s.openGame(id)
+		switch {
+		case err != nil:
+		case !g.Over():
+			going = append(going, g.listed())
+		case len(g.People()) == 0:
+			watched = append(watched, g.listed())
+		default:
+			played = append(played, g.listed())
 		}
 	}
-	return append(going, ended...)
+	return slices.Concat(going, played[:min(len(played), 1)], watched[:min(len(watched), 1)])
+}
+
+// listed tells nothing of how a match of bots alone goes, since they play ahead of what the visitor has watched.
+func (g *openGame) listed() recentGame {
+	m := g.Match()
+	item := recentGame{Title: play.Title(m.Rules()), Over: g.Over()}
+	switch {
+	case len(g.People()) == 0:
+		item.Heading = "A match of bots"
+		item.Status = strings.Join(g.Names(), " v ")
+		item.Link = link{"Watch it", g.watchURL()}
+	case g.Over():
+		item.Heading = "Your last result"
+		item.Status = play.Result(m, g.Names()).Headline
+		item.Link = link{"See the result", "/play/" + g.id}
+	default:
+		item.Heading = "A match in progress"
+		item.Status = g.Status(len(m.Rounds()))
+		item.Link = link{"Continue the match", "/play/" + g.id}
+	}
+	return item
 }

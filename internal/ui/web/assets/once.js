@@ -3,14 +3,15 @@
 // After a press on a control that has data-once, the same key, or a click or tap
 // on the same spot, does nothing for a moment, whichever control it then reaches.
 // With data-once="unless-repeated", a third press and those after it do act, so
-// that one can hurry on.
+// that one can hurry on. With data-once="itself", a press that reaches another
+// control does act, so that dice can be held in quick succession.
 
 const doubledWithin = 500; // milliseconds
 const sameSpot = 30; // pixels
 
-/** @typedef {{key: string, x: number, y: number, time: number, hurries?: boolean, doubled?: boolean}} Press */
+/** @typedef {{key: string, x: number, y: number, time: number}} Press */
 
-/** @type {Press | null} the last that acted, if it was on such a control */
+/** @type {Press & {control: Element, doubled?: boolean} | null} the last that acted, if it was on such a control */
 let last = null;
 /** @type {KeyboardEvent | null} the key behind the next click, if a key makes it */
 let typed = null;
@@ -19,6 +20,16 @@ let typed = null;
 function drop(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
+}
+
+/**
+ * @param {Press} press
+ * @param {Element | null} control the one with data-once that it reaches
+ */
+function doubles(press, control) {
+  if (last?.key !== press.key || press.time - last.time >= doubledWithin) return false;
+  if (last.control.getAttribute("data-once") === "itself") return control === last.control;
+  return Math.hypot(press.x - last.x, press.y - last.y) < sameSpot;
 }
 
 addEventListener("keydown", (event) => {
@@ -32,12 +43,12 @@ addEventListener("click", (event) => {
     ? { key: typed.key.toLowerCase(), x: 0, y: 0, time: typed.timeStamp }
     : { key: "", x: event.clientX, y: event.clientY, time: event.timeStamp };
   typed = null;
-  if (last?.key === press.key && Math.hypot(press.x - last.x, press.y - last.y) < sameSpot && press.time - last.time < doubledWithin) {
-    if (!last.hurries) return drop(event);
+  const control = event.target instanceof Element ? event.target.closest("[data-once]") : null;
+  if (last && doubles(press, control)) {
+    if (last.control.getAttribute("data-once") !== "unless-repeated") return drop(event);
     if (!last.doubled) drop(event);
     last = { ...last, time: press.time, doubled: true };
     return;
   }
-  const once = event.target instanceof Element ? event.target.closest("[data-once]") : null;
-  last = once && { ...press, hurries: once.getAttribute("data-once") === "unless-repeated" };
+  last = control && { ...press, control };
 }, true);

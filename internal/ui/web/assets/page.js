@@ -128,5 +128,5 @@ export function plainKey(event) {
  * @param {HTMLElement} board names the kind of its line in data-kind
  */
 export function pauseAt(board) {
-  return { round: 500, roll: 1000, "round-end": 2400 }[board.dataset.kind ?? ""] ?? 1100;
+  return { round: 500, roll: 1000, limit: 2400, "round-end": 2400 }[board.dataset.kind ?? ""] ?? 1100;
 }

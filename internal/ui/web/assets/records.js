@@ -27,13 +27,13 @@ function tallies() {
 }
 
 /**
- * Counts a game that is over, once however often its page is loaded.
+ * Counts a game of the visitor's own that is over, once however often its page is loaded.
  * @param {HTMLElement} stage
  */
 export function count(stage) {
-  const { game, rules = "", over, pointy, alone } = stage.dataset;
+  const { game, rules = "", over, own, pointy, alone } = stage.dataset;
   const counted = recallList("counted");
-  if (over === undefined || counted.includes(game)) return;
+  if (over === undefined || own === undefined || counted.includes(game)) return;
   let all = tallies();
   for (const person of stage.querySelectorAll("data")) {
     const name = person.textContent ?? "";
