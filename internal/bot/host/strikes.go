@@ -26,8 +26,8 @@ func Allow(limit int64) *Strikes {
 // StrikeLimit is the number of strikes allowed in this many scheduled matches.
 func StrikeLimit(matches int64) int64 { return 10 + matches/1000 }
 
-// TooManyStrikes is the detail of a disqualification, given that of the last strike.
-func TooManyStrikes(limit int64, last string) string {
+// tooManyStrikes is the detail of a disqualification, given that of the last strike.
+func tooManyStrikes(limit int64, last string) string {
 	return fmt.Sprintf("more than the %d strikes allowed, the last %s", limit, last)
 }
 
@@ -44,7 +44,7 @@ func (s *Strikes) add(c *Copy, batch *process.Batch, strike process.ViewFault) e
 		return nil
 	}
 	out := last
-	out.Detail = TooManyStrikes(limit, last.Detail)
+	out.Detail = tooManyStrikes(limit, last.Detail)
 	return &out
 }
 
