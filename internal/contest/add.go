@@ -124,8 +124,12 @@ func (a *addition) enter(entry record.Entry, id entrantID) {
 	entry.Entrant = id
 	a.contest.enter(a.record, entry)
 	a.entered++
+	name := a.record.Entrant(id).Name
+	for _, warning := range manifestOf(entry).Warnings {
+		a.notef("warning: %s: %s", name, warning)
+	}
 	if entry.Refused != "" {
-		a.notef("%s is refused (%s): %s", a.record.Entrant(id).Name, entry.Refused, entry.Detail)
+		a.notef("%s is refused (%s): %s", name, entry.Refused, entry.Detail)
 	}
 }
 

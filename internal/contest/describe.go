@@ -158,6 +158,9 @@ func (d describer) version(entry entryID) Version {
 	e := d.Entry(entry)
 	first := d.Entry(d.entries.original(entry))
 	v := Version{Version: e.Version, Entered: first.Entered.Truncate(time.Second), File: e.File, entry: entry}
+	if e.File != "" {
+		v.Warnings = manifestOf(e).Warnings
+	}
 	if d.noteDisqualification(&v) {
 		return v
 	}

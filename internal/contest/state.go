@@ -146,6 +146,8 @@ type Version struct {
 
 	// CanGoBack says that the entrant may make it count now, with [Contest.GoBack].
 	CanGoBack bool `json:"-"`
+	// Warnings tell what was not taken as it was uploaded, such as a script that does not play.
+	Warnings []string `json:"-"`
 	// Progress is nil unless this process is judging it.
 	Progress *Progress `json:"-"`
 

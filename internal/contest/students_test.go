@@ -214,3 +214,14 @@ func TestWhatIsNoBotKeepsItsFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptThatDoesNotPlayIsToldOf(t *testing.T) {
+	t.Parallel()
+	const warning = "main.py is run, and not player.py"
+	files := tree{"main.py": "input()", "player.py": "input()"}
+	c := start(t, opened(t, ""), "spring", Settings{})
+	wantNotes(t, c.download(files.Under("bo")), "warning: bo: "+warning)
+	token := c.invite("ana")
+	must(c.upload(token, "work.zip", files.Zip()))
+	wantNotes(t, fmt.Sprint(must(c.Feedback(t.Context(), token)).Versions[0].Warnings), warning)
+}
