@@ -6,9 +6,41 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
+
+// faintText gives the first text in a card whose contrast with what is behind it is below 4.5, or else "none".
+const faintText = `(() => {
+	const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+	const linear = (c) => (c <= 10 ? c / 3294 : (c / 269 + 0.052) ** 2.4);
+	const light = (colours) => {
+		for (pixel.fillStyle of colours) pixel.fillRect(0, 0, 1, 1);
+		const [red, green, blue] = [...pixel.getImageData(0, 0, 1, 1).data].map(linear);
+		return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+	};
+	const behind = (e) => (e ? [...behind(e.parentElement), getComputedStyle(e).backgroundColor] : []);
+	const hasText = (e) => [...e.childNodes].some((node) => node.nodeType == Node.TEXT_NODE && node.data.trim());
+	const isFaint = (e) => {
+		const ratio = light([...behind(e), getComputedStyle(e).color]) / light(behind(e));
+		return Math.max(ratio, 1 / ratio) < 4.5;
+	};
+	return [...document.querySelectorAll(".card *")].filter(hasText).find(isFaint)?.outerHTML ?? "none";
+})()`
+
+// readsInTheDark fails unless the page fits a small phone, and its cards can be read in dark mode.
+func (b tab) readsInTheDark() {
+	b.t.Helper()
+	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
+	must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, dark))
+	defer func() { must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{})) }()
+	b.until(`document.readyState == "complete" && matchMedia("(prefers-color-scheme: dark)").matches`)
+	b.is(`document.documentElement.scrollWidth <= 320`)
+	if faint := b.until(faintText); faint != "none" {
+		b.t.Errorf("hard to read in the dark: %s", faint)
+	}
+}
 
 func handInOnAPhone(b tab, s *site) {
 	needPython(b.t)
@@ -18,7 +50,6 @@ func handInOnAPhone(b tab, s *site) {
 		check(os.WriteFile(path, []byte(content), 0o600))
 		b.do(chromedp.SetUploadFiles("#bot", []string{path}))
 	}
-	const narrow = `document.documentElement.scrollWidth <= 320`
 	b.do(chromedp.EmulateViewport(320, 700), chromedp.Navigate(s.url+c.links["cs101-2026-team-01"]))
 	defer b.do(chromedp.EmulateReset())
 	b.sees("#hand-in", "17:00 UTC")
@@ -37,15 +68,17 @@ func handInOnAPhone(b tab, s *site) {
 	b.sees("#faults", "output-of-team")
 	b.sees("#faults", "% of its matches against reference")
 	b.is(`$("#marking").innerText.includes("= " + parseFloat($("#mark dd").innerText) + ".")`)
-	b.is(`!/[-−]\d[\d.]*%|[-−]0\.0+ /.test($("main").innerText) && ` + narrow)
+	b.is(`!/[-−]\d[\d.]*%|[-−]0\.0+ /.test($("main").innerText)`)
 	b.click("#send")
 	b.sees("#state", "goes on counting")
+	b.readsInTheDark()
 
 	b.click("#faults .matches a")
 	b.sees("#fault", "output-of-team")
 	b.click(`nav a[href="/contests"]`)
 	b.sees(".standings", must(c.State(b.t.Context())).Entrants[0].Alias)
-	b.is(`document.referrer == "" && ` + narrow)
+	b.is(`document.referrer == ""`)
+	b.readsInTheDark()
 }
 
 func presentTheShow(b tab, s *site) {
@@ -62,10 +95,13 @@ func presentTheShow(b tab, s *site) {
 	defer b.do(chromedp.EmulateReset())
 	b.is(`$("#show") && !document.body.textContent.includes("Wagers")`)
 	const fits = `document.documentElement.scrollHeight <= 720 && parseFloat(getComputedStyle($("#stage h2")).fontSize) >= 30`
-	const aboveControls = ` && $(".bracket li:last-child > .tie").getBoundingClientRect().bottom <= $(".controls").getBoundingClientRect().top`
+	const readable = `parseFloat(getComputedStyle($(".tie bdi")).fontSize) >= 15 && $(".tie bdi").scrollHeight <= $(".tie p").clientHeight`
+	const lowestTie = `$(".bracket ol li:last-child > .tie").getBoundingClientRect()`
 	b.click("#show")
 	b.until(`document.readyState == "complete" && $(".bracket")`)
-	b.is(fits + aboveControls + ` && !$("#champion")`)
+	b.is(fits + ` && !$("#champion")`)
+	b.is(readable)
+	b.is(lowestTie + `.bottom <= $(".controls").getBoundingClientRect().top`)
 
 	b.keys(" ")
 	b.until(`location.search.includes("step=1")`)
