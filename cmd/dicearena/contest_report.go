@@ -22,8 +22,8 @@ func contestReportCommand() *cobra.Command {
 		Use:   "report NAME DIR",
 		Short: "Write the marks, a page of feedback for each entrant, and the entries",
 		Long: `Write grades.csv, a page of feedback for each entrant, a page for the organiser,
-every entry, and the command that repeats the final. With --gradebook, it also
-writes gradebook.csv, which the course's platform imports.
+the handout, every entry, and the command that repeats the final. With
+--gradebook, it also writes gradebook.csv, which the course's platform imports.
 
 Before the close it goes by the ladder. An earlier report in DIR is replaced, and
 its files that you have edited are moved to DIR/edited-1.`,
@@ -98,7 +98,7 @@ func printReport(cmd *cobra.Command, c *contestCall, r contest.Report, hasGradeb
 		Folder  string          `json:"folder"`
 		Grades  []contest.Grade `json:"grades"`
 	}{c.Name, dir, r.Grades}
-	names := []string{grades.SheetFile, grades.IndexFile, grades.FeedbackFolder}
+	names := []string{grades.SheetFile, grades.IndexFile, grades.HandoutFile, grades.FeedbackFolder}
 	if hasGradebook {
 		names = append(names, grades.GradebookFile)
 	}

@@ -38,6 +38,7 @@ var sections = []section{
 	{"contest", "200 bots, against two", (*bench).contest},
 	{"entries", "taking in a class of 300, against one of 30", (*bench).classes},
 	{"upload", "from an upload to a mark and a rank in a class of 30, against coach", (*bench).upload},
+	{"trial", "a trial from an entrant's page, against coach; and 30 at once", (*bench).trial},
 	{"crowd", "the pages of a contest of 300, while entries come in", (*bench).crowd},
 	{"ontime", "--max-time, and what a looping bot costs the others", (*bench).onTime},
 	{"scale", "ten times the matches or the tables, and the limits", (*bench).scale},

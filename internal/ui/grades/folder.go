@@ -30,7 +30,10 @@ const (
 )
 
 // written are the names in a folder that a report replaces.
-var written = [...]string{SheetFile, GradebookFile, IndexFile, FeedbackFolder, RepeatFile, contest.EntriesFolder, contest.OthersFolder}
+var written = [...]string{
+	SheetFile, GradebookFile, IndexFile, HandoutFile, FeedbackFolder, RepeatFile,
+	contest.EntriesFolder, contest.OthersFolder,
+}
 
 // Check refuses a folder in which a report would replace anything but an earlier report.
 func Check(dir string) error {

@@ -1,5 +1,5 @@
 // Package grades writes a contest's report: the grade sheet, a page of feedback
-// for each entrant, a page for the organiser, and the entries.
+// for each entrant, a page for the organiser, the handout, and the entries.
 package grades
 
 import (
@@ -21,6 +21,7 @@ const (
 	SheetFile      = "grades.csv"
 	GradebookFile  = "gradebook.csv"
 	IndexFile      = "index.html"
+	HandoutFile    = "handout.html"
 	FeedbackFolder = "feedback"
 	RepeatFile     = "repeat-final.sh"
 )
@@ -56,6 +57,9 @@ func writeAll(ctx context.Context, dir string, r contest.Report, book *Gradebook
 	if err := os.WriteFile(filepath.Join(dir, SheetFile), sheet, 0o644); err != nil {
 		return err
 	}
+	if err := writeHandout(ctx, dir, r.State); err != nil {
+		return err
+	}
 	index := indexPage{State: r.State, Command: command, Spread: newSpread(r)}
 	if book != nil {
 		index.GradebookNotes = book.Notes()
@@ -68,6 +72,14 @@ func writeAll(ctx context.Context, dir string, r contest.Report, book *Gradebook
 		return err
 	}
 	return index.write(filepath.Join(dir, IndexFile))
+}
+
+func writeHandout(ctx context.Context, dir string, state contest.State) error {
+	var page bytes.Buffer
+	if err := web.WriteHandout(ctx, &page, state); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, HandoutFile), page.Bytes(), 0o644)
 }
 
 func writeGradebook(dir string, book *Gradebook) error {

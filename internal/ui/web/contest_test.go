@@ -42,9 +42,11 @@ type contestSite struct {
 	links map[string]string
 }
 
-func (s *site) contest(invited ...string) *contestSite {
+func (s *site) contest(invited ...string) *contestSite { return s.contestUnder("wins=2", invited...) }
+
+func (s *site) contestUnder(rules string, invited ...string) *contestSite {
 	ctx := s.t.Context()
-	settings := contest.Settings{Rules: "wins=2", Matches: 20, PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}
+	settings := contest.Settings{Rules: rules, Matches: 20, PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}
 	settings.Scale.Precision = 20
 	deadline := must(contest.ParseDeadline("2099-03-01 17:00 UTC", time.Now()))
 	c := &contestSite{s, must(contest.New(ctx, s.db, "spring", settings, deadline)), map[string]string{}}
@@ -142,7 +144,7 @@ func TestAFullQueueRefusesBeforeItReads(t *testing.T) {
 	r.Body = io.NopCloser(iotest.ErrReader(io.ErrNoProgress))
 	r.SetPathValue("name", "spring")
 	r.SetPathValue("token", strings.TrimPrefix(c.links["ana"], contest.Path("spring", "")))
-	if _, err := s.receive(r); s.explain(t.Context(), r, err).status != http.StatusTooManyRequests {
+	if err := s.receive(r, s.uploading, nil); s.explain(t.Context(), r, err).status != http.StatusTooManyRequests {
 		t.Errorf("the refusal is %v", err)
 	}
 }

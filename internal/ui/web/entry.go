@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/text"
@@ -39,20 +40,32 @@ func (s *server) entry(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	v.Link.Handout, err = s.handoutAt(r.Context(), v.Link.Path, v.Feedback)
+	if err != nil {
+		return page{}, err
+	}
+	v.Link.Editor = s.editorAt(v.Link.Path)
+	v.Link.Plot = newProgressPlot(v.Feedback, s.trials.marked(v.Link.Path, mark.Scale(v.Settings.Scale)))
 	return v.page(), nil
+}
+
+// feedbackAt gives the contest and the feedback of the link that a request is for.
+func (s *server) feedbackAt(r *http.Request) (*contest.Contest, contest.Feedback, error) {
+	c, err := s.linked(r)
+	if err != nil {
+		return nil, contest.Feedback{}, err
+	}
+	f, err := c.Feedback(r.Context(), r.PathValue("token"))
+	return c, f, refused(err)
 }
 
 // entryView gives the page of the link that a request is for.
 func (s *server) entryView(r *http.Request) (*feedbackView, error) {
-	c, err := s.linked(r)
+	c, feedback, err := s.feedbackAt(r)
 	if err != nil {
 		return nil, err
 	}
 	token := r.PathValue("token")
-	feedback, err := c.Feedback(r.Context(), token)
-	if err != nil {
-		return nil, refused(err)
-	}
 	scheme := "http://"
 	if r.Header.Get("X-Forwarded-Proto") == "https" {
 		scheme = "https://"
@@ -87,6 +100,15 @@ func (s *server) choose(field, part string, change func(c *contest.Contest, ctx 
 			return
 		}
 		http.Redirect(w, r, contest.Path(c.Name, token)+"#"+part, http.StatusSeeOther)
+	}
+}
+
+// refusing makes a handler under a link, of a function that answers the visitor unless it fails.
+func (s *server) refusing(answer func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := answer(w, r); err != nil {
+			s.writeRefusal(w, r, err)
+		}
 	}
 }
 

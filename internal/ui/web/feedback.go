@@ -48,6 +48,10 @@ type linkView struct {
 	MaxUpload, LongestAlias int
 	// Taken is the version that the visitor has just handed in.
 	Taken *entryVersion
+
+	Handout *handout
+	Editor  editorView
+	Plot    *progressPlot // or nil
 }
 
 // An Appeal is what only the page in a report has.

@@ -2,13 +2,16 @@
 // database, and lets visitors play.
 //
 // Every page is rendered here and works without script, which only adds live
-// updates, pace and the visitor's own records. Of what visitors send, only a
+// updates, pace, the editor and the visitor's own records. Of what visitors send, only a
 // contest's entries are written to the database.
 package web
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"net"
 	"net/http"
 	"strings"
@@ -51,6 +54,9 @@ type server struct {
 
 	contests  []*contest.Contest
 	uploading chan struct{}
+	trying    chan struct{}
+	trials    trialLog
+	python    knownPython
 }
 
 // Address gives a URL that reaches a listener from this machine, and reports
@@ -69,6 +75,7 @@ func Serve(ctx context.Context, listener net.Listener, o Options) error {
 	s := &server{
 		db: o.DB, bots: o.Bots, games: gameFolder{o.Games, mostGames}, hosts: o.Hosts, notice: o.Notice, contests: o.Contests,
 		reading: make(chan struct{}, readers), uploading: make(chan struct{}, uploadsAtOnce),
+		trying: make(chan struct{}, trialsAtOnce),
 	}
 	open := &connections{most: mostConnections, open: map[net.Conn]*connection{}}
 	h := &http.Server{
@@ -117,6 +124,9 @@ func (s *server) handler() http.Handler {
 	mux.Handle("GET /contests/{name}/final", s.read(s.exhibition))
 	mux.Handle("GET /contests/{name}/entry/{token}", s.read(s.entry))
 	mux.HandleFunc("POST /contests/{name}/entry/{token}", s.upload)
+	mux.HandleFunc("POST /contests/{name}/entry/{token}/try", s.try)
+	mux.Handle("GET /contests/{name}/entry/{token}/starter", s.refusing(s.starter))
+	mux.Handle("GET /contests/{name}/entry/{token}/code", s.refusing(s.code))
 	mux.Handle("GET /contests/{name}/entry/{token}/replay", s.read(s.entryReplay))
 	mux.Handle("GET /contests/{name}/entry/{token}/versions/{version}", s.read(s.version))
 	mux.HandleFunc("GET /contests/{name}/entry/{token}/versions/{version}/file", s.download)
@@ -139,7 +149,8 @@ func asset(w http.ResponseWriter, r *http.Request) {
 		if text, err := files.ReadFile("assets/" + name); err == nil && strings.HasSuffix(name, suffix) {
 			w.Header().Set("Content-Type", kind+"; charset=utf-8")
 			w.Header().Set("Cache-Control", "max-age=60")
-			_, _ = w.Write(text)
+			w.Header().Set("ETag", fmt.Sprintf(`"%08x"`, crc32.ChecksumIEEE(text)))
+			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(text))
 			return
 		}
 	}

@@ -34,6 +34,31 @@ var (
 
 // upload takes an entry. It answers a browser with pages, and anything else with a line of text.
 func (s *server) upload(w http.ResponseWriter, r *http.Request) {
+	s.takeFile(w, r, s.uploading, "Nothing was entered", func(upload *contest.Upload, name string, file io.Reader) error {
+		version, err := upload.Enter(r.Context(), name, file)
+		if err != nil {
+			return err
+		}
+		if accepts(r, "text/html") {
+			path := contest.Path(r.PathValue("name"), r.PathValue("token"))
+			http.Redirect(w, r, path+"?taken="+version.Version, http.StatusSeeOther)
+			return nil
+		}
+		_, state, _ := s.shown(r) // the entry is in, so a failure here only leaves its time in UTC
+		writeText(w, http.StatusOK, receipt(version, state.Zone))
+		return nil
+	})
+}
+
+func accepts(r *http.Request, kind string) bool {
+	return strings.Contains(r.Header.Get("Accept"), kind)
+}
+
+// A fileUse does something with a form's file, and answers the visitor unless it fails.
+type fileUse func(upload *contest.Upload, name string, file io.Reader) error
+
+// takeFile hands on the file of a link's form, while it holds one of some places. A refusal begins with the words of undone.
+func (s *server) takeFile(w http.ResponseWriter, r *http.Request, places chan struct{}, undone string, use fileUse) {
 	connection := http.NewResponseController(w)
 	end := time.Now().Add(uploadTime)
 	err := errors.Join(
@@ -44,30 +69,24 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // the visitor has gone
 	}
-	path := contest.Path(r.PathValue("name"), r.PathValue("token"))
-	browser := strings.Contains(r.Header.Get("Accept"), "text/html")
-	version, err := s.receive(r)
+	err = s.receive(r, places, use)
 	if err == nil {
-		if browser {
-			http.Redirect(w, r, path+"?taken="+version.Version, http.StatusSeeOther)
-		} else {
-			_, state, _ := s.shown(r) // the entry is in, so a failure here only leaves its time in UTC
-			writeText(w, http.StatusOK, receipt(version, state.Zone))
-		}
 		return
 	}
 
 	cause := s.explain(r.Context(), r, refused(err))
-	message := "Nothing was entered: " + cause.message + "."
+	message := undone + ": " + cause.message + "."
 	if cause.status == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "60")
 	}
 	w.Header().Set("Connection", "close")
-	if !browser {
+	switch {
+	case !accepts(r, "text/html"):
 		writeText(w, cause.status, message)
-	} else if cause.status == http.StatusNotFound {
+	case cause.status == http.StatusNotFound:
 		s.write(w, errorPage(cause.status, errorView{Message: message}))
-	} else {
+	default:
+		path := contest.Path(r.PathValue("name"), r.PathValue("token"))
 		s.write(w, errorPage(cause.status, errorView{Message: message, Back: path}))
 	}
 	// Many clients read no answer until they have sent all, and would see only a broken connection.
@@ -93,50 +112,50 @@ func receipt(v contest.Version, zone contest.Zone) string {
 }
 
 // receive refuses what it can before it reads the file.
-func (s *server) receive(r *http.Request) (contest.Version, error) {
+func (s *server) receive(r *http.Request, places chan struct{}, use fileUse) error {
 	c, err := s.linked(r)
 	if err == nil {
 		err = c.Admit(r.Context(), r.PathValue("token"))
 	}
 	if err != nil {
-		return contest.Version{}, err
+		return err
 	}
 	if r.ContentLength > maxForm {
-		return contest.Version{}, errTooLarge
+		return errTooLarge
 	}
 	upload, err := c.BeginUpload(r.Context(), r.PathValue("token"))
 	if err != nil {
-		return contest.Version{}, err
+		return err
 	}
 	defer upload.End()
 	select {
-	case s.uploading <- struct{}{}:
-		defer func() { <-s.uploading }()
+	case places <- struct{}{}:
+		defer func() { <-places }()
 	default:
-		return contest.Version{}, httpErrorf(http.StatusTooManyRequests, "the server is taking %d uploads already; try again in a minute", cap(s.uploading))
+		return httpErrorf(http.StatusTooManyRequests, "the server is taking %d uploads already; try again in a minute", cap(places))
 	}
 	defer keepOpen(r)()
 	limited := r.WithContext(r.Context())
 	limited.Body = http.MaxBytesReader(nil, r.Body, maxForm)
 	form, err := limited.MultipartReader()
 	if err != nil {
-		return contest.Version{}, errNoFile
+		return errNoFile
 	}
 	part, err := nextBot(form)
 	if part == nil {
-		return contest.Version{}, cmp.Or(err, errNoFile)
+		return cmp.Or(err, errNoFile)
 	}
 	file := bufio.NewReader(onlyFile{form, part})
 	_, err = file.Peek(1)
 	switch {
 	case errors.Is(err, io.EOF) && part.FileName() == "":
-		return contest.Version{}, errNoFile // which is how a browser says that none was chosen
+		return errNoFile // which is how a browser says that none was chosen
 	case errors.Is(err, io.EOF):
-		return contest.Version{}, errEmpty
+		return errEmpty
 	case err != nil:
-		return contest.Version{}, err
+		return err
 	}
-	return upload.Enter(r.Context(), part.FileName(), file)
+	return use(upload, part.FileName(), file)
 }
 
 // nextBot gives a form's next field named bot, or nil at its end.

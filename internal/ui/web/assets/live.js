@@ -7,11 +7,13 @@ const idOf = (node) => (node instanceof Element ? node.id : "");
 /**
  * Makes a node like another, and leaves alone all that is alike, so that what the
  * visitor opened, scrolled, selected or typed stays. Children that may move need ids.
+ * A part with data-own is another script's to change.
  * @param {Node} old
  * @param {Node} fresh
  */
 function patch(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
+  const isAnothers = old instanceof Element && old.hasAttribute("data-own");
+  if (isAnothers || old.isEqualNode(fresh)) return;
   if (!(old instanceof Element && fresh instanceof Element)) {
     old.nodeValue = fresh.nodeValue;
     return;
