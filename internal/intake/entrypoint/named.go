@@ -45,12 +45,14 @@ func WithMain(files []snapshot.File, main string) ([]snapshot.File, Choice, erro
 		choice, err := wrapperOf(files, main)
 		return files, choice, err
 	}
-	if choice, err := OfFolder(slices.Clone(files)); err != nil || choice.Entry != main || choice.Note != "" {
+	usual, err := OfFolder(slices.Clone(files))
+	if err != nil || usual.Entry != main || usual.Inside != "" {
 		files = slices.DeleteFunc(files, func(f snapshot.File) bool { return f.Name == marker })
 		files = append(files, snapshot.File{Name: marker, Size: int64(len(main)), Data: []byte(main)})
 		slices.SortFunc(files, snapshot.ByName)
 	}
 	choice, err := OfFolder(files)
+	choice.Note = "" // nothing else can be meant
 	return files, choice, err
 }
 
