@@ -1,7 +1,6 @@
 package text
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -56,40 +55,4 @@ func Shorten(text string, width int) string {
 		return text
 	}
 	return fitting(text, width-1) + "…"
-}
-
-// Abbreviate cuts clean names to a width, so that they still differ: each keeps
-// its start, and its end or else the part where it departs from the most similar name.
-func Abbreviate(names []string, width int) []string {
-	short := slices.Clone(names)
-	taken := map[string]int{}
-	for i, name := range names {
-		if Width(name) > width {
-			head := fitting(name, width/2)
-			tail := name[len(head):]
-			for Width(tail) >= width-Width(head) {
-				tail = tail[len(fitting(tail, 0)):]
-			}
-			short[i] = head + "…" + tail
-		}
-		taken[short[i]]++
-	}
-	for i, name := range names {
-		if taken[short[i]] == 1 || short[i] == name {
-			continue
-		}
-		head := fitting(name, width/3)
-		alike := len(head)
-		for j, other := range names {
-			for j != i && alike < len(name) && strings.HasPrefix(other, name[:alike+len(fitting(name[alike:], 0))]) {
-				alike += len(fitting(name[alike:], 0))
-			}
-		}
-		rest := name[len(head):]
-		for Width(rest[:len(rest)-len(name[alike:])]) > width/3 {
-			rest = rest[len(fitting(rest, 0)):]
-		}
-		short[i] = head + "…" + Shorten(rest, width-Width(head)-1)
-	}
-	return short
 }

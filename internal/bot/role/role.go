@@ -35,8 +35,9 @@ func (r Role) Command(argument string) (args, env []string) {
 // Take calls run and exits, if the process was started in this role.
 func (r Role) Take(run func(argument string)) {
 	value, _ := syscall.Getenv(variable)
-	if n := len(r) + 1; len(value) >= n && value[:n] == string(r)+" " {
-		run(value[n:])
+	prefix := string(r) + " "
+	if len(value) >= len(prefix) && value[:len(prefix)] == prefix {
+		run(value[len(prefix):])
 		syscall.Exit(0)
 	}
 }
