@@ -1,11 +1,9 @@
 package contest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"hash/maphash"
-	"maps"
 	"slices"
 	"time"
 
@@ -144,7 +142,7 @@ func (a agenda) ladderTasks() (tasks []*task, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, tables := range a.groups(missing) {
+	for _, tables := range newGrouping(a.reading).divide(missing) {
 		t := a.tournamentTask(tables, "new")
 		t.run = func(ctx context.Context, s *session) error {
 			return s.play(ctx, a.reading, planner{a.reading}.ladderPlan(tables), time.Time{})
@@ -167,65 +165,29 @@ func (a agenda) ladderTasks() (tasks []*task, err error) {
 	return tasks, err
 }
 
+// areRanked reports whether some entries have their ranks, slow ones apart.
 func (a agenda) areRanked(entries []entryID) (bool, error) {
 	k, err := a.ranking()
 	if err != nil {
 		return false, err
 	}
-	isUnranked := func(entry entryID) bool { return k.scores[a.entries.botOf(entry)] == nil }
+	isUnranked := func(entry entryID) bool {
+		return k.scores[a.entries.botOf(entry)] == nil && a.lineup.speedOf(entry) != slow
+	}
 	return !slices.ContainsFunc(entries, isUnranked), nil
-}
-
-// A group says which tables share a tournament: the exact ones, the ordinary ones, and those of each slow bot.
-type group struct {
-	speed speed
-	slow  entryID
-}
-
-// groupOf gives that of a table. The speeds are by entry, and are filled in as they are needed.
-func (a agenda) groupOf(table []entryID, speeds map[entryID]speed) group {
-	var g group
-	if !a.Settings.Exact || a.rules.Players() > 2 {
-		g.speed = ordinary
-	}
-	for _, entry := range table {
-		if _, known := speeds[entry]; !known {
-			speeds[entry] = a.lineup.speedOf(entry)
-		}
-		g.speed = max(g.speed, speeds[entry])
-		if speeds[entry] == slow {
-			g.slow = max(g.slow, entry)
-		}
-	}
-	return g
-}
-
-// groups divides tables into tournaments, the quickest first.
-func (a agenda) groups(tables [][]entryID) (groups [][][]entryID) {
-	byGroup := map[group][][]entryID{}
-	speeds := map[entryID]speed{}
-	for _, table := range tables {
-		g := a.groupOf(table, speeds)
-		byGroup[g] = append(byGroup[g], table)
-	}
-	quickestFirst := func(g, h group) int { return cmp.Or(cmp.Compare(g.speed, h.speed), cmp.Compare(g.slow, h.slow)) }
-	for _, g := range slices.SortedFunc(maps.Keys(byGroup), quickestFirst) {
-		groups = append(groups, byGroup[g])
-	}
-	return groups
 }
 
 var keySeed = maphash.MakeSeed()
 
 func (a agenda) tournamentTask(tables [][]entryID, id any) *task {
 	t := &task{kind: computing, tables: map[tableKey]bool{}, asOf: lastAmendment(a.Contest)}
-	speeds := map[entryID]speed{}
+	grouping := newGrouping(a.reading)
 	var sum uint64
 	for _, table := range tables {
 		key := a.entries.keyOf(table)
 		t.tables[key] = true
 		sum += maphash.Comparable(keySeed, key)
-		if a.groupOf(table, speeds).speed > computed {
+		if grouping.speedOf(table) > computed {
 			t.kind = playing
 		}
 	}

@@ -253,10 +253,12 @@ func (d describer) statusOf(entry entryID) (Status, string) {
 		return Rated, ""
 	case l.stall(entry) != nil:
 		return Waiting, l.stall(entry).Detail
-	case d.awaitsRank(entry):
-		return Waiting, ""
+	case !d.awaitsRank(entry):
+		return Rated, ""
+	case l.speedOf(entry) == slow:
+		return Rated, "it is slow, so its rank is yet to come"
 	}
-	return Rated, ""
+	return Waiting, ""
 }
 
 // awaitsRank reports whether a table is to come for an entry that has none.

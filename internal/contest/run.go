@@ -15,7 +15,7 @@ type goal int
 const (
 	serving  goal = iota // never
 	complete             // every entry is judged, and the ladder has all its tables
-	ranked               // every entry is judged, and has a rank
+	ranked               // every entry is judged, and all but the slow have a rank
 	closed               // the final is over
 )
 
@@ -111,7 +111,8 @@ func (s *scheduler) isTooLate(k kind) bool {
 func (s *scheduler) noteWhatIsLeft() {
 	for _, t := range s.tasks {
 		if s.isTooLate(t.kind) {
-			s.host.Notice("--max-time ran out, so some entries wait or lack matches; give the command again to go on")
+			s.host.Notice("--max-time ran out, so some entries wait or lack matches. Give the command again to go on, " +
+				"with more time if a mark is to be estimated: that starts afresh")
 			return
 		}
 	}

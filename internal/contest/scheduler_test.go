@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/limit"
@@ -108,20 +109,31 @@ func TestASlowBotHasATournamentOfItsOwn(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
 	c := start(t, opened(t, ""), "spring", Settings{Exact: true})
-	c.add("exact=guide", "live=random", "slow=stand")
+	c.add("exact=guide", "live=random", "slow=stand", "slower=optimal")
 	r := must(c.read(ctx))
 	s := must(c.newScheduler(ctx, Options{}, serving))
 	defer s.close()
-	for i, found := range []summary{{Judgement: mark.Judgement{Exact: true}}, {MatchTime: time.Millisecond}, {MatchTime: time.Second}} {
+	slowly := mark.Judgement{Why: duel.WhySlow}
+	exactly := mark.Judgement{Exact: true}
+	for i, found := range []summary{{Judgement: exactly}, {MatchTime: time.Millisecond}, {Judgement: slowly}, {MatchTime: time.Second}} {
 		found.Status = mark.Rated
+		found.Strength = new(mark.Strength)
 		check(s.save(ctx, record.JudgementKey{Version: r.Entries[i].Version, Occasion: record.HandIn}, 0, found))
 	}
-	check(s.plan(ctx))
-	var got []string
-	for _, task := range s.tasks {
-		got = append(got, fmt.Sprint(task.kind == computing, len(task.tables)))
+	tournaments := func() (got []string) {
+		check(s.plan(ctx))
+		for _, task := range s.tasks {
+			got = append(got, fmt.Sprint(task.kind == computing, len(task.tables), task.stored != nil))
+		}
+		return got
 	}
-	equal(t, "the tournaments", got, []string{"true 1", "false 2", "false 3"})
+	equal(t, "the tournaments", tournaments(), []string{"true 1 false", "false 2 false", "false 3 false", "false 3 false"})
+	equal(t, "who waits for a rank", []Status{c.entrant("live").Status, c.entrant("slow").Status}, []Status{Waiting, Rated})
+
+	check(c.store.Tournaments.Create(ctx, planner{r}.ladderPlan([][]entryID{{anchor, 3}})))
+	equal(t, "while it has one", tournaments(), []string{"true 1 false", "false 2 false", "false 3 false", "false 1 true"})
+	c.run()
+	equal(t, "in the end", len(c.state().Tables), 10)
 }
 
 func TestTurns(t *testing.T) {

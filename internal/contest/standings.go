@@ -30,7 +30,8 @@ func (k *ranking) isOf(other *ranking) bool {
 		samePlace := a.in.ID == b.in.ID && a.number == b.number
 		return samePlace && a.weight() == b.weight() && a.isExact() == b.isExact()
 	}
-	return slices.Equal(k.rated, other.rated) && slices.Equal(k.names, other.names) && slices.EqualFunc(k.tables, other.tables, same)
+	sameField := slices.Equal(k.rated, other.rated) && slices.Equal(k.names, other.names)
+	return sameField && slices.EqualFunc(k.tables, other.tables, same)
 }
 
 // A score says what a bot's rank rests on.

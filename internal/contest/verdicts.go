@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/store"
@@ -199,7 +200,7 @@ func (v *verdicts) speedOf(entry entryID) speed {
 	switch {
 	case j.Exact:
 		return computed
-	case j.MatchTime > slowMatch:
+	case j.Why == duel.WhySlow, j.MatchTime > slowMatch:
 		return slow
 	}
 	return ordinary
