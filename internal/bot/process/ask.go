@@ -17,12 +17,16 @@ func (p *Process) Ask(ctx context.Context, batch *Batch) error {
 	batch.Holds = slices.Grow(batch.Holds[:0], count)[:count]
 	batch.Faults = batch.Faults[:0]
 	batch.Strikes = batch.Strikes[:0]
-	if batch.Suspect {
-		return p.judgeEach(ctx, batch)
-	}
 	for next := 0; next < count; {
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+		if batch.Suspect || p.Spec.wary.Load() > 0 {
+			if err := p.askAlone(ctx, batch, next); err != nil {
+				return err
+			}
+			next++
+			continue
 		}
 		end, failure, err := p.askPart(ctx, batch, next)
 		if failure != nil {
@@ -36,17 +40,22 @@ func (p *Process) Ask(ctx context.Context, batch *Batch) error {
 	return nil
 }
 
-// judgeEach asks all of a batch's views alone.
-func (p *Process) judgeEach(ctx context.Context, batch *Batch) error {
-	for view := range batch.Len() {
-		if err := p.Start(ctx); err != nil {
-			return err
-		}
-		if _, err := p.judge(ctx, batch, view, &incident{}); err != nil {
-			return err
-		}
+// viewsAfterTimeout are asked alone, so that a bot which often runs out of time
+// is waited for once each time, and not in a batch first.
+const viewsAfterTimeout = 64
+
+// askAlone judges a view that no batch has asked.
+func (p *Process) askAlone(ctx context.Context, batch *Batch, view int) error {
+	if err := p.Start(ctx); err != nil {
+		return err
 	}
-	return nil
+	var cause incident
+	if p.Spec.wary.Load() > 0 {
+		p.Spec.wary.Add(-1)
+		cause.reason = Timeout
+	}
+	_, err := p.judge(ctx, batch, view, &cause)
+	return err
 }
 
 // askPart asks as many views, from first on, as the bot is known to answer without a long silence.
@@ -135,6 +144,9 @@ func (p *Process) strikesAnyway(i *incident) bool {
 }
 
 func (p *Process) strike(batch *Batch, failure *incident) error {
+	if failure.reason == Timeout {
+		p.Spec.wary.Store(viewsAfterTimeout)
+	}
 	strike := failure.fault()
 	batch.Strikes = append(batch.Strikes, strike)
 	if p.Struck == nil {

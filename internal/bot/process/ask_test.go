@@ -190,6 +190,18 @@ func TestReadingAheadCostsOneRestart(t *testing.T) {
 	})
 }
 
+func TestFrequentTimeoutsCostOneWaitEach(t *testing.T) {
+	bothProtocols(t, func(t *testing.T, f *fake) {
+		hangs := deed{think: time.Hour}
+		f.deed = at(map[int]deed{0: hangs, 20: hangs, 40: hangs, 60: hangs})
+		got, err := askAll(f.spec().New(), 80, 10)
+		const starts = 1 + 1 + 4 // the first, one after the first batch, and one for each timeout
+		if err != nil || len(got.faults) != 4 || f.starts.Load() != starts {
+			t.Errorf("%v; faults %q; %d starts", err, got.faults, f.starts.Load())
+		}
+	})
+}
+
 func TestHalfTheMoveTimeIsEnoughOnACrowdedMachine(t *testing.T) {
 	bothProtocols(t, func(t *testing.T, f *fake) {
 		f.share = 0.2

@@ -70,6 +70,7 @@ type Spec struct {
 	warmUpTry  atomic.Int64 // which views to warm up on
 	hung       atomic.Bool  // the latest to warm up never answered
 	part       atomic.Int64 // the most views to ask at once, or 0 for any number
+	wary       atomic.Int64 // how many more views are asked alone, after a timeout
 	strays     atomic.Bool  // it has written a stray line
 	changeable atomic.Bool  // it has answered one view in two ways
 }
