@@ -198,7 +198,7 @@ func (b *Board) points(place int) (*Points, Mean) {
 	}
 	// Rounds vary most if each scores all or nothing, in a whole set alike.
 	deviation := seats * roundPoints / 2
-	perSet := MeanOf(sets, float64(sums.Points), float64(sums.PointSquares), rounds*deviation*deviation)
+	perSet := meanOf(sets, float64(sums.Points), float64(sums.PointSquares), rounds*deviation*deviation)
 	mean.Error = perSet.Error * sets / matches
 	low, high := interval(mean.Value, mean.Error)
 	return &Points{

@@ -149,14 +149,14 @@ func TestMeansCoverTheTruth(t *testing.T) {
 			sum += points
 			squares += points * points
 		}
-		if m := MeanOf(n, sum, squares, rounds*25); math.Abs(m.Value-3*rounds) <= Z*m.Error {
+		if m := meanOf(n, sum, squares, rounds*25); math.Abs(m.Value-3*rounds) <= Z*m.Error {
 			covered++
 		}
 	}
 	near(t, "coverage", covered/trials, 0.95, 0.02)
 
-	one := MeanOf(1, 10, 100, rounds*25)
-	other := MeanOf(2, 60, 1800, rounds*25)
+	one := meanOf(1, 10, 100, rounds*25)
+	other := meanOf(2, 60, 1800, rounds*25)
 	if one.Error < 10 || other.Error < 10 || one.Separated(other) {
 		t.Errorf("three matches give %+v and %+v", one, other)
 	}

@@ -77,11 +77,11 @@ func (m *model) spread(played []table, strength []float64) []float64 {
 // A Mean is an average with its standard error.
 type Mean struct{ Value, Error float64 }
 
-// MeanOf estimates a mean from the sum of n independent values and the sum of
+// meanOf estimates a mean from the sum of n independent values and the sum of
 // their squares. widest is the greatest variance that such values could have.
 // They are taken to scatter no less than four of that kind, so that a few
 // values which happen to agree give no narrow interval.
-func MeanOf(n, sum, squares, widest float64) Mean {
+func meanOf(n, sum, squares, widest float64) Mean {
 	scatter := max(squares-sum*sum/n, 4*widest)
 	return Mean{Value: sum / n, Error: math.Sqrt(scatter / max(n-1, 1) / n)}
 }

@@ -43,14 +43,19 @@ func (s Tournaments) Create(ctx context.Context, plan *record.Plan) error {
 		if err := t.exec(`UPDATE arena SET last_tournament = $1`, id); err != nil {
 			return err
 		}
-		if err := t.insert(`tournaments (id, uid, title, started, rules, players, seed, gauntlets, sets, replays,
-			move_time_ns, start_time_ns, memory_bytes, tabulate, exact, remote, bots, planned_matches, contest, stage, as_of, lenient)`, []Row{{
+		const into = `tournaments (id, uid, title, started, rules, players, seed,
+			gauntlets, sets, replays,
+			move_time_ns, start_time_ns, memory_bytes, tabulate, exact, remote,
+			bots, planned_matches,
+			contest, stage, as_of, lenient)`
+		row := Row{
 			id, uid, AsText(plan.Title), started.UTC().Truncate(time.Microsecond), plan.Rules, plan.Players, plan.Seed,
 			string(gauntlets), plan.Sets, plan.Replays,
 			int64(plan.MoveTime), int64(plan.StartTime), plan.Memory, plan.Tabulate, plan.Exact, plan.Remote,
 			len(plan.Entrants), plan.PlannedMatches(),
 			sql.NullString{String: string(plan.Contest), Valid: plan.Contest != ""}, string(plan.Stage), plan.AsOf, plan.Lenient,
-		}}, ""); err != nil {
+		}
+		if err := t.insert(into, []Row{row}, ""); err != nil {
 			return err
 		}
 		if err := t.insertSeating(id, plan.Seating); err != nil {

@@ -83,14 +83,14 @@ func (d *Dispatcher) Done(job Job, r Report) {
 // Return takes back a job that was not played.
 func (d *Dispatcher) Return(job Job) { d.schedule.putBack(job) }
 
-// Wants reports whether all of a job is still worth playing.
-func (d *Dispatcher) Wants(job Job) bool {
+// wants reports whether all of a job is still worth playing.
+func (d *Dispatcher) wants(job Job) bool {
 	unwanted := func(k record.Key) bool { return k.First >= d.schedule.limits[k.Table] }
 	return !d.plan.Finished && !slices.ContainsFunc(job.Chunks, unwanted)
 }
 
 // Review takes in strikes, and whatever other processes have done to the
-// tournament. It may be called at any rate, and reports whether [Dispatcher.Wants]
+// tournament. It may be called at any rate, and reports whether wants
 // may now answer otherwise.
 func (d *Dispatcher) Review(ctx context.Context) (changed bool, err error) {
 	if !d.stale && time.Since(d.reviewed) < reviewEvery || time.Now().Before(d.nextAll) {

@@ -143,7 +143,7 @@ func (l *local) playAll(ctx context.Context, clock <-chan time.Time) error {
 			return err
 		}
 		if changed {
-			l.callBack(func(h *handedOut) bool { return !l.Wants(h.job) })
+			l.callBack(func(h *handedOut) bool { return !l.wants(h.job) })
 		}
 	}
 }

@@ -71,7 +71,7 @@ func builtinJudged(t *testing.T, name string, o Options) Judgement {
 func markOf(t *testing.T, j Judgement) Interval {
 	t.Helper()
 	mark, ok := j.Mark(Scale{})
-	if !ok || !j.Suffices(Scale{}) {
+	if !ok || !isPrecise(j, Scale{}) {
 		t.Fatalf("there is no mark of the default precision: %+v", j)
 	}
 	return mark
@@ -203,10 +203,10 @@ func TestASlowBotIsMeasuredAndItsIntervalHasTheExactMark(t *testing.T) {
 	exact := markOf(t, judged(t, written(t, "bot.py", python(keepPairs)), o))
 	j := judged(t, written(t, "bot.py", python("time.sleep(0.002)", keepPairs)), o)
 	mark, _ := j.Mark(o.Scale)
-	if j.Exact || !j.Suffices(o.Scale) || exact.Mid < mark.Low || exact.Mid > mark.High {
+	if j.Exact || !isPrecise(j, o.Scale) || exact.Mid < mark.Low || exact.Mid > mark.High {
 		t.Errorf("the exact mark is %v, and the slow bot has %+v: %+v", exact.Mid, mark, j)
 	}
-	if j.Suffices(Scale{}) {
+	if isPrecise(j, Scale{}) {
 		t.Errorf("%+v suffices at the default precision", mark)
 	}
 }
@@ -239,7 +239,7 @@ func TestAnEstimateBelongsToTheVersionAlone(t *testing.T) {
 	m := written(t, "bot.py", "import random\nrandom.seed(1)\n"+python("if random.random() < 0.05: return []", keepPairs))
 	o := Options{Rules: rulesOf(t, "wins=2"), Scale: Scale{Precision: 5}}
 	first := judged(t, m, o)
-	if first.Exact || !first.Suffices(o.Scale) || len(first.Mistakes) == 0 {
+	if first.Exact || !isPrecise(first, o.Scale) || len(first.Mistakes) == 0 {
 		t.Fatalf("got %+v", first)
 	}
 	m.Name = "zoe"
@@ -258,7 +258,7 @@ func TestAPrecisionOutOfReachGivesNoMark(t *testing.T) {
 	t.Parallel()
 	o := Options{Rules: rulesOf(t, "pointy,players=3,rounds=2"), Scale: Scale{Precision: 1e-4}}
 	j := builtinJudged(t, "guide", o)
-	if _, rated := j.Mark(o.Scale); rated || j.Status != Waiting || j.Suffices(o.Scale) {
+	if _, rated := j.Mark(o.Scale); rated || j.Status != Waiting || isPrecise(j, o.Scale) {
 		t.Errorf("got %+v", j)
 	}
 }
@@ -266,7 +266,7 @@ func TestAPrecisionOutOfReachGivesNoMark(t *testing.T) {
 func TestABotThatThisMachineCannotRunWaits(t *testing.T) {
 	t.Parallel()
 	j := judged(t, written(t, "bot.py", python(keepPairs)), Options{Limits: limit.PerBot{Memory: 1 << 20}})
-	if j.Status != Waiting || j.Suffices(Scale{}) {
+	if j.Status != Waiting || isPrecise(j, Scale{}) {
 		t.Errorf("got %+v", j)
 	}
 }
@@ -299,4 +299,10 @@ func TestAStoredJudgementGivesTheMarkOnAnyScale(t *testing.T) {
 			t.Errorf("the mark with%s is %v, want %v", scale.Flags(), mark.Mid, want)
 		}
 	}
+}
+
+// isPrecise reports whether a judgement has a mark with the precision of a scale.
+func isPrecise(j Judgement, s Scale) bool {
+	mark, ok := j.Mark(s)
+	return ok && mark.reach() <= s.WithDefaults().Precision
 }

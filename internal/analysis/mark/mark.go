@@ -64,15 +64,6 @@ func (j Judgement) Mark(s Scale) (Interval, bool) {
 	return s.markOf(*j.Strength), true
 }
 
-// Suffices reports whether the judgement can stand on a scale. It is false for one that is
-// waiting, and for an estimate whose interval is too wide there. Judge those again.
-func (j Judgement) Suffices(s Scale) bool {
-	if mark, ok := j.Mark(s); ok {
-		return mark.reach() <= s.WithDefaults().Precision
-	}
-	return j.Status == Disqualified
-}
-
 // mistakesKept is more than any page shows.
 const mistakesKept = 10
 

@@ -27,7 +27,7 @@ type Result struct {
 	Mark       *float64 `json:"mark"`
 	MarkLow    *float64 `json:"mark_low"`
 	MarkHigh   *float64 `json:"mark_high"`
-	// Explanation is [Judgement.Explain].
+	// Explanation says in sentences how the mark follows from the strength.
 	Explanation []string `json:"explanation"`
 
 	Matches int64  `json:"matches"`
@@ -49,7 +49,7 @@ func (j Judgement) Result(m manifest.Manifest, scale Scale) Result {
 	r := Result{
 		Bot: m.Name, Version: m.Version, Students: student.ToPrint(m.By.Students), Late: m.Record.Late, By: m.By,
 		Status: j.Status, Summary: j.Summary, Exact: j.Exact, Matches: j.Matches, Why: j.Why, Seed: j.Seed,
-		Explanation: append([]string{}, j.Explain(scale)...),
+		Explanation: append([]string{}, j.explain(scale)...),
 		Faults:      append([]Fault{}, j.Faults...),
 		Mistakes:    append([]coach.Mistake{}, j.Mistakes...),
 	}

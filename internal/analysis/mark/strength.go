@@ -38,8 +38,8 @@ type Strength struct {
 	OfReference Interval `json:"of_reference"`
 }
 
-// Explain says in sentences how the mark follows from the strength. It gives none unless the bot is rated.
-func (j Judgement) Explain(scale Scale) []string {
+// explain says in sentences how the mark follows from the strength. It gives none unless the bot is rated.
+func (j Judgement) explain(scale Scale) []string {
 	mark, ok := j.Mark(scale)
 	if !ok {
 		return nil

@@ -28,8 +28,8 @@ import (
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
-// DefaultMaxTime is that of [Options].
-const DefaultMaxTime = time.Minute
+// defaultMaxTime is that of [Options].
+const defaultMaxTime = time.Minute
 
 const (
 	// These shares of the time go to the search, and to measuring its winner.
@@ -81,7 +81,7 @@ type candidate struct {
 // Run tunes the bot of an argument such as bot.py:risk=0..1.0,style=bold|shy.
 // If the context ends once a candidate has been rated, it gives the best so far and no error.
 func Run(ctx context.Context, h *host.Host, arg string, o Options) (Result, error) {
-	o.MaxTime = cmp.Or(o.MaxTime, DefaultMaxTime)
+	o.MaxTime = cmp.Or(o.MaxTime, defaultMaxTime)
 	t := &tuning{Options: o, host: h}
 	if err := t.prepare(ctx, arg); err != nil {
 		return Result{}, err

@@ -21,7 +21,7 @@ func (a *Asker) AskAhead(ctx context.Context, decisions float64, allowed time.Du
 	}
 	q := &inquiry{Asker: a}
 	err := q.ask(ctx, q.missing())
-	if err == nil || errors.Is(err, ErrStrikes) {
+	if err == nil || errors.Is(err, errTooManyStrikes) {
 		return nil
 	}
 	t.mu.Lock()

@@ -37,9 +37,9 @@ type Options struct {
 }
 
 // IsRefusal reports whether an error says why a bot has no table, although it can play:
-// it is a *Dependent, a *TooSlow or ErrStrikes.
+// it is a *Dependent, a *TooSlow or errTooManyStrikes.
 func IsRefusal(err error) bool {
-	return errors.As(err, new(*Dependent)) || errors.As(err, new(*TooSlow)) || errors.Is(err, ErrStrikes)
+	return errors.As(err, new(*Dependent)) || errors.As(err, new(*TooSlow)) || errors.Is(err, errTooManyStrikes)
 }
 
 // Open gives a table to play from, which is filled as its positions come up. A sample of real

@@ -87,7 +87,7 @@ func (q *inquiry) presume(ctx context.Context, alike []position.Number) error {
 		}
 	}
 	if q.strikes.tooMany(q.whole) {
-		return ErrStrikes
+		return errTooManyStrikes
 	}
 	return nil
 }

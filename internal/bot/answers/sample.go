@@ -40,7 +40,7 @@ func (a *Asker) checkSample(ctx context.Context, views []view.View) error {
 	}
 	q := &inquiry{Asker: a}
 	err := q.ask(ctx, q.listed(due))
-	if errors.Is(err, ErrStrikes) {
+	if errors.Is(err, errTooManyStrikes) {
 		return nil // they count when they come up in a match
 	}
 	return err

@@ -10,8 +10,8 @@ import (
 	"github.com/dicearena/dicearena/internal/game/view"
 )
 
-// ErrStrikes is the error of a bot that loses its process in too many positions. Each costs a start or a wait.
-var ErrStrikes = errors.New("it crashes, hangs or writes stray lines in too many positions to ask it them all")
+// errTooManyStrikes is the error of a bot that loses its process in too many positions. Each costs a start or a wait.
+var errTooManyStrikes = errors.New("it crashes, hangs or writes stray lines in too many positions to ask it them all")
 
 // A survey takes so many positions that strike. It takes any number in a few hands, since
 // that is how most slips show, and only a few that wait for the clock or fill the memory.
@@ -165,7 +165,7 @@ func (q *inquiry) learnAlone(ctx context.Context, a answer) error {
 		return err
 	}
 	if q.strikes.tooMany(q.whole) {
-		return ErrStrikes
+		return errTooManyStrikes
 	}
 	return nil
 }

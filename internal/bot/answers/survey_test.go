@@ -198,7 +198,7 @@ func TestASurveyGivesUpOnABotThatKeepsCrashing(t *testing.T) {
 	}
 	t.Parallel()
 	bot := prepared(newHost(t, patient), script(t, `if dice[0] == 2: os._exit(3)`), alone)
-	if _, err := Open(t.Context(), bot, Options{}); !errors.Is(err, ErrStrikes) {
+	if _, err := Open(t.Context(), bot, Options{}); !errors.Is(err, errTooManyStrikes) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -52,7 +52,7 @@ type Plan struct {
 type Entrant struct {
 	Name    string
 	Version string
-	// Origin says how to run the bot again. Only package source reads it.
+	// Origin says how to run the bot again. Only package intake reads it.
 	Origin string
 	// Entry is the number of a contest's entry, and otherwise 0.
 	Entry EntryID

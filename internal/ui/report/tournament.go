@@ -116,6 +116,9 @@ func method(t results.Tournament) (lines []string) {
 	default:
 		return lines
 	}
+	if t.Players == 1 { // which has no Elo
+		return append(lines, "What a bot's table of answers can have missed is under 0.15% of its games.")
+	}
 	return append(lines, "What a bot's table of answers can have missed is under 1 Elo.")
 }
 
