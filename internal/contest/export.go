@@ -119,10 +119,14 @@ func (report Report) export(ctx context.Context, e record.Entry, name, dir, fold
 }
 
 // nameMain adds to an exported folder the file that names its main script, if the
-// entry is stored with another than the table of entry points would choose.
+// entry is stored with another than would be chosen today.
 func nameMain(bot manifest.Manifest, path string) error {
 	layout := bot.Record.Layout
 	if layout.Lone || layout.Entry == "" || layout.Package != "" {
+		return nil
+	}
+	choice, err := entrypoint.OfFolder(slices.Clone(bot.Snapshot.Files))
+	if err == nil && choice.Entry == layout.Entry {
 		return nil
 	}
 	files, _, _ := entrypoint.WithMain(slices.Clone(bot.Snapshot.Files), layout.Entry) // with no choice, run says why
