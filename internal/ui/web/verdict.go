@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/contest"
@@ -73,6 +74,9 @@ func (v *feedbackView) WentBack() bool {
 	i := slices.IndexFunc(v.Versions, func(version contest.Version) bool { return version.Status != contest.Disqualified })
 	return i >= 0 && !v.Versions[i].Counts
 }
+
+// NamesNoFile reports whether the command that repeats the mark has a placeholder for the entry.
+func (v *feedbackView) NamesNoFile() bool { return strings.Contains(v.Command, " YOUR-BOT ") }
 
 // Verdict says in a sentence or two where the entrant stands.
 func (v *feedbackView) Verdict() string {

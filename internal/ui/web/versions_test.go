@@ -4,6 +4,7 @@ import (
 	"html"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -38,11 +39,14 @@ func TestAnEntrantSeesItsVersionsAndGoesBack(t *testing.T) {
 	if len(earlier) != 1 {
 		t.Fatalf("the page offers to go back to %q", earlier)
 	}
-	broken := files[strings.LastIndex(files, "/")+1:]
+	broken := path.Base(files)
 	c.post(ana+"/use", url.Values{"version": {broken}}).expect(http.StatusBadRequest, "cannot count", "Back to your page")
 	c.post(ana+"/use", url.Values{"version": earlier}).expect(ok)
 	c.playLadder()
 	later := c.get(ana).expect(ok, "<dd>60 <small>of 100, exact").find(`name="version" value="(\w+)"`)
+	var report strings.Builder
+	check(WriteFeedback(&report, must(c.Feedback(t.Context(), path.Base(ana))), Appeal{}))
+	answer{t: t, status: ok, body: report.String()}.expect(ok, "chosen in place of a later one", "folder for YOUR-BOT").without("<form")
 
 	check(c.SetDeadline(t.Context(), must(contest.ParseDeadline("2001-01-01 12:00 UTC", time.Now())), nil))
 	c.post(ana+"/use", url.Values{"version": later}).expect(http.StatusForbidden, "deadline has passed")
