@@ -259,7 +259,11 @@ def contest(user: User) -> None:
             assert server.stdout
             address = server.stdout.readline().strip()
             assert "spring" in fetch(address + "/contests/spring")
-            assert "Entered" in fetch(address + invitation["path"], upload=PAIRS)
+            link = address + invitation["path"]
+            assert "Zoë" in fetch(link)
+            trial = json.loads(fetch(link + "/try", upload=fetch(link + "/starter"), accept="application/json"))
+            assert trial["status"] == "rated", trial
+            assert "Entered" in fetch(link, upload=PAIRS)
             while statuses(user.arena("contest", "show", "spring")) != {"ana": "rated", "Zoë": "rated"}:
                 assert server.poll() is None, user.arena("contest", "show", "spring")
                 time.sleep(0.5)
@@ -278,8 +282,8 @@ def statuses(state: Any) -> dict[str, str]:
     return {entrant["bot"]: entrant["status"] for entrant in state["entrants"]}
 
 
-def fetch(url: str, upload: str | None = None) -> str:
-    request = urllib.request.Request(url)
+def fetch(url: str, upload: str | None = None, accept: str = "*/*") -> str:
+    request = urllib.request.Request(url, headers={"Accept": accept})
     if upload:
         part = 'Content-Disposition: form-data; name="bot"; filename="bot.py"'
         request.data = f"--edge\r\n{part}\r\n\r\n{upload}\r\n--edge--\r\n".encode()
