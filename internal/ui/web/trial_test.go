@@ -63,6 +63,33 @@ func (c *contestSite) tried(name, file, source string) (result mark.Result) {
 	return result
 }
 
+// awaitQueued waits until an entrant's page tells of a trial that waits, or of none.
+func (c *contestSite) awaitQueued(name string, want bool) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if strings.Contains(c.get(c.links[name]).body, "waiting for its turn") == want {
+			return
+		}
+	}
+	c.t.Errorf("%s has a trial in the queue: %v", name, !want)
+}
+
+func TestATrialEndsWhenItsVisitorLeaves(t *testing.T) {
+	c := newContestSite(t, "ana")
+	ctx, leave := context.WithCancel(t.Context())
+	var visitor sync.WaitGroup
+	visitor.Go(func() {
+		response, err := c.client.Do(c.form(c.links["ana"]+"/try", [3]string{"bot", "bot.py", "pass"}).WithContext(ctx))
+		if err == nil {
+			t.Errorf("with nothing to judge it, it got %s", response.Status)
+			check(response.Body.Close())
+		}
+	})
+	c.awaitQueued("ana", true)
+	leave()
+	visitor.Wait()
+	c.awaitQueued("ana", false)
+}
+
 func TestATrialGivesTheEntrysMarkAndEntersNothing(t *testing.T) {
 	c := newQuickContest(t, "ana", "bo")
 	c.schedule()
@@ -140,9 +167,7 @@ func TestAClassTriesAtOnceAndAnEntryGoesFirst(t *testing.T) {
 	}
 	// Nothing is judged until all the trials wait, and an entry has come after them.
 	for _, name := range names {
-		for !t.Failed() && !strings.Contains(c.get(c.links[name]).body, "waiting for its turn") {
-			time.Sleep(10 * time.Millisecond)
-		}
+		c.awaitQueued(name, true)
 	}
 	c.upload(link, "bot.py", pythonBot(keepPairs)).expect(ok)
 	c.schedule()
