@@ -125,10 +125,6 @@ func nameMain(bot manifest.Manifest, path string) error {
 	if layout.Lone || layout.Entry == "" || layout.Package != "" {
 		return nil
 	}
-	choice, err := entrypoint.OfFolder(slices.Clone(bot.Snapshot.Files))
-	if err == nil && choice.Entry == layout.Entry {
-		return nil
-	}
 	files, _, _ := entrypoint.WithMain(slices.Clone(bot.Snapshot.Files), layout.Entry) // with no choice, run says why
 	for _, f := range files {
 		if snapshot.Named(bot.Snapshot.Files, f.Name) == nil {
