@@ -97,10 +97,36 @@ func (q *inquiry) examine(ctx context.Context, strike process.ViewFault) error {
 	if err := q.learnAlone(ctx, again); err != nil {
 		return err
 	}
+	if q.whole && again.byMachine() {
+		if err := q.askNeighbours(ctx, &struck); err != nil {
+			return err
+		}
+	}
 
 	q.sent.reset(q.table.holds.Rules)
-	q.added -= len(views)
-	q.listed(views)(len(views))
+	q.added -= len(views) // each is counted again
+	for i := range views {
+		q.add(q.table.holds.Of(&views[i]), &views[i])
+	}
+	return nil
+}
+
+// askNeighbours follows a timeout or a lack of memory with the same dice against other hands. If those
+// fail too, the survey ends after one wait for each, where another hand's strike would cost three.
+func (q *inquiry) askNeighbours(ctx context.Context, v *view.View) error {
+	holds := q.table.holds
+	own := v.Own()
+	left := mostMachineStrikes
+	for situation := 0; situation < holds.Situations() && left > 0; situation++ {
+		n := position.In(situation, own.Rolls, own.Hand)
+		if _, known := q.table.lookUp(n); known || !holds.Exists(n) {
+			continue
+		}
+		if err := q.checkAlone(ctx, new(q.simplest(n))); err != nil {
+			return err
+		}
+		left--
+	}
 	return nil
 }
 

@@ -170,6 +170,17 @@ func TestAHandThatAlwaysCrashesCostsFewStarts(t *testing.T) {
 	}
 }
 
+func TestASurveySoonGivesUpOnABotThatKeepsRunningOutOfMemory(t *testing.T) {
+	t.Parallel()
+	bot := prepared(newHost(t, patient), script(t, `if v["hand"] == "full-house": raise MemoryError`), "standard")
+	c := bot.Borrow(nil)
+	defer c.Return()
+	_, err := Survey(t.Context(), c, Options{})
+	if starts := c.Failures.Load(); !errors.Is(err, errTooManyStrikes) || starts > 16 {
+		t.Errorf("got %v, after %d starts", err, starts)
+	}
+}
+
 func TestAWrongPresumptionIsDropped(t *testing.T) {
 	t.Parallel()
 	q := &inquiry{whole: true}
