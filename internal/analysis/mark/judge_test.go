@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/analysis/coach"
+	"github.com/dicearena/dicearena/internal/analysis/duel"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/bot/process"
@@ -305,4 +306,11 @@ func TestAStoredJudgementGivesTheMarkOnAnyScale(t *testing.T) {
 func isPrecise(j Judgement, s Scale) bool {
 	mark, ok := j.Mark(s)
 	return ok && mark.reach() <= s.WithDefaults().Precision
+}
+
+func TestABotThatNeverWinsHasNoPoints(t *testing.T) {
+	never := yardstickOf(hand.Rules{}).strength(duel.Interval{Low: -duel.EloBound, Mid: -duel.EloBound, High: -duel.EloBound})
+	if mark := (Scale{}).markOf(*never); mark != (Interval{}) || never.Score != 0 {
+		t.Errorf("its mark is %v, and its chance %v", mark, never.Score)
+	}
 }

@@ -72,6 +72,9 @@ func (y *yardstick) scoreAt(lead float64) float64 {
 	if y.rules.Players() == 1 {
 		return max(y.referenceScore+lead, 0)
 	}
+	if lead <= -duel.EloBound {
+		return 0
+	}
 	odds := math.Pow(10, lead/400)
 	return odds / (odds + float64(y.rules.Players()-1))
 }
