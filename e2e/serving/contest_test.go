@@ -143,14 +143,14 @@ func TestABotThatHangsHoldsUpNobody(t *testing.T) {
 	c := newClass(t, "class.db", "hangs", "ana", "bo")
 	c.handIn("hangs", hangs)
 	c.handIn("ana", pairs)
-	c.untilPageOf("ana", "of 1")
+	c.untilPageOf("ana", "<small>of 1</small>")
 
 	// What was acknowledged before a kill is played after it.
 	c.handIn("bo", pairs+"# bo")
 	c.kill()
 	c.serve()
-	c.untilPageOf("bo", "of 2")
-	c.untilPageOf("hangs", "is not rated yet")
+	c.untilPageOf("bo", "<small>of 2</small>")
+	c.untilPageOf("hangs", "is being judged")
 	c.server.Signal(syscall.SIGTERM)
 	c.server.Wait().Expect(0)
 }
@@ -171,5 +171,5 @@ func TestAnEntryThatWaitsForTheMachinePlaysByItself(t *testing.T) {
 	if err := os.Symlink(python, filepath.Join(bin, "python3")); err != nil {
 		t.Fatal(err)
 	}
-	c.untilPageOf("ana", "of 1")
+	c.untilPageOf("ana", "<small>of 1</small>")
 }
