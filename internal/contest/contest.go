@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -49,8 +50,11 @@ type Contest struct {
 	store *store.Store
 	now   func() time.Time
 
-	mu     sync.Mutex
-	latest *reading
+	// mu is held while the contest is read. The reads are numbered from 1, and latest is that of latestRead.
+	mu         sync.Mutex
+	latest     *reading
+	latestRead int64
+	readsBegun atomic.Int64
 
 	allowances allowances
 	unpacking  *semaphore.Weighted

@@ -105,8 +105,29 @@ func (r *reading) unfinished(stage record.Stage) (tournaments []*store.ContestTo
 
 // read gives the contest as it is now.
 func (c *Contest) read(ctx context.Context) (*reading, error) {
+	return c.readAfter(ctx, c.readsBegun.Load())
+}
+
+// readAfter gives the outcome of a read that began after so many others. All who wait for one read
+// thus share the next: while bots play, each would otherwise find a change and work everything out anew.
+func (c *Contest) readAfter(ctx context.Context, begun int64) (*reading, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.latestRead > begun {
+		return c.latest, nil
+	}
+	number := c.readsBegun.Add(1)
+	r, err := c.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.latest = r
+	c.latestRead = number
+	return r, nil
+}
+
+// load gives the latest reading again if nothing has changed. The caller holds c.mu.
+func (c *Contest) load(ctx context.Context) (*reading, error) {
 	var earlier *store.ContestResults
 	if c.latest != nil {
 		earlier = c.latest.ContestResults
@@ -118,10 +139,5 @@ func (c *Contest) read(ctx context.Context) (*reading, error) {
 	if stored == earlier {
 		return c.latest, nil
 	}
-	r, err := newReading(stored, c.latest)
-	if err != nil {
-		return nil, err
-	}
-	c.latest = r
-	return r, nil
+	return newReading(stored, c.latest)
 }

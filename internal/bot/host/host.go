@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -53,7 +52,7 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 		return nil, usage.Errorf("a bot's time and memory cannot be negative")
 	}
 	h := &Host{given: given, Notice: Notices(notice), Progress: progress, Limits: process.Limits{
-		Workers: cmp.Or(given.Workers, runtime.GOMAXPROCS(0)),
+		Workers: cmp.Or(given.Workers, process.Processors()),
 		PerBot:  given.Or(limit.Defaults()),
 		Sandbox: cmp.Or(given.Sandbox, sandbox.Auto),
 	}}

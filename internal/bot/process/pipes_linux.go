@@ -31,7 +31,7 @@ type quietPipes struct {
 
 // newPipes takes over the files. Quiet ones need a processor for every worker.
 func newPipes(stdin, stdout *os.File, workers int) pipes {
-	if workers > runtime.GOMAXPROCS(0) {
+	if workers > Processors() {
 		return relay(stdin, stdout)
 	}
 	p := &quietPipes{stdin: stdin, stdout: stdout, in: stdin.Fd(), out: stdout.Fd()}

@@ -24,7 +24,9 @@ import (
 const (
 	requestTime = 30 * time.Second
 	// readers is the number of pages made from the database at once. The others wait.
-	readers         = 4
+	readers = 4
+	// contestReaders takes its place on a contest's server, whose pages share each read of the database.
+	contestReaders  = 64
 	mostConnections = 800
 )
 
@@ -72,9 +74,13 @@ func Address(listener net.Listener) (url string, open bool) {
 
 // Serve answers visitors until the context ends, and closes the listener.
 func Serve(ctx context.Context, listener net.Listener, o Options) error {
+	atOnce := readers
+	if len(o.Contests) > 0 {
+		atOnce = contestReaders
+	}
 	s := &server{
 		db: o.DB, bots: o.Bots, games: gameFolder{o.Games, mostGames}, hosts: o.Hosts, notice: o.Notice, contests: o.Contests,
-		reading: make(chan struct{}, readers), uploading: make(chan struct{}, uploadsAtOnce),
+		reading: make(chan struct{}, atOnce), uploading: make(chan struct{}, uploadsAtOnce),
 		trying: make(chan struct{}, trialsAtOnce),
 	}
 	open := &connections{most: mostConnections, open: map[net.Conn]*connection{}}
