@@ -6,41 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
-
-// faintText gives the first text in a card whose contrast with what is behind it is below 4.5, or else "none".
-const faintText = `(() => {
-	const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-	const linear = (c) => (c <= 10 ? c / 3294 : (c / 269 + 0.052) ** 2.4);
-	const light = (colours) => {
-		for (pixel.fillStyle of colours) pixel.fillRect(0, 0, 1, 1);
-		const [red, green, blue] = [...pixel.getImageData(0, 0, 1, 1).data].map(linear);
-		return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
-	};
-	const behind = (e) => (e ? [...behind(e.parentElement), getComputedStyle(e).backgroundColor] : []);
-	const hasText = (e) => [...e.childNodes].some((node) => node.nodeType == Node.TEXT_NODE && node.data.trim());
-	const isFaint = (e) => {
-		const ratio = light([...behind(e), getComputedStyle(e).color]) / light(behind(e));
-		return Math.max(ratio, 1 / ratio) < 4.5;
-	};
-	return [...document.querySelectorAll(".card *")].filter(hasText).find(isFaint)?.outerHTML ?? "none";
-})()`
-
-// readsInTheDark fails unless the page fits a small phone, and its cards can be read in dark mode.
-func (b tab) readsInTheDark() {
-	b.t.Helper()
-	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
-	must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, dark))
-	defer func() { must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{})) }()
-	b.until(`document.readyState == "complete" && matchMedia("(prefers-color-scheme: dark)").matches`)
-	b.is(`document.documentElement.scrollWidth <= 320`)
-	if faint := b.until(faintText); faint != "none" {
-		b.t.Errorf("hard to read in the dark: %s", faint)
-	}
-}
 
 func handInOnAPhone(b tab, s *site) {
 	needPython(b.t)

@@ -27,7 +27,8 @@ type tab struct {
 }
 
 func findChromium(t *testing.T) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	// The headless shell is Chromium without its own windows and services, which take most of the time.
+	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
@@ -43,7 +44,7 @@ func startBrowser(t *testing.T) context.Context {
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(findChromium(t)), chromedp.WindowSize(1280, 900)}
 	for _, flag := range strings.Fields(`headless disable-gpu disable-quic no-first-run disable-background-networking
 		disable-component-update disable-sync disable-dev-shm-usage disable-background-timer-throttling allow-pre-commit-input
-		force-prefers-reduced-motion`) {
+		force-prefers-reduced-motion hide-scrollbars`) {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	options = append(options, chromedp.Flag("no-sandbox", os.Geteuid() == 0))
@@ -182,6 +183,7 @@ var visits = []struct {
 	{"handing in on a phone", handInOnAPhone},
 	{"a match by clicking", clickThroughAMatch},
 	{"a running tournament", watchATournament},
+	{"every page on the narrowest phone", readOnTheNarrowestPhone},
 	{"the show", presentTheShow},
 	{"a restart and a stale tab", loseTheServer},
 	{"the end of a match", pressPastTheEnd},

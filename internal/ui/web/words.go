@@ -47,6 +47,7 @@ func functions() template.FuncMap {
 		"estimated":    estimated,
 		"ranking":      play.Ranking,
 		"hasPoints":    func(rules sdk.Rules) bool { return hand.Rules(rules).HasPoints() },
+		"breakable":    breakable,
 		"botURL":       botURL,
 		"ladderURL":    ladderURL,
 	}
@@ -66,6 +67,11 @@ func signed(n int) string {
 		return "0"
 	}
 	return strings.Replace(fmt.Sprintf("%+d", n), "-", "−", 1)
+}
+
+// breakable lets a name wrap after an underscore, as it does after a hyphen, and so not within a word.
+func breakable(name string) template.HTML {
+	return template.HTML(strings.ReplaceAll(template.HTMLEscapeString(name), "_", "_<wbr>"))
 }
 
 func shortVersion(version string) string { return version[:min(len(version), 7)] }
