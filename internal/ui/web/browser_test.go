@@ -180,6 +180,7 @@ var visits = []struct {
 	name string
 	test func(tab, *site)
 }{
+	{"writing a bot on a phone", writeABotOnAPhone},
 	{"handing in on a phone", handInOnAPhone},
 	{"a match by clicking", clickThroughAMatch},
 	{"a running tournament", watchATournament},
