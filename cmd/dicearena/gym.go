@@ -16,7 +16,7 @@ func gymCommand() *cobra.Command {
 		Hidden: true,
 		Short:  "Play the matches of the Python package's environment",
 		Long: `The Python package starts this command, and talks to it on standard input and
-output. To learn a policy, see docs/python.md.`,
+output. To learn a policy, see docs/reference/python.md.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return gym.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), version(), func(notice string) {

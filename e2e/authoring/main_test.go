@@ -10,24 +10,13 @@ import (
 	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
-// sharedCache lets the tests compile the SDK once between them.
-var sharedCache string
-
-func TestMain(m *testing.M) {
-	var err error
-	sharedCache, err = os.MkdirTemp("", "authoring")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(sharedCache)
-	clitest.Main(m)
-}
+func TestMain(m *testing.M) { clitest.Main(m) }
 
 func newUser(t *testing.T, needs ...string) *clitest.User {
 	t.Helper()
 	need(t, needs...)
 	u := clitest.NewUser(t)
-	u.Cache = sharedCache
+	u.Cache = clitest.SharedCache()
 	return u
 }
 
@@ -47,7 +36,7 @@ func run(t *testing.T, dir string, env []string, program string, args ...string)
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir = dir
 	cmd.Stderr = &stderr
-	cmd.Env = append(append(cmd.Environ(), "DICEARENA_DB=", "DICEARENA_CACHE="+sharedCache), env...)
+	cmd.Env = append(append(cmd.Environ(), "DICEARENA_DB=", "DICEARENA_CACHE="+clitest.SharedCache()), env...)
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s%s", cmd, err, out, &stderr)

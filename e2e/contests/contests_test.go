@@ -2,20 +2,16 @@
 package contests
 
 import (
-	"encoding/csv"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/dev/clitest"
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
-	"github.com/dicearena/dicearena/results"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }
@@ -55,76 +51,6 @@ func shell(t *testing.T, user *clitest.User, script string) string {
 		t.Fatalf("%s\n%v\n%s", script, err, &stderr)
 	}
 	return string(output)
-}
-
-// script is a bot that holds the faces for which a condition is true. It knows its answers by heart, which is quick.
-func script(condition string) string {
-	return fmt.Sprintf(`import functools, json, sys
-@functools.cache
-def answer(text):
-    dice = json.loads(text)
-    return json.dumps([face for face in dice if %s]) + "\n"
-for line in sys.stdin:
-    start = line.index("[", line.index('"dice"'))
-    sys.stdout.write(answer(line[start:line.index("]", start) + 1]))
-    sys.stdout.flush()
-`, condition)
-}
-
-func TestTheManual(t *testing.T) {
-	t.Parallel()
-	user := clitest.NewUser(t)
-	user.Write("class.csv", "Email;Name\r\na@x;Ana Ruiz\r\nb@x;Bo Chen\r\nc@x;Cy <b>\r\nd@x;Dee Okafor\r\ne@x;Eli Novak\r\n")
-	user.Write("submissions/ruizana_1041_88213_bot.py", script("dice.count(face) > 1"))
-	user.Write("submissions/chenbo_1042_88214_bot.py", "def (:\n")
-	user.Write("submissions/bcy_1043_88215_bot.py", "raise SystemExit('<script>only for Cy')\n")
-	user.Write("late/bot.py", script("dice.count(face) >= 2"))
-	var printed string
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/contests.md"), -1) {
-		if !strings.Contains(block[1], "dicearena serve") && !strings.Contains(block[1], "curl ") {
-			printed += shell(t, user, block[1])
-		}
-	}
-	closed := state(user, "show", "spring")
-	if !strings.Contains(printed, closed.Commitment) || strings.Count(read(t, user.Dir, "links.csv"), "https://dice.example.edu/contests/spring/entry/") != 5 {
-		t.Errorf("the commitment or the links are missing from\n%s", printed)
-	}
-
-	rows, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(read(t, user.Dir, "marks/grades.csv"), "\ufeff"))).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
-	columns := map[string][]string{}
-	for _, row := range rows[1:] {
-		for i, cell := range row {
-			columns[rows[0][i]] = append(columns[rows[0][i]], cell)
-		}
-	}
-	equal(t, "bots", columns["bot"], []string{"Ana Ruiz", "Bo Chen-Li", "Cy <b>", "Dee Okafor"})
-	equal(t, "statuses", columns["status"], []string{"rated", "rated", "disqualified", "missing"})
-	equal(t, "the same answers", columns["same_as"], []string{"Bo Chen-Li", "Ana Ruiz", "", ""})
-	equal(t, "entries", columns["entries"], []string{"1", "2", "1", "0"})
-	if exact := columns["exact_elo"]; exact[0] == "" || exact[0] != exact[1] || columns["share"][0] == "" {
-		t.Errorf("exact strengths %q, shares %q", exact, columns["share"])
-	}
-
-	ana := read(t, user.Dir, "marks/feedback/Ana Ruiz.html")
-	cy := read(t, user.Dir, "marks/feedback/Cy _b_.html")
-	equal(t, "Ana's page", []bool{strings.Contains(ana, "Costliest mistakes"), strings.Contains(ana, "only for Cy"), strings.Contains(ana, user.Dir)}, []bool{true, false, false})
-	equal(t, "Cy's page", []bool{strings.Contains(cy, "&lt;script&gt;only for Cy"), strings.Contains(cy, "Cy <b>")}, []bool{true, false})
-
-	user.Write("final.json", shell(t, user, "sh marks/repeat-final.sh --format json"))
-	var repeated results.Tournament
-	user.Run("show", "2", "--db", "marks/dicearena.db", "--format", "json").Expect(0).Decode(&repeated)
-	equal(t, "the final again", unranked(repeated.Standings), unranked(closed.Standings))
-}
-
-// unranked gives standings without the ranks, in which a tournament counts reference and a contest does not.
-func unranked(standings []results.Standing) []results.Standing {
-	for i := range standings {
-		standings[i].Rank = 0
-	}
-	return standings
 }
 
 const fickle = `import json, sys

@@ -3,7 +3,7 @@
 //
 // A process and all that it starts are one process group, limited, timed and killed
 // together. The launcher and the cleaner are the calling program itself: see package role.
-// docs/confinement.md says what is and is not protected.
+// docs/operations/confinement.md says what is and is not protected.
 package sandbox
 
 import (

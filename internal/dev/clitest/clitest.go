@@ -27,7 +27,7 @@ var built struct {
 	programs sync.Map // import path to func() (string, error)
 }
 
-// Main is a TestMain. It provides the folder that Build builds in.
+// Main is a TestMain. It provides the folder for Build and SharedCache.
 func Main(m *testing.M) {
 	dir, err := os.MkdirTemp("", "clitest")
 	if err != nil {
@@ -37,6 +37,9 @@ func Main(m *testing.M) {
 	built.dir = dir
 	m.Run()
 }
+
+// SharedCache is one cache for all of a package's tests, so that they compile the SDK once between them.
+func SharedCache() string { return filepath.Join(built.dir, "cache") }
 
 // Build returns the program made from a main package, which is built once for all tests.
 func Build(t testing.TB, pkg string) string {

@@ -1,7 +1,7 @@
 // Package entrypoint picks, among a bot's files, the one that is run.
 //
-// The rules are the table in docs/bots.md, a function for each row. They go by the files'
-// names and kinds, and by what a script imports and whether it answers at all. Where
+// The rules are the table in docs/reference/bots.md, a function for each row. They go by the
+// files' names and kinds, and by what a script imports and whether it answers at all. Where
 // two things fit one row, it refuses and names both.
 package entrypoint
 
