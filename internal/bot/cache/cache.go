@@ -125,8 +125,11 @@ func (c *Cache) Add(name string, fill func(dir string) error) error {
 	return nil
 }
 
-// Discard removes an entry that turned out to be damaged.
+// Discard removes an entry, if there is one.
 func (c *Cache) Discard(name string) error {
+	if !c.Has(name) { // to remove even an empty folder may wait for the disk
+		return nil
+	}
 	trash, err := c.TempDir()
 	if err != nil {
 		return err
