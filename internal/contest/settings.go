@@ -40,7 +40,7 @@ func completeSettings(s *Settings) error {
 		return err
 	}
 	s.Tabulate = s.Tabulate || s.Exact
-	s.PerBot = s.PerBot.Or(limit.Defaults())
+	s.PerBot = s.Or(limit.Defaults())
 	s.Gauntlets = slices.Sorted(slices.Values(s.Gauntlets))
 	s.Gauntlets = slices.Compact(s.Gauntlets)
 	if s.Tables > 0 && len(s.Gauntlets) > 1 {
