@@ -101,7 +101,7 @@ func TestTeachersGuide(t *testing.T) {
 
 	reopen := r.take("Appeals and late work").code
 	equal(t, "blocks that are not followed", len(r.blocks), 0)
-	r.open("docs/contests.md")
+	r.open("docs/reference/contests.md")
 	r.followAll()
 	r.sh(reopen, 0)
 	equal(t, "closed", r.contest().Closed, false)
