@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -116,10 +117,7 @@ func method(t results.Tournament) (lines []string) {
 	default:
 		return lines
 	}
-	if t.Players == 1 { // which has no Elo
-		return append(lines, "What a bot's table of answers can have missed is under 0.15% of its games.")
-	}
-	return append(lines, "What a bot's table of answers can have missed is under 1 Elo.")
+	return append(lines, "What a bot's table of answers can have missed is "+standing.Missed(t.Players)+".")
 }
 
 // Ladder prints the ratings under one set of rules, and who beats whom if the

@@ -24,6 +24,7 @@ func functions() template.FuncMap {
 		"percent":      percent,
 		"smallPercent": text.SmallPercent,
 		"matchesOf":    standing.Matches,
+		"missed":       standing.Missed,
 		"winsOf":       standing.Wins,
 		"forfeitsOf":   standing.Forfeits,
 		"signed":       signed,
