@@ -47,7 +47,7 @@ func Contest(w io.Writer, format Format, s contest.State, o ContestOptions) erro
 			p.Heading("Faults")
 		}
 		for _, f := range s.Faults {
-			p.fault(f.Fault, TournamentOptions{DBFlag: o.DBFlag}.commands(f.Tournament, f.Bot, &f.Match, nil))
+			p.fault(f.Fault, TournamentOptions{DBFlag: o.DBFlag}.commands(f.Tournament, f.Bot, matchOf(f.Fault), nil))
 		}
 		p.likenesses(s)
 		if o.Log {
