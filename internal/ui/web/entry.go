@@ -144,9 +144,12 @@ func (s *server) entryReplay(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	for i, f := range m.Forfeits {
+		m.Forfeits[i].Reason = faultLabel(f.Reason)
+	}
 	how := viewing{unjudged: true}
 	if i := slices.IndexFunc(m.Faults, func(f record.Fault) bool { return f.View == own.View }); i >= 0 {
-		own.Reason = m.Faults[i].Reason
+		own.Reason = faultLabel(m.Faults[i].Reason)
 		how.causes = map[int]cause{m.Faults[i].Seat: own}
 		query.Set("fault", m.Seats()[m.Faults[i].Seat])
 	}

@@ -169,3 +169,16 @@ func TestAScaleCoversItsValues(t *testing.T) {
 		}
 	}
 }
+
+func TestTheEditorTravelsCompressed(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, Options{})
+	const path = "/assets/codemirror.min.js"
+	r := s.request(http.MethodGet, path, nil)
+	r.Header.Set("Accept-Encoding", "gzip") // the client then leaves the answer as it came
+	packed := s.send(r).expect(ok).body
+	whole := s.get(path).body
+	if whole != string(must(files.ReadFile(path[1:]))) || len(packed) > len(whole)/2 {
+		t.Errorf("%d bytes travel as %d", len(whole), len(packed))
+	}
+}

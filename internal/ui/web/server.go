@@ -17,6 +17,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/klauspost/compress/gzhttp"
+
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/results"
 )
@@ -138,7 +140,7 @@ func (s *server) handler() http.Handler {
 	mux.HandleFunc("GET /contests/{name}/entry/{token}/versions/{version}/file", s.download)
 	mux.Handle("POST /contests/{name}/entry/{token}/use", s.choose("version", "entries", (*contest.Contest).GoBack))
 	mux.Handle("POST /contests/{name}/entry/{token}/alias", s.choose("alias", "alias", (*contest.Contest).SetAlias))
-	mux.HandleFunc("GET /assets/{name}", asset)
+	mux.Handle("GET /assets/{name}", gzhttp.GzipHandler(http.HandlerFunc(asset)))
 	mux.Handle("GET /", s.respond(func(r *http.Request) (page, error) {
 		if trimmed := strings.TrimSuffix(r.URL.EscapedPath(), "/"); trimmed != r.URL.EscapedPath() {
 			return page{}, redirect(strings.TrimSuffix(trimmed+"?"+r.URL.RawQuery, "?"))

@@ -126,7 +126,7 @@ func TestATrialIsConfinedAndShowsItsErrorAtItsLine(t *testing.T) {
 	check(os.WriteFile(private, []byte("not-for-students"), 0o644))
 	source := pythonBot("print('<b>looking</b>')", fmt.Sprintf("print(open(%q).read())", private))
 	c.try("ana", "text/html", "bot.py", source).
-		expect(ok, "No mark.", `data-line="5"`, "PermissionError", "&lt;b&gt;looking").without("not-for-students")
+		expect(ok, "No mark.", `data-line="5"`, "PermissionError", "&lt;b&gt;looking").without("not-for-students", "panic")
 	c.try("ana", "*/*", "notes.pdf", "%PDF-1.4").expect(ok, "Nothing was entered. It would get no mark.")
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
+	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/play"
 	"github.com/dicearena/dicearena/internal/text"
@@ -49,9 +50,18 @@ func functions() template.FuncMap {
 		"ranking":      play.Ranking,
 		"hasPoints":    func(rules sdk.Rules) bool { return hand.Rules(rules).HasPoints() },
 		"breakable":    breakable,
+		"faultLabel":   faultLabel,
 		"botURL":       botURL,
 		"ladderURL":    ladderURL,
 	}
+}
+
+// faultLabel words a fault's reason for students. Only Go calls an uncaught error a panic.
+func faultLabel(reason string) string {
+	if reason == process.Panic {
+		return "error"
+	}
+	return reason
 }
 
 func date(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
