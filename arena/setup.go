@@ -54,7 +54,7 @@ type Setup struct {
 	// Exact tabulates, and computes every table of one or two seats whose bots all read only the
 	// position. Such a table has chances in place of matches. The others are played.
 	Exact bool
-	// Lenient allows each bot a strike in every five matches, as a contest does.
+	// Lenient allows each bot strikes in one match in ten, with room for bad luck, as a contest does.
 	Lenient bool
 }
 

@@ -65,7 +65,8 @@ func contestCloseCommand() *cobra.Command {
 		Short: "End entry, play the final on fresh dice, and reveal the secret",
 		Long: `End entry, measure the estimated marks and play the final round-robin on fresh
 dice, and reveal the secret. Given again, it finishes a close that was
-interrupted. contest reopen undoes it.`,
+interrupted, and tops up a final that --max-time cut short. contest reopen
+undoes it.`,
 	}
 	now := cmd.Flags().Bool("now", false, "close even if the deadline or an extension lies ahead")
 	return playingCommand(cmd, func(c *contest.Contest, ctx context.Context, o contest.Options) (int64, error) {

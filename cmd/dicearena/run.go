@@ -31,7 +31,7 @@ reference always plays, as the anchor of the ratings, unless --no-reference.`,
 	var options arena.Options
 	setupFlags(cmd, &setup, &options)
 	cmd.Flags().BoolVar(&setup.Exact, "exact", false, "compute the tables whose bots read only the position, with no luck; play the rest")
-	cmd.Flags().BoolVar(&setup.Lenient, "lenient", false, "allow each bot a strike in every five matches, as a contest does")
+	cmd.Flags().BoolVar(&setup.Lenient, "lenient", false, "allow each bot strikes in one match in ten, as a contest does")
 	entriesFlag(cmd, &setup.Entries)
 	seedFlag(cmd, &setup.Seed)
 	logFlag(cmd, &options)

@@ -50,6 +50,7 @@ type agenda struct {
 	mended *mendings
 	// finalEnd gives the deadline of a final that starts now.
 	finalEnd func() time.Time
+	toTopUp  record.TournamentID
 }
 
 // tasks lists all that is left, the most urgent first.

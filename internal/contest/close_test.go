@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 	"github.com/dicearena/dicearena/internal/play/replay"
+	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -60,6 +62,40 @@ func TestAnEmptyContestCloses(t *testing.T) {
 	c.close()
 	s := c.state()
 	equal(t, "its state", []bool{s.Closed, s.Secret != nil, s.Final == nil}, []bool{true, true, true})
+}
+
+func TestClosingAgainTopsUpAFinalThatWasCutShort(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	c := start(t, opened(t, ""), "spring", Settings{Matches: 2000})
+	c.add("ana=guide", "bo=stand")
+	c.run()
+
+	// This is the final as a time limit leaves it: one table is begun, and two are not.
+	check(c.store.Contests.Change(ctx, c.id, func(r *record.Contest) error { return c.endEntry(r, true) }))
+	short := must(planner{must(c.read(ctx))}.finalPlan())
+	check(c.store.Tournaments.Create(ctx, short))
+	even := record.Tally{SeatWins: []int64{1, 0}, Products: []int64{1, 1}}
+	oneSet := record.Chunk{Key: record.Key{Sets: 1}, Bots: []int{0, 1}, Tallies: []record.Tally{even, even}}
+	check(c.store.Chunks.Save(ctx, short, []record.Chunk{oneSet}, time.Second))
+	check(c.store.Tournaments.FinishEarly(ctx, short.ID))
+
+	var told string
+	must(c.Close(ctx, Options{MaxTime: time.Nanosecond, Notice: func(text string) { told += text }}))
+	contains(t, told, "To top it up")
+	r := must(c.read(ctx))
+	paused := must(planner{r}.finalPlan())
+	for i, e := range paused.Entrants {
+		paused.Entrants[i].Origin = must(c.restore(ctx, r, e.Entry, e.Name)).Origin()
+	}
+	check(c.store.Tournaments.Create(ctx, paused))
+	must(c.Report(ctx, Options{}))
+	equal(t, "until the top-up is over", []any{*c.state().Final, c.entrant("ana").FewMatches}, []any{int64(short.ID), true})
+
+	equal(t, "matches", c.close(), 3*2000)
+	s := c.state()
+	equal(t, "afterwards", []any{*s.Final, *s.Seed, c.entrant("ana").FewMatches}, []any{int64(paused.ID), short.Seed, false})
+	equal(t, "once more", c.close(), 0)
 }
 
 func TestSeeding(t *testing.T) {

@@ -21,9 +21,6 @@ const (
 	// nameless is what a version is called while it is judged. Entrants with the
 	// same files share its judgement, which must tell none of them another's name.
 	nameless = "the bot"
-	// overturning is the share of forfeits at which a later measurement undoes the verdict
-	// at hand-in. It is so far past the limit that luck does not get a bot there.
-	overturning = 2 * mark.ForfeitLimit
 	// seedLength is enough that nobody guesses the dice of a closing measurement, and short enough to type.
 	seedLength = 16
 )
@@ -77,8 +74,7 @@ func (s *session) judgeEntry(ctx context.Context, r *reading, entry entryID, occ
 	}
 	o.AnyForfeits = occasion != record.HandIn && (r.Entry(entry).Forced || r.lineup.isFixed(entry))
 	found.Judgement, err = mark.Judge(ctx, s.host, bot, o)
-	nearTheLimit := found.Status == mark.Disqualified && found.ForfeitChance <= overturning
-	if occasion != record.HandIn && nearTheLimit {
+	if occasion != record.HandIn && found.MayBeUnlucky() {
 		o.AnyForfeits = true // the verdict at hand-in stands
 		found.Judgement, err = mark.Judge(ctx, s.host, bot, o)
 	}

@@ -109,6 +109,9 @@ func (s *scheduler) isTooLate(k kind) bool {
 }
 
 func (s *scheduler) noteWhatIsLeft() {
+	if s.reading.finalIsCutShort() {
+		s.host.Notice("--max-time cut the final short, so its ranks rest on fewer matches. To top it up:\n" + s.command(s.reading.Contest, "close"))
+	}
 	for _, t := range s.tasks {
 		if s.isTooLate(t.kind) {
 			s.host.Notice("--max-time ran out, so some entries wait or lack matches. Give the command again to go on, " +

@@ -25,6 +25,9 @@ type scheduler struct {
 	options Options
 	goal    goal
 	began   time.Time
+	// toTopUp is the final that a close found when it began, or 0. No other command tops one
+	// up, so that the standings change during no show, and under no report.
+	toTopUp record.TournamentID
 
 	// The tasks follow from the reading and from the mendings so far.
 	reading *reading
@@ -88,6 +91,9 @@ func (c *Contest) newScheduler(ctx context.Context, o Options, g goal) (*schedul
 		return nil, err
 	}
 	s := &scheduler{options: o, goal: g, began: time.Now(), reading: r, heeded: -1}
+	if g == closed && r.final != nil {
+		s.toTopUp = r.final.ID
+	}
 	s.done = make(chan *job)
 	s.rests = map[string]rest{}
 	s.mended.byBot = map[botID]record.TournamentID{}
@@ -153,7 +159,7 @@ func (s *scheduler) plan(ctx context.Context) error {
 		s.host.Close()
 		s.session = next
 	}
-	tasks, err := agenda{r, s.goal, &s.mended, s.finalEnd()}.tasks()
+	tasks, err := agenda{r, s.goal, &s.mended, s.finalEnd(), s.toTopUp}.tasks()
 	if err != nil {
 		return err
 	}

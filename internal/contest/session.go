@@ -94,14 +94,6 @@ func (s *session) readable(stored, given []string) ([]string, error) {
 	return paths, nil
 }
 
-// until gives a context that ends at a time, unless that is zero.
-func until(ctx context.Context, end time.Time) (context.Context, func()) {
-	if end.IsZero() {
-		return context.WithCancel(ctx)
-	}
-	return context.WithDeadline(ctx, end)
-}
-
 // restore gives an entry's bot under a name, from the cache or else from the database. It must be released.
 func (c *Contest) restore(ctx context.Context, r *reading, entry entryID, name string) (manifest.Manifest, error) {
 	if entry == anchor {

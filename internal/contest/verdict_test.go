@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dicearena/dicearena/internal/analysis/mark"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -247,7 +247,7 @@ func TestTheOrganiserMakesAVersionCount(t *testing.T) {
 	check(c.Use(ctx, "ana", fails))
 	c.close()
 	f := must(c.Feedback(ctx, token))
-	equal(t, "ana", []any{f.Entrant.Status, f.Standing.Rank, *f.Result.ForfeitChance > mark.ForfeitLimit}, []any{Rated, 1, true})
+	equal(t, "ana", []any{f.Entrant.Status, f.Standing.Rank, *f.Result.ForfeitChance > host.ForfeitLimit}, []any{Rated, 1, true})
 	contains(t, f.Command, "--any-forfeits")
 	equal(t, "bo, with the same files", c.entrant("bo").Status, Disqualified)
 }

@@ -19,15 +19,42 @@ import (
 // reaches its limit. Above that rate it is clear early that it would.
 const headStart = 5
 
-// A contest's entries have been judged to forfeit one match in ten at most. A lenient plan allows a
-// strike in every matchesAStrike, which is twice that, so that no run of bad luck overturns the verdict.
-const matchesAStrike = 5
-
 // A verdict is the strike that takes a bot out, if the sets before it hold no surprise.
 type verdict struct {
-	bot, table       int
-	set, match       int64
-	strikes, allowed int64
+	bot, table int
+	set, match int64
+	// The bot has so many strikes in so many of its matches, which are all up to this set.
+	strikes, matches int64
+}
+
+// allowed is the number of strikes that a plan which is not lenient allows the bot so far.
+func (v verdict) allowed(plan *record.Plan, scheduled int64) int64 {
+	if plan.Entrants[v.bot].OldStrikes > 0 { // the place of those in the order is not known
+		return host.StrikeLimit(scheduled)
+	}
+	return host.StrikeLimit(min(scheduled, headStart*v.matches))
+}
+
+// isDue reports whether the bot has too many strikes. A lenient plan holds it to the limit by which it was marked.
+func (v verdict) isDue(plan *record.Plan, scheduled int64) bool {
+	if plan.Lenient {
+		return v.strikes > host.StrikeLimit(0) && host.SurelyOverLimit(v.strikes, v.matches)
+	}
+	return v.strikes > v.allowed(plan, scheduled)
+}
+
+// reason says which limit the bot has passed.
+func (v verdict) reason(plan *record.Plan) string {
+	if plan.Lenient {
+		return fmt.Sprintf("%d strikes by its match %d, which is over one in ten", v.strikes, v.matches)
+	}
+	scheduled := plan.ScheduledMatches()[v.bot]
+	allowed := v.allowed(plan, scheduled)
+	reason := fmt.Sprintf("more than the %d strikes allowed", allowed)
+	if allowed < host.StrikeLimit(scheduled) {
+		reason += fmt.Sprintf(" by set %d of %d", v.set+1, plan.Sets)
+	}
+	return reason
 }
 
 // needs is the number of a table's sets that come no later than the verdict's.
@@ -64,19 +91,10 @@ func verdicts(plan *record.Plan, strikes []record.Strike) (all []verdict) {
 func firstVerdict(plan *record.Plan, scheduled []int64, walk []verdict) (verdict, bool) {
 	counts := make([]int64, len(plan.Entrants))
 	for _, v := range walk {
-		matches := scheduled[v.bot]
-		soFar := matches / plan.Sets * (v.set + 1)
-		old := plan.Entrants[v.bot].OldStrikes
-		if old == 0 { // the place of those in the order is not known
-			matches = min(matches, headStart*soFar)
-		}
 		counts[v.bot] += v.strikes
-		v.strikes = old + counts[v.bot]
-		v.allowed = host.StrikeLimit(matches)
-		if plan.Lenient {
-			v.allowed = host.StrikeLimit(0) + soFar/matchesAStrike
-		}
-		if v.strikes > v.allowed {
+		v.strikes = plan.Entrants[v.bot].OldStrikes + counts[v.bot]
+		v.matches = scheduled[v.bot] / plan.Sets * (v.set + 1)
+		if v.isDue(plan, scheduled[v.bot]) {
 			return v, true
 		}
 	}
@@ -100,13 +118,9 @@ func (v verdict) pass(ctx context.Context, st *store.Store, plan *record.Plan) e
 	if err != nil || i < 0 {
 		return err // or else the table has just been forgotten, to be played live
 	}
-	allowed := fmt.Sprintf("more than the %d strikes allowed", v.allowed)
-	if plan.Lenient || v.allowed < host.StrikeLimit(plan.ScheduledMatches()[v.bot]) {
-		allowed += fmt.Sprintf(" by set %d of %d", v.set+1, plan.Sets)
-	}
 	f := faults[i]
 	return st.Entrants.Disqualify(ctx, plan.ID, v.bot, record.Disqualification{
-		Reason: f.Reason, Detail: allowed + ", the last " + f.Detail, View: f.View, Match: v.match, Strikes: v.strikes,
+		Reason: f.Reason, Detail: v.reason(plan) + ", the last " + f.Detail, View: f.View, Match: v.match, Strikes: v.strikes,
 	})
 }
 

@@ -198,11 +198,36 @@ func TestStrikesAgainstABotThatIsOutCountForNothing(t *testing.T) {
 	for match := range int64(12) {
 		strikes = append(strikes, record.Strike{Bot: 0, Match: plan.FirstMatch(1) + match, Count: 1}, record.Strike{Bot: 1, Match: 3 + match, Count: 1})
 	}
-	want := []verdict{{bot: 0, table: 1, set: 5, match: 2011, strikes: 11, allowed: 10}}
+	want := []verdict{{bot: 0, table: 1, set: 5, match: 2011, strikes: 11, matches: 24}}
 	if got := verdicts(plan, strikes); !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got := limitsOf(plan, want); !slices.Equal(got, []int64{6, 6, 1000}) {
 		t.Errorf("the tables are played up to the sets %v", got)
+	}
+}
+
+func TestALenientPlanAllowsOneStrikeInTenAndBadLuck(t *testing.T) {
+	plan := planOf(2, 5000)
+	plan.Lenient = true
+	rng := rand.New(rand.NewPCG(1, 1))
+	const tries = 50
+	for _, c := range []struct {
+		rate float64
+		out  int
+	}{{0.1, 0}, {0.13, tries}, {1, tries}} {
+		out := 0
+		for range tries {
+			var strikes []record.Strike
+			for match := range plan.MatchesPerTable() {
+				if rng.Float64() < c.rate {
+					strikes = append(strikes, record.Strike{Match: match + 1, Count: 1})
+				}
+			}
+			out += len(verdicts(plan, strikes))
+		}
+		if out != c.out {
+			t.Errorf("%d of %d bots with a strike in %g of their matches are out", out, tries, c.rate)
+		}
 	}
 }

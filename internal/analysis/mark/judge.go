@@ -126,7 +126,7 @@ func (j *judging) compute(ctx context.Context, known duel.Known) (Judgement, err
 	}
 	sortFaults(faults)
 	judgement := Judgement{Status: Rated, ForfeitChance: exact.Forfeit, Faults: faults}
-	if exact.Forfeit > ForfeitLimit && !j.AnyForfeits {
+	if exact.Forfeit > host.ForfeitLimit && !j.AnyForfeits {
 		what := fmt.Sprintf("It forfeits %.1f%% of its matches", 100*exact.Forfeit)
 		judgement = disqualified(what+overLimit, exact.Forfeit, faults)
 	} else {

@@ -12,9 +12,6 @@ import (
 	"github.com/dicearena/dicearena/internal/analysis/coach"
 )
 
-// ForfeitLimit is the share of its matches against reference that a rated bot may forfeit.
-const ForfeitLimit = 0.1
-
 // A Status is a verdict.
 type Status string
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/dicearena/dicearena/internal/analysis/duel"
+	"github.com/dicearena/dicearena/internal/bot/host"
 )
 
 const (
@@ -19,8 +20,6 @@ const (
 	firstMatches = 6
 	// verdictMatches end the doubt about a bot that forfeits close to the limit. Its count then decides.
 	verdictMatches = 4000
-	// verdictError is the chance, at one look before that, of a verdict on the wrong side of the limit.
-	verdictError = 1e-4
 )
 
 // nextLook gives the number of sets after which the evidence is next weighed. Looks depend
@@ -33,7 +32,7 @@ func nextLook(sets int64, players int) int64 {
 	return sets + max(1, min(sets/2, shortStep), sets/16)
 }
 
-// A side says where a bot's forfeits lie against [ForfeitLimit].
+// A side says where a bot's forfeits lie against [host.ForfeitLimit].
 type side uint8
 
 const (
@@ -44,24 +43,22 @@ const (
 
 // sideOf is unsure until a count of forfeits would be a rare accident on the limit's other side.
 func sideOf(forfeits, matches int64) side {
-	seen := float64(forfeits) / float64(matches)
-	// This is Chernoff's bound on the chance of so extreme a count, for a bot right at the limit.
-	surprise := surpriseOf(seen, ForfeitLimit) + surpriseOf(1-seen, 1-ForfeitLimit)
-	chance := math.Exp(-float64(matches) * surprise)
 	switch {
-	case chance > verdictError && matches < verdictMatches:
+	case matches < verdictMatches && !host.BeyondLuck(forfeits, matches):
 		return unsure
-	case seen > ForfeitLimit:
+	case float64(forfeits)/float64(matches) > host.ForfeitLimit:
 		return beyond
 	}
 	return within
 }
 
-func surpriseOf(seen, expected float64) float64 {
-	if seen == 0 {
-		return 0
+// MayBeUnlucky reports whether a bot is disqualified by a count of forfeits that luck could explain.
+func (j Judgement) MayBeUnlucky() bool {
+	if j.Status != Disqualified || j.Matches == 0 {
+		return false
 	}
-	return seen * math.Log(seen/expected)
+	forfeits := math.Round(j.ForfeitChance * float64(j.Matches))
+	return !host.SurelyOverLimit(int64(forfeits), j.Matches)
 }
 
 // setsNeeded guesses how many give a mark of the scale's precision. It is no more than

@@ -86,3 +86,16 @@ func TestTheVerdictIsRightAwayFromTheLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyANarrowVerdictMayBeUnlucky(t *testing.T) {
+	for _, c := range []struct {
+		chance  float64
+		matches int64
+		want    bool
+	}{{0.11, verdictMatches, true}, {0.13, verdictMatches, false}, {1, firstMatches, false}, {0.11, 0, false}} {
+		j := Judgement{Status: Disqualified, ForfeitChance: c.chance, Matches: c.matches}
+		if j.MayBeUnlucky() != c.want {
+			t.Errorf("wrong for %+v", c)
+		}
+	}
+}

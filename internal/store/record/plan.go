@@ -34,7 +34,7 @@ type Plan struct {
 
 	limit.PerBot
 
-	Lenient  bool // a bot is allowed a strike in every five matches
+	Lenient  bool // a bot is allowed strikes in one match in ten
 	Tabulate bool // bots are asked each position once
 	// Exact asks for the tables that can be computed to be. It goes with Tabulate.
 	// Computed means that this is done, and the entrants have their Answers.
