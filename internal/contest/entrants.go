@@ -88,6 +88,9 @@ func enrol(r *record.Contest, name string) (entrantID, error) {
 	if err := refuseAlike(r, name, ""); err != nil {
 		return nobody, err
 	}
+	if err := refuseRespelt(r, name); err != nil {
+		return nobody, err
+	}
 	return addEntrant(r, record.ContestEntrant{Name: name}), nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/student"
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/usage"
 )
 
 // This file says who a contest's entrants are.
@@ -61,6 +62,25 @@ func (c class) idsOf(places []int) []entrantID {
 		ids[i] = c.ids[place]
 	}
 	return ids
+}
+
+// refuseRespelt refuses a new name that may be that of a student whom a roster or a download has brought.
+// A second entrant's mark would reach no gradebook, and a guess would replace somebody's entry or link.
+func refuseRespelt(r *record.Contest, name string) error {
+	class := classOf(r)
+	typed := personOf(record.ContestEntrant{Name: name})
+	matching := student.Match([]student.Entrant{typed}, class.known)
+	places := matching.Candidates[0]
+	if known := matching.Known[0]; known != student.Nobody {
+		places = []int{known}
+	}
+	wasOnlyNamed := func(id entrantID) bool { return len(r.Entrant(id).Who.Students) == 0 }
+	ids := slices.DeleteFunc(class.idsOf(places), wasOnlyNamed)
+	if len(ids) == 0 {
+		return nil
+	}
+	const respelt = "%q may be a student who is in the contest already, as %s; type that name, or for somebody else one such as %q"
+	return usage.Errorf(respelt, name, quotedList(namesOf(r, ids)), name+" (new)")
 }
 
 func whoOf(e student.Entrant) record.Who {

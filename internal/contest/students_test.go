@@ -225,3 +225,18 @@ func TestAScriptThatDoesNotPlayIsToldOf(t *testing.T) {
 	must(c.upload(token, "work.zip", files.Zip()))
 	wantNotes(t, fmt.Sprint(must(c.Feedback(t.Context(), token)).Versions[0].Warnings), warning)
 }
+
+func TestATypedNameMakesNoSecondEntrantOfAStudent(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	c := start(t, opened(t, ""), "spring", Settings{})
+	c.roster(canvasRoster)
+	for typed, entrant := range map[string]string{"Bo Chen": `"Chen, Bo"`, "bchen": `"Chen, Bo"`, "Ana Ruiz": "Ruiz, Ana"} {
+		wantError(t, c.Add(ctx, []string{typed + "=guide"}, nil, "", func(string) {}), entrant)
+		_, err := c.Invite(ctx, []string{typed})
+		wantError(t, err, entrant)
+	}
+	equal(t, "the entrants", len(c.state().Entrants), 3)
+	c.add("Chen, Bo=guide", "Bo Chen (new)=stand", "bot-1=stand", "bot1=stand")
+	equal(t, "with some others", len(c.state().Entrants), 6)
+}
