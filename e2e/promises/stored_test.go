@@ -45,6 +45,7 @@ func restore(t *testing.T, folder, target string) {
 //     neither and has entries that wait. Their Python entries are lone files and folders, added and
 //     uploaded, in several versions. Some are no bot, and some do not start. Entrants have been
 //     renamed, removed and given more time.
+//   - stored9 has exact tables, and the contests spring, which has students, marks and two closes, and summer, which is open.
 func TestStoredDatabasesOpenWhole(t *testing.T) {
 	t.Parallel()
 	folders, _ := filepath.Glob("testdata/stored*")
