@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"encoding/binary"
-	"math"
-	"math/bits"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/elo"
@@ -19,11 +17,6 @@ func oddsFields(o *elo.Odds) [4]*float64 {
 	return [4]*float64{&o.Win, &o.FirstSeat, &o.Forfeit, &o.Points}
 }
 
-// A float's bytes are reversed, so that 0 and other round numbers are short.
-func packFloat(x float64) int64 { return int64(bits.ReverseBytes64(math.Float64bits(x))) }
-
-func unpackFloat(n int64) float64 { return math.Float64frombits(bits.ReverseBytes64(uint64(n))) }
-
 // packOdds gives the parts for a plan's exact tables.
 func packOdds(plan *record.Plan, odds []elo.Odds) (parts [][]byte) {
 	var part []byte
@@ -35,7 +28,7 @@ func packOdds(plan *record.Plan, odds []elo.Odds) (parts [][]byte) {
 		for seat, bot := range bots {
 			part = binary.AppendVarint(part, int64(bot))
 			for _, field := range oddsFields(&odds[table*plan.Players+seat]) {
-				part = binary.AppendVarint(part, packFloat(*field))
+				part = binary.AppendVarint(part, record.PackFloat(*field))
 			}
 		}
 		if len(part) >= packedBytes {
@@ -158,10 +151,11 @@ func (t *ExactTable) decode(numbers *varints, entrants int) error {
 		t.Bots[seat] = int(bot)
 		previous = bot
 		for _, field := range oddsFields(&t.Odds[seat]) {
-			*field = unpackFloat(numbers.next())
-			if math.IsNaN(*field) || math.IsInf(*field, 0) {
+			value, finite := record.UnpackFloat(numbers.next())
+			if !finite {
 				return errDamaged
 			}
+			*field = value
 		}
 	}
 	if numbers.damaged {

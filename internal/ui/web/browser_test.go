@@ -167,7 +167,7 @@ func (b tab) moves(move func()) {
 func (b tab) over() bool { return b.until(`$("#again") ? "over" : "on"`) == "over" }
 
 // openWindow gives a window with cookies of its own, which acts as if it were in front.
-func openWindow(t *testing.T, browser context.Context) tab {
+func openWindow(browser context.Context, t *testing.T) tab {
 	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
 	t.Cleanup(cancel)
 	check(chromedp.Do(ctx))
@@ -205,7 +205,7 @@ func TestInABrowser(t *testing.T) {
 	// Much of a visit is spent waiting for a page's timers, so several go on at once.
 	windows := make(chan tab, 3)
 	for range cap(windows) {
-		windows <- openWindow(t, browser)
+		windows <- openWindow(browser, t)
 	}
 	var visitors sync.WaitGroup
 	for _, visit := range visits {
