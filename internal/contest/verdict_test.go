@@ -23,7 +23,7 @@ var patient = limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}
 func startQuick(t *testing.T, s Settings) trial {
 	t.Helper()
 	s.Rules = quick
-	s.PerBot = s.PerBot.Or(patient)
+	s.PerBot = s.Or(patient)
 	return start(t, opened(t, ""), "spring", s)
 }
 
@@ -190,6 +190,9 @@ func TestAnEstimateIsMeasuredAgainAtTheCloseAndThenStays(t *testing.T) {
 	equal(t, "reopened", c.markOf("ana"), *atClose.Result.Mark)
 	c.close()
 	equal(t, "closed again", c.markOf("ana"), *atClose.Result.Mark)
+	if c.markOf("late") == *atClose.Result.Mark {
+		t.Error("the late entry has the dice or the mark of another")
+	}
 	if again := c.state(); *again.Seed == *closed.Seed || again.StandingOf("late") == nil {
 		t.Errorf("the second final has the seed %s, and the standings %v", *again.Seed, again.Standings)
 	}

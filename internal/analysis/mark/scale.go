@@ -79,7 +79,10 @@ func (s Scale) markOf(strength Strength) Interval {
 	}
 }
 
-// Format writes a mark as gradebooks and pages have it: to two decimals at most.
+// Round gives a mark as gradebooks and pages have it: to two decimals.
+func Round(mark float64) float64 { return math.Round(100*mark) / 100 }
+
+// Format writes a mark, rounded and with no zeros at the end.
 func Format(mark float64) string {
-	return strconv.FormatFloat(math.Round(100*mark)/100, 'f', -1, 64)
+	return strconv.FormatFloat(Round(mark), 'f', -1, 64)
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/ui/report"
@@ -48,7 +49,7 @@ func rowsOf(g contest.Grade) (rows []row) {
 		oneLine := strings.Join(strings.Fields(*g.Reason), " ")
 		g.Reason = new(text.Shorten(oneLine, longestReason))
 	}
-	r := row{Grade: g, Late: g.Late, Mark: g.Mark, MarkLow: g.MarkLow, MarkHigh: g.MarkHigh}
+	r := row{Grade: g, Late: g.Late, Mark: rounded(g.Mark), MarkLow: rounded(g.MarkLow), MarkHigh: rounded(g.MarkHigh)}
 	r.SameAs = keptAsText(strings.Join(g.SameAs, "; "))
 	r.Alias = keptAsText(g.Alias)
 	if len(g.Students) == 0 {
@@ -61,6 +62,13 @@ func rowsOf(g contest.Grade) (rows []row) {
 		rows = append(rows, r)
 	}
 	return rows
+}
+
+func rounded(m *float64) *float64 {
+	if m == nil {
+		return nil
+	}
+	return new(mark.Round(*m))
 }
 
 var (

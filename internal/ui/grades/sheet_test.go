@@ -35,7 +35,7 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestEachStudentHasARowThatEndsInTheMarks(t *testing.T) {
-	team := contest.Grade{Bot: "Team 1", Late: true, Mark: new(7.5), MarkLow: new(7.25), MarkHigh: new(7.75)}
+	team := contest.Grade{Bot: "Team 1", Late: true, Mark: new(7.4981), MarkLow: new(7.2549), MarkHigh: new(7.7451)}
 	team.Students = []student.Printed{{ID: new("0041"), Email: new("=ana@x")}, {ID: new("42")}}
 	sheet, err := sheetOf([]contest.Grade{team, {Bot: "absent"}})
 	if err != nil {

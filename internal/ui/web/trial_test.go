@@ -41,7 +41,7 @@ func (c *contestSite) schedule() {
 	ctx, stop := context.WithCancel(c.t.Context())
 	var serving sync.WaitGroup
 	serving.Go(func() {
-		check(c.Contest.Serve(ctx, contest.Options{Limits: process.Limits{Workers: 1}, Notice: c.options.Notice}))
+		check(c.Serve(ctx, contest.Options{Limits: process.Limits{Workers: 1}, Notice: c.options.Notice}))
 	})
 	c.t.Cleanup(func() {
 		stop()
