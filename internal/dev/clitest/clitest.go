@@ -4,6 +4,7 @@ package clitest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // Patience bounds every wait. It is far more than anything needs, and only turns a hang into
@@ -42,6 +45,7 @@ func Main(m *testing.M) {
 func SharedCache() string { return filepath.Join(built.dir, "cache") }
 
 // Build returns the program made from a main package, which is built once for all tests.
+// If DICEARENA_TEST_BIN names a folder, all packages build there, and go links only what is stale.
 func Build(t testing.TB, pkg string) string {
 	t.Helper()
 	if built.dir == "" {
@@ -51,7 +55,12 @@ func Build(t testing.TB, pkg string) string {
 		if err := dependOnSource(); err != nil {
 			return "", err
 		}
-		path := filepath.Join(built.dir, filepath.Base(pkg))
+		path := filepath.Join(cmp.Or(os.Getenv("DICEARENA_TEST_BIN"), built.dir), filepath.Base(pkg))
+		lock := flock.New(path + ".lock")
+		if err := lock.Lock(); err != nil {
+			return "", err
+		}
+		defer lock.Close()
 		if runtime.GOOS == "windows" {
 			path += ".exe"
 		}
