@@ -34,7 +34,7 @@ func TestMoreTimeLetsALazyBotPlayOnARunningServer(t *testing.T) {
 
 func TestNewPointsNeedNoBotWhereTheMarkIsExact(t *testing.T) {
 	t.Parallel()
-	c := start(t, opened(t, ""), "spring", Settings{Exact: true})
+	c := start(t, opened(t, ""), "spring", Settings{Rules: "standard", Exact: true})
 	c.add("ana=optimal", "bo=random")
 	c.run()
 	standings := c.state().Standings
@@ -152,7 +152,7 @@ func TestReopening(t *testing.T) {
 func TestACopyGainsLaterJudgements(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		c := start(t, opened(t, ""), "spring", Settings{Exact: true})
+		c := start(t, opened(t, ""), "spring", Settings{Rules: quick, Exact: true})
 		to := opened(t, target)
 		c.add("ana=guide")
 		must(results.Copy(t.Context(), c.db, to))

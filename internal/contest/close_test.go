@@ -107,13 +107,13 @@ func TestSeeding(t *testing.T) {
 func TestTheBracketIsWhatItsMatchesShow(t *testing.T) {
 	t.Parallel()
 	for _, size := range []struct {
-		rules            string
+		rules, policy    string
 		bots, ties, byes int
-	}{{"standard", 10, 7, 0}, {"players=3", 5, 7, 3}, {"pointy,players=1", 2, 1, 0}} {
+	}{{"standard", "guide", 10, 7, 0}, {"players=3", "guide", 5, 7, 3}, {"pointy,players=1", "random", 2, 1, 0}} {
 		c := start(t, opened(t, ""), "spring", Settings{Rules: size.rules, PublicNames: true}).apart()
 		var bots []string
 		for i := range size.bots {
-			bots = append(bots, fmt.Sprintf("bot%d=random", i))
+			bots = append(bots, fmt.Sprintf("bot%d=%s", i, size.policy))
 		}
 		c.add(bots...)
 		c.close()
@@ -137,7 +137,7 @@ func TestTheBracketIsWhatItsMatchesShow(t *testing.T) {
 
 func TestGrades(t *testing.T) {
 	t.Parallel()
-	c := start(t, opened(t, ""), "spring", Settings{})
+	c := start(t, opened(t, ""), "spring", Settings{Rules: "standard"})
 	c.invite("missing")
 	c.add("best=optimal", "plain=reference")
 	c.close()

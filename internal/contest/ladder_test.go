@@ -74,7 +74,13 @@ func TestFaultsAreForTheirEntrant(t *testing.T) {
 	c := start(t, opened(t, ""), "spring", Settings{})
 	ana := c.invite("ana")
 	bo := c.invite("bo")
-	always := must(c.upload(ana, "bot.py", "import sys\nfor line in sys.stdin:\n    print('[9]', flush=True)\n"))
+	// It never gets past its first roll. It reads its seed after the second, so nothing asks it about every position.
+	const illegal = `import json, sys
+for line in sys.stdin:
+    view = json.loads(line)
+    print([9] if view["rolls_used"] == 1 else view["dice"][:view["seed"] % 2], flush=True)
+`
+	always := must(c.upload(ana, "bot.py", illegal))
 	c.add("bo=guide")
 	check(c.Use(t.Context(), "ana", always.Version))
 	c.run()
@@ -210,7 +216,7 @@ func TestCopying(t *testing.T) {
 		ctx := t.Context()
 		from := opened(t, "")
 		to := opened(t, target)
-		c := start(t, from, "spring", Settings{})
+		c := start(t, from, "spring", Settings{Rules: quick})
 		token := c.invite("ana")
 		must(c.upload(token, "notes.txt", "no bot"))
 		check(c.SetDeadline(ctx, must(ParseDeadline("2099-01-01", c.now())), nil))

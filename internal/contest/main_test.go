@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"os"
@@ -18,10 +19,19 @@ import (
 
 // Most entries here are built-ins under other names, which start no process.
 
+// emptyDatabase is an SQLite file with every table, so that the migrations run once for most tests.
+var emptyDatabase []byte
+
+func migrated(path string) []byte {
+	check(must(results.Open(context.Background(), path)).Close())
+	return must(os.ReadFile(path))
+}
+
 func TestMain(m *testing.M) {
 	dir := must(os.MkdirTemp("", "contest"))
 	defer os.RemoveAll(dir)
 	check(os.Setenv("DICEARENA_CACHE", dir))
+	emptyDatabase = migrated(filepath.Join(dir, "empty.db"))
 	m.Run()
 }
 
@@ -60,6 +70,7 @@ func opened(t *testing.T, target string) *results.DB {
 	t.Helper()
 	if target == "" {
 		target = filepath.Join(t.TempDir(), "dicearena.db")
+		check(os.WriteFile(target, emptyDatabase, 0o600))
 	}
 	db := must(results.Open(t.Context(), target))
 	t.Cleanup(func() { _ = db.Close() })
@@ -71,8 +82,14 @@ const (
 	rough   = 20 // a precision that takes few matches
 )
 
+// oneRound is the game for two in which a built-in is judged soonest.
+const oneRound = "wins=1"
+
 func start(t *testing.T, db *results.DB, name string, s Settings) trial {
 	t.Helper()
+	if s.Rules == "" {
+		s.Rules = oneRound
+	}
 	if s.Matches == 0 {
 		s.Matches = matches
 	}
@@ -105,7 +122,7 @@ func (c trial) serve(workers int) {
 
 func (c trial) await(what string, holds func() bool) {
 	c.t.Helper()
-	for began := time.Now(); !holds(); time.Sleep(20 * time.Millisecond) {
+	for began := time.Now(); !holds(); time.Sleep(100 * time.Millisecond) {
 		if time.Since(began) > 2*time.Minute {
 			c.t.Fatalf("never %s: %s", what, must(json.Marshal(c.state())))
 		}

@@ -16,13 +16,13 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-func (c trial) try(ctx context.Context, token, source string) (mark.Result, error) {
+func (c trial) try(ctx context.Context, token, file, source string) (mark.Result, error) {
 	upload, err := c.BeginUpload(ctx, token)
 	if err != nil {
 		return mark.Result{}, err
 	}
 	defer upload.End()
-	return upload.Try(ctx, "bot.py", strings.NewReader(source), nil)
+	return upload.Try(ctx, file, strings.NewReader(source), nil)
 }
 
 func TestThirtyTrialsAtOnceAreAllAnsweredAndEnterNothing(t *testing.T) {
@@ -38,11 +38,13 @@ func TestThirtyTrialsAtOnceAreAllAnsweredAndEnterNothing(t *testing.T) {
 	results := make([]mark.Result, len(tokens))
 	var class sync.WaitGroup
 	for i, token := range tokens {
-		source := fmt.Sprintf("raise SystemExit('trial %d.')", i)
+		file := "bot.sh"
+		source := fmt.Sprintf("#!/bin/sh\necho 'trial %d.' >&2\nexit 1\n", i)
 		if i == 0 {
+			file = "bot.py"
 			source = pairs
 		}
-		class.Go(func() { results[i] = must(c.try(ctx, token, source)) })
+		class.Go(func() { results[i] = must(c.try(ctx, token, file, source)) })
 	}
 	class.Wait()
 	for i := 1; i < len(results); i++ {
@@ -76,7 +78,7 @@ func TestTrialsThatHangKeepNobodyFromHandingIn(t *testing.T) {
 	arriving := c.allowances.of(1).arriving
 	c.await("received", func() bool { return arriving.TryAcquire(uploadsAtOnce) })
 	arriving.Release(uploadsAtOnce)
-	_, err := c.try(ctx, token, pairs)
+	_, err := c.try(ctx, token, "bot.py", pairs)
 	wantError(t, err, "too many trials at once")
 	must(c.upload(token, "bot.py", pairs))
 	c.await("rated", func() bool { return c.entrant("ana").Status == Rated })

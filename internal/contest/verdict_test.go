@@ -41,10 +41,11 @@ var (
 	oftenFails = python("if view.rolls_left == 2 and view.dice.count(6) > 1: raise ValueError('sixes')")
 )
 
+// rarePrint spoils about one match in thirty. It does so with a single hand, since each one costs starts in a survey.
 const rarePrint = `import json, sys
 for line in sys.stdin:
     dice = json.loads(line)["dice"]
-    if dice.count(1) == 4:
+    if dice == [1, 2, 3, 4, 5]:
         print("lucky!")
     print([face for face in dice if dice.count(face) > 1], flush=True)
 `
@@ -149,7 +150,7 @@ func TestAVersionThatBreaksAtTheCloseHasTheSameWayBack(t *testing.T) {
 func TestTheSameFilesShareTablesAndRank(t *testing.T) {
 	t.Parallel()
 	for _, exact := range []bool{true, false} {
-		c := start(t, opened(t, ""), "spring", Settings{Exact: exact, Matches: 2000})
+		c := start(t, opened(t, ""), "spring", Settings{Rules: "standard", Exact: exact, Matches: 2000})
 		c.add("ana=optimal", "bo=optimal", "cy=stand")
 		for _, play := range []func() int64{c.run, c.close} {
 			play()

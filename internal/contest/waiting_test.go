@@ -18,7 +18,7 @@ func withoutPython(t *testing.T, part func()) {
 
 func TestAnEntryPlaysOnceTheMachineCanRunIt(t *testing.T) {
 	for _, stage := range []string{"ladder", "final"} {
-		c := start(t, opened(t, ""), "spring", Settings{})
+		c := startQuick(t, Settings{})
 		c.add(saved(t, "ana", "ana.py", fickle), "bo=guide")
 		withoutPython(t, func() {
 			if stage == "final" {
