@@ -35,6 +35,11 @@ for line in sys.stdin:
 `
 }
 
+// fickleBot is a [markedBot] that is soon seen to read its seed, so nothing asks it about every position.
+func fickleBot(mark string) string {
+	return strings.Replace(markedBot(mark), "print([],", `print(json.loads(line)["dice"][:json.loads(line)["seed"] % 2],`, 1)
+}
+
 // A contestSite takes the entries of the contest spring. They are played only when the test says.
 type contestSite struct {
 	*site
@@ -218,7 +223,7 @@ func TestOnlyItsOwnPageShowsAnEntrantsOutput(t *testing.T) {
 	needPython(t)
 	c := newContestSite(t, "ana", "bo", "cy", "di")
 	for _, name := range []string{"ana", "bo"} {
-		c.upload(c.links[name], name+".py", markedBot(name)).expect(ok)
+		c.upload(c.links[name], name+".py", fickleBot(name)).expect(ok)
 		c.excuse(name)
 	}
 	c.upload(c.links["cy"], "bot.py", "raise SystemExit('output-' + 'of-cy')").expect(ok)

@@ -18,6 +18,7 @@ import (
 	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
 )
 
 // quickRules have few positions.
@@ -65,7 +66,7 @@ func (c *contestSite) tried(name, file, source string) (result mark.Result) {
 
 // awaitQueued waits until an entrant's page tells of a trial that waits, or of none.
 func (c *contestSite) awaitQueued(name string, want bool) {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if strings.Contains(c.get(c.links[name]).body, "waiting for its turn") == want {
 			return
 		}
@@ -110,7 +111,7 @@ func TestATrialGivesTheEntrysMarkAndEntersNothing(t *testing.T) {
 
 	c.upload(ana, "bot.py", starter).expect(ok)
 	for must(c.Feedback(t.Context(), path.Base(ana))).Entrant.Mark == nil {
-		time.Sleep(10 * time.Millisecond)
+		time.Sleep(50 * time.Millisecond)
 	}
 	dots := c.get(ana).expect(ok).find(`<circle[^>]*><title>([^<]*) on `)
 	if len(dots) != 3 || dots[0] != got+", tried" || dots[2] != got+", handed in" {
@@ -155,7 +156,7 @@ func TestAClassTriesAtOnceAndAnEntryGoesFirst(t *testing.T) {
 	var trials sync.WaitGroup
 	for _, name := range names {
 		trials.Go(func() {
-			result := c.tried(name, "bot.py", pythonBot("# "+name, keepPairs))
+			result := c.tried(name, "bot.py", bottest.EchoPython)
 			if result.Bot != name || result.Mark == nil {
 				t.Errorf("%s was answered with %+v", name, result)
 			}
