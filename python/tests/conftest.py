@@ -19,7 +19,8 @@ def program(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
     folder = tmp_path_factory.mktemp("program")
     with pytest.MonkeyPatch.context() as patch:
         if "DICEARENA_BIN" not in os.environ:
-            subprocess.run(["go", "build", "-o", folder, "./cmd/dicearena"], cwd=PROJECT.parent, check=True)
+            build = ["go", "build", "-ldflags=-s -w", "-o", str(folder), "./cmd/dicearena"]
+            subprocess.run(build, cwd=PROJECT.parent, check=True)
             patch.setenv("DICEARENA_BIN", str(folder / "dicearena"))
         patch.setenv("DICEARENA_CACHE", str(folder / "cache"))
         patch.delenv("DICEARENA_DB", raising=False)

@@ -90,7 +90,8 @@ def test_an_error_names_its_cell_and_line() -> None:
     notebook("class/view.ipynb", "import dicearena", "def choose(view):\n    return view.dice[9]", SERVE)
     tuned = "best = 1\nbest = max([1, 2], key=lambda n: dicearena.mark(choose).mark)"
     notebook("class/tuned.ipynb", "import dicearena", PAIRS, tuned, "dicearena.serve(choose if best else None)")
-    bots = {bot["bot"]: json.dumps(bot["faults"]) for bot in arena("mark", "--entries", "class")["bots"]}
+    marks = arena("mark", "--entries", "class", "--rules", "pointy,players=1,rounds=1")["bots"]
+    bots = {bot["bot"]: json.dumps(bot["faults"]) for bot in marks}
     assert "division by zero (start.ipynb, cell 3, line 2)" in bots["start"] and "x = 1 / 0" in bots["start"]
     assert "(syntax.ipynb, cell 4, line 3)" in bots["syntax"]
     assert "list index out of range (view.ipynb, cell 3, line 2)" in bots["view"]
