@@ -30,16 +30,19 @@ func equal(t *testing.T, what string, got, want any) {
 	}
 }
 
-// holding is a bot that holds the faces for which a condition is true. It knows its answers by heart, which is quick.
+// holding is a bot that holds the faces for which a condition is true. It knows its answers by heart,
+// and gives all that are due in one write, which is quick.
 func holding(condition string) string {
-	return fmt.Sprintf(`import functools, json, sys
+	return fmt.Sprintf(`import functools, json, re, sys
 @functools.cache
 def answer(text):
     dice = json.loads(text)
     return json.dumps([face for face in dice if %s]) + "\n"
-for line in sys.stdin:
-    start = line.index("[", line.index('"dice"'))
-    sys.stdout.write(answer(line[start:line.index("]", start) + 1]))
+rest = b""
+while more := sys.stdin.buffer.read1(1 << 16):
+    lines, _, rest = (rest + more).rpartition(b"\n")
+    hands = re.findall(rb'"dice":(\[[^]]*]).*', lines)
+    sys.stdout.write("".join(map(answer, hands)))
     sys.stdout.flush()
 `, condition)
 }
