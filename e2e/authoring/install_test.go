@@ -14,7 +14,7 @@ import (
 const root = "../.."
 
 // origin makes a git repository of the program's source as it is now, whether or
-// not that is committed, and returns its URL.
+// not that is committed, and returns its path.
 func origin(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -24,9 +24,9 @@ func origin(t *testing.T) string {
 	}
 	env := []string{"GIT_DIR=" + dir, "GIT_CONFIG_GLOBAL=" + os.DevNull}
 	run(t, dir, env, "git", "init", "--bare", "--quiet")
-	run(t, work, env, "git", "--work-tree=.", "add", "--all")
+	run(t, work, env, "git", "--work-tree=.", "-c", "core.compression=0", "add", "--all")
 	run(t, work, env, "git", "--work-tree=.", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "-m", "Test")
-	return "file://" + filepath.ToSlash(dir)
+	return dir
 }
 
 // mountedOverCheckout gives the start of a command that sees a folder in place of this checkout, and the path
@@ -100,7 +100,7 @@ func TestReleaseRunsWithNoGo(t *testing.T) {
 	dist := t.TempDir()
 	elsewhere := t.TempDir()
 	name := "dicearena-v9.9.9-" + runtime.GOOS + "-" + runtime.GOARCH
-	run(t, root, []string{"DIST=" + dist, "VERSION=v9.9.9", "TRIMPATH=false"}, "scripts/release", runtime.GOOS+"/"+runtime.GOARCH)
+	run(t, root, []string{"DIST=" + dist, "VERSION=v9.9.9", "TRIMPATH=false", "GZIP=-1"}, "scripts/release", runtime.GOOS+"/"+runtime.GOARCH)
 	sums := read(t, dist, "SHA256SUMS")
 	if !strings.Contains(sums, name+".tar.gz") || !strings.Contains(sums, "dicearena-9.9.9-py3-none-") {
 		t.Errorf("SHA256SUMS is %q", sums)

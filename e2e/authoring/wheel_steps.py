@@ -30,6 +30,7 @@ from typing import Any
 WINDOWS = sys.platform == "win32"
 PATIENCE = 900  # seconds, which only turn a hang into a failure
 UNHURRIED = ["--move-time", "1m", "--start-time", "1m"]
+SOLITAIRE = "pointy,players=1"  # which has few positions to ask a bot about
 
 PAIRS = """
 import dicearena
@@ -126,7 +127,7 @@ def choice_of_python(user: User) -> None:
 def new_and_check(user: User) -> None:
     said = user.run(user.python, "-m", "dicearena", "new", "mybot")
     assert os.path.join("mybot", "bot.py") in said and "python -m dicearena" in said, said
-    assert user.arena("check", "mybot", *UNHURRIED)["ok"]
+    assert user.arena("check", "mybot", "--rules", SOLITAIRE, *UNHURRIED)["ok"]
     # In its folder, Python finds the bot's copy of the package before the installed one.
     inside = user.attempt(f'cd mybot && "{user.python}" -m dicearena compare . stand --start-time 1m')
     assert "mybot is stronger" in inside.stdout, inside
@@ -149,8 +150,8 @@ def mark(user: User) -> None:
 
 def mark_function(user: User) -> None:
     pairs = "lambda view: [face for face in view.dice if view.dice.count(face) > 1]"
-    script = f"import dicearena; print(round(dicearena.mark({pairs}, move_time=60).mark, 1))"
-    assert user.run(user.python, "-c", script).strip() == "79.2"
+    script = f"import dicearena; print(round(dicearena.mark({pairs}, {SOLITAIRE!r}, move_time=60).mark, 1))"
+    assert user.run(user.python, "-c", script).strip() == "90.8"
 
 
 def notebook(user: User) -> None:
@@ -247,7 +248,8 @@ print(abs(reward))
 def contest(user: User) -> None:
     user.write("class/ana/bot.py", PAIRS)
     trusted = ["--sandbox", "auto"]
-    user.arena("contest", "new", "spring", "--deadline", "2099-05-14 17:00 Europe/Berlin", *UNHURRIED, *trusted)
+    terms = ["--rules", SOLITAIRE, "--deadline", "2099-05-14 17:00 Europe/Berlin"]
+    user.arena("contest", "new", "spring", *terms, *UNHURRIED, *trusted)
     user.arena("contest", "add", "spring", "--entries", "class")
     (invitation,) = user.arena("contest", "invite", "spring", "Zoë")["invitations"]
 
