@@ -87,7 +87,7 @@ func TestTeachersGuide(t *testing.T) {
 	r.Write("export.csv", export)
 	r.Write("submissions.zip", download(t))
 	r.Write("late/bot.py", holding("dice.count(face) >= 2"))
-	r.open("docs/teacher.md")
+	r.open("docs/teacher.md", "cd1259a", "86de9ff") // the version of Ana's bot
 	printed := r.followUpTo("Appeals and late work")
 
 	closed := r.contest()
