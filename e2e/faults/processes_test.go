@@ -57,7 +57,7 @@ func descendants(pid int) []int {
 
 func awaitNone(t *testing.T, matches func(process) bool) {
 	t.Helper()
-	for deadline := time.Now().Add(clitest.Patience); slices.ContainsFunc(processes(), matches); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(clitest.Patience); slices.ContainsFunc(processes(), matches); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("these remain: %+v", slices.DeleteFunc(processes(), func(p process) bool { return !matches(p) }))
 		}

@@ -55,7 +55,7 @@ func TestDroppingABotThatNoWorkerCanRun(t *testing.T) {
 	c.workerWith(c.Env)
 	hear(run, "entered all the same", `resume 1 --drop pairs`)
 	got := decode(c.Run("resume", "--drop", "pairs", "--format", "json").Expect(0))
-	if got.Matches != 200 || len(got.Disqualified) != 1 || got.Disqualified[0].Reason != "withdrawn" {
+	if got.Matches != 40 || len(got.Disqualified) != 1 || got.Disqualified[0].Reason != "withdrawn" {
 		t.Errorf("got %+v", got)
 	}
 	run.Wait().Expect(0, "pairs is disqualified (withdrawn)")
@@ -82,9 +82,9 @@ func TestADisqualificationReachesEveryWorker(t *testing.T) {
 	c.stalled()
 	// The bot stays stuck, so the tournament ends only if this worker calls its job off.
 	pgtest.Exec(t, c.url, `UPDATE entrants SET disqualified = 'memory', detail = 'on another worker' WHERE bot = 'pairs';
-		UPDATE tournaments SET planned_matches = 200, matches = least(matches, 200)`)
+		UPDATE tournaments SET planned_matches = 40, matches = least(matches, 40)`)
 	got := decode(run.Wait().Expect(0, "pairs is disqualified (memory)"))
-	if got.Matches != 200 || !strings.Contains(got.Disqualified[0].Detail, "on another worker") {
+	if got.Matches != 40 || !strings.Contains(got.Disqualified[0].Detail, "on another worker") {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -11,7 +11,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -27,6 +29,9 @@ func TestMain(m *testing.M) {
 	// These tests mostly wait. A flag still overrides this.
 	if err := flag.Set("test.parallel", "8"); err != nil {
 		panic(err)
+	}
+	for folder := range cap(freeHabits) {
+		freeHabits <- folder
 	}
 	clitest.Main(m)
 }
@@ -53,11 +58,30 @@ func contestAt(t *testing.T, url string) *contest {
 	if _, err := exec.LookPath("python3"); err != nil {
 		t.Skip(err)
 	}
-	c := &contest{User: clitest.NewUser(t), t: t, url: url, habits: t.TempDir()}
+	c := &contest{User: clitest.NewUser(t), t: t, url: url, habits: borrowHabits(t)}
 	c.Env = []string{"DICEARENA_DB=" + url}
-	c.Write("bot.py", strings.Replace(botSource, "@HABIT@", filepath.Join(c.habits, "habit"), 1))
-	c.args = []string{"run", "pairs=bot.py", "stand", "--seed", "remote", "--matches", "200", "--move-time", "5m", "--start-time", "5m", "--format", "json"}
+	c.Write("bot.py", strings.Replace(botSource, "@HABITS@", filepath.Dir(c.habits), 1))
+	c.args = []string{"run", "pairs=bot.py", "stand", "--seed", "remote", "--matches", "40", "--move-time", "5m", "--start-time", "5m", "--format", "json"}
 	return c
+}
+
+// freeHabits numbers the unused folders among those in which the bot looks for a habit. The bot tries
+// them all, so that its text, and with it its version and its results, is the same in every test.
+var freeHabits = make(chan int, 32)
+
+func borrowHabits(t *testing.T) string {
+	folder := <-freeHabits
+	dir := filepath.Join(filepath.Dir(clitest.SharedCache()), "habits", strconv.Itoa(folder))
+	t.Cleanup(func() {
+		if err := os.RemoveAll(dir); err != nil {
+			t.Error(err)
+		}
+		freeHabits <- folder
+	})
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
 
 // with gives the arguments of the tournament, with some flags added or changed.
@@ -127,11 +151,32 @@ func (c *contest) outcome(w *clitest.Command) clitest.Result {
 	return c.Run("show", "1", "--format", "json")
 }
 
+// playLocally plays the tournament on this machine alone, into local.db.
+func (c *contest) playLocally(flags ...string) results.Tournament {
+	c.t.Helper()
+	return decode(c.Run(append(c.with(flags...), "--db", "local.db", "--workers", "1")...).Expect(0))
+}
+
+// localResults holds a *localResult for each command line, so that tests play it once between them.
+var localResults sync.Map
+
+type localResult struct {
+	once       sync.Once
+	tournament results.Tournament
+}
+
 // equalsLocal checks a result against the same tournament on this machine alone.
 func (c *contest) equalsLocal(remote clitest.Result, flags ...string) {
 	c.t.Helper()
-	got := decode(remote.Expect(0))
-	want := decode(c.Run(append(c.with(flags...), "--db", "local.db")...).Expect(0))
+	remote.Expect(0)
+	stored, _ := localResults.LoadOrStore(strings.Join(c.with(flags...), " "), new(localResult))
+	local := stored.(*localResult)
+	local.once.Do(func() { local.tournament = c.playLocally(flags...) })
+	c.sameResults(decode(remote), local.tournament)
+}
+
+func (c *contest) sameResults(got, want results.Tournament) {
+	c.t.Helper()
 	got.ID = want.ID
 	got.Started = want.Started
 	got.Seconds = want.Seconds

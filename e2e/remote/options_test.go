@@ -28,7 +28,7 @@ func TestOptionsReachWorkersAndSurviveResume(t *testing.T) {
 	c.must(os.Remove(path))
 	resumed := decode(c.Run("resume", "2", "--format", "json").Expect(0))
 	for name, got := range map[string]results.Tournament{"on a worker": remote, "resumed": resumed} {
-		if got.Matches != 600 || len(got.Disqualified)+len(got.Faults) > 0 {
+		if got.Matches != 120 || len(got.Disqualified)+len(got.Faults) > 0 {
 			t.Errorf("%s: %d matches, with %+v %+v", name, got.Matches, got.Disqualified, got.Faults)
 		}
 	}

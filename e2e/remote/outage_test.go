@@ -89,13 +89,13 @@ func TestLostAndDamagedJobsAreQueuedAgain(t *testing.T) {
 
 func TestAJobThatOverrunsIsPlayedInSmallerOnes(t *testing.T) {
 	c := newContest(t)
-	c.submit("--move-time", "2s")
+	c.submit("--move-time", "2s", "--matches", "200")
 	pgtest.Exec(t, c.url, `UPDATE entrants SET chunk_sets = 100; DELETE FROM river_job`)
 	w := c.infected("dawdle")
 	w.Until("a small chunk is stored", func() bool { return c.number(`SELECT count(*) FROM chunks WHERE table_number = 1`) > 0 })
 	c.expect(`SELECT count(*) FROM chunks WHERE table_number = 1 AND sets = 100`, 0)
 	c.setHabit("")
-	c.equalsLocal(c.outcome(w))
+	c.equalsLocal(c.outcome(w), "--matches", "200")
 }
 
 func TestAWorkerStopsThoughItsDatabaseIsSilent(t *testing.T) {

@@ -23,12 +23,12 @@ func TestRemoteEqualsLocal(t *testing.T) {
 			c.worker()
 			c.worker("--workers", "2")
 			result := c.start("--rules", rules).Wait()
-			c.equalsLocal(result, "--rules", rules)
+			c.sameResults(decode(result.Expect(0)), c.playLocally("--rules", rules))
 			if got := decode(result); !got.Remote || got.Seconds <= 0 {
 				t.Errorf("remote is %v, after %v s of play", got.Remote, got.Seconds)
 			}
-			remote := c.Run("replay", "1", "77").Expect(0)
-			local := c.Run("replay", "1", "77", "--db", "local.db").Expect(0)
+			remote := c.Run("replay", "1", "27").Expect(0)
+			local := c.Run("replay", "1", "27", "--db", "local.db").Expect(0)
 			if remote.Stdout != local.Stdout {
 				t.Errorf("the replays differ:\n%s\n%s", remote, local)
 			}

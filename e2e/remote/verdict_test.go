@@ -11,17 +11,19 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-// patterned fails on one view in so many, chosen by the view's seed.
-const patterned = `import json, os, sys
+// patterned fails on one view in so many, chosen by the view's seed. It is started
+// again after each strike, so it does without json, which is slow to import.
+const patterned = `import os, sys
 every, how = (option.split("=")[1] for option in sys.argv[1:])
 for line in sys.stdin:
-    view = json.loads(line)
-    if view["round"] == 2 and int(view["seed"]) % int(every) == 0:
+    seed = int(line.partition('"seed":')[2].strip("}\n"))
+    if '"round":2,' in line and seed % int(every) == 0:
         if how == "exit":
             os._exit(3)
         print('{"error": "no"}' if how == "error" else "nonsense", flush=True)
         continue
-    print(json.dumps([face for face in view["dice"] if view["dice"].count(face) > 1]), flush=True)
+    dice = line.partition('"dice":[')[2][:9:2]
+    print([int(face) for face in dice if dice.count(face) > 1], flush=True)
 `
 
 // The dispatcher's own test covers many more patterns, without processes.

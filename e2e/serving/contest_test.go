@@ -47,8 +47,8 @@ func newClass(t *testing.T, db string, names ...string) *class {
 	}
 	c := &class{User: clitest.NewUser(t), t: t, links: map[string]string{}}
 	c.Env = []string{"DICEARENA_DB=" + db}
-	// No limit ends a hang within the test.
-	c.Run("contest", "new", "spring", "--matches", "20", "--move-time", "1h", "--start-time", "1h").Expect(0)
+	// No limit ends a hang within the test. These rules have the fewest positions to ask a bot about.
+	c.Run("contest", "new", "spring", "--rules", "pointy,players=1,rounds=1", "--matches", "20", "--move-time", "1h", "--start-time", "1h").Expect(0)
 	var invited struct{ Invitations []struct{ Bot, Path string } }
 	c.Run(append([]string{"contest", "invite", "spring", "--format", "json"}, names...)...).Expect(0).Decode(&invited)
 	for _, i := range invited.Invitations {

@@ -23,6 +23,8 @@ import (
 
 // served keeps what is paired. It notes each start in a file, and waits while another exists.
 const served = `import os, random, sys, time
+
+sys.dont_write_bytecode = False  # so that the package is compiled once, in the shared cache
 import dicearena
 
 with open(%q, "a") as starts:
@@ -53,6 +55,7 @@ func newExactUser(t *testing.T) *clitest.User {
 	t.Parallel()
 	bottest.Need(t, "python3")
 	u := clitest.NewUser(t)
+	u.Cache = clitest.SharedCache()
 	u.Write("bot.py", fmt.Sprintf(served, filepath.Join(u.Dir, "starts"), filepath.Join(u.Dir, "wait")))
 	return u
 }

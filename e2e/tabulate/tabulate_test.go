@@ -22,22 +22,24 @@ import (
 func TestMain(m *testing.M) { clitest.Main(m) }
 
 // bot keeps what is paired. Its mood is in a file that the arena does not know
-// of: "careful", or a view on which it is to hang.
-const bot = `import json, os, sys, time
+// of: "careful", or a view on which it is to hang. It is started again after each
+// crash, so it does without json, which is slow to import.
+const bot = `import os, sys, time
 mood = open(%q).read()
 for line in sys.stdin:
-    v = json.loads(line)
-    dice = v["dice"]
-    keep = dice if v["ahead"] else [face for face in dice if dice.count(face) > 1]
-    if dice[:3] == [2, 2, 3] and v["rolls_used"] == 1:
-        keep = [6]
-    if "--crashes" in sys.argv and dice in ([2, 2, 4, 5, 6], [1, 1, 3, 5, 6]) and v["seat"] != 1 and v["rolls_used"] == 1:
+    own = line.partition('"rivals":')[0]
+    dice = own.partition('"dice":[')[2][:9:2]
+    first_roll = '"rolls_used":1,' in own
+    keep = dice if '"ahead":true' in own else [face for face in dice if dice.count(face) > 1]
+    if dice[:3] == "223" and first_roll:
+        keep = "6"
+    if "--crashes" in sys.argv and dice in ("22456", "11356") and '"seat":1,' not in own and first_roll:
         os._exit(3)
-    if (mood == "careful" or "--careful" in sys.argv) and v["score"] > 0:
+    if (mood == "careful" or "--careful" in sys.argv) and '"score":0,' not in own:
         keep = dice
     if mood == line.strip():
         time.sleep(3600)
-    print(json.dumps(keep), flush=True)
+    print("[" + ",".join(keep) + "]", flush=True)
 `
 
 type user struct {

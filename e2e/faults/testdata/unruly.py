@@ -1,11 +1,14 @@
-"""Holds whatever is paired, and has one bad habit. The test appends a call of play."""
+"""Holds whatever is paired, and has one bad habit. The test appends a call of play.
 
-import json
+It is started hundreds of times, so it imports little: json alone would double the cost of a start.
+"""
+
 import os
-import signal
-import subprocess
 import sys
 import time
+
+SIGSEGV = 11
+SIGSTOP = 19
 
 
 def say(text: str) -> None:
@@ -38,9 +41,9 @@ def misbehave(verb: str, argument: str, answer: str = "") -> bool:
     elif verb == "quit":
         sys.exit(0)
     elif verb == "segfault":
-        os.kill(os.getpid(), signal.SIGSEGV)
+        os.kill(os.getpid(), SIGSEGV)
     elif verb == "stop":
-        os.kill(os.getpid(), signal.SIGSTOP)
+        os.kill(os.getpid(), SIGSTOP)
     elif verb == "spin":
         while True:
             pass
@@ -56,7 +59,7 @@ def misbehave(verb: str, argument: str, answer: str = "") -> bool:
     elif verb == "flood":
         sys.stderr.write("x" * (4 << 20))
     elif verb == "breed":
-        subprocess.Popen(["sleep", argument])
+        os.posix_spawnp("sleep", ["sleep", argument], os.environ)
     else:
         raise ValueError("unknown deed " + verb)
     return False
@@ -68,9 +71,9 @@ def play(habit: str) -> None:
     if when == "start":
         misbehave(verb, argument)
     for number, line in enumerate(sys.stdin):
-        view = json.loads(line)
-        dice = view["dice"]
-        rare = dice == [6] * 5 and view["rolls_left"] == 2
+        faces = line.partition('"dice":[')[2][:9:2]
+        dice = list(map(int, faces))
+        rare = faces == "66666" and '"rolls_left":2,' in line
         due = when == "always" or when == "first" and number == 0 or when == "rarely" and rare
         keep = [face for face in dice if dice.count(face) > 1]
         if due and misbehave(verb, argument, f"{keep}\n"):

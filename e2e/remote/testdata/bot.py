@@ -1,19 +1,24 @@
-"""Keeps its pairs. On a worker that lets it read HABIT, it also does what that file says."""
+"""Keeps its pairs. On a worker that lets it read a habit under HABITS, it also does what that says.
 
-import json
+It is started hundreds of times, so it reads views as text: importing json would double the cost of a start.
+"""
+
 import os
 import sys
 import time
 
-HABIT = "@HABIT@"
+HABITS = "@HABITS@"
+FOLDERS = 32
 
 
 def habit() -> str:
-    try:
-        with open(HABIT, encoding="utf-8") as file:
-            return file.read()
-    except OSError:
-        return ""
+    for folder in range(FOLDERS):
+        try:
+            with open(f"{HABITS}/{folder}/habit", encoding="utf-8") as file:
+                return file.read()
+        except OSError:
+            pass
+    return ""
 
 
 def surroundings() -> str:
@@ -36,14 +41,14 @@ if at_start == "nosy" and "postgres" in surroundings():
     sys.exit("the database's address is in sight")
 
 for count, line in enumerate(sys.stdin):
-    view = json.loads(line)
+    own, _, rivals = line.partition('"rivals":')
     # Only stand stops at once on so little, so this is a real match at its table.
-    if at_start and any(r["rolls_used"] == 1 and r["hand"] == "one-pair" for r in view["rivals"]):
+    if at_start and '"rolls_used":1,' in rivals and '"hand":"one-pair"' in rivals:
         while habit() == "stall":
             time.sleep(0.02)
         if habit() == "dawdle":
             time.sleep(0.1)
         if at_start == "crash" or at_start == "flaky" and count > 100:
             sys.exit("giving up")
-    dice = view["dice"]
-    print(json.dumps([face for face in dice if dice.count(face) > 1]), flush=True)
+    dice = list(map(int, own.partition('"dice":[')[2][:9:2]))
+    print([face for face in dice if dice.count(face) > 1], flush=True)
