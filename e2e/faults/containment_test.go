@@ -17,6 +17,7 @@ import (
 
 var (
 	shortMoves  = []string{"--move-time", "300ms"}
+	briefSpin   = []string{"--move-time", "150ms"}
 	nodeMemory  = []string{"--memory", "384MiB", "--move-time", "1m"}
 	smallMemory = []string{"--memory", "160MiB", "--move-time", "1m"}
 	// With more workers than cores, a script's pipes are worked as on other systems.
@@ -37,7 +38,7 @@ func TestARareFaultCostsOnlyItsMatch(t *testing.T) {
 		"go exits with 0":            {goBot("rarely quit"), "crash", "exit status 0", nil},
 		"go ends its goroutine":      {goBot("rarely goexit"), "crash", "", nil},
 		"go panics in a goroutine":   {goBot("rarely panic-elsewhere"), "crash", "my last words", nil},
-		"go loops":                   {goBot("rarely spin"), "timeout", "", shortMoves},
+		"go loops":                   {goBot("rarely spin"), "timeout", "", briefSpin},
 		"go answers late":            {goBot("rarely sleep 3s"), "timeout", "", shortMoves},
 		"go is stopped":              {goBot("rarely stop"), "timeout", "", shortMoves},
 		"go hoards":                  {goBot("rarely hoard"), "memory", "", smallMemory},
@@ -46,7 +47,7 @@ func TestARareFaultCostsOnlyItsMatch(t *testing.T) {
 		"python raises":              {pythonBot("rarely raise"), "crash", "ValueError: my last words (suspect.py:", nil},
 		"python exits with 0":        {pythonBot("rarely quit"), "crash", "exit status 0", nil},
 		"python segfaults":           {pythonBot("rarely segfault"), "crash", "segmentation fault", nil},
-		"python loops":               {pythonBot("rarely spin"), "timeout", "", shortMoves},
+		"python loops":               {pythonBot("rarely spin"), "timeout", "", briefSpin},
 		"python answers late":        {pythonBot("rarely sleep 3"), "timeout", "", shortMoves},
 		"python is stopped":          {pythonBot("rarely stop"), "timeout", "", shortMoves},
 		"python never ends its line": {pythonBot("rarely dribble"), "timeout", "", shortMoves},
@@ -159,7 +160,7 @@ func onlyOthersCount(t *testing.T, got tournament, flags ...string) {
 // match goes to 30 wins. 4,000 matches allow 14 strikes.
 func TestTooManyStrikesDisqualifyButPanicsDoNot(t *testing.T) {
 	t.Parallel()
-	flags := []string{"--rules", "wins=30", "--matches", "2000"}
+	flags := []string{"--rules", "wins=30", "--matches", "2000", "--workers", "2"}
 	panicked := play(t, goBot("rarely panic"), flags...)
 	if len(panicked.Disqualified) > 0 || len(panicked.Faults) != 1 || panicked.Faults[0].Count <= 14 {
 		t.Fatalf("with panics: %+v", panicked)

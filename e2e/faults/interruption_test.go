@@ -31,7 +31,7 @@ func (g gate) open() { must(g.t, os.WriteFile(filepath.Join(g.dir, "open"), nil,
 // start starts a tournament, and returns once some of the suspect's work is saved.
 func (g gate) start(u *clitest.User) *clitest.Command {
 	g.t.Helper()
-	run := u.Start(runArgs(g.bot()(g.t, u), "--allow-read", g.dir, "--move-time", "1h", "--start-time", "1h")...)
+	run := u.Start(runArgs(g.bot()(g.t, u), "--allow-read", g.dir, "--workers", "2", "--move-time", "1h", "--start-time", "1h")...)
 	run.Until("work is saved", func() bool { return stored(u).suspectMatches() > 0 })
 	return run
 }

@@ -60,7 +60,7 @@ done
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u := clitest.NewUser(t)
-			args := runArgs(b(t, u), "--matches", "10", "--tabulate")
+			args := runArgs(b(t, u), "--matches", "10", "--tabulate", "--rules", "pointy,players=1,rounds=1")
 			onSmallDisk(t, u, "size=400k", 0)
 			u.Run(args...).Expect(1, diskIsFull, "TMPDIR")
 			u.Prefix = nil

@@ -117,7 +117,7 @@ func must(t *testing.T, err error) {
 // runArgs enters a bot with stand and reference. Later flags override earlier ones.
 // With this seed the bot meets the rare position: five sixes in one roll.
 func runArgs(entry string, flags ...string) []string {
-	return clitest.Override([]string{"run", entry, "stand", "--seed", "faults5", "--matches", "100", "--workers", "2", "--format", "json"}, flags...)
+	return clitest.Override([]string{"run", entry, "stand", "--seed", "faults5", "--matches", "100", "--workers", "1", "--format", "json"}, flags...)
 }
 
 func decode(r clitest.Result) (result tournament) {

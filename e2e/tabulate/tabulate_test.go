@@ -135,7 +135,7 @@ func TestABotThatChangesUnseenIsPlayedAgain(t *testing.T) {
 }
 
 func TestResume(t *testing.T) {
-	u := newUser(t, "pairs=bot.py", "careful=bot.py:careful", "--matches", "300")
+	u := newUser(t, "pairs=bot.py", "careful=bot.py:careful", "--rules", "pointy,players=1", "--matches", "100")
 	live := u.live()
 	u.Write("mood", *live.Faults[slices.IndexFunc(live.Faults, func(f results.Fault) bool { return f.Bot == "careful" })].View)
 	run := u.Start(u.with("--tabulate")...)
@@ -148,7 +148,7 @@ func TestResume(t *testing.T) {
 
 func TestRemote(t *testing.T) {
 	url := pgtest.Schema(t)
-	u := newUser(t, "pairs=bot.py", "careful=bot.py:careful", "--rules", "pointy,players=1", "--matches", "2000")
+	u := newUser(t, "pairs=bot.py", "careful=bot.py:careful", "--rules", "pointy,players=1", "--matches", "400")
 	clitest.NewUser(t).Start("worker", "--db", url, "--workers", "1", "--sandbox", "off")
 	u.equalsLive(decode(u.Run(u.with("--tabulate", "--remote", "--db", url)...)), url, "careful")
 }

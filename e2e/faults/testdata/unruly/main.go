@@ -126,7 +126,7 @@ func misbehave() {
 			hoard = append(hoard, bytes.Repeat([]byte{1}, 8<<20))
 		}
 	case "gulp":
-		hoard = append(hoard, bytes.Repeat([]byte{1}, 512<<20))
+		hoard = append(hoard, bytes.Repeat([]byte{1}, 256<<20))
 		time.Sleep(time.Hour)
 	case "print":
 		fmt.Println("hello\n1|2|3")
