@@ -2,14 +2,21 @@ package process
 
 import (
 	"runtime"
-	"sync/atomic"
+	"sync"
 )
 
 // spare counts the processors that [AddProcessors] has given the runtime.
-var spare atomic.Int64
+var spare struct {
+	sync.Mutex
+	count int
+}
 
 // Processors is the number that the Go runtime has for workers, which is usually that of the cores.
-func Processors() int { return runtime.GOMAXPROCS(0) - int(spare.Load()) }
+func Processors() int {
+	spare.Lock()
+	defer spare.Unlock()
+	return runtime.GOMAXPROCS(0) - spare.count
+}
 
 // AddProcessors gives the runtime some that are not for workers, until undo is called.
 //
@@ -17,7 +24,9 @@ func Processors() int { return runtime.GOMAXPROCS(0) - int(spare.Load()) }
 // goroutine waits for a preemption after each read of the network, and a query takes seconds.
 func AddProcessors(count int) (undo func()) {
 	add := func(n int) {
-		spare.Add(int64(n))
+		spare.Lock()
+		defer spare.Unlock()
+		spare.count += n
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + n)
 	}
 	add(count)
