@@ -7,6 +7,7 @@ import (
 )
 
 func (b *bench) trial() {
+	forgetAnswers() // other sections have the same bots
 	c, _ := b.newCourse("trials", b.servedClass(0)[:2])
 	defer c.end()
 	var addresses []string

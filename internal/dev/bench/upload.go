@@ -104,6 +104,7 @@ func (c *course) isRated(link string) bool {
 }
 
 func (b *bench) upload() {
+	forgetAnswers() // other sections have the same bots
 	c, whole := b.newCourse("class", b.servedClass(0))
 	defer c.end()
 	link := c.link("served00")
