@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -212,8 +213,19 @@ func TestInABrowser(t *testing.T) {
 		b := <-windows
 		visitors.Go(func() {
 			defer func() { windows <- b }()
-			t.Run(visit.name, func(t *testing.T) { visit.test(tab{t, b.ctx, b.clock}, newSite(t, Options{Bots: offered})) })
+			t.Run(visit.name, func(t *testing.T) {
+				defer failOnPanic(t)
+				visit.test(tab{t, b.ctx, b.clock}, newSite(t, Options{Bots: offered}))
+			})
 		})
 	}
 	visitors.Wait()
+}
+
+// failOnPanic fails one visit alone. A panic would close the browser under the
+// others, and their failures would then hide its cause.
+func failOnPanic(t *testing.T) {
+	if cause := recover(); cause != nil {
+		t.Errorf("panic: %v\n%s", cause, debug.Stack())
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -66,6 +65,7 @@ type site struct {
 	store *store.Store
 
 	options Options
+	port    *port
 	client  *http.Client
 	stop    func()
 	noticed atomic.Pointer[string] // last
@@ -77,7 +77,8 @@ func newSite(t *testing.T, o Options) *site {
 		o.Bots = openBots(t, nil)
 	}
 	o.Games = filepath.Join(t.TempDir(), "games")
-	s := &site{t: t, url: "http://127.0.0.1:0", db: o.DB, store: store.Of(o.DB), options: o}
+	s := &site{t: t, db: o.DB, store: store.Of(o.DB), options: o, port: bindPort(t)}
+	s.url = "http://" + s.port.socket.Addr().String()
 	s.client = &http.Client{Transport: new(http.Transport)}
 	s.options.Notice = func(text string) {
 		t.Log(text)
@@ -93,11 +94,10 @@ func newSite(t *testing.T, o Options) *site {
 
 // serve starts the server, at the address that it had before it was stopped.
 func (s *site) serve() {
-	listener := must(net.Listen("tcp", strings.TrimPrefix(s.url, "http://")))
+	listener := s.port.listen()
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan error)
 	go func() { stopped <- Serve(ctx, listener, s.options) }()
-	s.url = "http://" + listener.Addr().String()
 	s.stop = sync.OnceFunc(func() {
 		cancel()
 		check(<-stopped)
