@@ -33,3 +33,22 @@ func TestAGapWarnsOrRefuses(t *testing.T) {
 		t.Errorf("off: %q, %v", warning, err)
 	}
 }
+
+func TestHint(t *testing.T) {
+	for output, want := range map[string]string{
+		"PermissionError: [Errno 13] Permission denied: '/home'": "has no network",
+		"Error: EACCES, open 'x'":                                "has no network",
+		"ModuleNotFoundError: No module named 'numpy'":           "loads only",
+		"Error: Cannot find module 'dice'":                       "loads only",
+	} {
+		if got := Auto.Hint(output); !strings.Contains(got, want) {
+			t.Errorf("%q: the hint is %q", output, got)
+		}
+		if got := Off.Hint(output); got != "" {
+			t.Errorf("%q, unconfined: the hint is %q", output, got)
+		}
+	}
+	if got := Auto.Hint("IndexError: list index out of range"); got != "" {
+		t.Errorf("a plain mistake has the hint %q", got)
+	}
+}
