@@ -16,23 +16,8 @@ import (
 // maxScratchSize is what a bot may write in its scratch folder.
 const maxScratchSize = 256 << 20
 
-// MachineFailure gives the error of a disk that may have made the program fail: one that has been
-// full since the program started, or that refuses to execute the program's machine code. It is nil
-// for a program that passed a limit of its own. It may be called after the end.
-//
-// The disks alone decide, and never what a program prints. One that fills a small disk within its
-// limits gains no result by that: its caller stores nothing, and plays it again once there is room.
-func (p *Process) MachineFailure() error {
-	p.mu.Lock()
-	ended := p.ended
-	p.mu.Unlock()
-	if !ended {
-		return p.inspectDisks()
-	}
-	<-p.done
-	return p.machineFailure
-}
-
+// inspectDisks gives the error of a disk that has been full since the program started, or that
+// refuses to execute the program's machine code.
 func (p *Process) inspectDisks() error {
 	err := p.diskTrouble()
 	if err == nil || p.passedLimit() {

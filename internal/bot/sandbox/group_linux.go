@@ -10,11 +10,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// group holds the times of a process group's threads when they were last read, so that
-// the time of those that end stays in the total.
+// group is what the kernel has said of a process group.
 type group struct {
+	// threads has their times when they were last read, so that the time of those that end stays in the total.
 	threads map[int]threadTime
 	total   threadTime
+
+	oomKills int64 // on the whole machine, before the group started
 }
 
 type threadTime struct{ cpu, waiting time.Duration }

@@ -20,10 +20,10 @@ const programVariable = "SANDBOX_TEST_PROGRAM"
 // patience bounds a wait for something that takes milliseconds.
 const patience = time.Minute
 
-func TestMain(caps *testing.M) {
+func TestMain(m *testing.M) {
 	name, ok := os.LookupEnv(programVariable)
 	if !ok {
-		os.Exit(caps.Run())
+		os.Exit(m.Run())
 	}
 	play, ok := testPrograms[name]
 	if !ok {

@@ -29,6 +29,7 @@ type Process struct {
 
 	mu     sync.Mutex
 	ended  bool // pid may be someone else's now
+	killed bool // by the arena
 	excess excess
 }
 
@@ -147,6 +148,24 @@ func (p *Process) OutOfMemory() bool {
 	return p.excess == tooMuchMemory
 }
 
+// MachineFailure gives the error of this machine that may have made the program fail: a disk that
+// is full or noexec, or a lack of memory for which the system killed it. It is nil for a program
+// that passed a limit of its own. It may be called after the end.
+//
+// The machine's state decides, and never what a program prints. One that exhausts a small machine
+// within its limits would play on a larger one, so it is not blamed either. It gains no result by
+// that: its caller stores nothing, and plays it again once there is room.
+func (p *Process) MachineFailure() error {
+	p.mu.Lock()
+	ended := p.ended
+	p.mu.Unlock()
+	if !ended {
+		return p.inspectDisks()
+	}
+	<-p.done
+	return p.machineFailure
+}
+
 // Usage returns the time that the group's threads have spent running, and ready to run but
 // waiting for a core. Neither ever decreases. Both are sums, so with several busy threads they
 // grow faster than the clock. ok is false where the system does not tell, and after the end.
@@ -164,6 +183,7 @@ func (p *Process) killFor(reason excess) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.ended {
+		p.killed = true
 		p.excess = cmp.Or(p.excess, reason)
 		p.killAll()
 	}
@@ -183,7 +203,7 @@ func (p *Process) finish(exit string) {
 	if p.excess != "" {
 		p.exit = "killed: " + string(p.excess)
 	}
-	p.machineFailure = p.inspectDisks()
+	p.machineFailure = cmp.Or(p.machineFailure, p.inspectDisks())
 	dropScratch(p.scratch)
 	close(p.done)
 }

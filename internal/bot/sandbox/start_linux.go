@@ -40,6 +40,7 @@ func (caps capabilities) start(p *Process, spec Spec) error {
 	if !spec.Builtin {
 		plan.Covers = caps.account(plan, p.scratch)
 	}
+	p.group.oomKills = oomKills()
 	socket, err := caps.spawn(p, spec, plan)
 	if err != nil {
 		return fmt.Errorf("starting a bot: %w", err)
@@ -178,6 +179,9 @@ func (p *Process) wait() {
 	status := reap(p.pid)
 	awaitGroup(p.pid)
 	reapOrphans(p.pid)
+	if p.killedForMemory(status) {
+		p.machineFailure = errNoMemory
+	}
 	if status.Signaled() {
 		p.finish("signal: " + status.Signal().String())
 	} else {
