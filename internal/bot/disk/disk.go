@@ -92,3 +92,17 @@ func RealPath(path string) string {
 	}
 	return path
 }
+
+// RealPaths makes some paths absolute and resolves their links, and leaves out those that do not exist.
+func RealPaths(paths ...string) (resolved []string) {
+	for _, path := range paths {
+		target, err := filepath.Abs(path)
+		if err == nil {
+			target, err = filepath.EvalSymlinks(target)
+		}
+		if path != "" && err == nil {
+			resolved = append(resolved, target)
+		}
+	}
+	return resolved
+}

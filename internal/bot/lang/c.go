@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
@@ -25,7 +26,7 @@ func findCCompiler(names ...string) (tool, error) {
 		return tool{}, fmt.Errorf("%w (on macOS: xcode-select --install)", withInstallHint(err, names[0], ""))
 	}
 	// A system's compiler may be reached through a link from elsewhere, or through ccache.
-	read := realPaths(found, "/usr/include", "/usr/local/include")
+	read := disk.RealPaths(found, "/usr/include", "/usr/local/include")
 	read = append(read, installationOf(found).compilerParts()...)
 	return tool{path: found, read: read}, nil
 }

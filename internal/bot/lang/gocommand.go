@@ -62,7 +62,7 @@ func (g *goCommand) readSettings(ctx context.Context, dir string) error {
 // confined is the go command for a build with no network, once the settings are read.
 // Of the user's modules, which may be private, an entry reads only those that the SDK needs.
 func (g *goCommand) confined(forEntry bool) tool {
-	t := tool{path: g.path, read: realPaths(g.path, g.settings["GOROOT"])}
+	t := tool{path: g.path, read: disk.RealPaths(g.path, g.settings["GOROOT"])}
 	modules := installation(g.settings["GOMODCACHE"])
 	if forEntry {
 		for _, name := range sdkcopy.InModuleCache() {

@@ -48,14 +48,3 @@ func (i installation) parts(patterns ...string) (paths []string) {
 	}
 	return paths
 }
-
-// realPaths returns those of the paths that exist, with links resolved.
-func realPaths(paths ...string) (resolved []string) {
-	for _, path := range paths {
-		target, err := filepath.EvalSymlinks(path)
-		if err == nil {
-			resolved = append(resolved, target)
-		}
-	}
-	return resolved
-}

@@ -73,7 +73,7 @@ func findInterpreter(ctx context.Context, r *Request, name string) (tool, error)
 		}
 	}
 	if isOnPath(found.path) {
-		found.read = append(realPaths(found.path), installationOf(found.path).libraries()...)
+		found.read = append(disk.RealPaths(found.path), installationOf(found.path).libraries()...)
 	}
 	if isSystemProgram(found.path) {
 		return found, nil

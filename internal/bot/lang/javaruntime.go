@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/process"
 )
 
@@ -63,7 +64,7 @@ func findJavaRuntime(ctx context.Context, r *Request) (javaRuntime, error) {
 	java := javaRuntime{home: installation(match[2])}
 	java.classVersion, _ = strconv.Atoi(match[1])
 	java.read = java.home.parts("bin", "lib", "conf", "release")
-	java.read = append(java.read, realPaths(java.home.path("conf"))...)
+	java.read = append(java.read, disk.RealPaths(java.home.path("conf"))...)
 	// conda keeps Java in lib/jvm, and the libraries that it loads in lib.
 	environment, inConda := strings.CutSuffix(match[2], filepath.FromSlash("/lib/jvm"))
 	if inConda {

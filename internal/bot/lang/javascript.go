@@ -34,7 +34,7 @@ func findNode(ctx context.Context, r *Request, name string) (tool, error) {
 			return tool{}, err
 		}
 	}
-	node.read = append(realPaths(node.path), nodeLibraries(r, installationOf(node.path))...)
+	node.read = append(disk.RealPaths(node.path), nodeLibraries(r, installationOf(node.path))...)
 	trial := node.command("-e", "")
 	trial.Env = append(trial.Env, nodeOptions(r.Limits.Memory))
 	_, err := r.runner().try(ctx, trial)

@@ -35,11 +35,10 @@ func findPython(ctx context.Context, r *Request, name string) (tool, error) {
 }
 
 // A bot's snapshot must stay as it is, and its play must not depend on the
-// machine's locale or on the order of a set. Left alone, numpy would start a thread
-// for each core, and each takes over 100 MB of the memory limit, and PyTorch's
+// machine's locale or on the order of a set. Left alone, PyTorch's
 // OpenMP would abort when the sandbox refuses to let it choose its cores.
 func pythonEnv() []string {
-	return []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONHASHSEED=0", "OMP_NUM_THREADS=1", "KMP_AFFINITY=disabled"}
+	return []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONHASHSEED=0", "KMP_AFFINITY=disabled"}
 }
 
 // oldestPython is the oldest that runs the Python package.

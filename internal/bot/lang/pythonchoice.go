@@ -99,7 +99,7 @@ func venvPython(venv string) (installedPython, error) {
 	if _, err := os.Readlink(venv); err == nil { // it is kept elsewhere, so not all of it is the bot's
 		return pythonAt(program)
 	}
-	read := append(realPaths(venv), basePython(program)...)
+	read := append(disk.RealPaths(venv), basePython(program)...)
 	read = append(read, venvBase(venv)...)
 	return installedPython{tool: tool{path: program, read: read}}, nil
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/disk"
 )
 
 // An installedPython is a Python on this machine. Only one that is the user's own
@@ -53,7 +54,7 @@ func probePython(ctx context.Context, c *cache.Cache, command string, flags ...s
 	}
 	python := installedPython{version: said.Version, userSite: said.UserSite, userBase: said.UserBase}
 	python.path = said.Program
-	python.read = realPaths(said.Program)
+	python.read = disk.RealPaths(said.Program)
 	for _, prefix := range said.Prefixes {
 		python.read = append(python.read, prefix.libraries()...)
 	}

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/bot/disk"
 )
 
 func TestThePythonThatAWheelWasInstalledInto(t *testing.T) {
@@ -18,7 +20,7 @@ func TestThePythonThatAWheelWasInstalledInto(t *testing.T) {
 		"pip install --user":    {"bin/dicearena", "bin/other", "lib/python3.12" + record, false},
 		"a copy beside Python":  {"bin/dicearena", "bin/python3", "lib/python3.12/os.py", false},
 	} {
-		home := installation(realPaths(t.TempDir())[0])
+		home := installation(disk.RealPaths(t.TempDir())[0])
 		for _, file := range []string{c.program, c.python, c.record} {
 			if err := os.MkdirAll(filepath.Dir(home.path(file)), 0o755); err != nil {
 				t.Fatal(err)

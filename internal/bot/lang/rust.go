@@ -43,7 +43,7 @@ func findRust(ctx context.Context, r *Request) (tool, error) {
 	linker, _ := findC(ctx, r) // rustc reports a missing one
 	return tool{
 		path: found,
-		read: slices.Concat(realPaths(found), sysroot.compilerParts(), linker.read),
+		read: slices.Concat(disk.RealPaths(found), sysroot.compilerParts(), linker.read),
 		env:  []string{"CARGO_NET_OFFLINE=true", "CARGO_BUILD_JOBS=2"},
 	}, nil
 }

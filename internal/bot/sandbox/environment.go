@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-// threadVariables size the thread pools of common runtimes and numerical libraries.
+// threadVariables size the thread pools of common runtimes and numerical libraries. Left alone, numpy
+// would start a thread for each core, and each takes over 100 MB of the memory limit.
 var threadVariables = []string{
 	"GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS",
 	"NUMBA_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS", "UV_THREADPOOL_SIZE",

@@ -29,12 +29,12 @@ const anyEnding = "*"
 // secrets gives the cache, the databases that are open or in the default place, and the scratch folders.
 func secrets(scratch string) []string {
 	cacheDir, _ := cache.Locate() // without a cache there is none to hide
-	hidden := realPaths(cacheDir)
+	hidden := disk.RealPaths(cacheDir)
 	databases := append(live.Paths(), os.Getenv("DICEARENA_DB"), "dicearena.db")
-	for _, database := range realPaths(databases...) {
+	for _, database := range disk.RealPaths(databases...) {
 		hidden = append(hidden, database+anyEnding)
 	}
-	for _, parent := range realPaths(filepath.Dir(scratch)) {
+	for _, parent := range disk.RealPaths(filepath.Dir(scratch)) {
 		hidden = append(hidden, filepath.Join(parent, scratchPrefix+anyEnding))
 	}
 	return hidden
@@ -78,7 +78,7 @@ func installedArenas(folders []string) []string {
 		self, _ := os.Executable()            // one that has been removed needs no hiding
 		onPath, _ := exec.LookPath(arenaName) // and there may be none
 		arenas.since = time.Now()
-		arenas.byFolder = map[string][]string{"": realPaths(self, onPath)}
+		arenas.byFolder = map[string][]string{"": disk.RealPaths(self, onPath)}
 	}
 	found := slices.Clone(arenas.byFolder[""])
 	for _, folder := range folders {
@@ -105,7 +105,7 @@ func searchArenas(dir string, top bool) (found []string) {
 			}
 		case anyName || strings.Contains(name, arenaName):
 			if path := filepath.Join(dir, name); isArena(path) {
-				found = append(found, realPaths(path)...)
+				found = append(found, disk.RealPaths(path)...)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 
+	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/bot/sandbox/launcher"
 )
 
@@ -51,25 +52,11 @@ var realSystemPaths = sync.OnceValue(func() []string {
 	var paths []string
 	for _, pattern := range systemPaths {
 		matches, _ := filepath.Glob(pattern) // the patterns are well formed
-		paths = append(paths, realPaths(matches...)...)
+		paths = append(paths, disk.RealPaths(matches...)...)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
 })
-
-// realPaths makes some paths absolute and resolves their links, and leaves out those that do not exist.
-func realPaths(paths ...string) (resolved []string) {
-	for _, path := range paths {
-		target, err := filepath.Abs(path)
-		if err == nil {
-			target, err = filepath.EvalSymlinks(target)
-		}
-		if path != "" && err == nil {
-			resolved = append(resolved, target)
-		}
-	}
-	return resolved
-}
 
 func readRules(paths ...string) []landlock.Rule {
 	var rules []landlock.Rule
@@ -95,7 +82,7 @@ func (caps capabilities) ruleset(spec Spec, p *Process, covers []launcher.Cover)
 	for _, cover := range covers {
 		rules = append(rules, readRules(cover.With)...)
 	}
-	readable := slices.Concat(realSystemPaths(), realPaths(spec.Read...))
+	readable := slices.Concat(realSystemPaths(), disk.RealPaths(spec.Read...))
 	var hidden []string
 	if !spec.Builtin {
 		hidden = append(installedArenas(readable), secrets(p.scratch)...)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/dicearena/dicearena/internal/bot/disk"
 	"github.com/dicearena/dicearena/internal/live"
@@ -105,7 +106,9 @@ func (f *File) Write(target string, mode fs.FileMode) error {
 	}
 	if f.Exec {
 		mode |= 0o111
-		defer holdForks()()
+		// A child that inherited a program open for writing would keep it from being executed.
+		syscall.ForkLock.RLock()
+		defer syscall.ForkLock.RUnlock()
 	}
 	w, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {

@@ -1,5 +1,0 @@
-//go:build !unix
-
-package snapshot
-
-func holdForks() (release func()) { return func() {} }
