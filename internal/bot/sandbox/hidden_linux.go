@@ -4,7 +4,6 @@ import (
 	"debug/buildinfo"
 	"debug/elf"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -66,21 +65,22 @@ var (
 var arenas struct {
 	sync.Mutex
 	since    time.Time
+	commands []string // the running program, and those on PATH
 	byFolder map[string][]string
 }
 
-// installedArenas gives the real paths of the running program, of the dicearena on PATH, and of the
+// installedArenas gives the real paths of the running program, of each dicearena on PATH, and of the
 // copies in some folders.
 func installedArenas(folders []string) []string {
 	arenas.Lock()
 	defer arenas.Unlock()
 	if time.Since(arenas.since) > searchAgain {
-		self, _ := os.Executable()            // one that has been removed needs no hiding
-		onPath, _ := exec.LookPath(arenaName) // and there may be none
+		self, _ := os.Executable() // one that has been removed needs no hiding
 		arenas.since = time.Now()
-		arenas.byFolder = map[string][]string{"": disk.RealPaths(self, onPath)}
+		arenas.commands = append(disk.RealPaths(self), arenasOnPath()...)
+		arenas.byFolder = map[string][]string{}
 	}
-	found := slices.Clone(arenas.byFolder[""])
+	found := slices.Clone(arenas.commands)
 	for _, folder := range folders {
 		copies, searched := arenas.byFolder[folder]
 		if !searched {
@@ -88,6 +88,16 @@ func installedArenas(folders []string) []string {
 			arenas.byFolder[folder] = copies
 		}
 		found = append(found, copies...)
+	}
+	return found
+}
+
+// arenasOnPath also gives those that an earlier one shadows.
+func arenasOnPath() (found []string) {
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if path := filepath.Join(dir, arenaName); isArena(path) {
+			found = append(found, disk.RealPaths(path)...)
+		}
 	}
 	return found
 }

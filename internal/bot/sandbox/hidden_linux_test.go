@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/dicearena/dicearena/internal/live"
 )
@@ -50,6 +51,27 @@ func TestAnInstalledArenaIsHidden(t *testing.T) {
 			t.Errorf("it can read or start:\n%s", got)
 		}
 	})
+}
+
+func TestEveryArenaOnPathIsHiddenHoweverDeep(t *testing.T) {
+	caps := fullCapabilities(t)
+	share := t.TempDir()
+	folders := []string{filepath.Join(share, "course/2026/tools"), filepath.Join(share, "course/2025/tools")}
+	for _, dir := range folders {
+		must(t, os.MkdirAll(dir, 0o755))
+		must(t, os.WriteFile(filepath.Join(dir, "dicearena"), []byte("solver\n"), 0o755))
+		must(t, os.WriteFile(filepath.Join(dir, "notes"), []byte("notes\n"), 0o644))
+	}
+	t.Setenv("PATH", strings.Join(folders, ":"))
+	arenas.Lock()
+	arenas.since = time.Time{}
+	arenas.Unlock()
+
+	spec := shell("cat " + share + "/*/*/tools/* 2>/dev/null")
+	spec.Read = []string{share}
+	if got := begin(t, caps, spec).rest(); got != "notes\nnotes" {
+		t.Errorf("it read %q", got)
+	}
 }
 
 func TestTheArenasOwnFilesStayHiddenInAGrantedFolder(t *testing.T) {
