@@ -52,7 +52,7 @@ func Compare(ctx context.Context, q Question, options Options) (results.Comparis
 	if problem := q.problem(); problem != "" {
 		return results.Comparison{}, &usage.Error{Message: problem}
 	}
-	h, err := options.host()
+	h, err := host.Options(options).Open()
 	if err != nil {
 		return results.Comparison{}, err
 	}

@@ -5,15 +5,7 @@
 // again and diverted before its main function; it needs no code for that.
 package arena
 
-import (
-	"time"
-
-	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/sandbox"
-	"github.com/dicearena/dicearena/internal/limit"
-	"github.com/dicearena/dicearena/internal/usage"
-)
+import "time"
 
 // Options say how bots are run. The zero value of each field gives its default.
 type Options struct {
@@ -49,23 +41,6 @@ type Options struct {
 	// Surveyed, if set, is told before that how many bots have been asked for
 	// all their answers, with [Setup.Exact]. It may be called by several goroutines at once.
 	Surveyed func(done, bots int)
-}
-
-func (o Options) host() (*host.Host, error) {
-	if o.MaxTime < 0 {
-		return nil, usage.Errorf("--max-time cannot be negative")
-	}
-	limits := process.Limits{
-		Workers:   o.Workers,
-		PerBot:    limit.PerBot{MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory},
-		Sandbox:   sandbox.Mode(o.Sandbox),
-		AllowRead: o.AllowRead,
-	}
-	h, err := host.New(limits, o.Notice, o.Progress)
-	if err != nil {
-		return nil, err
-	}
-	return h, h.LogTo(o.Log)
 }
 
 // deadline gives the end of MaxTime, of which some is spent already, or the zero time.

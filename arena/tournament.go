@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -32,7 +33,7 @@ func New(setup Setup, options Options) (*Tournament, error) {
 		return nil, usage.Errorf("--log cannot be used with --remote, since the bots then run on the workers")
 	}
 	began := time.Now()
-	h, err := options.host()
+	h, err := host.Options(options).Open()
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ func Resume(ctx context.Context, db *results.DB, id int64, drop []string, option
 	if awaited != nil && !awaited.AwaitsComputing() {
 		options.Sandbox = "off" // no bot runs here, so there is nothing to refuse
 	}
-	h, err := options.host()
+	h, err := host.Options(options).Open()
 	if err != nil {
 		return results.Tournament{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/text"
 )
@@ -26,7 +27,7 @@ func machineFlags(cmd *cobra.Command, o *arena.Options) func(c *contestCall, run
 		progress := showProgress(cmd, o)
 		defer progress.Close()
 		return run(contest.Options{
-			Limits: limitsOf(*o), MaxTime: o.MaxTime,
+			Limits: host.Options(*o).Limits(), MaxTime: o.MaxTime,
 			Notice: o.Notice, Progress: o.Progress, Judging: progress.Status,
 		})
 	}

@@ -7,10 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/process"
-	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/limit"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
 )
@@ -24,28 +21,10 @@ func showProgress(cmd *cobra.Command, options *arena.Options) *report.Progress {
 	return progress
 }
 
-func limitsOf(o arena.Options) process.Limits {
-	return process.Limits{
-		Workers:   o.Workers,
-		PerBot:    limit.PerBot{MoveTime: o.MoveTime, StartTime: o.StartTime, Memory: o.Memory},
-		Sandbox:   sandbox.Mode(o.Sandbox),
-		AllowRead: o.AllowRead,
-	}
-}
-
-// newHost gives the host that the flags ask for.
-func newHost(o arena.Options) (*host.Host, error) {
-	h, err := host.New(limitsOf(o), o.Notice, o.Progress)
-	if err == nil {
-		err = h.LogTo(o.Log)
-	}
-	return h, err
-}
-
 // withHost runs something that starts bots. Afterwards it ends them, and takes its progress off the screen.
 func withHost(cmd *cobra.Command, options arena.Options, run func(*host.Host) error) error {
 	defer showProgress(cmd, &options).Close()
-	h, err := newHost(options)
+	h, err := host.Options(options).Open()
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/mark"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/text"
@@ -74,7 +75,7 @@ func (c *markCall) run(args []string) error {
 	if err != nil {
 		return err
 	}
-	h, err := newHost(c.options)
+	h, err := host.Options(c.options).Open()
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,34 +51,26 @@ folder.`,
 	fast := cmd.Flags().Bool("fast", false, "show the bots' turns without pauses")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		defer showProgress(cmd, &options).Close()
-		var h *host.Host
-		defer func() {
-			if h != nil {
-				h.Close()
+		return withHost(cmd, options, func(h *host.Host) error {
+			players, err := console.Seat(cmd.Context(), h, tournament.NewFinder(options.DB, h.Notice), rules, args, *watch)
+			if err != nil {
+				return err
 			}
-		}()
-		players, err := console.Seat(cmd.Context(), sync.OnceValues(func() (_ *host.Host, err error) {
-			h, err = newHost(options)
-			return h, err
-		}), tournament.NewFinder(options.DB, options.Notice), options.Notice, rules, args, *watch)
-		if err != nil {
-			return err
-		}
-		g, err := play.New(rules, seed, players)
-		if err != nil {
-			return err
-		}
-		o := console.Options{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Faces: *faces, Notice: options.Notice}
-		o.Interactive = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
-		if o.Interactive && !*fast {
-			o.Pause = botPause
-		}
-		o.Records, err = console.RecordsPath()
-		if err != nil {
-			o.Notice("this match will not be recorded: " + err.Error())
-		}
-		return console.Play(cmd.Context(), g, o)
+			g, err := play.New(rules, seed, players)
+			if err != nil {
+				return err
+			}
+			o := console.Options{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Faces: *faces, Notice: h.Notice}
+			o.Interactive = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
+			if o.Interactive && !*fast {
+				o.Pause = botPause
+			}
+			o.Records, err = console.RecordsPath()
+			if err != nil {
+				o.Notice("this match will not be recorded: " + err.Error())
+			}
+			return console.Play(cmd.Context(), g, o)
+		})
 	}
 	return cmd
 }

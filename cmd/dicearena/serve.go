@@ -15,6 +15,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/cache"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/tournament"
@@ -66,7 +67,7 @@ Since it runs strangers' code, --sandbox is require unless you say otherwise.`,
 			}
 			games := options
 			games.Workers = web.ThinkingBots
-			h, err := newHost(games)
+			h, err := host.Options(games).Open()
 			if err != nil {
 				return err
 			}
@@ -94,7 +95,9 @@ Since it runs strangers' code, --sandbox is require unless you say otherwise.`,
 			all, ctx := errgroup.WithContext(cmd.Context())
 			for _, c := range contests {
 				options.Notice(fmt.Sprintf("Taking entries for %s, whose ladder is at %s", c.Name, url+web.ContestPath(c.Name)))
-				all.Go(func() error { return c.Serve(ctx, contest.Options{Limits: limitsOf(options), Notice: options.Notice}) })
+				all.Go(func() error {
+					return c.Serve(ctx, contest.Options{Limits: host.Options(options).Limits(), Notice: options.Notice})
+				})
 			}
 			name, _, _ := net.SplitHostPort(address)
 			all.Go(func() error {

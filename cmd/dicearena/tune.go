@@ -5,6 +5,7 @@ import (
 
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/tune"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/report"
@@ -48,7 +49,7 @@ Ctrl-C gives the best so far. Nothing is stored.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		progress := showProgress(cmd, &options)
 		defer progress.Close()
-		h, err := newHost(options)
+		h, err := host.Options(options).Open()
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dicearena/dicearena/arena"
+	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/tournament/remote"
 	"github.com/dicearena/dicearena/internal/usage"
@@ -42,7 +43,7 @@ or SIGTERM hands a worker's jobs back. The log goes to standard error.`,
 		options.Notice = func(notice string) {
 			fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.DateTime), text.CleanLines(notice))
 		}
-		h, err := newHost(options)
+		h, err := host.Options(options).Open()
 		if err != nil {
 			return err
 		}

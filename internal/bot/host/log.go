@@ -26,9 +26,9 @@ type logs struct {
 	taken map[string]bool // in lower case, as some file systems have it
 }
 
-// LogTo saves what each bot prints as NAME.log in a folder, unless that is "". It must be called
+// logTo saves what each bot prints as NAME.log in a folder, unless that is "". It must be called
 // before the first bot is prepared.
-func (h *Host) LogTo(dir string) error {
+func (h *Host) logTo(dir string) error {
 	if dir == "" {
 		return nil
 	}

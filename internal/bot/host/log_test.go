@@ -10,7 +10,7 @@ import (
 func TestLogsHaveTheirOwnFilesAndASize(t *testing.T) {
 	h := patientHost(t)
 	dir := filepath.Join(t.TempDir(), "new", "logs")
-	if err := h.LogTo(dir); err != nil {
+	if err := h.logTo(dir); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range [][2]string{{"ana", "ana.log"}, {"Ana", "Ana-2.log"}, {"../a?", "..-a-.log"}} {

@@ -25,9 +25,8 @@ const (
 // A table is the players that a command line names.
 type table struct{ Players []play.Player }
 
-// Seat starts the bots among the arguments, in which "me" or "me=NAME" is a
-// person. It calls newHost only if there is a bot, since people need no warning about confinement.
-func Seat(ctx context.Context, newHost func() (*host.Host, error), finder intake.Finder, notice func(string), rules sdk.Rules, args []string, watch bool) ([]play.Player, error) {
+// Seat starts the bots among the arguments, in which "me" or "me=NAME" is a person.
+func Seat(ctx context.Context, h *host.Host, finder intake.Finder, rules sdk.Rules, args []string, watch bool) ([]play.Player, error) {
 	if watch && (len(args) == 0 || slices.ContainsFunc(args, isPerson)) {
 		return nil, usage.Errorf("--watch is for bots alone; name them, as in: dicearena play --watch mybot reference")
 	}
@@ -38,13 +37,13 @@ func Seat(ctx context.Context, newHost func() (*host.Host, error), finder intake
 		return nil, &usage.Error{Message: err.Error()}
 	}
 	if asked != len(args) && asked != (sdk.Rules{}).Players() {
-		notice(fmt.Sprintf("the rules say players=%d, but the players named make a table of %d", asked, len(args)))
+		h.Notice(fmt.Sprintf("the rules say players=%d, but the players named make a table of %d", asked, len(args)))
 	}
 	t := &table{Players: make([]play.Player, len(args))}
 	if err := t.namePeople(args); err != nil {
 		return nil, err
 	}
-	if err := t.startBots(ctx, newHost, finder, hand.Rules(rules), args); err != nil {
+	if err := t.startBots(ctx, h, finder, hand.Rules(rules), args); err != nil {
 		return nil, err
 	}
 	return t.Players, nil
@@ -92,14 +91,10 @@ func (t *table) has(name string) bool {
 	return slices.ContainsFunc(t.Players, func(p play.Player) bool { return p.Name == name })
 }
 
-func (t *table) startBots(ctx context.Context, newHost func() (*host.Host, error), finder intake.Finder, rules hand.Rules, args []string) error {
+func (t *table) startBots(ctx context.Context, h *host.Host, finder intake.Finder, rules hand.Rules, args []string) error {
 	for seat, arg := range args {
 		if isPerson(arg) {
 			continue
-		}
-		h, err := newHost()
-		if err != nil {
-			return err
 		}
 		named, err := finder.Resolve(arg)
 		if err != nil {
