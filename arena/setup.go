@@ -9,6 +9,7 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/manifest"
+	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
 	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -58,13 +59,13 @@ type Setup struct {
 	Lenient bool
 }
 
-// plan checks the setup and takes snapshots of its bots. It also gives the names of those that were not implied.
-func (s Setup) plan(h *host.Host, db string, timed bool) (*record.Plan, []manifest.Manifest, []string, error) {
+// plan checks the setup and takes snapshots of its bots.
+func (s Setup) plan(h *host.Host, o Options) (*tournament.Tournament, error) {
 	if s.Tables < 0 {
-		return nil, nil, nil, usage.Errorf("--tables must be 1 or more, not %d", s.Tables)
+		return nil, usage.Errorf("--tables must be 1 or more, not %d", s.Tables)
 	}
 	if s.Matches < 0 {
-		return nil, nil, nil, usage.Errorf("--matches must be 1 or more, not %d", s.Matches)
+		return nil, usage.Errorf("--matches must be 1 or more, not %d", s.Matches)
 	}
 	plan := &record.Plan{
 		Title: s.Title, Rules: s.Rules.String(), Players: s.Rules.Players(),
@@ -75,36 +76,36 @@ func (s Setup) plan(h *host.Host, db string, timed bool) (*record.Plan, []manife
 	tournament.SetLength(plan, s.Matches, s.Replays)
 	// The number of bots is checked before any bot is read too, so that a refusal is quick.
 	if err := tournament.CheckSize(plan, len(s.Bots), pairing.Sample{Size: 1}); err != nil {
-		return nil, nil, nil, err
+		return nil, err
 	}
-	named, err := tournament.NewFinder(db, h.Notice).ResolveAll(s.Bots, s.Entries)
+	named, err := tournament.NewFinder(o.DB, h.Notice).ResolveAll(s.Bots, s.Entries)
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, err
 	}
 	all, err := withBuiltins(named, s.NoReference)
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, err
 	}
 	for _, e := range all {
 		plan.Entrants = append(plan.Entrants, record.Entrant{Name: e.Name, Version: e.Version, Origin: e.Origin()})
 	}
 	plan.Gauntlets, err = findGauntlets(s.Gauntlets, all)
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, err
 	}
 	if len(all) < plan.Players {
-		return nil, nil, nil, usage.Errorf("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
+		return nil, usage.Errorf("a table of %v seats %d bots, but there are only %d (%s); name more, or enter one again as NAME=BOT",
 			s.Rules, plan.Players, len(all), strings.Join(names(all), ", "))
 	}
-	p, err := tournament.Pair(plan, names(all), s.Tables, timed, h.Notice)
+	p, err := tournament.Pair(plan, names(all), s.Tables, o.MaxTime > 0, h.Notice)
 	if err == nil {
 		err = tournament.CheckSize(plan, len(all), p)
 	}
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, err
 	}
 	plan.Seat(p.Tables(len(all), plan.Players))
-	return plan, all, names(named), nil
+	return tournament.New(h, plan, hand.Rules(s.Rules), all, names(named)), nil
 }
 
 // withBuiltins adds the built-ins that are implied, and sorts by name.
@@ -125,6 +126,23 @@ func withBuiltins(named []manifest.Manifest, noReference bool) ([]manifest.Manif
 	}
 	slices.SortFunc(all, func(a, b manifest.Manifest) int { return strings.Compare(a.Name, b.Name) })
 	return all, nil
+}
+
+// findGauntlets accepts a bot's name, or its path as it was entered.
+func findGauntlets(wanted []string, entrants []manifest.Manifest) (found []string, err error) {
+	for _, name := range wanted {
+		bot := slices.Index(names(entrants), name)
+		if bot < 0 {
+			bot = slices.IndexFunc(entrants, func(e manifest.Manifest) bool { return e.Shown == name })
+		}
+		if bot < 0 {
+			return nil, tournament.NotEntered("--gauntlet", name, names(entrants))
+		}
+		if !slices.Contains(found, entrants[bot].Name) {
+			found = append(found, entrants[bot].Name)
+		}
+	}
+	return found, nil
 }
 
 func names(entrants []manifest.Manifest) []string {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
 	"github.com/dicearena/dicearena/internal/tournament"
@@ -42,11 +41,11 @@ func New(setup Setup, options Options) (*Tournament, error) {
 			return nil, err
 		}
 	}
-	plan, entrants, named, err := setup.plan(h, options.DB, options.MaxTime > 0)
+	planned, err := setup.plan(h, options)
 	if err != nil {
 		return nil, err
 	}
-	return &Tournament{tournament.New(h, plan, hand.Rules(setup.Rules), entrants, named), options, time.Since(began)}, nil
+	return &Tournament{inner: planned, options: options, reading: time.Since(began)}, nil
 }
 
 // Run plays the tournament, once, and stores it. A bot's faults are results,

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"math"
@@ -38,7 +39,8 @@ give a line of the line protocol, as every fault does, with --view.`,
   dicearena advise 23455 --rules players=3 --to-beat 11223 --to-beat 12666 --rival-score 4,1
   dicearena advise --view '{"dice":[2,3,4,5,5],"rolls_left":1,"seed":7}' --bot mybot`,
 		Args: func(cmd *cobra.Command, args []string) (err error) {
-			switch viewed := cmd.Flags().Changed("view"); {
+			viewed := cmd.Flags().Changed("view")
+			switch {
 			case viewed && len(args) > 0:
 				return usage.Errorf("--view holds the dice, so leave out %q; if that is part of the line, put the line in single quotes", args[0])
 			case viewed:
@@ -113,7 +115,11 @@ func parseHand(text string) ([]uint8, error) {
 // allBetween reads numbers with commas or spaces between them.
 func allBetween(least, most int) func(string) ([]int, error) {
 	return func(text string) (numbers []int, err error) {
-		for item := range strings.SplitSeq(strings.Join(strings.Fields(strings.ReplaceAll(text, ",", " ")), ","), ",") {
+		items := strings.Fields(strings.ReplaceAll(text, ",", " "))
+		if len(items) == 0 {
+			return nil, errors.New("it needs a number")
+		}
+		for _, item := range items {
 			n, err := between(least, most)(item)
 			if err != nil {
 				return nil, err

@@ -53,6 +53,13 @@ func formatFlag(cmd *cobra.Command) *report.Format {
 	return &format
 }
 
+// pageFormatFlag is formatFlag for a command that can also print a web page.
+func pageFormatFlag(cmd *cobra.Command) *report.FormatOrHTML {
+	format := &report.FormatOrHTML{Format: report.Table}
+	cmd.Flags().Var(format, "format", "table, json, csv, markdown, or html for a page to publish")
+	return format
+}
+
 func seedFlag(cmd *cobra.Command, seed *string) {
 	cmd.Flags().StringVar(seed, "seed", "", "`TEXT` that fixes the dice; leave it out in a contest (default random)")
 }

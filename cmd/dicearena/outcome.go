@@ -19,13 +19,12 @@ import (
 // A tournamentPrinter holds the flags that say how run, resume and show print a tournament.
 type tournamentPrinter struct {
 	cmd      *cobra.Command
-	format   report.FormatOrHTML
+	format   *report.FormatOrHTML
 	everyone bool
 }
 
 func tournamentFlags(cmd *cobra.Command) *tournamentPrinter {
-	p := &tournamentPrinter{cmd: cmd, format: report.FormatOrHTML{Format: report.Table}}
-	cmd.Flags().Var(&p.format, "format", "table, json, csv, markdown, or html for a page to publish")
+	p := &tournamentPrinter{cmd: cmd, format: pageFormatFlag(cmd)}
 	cmd.Flags().BoolVar(&p.everyone, "everyone", false, "give the standings a row for every entrant, with its status")
 	return p
 }

@@ -62,10 +62,3 @@ func oneTournament(_ *cobra.Command, args []string) error {
 	}
 	return nil
 }
-
-// pageFormatFlag is formatFlag for a command that can also print a web page.
-func pageFormatFlag(cmd *cobra.Command) *report.FormatOrHTML {
-	format := &report.FormatOrHTML{Format: report.Table}
-	cmd.Flags().Var(format, "format", "table, json, csv, markdown, or html for a page to publish")
-	return format
-}
