@@ -119,6 +119,9 @@ func workersFlag(cmd *cobra.Command, o *arena.Options) {
 
 // parseCount reads a positive whole number, also as 10,000 or 10_000 or 1e4.
 func parseCount(text string) (int64, error) {
+	if strings.HasSuffix(text, ".000") { // in much of Europe, 10.000 is ten thousand
+		return 0, errors.New("it must be a whole number with no point, such as 10 or 10000")
+	}
 	n, err := strconv.ParseFloat(strings.NewReplacer(",", "", "_", "").Replace(text), 64)
 	if err != nil || n < 1 || n != math.Trunc(n) {
 		return 0, errors.New("it must be a whole number, 1 or more")
