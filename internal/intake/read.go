@@ -102,6 +102,9 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 		found.HandedIn = r.top
 	}
 	files, err := l.Complete(found)
+	if err == nil && r.isWorkingCopy() {
+		err = lang.CheckFresh(l, files)
+	}
 	if err != nil {
 		return l, nil, err
 	}
@@ -117,6 +120,9 @@ func (r *reader) read(source string) (lang.Layout, []snapshot.File, error) {
 	r.warnings = append(r.warnings, w.warnings...)
 	return l, files, snapshot.Hash(files)
 }
+
+// isWorkingCopy reports whether the files are the user's own, just named, and where they are edited.
+func (r *reader) isWorkingCopy() bool { return !r.isEntry && r.copyDir == "" && r.former == nil }
 
 var errDownload = errors.New("it is itself a platform's download of several students; give --entries its own path")
 

@@ -20,12 +20,12 @@ func isBuildScript(name string) bool { return name == "build" || name == "build.
 
 // buildScriptOf returns the name of the script that builds a bot, or "". It goes
 // with an entry point named run, or is itself the entry point and makes run.
-func buildScriptOf(r *Request) string {
-	if r.Lone || !slices.Contains([]string{"build", "build.sh", "run", "run.sh"}, r.Entry) {
+func buildScriptOf(l Layout, files []snapshot.File) string {
+	if l.Lone || !slices.Contains([]string{"build", "build.sh", "run", "run.sh"}, l.Entry) {
 		return ""
 	}
-	for _, name := range []string{"build" + path.Ext(r.Entry), "build"} {
-		f := snapshot.Named(r.Files, name)
+	for _, name := range []string{"build" + path.Ext(l.Entry), "build"} {
+		f := snapshot.Named(files, name)
 		if f != nil && !isMachineCode(f.Head(headerSize)) {
 			return name
 		}
@@ -42,7 +42,7 @@ type scriptBuild struct {
 
 // runBuildScript runs the bot's build script, if it has one.
 func runBuildScript(ctx context.Context, r *Request) (built, error) {
-	s := scriptBuild{script: buildScriptOf(r), entry: r.Entry}
+	s := scriptBuild{script: buildScriptOf(r.Layout, r.Files), entry: r.Entry}
 	if s.script == "" {
 		return standInForVenv(ctx, r)
 	}

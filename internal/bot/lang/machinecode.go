@@ -42,7 +42,7 @@ func startProgram(ctx context.Context, r *Request, b built) (process.Program, er
 	source := *r
 	source.Kind, source.Entry = Sources(r.Files)
 	hasSource := source.Kind.Language() != "" || source.Kind == kindScript
-	if hasSource && !r.Lone && buildScriptOf(r) == "" {
+	if hasSource && !r.Lone && buildScriptOf(r.Layout, r.Files) == "" {
 		return buildAndStart(ctx, &source)
 	}
 	return process.Program{}, Unavailablef("%s is a program for %s, and this machine is %s/%s; enter its source, or build it for this machine",

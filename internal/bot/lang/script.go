@@ -107,10 +107,15 @@ var (
 	shellWord    = regexp.MustCompile("[^\\s\"'`;&|(){}=]+")
 )
 
+// wordsOf gives the words of a shell script, outside its comments.
+func wordsOf(script []byte) []string {
+	code := string(shellComment.ReplaceAll(script, nil))
+	return shellWord.FindAllString(code, -1)
+}
+
 // calledIn returns the name by which a shell script seems to start the interpreter, or "".
 func (in interpreter) calledIn(script []byte) string {
-	code := string(shellComment.ReplaceAll(script, nil))
-	for _, word := range shellWord.FindAllString(code, -1) {
+	for _, word := range wordsOf(script) {
 		if in.isCalled(word) {
 			return path.Base(word)
 		}
