@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
 )
 
 const maxErrorLines = 30
@@ -43,8 +45,8 @@ const loneHint = "\na lone file is built by itself; if the bot has more files, n
 var deniedToBuild = regexp.MustCompile(`(?i)permission denied|not permitted|offline|could not resolve|network is unreachable|#include: open`)
 
 // confinementHint explains a failed build whose output suggests that it was confined.
-func confinementHint(output string) string {
-	if !deniedToBuild.MatchString(output) {
+func confinementHint(r *Request, output string) string {
+	if r.Limits.Sandbox == sandbox.Off || !deniedToBuild.MatchString(output) {
 		return ""
 	}
 	return "\na build is confined: it has no network, and reads only the bot's files, the compilers and what --allow-read names"

@@ -146,7 +146,7 @@ func (s scriptBuild) blame(f buildFolder, failure *runFailure) error {
 	}
 	output := forAuthor(r, fromFirstError(failure.output), f.dir, nil)
 	detail := fmt.Sprintf("%s ended with %s\n%s", s.script, failure.exit, output)
-	return &Failure{"build", strings.TrimSpace(detail) + confinementHint(failure.output)}
+	return &Failure{"build", strings.TrimSpace(detail) + confinementHint(r, failure.output)}
 }
 
 // fromFirstError drops the progress of the steps that worked, which a script prints before its error.

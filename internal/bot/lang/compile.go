@@ -88,7 +88,7 @@ func (c compiler) build(ctx context.Context, f buildFolder, found tool) error {
 	if r.Lone && missingPart.MatchString(failure.output) {
 		detail += loneHint
 	} else {
-		detail += confinementHint(failure.output)
+		detail += confinementHint(r, failure.output)
 	}
 	if c.hint != nil {
 		detail += c.hint(failure.output)

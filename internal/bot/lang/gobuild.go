@@ -174,5 +174,5 @@ func (b *goBuild) explain(output string) string {
 	case r.Lone && lacksSource:
 		return detail + loneHint
 	}
-	return detail + confinementHint(output)
+	return detail + confinementHint(r, output)
 }
