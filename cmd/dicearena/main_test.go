@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/dicearena/dicearena/internal/dev/dirtest"
 )
 
 func TestMain(m *testing.M) {
@@ -16,7 +18,8 @@ func TestMain(m *testing.M) {
 // TestScripts runs the program as users do. The scripts share one cache of
 // built bots, and Go's own caches. "exits N PROGRAM ARG..." checks an exit status.
 func TestScripts(t *testing.T) {
-	cache := t.TempDir()
+	cache, release := dirtest.Lease("cache")
+	t.Cleanup(release)
 	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS"}
 	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/dev/clitest"
+	"github.com/dicearena/dicearena/internal/dev/dirtest"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }
@@ -33,6 +34,7 @@ func newReader(t *testing.T, needs ...string) *reader {
 		}
 	}
 	user := clitest.NewUser(t)
+	user.Dir = dirtest.Dir(t)
 	user.Cache = clitest.SharedCache()
 	program := clitest.Build(t, "github.com/dicearena/dicearena/cmd/dicearena")
 	return &reader{User: user, t: t, path: []string{filepath.Dir(program)}}

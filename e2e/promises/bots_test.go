@@ -15,6 +15,7 @@ func TestRecordedConversations(t *testing.T) {
 	t.Parallel()
 	for _, bot := range []string{"sdkbot", "linebot"} {
 		user := clitest.NewUser(t)
+		user.Cache = clitest.SharedCache()
 		if err := os.CopyFS(filepath.Join(user.Dir, bot), os.DirFS(filepath.Join("testdata", bot))); err != nil {
 			t.Fatal(err)
 		}

@@ -11,15 +11,13 @@ import (
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/dev/dirtest"
 )
 
 // Main runs tests with one cache of their own, so that the SDK is compiled once.
 func Main(m *testing.M) {
-	dir, err := os.MkdirTemp("", "bottest")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
+	dir, release := dirtest.Lease("cache")
+	defer release()
 	os.Setenv("DICEARENA_CACHE", dir)
 	m.Run()
 }

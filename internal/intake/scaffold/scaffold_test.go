@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/dev/dirtest"
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
@@ -15,7 +16,7 @@ func TestNewBotPassesItsOwnChecks(t *testing.T) {
 	for _, language := range Languages() {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			dir := filepath.Join(t.TempDir(), "Zoë's bot")
+			dir := filepath.Join(dirtest.Dir(t), "Zoë's bot")
 			bot, err := Create(dir, language)
 			if err != nil {
 				t.Fatal(err)
