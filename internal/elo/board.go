@@ -11,8 +11,6 @@ import (
 const (
 	// AnchorName is the name of the bot whose rating is [Base].
 	AnchorName = "reference"
-	// roundPoints is the most that a round of Pointy can score.
-	roundPoints = 10
 	// firstMerge is how many tables a board holds before it first merges them.
 	firstMerge = 1 << 16
 )
@@ -197,14 +195,14 @@ func (b *Board) points(place int) (*Points, Mean) {
 		return &Points{MeanPoints: mean.Value, MeanPointsLow: mean.Value, MeanPointsHigh: mean.Value}, mean
 	}
 	// Rounds vary most if each scores all or nothing, in a whole set alike.
-	deviation := seats * roundPoints / 2
+	deviation := seats * hand.MaxPoints / 2
 	perSet := meanOf(sets, float64(sums.Points), float64(sums.PointSquares), rounds*deviation*deviation)
 	mean.Error = perSet.Error * sets / matches
 	low, high := interval(mean.Value, mean.Error)
 	return &Points{
 		MeanPoints:     mean.Value,
 		MeanPointsLow:  max(low, 0),
-		MeanPointsHigh: min(high, rounds*roundPoints),
+		MeanPointsHigh: min(high, rounds*hand.MaxPoints),
 		BestPoints:     sums.BestPoints,
 	}, mean
 }

@@ -191,7 +191,7 @@ func (l *mistakeLog) mistakes(gap float64, bot *host.Bot) []Mistake {
 func (l *mistakeLog) fillSeats(v *view.View) {
 	for i := range v.Seats[:v.Seat] {
 		if seat := &v.Seats[i]; seat.Rolls == 0 {
-			seat.Hand = weakest(l.rules)
+			seat.Hand = l.rules.Ranking().Weakest()
 			seat.Rolls = v.Own().Rolls + v.RollsLeft
 		}
 	}

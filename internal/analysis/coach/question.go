@@ -46,18 +46,13 @@ func (q Question) View(rules hand.Rules) (view.View, error) {
 		turn.View.Seats[seat].Score = uint16(score)
 	}
 	for seat := range q.Seat {
-		end := solver.Ending{Hand: weakest(rules), Rolls: uint8(q.RivalRolls[0])}
+		end := solver.Ending{Hand: rules.Ranking().Weakest(), Rolls: uint8(q.RivalRolls[0])}
 		if seat < len(q.ToBeat) {
 			end = solver.Ending{Hand: q.ToBeat[seat], Rolls: uint8(q.RivalRolls[seat])}
 		}
 		turn = turn.Reply(rules, end)
 	}
 	return *turn.At(turn.Limit-q.RollsLeft, q.Hand), nil
-}
-
-func weakest(rules hand.Rules) uint8 {
-	strengths := rules.Ranking().Strength[hand.MaxRolls][:hand.Count]
-	return uint8(slices.Index(strengths, slices.Min(strengths)))
 }
 
 func (q *Question) usualSeat(rules hand.Rules) int {
@@ -141,7 +136,7 @@ func (q *Question) settleScores(rules hand.Rules) (err error) {
 	case rules.Wins() > 0:
 	case q.Round > rules.Rounds():
 		return usage.Errorf("under %v the last round is %d, so there is no round %d", rules, rules.Rounds(), q.Round)
-	case highest > int(slices.Max(rules.Ranking().Points[:]))*(q.Round-1):
+	case highest > hand.MaxPoints*(q.Round-1):
 		return usage.Errorf("nobody can have %d points before round %d; give the round, and the scores before it", highest, q.Round)
 	}
 	return nil

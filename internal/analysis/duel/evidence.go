@@ -71,7 +71,7 @@ func (e *Evidence) swings() (usual, most float64) {
 	if players := float64(e.rules.Players()); players > 1 {
 		return 1 / players, 1 - 1/players
 	}
-	return 5, 10 * float64(e.rules.Rounds())
+	return 5, hand.MaxPoints * float64(e.rules.Rounds())
 }
 
 // fit gives the share of luck to subtract, and the variance of a set without it.

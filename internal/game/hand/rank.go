@@ -32,6 +32,9 @@ func (c Category) String() string {
 	return categoryNames[c]
 }
 
+// MaxPoints is the most that a hand earns.
+const MaxPoints = 10
+
 // A Ranking is the worth of every hand under one set of rules.
 type Ranking struct {
 	// Strength orders the hands that can take a round, by rolls used and hand.
@@ -39,6 +42,12 @@ type Ranking struct {
 	Strength [MaxRolls + 1][256]uint16
 	Category [256]Category
 	Points   [256]uint8
+}
+
+// Weakest gives a hand that beats no other.
+func (r *Ranking) Weakest() uint8 {
+	strengths := r.Strength[MaxRolls][:Count]
+	return uint8(slices.Index(strengths, slices.Min(strengths)))
 }
 
 var rankings [256]atomic.Pointer[Ranking]
@@ -57,7 +66,7 @@ func (r Rules) deriveRanking() *Ranking {
 	for h := range worths {
 		best := r.best(Faces[h])
 		ranking.Category[h] = best.category
-		ranking.Points[h] = [...]uint8{0, 1, 2, 3, 4, 5, 6, 10}[r.place(best.category)]
+		ranking.Points[h] = [...]uint8{0, 1, 2, 3, 4, 5, 6, MaxPoints}[r.place(best.category)]
 		worths[h] = best.worth
 		if r.HasPoints() {
 			worths[h] = int(ranking.Points[h])

@@ -1,8 +1,6 @@
 package position
 
 import (
-	"slices"
-
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/view"
 )
@@ -77,7 +75,7 @@ func NewIndex(rules hand.Rules, kind Kind) *Index {
 	x.byLead = count
 	x.byRound = make([]int32, rules.Rounds()+1)
 	for round := 1; round <= rules.Rounds(); round++ {
-		reach := x.mostPoints() * (round - 1)
+		reach := hand.MaxPoints * (round - 1)
 		x.byRound[round] = int32(len(x.openings)) + int32(reach)*count
 		x.openings = append(x.openings, make([]view.View, (2*reach+1)*int(count))...)
 		for lead := -reach; lead <= reach; lead++ {
@@ -89,8 +87,6 @@ func NewIndex(rules hand.Rules, kind Kind) *Index {
 	}
 	return x
 }
-
-func (x *Index) mostPoints() int { return int(slices.Max(x.ranking.Points[:])) }
 
 // numberTargets numbers the hands to beat from 1, and counts them and "none".
 func (x *Index) numberTargets() (count int32) {
@@ -111,13 +107,13 @@ func (x *Index) numberTargets() (count int32) {
 
 // addOpenings lists the situations of one round and score.
 func (x *Index) addOpenings(start view.View) {
-	strengths := x.ranking.Strength[hand.MaxRolls][:hand.Count]
-	weakest := uint8(slices.Index(strengths, slices.Min(strengths)))
+	weakest := x.ranking.Weakest()
 	limited := x.Rules.Has(hand.RollLimit)
 	add := func(v view.View, limit uint8) {
 		v.Own().Rolls = 1
 		v.RollsLeft = limit - 1
-		if opening := &x.openings[x.Situation(&v)]; opening.Round == 0 && x.arises(&v) {
+		opening := &x.openings[x.Situation(&v)]
+		if opening.Round == 0 && x.arises(&v) {
 			*opening = v
 		}
 	}
@@ -210,7 +206,7 @@ func (x *Index) toBeat(v *view.View) (best view.Turn) {
 // Moment is what the seat and its rolls add to a position's number. That is the
 // sum of this, [Index.Target], [Index.Stage] and the hand.
 func (x *Index) Moment(seat, rollsUsed, rollsLeft uint8) Number {
-	n := x.bySeat[seat%hand.MaxPlayers] + Number(rollsUsed-1)*256
+	n := x.bySeat[seat%hand.MaxPlayers] + Number(rollsUsed-1)*NextRoll
 	if rollsUsed+rollsLeft < hand.MaxRolls {
 		n += x.byShort
 	}
@@ -230,7 +226,7 @@ func (x *Index) Stage(v *view.View) Number {
 
 // In gives the position of a situation that has these rolls used and this hand.
 func In(situation int, rolls, h uint8) Number {
-	return Number(situation*rowSize + int(rolls-1)*256 + int(h))
+	return Number(situation*rowSize + int(rolls-1)*NextRoll + int(h))
 }
 
 // End is one more than the highest number of a position.
@@ -239,13 +235,16 @@ func (x *Index) End() Number { return Number(len(x.openings) * rowSize) }
 // Hand gives the mover's, in a position.
 func (n Number) Hand() uint8 { return uint8(n % NextRoll) }
 
+// rerolls counts the rolls that the mover has used after its first.
+func (n Number) rerolls() uint8 { return uint8(n % rowSize / NextRoll) }
+
 // Row gives the position that differs only in having the first hand.
 func (n Number) Row() Number { return n - n%NextRoll }
 
 // Exists reports whether a number below [Index.End] is that of a position.
 func (x *Index) Exists(n Number) bool {
 	opening := &x.openings[n/rowSize]
-	return opening.Round > 0 && n%256 < hand.Count && uint8(n%rowSize/256) < opening.RollsLeft
+	return opening.Round > 0 && n.Hand() < hand.Count && n.rerolls() < opening.RollsLeft
 }
 
 // Count is the number of positions.
@@ -259,9 +258,9 @@ func (x *Index) Count() (count int) {
 // View gives the simplest view of a position: as early in a match as it can be, with a seed of 0.
 func (x *Index) View(n Number) view.View {
 	v := x.openings[n/rowSize]
-	rerolls := uint8(n % rowSize / 256)
+	rerolls := n.rerolls()
 	own := v.Own()
-	own.Hand = uint8(n % 256)
+	own.Hand = n.Hand()
 	own.Rolls = 1 + rerolls
 	v.RollsLeft -= rerolls
 	return v

@@ -49,7 +49,7 @@ func (x *Index) Vary(v view.View, random *rand.Rand) view.View {
 	switch {
 	case x.Kind == WithLead:
 		least := min(seats[0].Score, seats[1].Score)
-		room := x.mostPoints()*int(v.Round-1) - int(max(seats[0].Score, seats[1].Score)-least)
+		room := hand.MaxPoints*int(v.Round-1) - int(max(seats[0].Score, seats[1].Score)-least)
 		shared := uint16(random.IntN(room + 1))
 		for i := range seats {
 			seats[i].Score = seats[i].Score - least + shared
@@ -66,13 +66,14 @@ func (x *Index) Vary(v view.View, random *rand.Rand) view.View {
 func (x *Index) varyWins(seats []view.Seat, random *rand.Rand) (round uint16) {
 	wins := x.Rules.Wins()
 	round = uint16(1 + random.IntN(2)*int(4*random.ExpFloat64())) // draws
-	everyone := random.IntN(16)
+	everyone := random.IntN(16)                                   // now and then all have no win, or all have match point
 	for i := range seats {
 		choice := random.IntN(4)
 		if everyone < 2 {
 			choice = everyone
 		}
-		seats[i].Score = uint16([]int{0, wins - 1, random.IntN(wins), random.IntN(wins)}[choice])
+		scores := [...]int{0, wins - 1, random.IntN(wins), random.IntN(wins)}
+		seats[i].Score = uint16(scores[choice])
 		round += seats[i].Score
 	}
 	return round
@@ -81,7 +82,8 @@ func (x *Index) varyWins(seats []view.Seat, random *rand.Rand) (round uint16) {
 // varyPoints draws a round, and scores that fit it.
 func (x *Index) varyPoints(seats []view.Seat, random *rand.Rand) (round uint16) {
 	rounds := x.Rules.Rounds()
-	round = uint16([]int{rounds, 1 + random.IntN(rounds), 1 + random.IntN(rounds)}[random.IntN(3)])
+	choices := [...]int{rounds, 1 + random.IntN(rounds), 1 + random.IntN(rounds)}
+	round = uint16(choices[random.IntN(len(choices))])
 	level := random.IntN(8) == 0
 	for i := range seats {
 		seats[i].Score = seats[0].Score
@@ -106,13 +108,17 @@ func (x *Index) varyPoints(seats []view.Seat, random *rand.Rand) (round uint16) 
 
 // varyRivals tries changes to the earlier seats' turns, and keeps those that leave the position as it is.
 func (x *Index) varyRivals(v *view.View, random *rand.Rand) {
-	situation := x.Situation(v)
 	earlier := int(v.Seat)
-	for range min(earlier, 1) * (6 + 2*earlier) {
+	if earlier == 0 {
+		return
+	}
+	situation := x.Situation(v)
+	for range 6 + 2*earlier {
 		changed := *v
 		seat := &changed.Seats[random.IntN(earlier)]
 		other := &changed.Seats[random.IntN(earlier)]
-		switch choice := random.IntN(32); {
+		choice := random.IntN(32)
+		switch {
 		case choice == 0:
 			seat.Rolls = 0 // it has forfeited
 		case choice < 6:

@@ -43,7 +43,8 @@ func (s *standings) all(yield func(standing, *holders) bool) {
 		for rolls := range s[limit] {
 			for h := range s[limit][rolls] {
 				key := standing{Ending{uint8(h), uint8(rolls)}, limit}
-				if s.at(key).sum() > 0 && !yield(key, s.at(key)) {
+				held := s.at(key)
+				if held.sum() > 0 && !yield(key, held) {
 					return
 				}
 			}

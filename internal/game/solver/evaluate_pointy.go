@@ -34,7 +34,7 @@ type reply struct {
 
 // A scoring has the chance of each number of points from a turn.
 type scoring struct {
-	points [maxPoints + 1]float64
+	points [hand.MaxPoints + 1]float64
 	fails  float64
 }
 
@@ -92,14 +92,14 @@ type mass struct{ chance, points float64 }
 // A pointyRound is how a round goes between two stages.
 type pointyRound struct {
 	first, second *stage
-	swings        [2*maxPoints + 1]mass // by the change in the first seat's lead, from -maxPoints
+	swings        [2*hand.MaxPoints + 1]mass // by the change in the first seat's lead, from -hand.MaxPoints
 	fails         [2]float64
 }
 
 func playRound(first, second *stage, secondSight sight) pointyRound {
 	r := pointyRound{first: first, second: second}
 	r.fails[0] = first.opening.fails
-	var joint [maxPoints + 1][maxPoints + 1]float64 // by each seat's points
+	var joint [hand.MaxPoints + 1][hand.MaxPoints + 1]float64 // by each seat's points
 	for class, chance := range first.opening.ends[secondSight] {
 		if chance == 0 {
 			continue
@@ -113,7 +113,7 @@ func playRound(first, second *stage, secondSight sight) pointyRound {
 	}
 	for firstPoints := range joint {
 		for secondPoints, chance := range &joint[firstPoints] {
-			swing := &r.swings[maxPoints+firstPoints-secondPoints]
+			swing := &r.swings[hand.MaxPoints+firstPoints-secondPoints]
 			swing.chance += chance
 			swing.points += chance * float64(firstPoints)
 		}
@@ -125,7 +125,7 @@ func playRound(first, second *stage, secondSight sight) pointyRound {
 // reached, unless that is nil, of each stage that comes up.
 func evaluatePointy(first, second *Profile, reached func(key stageKey, chance float64)) (o Outcome) {
 	rounds := first.rules.Rounds()
-	reach := maxPoints * rounds
+	reach := hand.MaxPoints * rounds
 	before := make([]mass, 2*reach+1) // by lead, from -reach
 	after := make([]mass, len(before))
 	before[reach].chance = 1
@@ -144,7 +144,7 @@ func evaluatePointy(first, second *Profile, reached func(key stageKey, chance fl
 			if varies || round == 1 {
 				r.moveTo(first.stageAt(key), second.stageAt(key), second.sight)
 			}
-			r.carry(m, after[i-maxPoints:])
+			r.carry(m, after[i-hand.MaxPoints:])
 			o.addForfeits(m, key.lead, r.fails)
 		}
 		before, after = after, before

@@ -5,9 +5,6 @@ import (
 	"github.com/dicearena/dicearena/internal/game/view"
 )
 
-// maxPoints is the most that a turn of Pointy earns.
-const maxPoints = 10
-
 // pointyForTwo solves two-player Pointy, played for the win.
 //
 // A situation is the rounds to come after this one, the first seat's lead, and
@@ -26,26 +23,29 @@ const firstMover = 0
 
 func newPointyForTwo(rules hand.Rules, tables *tables) *pointyForTwo {
 	p := &pointyForTwo{rules: rules, points: &rules.Ranking().Points, rounds: rules.Rounds()}
-	p.reach = maxPoints*p.rounds + 1
+	p.reach = hand.MaxPoints*p.rounds + 1
 	p.chance = make([]float64, p.rounds*(2*p.reach+1)*limitSlots)
 	*tables = newTables(len(p.chance))
 	var w worths
 	decided := new(w.choose()) // every hold is as good as another
 	for toCome := range p.rounds {
-		open := maxPoints * (toCome + 1)
-		reached := maxPoints * (p.rounds - toCome)
+		open := hand.MaxPoints * (toCome + 1)           // the widest lead that can still be overturned
+		reached := hand.MaxPoints * (p.rounds - toCome) // the widest that can have arisen
 		for _, mover := range append(limits(rules), firstMover) {
 			for lead := -p.reach; lead <= p.reach; lead++ {
-				if s := p.at(toCome, lead, mover); -open <= lead && lead <= open {
-					p.chance[s] = p.goal(s).solve(&w)
-					if -reached <= lead && lead <= reached {
-						tables.store(s, &w)
-					}
-				} else {
+				s := p.at(toCome, lead, mover)
+				width := max(lead, -lead)
+				if width > open {
 					tables.choices[s].Store(decided)
-					if (lead > 0) == (mover == firstMover) {
+					moverLeads := (lead > 0) == (mover == firstMover)
+					if moverLeads {
 						p.chance[s] = 1
 					}
+					continue
+				}
+				p.chance[s] = p.goal(s).solve(&w)
+				if width <= reached {
+					tables.store(s, &w)
 				}
 			}
 		}
@@ -53,8 +53,11 @@ func newPointyForTwo(rules hand.Rules, tables *tables) *pointyForTwo {
 	return p
 }
 
+// at numbers a situation.
 func (p *pointyForTwo) at(toCome, lead, mover int) int {
-	return (toCome*(2*p.reach+1)+p.reach+min(max(lead, -p.reach), p.reach))*limitSlots + mover
+	lead = min(max(lead, -p.reach), p.reach)
+	place := toCome*(2*p.reach+1) + p.reach + lead
+	return place*limitSlots + mover
 }
 
 // afterRound is the first seat's chance between rounds. The roll-off is even.
@@ -84,9 +87,9 @@ func (p *pointyForTwo) goal(situation int) goal {
 	place := situation / limitSlots
 	toCome := place / (2*p.reach + 1)
 	lead := place%(2*p.reach+1) - p.reach
-	var payoffs [limitSlots][maxPoints + 1]float64
+	var payoffs [limitSlots][hand.MaxPoints + 1]float64
 	for rolls := 1; rolls <= hand.MaxRolls; rolls++ {
-		for points := range maxPoints + 1 {
+		for points := range hand.MaxPoints + 1 {
 			if mover == firstMover {
 				payoffs[rolls][points] = 1 - p.chance[p.at(toCome, lead+points, limitAfter(p.rules, rolls))]
 			} else {

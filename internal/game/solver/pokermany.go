@@ -84,7 +84,8 @@ func (p *pokerForMany) goal(situation int) goal {
 		if target == 0 {
 			later = limitAfter(p.rules, rolls)
 		}
-		switch next := p.at(seat+1, strength, later); {
+		next := p.at(seat+1, strength, later)
+		switch {
 		case strength > target:
 			return p.below[next] + draw*(p.notAbove[next]-p.below[next])
 		case strength == target:

@@ -21,6 +21,7 @@ type pokerForTwo struct {
 	match []float64 // the first seat's chance to win, by both scores
 }
 
+// limitSlots is the room for a roll limit in the number of a situation.
 const limitSlots = hand.MaxRolls + 1
 
 func newPokerForTwo(rules hand.Rules, tables *tables) *pokerForTwo {
@@ -43,13 +44,15 @@ func newPokerForTwo(rules hand.Rules, tables *tables) *pokerForTwo {
 		guess -= step
 	}
 	*tables = newTables(len(p.reply))
-	p.solveRound(p.round, tables)
+	p.solveRound(p.round, tables) // the last guess, once more, to store its choices
 
 	p.match = make([]float64, (p.wins+1)*(p.wins+1))
 	for second := p.wins - 1; second >= 0; second-- {
 		*p.matchAt(p.wins, second) = 1
 		for first := p.wins - 1; first >= 0; first-- {
-			*p.matchAt(first, second) = p.round**p.matchAt(first+1, second) + (1-p.round)**p.matchAt(first, second+1)
+			ifTaken := *p.matchAt(first+1, second)
+			ifLost := *p.matchAt(first, second+1)
+			*p.matchAt(first, second) = p.round*ifTaken + (1-p.round)*ifLost
 		}
 	}
 	return p
@@ -63,12 +66,14 @@ func (p *pokerForTwo) solveRound(draw float64, tables *tables) float64 {
 	done := make([]bool, len(p.reply))
 	for rolls := 1; rolls <= hand.MaxRolls; rolls++ {
 		for h := range hand.Count {
-			if s := p.after(rolls, uint8(h)); !done[s] {
-				p.reply[s] = p.goal(s).solve(&w)
-				done[s] = true
-				if tables != nil {
-					tables.store(s, &w)
-				}
+			s := p.after(rolls, uint8(h))
+			if done[s] {
+				continue
+			}
+			p.reply[s] = p.goal(s).solve(&w)
+			done[s] = true
+			if tables != nil {
+				tables.store(s, &w)
 			}
 		}
 	}
@@ -97,7 +102,8 @@ func (p *pokerForTwo) goal(situation int) goal {
 		return goal{limit, func(rolls int, h uint8) float64 { return 1 - p.reply[p.after(rolls, h)] }}
 	}
 	return goal{limit, func(rolls int, h uint8) float64 {
-		switch strength := p.ranking.Strength[rolls][h]; {
+		strength := p.ranking.Strength[rolls][h]
+		switch {
 		case strength > target:
 			return 1
 		case strength == target:

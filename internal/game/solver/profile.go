@@ -67,7 +67,7 @@ func sightOf(rules hand.Rules, reads position.Kind) sight {
 }
 
 func (s sight) classes() int {
-	return [...]int{hand.Count, hand.MaxRolls * hand.Count, hand.MaxRolls * (maxPoints + 1)}[s]
+	return [...]int{hand.Count, hand.MaxRolls * hand.Count, hand.MaxRolls * (hand.MaxPoints + 1)}[s]
 }
 
 func (s sight) classOf(ranking *hand.Ranking, end Ending) int {
@@ -75,7 +75,7 @@ func (s sight) classOf(ranking *hand.Ranking, end Ending) int {
 	case byHandAndRolls:
 		return int(end.Rolls-1)*hand.Count + int(end.Hand)
 	case byPointsAndRolls:
-		return int(end.Rolls-1)*(maxPoints+1) + int(ranking.Points[end.Hand])
+		return int(end.Rolls-1)*(hand.MaxPoints+1) + int(ranking.Points[end.Hand])
 	}
 	return int(end.Hand)
 }

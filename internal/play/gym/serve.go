@@ -134,7 +134,7 @@ func (s *session) run(ctx context.Context, notice func(string)) error {
 			return err
 		}
 	}
-	topScore := rules.Wins() + rules.Rounds()*int(slices.Max(rules.Ranking().Points[:]))
+	topScore := rules.Wins() + rules.Rounds()*hand.MaxPoints
 	err = s.reply(map[string]any{
 		"tables": process.TablesOf(rules), "view_size": wire.ViewSize(rules.Players()), "top_score": topScore,
 		"saves": true, // which the first release did not, nor did it heed max_episode_steps
