@@ -31,7 +31,7 @@ type gym struct {
 	seed     string
 	dice     *match.Dice
 	episodes []episode
-	faults   []fault // of the latest step
+	faults   []rivalFault // of the latest step
 
 	waiting []int32 // the episodes in which the rival is to move
 	batch   process.Batch
@@ -57,8 +57,8 @@ func (e *episode) ended() bool { return e.steps > 0 && e.state.Over() }
 // truncated reports whether an episode has had all its steps.
 func (g *gym) truncated(e *episode) bool { return e.steps >= g.maxSteps }
 
-// A fault is a rival's forfeit in one of the matches.
-type fault struct {
+// A rivalFault is a rival's forfeit in one of the matches.
+type rivalFault struct {
 	Match  int32  `json:"match"`
 	Seat   uint8  `json:"seat"`
 	Reason string `json:"reason"`
@@ -203,7 +203,7 @@ func (g *gym) askRival(ctx context.Context) error {
 		}
 		for _, f := range g.batch.Faults {
 			i := asked[f.View]
-			g.faults = append(g.faults, fault{i, g.episodes[i].state.Seat, f.Reason, g.batch.Detail(f), g.batch.Line(f.View)})
+			g.faults = append(g.faults, rivalFault{i, g.episodes[i].state.Seat, f.Reason, g.batch.Detail(f), g.batch.Line(f.View)})
 		}
 		g.waiting = asked[:0] // it is never written ahead of where it is read
 		for at, i := range asked {

@@ -28,7 +28,7 @@ func (g Gauntlet) Tables(bots, seats int) iter.Seq[[]int] {
 				return yield(table)
 			}
 			for bot := from; bot <= bots-seats+seat && (has || bot <= last); bot++ {
-				if !has && seat == seats-1 {
+				if !has && seat == seats-1 { // the last seat must have one
 					next, _ := slices.BinarySearch(sorted, bot)
 					bot = sorted[next]
 				}

@@ -80,13 +80,16 @@ func (d *draw) try(size int) bool {
 	d.taken = map[table]bool{}
 	d.seated = make([]int, d.bots)
 	order := d.random.Perm(d.bots)
+	ring := slices.Concat(order, order) // the chain's last table is filled up from its first
 	for first := 0; first+d.overlap < d.bots; first += d.seats - d.overlap {
-		d.add(slices.Concat(order, order)[first:])
+		d.add(ring[first:])
 	}
 	chain := len(d.tables)
 	for len(d.tables) < size {
-		for order = d.random.Perm(d.bots); len(order) >= d.seats && len(d.tables) < size; order = order[d.seats:] {
+		order = d.random.Perm(d.bots)
+		for len(order) >= d.seats && len(d.tables) < size {
 			d.add(order)
+			order = order[d.seats:]
 		}
 	}
 	for {

@@ -23,16 +23,16 @@ func window(slots int) int { return min(16+9*slots, page/2) }
 // A feeder carries a dispatcher's jobs to the queue, and their reports back. After
 // an error it must load again, since it may have taken jobs that were never queued.
 type feeder struct {
-	*Queue
+	*queues
 	*tournament.Dispatcher
 	plan *record.Plan
 	jobs jobQueue
 	away map[record.JobID]bool // the jobs that wait or run, as far as it knows
 }
 
-func (q *Queue) newFeeder(t *tournament.Tournament, slots int, notice func(string)) *feeder {
+func (q *queues) newFeeder(t *tournament.Tournament, slots int, notice func(string)) *feeder {
 	return &feeder{
-		Queue:      q,
+		queues:     q,
 		Dispatcher: t.NewDispatcher(q.store, max(slots, leastSlots), notice),
 		plan:       t.Plan,
 		jobs:       jobQueue{q.client, QueueName(t.Plan.ID)},

@@ -32,7 +32,8 @@ func argsOf(job tournament.Job) jobArgs {
 func (a jobArgs) job(plan *record.Plan) tournament.Job {
 	job := tournament.Job{Strikes: a.Strikes, Ahead: a.Ahead}
 	for _, chunk := range a.Chunks {
-		if key := (record.Key{Table: int(chunk[0]), First: chunk[1], Sets: chunk[2]}); plan.Has(key) {
+		key := record.Key{Table: int(chunk[0]), First: chunk[1], Sets: chunk[2]}
+		if plan.Has(key) {
 			job.Chunks = append(job.Chunks, key)
 		}
 	}

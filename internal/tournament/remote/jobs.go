@@ -135,7 +135,7 @@ func (q jobQueue) clear(ctx context.Context) error {
 }
 
 // sweep clears the queues of tournaments that are finished or deleted.
-func (q *Queue) sweep(ctx context.Context) error {
+func (q *queues) sweep(ctx context.Context) error {
 	// Jobs are read first, so that none is of a tournament that began after the list was made.
 	params := river.NewJobListParams().Kinds(jobArgs{}.Kind())
 	listed, err := q.client.JobList(ctx, params.First(page))

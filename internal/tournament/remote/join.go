@@ -47,13 +47,13 @@ func (w *worker) takePart(ctx context.Context, id record.TournamentID, suspect i
 // awaitQueue waits until a tournament's bots are all stored.
 func (w *worker) awaitQueue(ctx context.Context, id record.TournamentID) error {
 	for wait := tick / 10; ; wait = min(wait+wait/2, 2*time.Second) {
-		open, err := w.store.Queues.Edition(ctx, id)
+		queuedAs, err := w.store.Queues.Edition(ctx, id)
 		switch {
-		case err != nil || open == edition:
+		case err != nil || queuedAs == edition:
 			return err
-		case open != 0:
+		case queuedAs != 0:
 			const mismatch = "it was queued by an incompatible release of dicearena (its jobs are of edition %d, and this release plays edition %d)"
-			return &refusal{bot: noBot, err: fmt.Errorf(mismatch, open, edition)}
+			return &refusal{bot: noBot, err: fmt.Errorf(mismatch, queuedAs, edition)}
 		}
 		pause(ctx, wait)
 	}
@@ -111,7 +111,7 @@ func cannotRun(plan *record.Plan, bot int, err error) *refusal {
 }
 
 // fetch takes a bot from the database, and checks it against its version.
-func (q *Queue) fetch(ctx context.Context, e record.Entrant) (manifest.Manifest, error) {
+func (q *queues) fetch(ctx context.Context, e record.Entrant) (manifest.Manifest, error) {
 	packed, missing := q.store.Bots.Get(ctx, e.Version)
 	if missing != nil && !errors.Is(missing, results.ErrNotFound) {
 		return manifest.Manifest{}, missing

@@ -45,8 +45,8 @@ func (p *participant) run(ctx context.Context) error {
 	defer p.quit(nil)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(p.work))
-	queues := map[string]river.QueueConfig{QueueName(p.plan.ID): {MaxWorkers: cap(p.slots)}}
-	client, err := p.newClient(river.Config{Workers: workers, Queues: queues})
+	own := map[string]river.QueueConfig{QueueName(p.plan.ID): {MaxWorkers: cap(p.slots)}}
+	client, err := p.newClient(river.Config{Workers: workers, Queues: own})
 	if err != nil {
 		return err
 	}

@@ -22,8 +22,8 @@ import (
 // not read it. A worker joins only the tournaments of its own edition.
 const edition = 2
 
-// A Queue is a PostgreSQL database of results, with River's tables beside them.
-type Queue struct {
+// queues are those of all the tournaments in a PostgreSQL database: River's tables, beside the results.
+type queues struct {
 	db    *results.DB
 	store *store.Store
 
@@ -31,9 +31,9 @@ type Queue struct {
 	sharedRiver bool                  // River's tables are another program's
 }
 
-// watching gives a queue that only reads.
-func watching(db *results.DB) *Queue {
-	return &Queue{db: db, store: store.Of(db)}
+// watching gives queues that can only be read.
+func watching(db *results.DB) *queues {
+	return &queues{db: db, store: store.Of(db)}
 }
 
 // pause waits, and reports whether the context is still live.

@@ -16,7 +16,7 @@ import (
 )
 
 // open creates the tables if need be. It refuses the embedded file.
-func open(ctx context.Context, db *results.DB) (*Queue, error) {
+func open(ctx context.Context, db *results.DB) (*queues, error) {
 	q := watching(db)
 	if !q.store.IsPostgres() {
 		return nil, &usage.Error{Message: "workers share their work through PostgreSQL, and " + db.Location() + " is an embedded file\n" +
@@ -52,7 +52,7 @@ var riverSchema = regexp.MustCompile(`^[A-Za-z_]\w{0,45}$`)
 // newClient gives a client whose jobs may take any time. Those that work jobs elect
 // a leader, who does River's upkeep: it ends the cancelled jobs of dead workers, and
 // removes old jobs and queues.
-func (q *Queue) newClient(config river.Config) (*river.Client[pgx.Tx], error) {
+func (q *queues) newClient(config river.Config) (*river.Client[pgx.Tx], error) {
 	pool, schema := q.store.Queues.Pool()
 	config.Schema = riverSchema.FindString(schema)
 	config.Logger = quiet()

@@ -31,14 +31,14 @@ func check(err error) {
 	}
 }
 
-func openQueueAt(t *testing.T, target string) (*Queue, error) {
+func openQueueAt(t *testing.T, target string) (*queues, error) {
 	db := must(results.OpenExisting(t.Context(), target))
 	t.Cleanup(func() { _ = db.Close() })
 	return open(t.Context(), db)
 }
 
 // queueWithJobs gives a queue in which tournament 1 has some jobs waiting.
-func queueWithJobs(t *testing.T, target string, jobs int) *Queue {
+func queueWithJobs(t *testing.T, target string, jobs int) *queues {
 	q := must(openQueueAt(t, target))
 	check(q.store.Tournaments.Create(t.Context(), &record.Plan{
 		Rules: "standard", Players: 2, Sets: 1, Remote: true,
@@ -50,7 +50,7 @@ func queueWithJobs(t *testing.T, target string, jobs int) *Queue {
 	return q
 }
 
-func wantJobs(t *testing.T, q *Queue, wantWaiting, wantRunning int) {
+func wantJobs(t *testing.T, q *queues, wantWaiting, wantRunning int) {
 	t.Helper()
 	counts := map[rivertype.JobState]int{}
 	for _, row := range must(jobQueue{q.client, QueueName(1)}.pending(t.Context())) {
@@ -62,7 +62,7 @@ func wantJobs(t *testing.T, q *Queue, wantWaiting, wantRunning int) {
 }
 
 // take has a worker hold the next job of tournament 1 until it is stopped.
-func take(t *testing.T, q *Queue) (id record.JobID, stop func()) {
+func take(t *testing.T, q *queues) (id record.JobID, stop func()) {
 	taken := make(chan int64, 1)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[jobArgs]) error {
@@ -171,15 +171,15 @@ func TestArenasOnOneSearchPathKeepTheirOwnJobs(t *testing.T) {
 	t.Parallel()
 	database := pgtest.Database(t, "")
 	pgtest.Exec(t, database, `CREATE SCHEMA club; CREATE SCHEMA "Chess-club"`)
-	var queues []*Queue
+	var opened []*queues
 	for i, path := range []string{"public", "club,public", `"Chess-club",club`} {
-		queues = append(queues, queueWithJobs(t, pgtest.With(database, "search_path", path), i+1))
+		opened = append(opened, queueWithJobs(t, pgtest.With(database, "search_path", path), i+1))
 	}
-	check(queues[1].db.Delete(t.Context(), 1))
-	check(queues[1].sweep(t.Context()))
-	wantJobs(t, queues[1], 0, 0)
-	wantJobs(t, queues[0], 1, 0)
-	wantJobs(t, queues[2], 3, 0)
+	check(opened[1].db.Delete(t.Context(), 1))
+	check(opened[1].sweep(t.Context()))
+	wantJobs(t, opened[1], 0, 0)
+	wantJobs(t, opened[0], 1, 0)
+	wantJobs(t, opened[2], 3, 0)
 }
 
 func TestAnotherProgramsRiverIsLeftAlone(t *testing.T) {

@@ -57,7 +57,7 @@ func refuseUnvendored(ctx context.Context, t *tournament.Tournament) error {
 	return nil
 }
 
-func (q *Queue) finishComputed(ctx context.Context, t *tournament.Tournament) (results.Tournament, error) {
+func (q *queues) finishComputed(ctx context.Context, t *tournament.Tournament) (results.Tournament, error) {
 	if err := q.store.Tournaments.Finish(ctx, t.Plan.ID); err != nil {
 		return t.Unfinished(), err
 	}
@@ -108,7 +108,7 @@ func Resume(ctx context.Context, db *results.DB, t *tournament.Tournament) (resu
 }
 
 // restock finds the bots of a stored plan: in the database, or else on this machine.
-func (q *Queue) restock(ctx context.Context, t *tournament.Tournament) (err error) {
+func (q *queues) restock(ctx context.Context, t *tournament.Tournament) (err error) {
 	for bot, e := range t.Plan.Entrants {
 		if e.Disqualified != nil {
 			continue
@@ -125,7 +125,7 @@ func (q *Queue) restock(ctx context.Context, t *tournament.Tournament) (err erro
 }
 
 // submit stores the bots and the first jobs, and lets the workers in.
-func (q *Queue) submit(ctx context.Context, t *tournament.Tournament) error {
+func (q *queues) submit(ctx context.Context, t *tournament.Tournament) error {
 	plan := t.Plan
 	for bot, e := range t.Entrants {
 		if e.Builtin || plan.Entrants[bot].Disqualified != nil {
@@ -147,8 +147,8 @@ func (q *Queue) submit(ctx context.Context, t *tournament.Tournament) error {
 	return q.store.Queues.Open(ctx, plan.ID, edition)
 }
 
-func (q *Queue) await(ctx context.Context, t *tournament.Tournament) (results.Tournament, error) {
-	w := &watcher{Queue: q, plan: t.Plan, notice: t.Host.Notice, progress: t.Host.Progress, lastCall: t.LastCall()}
+func (q *queues) await(ctx context.Context, t *tournament.Tournament) (results.Tournament, error) {
+	w := &watcher{queues: q, plan: t.Plan, notice: t.Host.Notice, progress: t.Host.Progress, lastCall: t.LastCall()}
 	w.finisher = q.newFeeder(t, 0, func(string) {})
 	if err := w.watch(ctx); err != nil {
 		return results.Tournament{Summary: results.Summary{ID: int64(t.Plan.ID), Remote: true}}, err

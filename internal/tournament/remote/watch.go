@@ -11,7 +11,7 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-// Watch waits until workers have finished a tournament, and writes nothing to
+// Watch waits until workers have finished a tournament that is [Awaited], and writes nothing to
 // the database. It tells of disqualifications, and of whatever holds the work up.
 func Watch(ctx context.Context, db *results.DB, id int64, notice func(string), progress func(played, planned int64)) error {
 	q := watching(db)
@@ -19,11 +19,12 @@ func Watch(ctx context.Context, db *results.DB, id int64, notice func(string), p
 	if err != nil {
 		return err
 	}
-	return (&watcher{Queue: q, plan: plan, notice: notice, progress: progress}).watch(ctx)
+	w := &watcher{queues: q, plan: plan, notice: notice, progress: progress}
+	return w.watch(ctx)
 }
 
 type watcher struct {
-	*Queue
+	*queues
 	plan     *record.Plan
 	notice   func(string)
 	progress func(played, planned int64)
@@ -33,7 +34,7 @@ type watcher struct {
 	lastCall <-chan time.Time
 
 	told     []record.Entrant
-	surveyed time.Time
+	listed   time.Time               // when the workers last were
 	holdUp   string                  // as last told
 	refusals map[record.Refusal]bool // those told
 }
@@ -78,10 +79,10 @@ func (w *watcher) look(ctx context.Context) (finished bool, err error) {
 	if summary.Status == results.Finished {
 		return true, w.tellEntrants(ctx)
 	}
-	if time.Since(w.surveyed) < time.Second {
+	if time.Since(w.listed) < time.Second {
 		return false, nil
 	}
-	w.surveyed = time.Now()
+	w.listed = time.Now()
 	workers, err := w.store.Workers.List(ctx, w.plan.ID)
 	if err != nil {
 		return false, err
@@ -92,15 +93,18 @@ func (w *watcher) look(ctx context.Context) (finished bool, err error) {
 	if err := w.tellEntrants(ctx); err != nil {
 		return false, err
 	}
-	open, err := w.store.Queues.Edition(ctx, w.plan.ID)
-	if err == nil && summary.Matches < summary.PlannedMatches {
-		w.tellWorkers(workers, open != 0 || w.finisher != nil || summary.Matches > 0)
+	queuedAs, err := w.store.Queues.Edition(ctx, w.plan.ID)
+	if err != nil || summary.Matches >= summary.PlannedMatches {
+		return false, err
 	}
-	return false, err
+	// A queue goes when its tournament ends, so there are other signs that it was opened.
+	botsStored := queuedAs != 0 || w.finisher != nil || summary.Matches > 0
+	w.tellWorkers(workers, botsStored)
+	return false, nil
 }
 
 // deleted is the error of a tournament that was cancelled.
-type deleted int64
+type deleted record.TournamentID
 
 func (id deleted) Error() string { return fmt.Sprintf("tournament %d has been deleted", int64(id)) }
 func (deleted) Unwrap() error    { return results.ErrNotFound }
@@ -114,7 +118,7 @@ func (w *watcher) tellEntrants(ctx context.Context) error {
 	return err
 }
 
-func (w *watcher) tellWorkers(workers []record.Worker, open bool) {
+func (w *watcher) tellWorkers(workers []record.Worker, botsStored bool) {
 	var culprit string
 	for _, worker := range workers {
 		why := worker.Refusal
@@ -131,7 +135,7 @@ func (w *watcher) tellWorkers(workers []record.Worker, open bool) {
 	}
 	var holdUp string
 	switch {
-	case !open:
+	case !botsStored:
 		holdUp = fmt.Sprintf("the bots of tournament %d are not all stored yet; if its run has ended, store them with: dicearena resume %[1]d%s", w.plan.ID, w.store.DBFlag())
 	case len(workers) == 0:
 		holdUp = fmt.Sprintf("no worker is alive, so tournament %d waits; start one with: dicearena worker%s", w.plan.ID, w.store.DBFlag())

@@ -29,7 +29,7 @@ const (
 
 // A worker is this process, playing whatever tournaments are queued.
 type worker struct {
-	*Queue
+	*queues
 	host    *host.Host
 	name    string
 	silence time.Duration
@@ -54,7 +54,7 @@ func Work(ctx context.Context, db *results.DB, h *host.Host, silence time.Durati
 	}
 	machine, _ := os.Hostname()
 	w := &worker{
-		Queue: q, host: h, silence: silence, held: map[*takenJob]record.JobID{},
+		queues: q, host: h, silence: silence, held: map[*takenJob]record.JobID{},
 		name:   fmt.Sprintf("%.60s-%d-%s", machine, os.Getpid(), strings.ToLower(rand.Text()[:4])),
 		joined: make(chan struct{}, maxJoined), slots: make(chan struct{}, h.Limits.Workers), ended: make(chan struct{}, 1),
 	}
