@@ -81,22 +81,3 @@ func (t *Tx) releaseBots(id record.TournamentID) error {
 func (t *Tx) removeUnneededBots() error {
 	return t.exec(`DELETE FROM bot_parts WHERE hash NOT IN (SELECT hash FROM bot_needs UNION SELECT hash FROM contest_entries)`)
 }
-
-// Versions gives the name, version and origin of each entrant that has this name, or
-// a version that begins with prefix unless that is "". The latest come first.
-func (s Entrants) Versions(ctx context.Context, name, prefix string) (entrants []record.Entrant, err error) {
-	err = s.store.Read(ctx, nil, func(t *Tx) error {
-		entrants = nil
-		var e record.Entrant
-		var origin []byte
-		return t.Each(`SELECT bot, version, origin FROM entrants
-			WHERE origin IS NOT NULL AND (bot = $1 OR $2 > 0 AND substr(version, 1, $2) = $3)
-			GROUP BY bot, version, origin ORDER BY max(tournament) DESC`,
-			Row{name, len(prefix), prefix}, Row{&e.Name, &e.Version, &origin}, func() error {
-				e.Origin = string(origin)
-				entrants = append(entrants, e)
-				return nil
-			})
-	})
-	return entrants, err
-}

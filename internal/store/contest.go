@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -76,7 +78,7 @@ func (s Contests) All(ctx context.Context) (contests []*record.Contest, err erro
 func (s Contests) Change(ctx context.Context, id record.ContestID, edit func(*record.Contest) error) error {
 	uid := rand.Text()
 	return s.store.transact(ctx, writing, s.store.contestDeleted(), func(t *Tx) error {
-		t.exactText = true
+		t.irreplaceable = true
 		if _, err := t.lockArena(); err != nil {
 			return err
 		}
@@ -122,6 +124,15 @@ func (s Contests) Delete(ctx context.Context, id record.ContestID) error {
 		}
 		return t.removeUnneededBots()
 	})
+}
+
+// lockContest keeps a contest from being deleted while something is added to it.
+func (t *Tx) lockContest(id record.ContestID) error {
+	err := t.One(`UPDATE contests SET closed = closed WHERE id = $1 RETURNING id`, Row{id}, &id)
+	if errors.Is(err, sql.ErrNoRows) {
+		return t.store.contestDeleted()
+	}
+	return err
 }
 
 func (s *Store) contestDeleted() error {

@@ -77,7 +77,8 @@ func catchUp(src, dst *Tx, id record.ContestID) error {
 	if err != nil {
 		return err
 	}
-	if last := min(len(from), len(to)) - 1; from[last] != to[last] {
+	last := min(len(from), len(to)) - 1 // every log begins with the contest's creation
+	if from[last] != to[last] {
 		const diverged = "the contest %q has been changed in both databases since it was copied; copy to an empty one, or delete it from one of them"
 		return userError{message: fmt.Sprintf(diverged, c.Name)}
 	}

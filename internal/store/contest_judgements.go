@@ -14,6 +14,9 @@ type Judgements struct{ store *Store }
 // Save stores a judgement with its details, unless one that is as late is settled already.
 func (s Judgements) Save(ctx context.Context, contest record.ContestID, key record.JudgementKey, j *record.Judgement, d record.Details) error {
 	return s.store.transact(ctx, writing, s.store.contestDeleted(), func(t *Tx) error {
+		if err := t.lockContest(contest); err != nil {
+			return err
+		}
 		return t.saveJudgement(contest, key, j, d)
 	})
 }
@@ -28,7 +31,10 @@ func (t *Tx) saveJudgement(contest record.ContestID, key record.JudgementKey, j 
 			WHERE contest_judgements.as_of < excluded.as_of
 			OR (contest_judgements.as_of = excluded.as_of AND NOT contest_judgements.settled)`
 	)
-	row := Row{contest, key.Version, key.Occasion, j.AsOf, 1, j.Settled, j.Fingerprint, j.Optimal, j.Summary, d.Mistakes, d.Answers}
+	row := Row{
+		contest, key.Version, key.Occasion, j.AsOf, 1, j.Settled,
+		j.Fingerprint, j.Optimal, j.Summary, d.Mistakes, d.Answers,
+	}
 	return t.insert(into, []Row{row}, orReplace)
 }
 

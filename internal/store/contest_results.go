@@ -125,12 +125,3 @@ func (t *Tx) contestTournament(id record.TournamentID) (*ContestTournament, erro
 		read.Totals[table] = kept
 	})
 }
-
-// Running is [Tx.Running] by itself.
-func (s Tournaments) Running(ctx context.Context) (running map[record.TournamentID]bool, err error) {
-	err = s.store.Read(ctx, nil, func(t *Tx) error {
-		running, err = t.Running()
-		return err
-	})
-	return running, err
-}

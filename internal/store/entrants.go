@@ -22,9 +22,11 @@ func (t *Tx) status(id record.TournamentID) (status record.Status, err error) {
 	err = t.One(`SELECT finished FROM tournaments WHERE id = $1`, Row{id}, &status.Finished)
 	if errors.Is(err, sql.ErrNoRows) {
 		return status, t.store.deleted(id)
-	} else if err == nil {
-		status.Entrants, err = t.entrants(id)
 	}
+	if err != nil {
+		return status, err
+	}
+	status.Entrants, err = t.entrants(id)
 	return status, err
 }
 

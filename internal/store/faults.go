@@ -2,9 +2,6 @@ package store
 
 import (
 	"cmp"
-	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -142,42 +139,11 @@ func (t *Tx) Faults(plan *record.Plan) ([]record.FaultCount, error) {
 	err := t.Each(`SELECT `+faultColumns+`, table_number, forfeits, strikes FROM faults WHERE tournament = $1`,
 		Row{plan.ID}, append(faultFields(&f.Fault), &table, &f.Count, &f.Strikes), func() error {
 			if plan.Counts(plan.BotsAt(table)) {
-				counts.add(0, f)
+				counts.add(0, f) // as if all were at one table
 			}
 			return nil
 		})
 	return slices.SortedFunc(maps.Values(counts), func(a, b record.FaultCount) int {
 		return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Reason, b.Reason))
 	}), err
-}
-
-// Kept gives what is stored of one match: the Replays of the chunk that holds
-// it, and a fault for each seat of which one is kept. Either may be empty.
-func (s Tournaments) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, faults []record.Fault, err error) {
-	table, set, _, ok := plan.Locate(match)
-	if !ok {
-		return nil, nil, nil
-	}
-	err = s.store.Read(ctx, s.store.NoTournament(plan.ID), func(t *Tx) error {
-		replays = nil
-		err := t.One(`SELECT replays FROM chunks WHERE tournament = $1 AND table_number = $2
-			AND first_set <= $3 AND first_set + sets > $3 ORDER BY first_set DESC LIMIT 1`, Row{plan.ID, table, set}, &replays)
-		if err != nil && !errors.Is(err, sql.ErrNoRows) {
-			return err
-		}
-		var f record.Fault
-		bySeat := map[int]record.Fault{}
-		for _, from := range [...]string{"strikes", "faults", "forfeits"} { // a forfeit replaces a mere strike
-			if err := t.Each(`SELECT `+faultColumns+` FROM `+from+` WHERE tournament = $1 AND match_number = $2 AND moves IS NOT NULL`,
-				Row{plan.ID, match}, faultFields(&f), func() error {
-					bySeat[f.Seat] = f
-					return nil
-				}); err != nil {
-				return err
-			}
-		}
-		faults = slices.SortedFunc(maps.Values(bySeat), func(a, b record.Fault) int { return cmp.Compare(a.Seat, b.Seat) })
-		return nil
-	})
-	return replays, faults, err
 }

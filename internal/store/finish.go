@@ -57,8 +57,11 @@ func (s Tournaments) finish(ctx context.Context, id record.TournamentID, early b
 		if err := t.releaseBots(id); err != nil {
 			return err
 		}
-		if err := t.exec(`UPDATE tournaments SET finished = TRUE WHERE id = $1`, id); err != nil || plan.Contest != "" {
+		if err := t.exec(`UPDATE tournaments SET finished = TRUE WHERE id = $1`, id); err != nil {
 			return err
+		}
+		if plan.Contest != "" {
+			return nil // it is on no ladder
 		}
 		return t.refit(plan.Rules)
 	})

@@ -40,7 +40,7 @@ func (t *Tx) Ladder(rules string) (*Ladder, error) {
 		if out {
 			entrant.Disqualified = &record.Disqualification{}
 		} else {
-			l.place[bot] = 0
+			l.place[bot] = 0 // until all are known, and sorted
 		}
 		plan := l.plans[len(l.plans)-1]
 		plan.Entrants = append(plan.Entrants, entrant)
@@ -69,7 +69,8 @@ func (l *Ladder) EachTable(t *Tx, visit func(bots []int, sums *Totals)) error {
 		if len(plans) > 1 {
 			longest := map[string]int64{}
 			if err := l.eachTableOf(t, plans, func(bots []int, sums *Totals) {
-				longest[TableKey(bots)] = max(longest[TableKey(bots)], sums.Matches())
+				key := TableKey(bots)
+				longest[key] = max(longest[key], sums.Matches())
 			}); err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 // giveAliases is migration 9. The aliases are drawn and stored: any that followed from
 // a contest's ID or secret would tell each entrant's place on the roster.
 func (s *Store) giveAliases(ctx context.Context, tx *sql.Tx) error {
-	t := &Tx{ctx: ctx, inner: tx, store: s, exactText: true}
+	t := &Tx{ctx: ctx, inner: tx, store: s, irreplaceable: true}
 	var (
 		contest string
 		entrant int64

@@ -14,7 +14,7 @@ import (
 // left implied, so that they read as any other. It calls nothing that knows
 // the tables of today, since those will change.
 func (s *Store) completeSchema1(ctx context.Context, tx *sql.Tx) error {
-	t := &Tx{ctx: ctx, inner: tx, store: s, exactText: true}
+	t := &Tx{ctx: ctx, inner: tx, store: s, irreplaceable: true}
 	ids, err := column[int64](t, `SELECT id FROM tournaments WHERE id NOT IN (SELECT tournament FROM seatings)`)
 	if err != nil {
 		return err

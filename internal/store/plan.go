@@ -39,6 +39,11 @@ func (s Tournaments) Create(ctx context.Context, plan *record.Plan) error {
 		if err := t.One(`SELECT id FROM tournaments WHERE uid = $1`, Row{uid}, &id); !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
+		if plan.Contest != "" {
+			if err := t.lockContest(plan.Contest); err != nil {
+				return err
+			}
+		}
 		id = last + 1
 		if err := t.exec(`UPDATE arena SET last_tournament = $1`, id); err != nil {
 			return err

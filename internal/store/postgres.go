@@ -37,7 +37,7 @@ func connectPostgres(target string) (*Store, error) {
 	}
 	p := &postgresEngine{config: config.ConnConfig}
 	p.Store = &Store{
-		engine: p, location: describe(p.config), argument: withoutPasswords(target), dialect: goose.DialectPostgres,
+		engine: p, location: describe(p.config), dialect: goose.DialectPostgres,
 		batch: 64, writers: make(chan struct{}, 2), retryTime: playRetryTime,
 	}
 	p.connected, p.disconnect = context.WithCancel(context.Background())
@@ -90,3 +90,19 @@ func (p *postgresEngine) migrating(ctx context.Context, migrate func() error) er
 }
 
 func (p *postgresEngine) initialise(context.Context) error { return nil }
+
+func (s *Store) postgres() *postgresEngine { return s.engine.(*postgresEngine) }
+
+// DisconnectIfSilent closes every connection for good unless the database answers
+// in time. All that waits for the database then fails at once.
+func (s *Store) DisconnectIfSilent(limit time.Duration) {
+	p := s.postgres()
+	ctx, cancel := context.WithTimeout(p.connected, limit)
+	defer cancel()
+	if err := s.execAlone(ctx, `SELECT 1`); err != nil {
+		p.disconnect()
+	}
+}
+
+// Disconnected is closed once [Store.DisconnectIfSilent] or [Store.Close] has closed the connections.
+func (s *Store) Disconnected() <-chan struct{} { return s.postgres().connected.Done() }

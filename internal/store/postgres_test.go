@@ -124,9 +124,10 @@ func TestTheFlagKeepsAllButPasswords(t *testing.T) {
 		"postgres://h/db?password=hunter2":   "postgres://h/db",
 		"postgresql://:hunter2@/db?host=/tmp&pass%77ord=hunter2&sslpassword=hunter2&search_path=a,b&options=-c%20x%3D1": "'postgresql://@/db?host=/tmp&search_path=a,b&options=-c%20x%3D1'",
 	} {
-		s := must(store.Connect(target))
-		equal(t, target, s.DBFlag(), " --db "+want)
-		check(s.Close())
+		equal(t, target, store.DBFlag(target), " --db "+want)
+	}
+	for _, invalid := range []string{"", "postgres://me:hun/ter2@h/db", "postgres://me:hun@ter2@h/db", "host=h password=hunter2", "mysql://me:hun/ter2@h"} {
+		equal(t, invalid, store.DBFlag(invalid), "")
 	}
 
 	t.Chdir(t.TempDir())

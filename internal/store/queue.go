@@ -11,8 +11,6 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-func (s *Store) postgres() *postgresEngine { return s.engine.(*postgresEngine) }
-
 // Pool gives the connections for River, which the store closes, and the one
 // schema on their search path.
 func (s Queues) Pool() (pool *pgxpool.Pool, schema string) {
@@ -98,17 +96,3 @@ func (s Tournaments) Remote(ctx context.Context) (ids []record.TournamentID, err
 	})
 	return ids, err
 }
-
-// DisconnectIfSilent closes every connection for good unless the database answers
-// in time. All that waits for the database then fails at once.
-func (s *Store) DisconnectIfSilent(limit time.Duration) {
-	p := s.postgres()
-	ctx, cancel := context.WithTimeout(p.connected, limit)
-	defer cancel()
-	if err := s.execAlone(ctx, `SELECT 1`); err != nil {
-		p.disconnect()
-	}
-}
-
-// Disconnected is closed once [Store.DisconnectIfSilent] or [Store.Close] has closed the connections.
-func (s *Store) Disconnected() <-chan struct{} { return s.postgres().connected.Done() }

@@ -21,3 +21,12 @@ func (s Tournaments) MarkRunning(ctx context.Context, id record.TournamentID) (l
 
 // Running gives the tournaments for which a live process has called [Tournaments.MarkRunning].
 func (t *Tx) Running() (map[record.TournamentID]bool, error) { return t.store.engine.running(t) }
+
+// Running is [Tx.Running] by itself.
+func (s Tournaments) Running(ctx context.Context) (running map[record.TournamentID]bool, err error) {
+	err = s.store.Read(ctx, nil, func(t *Tx) error {
+		running, err = t.Running()
+		return err
+	})
+	return running, err
+}

@@ -14,7 +14,7 @@ import (
 // Save stores chunks in one transaction, and adds elapsed to the tournament's
 // playing time. It leaves out a chunk that has any set in common with a stored
 // one, or that was played from the answers of a bot which has since had to play
-// live. It does nothing to a finished tournament.
+// live. Given no chunks, it adds only the time. It does nothing to a finished tournament.
 func (s Chunks) Save(ctx context.Context, plan *record.Plan, chunks []record.Chunk, elapsed time.Duration) error {
 	for i := range chunks {
 		c := &chunks[i]

@@ -42,7 +42,7 @@ func connectSQLite(target string) (*Store, error) {
 	}
 	e := &sqliteEngine{path: path, unlist: live.Add(path)}
 	e.Store = &Store{
-		engine: e, pool: sql.OpenDB(e), location: target, argument: target, dialect: goose.DialectSQLite3,
+		engine: e, pool: sql.OpenDB(e), location: target, dialect: goose.DialectSQLite3,
 		batch: 1, writers: make(chan struct{}, 1), retryTime: playRetryTime,
 	}
 	e.pool.SetMaxOpenConns(8)

@@ -6,19 +6,13 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
-	"os"
-	"regexp"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/pressly/goose/v3"
-
-	"github.com/dicearena/dicearena/internal/text"
 
 	"github.com/dicearena/dicearena/internal/store/record"
 )
@@ -27,13 +21,12 @@ import (
 type Store struct {
 	Parts
 
-	engine    engine
-	pool      *sql.DB
-	location  string
-	argument  string // for --db: the target less any password
-	isDefault bool   // commands open it without --db
-	readOnly  bool   // it is a file that cannot be written
-	dialect   goose.Dialect
+	engine   engine
+	pool     *sql.DB
+	location string
+	dbFlag   string
+	readOnly bool // it is a file that cannot be written
+	dialect  goose.Dialect
 	// batch is the number of rows to insert with one statement.
 	batch int
 	// writers has room for as many transactions as may usefully write at once.
@@ -77,9 +70,6 @@ type engine interface {
 	close() error
 }
 
-// DefaultTarget is the database of a command that is given no --db.
-func DefaultTarget() string { return cmp.Or(os.Getenv("DICEARENA_DB"), "dicearena.db") }
-
 // Open opens a postgres:// URL or the path of a file, and brings its tables up
 // to date. Unless create is set, a missing file or an empty schema stays as it
 // is until there is something to store.
@@ -89,7 +79,7 @@ func Open(ctx context.Context, target string, create bool) (*Store, error) {
 		return nil, err
 	}
 	s.Parts = partsOf(s)
-	s.isDefault = target == DefaultTarget()
+	s.dbFlag = DBFlag(target)
 	err = s.retry(ctx, s.engine.openRetryTime(), func() error { return s.prepare(ctx, create) })
 	if err != nil && !errors.Is(err, errBlank) {
 		_ = s.Close()
@@ -98,62 +88,14 @@ func Open(ctx context.Context, target string, create bool) (*Store, error) {
 	return s, nil
 }
 
-// mistypedURL matches what was meant for PostgreSQL, and must not become the name of a file.
-var mistypedURL = regexp.MustCompile(`(?i)^postgres(ql)?:|password=|dbname=`)
-
-func connect(target string) (*Store, error) {
-	scheme, rest, isURL := strings.Cut(target, "://")
-	scheme = strings.ToLower(strings.TrimSpace(scheme))
-	switch {
-	case isURL && (scheme == "postgres" || scheme == "postgresql"):
-		return connectPostgres(scheme + "://" + strings.TrimSpace(rest))
-	case target == "", isURL, mistypedURL.MatchString(target):
-		// The target is not quoted: it may hold a password.
-		return nil, errors.New("a database is the path of a file, or a URL like postgres://USER:PASSWORD@HOST/NAME")
-	}
-	return connectSQLite(target)
-}
-
 // Close releases the connections.
 func (s *Store) Close() error { return s.engine.close() }
 
 // Location names the database for people. It never holds a password.
 func (s *Store) Location() string { return s.location }
 
-// DBFlag is what to append to a printed command so that it opens this database:
-// " --db TARGET", quoted for a shell and less any password, or "" for the default.
-func (s *Store) DBFlag() string {
-	if s.isDefault {
-		return ""
-	}
-	return " --db " + text.ShellWord(s.argument)
-}
-
-// DBFlag is [Store.DBFlag] for a target that need not be opened. It is "" for none.
-func DBFlag(target string) string {
-	if strings.Contains(target, "://") {
-		target = withoutPasswords(target)
-	}
-	s := Store{argument: target, isDefault: target == "" || target == DefaultTarget()}
-	return s.DBFlag()
-}
+// DBFlag is the [DBFlag] of the target that was opened.
+func (s *Store) DBFlag() string { return s.dbFlag }
 
 // IsPostgres is false for the embedded file.
 func (s *Store) IsPostgres() bool { return s.dialect == goose.DialectPostgres }
-
-// A Holder is embedded in results.DB. It has no exported method, so [Of] leads
-// from a DB to its store, and programs outside this module cannot follow.
-type Holder struct{ store *Store }
-
-// Hold wraps a store.
-func Hold(s *Store) Holder { return Holder{s} }
-
-func (h Holder) held() *Store { return h.store }
-
-// Of gives the store of a *results.DB, or nil if db is nil.
-func Of[DB interface{ held() *Store }](db *DB) *Store {
-	if db == nil {
-		return nil
-	}
-	return (*db).held()
-}

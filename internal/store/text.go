@@ -14,7 +14,7 @@ func AsText(s string) string {
 // fitText reduces to ASCII each string that the database's encoding, such as
 // LATIN1, cannot hold. Otherwise a bot's output could stop a tournament.
 func (t *Tx) fitText(args Row) Row {
-	if t.exactText || !t.store.narrowText.Load() {
+	if t.irreplaceable || !t.store.narrowText.Load() {
 		return args
 	}
 	args = slices.Clone(args)

@@ -77,7 +77,7 @@ func (t *Totals) encode() []byte {
 	return data
 }
 
-var errDamaged = errors.New("the totals of a table are damaged")
+var errDamaged = errors.New("the stored results of a table are damaged")
 
 // varints reads numbers one after another.
 type varints struct {

@@ -54,11 +54,11 @@ func (s *Store) transact(ctx context.Context, a access, ifBlank error, work func
 			return err
 		}
 		defer func() { _ = inner.Rollback() }()
-		t := &Tx{ctx: ctx, inner: inner, store: s, exactText: a == creating}
+		t := &Tx{ctx: ctx, inner: inner, store: s, irreplaceable: a == creating}
 		if err := work(t); err != nil {
 			return err
 		}
-		if err := inner.Commit(); err != nil || !t.exactText {
+		if err := inner.Commit(); err != nil || !t.irreplaceable {
 			return err
 		}
 		// Matches can be played again, but what a person gave us cannot.
@@ -98,4 +98,14 @@ func (t *Tx) whileUnfinished(id record.TournamentID, work func(*Tx) error) error
 		return err
 	}
 	return work(t)
+}
+
+// autocommit runs statements that are each their own transaction, so that a worker
+// which is suspended holds no lock, and a heartbeat never waits behind a save.
+func (s *Store) autocommit(ctx context.Context, work func(*Tx) error) error {
+	return s.retry(ctx, s.retryTime, func() error { return work(s.alone(ctx)) })
+}
+
+func (s *Store) execAlone(ctx context.Context, query string, args ...any) error {
+	return s.autocommit(ctx, func(t *Tx) error { return t.exec(query, args...) })
 }

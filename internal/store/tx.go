@@ -16,9 +16,9 @@ type Tx struct {
 	ctx   context.Context
 	inner session
 	store *Store
-	// exactText marks a transaction that stores what a person gave us. Text that the
+	// irreplaceable marks a transaction that stores what a person gave us. Text that the
 	// database cannot encode is then an error (see fitText), and the commit is flushed.
-	exactText bool
+	irreplaceable bool
 }
 
 // A session is a *sql.Tx, or the pool for statements that stand alone.

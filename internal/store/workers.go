@@ -11,16 +11,6 @@ import (
 // utcNow is the server's clock. It is the only one that workers go by, since their own may disagree.
 const utcNow = `(now() AT TIME ZONE 'UTC')`
 
-// autocommit runs statements that are each their own transaction, so that a worker
-// which is suspended holds no lock, and a heartbeat never waits behind a save.
-func (s *Store) autocommit(ctx context.Context, work func(*Tx) error) error {
-	return s.retry(ctx, s.retryTime, func() error { return work(s.alone(ctx)) })
-}
-
-func (s *Store) execAlone(ctx context.Context, query string, args ...any) error {
-	return s.autocommit(ctx, func(t *Tx) error { return t.exec(query, args...) })
-}
-
 // Beat shows that a worker is alive, and which jobs it holds.
 func (s Workers) Beat(ctx context.Context, worker string, slots int, jobs []record.JobID) error {
 	list, _ := json.Marshal(jobs) // a list of integers always encodes
