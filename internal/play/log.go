@@ -104,10 +104,13 @@ func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces
 		return &log[len(log)-1]
 	}
 	if turn.Die != 0 {
-		add(RollOff, "rolled "+faces.Face(turn.Die)).Die = turn.Die
+		rolled := add(RollOff, "rolled "+faces.Face(turn.Die))
+		rolled.Die = turn.Die
 	}
 	for _, step := range turn.Steps {
-		add(Roll, fmt.Sprintf("rolled %s (%s)", faces.Dice(step.Dice[:]), HandName(rules, rules.Rank(step.Dice)))).Dice = step.Dice
+		name := HandName(rules, rules.Rank(step.Dice))
+		rolled := add(Roll, fmt.Sprintf("rolled %s (%s)", faces.Dice(step.Dice[:]), name))
+		rolled.Dice = step.Dice
 		if !step.Held {
 			continue
 		}
@@ -124,7 +127,8 @@ func (g *Game) appendTurn(log []Entry, round int, turn referee.Turn, faces Faces
 	}
 	if turn.Forfeited {
 		fault := cmp.Or(g.faults[turn.Seat], &GameFault{})
-		add(Forfeit, "forfeited the match ("+cmp.Or(fault.Reason, "unknown")+")").Fault = fault
+		forfeited := add(Forfeit, "forfeited the match ("+cmp.Or(fault.Reason, "unknown")+")")
+		forfeited.Fault = fault
 	}
 	return log
 }

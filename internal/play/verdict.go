@@ -111,7 +111,8 @@ func whyBetter(rules sdk.Rules, better, worse sdk.Dice, faces Faces) string {
 	a, _ := hand.Of((*[5]int)(&better))
 	b, _ := hand.Of((*[5]int)(&worse))
 	category := rules.Rank(better).Category()
-	switch ground, high, low := hand.Rules(rules).Difference(a, b); ground {
+	ground, high, low := hand.Rules(rules).Difference(a, b)
+	switch ground {
 	case hand.ByCategory:
 		return categoryName(category) + " beats " + categoryName(rules.Rank(worse).Category())
 	case hand.ByRun:

@@ -8,7 +8,11 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
-var numberWords = [...]string{"no", "one", "two", "three", "four", "five"}
+var (
+	numberWords   = [...]string{"no", "one", "two", "three", "four", "five"}
+	rollWords     = [...]string{1: "first", 2: "second"}
+	standingWords = [...]string{behind: ", behind", level: ", level", ahead: ", ahead"}
+)
 
 // kind words a wrong hold so that wrong holds with one remedy read alike.
 func (s wrongHold) kind(rules hand.Rules) string {
@@ -21,8 +25,7 @@ func (s wrongHold) kind(rules hand.Rules) string {
 		return "behind in a middle seat: you stand, best is to roll on"
 	}
 	category := strings.ReplaceAll(rules.Ranking().Category[s.hand].String(), "-", " ")
-	where := [...]string{1: "first", 2: "second"}[s.rolls] + " roll, " + category +
-		[...]string{behind: ", behind", level: ", level", ahead: ", ahead"}[s.standing]
+	where := rollWords[s.rolls] + " roll, " + category + standingWords[s.standing]
 	keep := describe(rules, s.hand, s.keep)
 	best := describe(rules, s.hand, s.best)
 	did := "hold " + keep
@@ -128,9 +131,9 @@ func describeGroups(rules hand.Rules, has, kept [7]int) []string {
 // describeSingles names ascending faces of which one die each is kept.
 func describeSingles(has [7]int, faces []int) string {
 	lowest := faces[0]
-	highest := faces[len(faces)-1]
-	switch span := highest - lowest + 1; {
-	case len(faces) == 1 && slices.Max(append(has[highest+1:], 0)) == 0:
+	span := faces[len(faces)-1] - lowest + 1
+	switch {
+	case len(faces) == 1 && highest(has[lowest+1:]) == 0:
 		return "the highest die"
 	case len(faces) == 1:
 		return "one lower die"

@@ -155,8 +155,8 @@ func (l *mistakeLog) totalFor(s wrongHold) *kindTotal {
 // scale multiplies every weight so far.
 func (l *mistakeLog) scale(by float64) {
 	for _, e := range l.totals {
-		e.frequency = by * e.frequency
-		e.cost = by * e.cost
+		e.frequency *= by
+		e.cost *= by
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 const Ways = 6 * 6 * 6 * 6 * 6
 
 // A turn is asked whole with new seeds: steadyPasses times to see whether they
-// matter, and mostPasses times if they do. After two, passTime ends it sooner.
+// matter, and mostPasses times if they do. After two, passTime of the bot's own time ends it sooner.
 const (
 	steadyPasses = 32
 	mostPasses   = 1000
@@ -98,23 +98,26 @@ func OddsOf(ctx context.Context, bot *host.Bot) (Odds, error) {
 // followOpening gives the chance that the bot ends the first turn in each category.
 func (o *Odds) followOpening(ctx context.Context, bot *host.Bot) (final [hand.CategoryCount]float64, err error) {
 	c := duel.Strict{Copy: bot.Borrow(host.Allow(duel.StrictStrikes))}
-	rules := bot.Spec.Rules
 	defer c.Return()
+	rules := bot.Spec.Rules
 	turn := solver.Opening()
 	random := rand.New(rand.NewPCG(1, 2))
 	var batch process.Batch
 	var first solver.Course
 	passes := 0
 	varies := false
-	for began := time.Now(); needsPass(passes, varies, time.Since(began)); passes++ {
+	var spent time.Duration
+	for ; needsPass(passes, varies, spent); passes++ {
 		batch.Reset(rules)
 		for i := range (hand.MaxRolls - 1) * hand.Count {
 			turn.View.Seed = position.NewSeed(random)
 			batch.Add(turn.At(1+i/hand.Count, uint8(i%hand.Count)))
 		}
-		if err := c.Ask(ctx, &batch); err != nil {
+		took, err := c.AskTimed(ctx, &batch)
+		if err != nil {
 			return final, err
 		}
+		spent += took
 		course := turn.Follow(solver.PolicyOf(position.Usual, func(v *view.View) uint8 {
 			return batch.Holds[int(v.Own().Rolls-1)*hand.Count+int(v.Own().Hand)]
 		}))

@@ -1,8 +1,6 @@
 package coach
 
 import (
-	"slices"
-
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/wire"
@@ -66,7 +64,7 @@ func positionOf(rules hand.Rules, v *view.View) Position {
 		Dice: hand.Keep(own.Hand).Faces(), RollsLeft: int(v.RollsLeft),
 		Seat: int(v.Seat), Round: int(v.Round), Score: int(own.Score),
 	}
-	p.RivalScore = slices.Max(append(rivalScores(rules, v), 0))
+	p.RivalScore = highest(rivalScores(rules, v))
 	if best, ok := v.ToBeat(rules.Ranking()); ok {
 		p.ToBeat = hand.Keep(best.Hand).Faces()
 		p.RivalRolls = int(best.Rolls)

@@ -66,8 +66,9 @@ func (q *Question) settleSeat(rules hand.Rules) error {
 	last := rules.Players() - 1
 	hands := len(q.ToBeat)
 	q.Seat = cmp.Or(q.Seat, min(q.usualSeat(rules), last))
+	namesRival := hands > 0 || len(q.RivalRolls) > 0 || highest(q.RivalScores) > 0
 	switch {
-	case last == 0 && hands+len(q.RivalRolls) > 0, last == 0 && slices.Max(append(q.RivalScores, 0)) > 0:
+	case last == 0 && namesRival:
 		return usage.Errorf("solitaire has no rival: leave out --to-beat, --rival-rolls and --rival-score")
 	case q.Seat > last:
 		return usage.Errorf("--seat counts from 0, so under %v the last is %d, not %d", rules, last, q.Seat)
@@ -80,13 +81,23 @@ func (q *Question) settleSeat(rules hand.Rules) error {
 	return nil
 }
 
+// highest gives the greatest of some counts, or 0 if there are none.
+func highest(counts []int) (most int) {
+	for _, count := range counts {
+		most = max(most, count)
+	}
+	return most
+}
+
 // forEach gives a number for each of so many things, from a flag that was given once for all or once for each.
 func forEach(flag string, given []int, usual, count int, thing string) ([]int, error) {
 	switch len(given) {
 	case count:
 		return given, nil
-	case 0, 1:
-		return slices.Repeat(append(given, usual)[:1], count), nil
+	case 0:
+		return slices.Repeat([]int{usual}, count), nil
+	case 1:
+		return slices.Repeat(given, count), nil
 	}
 	return nil, usage.Errorf("%s has %d numbers for %s: give one for all, or one for each in the order of the seats", flag, len(given), text.Plural(count, thing))
 }
@@ -104,7 +115,7 @@ func (q *Question) settleRolls(rules hand.Rules) (err error) {
 	switch {
 	case limit == 1:
 		return usage.Errorf("under roll-limit a rival that stood on its first roll leaves you one roll, and nothing to choose")
-	case slices.Max(append(q.RivalRolls, 0)) > limit:
+	case highest(q.RivalRolls) > limit:
 		return usage.Errorf("under roll-limit no seat gets more rolls than the first took, which --rival-rolls gives as %d", limit)
 	case q.RollsLeft >= limit:
 		return usage.Errorf("this turn has %d rolls, so --rolls-left cannot be %d", limit, q.RollsLeft)
@@ -130,14 +141,15 @@ func (q *Question) settleScores(rules hand.Rules) (err error) {
 		return err
 	}
 	q.Round = cmp.Or(q.Round, q.usualRound(rules))
-	switch highest := slices.Max(append(q.RivalScores, q.Score)); {
-	case rules.Wins() > 0 && highest >= rules.Wins():
-		return usage.Errorf("at a score of %d the match is over: under %v it takes %d to win", highest, rules, rules.Wins())
+	top := max(q.Score, highest(q.RivalScores))
+	switch {
+	case rules.Wins() > 0 && top >= rules.Wins():
+		return usage.Errorf("at a score of %d the match is over: under %v it takes %d to win", top, rules, rules.Wins())
 	case rules.Wins() > 0:
 	case q.Round > rules.Rounds():
 		return usage.Errorf("under %v the last round is %d, so there is no round %d", rules, rules.Rounds(), q.Round)
-	case highest > hand.MaxPoints*(q.Round-1):
-		return usage.Errorf("nobody can have %d points before round %d; give the round, and the scores before it", highest, q.Round)
+	case top > hand.MaxPoints*(q.Round-1):
+		return usage.Errorf("nobody can have %d points before round %d; give the round, and the scores before it", top, q.Round)
 	}
 	return nil
 }

@@ -56,7 +56,7 @@ func Run(ctx context.Context, h *host.Host, bots [2]*host.Bot, o Options) (c res
 // compute gives the exact strength, or the reason that there is none.
 func compute(ctx context.Context, h *host.Host, bots [2]*host.Bot) (s duel.Strength, why string, err error) {
 	var known [2]duel.Known
-	var group errgroup.Group
+	group, ctx := errgroup.WithContext(ctx) // a bot that cannot start is told of at once, however slow the other
 	group.SetLimit(h.Limits.Workers)
 	o := answers.Options{MaxTime: answers.LongestSurvey, Strict: true, Notice: h.Notice}
 	for i, bot := range bots {
@@ -93,7 +93,8 @@ func play(ctx context.Context, h *host.Host, bots [2]*host.Bot, o Options, c *re
 	if o.Fixed {
 		schedule = oneLook
 	}
-	strength, err := decide(d.Evidence, schedule(duel.SetsIn(bots[0].Spec.Rules, o.Matches)), o.Margin, func(sets int64) error {
+	looks := schedule(duel.SetsIn(bots[0].Spec.Rules, o.Matches))
+	strength, err := decide(d.Evidence, looks, o.Margin, func(sets int64) error {
 		return d.Play(ctx, sets, time.Time{})
 	})
 	c.LuckAdjusted = true

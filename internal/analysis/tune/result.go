@@ -96,7 +96,7 @@ func (t *tuning) effect(axis int) Effect {
 	for _, c := range t.candidates {
 		row := c.at[axis]
 		if a.choices == nil && a.count > plotRows {
-			row = (2*row*(plotRows-1)/(a.count-1) + 1) / 2
+			row = (2*row*(plotRows-1)/(a.count-1) + 1) / 2 // the nearest
 		}
 		if c.skipped == nil && !rows[row] {
 			rows[row] = true
@@ -115,7 +115,8 @@ func (t *tuning) changesNothing(axis int) bool {
 	compared := false
 	for _, c := range t.candidates {
 		others := fmt.Sprint(c.at.with(axis, 0))
-		switch first := firsts[others]; {
+		first := firsts[others]
+		switch {
 		case first == nil:
 			firsts[others] = c
 		case first.skipped != nil:

@@ -105,11 +105,12 @@ func (s *search) gridIsSmall() bool {
 }
 
 func (s *search) try(ctx context.Context, p point) float64 {
+	key := fmt.Sprint(p)
 	s.mu.Lock()
-	m := s.measured[fmt.Sprint(p)]
+	m := s.measured[key]
 	if m == nil {
 		m = &measurement{at: p, place: s.placeOf(p)}
-		s.measured[fmt.Sprint(p)] = m
+		s.measured[key] = m
 		s.tried = append(s.tried, m)
 	}
 	s.mu.Unlock()
@@ -185,7 +186,7 @@ func (s *search) promising(line []*measurement, axis int) (middles []point) {
 	hopes := map[int64]float64{}
 	for i, b := range line[1:] {
 		a := line[i]
-		steps := b.at[axis] - line[i].at[axis]
+		steps := b.at[axis] - a.at[axis]
 		width := float64(steps) / float64(s.space[axis].count-1)
 		// The hope is a rise across the gap at twice the line's whole rise.
 		hope := max(a.strength, b.strength) + 2*(s.strength-weakest)*width
@@ -261,7 +262,9 @@ func (s *search) pointAt(x []float64) point {
 	p := make(point, len(s.space))
 	for i, axis := range s.space.free() {
 		count := s.space[axis].count
-		p[axis] = min(max(int64(math.Abs(math.Remainder(x[i], 2))*float64(count)), 0), count-1)
+		reflected := math.Abs(math.Remainder(x[i], 2))
+		index := int64(reflected * float64(count))
+		p[axis] = min(max(index, 0), count-1)
 	}
 	return p
 }

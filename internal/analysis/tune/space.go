@@ -113,13 +113,16 @@ func (a *axis) value(i int64) string {
 	if a.choices != nil {
 		return a.choices[i]
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(min(a.low+float64(i)*a.step, a.high), 'f', a.decimals, 64), 64)
-	return strconv.FormatFloat(rounded+0, 'f', -1, 64)
+	number := min(a.low+float64(i)*a.step, a.high)
+	padded := strconv.FormatFloat(number, 'f', a.decimals, 64)
+	rounded, _ := strconv.ParseFloat(padded, 64)
+	return strconv.FormatFloat(rounded+0, 'f', -1, 64) // adding 0 takes the sign off -0
 }
 
 // jsonValue gives a number or a boolean as such.
 func (a *axis) jsonValue(i int64) any {
-	switch text := a.value(i); {
+	text := a.value(i)
+	switch {
 	case !a.HasValue:
 		return true
 	case text == "true" || text == "false":

@@ -258,10 +258,7 @@ func (t *tuning) confirm(ctx context.Context) (final rating, err error) {
 
 // rateAgain checks the winner more thoroughly than a search can afford. If it has no exact rating, it plays new dice.
 func (t *tuning) rateAgain(ctx context.Context, bot *host.Bot, before rating) (rating, error) {
-	left := func() time.Duration {
-		return max(t.share(finalShare/4), min(t.share(finalShare), t.share(searchShare+finalShare)-time.Since(t.began)))
-	}
-	again, err := t.rater.compute(ctx, bot, answers.Options{MaxTime: max(left(), t.rater.askTime/2)})
+	again, err := t.rater.compute(ctx, bot, answers.Options{MaxTime: max(t.finalTime(), t.rater.askTime/2)})
 	switch {
 	case before.matches == 0 && (ctx.Err() != nil || again.slow):
 		return before, nil
@@ -270,12 +267,19 @@ func (t *tuning) rateAgain(ctx context.Context, bot *host.Bot, before rating) (r
 	}
 	o := duel.Options{Seed: t.rater.seed + " fresh", Workers: t.host.Limits.Workers}
 	sets := duel.SetsIn(t.Rules, cmp.Or(4*t.Matches, mostFreshMatches))
-	fresh, err := t.rater.play(ctx, bot, o, sets, left())
+	fresh, err := t.rater.play(ctx, bot, o, sets, t.finalTime())
 	if ctx.Err() != nil {
 		fresh, err = t.rater.play(context.WithoutCancel(ctx), bot, o, sets, partingTime)
 	}
 	fresh.why = cmp.Or(again.why, before.why)
 	return fresh, err
+}
+
+// finalTime is what is left of the winner's share of the time, and a quarter of that share at least.
+func (t *tuning) finalTime() time.Duration {
+	whole := t.share(finalShare)
+	left := t.share(searchShare+finalShare) - time.Since(t.began)
+	return max(min(left, whole), whole/4)
 }
 
 func (t *tuning) noneWorks() error {

@@ -180,7 +180,8 @@ func (g *gym) pay(e *episode, round uint16) {
 	}
 	winner := s.Winner
 	// When the last rival forfeits, the round goes to the learner with the match.
-	if forfeited := s.Over() && s.Own().Rolls == 0; g.perRound && !forfeited {
+	forfeited := s.Over() && s.Own().Rolls == 0
+	if g.perRound && !forfeited {
 		winner = s.Taker
 	}
 	if winner == int8(e.seat) {

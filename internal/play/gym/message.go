@@ -13,6 +13,8 @@ type message struct{ note, data []byte }
 
 const lengthsSize = 8
 
+var errNoMessage = errors.New("the input is not a message; this command is for the Python package's environment")
+
 func readMessage(r io.Reader) (message, error) {
 	var lengths [lengthsSize]byte
 	if _, err := io.ReadFull(r, lengths[:]); err != nil {
@@ -21,7 +23,7 @@ func readMessage(r io.Reader) (message, error) {
 	note := binary.LittleEndian.Uint32(lengths[:])
 	data := binary.LittleEndian.Uint32(lengths[4:])
 	if note > maxMatches || int64(data) > int64(maxMatches*episodeSize) {
-		return message{}, errors.New("the input is not a message")
+		return message{}, errNoMessage
 	}
 	body := make([]byte, note+data)
 	_, err := io.ReadFull(r, body)

@@ -70,29 +70,37 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, release string, not
 	if _, err := fmt.Fprintln(out, "dicearena-gym", protocol, release); err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	requests := make(chan message)
 	// A read cannot be cancelled, so this goroutine may last until the input ends.
-	go func() {
-		defer stop()
-		for reader := bufio.NewReaderSize(in, 64<<10); ; {
-			request, err := readMessage(reader)
-			if err != nil {
-				return
-			}
-			select {
-			case requests <- request:
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
+	go func() { stop(forward(ctx, in, requests)) }()
 	s := &session{out: out, requests: requests}
-	if err := s.run(ctx, notice); ctx.Err() == nil {
-		return s.reply(map[string]any{"error": text.CleanLines(err.Error()), "usage": errors.As(err, new(*usage.Error))}, nil)
+	err := s.run(ctx, notice)
+	switch {
+	case ctx.Err() == nil:
+		isUsage := errors.As(err, new(*usage.Error))
+		return s.reply(map[string]any{"error": text.CleanLines(err.Error()), "usage": isUsage}, nil)
+	case errors.Is(context.Cause(ctx), errNoMessage):
+		return errNoMessage
 	}
 	return nil
+}
+
+// forward passes messages on, and gives the error that ends that.
+func forward(ctx context.Context, in io.Reader, requests chan<- message) error {
+	reader := bufio.NewReaderSize(in, 64<<10)
+	for {
+		request, err := readMessage(reader)
+		if err != nil {
+			return err
+		}
+		select {
+		case requests <- request:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 // A session is the exchange with one learner.
@@ -137,7 +145,7 @@ func (s *session) run(ctx context.Context, notice func(string)) error {
 	topScore := rules.Wins() + rules.Rounds()*hand.MaxPoints
 	err = s.reply(map[string]any{
 		"tables": process.TablesOf(rules), "view_size": wire.ViewSize(rules.Players()), "top_score": topScore,
-		"saves": true, // which the first release did not, nor did it heed max_episode_steps
+		"saves": true, // the package refuses a program that does not, since that ignores max_episode_steps too
 	}, nil)
 	for err == nil {
 		err = s.answer(ctx, g)

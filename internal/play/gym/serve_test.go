@@ -2,6 +2,7 @@ package gym
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -63,5 +64,12 @@ func TestAWrongRequestIsToldItsCause(t *testing.T) {
 		if got := string(lastReply(t, requests...).note); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %q", got, want)
 		}
+	}
+}
+
+func TestInputThatIsNoMessageIsAnError(t *testing.T) {
+	err := Serve(t.Context(), strings.NewReader("hello there\n"), io.Discard, "v1", nil)
+	if !errors.Is(err, errNoMessage) {
+		t.Errorf("got the error %v", err)
 	}
 }

@@ -80,22 +80,22 @@ func Load(ctx context.Context, source Source, tournament, number int64) (*Match,
 		return nil, missing(fmt.Sprintf("tournament %d has no match %d: its matches are 1 to %d",
 			plan.ID, number, int64(plan.TableCount())*plan.MatchesPerTable()))
 	}
-	replays, forfeits, err := source.Kept(ctx, plan, number)
+	replays, faults, err := source.Kept(ctx, plan, number)
 	if err != nil {
 		return nil, err
 	}
-	m, err := rebuild(plan, number, replays, forfeits)
+	m, err := rebuild(plan, number, replays, faults)
 	if err != nil && !errors.Is(err, ErrMissing) {
 		return nil, fmt.Errorf("cannot replay match %d of tournament %d: %w", number, plan.ID, err)
 	}
 	return m, err
 }
 
-func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.Fault) (*Match, error) {
+func rebuild(plan *record.Plan, number int64, replays []byte, faults []record.Fault) (*Match, error) {
 	moves, found, err := match.FindReplay(replays, number)
 	switch {
-	case len(forfeits) > 0:
-		moves = forfeits[0].Moves
+	case len(faults) > 0:
+		moves = faults[0].Moves
 	case err != nil:
 		return nil, err
 	case !found:
@@ -116,13 +116,13 @@ func rebuild(plan *record.Plan, number int64, replays []byte, forfeits []record.
 		return nil, errors.New("the stored moves are damaged: they stop before the match ends")
 	}
 	hasNoSeat := func(f record.Fault) bool { return f.Seat < 0 || f.Seat >= rules.Players() }
-	forfeits = slices.DeleteFunc(slices.Clone(forfeits), hasNoSeat)
+	faults = slices.DeleteFunc(slices.Clone(faults), hasNoSeat)
 	return &Match{
 		Match:      played,
 		Tournament: int64(plan.ID),
 		Number:     number,
-		Forfeits:   explain(played, forfeits),
-		Faults:     forfeits,
+		Forfeits:   explain(played, faults),
+		Faults:     faults,
 	}, nil
 }
 
@@ -134,7 +134,8 @@ func explain(played *referee.Match, stored []record.Fault) []Forfeit {
 			if !turn.Forfeited {
 				continue
 			}
-			f := Forfeit{Seat: turn.Seat, GameFault: play.GameFault{Detail: fmt.Sprintf("the reason is kept only for a bot's first %d forfeits", record.ForfeitsKept)}}
+			f := Forfeit{Seat: turn.Seat}
+			f.Detail = fmt.Sprintf("the reason is kept only for a bot's first %d forfeits", record.ForfeitsKept)
 			for _, s := range stored {
 				if s.Seat == turn.Seat {
 					f.Reason = s.Reason
