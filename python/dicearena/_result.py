@@ -75,14 +75,14 @@ class Result(Record):
     def _sentences(self) -> list[str]:
         if self.reason is None:
             return self.explanation
-        if self.faults:
-            return [self.reason.partition(". ")[0] + "."]  # the rest repeats the first fault
-        return [self.reason]
+        return [getattr(self, "summary", self.reason)]  # a summary leaves out the faults, which follow
 
     def _fault_texts(self) -> list[tuple[str, str, str]]:
         texts = []
         for fault in self.faults[:_FAULTS_SHOWN]:
-            heading = f"It forfeits {100 * fault.chance:.3g}% of matches so:"
+            heading = "This fault forfeited no match:"
+            if fault.chance > 0:
+                heading = f"It forfeits {100 * fault.chance:.3g}% of matches so:"
             texts.append((heading, fault.detail, f"What to change: {fault.fix}"))
         return texts
 

@@ -82,10 +82,11 @@ class _Field(Generic[_Array]):
         self.name = name
 
     def __get__(self, seats: Seats | None, owner: type) -> _Array:
+        if seats is None:  # it is read from the class, as help() does
+            return self  # type: ignore[return-value]
         # Each die is contiguous, so numpy's inner loops run over the views and not over five dice.
-        array: Any = self if seats is None else seats._columns[self.columns].astype(self.dtype, order="C").T
-        if seats is not None:
-            setattr(seats, self.name, array)
+        array: Any = seats._columns[self.columns].astype(self.dtype, order="C").T
+        setattr(seats, self.name, array)
         return array  # type: ignore[no-any-return]
 
 

@@ -83,6 +83,7 @@ def test_an_exception_shows_its_traceback_and_prints_are_cut(capsys: pytest.Capt
     result = dicearena.mark(fails, QUICK)
     assert (result.status, result.mark) == ("disqualified", None)
     assert "Traceback" in str(result) and "in fails\n" in str(result) and "\x1b" not in str(result)
+    assert str(result).count("What to change") == 1 and "It forfeits 100% of matches so:" in str(result)
     assert "&lt;i&gt;" in result._repr_html_() and "<i>" not in result._repr_html_()
     printed = capsys.readouterr().out
     assert len(printed) < 3000 and "Further prints are not shown" in printed
