@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/contest"
-	"github.com/dicearena/dicearena/internal/text"
 	"github.com/dicearena/dicearena/internal/usage"
 )
 
@@ -25,35 +22,9 @@ type courseSettings struct {
 func courseFlags(cmd *cobra.Command) *courseSettings {
 	var s courseSettings
 	scaleFlags(cmd, &s.scale)
-	parsedFlag(cmd, &s.handout, "handout", "FILE", "", "Markdown to head each entrant's page; its text is stored", readHandout)
+	parsedFlag(cmd, &s.handout, "handout", "FILE", "", "Markdown to head each entrant's page; its text is stored", contest.ReadHandout)
 	cmd.Flags().BoolVar(&s.publicNames, "public-names", false, "show entrants' names on public pages, in place of their aliases")
 	return &s
-}
-
-const largestHandout = 256 << 10
-
-// readHandout gives a file's text. An empty path stands for none.
-func readHandout(path string) (string, error) {
-	if path == "" {
-		return "", nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	saved, err := io.ReadAll(io.LimitReader(file, largestHandout+1))
-	if err != nil {
-		return "", err
-	}
-	if len(saved) > largestHandout {
-		return "", fmt.Errorf("a handout has %d KiB at most; link to its pictures", largestHandout>>10)
-	}
-	handout := string(text.Decode(saved))
-	if strings.ContainsRune(handout, 0) || strings.HasPrefix(handout, "%PDF") {
-		return "", fmt.Errorf("it is not text; save the handout as Markdown")
-	}
-	return strings.ReplaceAll(handout, "\r\n", "\n"), nil
 }
 
 func contestSetCommand() *cobra.Command {

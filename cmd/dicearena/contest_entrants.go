@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -75,12 +76,7 @@ Links are stored as hashes, so they are printed only this once.`,
 	var columns roster.Columns
 	columnsFlag(cmd, &columns)
 	var address string
-	parsedFlag(cmd, &address, "url", "URL", "", "the server's address as entrants reach it, to print whole links", func(typed string) (string, error) {
-		if u, err := url.Parse(typed); err != nil || u.Host == "" || !strings.HasPrefix(u.Scheme, "http") {
-			return "", fmt.Errorf("it must be an address such as https://dice.example.edu")
-		}
-		return strings.TrimRight(typed, "/"), nil
-	})
+	parsedFlag(cmd, &address, "url", "URL", "", "the server's address as entrants reach it, to print whole links", parseServerAddress)
 	return onContest(cmd, func(c *contestCall) error {
 		invitations, err := c.invite(*rosters, columns)
 		if err != nil {
@@ -100,6 +96,19 @@ Links are stored as hashes, so they are printed only this once.`,
 		}
 		return report.Invitations(c.cmd.OutOrStdout(), c.format, c.Name, c.options.DBFlag, invitations)
 	})
+}
+
+// parseServerAddress refuses that of a page. Links that began with it would lead nowhere, and they are printed only once.
+func parseServerAddress(typed string) (string, error) {
+	u, err := url.Parse(typed)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", errors.New("it must be an address such as https://dice.example.edu")
+	}
+	address := u.Scheme + "://" + u.Host
+	if strings.Trim(u.Path, "/") != "" || strings.ContainsAny(typed, "?#") {
+		return "", fmt.Errorf("it is the address of a page; give that of the server, %s", address)
+	}
+	return strings.TrimRight(typed, "/"), nil
 }
 
 func (c *contestCall) invite(rosters []string, columns roster.Columns) ([]contest.Invitation, error) {

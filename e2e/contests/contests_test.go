@@ -107,6 +107,7 @@ func TestBadInput(t *testing.T) {
 	user.Run("contest", "add", "spring").Expect(2, "--entries")
 	user.Run("contest", "add", "spring", "guide", "nowhere.py").Expect(2, "nowhere.py")
 	user.Run("contest", "invite", "spring", "--roster", "nowhere.csv").Expect(2, "nowhere.csv")
+	user.Run("contest", "invite", "spring", "ana", "--url", "http://localhost:8080/contests/spring").Expect(2, "that of the server, http://localhost:8080")
 	user.Run("contest", "deadline", "spring", "2099-01-01", "ana").Expect(2, "no entrants")
 	equal(t, "entrants", len(state(user, "show", "spring").Entrants), 0)
 }
