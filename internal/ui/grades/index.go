@@ -61,7 +61,7 @@ func (p indexPage) write(path string) error {
 	if err := page.Execute(&content, p); err != nil {
 		return err
 	}
-	return os.WriteFile(path, content.Bytes(), 0o644)
+	return os.WriteFile(path, []byte(text.CleanLines(content.String())), 0o644)
 }
 
 var functions = template.FuncMap{

@@ -2,6 +2,9 @@ package grades
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
@@ -58,5 +61,17 @@ func TestWhoNeedsAttention(t *testing.T) {
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheIndexSpellsOutWhatWouldReorderIt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), IndexFile)
+	page := indexPage{GradebookNotes: []string{"warning: Ana\u202e<b> matches no entry"}}
+	if err := page.write(path); err != nil {
+		t.Fatal(err)
+	}
+	written, err := os.ReadFile(path)
+	if err != nil || !strings.Contains(string(written), `Ana\u202e&lt;b&gt; matches`) {
+		t.Errorf("got %v and\n%s", err, written)
 	}
 }
