@@ -1,5 +1,5 @@
 // One link's draft, in this browser's storage. It is written at every edit, and all the link's tabs share it.
-import { recall, remember } from "./page.js";
+import { recall, recallJSON, recallList, remember } from "./page.js";
 
 /** The number of earlier texts that are kept. */
 const shelfSize = 8;
@@ -12,18 +12,6 @@ const shelfSize = 8;
  */
 
 /** @typedef {{code: string, time: number}} Shelved */
-
-/**
- * @param {string | null} text
- * @returns {any} null for what is missing or damaged
- */
-function parse(text) {
-  try {
-    return JSON.parse(text ?? "null");
-  } catch {
-    return null;
-  }
-}
 
 export class Draft {
   #key;
@@ -38,7 +26,7 @@ export class Draft {
   /** @returns {Saved | null} */
   read() {
     this.#seen = recall(this.#key);
-    const saved = parse(this.#seen);
+    const saved = recallJSON(this.#key);
     return typeof saved?.code === "string" ? saved : null;
   }
 
@@ -63,8 +51,7 @@ export class Draft {
 
   /** @returns {Shelved[]} the latest first */
   shelf() {
-    const shelved = parse(recall(this.#key + ".shelf"));
-    return Array.isArray(shelved) ? shelved : [];
+    return recallList(this.#key + ".shelf");
   }
 
   /**

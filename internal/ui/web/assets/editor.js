@@ -1,7 +1,7 @@
 // The editor on an entrant's page: it keeps a draft, tries it, and hands it in.
 import { CodeBox } from "./code.js";
 import { Draft } from "./draft.js";
-import { element, load } from "./page.js";
+import { element, load, sleep } from "./page.js";
 import { stopTrial, tryBot } from "./trial.js";
 
 /**
@@ -29,7 +29,7 @@ async function awaitOpening() {
     const answer = await askOpening();
     if (answer) return answer;
     element("saved").textContent = "Waiting for the server…";
-    await new Promise((resolve) => setTimeout(resolve, 2000));
+    await sleep(2000);
   }
 }
 

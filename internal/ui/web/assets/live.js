@@ -1,5 +1,5 @@
 // Keeps a page up to date while its <main> has data-live, and says so when it cannot.
-import { announce, element, load, notify } from "./page.js";
+import { announce, element, load, notify, sleep } from "./page.js";
 
 /** @param {Node} node */
 const idOf = (node) => (node instanceof Element ? node.id : "");
@@ -26,7 +26,8 @@ function patch(old, fresh) {
   }
   const rest = [...old.childNodes];
   for (const node of [...fresh.childNodes]) {
-    const at = (idOf(node) ? rest : rest.slice(0, 1)).findIndex((twin) => twin.nodeName === node.nodeName && idOf(twin) === idOf(node));
+    const candidates = idOf(node) ? rest : rest.slice(0, 1); // a node with no id can only be the next
+    const at = candidates.findIndex((twin) => twin.nodeName === node.nodeName && idOf(twin) === idOf(node));
     for (const passed of rest.splice(0, at)) passed.remove();
     const twin = at < 0 ? undefined : rest.shift();
     if (twin) patch(twin, node);
@@ -46,8 +47,11 @@ function showAway(since) {
 
 async function follow() {
   const main = element("main");
-  for (let pause = 1000, heard = new Date(), away = false; main.hasAttribute("data-live"); ) {
-    await new Promise((resolve) => setTimeout(resolve, pause));
+  let pause = 1000;
+  let heard = new Date();
+  let away = false;
+  while (main.hasAttribute("data-live")) {
+    await sleep(pause);
     if (document.hidden) continue;
     const began = performance.now();
     const reply = await load(location.href, { signal: AbortSignal.timeout(15_000) }).catch(() => null);

@@ -29,12 +29,28 @@ export async function replaceFrom(ids, url, options) {
   clearTimeout(slow);
   element("main").ariaBusy = null;
   if (!page || !ids.every((id) => page.getElementById(id))) {
-    notify(page?.getElementById("error")?.textContent ?? "The server did not answer. Nothing is lost: try again.");
+    notify(troubleIn(page));
     return false;
   }
   notify("");
   for (const id of ids) element(id).replaceWith(element(id, page));
   return true;
+}
+
+/**
+ * Says why a reply is not the page that was asked for.
+ * @param {Document | null} page null if none came
+ */
+export function troubleIn(page) {
+  return page?.getElementById("error")?.textContent ?? "The server did not answer. Nothing is lost: try again.";
+}
+
+/**
+ * @param {number} milliseconds
+ * @returns {Promise<void>}
+ */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /**
@@ -70,13 +86,34 @@ export function recall(key) {
 
 /**
  * @param {string} key
+ * @returns {any} what was kept as JSON, or null if that is missing or damaged
+ */
+export function recallJSON(key) {
+  try {
+    return JSON.parse(recall(key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} key
+ * @returns {any[]}
+ */
+export function recallList(key) {
+  const list = recallJSON(key);
+  return Array.isArray(list) ? list : [];
+}
+
+/**
+ * @param {string} key
  * @param {string} value
  */
 export function remember(key, value) {
   try {
     localStorage.setItem("dicearena." + key, value);
   } catch {
-    // The game goes on without records.
+    // The page goes on without it. A caller that must know reads it back.
   }
 }
 
@@ -86,7 +123,8 @@ export function followFaces() {
   const show = (cards) => document.documentElement.classList.toggle("cards", cards);
   const box = document.getElementById("cards");
   if (!(box instanceof HTMLInputElement)) return;
-  show((box.checked = recall("faces") === "cards"));
+  box.checked = recall("faces") === "cards";
+  show(box.checked);
   box.addEventListener("change", () => {
     show(box.checked);
     remember("faces", box.checked ? "cards" : "pips");

@@ -1,5 +1,5 @@
 // Sends moves without leaving the page, and shows what follows them roll by roll.
-import { announce, element, followFaces, pauseAt, plainKey, replaceFrom, spoken } from "./page.js";
+import { announce, element, followFaces, pauseAt, plainKey, replaceFrom, sleep, spoken } from "./page.js";
 import { count, showRecords } from "./records.js";
 
 /** @type {Record<string, string>} */
@@ -16,16 +16,21 @@ function revealLog(last) {
 async function showBoards() {
   const boards = [...element("stage").querySelectorAll("template")];
   if (boards.length === 0) return;
-  const [showing, position, skip] = [element("showing"), element("position"), element("skip")];
+  const showing = element("showing");
+  const position = element("position");
+  const skip = element("skip");
   const skipped = new Promise((resolve) => skip.addEventListener("click", () => resolve(true)));
-  [showing.hidden, position.hidden] = [false, true];
+  showing.hidden = false;
+  position.hidden = true;
   skip.focus({ preventScroll: true });
   for (const board of boards) {
     showing.firstElementChild?.replaceChildren(board.content);
     revealLog(Number(board.dataset.line));
-    if (await Promise.race([skipped, new Promise((resolve) => setTimeout(resolve, pauseAt(board)))])) break;
+    const isSkipped = await Promise.race([skipped, sleep(pauseAt(board))]);
+    if (isSkipped) break;
   }
-  [showing.hidden, position.hidden] = [true, false];
+  showing.hidden = true;
+  position.hidden = false;
   revealLog(Infinity);
 }
 
@@ -49,7 +54,9 @@ async function arrive(focus = "die1") {
 
   const lines = [...element("log").querySelectorAll("li")];
   const news = lines.filter((line, i) => Number(line.dataset.line) >= from || i === lines.length - 1);
-  announce((message ? [message] : [...news, ...stage.querySelectorAll("#position :is(.turn, .caption)")]).map(spoken).join(" "));
+  const prompts = stage.querySelectorAll("#position :is(.turn, .caption)");
+  const told = message ? [message] : [...news, ...prompts];
+  announce(told.map(spoken).join(" "));
   document.getElementById("continue")?.click();
 }
 
@@ -80,9 +87,12 @@ async function send(event) {
   busy = true;
   const body = new URLSearchParams([[button.name, button.value]]);
   for (const [name, value] of new FormData(form)) body.append(name, String(value));
-  const [url, parts, hint] = [form.getAttribute("action") ?? "", ["stage", "log"], button.id === "hint"];
+  const url = form.getAttribute("action") ?? "";
+  const parts = ["stage", "log"];
+  const hint = button.id === "hint";
   const held = [...form.querySelectorAll(".dice :checked")].map((die) => die.id);
-  if (!(await (hint ? replaceFrom(parts, `${url}?${body}`) : replaceFrom(parts, url, { method: "POST", body })))) {
+  const arrived = hint ? await replaceFrom(parts, `${url}?${body}`) : await replaceFrom(parts, url, { method: "POST", body });
+  if (!arrived) {
     busy = false;
     return;
   }

@@ -1,5 +1,5 @@
 // Matches won and best scores. They stay in this browser, and never reach the server.
-import { recall, remember } from "./page.js";
+import { recallList, remember } from "./page.js";
 
 /**
  * One person's matches under one set of rules.
@@ -7,19 +7,7 @@ import { recall, remember } from "./page.js";
  */
 
 const gamesRemembered = 50;
-
-/**
- * @param {string} key
- * @returns {any[]}
- */
-function recallList(key) {
-  try {
-    const list = JSON.parse(recall(key) ?? "[]");
-    return Array.isArray(list) ? list : [];
-  } catch {
-    return [];
-  }
-}
+const recordsListed = 10;
 
 /** @returns {Tally[]} the latest played first */
 function tallies() {
@@ -47,6 +35,13 @@ export function count(stage) {
   remember("counted", JSON.stringify([game, ...counted].slice(0, gamesRemembered)));
 }
 
+/** @param {Tally} tally */
+function inWords({ name, alone, played, won, best }) {
+  if (alone) return `${name}: best score to beat ${best}`;
+  const wins = `${name}: won ${won} of ${played} ${played === 1 ? "match" : "matches"}`;
+  return best === null ? wins : `${wins}, best score ${best}`;
+}
+
 /**
  * Lists the records under some rules, or under all.
  * @param {string} [rules]
@@ -54,10 +49,11 @@ export function count(stage) {
 export function showRecords(rules) {
   const card = document.getElementById("records");
   if (!card) return;
-  const lines = tallies().filter((t) => !rules || t.rules === rules).slice(0, 10).map((t) => {
-    const won = `won ${t.won} of ${t.played} ${t.played === 1 ? "match" : "matches"}${t.best === null ? "" : `, best score ${t.best}`}`;
-    const text = `${t.name}: ${t.alone ? `best score to beat ${t.best}` : won}${rules ? "" : ` (${t.rules})`}`;
-    return Object.assign(document.createElement("li"), { textContent: text });
+  const listed = tallies().filter((t) => !rules || t.rules === rules);
+  const lines = listed.slice(0, recordsListed).map((tally) => {
+    const line = document.createElement("li");
+    line.textContent = rules ? inWords(tally) : `${inWords(tally)} (${tally.rules})`;
+    return line;
   });
   card.querySelector("ul")?.replaceChildren(...lines);
   card.hidden = lines.length === 0;

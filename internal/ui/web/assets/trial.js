@@ -1,5 +1,5 @@
 // Has the server try a bot, and shows the outcome beside the editor.
-import { announce, element, load, spoken } from "./page.js";
+import { announce, element, load, spoken, troubleIn } from "./page.js";
 
 /** @type {AbortController | null} of the trial that is awaited */
 let awaited = null;
@@ -33,7 +33,7 @@ export async function tryBot(link, form) {
   document.body.classList.remove("trying");
   const outcome = page?.getElementById("trial");
   if (own.signal.aborted) return showTrouble("The trial was stopped.");
-  if (!outcome) return showTrouble(page?.getElementById("error")?.textContent ?? "The server did not answer. Nothing is lost: try again.");
+  if (!outcome) return showTrouble(troubleIn(page));
   element("trial").replaceChildren(...outcome.childNodes);
   element("trial").scrollIntoView({ block: "nearest" });
   announce(spoken(element("trial-verdict")));

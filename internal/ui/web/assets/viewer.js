@@ -29,7 +29,11 @@ function go(link) {
 function arrive() {
   const stage = element("stage");
   playing &&= !stage.hasAttribute("data-ended");
-  Object.assign(document.getElementById("auto") ?? {}, { hidden: false, textContent: playing ? "Pause" : "Play" });
+  const button = document.getElementById("auto");
+  if (button) {
+    button.hidden = false;
+    button.textContent = playing ? "Pause" : "Play";
+  }
   clearTimeout(timer);
   if (playing) timer = setTimeout(() => go(() => element("next")), pauseAt(stage));
 
