@@ -29,7 +29,7 @@ func Advice(w io.Writer, format Format, a coach.Advice) error {
 		}
 		rows := make([][]string, len(a.Holds))
 		for i, h := range a.Holds {
-			rows[i] = []string{keepName(h.Keep), measured(a.Measure, h.Value), "best", Bar(h.Value/most, holdBar), ""}
+			rows[i] = []string{keepName(h.Keep), measured(a.Measure, h.Value), "best", shareBar(h.Value/most, holdBar), ""}
 			if h.Loss > 0 {
 				rows[i][2] = lossText(a.Measure, h.Loss)
 			}

@@ -136,12 +136,7 @@ func drawCheck(p *Page, r check.Report, bot check.Result) {
 	}
 }
 
-// briefTime writes seconds to about two figures, down to nanoseconds.
+// briefTime writes seconds to two figures.
 func briefTime(seconds float64) string {
-	d := time.Duration(seconds * float64(time.Second))
-	unit := time.Nanosecond
-	for d >= 100*unit {
-		unit *= 10
-	}
-	return d.Round(unit).String()
+	return text.Rounded(time.Duration(seconds*float64(time.Second)), 2)
 }

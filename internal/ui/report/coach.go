@@ -141,7 +141,7 @@ func (p *Page) mistakes(rules hand.Rules, r coach.Report, shown int) {
 	for i, m := range r.Mistakes[:shown] {
 		rows[i] = []string{
 			text.Count(i + 1), m.Kind, smallChance(m.Frequency), lossText(r.Measure, m.MeanLoss),
-			fmt.Sprintf("%.*f", digits, amount(m)), Bar(m.Share/r.Mistakes[0].Share, mistakeBar),
+			fmt.Sprintf("%.*f", digits, amount(m)), shareBar(m.Share/r.Mistakes[0].Share, mistakeBar),
 		}
 	}
 	p.Grid([]Column{

@@ -98,10 +98,13 @@ func leadOf(elo *results.EloLead, points *results.PointsLead) lead {
 func (l lead) reversed() lead { return lead{-l.high, -l.mid, -l.low, l.unit, l.digits} }
 
 func (l lead) number(x float64) string {
-	if math.Abs(x) >= duel.EloBound {
-		return map[bool]string{true: "-∞", false: "∞"}[x < 0]
+	switch {
+	case x <= -duel.EloBound:
+		return "-∞"
+	case x >= duel.EloBound:
+		return "∞"
 	}
-	return fmt.Sprintf("%.*f", l.digits, x+0)
+	return fmt.Sprintf("%.*f", l.digits, x+0) // adding 0 turns −0 into 0
 }
 
 // exact never shows a lead as zero that is not.

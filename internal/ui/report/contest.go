@@ -147,16 +147,17 @@ func (p *Page) likenesses(s contest.State) {
 }
 
 func nextStep(s contest.State) (advice, command string) {
+	anyWaits := slices.ContainsFunc(s.Entrants, func(e contest.Entrant) bool { return e.Status == contest.Waiting })
 	switch {
 	case s.Closed && s.Secret == nil:
 		return "The final is not over. If nothing is playing it, finish it with:", "dicearena contest close NAME"
-	case s.Closed && slices.ContainsFunc(s.Entrants, func(e contest.Entrant) bool { return e.Status == contest.Waiting }):
+	case s.Closed && anyWaits:
 		return "When those who wait can play, repeat the final on the same dice with:", "dicearena contest close NAME"
 	case s.Closed:
 		return "Write the grades and the feedback with:", "dicearena contest report NAME report"
 	case len(s.Entrants) == 0:
 		return "Publish the commitment now. Then enter bots with contest add, or make links with:", "dicearena contest invite NAME --roster class.csv"
-	case s.Playing, slices.ContainsFunc(s.Entrants, func(e contest.Entrant) bool { return e.Status == contest.Waiting }):
+	case s.Playing, anyWaits:
 		return "Unless a server is playing it, judge and play what is missing with:", "dicearena contest run NAME"
 	}
 	return "", ""

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 	"github.com/dicearena/dicearena/results"
 )
 
@@ -66,14 +67,6 @@ func contestRows(s contest.State) []contestRow {
 	return rows
 }
 
-// markWithMargin gives a mark, with the reach of its interval unless it is exact.
-func markWithMargin(mid, low, high float64) string {
-	if low == high {
-		return mark.Format(mid)
-	}
-	return mark.Format(mid) + " ± " + mark.Format(max(mid-low, high-mid))
-}
-
 // contestMarks lists the entrants that have one, the best first.
 func (p *Page) contestMarks(s contest.State) {
 	marked := slices.DeleteFunc(slices.Clone(s.Entrants), func(e contest.Entrant) bool { return e.Mark == nil })
@@ -83,14 +76,12 @@ func (p *Page) contestMarks(s contest.State) {
 	slices.SortStableFunc(marked, func(a, b contest.Entrant) int { return cmp.Compare(*b.Mark, *a.Mark) })
 	rows := make([][]string, len(marked))
 	for i, e := range marked {
-		rows[i] = []string{e.Bot, e.Alias, shortVersion(*e.Version), markWithMargin(*e.Mark, *e.MarkLow, *e.MarkHigh)}
+		rows[i] = []string{e.Bot, e.Alias, standing.ShortVersion(*e.Version), standing.Mark(*e.Mark, *e.MarkLow, *e.MarkHigh)}
 	}
 	p.Heading("Marks")
 	p.Grid([]Column{{Title: "Entrant", Wraps: true}, {Title: "Alias", Wraps: true}, {Title: "Version"}, {Title: "Mark", Right: true}}, rows)
 	p.Textf("Perfect play has %s, and reference %s.", mark.Format(s.Points), mark.Format(s.PassPoints))
 }
-
-func shortVersion(version string) string { return version[:min(len(version), 7)] }
 
 // contestVersions lists all that has been handed in.
 func (p *Page) contestVersions(s contest.State, versions []contest.EntrantVersion) {
@@ -98,10 +89,10 @@ func (p *Page) contestVersions(s contest.State, versions []contest.EntrantVersio
 	for i, v := range versions {
 		marked := ""
 		if r := v.Result; r != nil && r.Mark != nil {
-			marked = markWithMargin(*r.Mark, *r.MarkLow, *r.MarkHigh)
+			marked = standing.Mark(*r.Mark, *r.MarkLow, *r.MarkHigh)
 		}
 		entered := s.Zone.In(v.Entered).Format(logTime)
-		rows[i] = []string{v.Bot, shortVersion(v.Version.Version), entered, string(v.Status), marked}
+		rows[i] = []string{v.Bot, standing.ShortVersion(v.Version.Version), entered, string(v.Status), marked}
 	}
 	p.Heading("Versions")
 	p.Grid([]Column{{Title: "Entrant", Wraps: true}, {Title: "Version"}, {Title: "Entered"}, {Title: "Status"}, {Title: "Mark", Right: true}}, rows)

@@ -15,9 +15,9 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-// WriteJSON writes a value as indented JSON. Characters that could act on a
+// writeJSON writes a value as indented JSON. Characters that could act on a
 // terminal are written as escapes, which a reader of JSON turns back.
-func WriteJSON(w io.Writer, value any) error {
+func writeJSON(w io.Writer, value any) error {
 	content, err := json.MarshalIndent(value, "", indent)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func writeEscaped(w io.Writer, content []byte) error {
 	return err
 }
 
-// writeWithTables is [WriteJSON] for a value whose field "tables" is empty, and is to have these.
+// writeWithTables is [writeJSON] for a value whose field "tables" is empty, and is to have these.
 // They are written a few at a time: half a million at once would take a gigabyte.
 func writeWithTables(w io.Writer, value any, tables []results.Table) error {
 	const (
@@ -85,9 +85,11 @@ func WriteCSV[T any](w io.Writer, list []T) error {
 	if err := json.Unmarshal(content, &items); err != nil {
 		return err
 	}
-	columns := slices.DeleteFunc(jsonFields(reflect.TypeFor[T]()), func(field string) bool {
-		return len(items) > 0 && !slices.ContainsFunc(items, func(item map[string]json.RawMessage) bool { return item[field] != nil })
-	})
+	isOmitted := func(field string) bool {
+		hasIt := func(item map[string]json.RawMessage) bool { return item[field] != nil }
+		return len(items) > 0 && !slices.ContainsFunc(items, hasIt)
+	}
+	columns := slices.DeleteFunc(jsonFields(reflect.TypeFor[T]()), isOmitted)
 	records := [][]string{columns}
 	for _, item := range items {
 		record := make([]string, len(columns))

@@ -69,11 +69,11 @@ func (f *FormatOrHTML) Set(name string) error {
 func Print[T any](w io.Writer, format Format, whole any, list []T, draw func(*Page)) error {
 	switch format {
 	case JSON:
-		return WriteJSON(w, whole)
+		return writeJSON(w, whole)
 	case CSV:
 		return WriteCSV(w, list)
 	}
-	page := NewPage(w, format)
+	page := newPage(w, format)
 	draw(page)
-	return page.Flush()
+	return page.flush()
 }

@@ -27,7 +27,7 @@ const (
 func (p *Page) Grid(columns []Column, rows [][]string) {
 	escape := text.Clean
 	if p.markdown {
-		escape = EscapeMarkdown
+		escape = escapeMarkdown
 	}
 	cells := [][]string{make([]string, len(columns))}
 	aligns := make([]tw.Align, len(columns))

@@ -36,7 +36,7 @@ func Odds(w io.Writer, format Format, o coach.Odds) error {
 			if h.Points != nil {
 				rows[i] = append(rows[i], strconv.Itoa(*h.Points))
 			}
-			rows[i] = append(rows[i], text.Count(h.Ways), smallChance(h.OneRoll), smallChance(h.Final), Bar(h.Final/most, oddsBar))
+			rows[i] = append(rows[i], text.Count(h.Ways), smallChance(h.OneRoll), smallChance(h.Final), shareBar(h.Final/most, oddsBar))
 		}
 		p.Grid(columns, rows)
 		p.Text(oddsNotes(o)...)

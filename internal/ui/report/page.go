@@ -32,8 +32,8 @@ type Page struct {
 	err    error
 }
 
-// NewPage starts a page in [Markdown], or else for a terminal. It must be flushed.
-func NewPage(w io.Writer, format Format) *Page {
+// newPage starts a page in [Markdown], or else for a terminal. It must be flushed.
+func newPage(w io.Writer, format Format) *Page {
 	width, _ := terminalWidth(w)
 	return &Page{out: bufio.NewWriter(w), markdown: format == Markdown, colour: Colour(w), width: max(width, narrowestPage)}
 }
@@ -57,15 +57,15 @@ func Colour(w io.Writer) bool {
 	return terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
-// Flush writes what is left of the page, and gives the first error in writing it.
-func (p *Page) Flush() error { return cmp.Or(p.out.Flush(), p.err) }
+// flush writes what is left of the page, and gives the first error in writing it.
+func (p *Page) flush() error { return cmp.Or(p.out.Flush(), p.err) }
 
 // Heading starts a section.
 func (p *Page) Heading(words string) {
 	p.part()
 	p.joined = true
 	if p.markdown {
-		p.line("### " + EscapeMarkdown(words))
+		p.line("### " + escapeMarkdown(words))
 		return
 	}
 	for _, line := range text.Wrap(text.Clean(words), p.width) {
@@ -87,9 +87,9 @@ func (p *Page) Text(lines ...string) {
 		if !p.markdown {
 			p.line(strings.Join(text.Wrap(text.Clean(words), p.width), "\n"))
 		} else if i < len(lines)-1 {
-			p.line(EscapeMarkdown(words) + "  ")
+			p.line(escapeMarkdown(words) + "  ")
 		} else {
-			p.line(EscapeMarkdown(words))
+			p.line(escapeMarkdown(words))
 		}
 	}
 }

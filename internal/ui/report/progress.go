@@ -83,7 +83,7 @@ func (p *Progress) Status(share float64, words string) {
 }
 
 func bracketed(share float64, size int) string {
-	filled := Bar(share, size)
+	filled := shareBar(share, size)
 	return "[" + filled + strings.Repeat(" ", max(0, size-text.Width(filled))) + "] "
 }
 

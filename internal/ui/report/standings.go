@@ -100,9 +100,7 @@ func figures(standings []results.Standing) [][]figure {
 		groups = append(groups, pointFigures(standings))
 	}
 	if first.Chips != nil && anyPlayed(standings) {
-		groups = append(groups, []figure{ofPlayed("Chips/match", func(s results.Standing) string {
-			return fmt.Sprintf("%+.2f", float64(*s.Chips)/float64(max(s.Matches, 1)))
-		})})
+		groups = append(groups, []figure{ofPlayed("Chips/match", standing.Chips)})
 	}
 	var seats []figure
 	for seat := range first.SeatWins {
@@ -136,10 +134,10 @@ func pointFigures(standings []results.Standing) []figure {
 }
 
 func seatRate(s results.Standing, seat int) string {
-	if s.Chances != nil {
-		return text.Percent(s.SeatChances[seat])
+	if s.Chances == nil && s.Matches == 0 {
+		return "-"
 	}
-	return rate(s.SeatWins[seat]*int64(len(s.SeatWins)), s.Matches)
+	return text.Percent(standing.SeatShare(s, seat))
 }
 
 func elo(standings []results.Standing) figure {
@@ -215,27 +213,13 @@ func legend(standings []results.Standing) []string {
 	return lines
 }
 
-// labels names the standings, with the start of the version where a name repeats.
+// labels are those of the standings, as wide as they will be printed.
 func labels(standings []results.Standing) []string {
-	count := map[string]int{}
-	for _, s := range standings {
-		count[s.Bot]++
-	}
-	names := make([]string, len(standings))
-	for i, s := range standings {
-		names[i] = text.Clean(s.Bot)
-		if count[s.Bot] > 1 {
-			names[i] += "@" + s.Version[:min(len(s.Version), 7)]
-		}
+	names := standing.Labels(standings)
+	for i, name := range names {
+		names[i] = text.Clean(name)
 	}
 	return names
-}
-
-func rate(wins, matches int64) string {
-	if matches == 0 {
-		return "-"
-	}
-	return text.Percent(float64(wins) / float64(matches))
 }
 
 func cells(standings []results.Standing, f figure) []string {

@@ -7,8 +7,8 @@ import (
 	"github.com/dicearena/dicearena/internal/text"
 )
 
-// EscapeMarkdown is [text.Clean] for a line or a table cell of Markdown.
-func EscapeMarkdown(line string) string {
+// escapeMarkdown is [text.Clean] for a line or a table cell of Markdown.
+func escapeMarkdown(line string) string {
 	var escaped strings.Builder
 	for _, c := range text.Clean(line) {
 		switch {
@@ -23,8 +23,8 @@ func EscapeMarkdown(line string) string {
 	return escaped.String()
 }
 
-// Bar draws a share from 0 to 1 of this many columns, to an eighth of one.
-func Bar(share float64, width int) string {
+// shareBar draws a share from 0 to 1 of this many columns, to an eighth of one.
+func shareBar(share float64, width int) string {
 	if share <= 0 || math.IsNaN(share) {
 		return ""
 	}

@@ -10,8 +10,8 @@ import (
 
 func TestBar(t *testing.T) {
 	for share, want := range map[float64]string{0: "", math.NaN(): "", 1e-9: "▏", 0.625: "██▌", 7: "████"} {
-		if got := Bar(share, 4); got != want {
-			t.Errorf("Bar(%v) = %q, want %q", share, got, want)
+		if got := shareBar(share, 4); got != want {
+			t.Errorf("shareBar(%v) = %q, want %q", share, got, want)
 		}
 	}
 }

@@ -174,7 +174,7 @@ func TestManyTablesAreWrittenAsAFewAre(t *testing.T) {
 		names = append(names, fmt.Sprint("bot", i))
 	}
 	tournament := sample(2, names...)
-	want := printed(t, func(w io.Writer) error { return WriteJSON(w, tournament) })
+	want := printed(t, func(w io.Writer) error { return writeJSON(w, tournament) })
 	if got := printedTournament(t, JSON, tournament); got != want {
 		t.Errorf("the JSON of %d tables differs, and begins:\n%.2000s", len(tournament.Tables), got)
 	}

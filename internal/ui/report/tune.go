@@ -61,7 +61,7 @@ func (p *Page) effect(e tune.Effect, points bool) {
 		if high > low {
 			share = 0.05 + 0.95*(row.Lead.Value()-low)/(high-low)
 		}
-		rows[i] = []string{row.Value, fmt.Sprintf("%+.*f", digits, row.Lead.Value()), Bar(share, plotBar), ""}
+		rows[i] = []string{row.Value, fmt.Sprintf("%+.*f", digits, row.Lead.Value()), shareBar(share, plotBar), ""}
 		if row.Best {
 			rows[i][3] = "← best"
 		}

@@ -6,8 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
-	"mime"
 	"net/http"
 	"path"
 	"strings"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/intake/scaffold"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 )
 
 // mostEdited is the size of the largest file that the editor opens. A browser must have room for several drafts.
@@ -54,7 +53,7 @@ func (s *server) code(w http.ResponseWriter, r *http.Request) error {
 	}
 	o, err := openingOf(r.Context(), c, r.PathValue("token"), f.Versions)
 	if err != nil {
-		return refused(err)
+		return err
 	}
 	writeJSON(w, http.StatusOK, o)
 	return nil
@@ -116,7 +115,7 @@ func asEdited(content []byte) string {
 
 func nameOfVersion(v contest.Version) string {
 	if v.File == "" {
-		return "version " + shortVersion(v.Version)
+		return "version " + standing.ShortVersion(v.Version)
 	}
 	return v.File
 }
@@ -131,14 +130,6 @@ func (s *server) starter(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return httpErrorf(http.StatusBadRequest, "there is no starter in %.40q; lang is one of %s", language, strings.Join(scaffold.Languages(), ", "))
 	}
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	_, _ = w.Write([]byte(source))
+	writeDownload(w, name, []byte(source))
 	return nil
-}
-
-func writeJSON(w http.ResponseWriter, status int, value any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // it fails only if the visitor has gone
 }

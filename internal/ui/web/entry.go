@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -21,19 +20,8 @@ func (s *server) linked(r *http.Request) (*contest.Contest, error) {
 	return nil, httpErrorf(http.StatusNotFound, "this server takes no entries for such a contest")
 }
 
-// refused gives the refusals of package contest their statuses.
-func refused(err error) error {
-	for kind, status := range map[error]int{
-		contest.ErrNoLink: http.StatusNotFound, contest.ErrClosed: http.StatusForbidden,
-		contest.ErrTooLarge: http.StatusRequestEntityTooLarge, contest.ErrTooOften: http.StatusTooManyRequests,
-		contest.ErrCannot: http.StatusBadRequest,
-	} {
-		if errors.Is(err, kind) {
-			return httpErrorf(status, "%v", err)
-		}
-	}
-	return err
-}
+// linkPath gives that of the page of the link that a request is for.
+func linkPath(r *http.Request) string { return contest.Path(r.PathValue("name"), r.PathValue("token")) }
 
 func (s *server) entry(r *http.Request) (page, error) {
 	v, err := s.entryView(r)
@@ -56,21 +44,20 @@ func (s *server) feedbackAt(r *http.Request) (*contest.Contest, contest.Feedback
 		return nil, contest.Feedback{}, err
 	}
 	f, err := c.Feedback(r.Context(), r.PathValue("token"))
-	return c, f, refused(err)
+	return c, f, err
 }
 
 // entryView gives the page of the link that a request is for.
 func (s *server) entryView(r *http.Request) (*feedbackView, error) {
-	c, feedback, err := s.feedbackAt(r)
+	_, feedback, err := s.feedbackAt(r)
 	if err != nil {
 		return nil, err
 	}
-	token := r.PathValue("token")
 	scheme := "http://"
 	if r.Header.Get("X-Forwarded-Proto") == "https" {
 		scheme = "https://"
 	}
-	link := &linkView{Path: contest.Path(c.Name, token), MaxUpload: contest.MaxUpload, LongestAlias: contest.LongestAlias}
+	link := &linkView{Path: linkPath(r), MaxUpload: contest.MaxUpload, LongestAlias: contest.LongestAlias}
 	link.Curl = "curl -F bot=@bot.py " + text.ShellWord(scheme+r.Host+link.Path)
 	v, err := newFeedbackView(feedback, link)
 	if err != nil {
@@ -84,42 +71,22 @@ func (s *server) entryView(r *http.Request) (*feedbackView, error) {
 }
 
 // choose makes the handler of a form on a link's page, which gives one field to change. It leads back to a part of the page.
-func (s *server) choose(field, part string, change func(c *contest.Contest, ctx context.Context, token, value string) error) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
+func (s *server) choose(field, part string, change func(c *contest.Contest, ctx context.Context, token, value string) error) http.Handler {
+	return s.refusing(func(w http.ResponseWriter, r *http.Request) error {
 		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
-		token := r.PathValue("token")
-		c, err := s.linked(r)
 		if r.ParseForm() != nil || !r.PostForm.Has(field) {
-			err = errBadForm
+			return errBadForm
 		}
-		if err == nil {
-			err = change(c, r.Context(), token, r.PostForm.Get(field))
-		}
+		c, err := s.linked(r)
 		if err != nil {
-			s.writeRefusal(w, r, err)
-			return
+			return err
 		}
-		http.Redirect(w, r, contest.Path(c.Name, token)+"#"+part, http.StatusSeeOther)
-	}
-}
-
-// refusing makes a handler under a link, of a function that answers the visitor unless it fails.
-func (s *server) refusing(answer func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		if err := answer(w, r); err != nil {
-			s.writeRefusal(w, r, err)
+		if err := change(c, r.Context(), r.PathValue("token"), r.PostForm.Get(field)); err != nil {
+			return err
 		}
-	}
-}
-
-// writeRefusal answers a request under a link with its error, and the way back.
-func (s *server) writeRefusal(w http.ResponseWriter, r *http.Request, err error) {
-	cause := s.explain(r.Context(), r, refused(err))
-	v := errorView{Message: sentence(cause.message)}
-	if cause.status != http.StatusNotFound {
-		v.Back = contest.Path(r.PathValue("name"), r.PathValue("token"))
-	}
-	s.write(w, errorPage(cause.status, v))
+		http.Redirect(w, r, linkPath(r)+"#"+part, http.StatusSeeOther)
+		return nil
+	})
 }
 
 // entryReplay shows a match that an entrant's page links to, with that entrant's output alone.

@@ -5,15 +5,10 @@ import (
 	"context"
 	"html/template"
 	"io"
-	"net/url"
-	"strconv"
-	"sync"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
-	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/lang"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/game/hand"
@@ -119,58 +114,4 @@ func houseRulesOf(rules sdk.Rules) (inForce []play.HouseRule) {
 		}
 	}
 	return inForce
-}
-
-// gameURL fills in the form for a new game, in which the visitor meets reference.
-func gameURL(rules sdk.Rules) string {
-	form := url.Values{"seat": {person}, "ante": {strconv.Itoa(rules.Ante())}}
-	for range rules.Players() - 1 {
-		form.Add("seat", botPrefix+builtin.Anchor)
-	}
-	if hand.Rules(rules).HasPoints() {
-		form.Set("game", "pointy")
-		form.Set("rounds", strconv.Itoa(rules.Rounds()))
-	} else {
-		form.Set("wins", strconv.Itoa(rules.Wins()))
-	}
-	for _, rule := range houseRulesOf(rules) {
-		form.Add("house", rule.Word)
-	}
-	return "/play?" + form.Encode()
-}
-
-// pythonKept is how long a library that the organiser installs may be missing from the handout.
-const pythonKept = 5 * time.Minute
-
-// knownPython keeps what the entries' Python last said of itself. No page waits while another asks it.
-type knownPython struct {
-	asking sync.Mutex
-	asked  time.Time
-
-	mu     sync.Mutex
-	python lang.Python
-}
-
-func (k *knownPython) get(ctx context.Context) lang.Python {
-	if k.asking.TryLock() {
-		k.refresh(ctx)
-		k.asking.Unlock()
-	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.python
-}
-
-func (k *knownPython) refresh(ctx context.Context) {
-	if time.Since(k.asked) < pythonKept {
-		return
-	}
-	python, _ := lang.EntriesPython(ctx) // the page says what is not known
-	if ctx.Err() != nil {
-		return
-	}
-	k.asked = time.Now()
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.python = python
 }

@@ -113,13 +113,14 @@ func (s *server) move(r *http.Request) (page, error) {
 	action := r.PostForm.Get("action")
 	from := len(g.Log(play.Pips))
 	made, repeated := g.lineOf(r.PostForm)
+	outOfTurn := g.Waiting() == (action == "continue") // a person's move in the bots' turn, or the reverse
 	switch {
 	case action == "again":
 		form, _ := url.ParseQuery(g.file.Setup)
 		return s.start(r, form, g.id)
 	case repeated:
 		from = made + 1
-	case g.Over() || g.stale(r.PostForm) || g.Waiting() == (action == "continue"):
+	case g.Over() || g.stale(r.PostForm) || outOfTurn:
 		v := s.gameView(g, from)
 		if action != "continue" {
 			v.Notice = "That move was not made: " + movedOn

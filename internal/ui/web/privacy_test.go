@@ -40,7 +40,7 @@ func TestNoPublicPageTellsOfAStudent(t *testing.T) {
 	var rivals []string
 	for _, e := range must(c.State(ctx)).Entrants {
 		if e.Version != nil {
-			private = append(private, shortVersion(*e.Version))
+			private = append(private, (*e.Version)[:7])
 		}
 		switch {
 		case e.Status != contest.Rated:

@@ -3,28 +3,17 @@ package web
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
+	"io"
+	"mime"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
-	"github.com/dicearena/dicearena/results"
+	"github.com/dicearena/dicearena/internal/text"
 )
-
-// An httpError is an error that is the visitor's to read.
-type httpError struct {
-	status  int
-	message string
-}
-
-func (r *httpError) Error() string { return r.message }
-
-func httpErrorf(status int, format string, args ...any) error {
-	return &httpError{status, fmt.Sprintf(format, args...)}
-}
-
-var errBadForm = httpErrorf(http.StatusBadRequest, "the form is damaged or too large")
 
 // A redirect sends the visitor on to a path.
 type redirect string
@@ -89,27 +78,27 @@ func (s *server) write(w http.ResponseWriter, p page) {
 	_, _ = w.Write(markup)
 }
 
-func errorPage(status int, v errorView) page {
-	return page{template: "error", status: status, Title: http.StatusText(status), Body: v}
+func accepts(r *http.Request, kind string) bool {
+	return strings.Contains(r.Header.Get("Accept"), kind)
 }
 
-type errorView struct {
-	Message string
-	Bots    []string // that the visitor may have meant
-	Back    string   // the entrant's own page
+func writeText(w http.ResponseWriter, status int, message string) {
+	message = text.CleanLines(message) + "\n"
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("Content-Length", strconv.Itoa(len(message)))
+	w.WriteHeader(status)
+	_, _ = io.WriteString(w, message)
 }
 
-// explain keeps paths and database addresses from visitors.
-func (s *server) explain(ctx context.Context, r *http.Request, err error) *httpError {
-	if cause, ok := errors.AsType[*httpError](err); ok {
-		return cause
-	}
-	switch {
-	case errors.Is(err, results.ErrNotFound):
-		return &httpError{http.StatusNotFound, "the database holds no such tournament or bot"}
-	case ctx.Err() != nil:
-		return &httpError{http.StatusServiceUnavailable, "the server is too busy; try again"}
-	}
-	s.notice(fmt.Sprintf("%s %q: %v", r.Method, secretLink.ReplaceAllString(r.URL.EscapedPath(), "$1…"), err))
-	return &httpError{http.StatusInternalServerError, "something went wrong on the server; its terminal says why"}
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // it fails only if the visitor has gone
+}
+
+// writeDownload sends a file to be saved, as something that no browser runs.
+func writeDownload(w http.ResponseWriter, name string, content []byte) {
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	_, _ = w.Write(content)
 }

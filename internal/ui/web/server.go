@@ -7,11 +7,8 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"hash/crc32"
 	"net"
 	"net/http"
 	"strings"
@@ -137,7 +134,7 @@ func (s *server) handler() http.Handler {
 	mux.Handle("GET /contests/{name}/entry/{token}/code", s.refusing(s.code))
 	mux.Handle("GET /contests/{name}/entry/{token}/replay", s.read(s.entryReplay))
 	mux.Handle("GET /contests/{name}/entry/{token}/versions/{version}", s.read(s.version))
-	mux.HandleFunc("GET /contests/{name}/entry/{token}/versions/{version}/file", s.download)
+	mux.Handle("GET /contests/{name}/entry/{token}/versions/{version}/file", s.refusing(s.download))
 	mux.Handle("POST /contests/{name}/entry/{token}/use", s.choose("version", "entries", (*contest.Contest).GoBack))
 	mux.Handle("POST /contests/{name}/entry/{token}/alias", s.choose("alias", "alias", (*contest.Contest).SetAlias))
 	mux.Handle("GET /assets/{name}", gzhttp.GzipHandler(http.HandlerFunc(asset)))
@@ -148,19 +145,4 @@ func (s *server) handler() http.Handler {
 		return page{}, httpErrorf(http.StatusNotFound, "there is no such page")
 	}))
 	return s.guard(mux)
-}
-
-func asset(w http.ResponseWriter, r *http.Request) {
-	// Go asks the system for these types, and Windows often answers wrongly.
-	name := r.PathValue("name")
-	for suffix, kind := range map[string]string{".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"} {
-		if text, err := files.ReadFile("assets/" + name); err == nil && strings.HasSuffix(name, suffix) {
-			w.Header().Set("Content-Type", kind+"; charset=utf-8")
-			w.Header().Set("Cache-Control", "max-age=60")
-			w.Header().Set("ETag", fmt.Sprintf(`"%08x"`, crc32.ChecksumIEEE(text)))
-			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(text))
-			return
-		}
-	}
-	http.NotFound(w, r)
 }

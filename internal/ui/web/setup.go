@@ -101,6 +101,24 @@ func (f setup) query() string {
 	return form.Encode()
 }
 
+// gameURL fills in the form for a new game, in which the visitor meets reference.
+func gameURL(rules sdk.Rules) string {
+	form := url.Values{"seat": {person}, "ante": {strconv.Itoa(rules.Ante())}}
+	for range rules.Players() - 1 {
+		form.Add("seat", botPrefix+builtin.Anchor)
+	}
+	if hand.Rules(rules).HasPoints() {
+		form.Set("game", "pointy")
+		form.Set("rounds", strconv.Itoa(rules.Rounds()))
+	} else {
+		form.Set("wins", strconv.Itoa(rules.Wins()))
+	}
+	for _, rule := range houseRulesOf(rules) {
+		form.Add("house", rule.Word)
+	}
+	return "/play?" + form.Encode()
+}
+
 // rules leaves out the fields that the form hides for the chosen game.
 func (f setup) rules() (sdk.Rules, error) {
 	words := []string{"wins=" + f.Wins}

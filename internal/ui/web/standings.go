@@ -59,7 +59,7 @@ type standingsRow struct {
 	Short       string   // Label, cut to fit the cross table
 	Plot        interval // percent of the scale
 	ChipsAMatch string
-	InDoubt     bool // luck leaves its order with the next so
+	InDoubt     bool // luck may have put it above the next
 }
 
 // A score is the figure that ranks a bot: its Elo, or its mean points in solitaire.
@@ -116,21 +116,17 @@ func newStandings(rules sdk.Rules, list []results.Standing, f display) *standing
 		Ante:      rules.Ante() > 0,
 		list:      list,
 	}
-	versions := map[string]int{}
 	intervals := make([]interval, len(list))
 	for i, s := range list {
-		versions[s.Bot]++
 		intervals[i] = scoreOf(s).interval
 	}
 	b.Scale = scaleOf(intervals)
+	labels := standing.Labels(list)
+	shortLabels := text.Abbreviate(labels, crossName)
 	for i, s := range list {
-		row := standingsRow{Standing: s, score: scoreOf(s), Label: s.Bot, Plot: b.Scale.place(intervals[i])}
-		row.InDoubt = standing.InDoubt(list, i)
-		if versions[s.Bot] > 1 {
-			row.Label += "@" + shortVersion(s.Version)
-		}
-		if s.Chips != nil && s.Matches > 0 {
-			row.ChipsAMatch = fmt.Sprintf("%+.2f", float64(*s.Chips)/float64(s.Matches))
+		row := standingsRow{
+			Standing: s, score: scoreOf(s), Label: labels[i], Short: shortLabels[i],
+			Plot: b.Scale.place(intervals[i]), ChipsAMatch: standing.Chips(s), InDoubt: standing.InDoubt(list, i),
 		}
 		if isAnchor(s) {
 			b.Anchor = row.Plot.Mid
@@ -143,13 +139,6 @@ func newStandings(rules sdk.Rules, list []results.Standing, f display) *standing
 		b.Unanchored = b.Unanchored || s.Rating != nil && !s.Anchored
 		b.AnyPrior = b.AnyPrior || s.Rating != nil && s.Prior
 		b.Rows = append(b.Rows, row)
-	}
-	labels := make([]string, len(b.Rows))
-	for i, row := range b.Rows {
-		labels[i] = row.Label
-	}
-	for i, short := range text.Abbreviate(labels, crossName) {
-		b.Rows[i].Short = short
 	}
 	return b
 }
@@ -196,12 +185,8 @@ func (r standingsRow) EverForfeits() bool {
 // SeatRates gives the share of matches won from each seat.
 func (r standingsRow) SeatRates() string {
 	rates := make([]string, len(r.SeatWins))
-	for seat, wins := range r.SeatWins {
-		rate := float64(wins) * float64(len(rates)) / float64(max(r.Matches, 1))
-		if r.Chances != nil {
-			rate = r.SeatChances[seat]
-		}
-		rates[seat] = fmt.Sprintf("%.0f", 100*rate)
+	for seat := range rates {
+		rates[seat] = fmt.Sprintf("%.0f", 100*standing.SeatShare(r.Standing, seat))
 	}
 	return strings.Join(rates, " · ")
 }

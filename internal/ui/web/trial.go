@@ -12,6 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 )
 
 const (
@@ -59,7 +60,7 @@ func (s *server) try(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) runTrial(r *http.Request, upload *contest.Upload, name string, file io.Reader) (trialView, error) {
-	link := contest.Path(r.PathValue("name"), r.PathValue("token"))
+	link := linkPath(r)
 	progress, end := s.trials.begin(link)
 	defer end()
 	result, err := upload.Try(r.Context(), name, file, progress)
@@ -78,7 +79,7 @@ func (s *server) runTrial(r *http.Request, upload *contest.Upload, name string, 
 	if result.Mark == nil {
 		return v, nil
 	}
-	v.Got = markWithMargin(result)
+	v.Got = standing.Mark(*result.Mark, *result.MarkLow, *result.MarkHigh)
 	v.Change = changeSince(s.trials.add(link, scale, *result.Mark), *result.Mark)
 	v.Costliest = costMistakes(result.Mistakes)
 	v.Costliest = v.Costliest[:min(len(v.Costliest), trialMistakes)]

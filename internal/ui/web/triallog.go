@@ -9,9 +9,6 @@ import (
 	"github.com/dicearena/dicearena/internal/contest"
 )
 
-// trialsKept bounds those of one link that its plot shows.
-const trialsKept = 40
-
 // A trialLog has each link's trials, for its own page. They are stored nowhere, and end with the server.
 type trialLog struct {
 	mu     sync.Mutex
@@ -71,7 +68,7 @@ func (l *trialLog) add(link string, scale mark.Scale, got float64) (before *atte
 	}
 	now := time.Now().Truncate(time.Second) // as an entry's time is, so that the two sort in order
 	marked := append(earlier, attempt{At: now, Mark: got, scale: scale.Flags()})
-	trials.marked = marked[max(0, len(marked)-trialsKept):]
+	trials.marked = marked[max(0, len(marked)-attemptsPlotted):]
 	return before
 }
 

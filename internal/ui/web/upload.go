@@ -8,12 +8,10 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/dicearena/dicearena/internal/contest"
-	"github.com/dicearena/dicearena/internal/text"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 )
 
 const (
@@ -40,8 +38,7 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) {
 			return err
 		}
 		if accepts(r, "text/html") {
-			path := contest.Path(r.PathValue("name"), r.PathValue("token"))
-			http.Redirect(w, r, path+"?taken="+version.Version, http.StatusSeeOther)
+			http.Redirect(w, r, linkPath(r)+"?taken="+version.Version, http.StatusSeeOther)
 			return nil
 		}
 		_, state, _ := s.shown(r) // the entry is in, so a failure here only leaves its time in UTC
@@ -50,14 +47,11 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-func accepts(r *http.Request, kind string) bool {
-	return strings.Contains(r.Header.Get("Accept"), kind)
-}
-
 // A fileUse does something with a form's file, and answers the visitor unless it fails.
 type fileUse func(upload *contest.Upload, name string, file io.Reader) error
 
-// takeFile hands on the file of a link's form, while it holds one of some places. A refusal begins with the words of undone.
+// takeFile gives the file of a link's form to use. The size of places bounds how many requests may do so
+// at once. A refusal begins with undone, such as "Nothing was entered".
 func (s *server) takeFile(w http.ResponseWriter, r *http.Request, places chan struct{}, undone string, use fileUse) {
 	connection := http.NewResponseController(w)
 	end := time.Now().Add(uploadTime)
@@ -74,20 +68,16 @@ func (s *server) takeFile(w http.ResponseWriter, r *http.Request, places chan st
 		return
 	}
 
-	cause := s.explain(r.Context(), r, refused(err))
+	cause := s.explain(r.Context(), r, err)
 	message := undone + ": " + cause.message + "."
 	if cause.status == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "60")
 	}
 	w.Header().Set("Connection", "close")
-	switch {
-	case !accepts(r, "text/html"):
+	if accepts(r, "text/html") {
+		s.write(w, refusalPage(r, cause.status, message))
+	} else {
 		writeText(w, cause.status, message)
-	case cause.status == http.StatusNotFound:
-		s.write(w, errorPage(cause.status, errorView{Message: message}))
-	default:
-		path := contest.Path(r.PathValue("name"), r.PathValue("token"))
-		s.write(w, errorPage(cause.status, errorView{Message: message, Back: path}))
 	}
 	// Many clients read no answer until they have sent all, and would see only a broken connection.
 	if connection.Flush() == nil && connection.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
@@ -95,16 +85,8 @@ func (s *server) takeFile(w http.ResponseWriter, r *http.Request, places chan st
 	}
 }
 
-func writeText(w http.ResponseWriter, status int, message string) {
-	message = text.CleanLines(message) + "\n"
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	w.Header().Set("Content-Length", strconv.Itoa(len(message)))
-	w.WriteHeader(status)
-	_, _ = io.WriteString(w, message)
-}
-
 func receipt(v contest.Version, zone contest.Zone) string {
-	taken := fmt.Sprintf("Entered as version %s on %s.", shortVersion(v.Version), zone.Show(v.Entered))
+	taken := fmt.Sprintf("Entered as version %s on %s.", standing.ShortVersion(v.Version), zone.Show(v.Entered))
 	if v.Status == contest.Disqualified {
 		return taken + " But it cannot play: " + v.Reason
 	}

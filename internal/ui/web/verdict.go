@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/contest"
+	"github.com/dicearena/dicearena/internal/ui/standing"
 )
 
 // An entryVersion is one that an entrant has handed in, with what became of it.
@@ -36,10 +36,10 @@ func (v *feedbackView) listVersions() {
 }
 
 func (v *feedbackView) newEntryVersion(version contest.Version) entryVersion {
-	e := entryVersion{Version: version, Short: shortVersion(version.Version), When: v.Zone.Show(version.Entered)}
+	e := entryVersion{Version: version, Short: standing.ShortVersion(version.Version), When: v.Zone.Show(version.Entered)}
 	result := version.Result
 	if result != nil && result.Mark != nil && version.Status != contest.Waiting {
-		e.Mark = markWithMargin(*result)
+		e.Mark = standing.Mark(*result.Mark, *result.MarkLow, *result.MarkHigh)
 	}
 	switch {
 	case version.Status == contest.Disqualified && result != nil && result.Summary != "":
@@ -50,15 +50,6 @@ func (v *feedbackView) newEntryVersion(version contest.Version) entryVersion {
 		e.Replay = v.allowReplay(storedMatch{version.Tournament, version.Match}, *e.Cause)
 	}
 	return e
-}
-
-// markWithMargin writes a rated version's mark.
-func markWithMargin(r mark.Result) string {
-	if r.Exact {
-		return mark.Format(*r.Mark)
-	}
-	margin := max(*r.MarkHigh-*r.Mark, *r.Mark-*r.MarkLow)
-	return mark.Format(*r.Mark) + " ±" + mark.Format(margin)
 }
 
 // Broken gives the latest version if that is disqualified, or else nil.

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"mime"
 	"net/http"
 	"path"
 	"slices"
@@ -65,23 +64,20 @@ func (s *server) versionFiles(r *http.Request) ([]contest.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := c.Files(r.Context(), r.PathValue("token"), r.PathValue("version"))
-	return files, refused(err)
+	return c.Files(r.Context(), r.PathValue("token"), r.PathValue("version"))
 }
 
-// download sends the query's "name" of a version's files, as something that no browser runs.
-func (s *server) download(w http.ResponseWriter, r *http.Request) {
-	name := r.URL.Query().Get("name")
+// download sends the one of a version's files that has the query's "name".
+func (s *server) download(w http.ResponseWriter, r *http.Request) error {
 	files, err := s.versionFiles(r)
-	i := slices.IndexFunc(files, func(f contest.File) bool { return f.Name == name })
-	if err == nil && i < 0 {
-		err = httpErrorf(http.StatusNotFound, "that version has no such file")
-	}
 	if err != nil {
-		s.writeRefusal(w, r, err)
-		return
+		return err
 	}
-	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(name)}))
-	_, _ = w.Write(files[i].Content)
+	name := r.URL.Query().Get("name")
+	i := slices.IndexFunc(files, func(f contest.File) bool { return f.Name == name })
+	if i < 0 {
+		return httpErrorf(http.StatusNotFound, "that version has no such file")
+	}
+	writeDownload(w, path.Base(name), files[i].Content)
+	return nil
 }

@@ -30,11 +30,10 @@ func functions() template.FuncMap {
 		"forfeitsOf":   standing.Forfeits,
 		"signed":       signed,
 		"duration":     func(seconds float64) string { return text.Duration(time.Duration(seconds * float64(time.Second))) },
-		"short":        shortVersion,
+		"short":        standing.ShortVersion,
 		"next":         func(n int) int { return n + 1 },
 		"at":           func(x float64) string { return fmt.Sprintf("%.2f%%", x) },
 		"date":         date,
-		"chance":       text.Percent,
 		"fixed":        func(digits int, x float64) string { return strconv.FormatFloat(x, 'f', digits, 64) },
 		"mark":         mark.Format,
 		"mebibytes":    func(bytes int) string { return fmt.Sprintf("%d MiB", bytes>>20) },
@@ -84,8 +83,6 @@ func signed(n int) string {
 func breakable(name string) template.HTML {
 	return template.HTML(strings.ReplaceAll(template.HTMLEscapeString(name), "_", "_<wbr>"))
 }
-
-func shortVersion(version string) string { return version[:min(len(version), 7)] }
 
 // A name travels in the query, where no browser takes ".." for a folder.
 func botURL(name string) string { return "/bot?name=" + url.QueryEscape(name) }
