@@ -22,7 +22,7 @@ func parse(t *rapid.T, words ...string) sdk.Rules {
 }
 
 func TestRulesHaveOneName(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	gametest.Check(t, 100, func(t *rapid.T) {
 		words := gametest.Words(t)
 		rules := parse(t, words...)
 		shuffled := strings.ToUpper(strings.Join(rapid.Permutation(words).Draw(t, "order"), " , "))
@@ -33,7 +33,7 @@ func TestRulesHaveOneName(t *testing.T) {
 }
 
 func TestHandsAreTotallyOrdered(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	gametest.Check(t, 100, func(t *rapid.T) {
 		rules := parse(t, gametest.Words(t)...)
 		hands := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) sdk.Hand {
 			dice := rapid.SliceOfN(rapid.IntRange(1, 6), 5, 5).Draw(t, "dice")
@@ -51,7 +51,7 @@ func TestHandsAreTotallyOrdered(t *testing.T) {
 }
 
 func TestAnyMatchFollowsTheRules(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	gametest.Check(t, 100, func(t *rapid.T) {
 		d := referee.Deal{Rules: parse(t, gametest.Words(t)...), Seed: rapid.String().Draw(t, "seed"), Set: rapid.Int64Range(0, 1e12).Draw(t, "set")}
 		m, err := referee.New(d)
 		random := sdk.View{Seed: rapid.Uint64().Draw(t, "holds")}.NewRand()

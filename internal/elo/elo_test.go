@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/dicearena/dicearena/internal/dev/gametest"
 )
 
 // independent is a table whose matches have nothing in common.
@@ -164,7 +166,7 @@ func TestSeparationUsesTheDifference(t *testing.T) {
 }
 
 func TestAnyResultsGiveOneFiniteFit(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	gametest.Check(t, 100, func(t *rapid.T) {
 		n := rapid.IntRange(2, 12).Draw(t, "bots")
 		rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		tables := make([]Table, rapid.IntRange(0, 30).Draw(t, "tables"))
