@@ -32,8 +32,8 @@ func newOperator(t *testing.T) *operator {
 	r := &operator{reader: newReader(t, "pgbouncer", "sqlite3"), home: pgtest.NewHome(t)}
 	r.path = append(r.path, r.home.Bin)
 	pairs := []string{
-		"5433", strconv.Itoa(pgtest.FreePort(t)),
-		"6432", strconv.Itoa(pgtest.FreePort(t)),
+		"5433", strconv.Itoa(pgtest.ReservePort(t)),
+		"6432", strconv.Itoa(pgtest.ReservePort(t)),
 		"-k /tmp", "-F -k " + r.home.Dir, // no waiting for the disk
 		"initdb -D", "initdb --no-sync -D",
 		":PASSWORD@", ":" + escaped + "@",

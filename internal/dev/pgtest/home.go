@@ -61,14 +61,6 @@ func programs() string {
 	return ""
 }
 
-// FreePort gives a port of 127.0.0.1 on which nothing listens.
-func FreePort(t testing.TB) int {
-	t.Helper()
-	listener := listen(t)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
-}
-
 func listen(t testing.TB) net.Listener {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

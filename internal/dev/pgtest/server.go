@@ -23,7 +23,7 @@ func Start(t testing.TB) *Server {
 	t.Cleanup(s.Crash)
 	s.run("initdb", "--username=arena", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
 
-	port := FreePort(t)
+	port := ReservePort(t)
 	s.URL = fmt.Sprintf("postgres://arena@127.0.0.1:%d/postgres?sslmode=disable", port)
 	settings := fmt.Sprintf("listen_addresses = '127.0.0.1'\nport = %d\nunix_socket_directories = ''\nfsync = off\nshared_buffers = 16MB\n", port)
 	if err := os.WriteFile(filepath.Join(s.home.Dir, "data", "postgresql.auto.conf"), []byte(settings), 0o600); err != nil {
