@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
 	"github.com/dicearena/dicearena/internal/text"
 )
 
@@ -47,6 +48,10 @@ func (c *child) died() *incident {
 		what = "it ended with " + c.group.Exit()
 	case <-time.After(250 * time.Millisecond):
 		c.group.Kill()
+		// On a busy machine it takes longer to clear up after a process that has ended by itself.
+		if c.group.Exit() != sandbox.KilledExit() {
+			what = "it ended with " + c.group.Exit()
+		}
 	}
 	c.output.close()
 	c.printedTo = noEnd

@@ -1,6 +1,39 @@
 package process
 
-import "testing"
+import (
+	"testing"
+	"testing/synctest"
+
+	"github.com/dicearena/dicearena/internal/bot/sandbox"
+)
+
+// A lingerer is a process that is not cleared away until it is killed.
+type lingerer struct {
+	processGroup
+	exit string
+}
+
+func (lingerer) Done() <-chan struct{} { return nil }
+func (lingerer) Kill()                 {}
+func (lingerer) OutOfMemory() bool     { return false }
+func (l lingerer) Exit() string        { return l.exit }
+
+func TestAnExitIsNamedHoweverLongItTakesToClearUp(t *testing.T) {
+	for exit, want := range map[string]string{
+		"exit status 3":      "it ended with exit status 3",
+		sandbox.KilledExit(): "it closed its connection to the arena",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			c := newChild(new(fake).spec())
+			c.group = lingerer{exit: exit}
+			c.output = &output{done: make(chan struct{})}
+			close(c.output.done)
+			if got := c.died().what; got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
 
 func TestANotebooksExceptionNamesItsCell(t *testing.T) {
 	got := pythonException("Traceback:\n  File \"bot.ipynb, cell 3\", line 2, in <module>\n    1 / 0\nZeroDivisionError: no\n")

@@ -113,6 +113,7 @@ func (o *output) close() {
 	select {
 	case <-o.done:
 	case <-time.After(200 * time.Millisecond):
+		o.readWaiting() // on a busy machine the reader may not have had its turn
 	}
 	o.pipe.Close()
 	o.mu.Lock()
