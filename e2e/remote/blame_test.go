@@ -81,8 +81,8 @@ func TestADisqualificationReachesEveryWorker(t *testing.T) {
 	run := c.start()
 	c.stalled()
 	// The bot stays stuck, so the tournament ends only if this worker calls its job off.
-	pgtest.Exec(t, c.url, `UPDATE entrants SET disqualified = 'memory', detail = 'on another worker' WHERE bot = 'pairs';
-		UPDATE tournaments SET planned_matches = 40, matches = least(matches, 40)`)
+	pgtest.Exec(t, c.url, `UPDATE tournaments SET planned_matches = 40, matches = (SELECT 2 * coalesce(sum(sets), 0) FROM chunks WHERE table_number = 2);
+		UPDATE entrants SET disqualified = 'memory', detail = 'on another worker' WHERE bot = 'pairs'`)
 	got := decode(run.Wait().Expect(0, "pairs is disqualified (memory)"))
 	if got.Matches != 40 || !strings.Contains(got.Disqualified[0].Detail, "on another worker") {
 		t.Errorf("got %+v", got)

@@ -7,16 +7,17 @@ import (
 	"context"
 	_ "embed"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -113,18 +114,28 @@ func (c *contest) infected(habit string, flags ...string) *clitest.Command {
 // stalled starts a worker, and returns once the bot is stuck in one of its jobs.
 func (c *contest) stalled(flags ...string) *clitest.Command {
 	w := c.infected("stall", flags...)
-	w.Until("a job stalls", func() bool {
-		job := c.heldJob()
-		time.Sleep(500 * time.Millisecond)
-		return job != 0 && job == c.heldJob()
-	})
+	awaitStall(w)
 	return w
 }
 
-// heldJob is the oldest running job at the table of pairs and stand, or 0.
-func (c *contest) heldJob() int {
-	return c.number(`SELECT coalesce(min(id), 0) FROM river_job WHERE state = 'running'
-		AND EXISTS (SELECT FROM jsonb_array_elements(args->'chunks') chunk WHERE chunk->0 = '1')`)
+// awaitStall waits for the file that a stuck bot makes in its working directory.
+func awaitStall(w *clitest.Command) {
+	w.Until("a job stalls", func() bool {
+		return slices.ContainsFunc(children(w.Pid()), func(pid string) bool {
+			_, err := os.Stat("/proc/" + pid + "/cwd/stalled")
+			return err == nil
+		})
+	})
+}
+
+// children gives the ids of a process's children.
+func children(pid int) (ids []string) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, list := range lists {
+		text, _ := os.ReadFile(list)
+		ids = append(ids, strings.Fields(string(text))...)
+	}
+	return ids
 }
 
 // start runs the tournament remotely, and returns once it is queued.
@@ -186,7 +197,8 @@ func (c *contest) sameResults(got, want results.Tournament) {
 	}
 }
 
-func (c *contest) number(query string) (n int) {
+// session gives the test's own connection to the database.
+func (c *contest) session() *pgx.Conn {
 	c.t.Helper()
 	ctx := context.Background()
 	if c.conn == nil || c.conn.Ping(ctx) != nil { // the server may have restarted
@@ -195,8 +207,19 @@ func (c *contest) number(query string) (n int) {
 		c.t.Cleanup(func() { _ = conn.Close(ctx) })
 		c.conn = conn
 	}
-	c.must(c.conn.QueryRow(ctx, query).Scan(&n))
+	return c.conn
+}
+
+func (c *contest) number(query string) (n int) {
+	c.t.Helper()
+	c.must(c.session().QueryRow(context.Background(), query).Scan(&n))
 	return n
+}
+
+func (c *contest) execute(statements string) {
+	c.t.Helper()
+	_, err := c.session().Exec(context.Background(), statements)
+	c.must(err)
 }
 
 func (c *contest) expect(query string, want int) {

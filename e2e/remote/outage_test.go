@@ -51,12 +51,21 @@ func TestSIGTERMHandsJobsBack(t *testing.T) {
 func TestASlowWorkerKeepsItsJob(t *testing.T) {
 	c := newContest(t)
 	run := c.start("--matches", "2")
-	slow := c.stalled(impatient)
-	job := c.heldJob()
-	c.worker(impatient)
-	isOld := fmt.Sprintf(`SELECT count(*) FROM river_job WHERE id = %d AND attempted_at < now() - interval '4 seconds'`, job)
-	slow.Until("twice the silence has passed", func() bool { return c.number(isOld) > 0 })
-	c.expect(`SELECT count(*) FROM river_job WHERE metadata ? 'cancel_attempted_at'`, 0)
+	slow := c.stalled("--silence=1h")
+	job := c.number(`SELECT id FROM river_job WHERE state = 'running'`)
+	c.worker("--silence=1h")
+	namesIt := fmt.Sprintf(`SELECT count(*) FROM workers WHERE jobs::jsonb @> '%d'
+		AND seen > (SELECT attempted_at AT TIME ZONE 'UTC' + interval '2 seconds' FROM river_job WHERE id = %[1]d)`, job)
+	slow.Until("its later heartbeats name the job", func() bool { return c.number(namesIt) > 0 })
+
+	// The job ages by twice the silence, and gets a twin that nobody holds. One look judges both.
+	twin := c.number(fmt.Sprintf(`WITH aged AS (UPDATE river_job SET attempted_at = now() - interval '2 hours' WHERE id = %d RETURNING *)
+		INSERT INTO river_job (state, attempt, attempted_at, max_attempts, kind, queue, args)
+		SELECT state, attempt, attempted_at, max_attempts, kind, queue, args FROM aged RETURNING id`, job))
+	isLeftAlone := `SELECT count(*) FROM river_job WHERE id = %d AND state = 'running' AND NOT metadata ? 'cancel_attempted_at'`
+	slow.Until("the twin is taken back", func() bool { return c.number(fmt.Sprintf(isLeftAlone, twin)) == 0 })
+	c.expect(fmt.Sprintf(isLeftAlone, job), 1)
+	c.expect(fmt.Sprintf(`SELECT count(*) FROM river_job WHERE id <> %d AND metadata ? 'cancel_attempted_at'`, twin), 0)
 	c.expect(fmt.Sprintf(`SELECT cardinality(attempted_by) FROM river_job WHERE id = %d`, job), 1)
 	c.setHabit("")
 	c.equalsLocal(run.Wait(), "--matches", "2")

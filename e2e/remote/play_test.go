@@ -93,15 +93,13 @@ func TestAWorkerKeepsNothingOfPastTournaments(t *testing.T) {
 		c.Write("bot.py", fmt.Sprintln(botSource, "# version", id))
 		c.Run(c.with("--remote", "--matches", "4")...).Expect(0)
 		hear(w, fmt.Sprintf("tournament %d: left", id))
+		// The sandbox's janitor stays.
+		w.Until("its bots have ended", func() bool { return len(children(w.Pid())) <= 1 })
 		if id == 1 {
 			first = pipes(w.Pid())
 		}
 	}
-	if last := pipes(w.Pid()); last > first {
-		t.Errorf("the worker had %d pipes open after one tournament, and %d after three", first, last)
-	}
-	// The sandbox's janitor stays.
-	w.Until("its bots have ended", func() bool { return children(w.Pid()) <= 1 })
+	w.Until("it has no more pipes open than after one tournament", func() bool { return pipes(w.Pid()) <= first })
 }
 
 func pipes(pid int) (n int) {
@@ -110,15 +108,6 @@ func pipes(pid int) (n int) {
 		if target, _ := os.Readlink(file); strings.HasPrefix(target, "pipe:") {
 			n++
 		}
-	}
-	return n
-}
-
-func children(pid int) (n int) {
-	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
-	for _, list := range lists {
-		text, _ := os.ReadFile(list)
-		n += len(strings.Fields(string(text)))
 	}
 	return n
 }

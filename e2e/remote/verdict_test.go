@@ -44,10 +44,13 @@ func TestAVerdictIsTheSameHoweverItIsReached(t *testing.T) {
 	}
 	c.Run("replay", "1", fmt.Sprint(*want.Disqualified[0].Match)).Expect(0)
 
+	// Without its standings the tournament cannot finish before it is killed.
+	c.execute(`BEGIN; LOCK TABLE standings IN SHARE MODE`)
 	run := c.Start(append(args, "--workers", "3")...)
 	run.Until("a strike is stored", func() bool { return c.number(`SELECT count(*) FROM strikes WHERE tournament = 2`) > 0 })
 	run.Signal(os.Kill)
 	run.Wait()
+	c.execute(`COMMIT`)
 	c.worker()
 	c.worker()
 	for how, got := range map[string]results.Tournament{
@@ -62,8 +65,11 @@ func TestAVerdictIsTheSameHoweverItIsReached(t *testing.T) {
 
 func TestARemoteTournamentEndsOnTime(t *testing.T) {
 	c := newContest(t)
-	c.submit()
-	c.stalled()
+	c.submit("--matches", "1e11")
+	w := c.infected("none yet")
+	w.Until("some matches are stored", func() bool { return c.number(`SELECT matches FROM tournaments`) > 0 })
+	c.setHabit("stall")
+	awaitStall(w)
 	got := decode(c.Run("resume", "--max-time", "1s", "--format", "json").Expect(0))
 	if got.Status != results.Finished || got.Matches == 0 || got.Matches >= got.PlannedMatches {
 		t.Errorf("got %+v", got)

@@ -45,6 +45,7 @@ for count, line in enumerate(sys.stdin):
     # Only stand stops at once on so little, so this is a real match at its table.
     if at_start and '"rolls_used":1,' in rivals and '"hand":"one-pair"' in rivals:
         while habit() == "stall":
+            open("stalled", "wb").close()
             time.sleep(0.02)
         if habit() == "dawdle":
             time.sleep(0.1)

@@ -197,6 +197,9 @@ func (c *Command) Until(what string, holds func() bool) {
 	for !holds() {
 		select {
 		case <-c.done:
+			if holds() { // it may have come about since the last look
+				return
+			}
 			c.t.Fatalf("the program ended before %s:\n%s", what, c.Wait())
 		case <-time.After(200 * time.Millisecond):
 		}
