@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,10 +17,13 @@ import (
 	"github.com/dicearena/dicearena/internal/limit"
 )
 
-// computes is Python that spends so many seconds of its own on the first core.
-const computes = `import os, time
+// onFirstCore is Python that moves to the first core.
+const onFirstCore = `import os, time
 os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-end = time.process_time() + %v
+`
+
+// computes is Python that spends so many seconds of its own.
+const computes = `end = time.process_time() + %v
 while time.process_time() < end: pass
 `
 
@@ -32,13 +36,18 @@ func must[T any](value T, err error) T {
 
 // crowd keeps the first core busy until the test ends.
 func crowd(t *testing.T) {
+	var outputs []io.Reader
 	for range 5 {
-		rival := exec.CommandContext(t.Context(), "python3", "-c", fmt.Sprintf(computes, 5))
+		rival := exec.CommandContext(t.Context(), "python3", "-c", onFirstCore+"print(flush=True)\n"+fmt.Sprintf(computes, 60))
 		rival.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a core may be shared out by session
+		outputs = append(outputs, must(rival.StdoutPipe()))
 		if err := rival.Start(); err != nil {
 			t.Skip(err)
 		}
 		t.Cleanup(func() { _ = rival.Wait() })
+	}
+	for _, output := range outputs {
+		must(output.Read(make([]byte, 1))) // it is there now
 	}
 }
 
@@ -49,7 +58,7 @@ func TestWaitingForACoreIsNoSlowStart(t *testing.T) {
 	}
 	const own = 0.15
 	path := filepath.Join(t.TempDir(), "bot.py")
-	if err := os.WriteFile(path, []byte(fmt.Sprintf(computes, own)+python("pass")), 0o644); err != nil {
+	if err := os.WriteFile(path, []byte(onFirstCore+fmt.Sprintf(computes, own)+python("pass")), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	// A confined bot may not choose its core.

@@ -78,8 +78,9 @@ func TestBeginnersSlips(t *testing.T) {
 		{"notes.txt", "my strategy", "start", "not a bot", "dicearena new"},
 		{"idle.go", "package main\nfunc main() {}", "start", "exit status 0", "Make main call sdk.Serve"},
 		{"typo.go", "package main\nfunc main() { oops }", "build", "typo.go:2:15: undefined: oops", "compiler"},
-		{"pairing.go", goBot("if v.Dice == (sdk.Dice{1, 2, 2, 4, 6}) && v.Rivals[0].Dice == (sdk.Dice{3, 3, 3, 5, 5}) { return v.Dice.Keep(5) }"),
-			"panic", "against 3 3 3 5 5", "this position"},
+		// This pairing comes early, since on a busy machine the time for pairings may run out.
+		{"pairing.go", goBot("if v.Dice == (sdk.Dice{3, 3, 4, 6, 6}) && v.Rivals[0].Dice == (sdk.Dice{3, 5, 6, 6, 6}) { return v.Dice.Keep(5) }"),
+			"panic", "against 3 5 6 6 6", "this position"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
