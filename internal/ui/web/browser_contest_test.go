@@ -13,6 +13,7 @@ import (
 func handInOnAPhone(b tab, s *site) {
 	needPython(b.t)
 	c := s.contest("cs101-2026-team-01")
+	check(c.SetAliasOf(b.t.Context(), "cs101-2026-team-01", "Crimson Kingfisher")) // as wide as any that is drawn
 	choose := func(name, content string) {
 		path := filepath.Join(b.t.TempDir(), name)
 		check(os.WriteFile(path, []byte(content), 0o600))

@@ -21,6 +21,7 @@ import (
 
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/limit"
+	"github.com/dicearena/dicearena/internal/store/record"
 )
 
 // The bots that entrants hand in. Each fails on a pair of sixes, and prints its mark first.
@@ -55,6 +56,7 @@ func (s *site) contestUnder(rules string, invited ...string) *contestSite {
 	settings.Scale.Precision = 20
 	deadline := must(contest.ParseDeadline("2099-03-01 17:00 UTC", time.Now()))
 	c := &contestSite{s, must(contest.New(ctx, s.db, "spring", settings, deadline)), map[string]string{}}
+	c.fixDice()
 	for _, name := range invited {
 		c.links[name] = must(c.Invite(ctx, []string{name}))[0].Path
 	}
@@ -62,6 +64,16 @@ func (s *site) contestUnder(rules string, invited ...string) *contestSite {
 	s.options.Contests = []*contest.Contest{c.Contest}
 	s.serve()
 	return c
+}
+
+// fixDice replaces the contest's secret, so that its pages show the same matches in every run.
+func (c *contestSite) fixDice() {
+	id := must(c.store.Contests.All(c.t.Context()))[0].ID
+	check(c.store.Contests.Change(c.t.Context(), id, func(r *record.Contest) error {
+		r.Secret = strings.Repeat("5eed", 16)
+		r.Log = append(r.Log, record.Change{Time: time.Now(), What: "its dice are fixed", Private: true})
+		return nil
+	}))
 }
 
 // newContestSite has a database that exists, as a contest needs.

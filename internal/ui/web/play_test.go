@@ -109,8 +109,8 @@ func TestIllegalMovesChangeNothing(t *testing.T) {
 func TestAHintSetsTheBestHold(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, Options{})
-	a := s.sit("")
-	hinted := s.get(a.path+"&hint").expect(ok, "Chance to take the round")
+	a := s.get(s.deal("", "7"))
+	hinted := s.get(a.path+"?hint").expect(ok, "Chance to take the round")
 	view := sdk.View{Dice: must(sdk.ParseDice(strings.Join(a.dice(), ""))), RollsUsed: 1, RollsLeft: 2, Round: 1, Rivals: []sdk.Rival{{Seat: 1}}}
 	held := fmt.Sprint(hinted.find(`value="(\d)" checked`))
 	want := fmt.Sprint(view.Dice.Kept(bots.Optimal(view)))

@@ -170,7 +170,7 @@ func TestAClassTriesAtOnceAndAnEntryGoesFirst(t *testing.T) {
 	for _, name := range names {
 		c.awaitQueued(name, true)
 	}
-	c.upload(link, "bot.py", pythonBot(keepPairs)).expect(ok)
+	c.upload(link, "bot.py", bottest.EchoPython+"# It is as quick to judge as a trial.").expect(ok)
 	c.schedule()
 	trials.Wait()
 }
