@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import arena, write
+from conftest import arena, python, write
 
 from dicearena._magics import plain_python
 
@@ -108,6 +108,17 @@ def test_a_serve_that_is_never_reached_is_told_of() -> None:
     assert "none has called dicearena.serve" in by_hand(f"def main():\n    {SERVE}").stderr
 
 
+# Over TCP, Jupyter releases the ports that it has chosen for a kernel, and another program may take one.
+RUN_IN_JUPYTER = """
+import os, sys, jupyter_client, nbclient, nbformat
+os.chdir(sys.argv[1])
+saved = nbformat.read(sys.argv[2], as_version=4)
+kernel = jupyter_client.AsyncKernelManager(transport="ipc", ip="kernel")
+nbclient.NotebookClient(saved, km=kernel, startup_timeout=600, iopub_timeout=600).execute(cleanup_kc=True)
+nbformat.write(saved, sys.argv[2])
+"""
+
+
 def test_the_starter_runs_in_jupyter_and_gets_the_same_mark_as_a_bot(monkeypatch: pytest.MonkeyPatch) -> None:
     if not importlib.util.find_spec("nbclient"):
         pytest.skip("nbclient is not installed")
@@ -118,10 +129,7 @@ def test_the_starter_runs_in_jupyter_and_gets_the_same_mark_as_a_bot(monkeypatch
     saved["cells"].append({**saved["cells"][-1], "id": "bad", "source": failing})
     Path("mine/bot.ipynb").write_text(json.dumps(saved))
     monkeypatch.setenv("IPYTHONDIR", os.path.abspath("ipython"))
-    subprocess.run(
-        [sys.executable, "-c", "from nbclient.cli import main; main()", "--inplace", "mine/bot.ipynb"], check=True
-    )
-
+    python("-c", RUN_IN_JUPYTER, "mine", "bot.ipynb")
     cells = json.loads(Path("mine/bot.ipynb").read_text())["cells"]
     _, tried, marked, searched, served, failed = (json.dumps(cell["outputs"]) for cell in cells if "outputs" in cell)
     assert "[3, 3]" in tried

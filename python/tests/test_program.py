@@ -16,12 +16,17 @@ import dicearena
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
-def descendants(pid: int) -> set[int]:
-    children: set[int] = set()
+def children(pid: int) -> set[int]:
+    found: set[int] = set()
     for listing in Path(f"/proc/{pid}/task").glob("*/children"):
         with contextlib.suppress(OSError):
-            children.update(map(int, listing.read_text().split()))
-    return children.union(*map(descendants, children))
+            found.update(map(int, listing.read_text().split()))
+    return found
+
+
+def descendants(pid: int) -> set[int]:
+    found = children(pid)
+    return found.union(*map(descendants, found))
 
 
 def running(pid: int) -> bool:
@@ -83,9 +88,11 @@ def test_closing_or_dropping_ends_every_process() -> None:
 
 @linux_only
 def test_reset_follows_the_programs_death() -> None:
+    others = children(os.getpid())
     with dicearena.DicePokerEnv() as env:
         first = env.reset(seed=1)[0]
-        os.kill(min(descendants(os.getpid())), signal.SIGKILL)
+        (program,) = children(os.getpid()) - others
+        os.kill(program, signal.SIGKILL)
         with pytest.raises(dicearena.ProgramError, match="ended with status -9"):
             env.step(0)
         assert (env.reset(seed=1)[0] == first).all()
