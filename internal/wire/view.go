@@ -13,6 +13,7 @@ import (
 const (
 	seatsOffset = 12
 	seatSize    = 4
+	handOffset  = 2 // in a seat
 	wholeSize   = seatsOffset + seatSize*hand.MaxPlayers
 )
 
@@ -40,7 +41,7 @@ func reordered(v *view.View) *[wholeSize]byte {
 	return (*[wholeSize]byte)(whole)
 }
 
-// Packed is one packed view. Its methods read it in place.
+// Packed is one packed view. Its methods work on it in place.
 type Packed []byte
 
 // Head reads the fields that come before the seats.
@@ -48,6 +49,12 @@ func (p Packed) Head() (seed uint64, round, seat, rollsLeft int) {
 	_ = p[seatsOffset-1]
 	return binary.LittleEndian.Uint64(p), int(binary.LittleEndian.Uint16(p[8:])), int(p[10]), int(p[11])
 }
+
+// SetSeed changes the view's seed.
+func (p Packed) SetSeed(seed uint64) { binary.LittleEndian.PutUint64(p, seed) }
+
+// SetHand changes the hand of one seat.
+func (p Packed) SetHand(seat, h uint8) { p[seatsOffset+seatSize*int(seat)+handOffset] = h }
 
 // A SeatWord is one packed seat.
 type SeatWord uint32

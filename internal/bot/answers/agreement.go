@@ -3,6 +3,7 @@ package answers
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/match"
@@ -16,15 +17,15 @@ import (
 // by no more than the share of matches in which it does not agree. If none of n has shown
 // that, the share is below ln(20)/n.
 //
-// A given chance is worth more Elo the further it is from even, so a table that beats reference
-// plays more matches. For a weaker one, whose mark is by its chance, the bound is that between equals.
+// A given chance is worth more Elo the further it is from even, so a table that is
+// much stronger or weaker than reference plays more matches.
 const MissedElo = 0.99
 
 // recheckMatches are played again with a table from the cache, to see that nothing around the bot has changed.
 const recheckMatches = 32
 
-// surestWin is the highest chance to win for which [MissedElo] holds. The matches grow without end towards 1.
-const surestWin = 0.9
+// leastChance is the lowest chance to win, or to lose, for which [MissedElo] holds. The matches grow without end towards 0.
+const leastChance = 0.1
 
 // agreementMatches is the n for [MissedElo] between equals. Solitaire, which has no Elo, plays as many as two seats.
 func agreementMatches(rules hand.Rules) int {
@@ -41,12 +42,12 @@ func matchesAt(chance float64, seats int) int {
 
 // matchesAfter is the n for a table that has won some of its first matches.
 func matchesAfter(wins, played, seats int) int {
-	chance := float64(wins) / float64(played)
-	chance += 2 * math.Sqrt(chance*(1-chance)/float64(played)) // the most that it may well be
-	if seats == 1 || chance <= 0.5 {
+	if seats == 1 {
 		return played
 	}
-	return max(played, matchesAt(min(chance, surestWin), seats))
+	chance := float64(min(wins, played-wins)) / float64(played) // of the rarer result
+	chance -= 2 * math.Sqrt(chance*(1-chance)/float64(played))  // the least that it may well be
+	return max(played, matchesAt(max(chance, leastChance), seats))
 }
 
 // checkAgreement plays the matches for [MissedElo].
@@ -64,8 +65,8 @@ func (q *inquiry) checkAgreement(ctx context.Context) error {
 // A rehearsal is matches between a table and reference, whose views are put to the table's bot.
 type rehearsal struct {
 	*inquiry
-	referee   *match.Referee
-	dice      *match.Dice
+	referee *match.Referee
+
 	reference [hand.Count]uint8 // its hold, which depends on its dice alone
 
 	matches []rehearsed // those that go on
@@ -78,7 +79,7 @@ type rehearsal struct {
 // A rehearsed is one match. Each has dice of its own, so that they are independent.
 type rehearsed struct {
 	match.State
-	set   int64
+	dice  rand.PCG
 	seat  uint8 // the table's
 	asked bool  // the bot has been given the present view
 }
@@ -87,15 +88,18 @@ type rehearsed struct {
 func (q *inquiry) rehearse(first, end int) *rehearsal {
 	rules := q.table.holds.Rules
 	r := &rehearsal{
-		inquiry:   q,
-		referee:   match.NewReferee(rules),
-		dice:      match.NewDice("agreement", rules, nil),
+		inquiry: q,
+		referee: match.NewReferee(rules),
+
 		reference: ReferenceHolds(rules),
 		matches:   make([]rehearsed, 0, end-first),
 		wanted:    map[position.Number]bool{},
 	}
+	seeds := rand.NewPCG(uint64(first), 1)
 	for i := first; i < end; i++ {
-		r.matches = append(r.matches, rehearsed{State: r.referee.Start(), set: int64(i), seat: uint8(i % rules.Players())})
+		m := rehearsed{State: r.referee.Start(), seat: uint8(i % rules.Players())}
+		m.dice.Seed(seeds.Uint64(), seeds.Uint64())
+		r.matches = append(r.matches, m)
 	}
 	return r
 }
@@ -129,7 +133,7 @@ func (r *rehearsal) advance(m *rehearsed, end int) {
 	for !m.Over() && r.added < end {
 		switch {
 		case !m.Asking():
-			r.referee.Begin(&m.State, r.dice.Draw(m.set, m.Round, m.Seat))
+			r.referee.Begin(&m.State, match.Draw{Dice: m.dice.Uint64(), Seed: m.dice.Uint64()})
 		case m.Seat != m.seat:
 			r.referee.Hold(&m.State, r.reference[m.Own().Hand])
 		case !r.decide(m):

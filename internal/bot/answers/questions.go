@@ -8,6 +8,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/view"
+	"github.com/dicearena/dicearena/internal/wire"
 )
 
 // questions are a batch for the bot, with the position of each view.
@@ -24,6 +25,21 @@ func (q *questions) reset(rules hand.Rules) {
 func (q *questions) add(n position.Number, v *view.View) {
 	q.Add(v)
 	q.positions = append(q.positions, n)
+}
+
+// addHands adds the view of a row's first position once for each of some hands, with seeds
+// that follow from some random bits. It is several times as fast as adding them one by one.
+func (q *questions) addHands(row position.Number, first *view.View, hands []uint8, bits uint64) {
+	packed, size := q.AddCopies(first, len(hands))
+	positions := q.positions
+	for i, h := range hands {
+		bits += 0x9e3779b97f4a7c15 // which spreads them as well as a draw for each would
+		v := wire.Packed(packed[i*size:])
+		v.SetSeed(position.SeedOf(bits))
+		v.SetHand(first.Seat, h)
+		positions = append(positions, row+position.Number(h))
+	}
+	q.positions = positions
 }
 
 // answer gives that to one view, once the batch is answered.
@@ -52,77 +68,47 @@ func (a *Asker) simplest(n position.Number) view.View {
 	return v
 }
 
-const (
-	// probeViews is how many views are asked whose position has been asked in its simplest.
-	probeViews = 1 << 12
-	// viewsEach is how many of those a position gets.
-	viewsEach = 4
-)
-
-// probes are views that real matches seldom reach, and bots often look for. They
-// begin with a few, which are enough to find out most bots that depend on more.
-func (q *inquiry) probes() source {
-	x := q.table.holds.Index
-	random := newRandom() // their own, so that a strike changes none of them
-	done := 0
-	return func(most int) {
-		count := min(most, 4*done+1, probeViews-done)
-		for end := done + count; done < end; done += viewsEach {
-			n := x.Draw(random)
-			simplest := x.View(n)
-			simplest.Seed = position.NewSeed(random)
-			q.add(n, &simplest)
-			for range viewsEach {
-				varied := x.Vary(simplest, random)
-				q.add(n, &varied)
-			}
-		}
-	}
-}
-
 // missing are the positions that have no answer.
 func (q *inquiry) missing() source {
 	t := q.table
 	var next position.Number
-	var views []view.View
 	return func(most int) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		q.sent.Terse = len(t.failures) >= mostWorded
 		for end := q.added + most; q.added < end && next < t.holds.End(); {
-			row := next.Row()
-			views, next = q.missingInRow(views[:0], next, end-q.added)
-			for i := range views {
-				q.add(row+position.Number(views[i].Own().Hand), &views[i])
-			}
+			next = q.addMissingOfRow(next, end-q.added)
 		}
 	}
 }
 
-// missingInRow appends up to so many simplest views, of the hands from a position's on, and gives the
-// position to go on from. They are all made before any is read, which is twice as fast as one by one.
-func (q *inquiry) missingInRow(views []view.View, from position.Number, most int) ([]view.View, position.Number) {
+// addMissingOfRow adds up to so many simplest views, of the hands from a position's on, and gives the position to go on from.
+func (q *inquiry) addMissingOfRow(from position.Number, most int) (next position.Number) {
 	t := q.table
 	row := from.Row()
 	if !t.holds.Exists(row) {
-		return views, row + position.NextRoll
+		return row + position.NextRoll
 	}
-	shared := t.holds.View(row)
-	seed := q.random.Uint64()
-	for n := from; n.Hand() < hand.Count; n++ {
-		if len(views) == most {
-			return views, n
-		}
-		if t.holds.Hold(n) != position.Unknown || t.failsIn(n) {
+	holds := t.holds.Row(row)
+	hands := make([]uint8, 0, hand.Count)
+	for next = from; next.Hand() < hand.Count && most > 0; next++ {
+		h := next.Hand()
+		if holds[h] != position.Unknown || t.failsIn(next) {
 			continue
 		}
-		views = append(views, shared)
-		v := &views[len(views)-1]
-		v.Seats[shared.Seat].Hand = n.Hand()
-		seed += 0x9e3779b97f4a7c15 // which spreads them as well as a draw for each would
-		v.Seed = position.SeedOf(seed)
+		most--
+		if q.strikes.has(h) {
+			q.add(next, new(q.simplest(next)))
+		} else {
+			hands = append(hands, h)
+		}
 	}
-	return views, row + position.NextRoll
+	q.sent.addHands(row, new(t.holds.View(row)), hands, q.random.Uint64())
+	q.added += len(hands)
+	if next.Hand() == hand.Count {
+		return row + position.NextRoll
+	}
+	return next
 }
 
 // listed are some views that are given.

@@ -21,14 +21,11 @@ const (
 	mostMachineStrikes = 4
 )
 
-// mostRechecks is how many further views of a hand are asked in positions that are known to strike.
-const mostRechecks = 8
-
 // A strikeLog is what an inquiry has seen of strikes.
 type strikeLog struct {
-	struck   [hand.Count]bool
-	rechecks [hand.Count]int
-	hands    int
+	struck [hand.Count]bool
+
+	hands int
 	// positions counts those that strike, and byMachine those among them that are timeouts or lack of memory.
 	positions, byMachine int
 	// presumed has the further positions that are taken to strike, without having been asked.
@@ -150,15 +147,10 @@ func (q *inquiry) askAllAlone(ctx context.Context) error {
 	return nil
 }
 
-// worthAsking is false for all but the first few views of positions that are known to strike.
+// worthAsking is false where the bot is known to run out of time or memory, which is slow to show again.
 func (q *inquiry) worthAsking(v *view.View) bool {
 	known, _ := q.table.lookUp(q.table.holds.Of(v))
-	if !known.Struck {
-		return true
-	}
-	rechecks := &q.strikes.rechecks[v.Own().Hand]
-	*rechecks++
-	return *rechecks <= mostRechecks && !known.byMachine()
+	return !known.Struck || !known.byMachine()
 }
 
 // checkAlone holds the answer to one view against the table.

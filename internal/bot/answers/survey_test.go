@@ -98,13 +98,14 @@ func TestEnoughMatchesAgreeToBoundWhatIsMissed(t *testing.T) {
 	}
 }
 
-func TestAStrongTablePlaysMoreMatchesForTheSameBound(t *testing.T) {
+func TestAStrongOrWeakTablePlaysMoreMatchesForTheSameBound(t *testing.T) {
 	played := agreementMatches(gametest.Parse("standard"))
 	elo := func(chance float64) float64 { return 400 * math.Log10(chance/(1-chance)) }
-	for _, chance := range []float64{0.5, 0.575, 0.65, 0.8, 0.88} {
+	for _, chance := range []float64{0.1, 0.12, 0.25, 0.4, 0.5, 0.575, 0.65, 0.8, 0.88, 0.9} {
 		matches := matchesAfter(int(chance*float64(played)), played, 2)
 		missed := 1 - math.Pow(0.05, 1/float64(matches))
-		if bound := elo(chance+missed) - elo(chance); bound >= 1 || bound < 0.85 {
+		bound := max(elo(chance+missed)-elo(chance), elo(chance)-elo(chance-missed))
+		if bound >= 1 || bound < 0.85 {
 			t.Errorf("at a chance of %v, %d matches give a bound of %.3f Elo", chance, matches, bound)
 		}
 	}

@@ -58,6 +58,16 @@ func (b *Batch) Reset(rules hand.Rules) {
 // Add appends a view.
 func (b *Batch) Add(v *view.View) { wire.Pack(b.Extend(1), v) }
 
+// AddCopies appends a view several times, and gives the packed copies, each of some size, for the caller to change.
+func (b *Batch) AddCopies(v *view.View, count int) (packed []byte, size int) {
+	packed = b.Extend(count)
+	copy(packed, wire.Whole(v)[:b.size])
+	for filled := b.size; filled < len(packed); filled *= 2 {
+		copy(packed[filled:], packed[:filled])
+	}
+	return packed, b.size
+}
+
 // Extend adds views, and gives the space into which the caller must pack them.
 func (b *Batch) Extend(views int) []byte {
 	n := len(b.packed)
