@@ -16,7 +16,6 @@ import (
 	"github.com/dicearena/dicearena/arena"
 	"github.com/dicearena/dicearena/internal/bot/cache"
 	"github.com/dicearena/dicearena/internal/bot/host"
-	"github.com/dicearena/dicearena/internal/bot/process"
 	"github.com/dicearena/dicearena/internal/contest"
 	"github.com/dicearena/dicearena/internal/tournament"
 	"github.com/dicearena/dicearena/internal/ui/web"
@@ -61,9 +60,6 @@ Since it runs strangers' code, --sandbox is require unless you say otherwise.`,
 			}
 			if len(contests) > 0 {
 				options.Sandbox = cmp.Or(options.Sandbox, "require")
-				// Each contest has workers of its own, and the pages must not wait behind them.
-				workers := max(options.Workers, process.Processors())
-				defer process.AddProcessors(len(contests) * workers)()
 			}
 			games := options
 			games.Workers = web.ThinkingBots

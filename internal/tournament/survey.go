@@ -37,9 +37,6 @@ func (t *Tournament) surveyAll(ctx context.Context) (*survey, error) {
 	if end, ok := timed.Deadline(); ok {
 		s.allowed = max(min(s.allowed, time.Until(end)/2), 1)
 	}
-	// Starting and ending a bot takes other goroutines than the worker's, and its core would idle until they ran.
-	undo := process.AddProcessors(t.Host.Limits.Workers)
-	defer undo()
 	var done atomic.Int64
 	bots := t.surveyOrder()
 	err := t.eachOf(ctx, bots, func(ctx context.Context, bot int) error {

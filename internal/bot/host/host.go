@@ -34,6 +34,8 @@ type Host struct {
 	logs     *logs          // nil if there are none
 	thinking chan struct{}  // a place for each worker
 
+	removeProcessors func()
+
 	mu    sync.Mutex
 	idle  []*Copy // the longest unused first
 	inUse int
@@ -73,8 +75,11 @@ func New(given process.Limits, notice func(string), progress func(played, planne
 		h.Limits.AllowRead = append(h.Limits.AllowRead, absolute)
 	}
 	if mode == sandbox.Require {
-		return h, h.AdmitEntries()
+		if err := h.AdmitEntries(); err != nil {
+			return nil, err
+		}
 	}
+	h.removeProcessors = process.AddProcessors(h.Limits.Workers)
 	return h, nil
 }
 
@@ -92,6 +97,7 @@ func (h *Host) Close() {
 		defer func() { <-h.thinking }()
 	}
 	h.endIdle(func(*Copy) bool { return true })
+	h.removeProcessors()
 }
 
 // endIdle ends the idle processes that are chosen, asking about the longest unused first.

@@ -18,11 +18,13 @@ func Processors() int {
 	return runtime.GOMAXPROCS(0) - spare.count
 }
 
-// AddProcessors gives the runtime some that are not for workers, until undo is called.
+// AddProcessors gives the runtime one more for each that some workers can hold, until undo is first called.
 //
 // A worker keeps its processor while it waits for a bot. Once workers have them all, any other
 // goroutine waits for a preemption after each read of the network, and a query takes seconds.
-func AddProcessors(count int) (undo func()) {
+// Starting and ending a bot take other goroutines too, and its core would idle until they ran.
+func AddProcessors(workers int) (undo func()) {
+	count := min(workers, Processors())
 	add := func(n int) {
 		spare.Lock()
 		defer spare.Unlock()
@@ -30,5 +32,5 @@ func AddProcessors(count int) (undo func()) {
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + n)
 	}
 	add(count)
-	return func() { add(-count) }
+	return sync.OnceFunc(func() { add(-count) })
 }
