@@ -19,6 +19,9 @@ const (
 	mostMatches, mostFreshMatches = 100_000, 1_000_000
 )
 
+// whySlow stands in for the survey's own reason, which would give a bot's share of the time as all of it.
+const whySlow = "its decisions are too slow for it to be asked every position in its share of --max-time"
+
 // A rating is a candidate's strength, which is exact unless it took matches.
 type rating struct {
 	duel.Strength
@@ -34,6 +37,7 @@ type rater struct {
 	seed     string
 	askTime  time.Duration // for all of a candidate's positions
 	playTime time.Duration // for the matches of the first candidate to need them
+	mostTime time.Duration // for those of any candidate, once their number is known
 
 	mu   sync.Mutex
 	sets int64 // that each candidate plays; 0 until the first has shown how many fit
@@ -57,7 +61,7 @@ func (r *rater) rate(ctx context.Context, bot *host.Bot) (rating, error) {
 	sets := r.sets
 	r.mu.Unlock()
 	// A candidate that is much slower than the first plays the first part of the same dice.
-	played, err := r.play(ctx, bot, duel.Options{Seed: r.seed}, sets, 4*r.playTime)
+	played, err := r.play(ctx, bot, duel.Options{Seed: r.seed}, sets, r.mostTime)
 	played.why = exact.why
 	return played, err
 }
@@ -67,12 +71,21 @@ func (r *rater) compute(ctx context.Context, bot *host.Bot, o answers.Options) (
 	if r.known.Why != "" {
 		return rating{why: r.known.Why}, nil
 	}
-	o.Strict = true
-	known, err := duel.Survey(ctx, bot, o)
+	known, err := survey(ctx, bot, o)
 	if err != nil || known.Why != "" {
 		return rating{why: known.Why, slow: known.Slow}, err
 	}
 	return rating{Strength: duel.Exact(bot.Spec.Rules, known.Profile, r.known.Profile)}, nil
+}
+
+// survey ends at the bot's first fault.
+func survey(ctx context.Context, bot *host.Bot, o answers.Options) (duel.Known, error) {
+	o.Strict = true
+	known, err := duel.Survey(ctx, bot, o)
+	if known.Slow {
+		known.Why = whySlow
+	}
+	return known, err
 }
 
 func (r *rater) play(ctx context.Context, bot *host.Bot, o duel.Options, sets int64, allowed time.Duration) (rating, error) {

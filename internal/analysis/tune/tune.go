@@ -49,6 +49,7 @@ type Options struct {
 	// MaxTime counts from when the bots are built.
 	MaxTime time.Duration
 	// Matches is what a candidate plays if it has no exact rating; by default, what the time allows.
+	// The winner then plays four times as many, or as many of those as fit in the time.
 	Matches int64
 	// Seed fixes the dice; it is random by default.
 	Seed string
@@ -90,6 +91,7 @@ func Run(ctx context.Context, h *host.Host, arg string, o Options) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
+	t.noteShortfall()
 	final, err := t.confirm(ctx)
 	if err != nil {
 		return Result{}, err
@@ -140,8 +142,11 @@ func (t *tuning) prepare(ctx context.Context, arg string) error {
 	r.sets = duel.SetsIn(t.Rules, t.Matches)
 	r.askTime = t.timeForOneOf(fewCandidates)
 	r.playTime = t.timeForOneOf(manyCandidates)
-	o := answers.Options{MaxTime: t.MaxTime / 4, Strict: true, Notice: t.host.Notice}
-	r.known, err = duel.Survey(ctx, r.rival, o)
+	r.mostTime = 4 * r.playTime
+	if t.Matches > 0 {
+		r.mostTime = t.share(searchShare) // so a short time means fewer candidates, and not fewer matches
+	}
+	r.known, err = survey(ctx, r.rival, answers.Options{MaxTime: t.MaxTime / 4, Notice: t.host.Notice})
 	r.known.Why = r.known.About(r.rival)
 	return reproduce.Fault(err, r.rival)
 }
@@ -187,6 +192,17 @@ func (t *tuning) search(ctx context.Context) (whole bool, err error) {
 	}
 	whole = s.run(timed)
 	return whole, err
+}
+
+// noteShortfall tells if the whole search was too short for one candidate's matches.
+func (t *tuning) noteShortfall() {
+	for _, c := range t.candidates {
+		if 0 < c.matches && c.matches < t.Matches {
+			const short = "the time ran out after %s of one candidate's %s matches; raise --max-time, or lower --matches"
+			t.host.Notice(fmt.Sprintf(short, text.Count(c.matches), text.Count(t.Matches)))
+			return
+		}
+	}
 }
 
 func (t *tuning) argument(p point) string { return t.bot.Arg + ":" + t.space.options(p).String() }

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,12 +15,34 @@ import (
 
 func TestMain(m *testing.M) { bottest.Main(m) }
 
-func TestAnInterruptedSearchGivesItsBestSoFar(t *testing.T) {
+// hostOfIdle gives a host, in a folder that has the bot idle.py.
+func hostOfIdle(t *testing.T, notice func(string)) *host.Host {
+	t.Helper()
 	bottest.Need(t, "python3")
 	bottest.Tree{"idle.py": bottest.EchoPython}.Enter(t)
-	h, err := host.New(process.Limits{Workers: 1, PerBot: limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}}, nil, nil)
+	patient := limit.PerBot{MoveTime: time.Minute, StartTime: time.Minute}
+	h, err := host.New(process.Limits{Workers: 1, PerBot: patient}, notice, nil)
 	bottest.Check(t, err)
-	defer h.Close()
+	t.Cleanup(func() { h.Close() })
+	return h
+}
+
+func TestATimeTooShortForTheMatchesIsTold(t *testing.T) {
+	var notices []string
+	h := hostOfIdle(t, func(text string) { notices = append(notices, text) })
+
+	r, err := Run(t.Context(), h, "idle.py:depth=1..9", Options{MaxTime: time.Millisecond, Matches: 1e9})
+	bottest.Check(t, err)
+	if len(r.Trials) != 1 || r.Why != whySlow {
+		t.Errorf("got %+v", r)
+	}
+	if !strings.Contains(strings.Join(notices, "\n"), "of one candidate's 1,000,000,000 matches") {
+		t.Errorf("the notices are %q", notices)
+	}
+}
+
+func TestAnInterruptedSearchGivesItsBestSoFar(t *testing.T) {
+	h := hostOfIdle(t, nil)
 	rules, err := hand.ParseRules("pointy,players=1")
 	bottest.Check(t, err)
 	ctx, interrupt := context.WithCancel(t.Context())
