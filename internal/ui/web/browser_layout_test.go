@@ -102,6 +102,8 @@ func readOnTheNarrowestPhone(b tab, s *site) {
 		b.fits()
 	}
 	b.sees(".standings", "forfeits: 300")
+	// Long names leave room for every cell of the cross table.
+	b.is(`$(".cross tbody td:last-child").getBoundingClientRect().right <= $("#cross-scroll").getBoundingClientRect().right`)
 	b.until(`[...document.querySelectorAll(".cross td[title]")].map((cell, i) => cell.className = "h" + i % 13)`) // every shade
 	b.nothingIsFaint()
 	b.readsInTheDark()
