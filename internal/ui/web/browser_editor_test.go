@@ -59,11 +59,11 @@ func writeABotOnAPhone(b tab, s *site) {
 
 	// An entry that the editor cannot show is not displaced unasked.
 	c.upload(c.links["ana"], "all.zip", zipped(map[string]string{"bot.py": pythonBot(keepPairs), "notes.txt": "mine"})).expect(ok)
-	b.until(`window.confirm = (question) => (window.asked = question, false)`)
+	b.run(`window.confirm = (question) => (window.asked = question, false)`)
 	b.press("#enter", kb.Enter)
 	b.sees("#receipt", "Nothing was handed in.")
 	b.is(`asked.includes("all.zip")`)
-	b.until(`window.confirm = () => true`)
+	b.run(`window.confirm = () => true`)
 	b.press("#enter", kb.Enter)
 	b.sees("#receipt", "Received bot.py")
 	b.sees("#saved", "the code that you handed in")
@@ -85,8 +85,9 @@ func editInTwoTabs(first tab, address string) {
 	first.seesCode("# second")
 
 	// What is replaced in one tab can be brought back in the other.
-	second.until(`($("#open-starter").click(), true)`)
+	second.run(`$("#open-starter").click()`)
 	first.until(`!` + codeShown + `.innerText.includes("# second")`)
-	first.until(`($("#shelf button").click(), true)`)
+	first.until(`$("#shelf button")`)
+	first.run(`$("#shelf button").click()`)
 	second.seesCode("# second")
 }

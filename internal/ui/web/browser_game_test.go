@@ -55,9 +55,9 @@ func clickThroughAMatch(b tab, s *site) {
 	kept := b.until(`$("#die5").value`)
 	b.moves(func() { b.click("#roll") })
 	b.sees("#log", "You held "+kept+".")
-	b.until(`new MutationObserver(() => { window.shown += $("#showing").innerText })
-		.observe($(".room"), { childList: true, subtree: true }) ?? true`)
-	b.until(`((wait) => window.setTimeout = (then, pause) => wait(then, pause / 10))(setTimeout.bind(window))`)
+	b.run(`new MutationObserver(() => { window.shown += $("#showing").innerText })
+		.observe($(".room"), { childList: true, subtree: true })`)
+	b.run(`((wait) => window.setTimeout = (then, pause) => wait(then, pause / 10))(setTimeout.bind(window))`)
 	b.click("#stand")
 	b.until(`window.shown.includes("stand stood") && $("#showing").hidden`)
 	b.sees("#position", "Round 2")
@@ -113,7 +113,7 @@ func pressTwice(b tab, s *site) {
 func pressPastTheEnd(b tab, s *site) {
 	path := s.deal("wins=1&seat=person&seat=bot:optimal", "7")
 	b.open(s.url + path)
-	b.until(`window.setTimeout = () => 0`) // the bot's turn waits for Skip
+	b.run(`window.setTimeout = () => 0`) // the bot's turn waits for Skip
 	b.keys("s")
 	b.until(`document.activeElement.id == "skip"`)
 	b.keys(kb.Enter)
@@ -149,16 +149,16 @@ func loseTheServer(b tab, s *site) {
 	b.click("#roll")
 	b.sees("#notice", "did not answer")
 	s.serve()
-	b.until(`((send) => window.fetch = (...all) => new Promise((go) => window.go = go).then(() => (window.fetch = send)(...all)))(fetch.bind(window))`)
+	b.run(`((send) => window.fetch = (...all) => new Promise((go) => window.go = go).then(() => (window.fetch = send)(...all)))(fetch.bind(window))`)
 	b.moves(func() {
 		b.click("#roll")
 		b.sees("#notice", "Waiting for the server")
-		b.until(`go() ?? true`)
+		b.run(`go()`)
 	})
 	b.is(`$("#notice").hidden && $("#die1").checked`)
 
 	// The move arrives, and its reply does not.
-	b.until(`((send) => window.fetch = (...all) => (window.fetch = send)(...all).then(() => Promise.reject()))(fetch.bind(window))`)
+	b.run(`((send) => window.fetch = (...all) => (window.fetch = send)(...all).then(() => Promise.reject()))(fetch.bind(window))`)
 	b.click("#stand")
 	b.sees("#notice", "did not answer")
 	b.moves(func() { b.click("#stand") })
@@ -171,14 +171,14 @@ func loseTheServer(b tab, s *site) {
 	b.sees("#position .turn", "2 rolls left")
 	b.sees("#position .last", "Points this round: You")
 
-	b.until(`history.back() ?? true`)
+	_, _ = b.evaluate(`history.back()`) // the page may be gone before it answers
 	b.sees("#recent", "Round 3 of 5")
 }
 
 func meetTheRollLimit(b tab, s *site) {
 	const why = "Ann stood on the first roll, so under roll-limit nobody else gets a second."
 	b.open(s.url + s.deal("house=roll-limit&seat=person&name=Ann&seat=person&name=Bo", "7"))
-	b.until(`window.setTimeout = () => 0`) // the first board waits for Skip
+	b.run(`window.setTimeout = () => 0`) // the first board waits for Skip
 	b.click("#stand")
 	b.sees("#showing .caption", why)
 	b.click("#skip")
@@ -193,7 +193,7 @@ func followThePot(b tab, s *site) {
 	b.click("#ranking summary")
 	b.sees("#ranking", "full house")
 	// The boards stay at the round's end.
-	b.until(`((wait) => window.setTimeout = (then) => $("#showing .why") ? 0 : wait(then))(setTimeout.bind(window))`)
+	b.run(`((wait) => window.setTimeout = (then) => $("#showing .why") ? 0 : wait(then))(setTimeout.bind(window))`)
 	b.click("#stand")
 	b.sees("#showing .why", "Two pair beats high card")
 	b.sees("#showing .taken", "You took the pot of 20 chips.")

@@ -124,7 +124,16 @@ func (b tab) press(selector, key string) {
 	b.keys(key)
 }
 
+// run evaluates an expression once, for its effect.
+func (b tab) run(expression string) {
+	b.t.Helper()
+	if _, err := b.evaluate(expression); err != nil {
+		b.t.Fatalf("%s: %v", expression, err)
+	}
+}
+
 // until waits for an expression to be truthy, across page loads, and gives it as text.
+// It may be evaluated again even after it was, so an effect that must not be repeated goes to [tab.run].
 func (b tab) until(expression string) string {
 	b.t.Helper()
 	deadline := time.Now().Add(patience)

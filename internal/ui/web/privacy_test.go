@@ -36,7 +36,7 @@ func TestNoPublicPageTellsOfAStudent(t *testing.T) {
 	check(c.SetDeadline(ctx, must(contest.ParseDeadline("2123-04-05 06:07 UTC", time.Now())), []string{"Hidden Bo"}))
 	c.playLadder()
 
-	private := []string{"Hidden", "disqualified", "missing", "extension", "2123", "5 entrants", "of 5<"}
+	private := []string{"Hidden", "disqualified", "missing", "extension", "5 entrants", "of 5<"}
 	var rivals []string
 	for _, e := range must(c.State(ctx)).Entrants {
 		if e.Version != nil {
@@ -54,6 +54,9 @@ func TestNoPublicPageTellsOfAStudent(t *testing.T) {
 	crawl := func() (pages int, all string) {
 		for _, a := range c.crawl(routes...) {
 			a.without(private...)
+			if len(a.find(`\b(2123)\b`)) > 0 { // as a word, since a hash may have these digits
+				t.Errorf("%s shows the year of an extension", a.path)
+			}
 			all += a.body
 			pages++
 		}
