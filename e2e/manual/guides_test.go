@@ -18,7 +18,7 @@ func TestReadme(t *testing.T) {
 func TestAuthorsGuide(t *testing.T) {
 	t.Parallel()
 	r := newReader(t)
-	r.open("docs/author.md")
+	r.open("docs/author.md", "--against optimal", "--against optimal --max-time 1h") // tune ends when it has tried all
 	starter := r.blocks[1].code
 	r.followUpTo("Ask the coach")
 	if !strings.Contains(read(t, r.Dir, "mybot/main.go"), starter) {
