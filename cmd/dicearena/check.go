@@ -50,7 +50,6 @@ says what was made of each student's files.`,
 		var result check.Report
 		err := withHost(cmd, options, func(h *host.Host) (err error) {
 			finder := tournament.NewFinder(options.DB, h.Notice)
-			finder.TakeSpoilt = true
 			result, err = check.Run(cmd.Context(), h, finder, args, entries, hand.Rules(rules))
 			return err
 		})

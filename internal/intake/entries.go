@@ -72,8 +72,6 @@ func (f Finder) readClass(typed, path string, others int, former *lang.Layout) (
 		return nil, fmt.Errorf("cannot unpack %q: %w", typed, err)
 	case err != nil:
 		return nil, usage.Errorf("--entries %q: %v", typed, err)
-	case class.Spoilt != nil && !f.TakeSpoilt:
-		return nil, usage.Errorf("--entries %q: %v", typed, class.Spoilt)
 	case count == 0 && len(class.Nobodys) > 0:
 		return nil, usage.Errorf("--entries %q holds no submission, only %s", typed, download.SomeOf(class.Nobodys))
 	case count == 0:
@@ -158,7 +156,7 @@ func loadSubmission(c *cache.Cache, s download.Submission, classPath string, for
 // reloadFromClass finds an entrant's version in its class again. That also brings
 // its classmates back into the cache.
 func (d draft) reloadFromClass() (draft, error) {
-	submitted, err := Finder{TakeSpoilt: true}.readClass(d.Record.Class, d.Record.Class, 0, d.former)
+	submitted, err := Finder{}.readClass(d.Record.Class, d.Record.Class, 0, d.former)
 	found := draft{}
 	for _, s := range submitted {
 		sameItem := slices.Contains(d.Record.Items, s.Record.Items[0])

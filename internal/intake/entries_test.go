@@ -293,17 +293,24 @@ func TestAListNamesTheFileToStart(t *testing.T) {
 	bottest.WantError[*lang.Failure](t, prepareError(t, bots[4]), `no "none.py"`)
 }
 
-func TestADownloadThatAStrayFileSpoilsIsOnlyShown(t *testing.T) {
+func TestAStrayFileMakesEachChildOfADownloadAnEntrant(t *testing.T) {
 	tree{
 		"c/ruizana_1041_501_bot.py": "", "c/ruizana_1041_502_odds.py": "", "c/chenbo_1042_503_bot.py": "", "c/solution.py": "",
-		"own/ana_1_2_bot.py": "", "own/bo_2_2_bot.py": "", "own/cy.py": "", "own/di.py": "",
 	}.Enter(t)
-	_, err := Finder{}.ResolveAll(nil, []string{"c"})
-	bottest.WantError[*usage.Error](t, err, "from Canvas, but for solution.py\nmove that out")
-	for class, finder := range map[string]Finder{"c": {TakeSpoilt: true}, "own": {}} {
-		entrants, err := finder.ResolveAll(nil, []string{class})
-		if err != nil || len(entrants) != 4 {
-			t.Errorf("%s has %d entrants, and the error %v; want one for each file", class, len(entrants), err)
+	var notices []string
+	finder := Finder{Notice: func(notice string) { notices = append(notices, notice) }}
+	entrants, err := finder.ResolveAll(nil, []string{"c"})
+	if err != nil || len(entrants) != 4 {
+		t.Fatalf("there are %d entrants, and the error %v; want one for each file", len(entrants), err)
+	}
+	if said := strings.Join(notices, "\n"); !strings.Contains(said, "warning: c: it would be a download from Canvas, but for solution.py") {
+		t.Errorf("the notices are %s", said)
+	}
+	// A part of a student's work must not be marked as theirs.
+	ana := student.Alone(student.Student{Name: "Ana Ruiz", IDs: []student.ID{{Kind: student.Canvas, Value: "1041"}}})
+	for _, e := range entrants {
+		if student.Match([]student.Entrant{ana}, []student.Entrant{e.By}).Known[0] != student.Nobody {
+			t.Errorf("%s is taken for Ana Ruiz's", e.Name)
 		}
 	}
 }

@@ -28,9 +28,6 @@ type Finder struct {
 	SameNames bool
 	// KeepRejected gives what is no bot its [manifest.Manifest.Rejected] files.
 	KeepRejected bool
-	// TakeSpoilt reads a platform's download that a few other files spoil as one entrant for each
-	// file or folder. That serves to show it, but not to rank or mark it, so it is otherwise refused.
-	TakeSpoilt bool
 	// Notice, which may be nil, is told how a class was read, and what in it is nobody's submission.
 	Notice func(string)
 }

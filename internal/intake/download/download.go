@@ -32,9 +32,6 @@ type Download struct {
 	Nobodys []string
 	// Notes tell the teacher of what may not be as they meant.
 	Notes []string
-	// Spoilt, if set, says that most of it is a platform's download, and what to do about the rest.
-	// Its submissions then lack their students' IDs, and one student's files may be several.
-	Spoilt error
 }
 
 // A Submission is what one student or team handed in.
@@ -89,7 +86,6 @@ func Read(source, temp string) (Download, error) {
 		Layout:  "a file or folder for each entrant",
 		Nobodys: slices.Concat(top.strays, sorted.nobodys),
 		Notes:   sorted.notes,
-		Spoilt:  sorted.spoilt,
 	}
 	if sorted.platform != "" {
 		d.Layout = "a download from " + sorted.platform

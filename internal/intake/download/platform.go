@@ -55,13 +55,14 @@ type sorting struct {
 	shares   [][]labelled
 	nobodys  []string
 	notes    []string
-	spoilt   error
 }
+
+const nearlyFits = "warning: it would be a download from %s, but for %s, so no ID is read and no student's files are joined\n" +
+	"if it is one, move that out of it, and name it beside --entries if it is to play"
 
 // sortOut takes the layout that all the items fit. Folder is the name of the one that holds them.
 func sortOut(items []item, folder string) (sorting, error) {
 	var notes []string
-	var spoilt error
 	for _, p := range platforms() {
 		labels, err := p.label(items)
 		if err != nil {
@@ -72,24 +73,16 @@ func sortOut(items []item, folder string) (sorting, error) {
 		}
 		nobodys, misfits := unlabelled(items, labels)
 		shares := byOwner(labels)
-		misnamed := underOtherNames(shares)
-		misfits = append(misfits, misnamed...)
+		misfits = append(misfits, underOtherNames(shares)...)
 		if len(misfits) == 0 {
 			return sorting{platform: p.name(), shares: shares, nobodys: nobodys}, nil
 		}
-		if len(misfits) > len(labels) {
-			continue
-		}
-		nearly := fmt.Sprintf("it would be a download from %s, but for %s", p.name(), SomeOf(misfits))
-		notes = append(notes, "warning: "+nearly+"; if it is one, move that out of it")
-		if len(misnamed) == 0 && len(misfits) < len(labels) {
-			spoilt = fmt.Errorf("%s\nmove that out of it, and name it beside --entries if it is to play\n"+
-				"or, if this is no such download, give --entries a .csv with the columns path and name", nearly)
+		if len(misfits) <= len(labels) {
+			notes = append(notes, fmt.Sprintf(nearlyFits, p.name(), SomeOf(misfits)))
 		}
 	}
 	s := plain(items, folder)
 	s.notes = notes
-	s.spoilt = spoilt
 	return s, nil
 }
 
