@@ -128,6 +128,8 @@ func TestSlipsAreNamed(t *testing.T) {
 		output                     string
 	}{
 		{"typo", python("print('thinking')", "return view.dices"), "panic", "AttributeError", 5, "thinking"},
+		{"no view", python("return dice"), "panic", "write view.dice", 4, ""},
+		{"no import", "dicearena.serve(lambda view: [])\n", "start", "import dicearena", 1, "NameError"},
 		{"positions", python("return [i for i, face in enumerate(view.dice) if view.dice.count(face) > 1]"), "illegal", "Positions", 0, ""},
 		{"nothing returned", python("print(view.dice)"), "illegal", "gave nothing back", 0, "["},
 		{"never served", "def choose(view):\n    return []\n", "start", "dicearena.serve(choose) is missing", 0, ""},

@@ -5,6 +5,8 @@ package remedy
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -101,12 +103,44 @@ func (f Failure) broken() Advice {
 		return Advice{Fix: "A bot runs in a copy of its folder, without hidden files and tests. A lone file has no neighbours, so give the whole folder."}
 	case f.says("SyntaxError", "IndentationError", "TabError"):
 		return Advice{Fix: "The file cannot be read as a program. Mend the line that the message names, or the one before it."}
+	case f.says("UnboundLocalError"):
+		return Advice{Fix: "The function reads a variable before it has set it. Give it a value on every way to that line, " +
+			"as before an if. To change one from outside the function, declare it there with global."}
+	case f.says("NameError"):
+		return Advice{Fix: f.unknownName()}
 	case f.Reason == process.Panic:
 		return Advice{Fix: "Mend the error that the message names, so that the bot returns a hold in this position too."}
 	case f.Reason == process.Start && f.says("no first answer"):
 		return f.silent()
 	}
 	return Advice{Fix: f.ended()}
+}
+
+var undefinedName = regexp.MustCompile(`NameError: name '(\w+)' is not defined`)
+
+// unknownName is for Python's NameError.
+func (f Failure) unknownName() string {
+	var name string
+	if found := undefinedName.FindStringSubmatch(f.Detail); found != nil {
+		name = found[1]
+	}
+	switch name {
+	case "dice", "hand", "rolls_used", "rolls_left", "seat", "score", "to_beat", "ahead", "rivals":
+		return fmt.Sprintf("The name %s is not set there. To read it from the view that your function is given, write view.%[1]s.", name)
+	case "dicearena", "random", "math", "itertools", "collections", "functools", "json", "sys", "os", "time":
+		return "An import is missing. Begin the file with: import " + name
+	case "Counter":
+		return "An import is missing. Begin the file with: from collections import Counter"
+	case "serve", "rank", "holds", "outcomes":
+		return fmt.Sprintf("If you mean the arena's %s, write dicearena.%[1]s, and begin the file with: import dicearena", name)
+	case "true", "false", "null", "none":
+		return "Python writes True, False and None, each with a capital."
+	}
+	const advice = "Python does not know that name. Check its spelling and its capitals, and that it is set or imported before that line runs."
+	if f.Reason == process.Start {
+		return advice + " Keep dicearena.serve(choose) at the end of the file, with your function's name for choose."
+	}
+	return advice + " What stands below dicearena.serve(choose) is never defined, so keep that line last."
 }
 
 func (f Failure) silent() Advice {
