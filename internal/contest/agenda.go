@@ -76,7 +76,7 @@ func (a agenda) tasks() ([]*task, error) {
 
 // entryTasks judges the entries that are to count, in the order in which they came, and probes those that a tournament left waiting.
 func (a agenda) entryTasks() (tasks []*task) {
-	entries := a.lineup.chosen(a.lineup.newest)
+	entries := a.lineup.counting()
 	slices.Sort(entries)
 	for _, entry := range a.entries.distinct(entries) {
 		occasion, lacking := a.lineup.lacks(entry)
@@ -122,7 +122,7 @@ func (a agenda) idleTasks() (tasks []*task) {
 	if a.goal != serving {
 		return nil
 	}
-	counting := a.entries.setOf(a.lineup.chosen(a.lineup.newest))
+	counting := a.entries.setOf(a.lineup.counting())
 	for _, entrant := range entrantsOf(a.Contest) {
 		for _, entry := range a.entries.of(entrant) {
 			if counting[a.entries.botOf(entry)] || a.lineup.broken(entry) {

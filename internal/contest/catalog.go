@@ -145,14 +145,17 @@ func (s botSet) hasAll(bots []botID) bool {
 	return !slices.ContainsFunc(bots, func(bot botID) bool { return !s[bot] })
 }
 
-// keyOf gives the key of a table of entries.
-func (c *catalog) keyOf(entries []entryID) tableKey {
+// botsOf gives that of each of some entries.
+func (c *catalog) botsOf(entries []entryID) []botID {
 	bots := make([]botID, 0, 8)
 	for _, entry := range entries {
 		bots = append(bots, c.botOf(entry))
 	}
-	return keyOfBots(bots)
+	return bots
 }
+
+// keyOf gives the key of a table of entries.
+func (c *catalog) keyOf(entries []entryID) tableKey { return keyOfBots(c.botsOf(entries)) }
 
 // plannedTables gives the entries at each of a plan's tables that counts.
 func plannedTables(plan *record.Plan) (tables [][]entryID) {

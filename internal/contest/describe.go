@@ -143,7 +143,11 @@ func (d describer) whyAnotherIsRanked(e Entrant) string {
 	if current == noEntry || d.entries.botOf(current) == d.entries.botOf(e.entry) {
 		return ""
 	}
-	return fmt.Sprintf("version %s is rated until this one has played", short(d.entries.versionOf(current)))
+	version := short(d.entries.versionOf(current))
+	if d.lineup.unranked(e.entry) {
+		return fmt.Sprintf("version %s is ranked in its place", version)
+	}
+	return fmt.Sprintf("version %s is rated until this one has played", version)
 }
 
 func (d describer) whyNotTheLast(v Version) string {
@@ -175,6 +179,12 @@ func (d describer) version(entry entryID) Version {
 	default:
 		v.Status = Replaced
 	}
+	if v.Status != Waiting && d.lineup.unranked(entry) {
+		out := d.lineup.ejection(entry)
+		v.Unranked = true
+		v.Reason = "it keeps its mark, but has no rank: " + out.Detail
+		v.noteWhere(out)
+	}
 	return v
 }
 
@@ -191,18 +201,23 @@ func (d describer) noteDisqualification(v *Version) bool {
 		v.View = against.Faults[0].View
 		v.judgement = against
 		v.Result = d.resultOf(v.entry, against)
-	case out != nil && !e.Forced:
+	case out != nil && !out.amongRivals && !e.Forced:
 		v.Reason = out.Reason + ": " + out.Detail
-		v.View = out.View
-		if out.Match != 0 {
-			v.Tournament = int64(out.tournament)
-			v.Match = out.Match
-		}
+		v.noteWhere(out)
 	default:
 		return false
 	}
 	v.Status = Disqualified
 	return true
+}
+
+// noteWhere gives a version the view and the match at which it was stopped.
+func (v *Version) noteWhere(out *stop) {
+	v.View = out.View
+	if out.Match != 0 {
+		v.Tournament = int64(out.tournament)
+		v.Match = out.Match
+	}
 }
 
 // reasonOf adds what the bot printed as it failed.
@@ -247,6 +262,8 @@ func (d describer) statusOf(entry entryID) (Status, string) {
 		return Rated, "it has no mark: " + reasonOf(measure.Judgement)
 	case measure.Status != mark.Rated:
 		return Waiting, measure.Reason
+	case l.unranked(entry):
+		return Rated, ""
 	case l.ejection(entry) != nil:
 		return Rated, "it counts by the organiser's choice, but has no rank: " + l.ejection(entry).Detail
 	case isRanked:

@@ -68,10 +68,10 @@ func (report Report) Export(ctx context.Context, dir string) (command string, er
 			folder := filepath.Join(OthersFolder, name, fmt.Sprintf("%d-%s", len(entries)-n, version))
 			if entry == r.entries.original(e.entry) {
 				folder = filepath.Join(EntriesFolder, name)
-				// A name with options cannot be given, so it has to come about again by default.
-				if stem, _, hasOptions := strings.Cut(e.Bot, ":"); hasOptions {
-					folder = filepath.Join(folder, fileName(stem))
-				}
+			}
+			// A name with options cannot be given, so it has to come about again by default.
+			if stem, _, hasOptions := strings.Cut(e.Bot, ":"); hasOptions {
+				folder = filepath.Join(folder, fileName(stem))
 			}
 			arguments[entry], err = report.export(ctx, r.Entry(entry), e.Bot, dir, folder)
 			if err != nil {

@@ -48,16 +48,29 @@ func (a agenda) closingTask() (*task, error) {
 }
 
 // finalIsDue reports whether there has been no final, or one that lacks an entry which can play now. That
-// is one which it left waiting, or the version before one that has been disqualified since.
+// is one which it left waiting, or the version before one that has been disqualified since. A final
+// with the tables of a bot that is out is due again too, so that repeating it gives the standings.
 func (a agenda) finalIsDue() bool {
 	if a.final == nil {
 		return !a.Revealed
+	}
+	if slices.ContainsFunc(a.formerFinalists(), hasTables) {
+		return true
 	}
 	return slices.ContainsFunc(a.lineup.finalists(), func(entry entryID) bool {
 		absent := !a.lineup.inFinal(entry) || a.lineup.stall(entry) != nil
 		return absent && a.lineup.mayPlay(entry) && !a.isStalled(entry)
 	})
 }
+
+// formerFinalists gives those of the final's entrants that would have no seat in it now.
+func (r *reading) formerFinalists() []record.Entrant {
+	finalists := r.entries.setOf(r.lineup.finalists())
+	stays := func(e record.Entrant) bool { return finalists[r.entries.botOf(e.Entry)] }
+	return slices.DeleteFunc(slices.Clone(r.final.Entrants), stays)
+}
+
+func hasTables(e record.Entrant) bool { return e.Disqualified == nil }
 
 // finalIsCutShort reports whether a time limit has left a table of the final incomplete.
 // The results of a final from before entries were judged stand as they are.
@@ -113,6 +126,8 @@ func (s *session) playFinal(ctx context.Context, r *reading, deadline time.Time)
 	switch {
 	case plan.Seed != r.final.Seed:
 		why = "the final is played again, since another version counts for an entrant"
+	case len(r.formerFinalists()) > 0:
+		why = "the final is played again, without a version that can have no rank"
 	case r.finalIsCutShort():
 		why = "the final is played again on the same dice, since it was cut short"
 	}

@@ -45,7 +45,7 @@ func (l *lineup) latest(entrant entrantID, holds func(entryID) bool) entryID {
 	return noEntry
 }
 
-// newest gives the entry that is to count for an entrant.
+// newest gives the entry that is to count for an entrant: its mark is theirs.
 func (l *lineup) newest(entrant entrantID) entryID {
 	if entry, ok := l.fixed[entrant]; ok {
 		return entry
@@ -53,13 +53,21 @@ func (l *lineup) newest(entrant entrantID) entryID {
 	return l.latest(entrant, func(entryID) bool { return true })
 }
 
+// contender gives the entry that is to play for an entrant. It is the newest, unless that has lost its rank.
+func (l *lineup) contender(entrant entrantID) entryID {
+	if entry, ok := l.fixed[entrant]; ok {
+		return entry
+	}
+	return l.latest(entrant, func(entry entryID) bool { return !l.unranked(entry) })
+}
+
 // current gives the entry by which an entrant is ranked. On the ladder, a new one
 // takes the place of an earlier one when it has a table.
 func (l *lineup) current(entrant entrantID) entryID {
 	if l.seats == nil {
-		return l.latest(entrant, l.ladder.hasTable)
+		return l.latest(entrant, func(entry entryID) bool { return l.ladder.hasTable(entry) && !l.unranked(entry) })
 	}
-	entry := l.newest(entrant)
+	entry := l.contender(entrant)
 	if entry == noEntry || !l.inFinal(entry) {
 		return noEntry
 	}
@@ -87,7 +95,11 @@ func (l *lineup) lacks(entry entryID) (occasion record.Occasion, lacking bool) {
 	if !l.isJudged(entry) && !l.isFixed(entry) {
 		return record.HandIn, true
 	}
-	return l.remeasuring(), l.measure(entry) == nil
+	occasion = l.remeasuring()
+	if l.unranked(entry) && l.found(entry, occasion) == nil {
+		return occasion, true // to see whether it now fails by itself too
+	}
+	return occasion, l.measure(entry) == nil
 }
 
 // chosen gives the entry that choose gives for each entrant, in the order of the entrants.
@@ -98,6 +110,11 @@ func (l *lineup) chosen(choose func(entrantID) entryID) (entries []entryID) {
 		}
 	}
 	return entries
+}
+
+// counting gives the entries that are to have a mark, and then those that are to have a rank.
+func (l *lineup) counting() []entryID {
+	return slices.Concat(l.chosen(l.newest), l.chosen(l.contender))
 }
 
 // field is chosen, with the anchor first.
@@ -113,18 +130,18 @@ func (l *lineup) rated() []entryID { return l.field(l.current) }
 
 // playing gives the field of the ladder's next tables, with one entry for each bot.
 func (l *lineup) playing() []entryID {
-	ready := slices.DeleteFunc(l.field(l.newest), func(entry entryID) bool { return !l.mayPlay(entry) })
+	ready := slices.DeleteFunc(l.field(l.contender), func(entry entryID) bool { return !l.mayPlay(entry) })
 	return l.entries.distinct(ready)
 }
 
 // finalists gives the field of the final, by name, with one entry for each bot.
 func (l *lineup) finalists() []entryID {
 	isOut := func(entry entryID) bool { return entry != anchor && !l.isFixed(entry) && l.ejection(entry) != nil }
-	entries := slices.DeleteFunc(l.field(l.newest), isOut)
+	entries := slices.DeleteFunc(l.field(l.contender), isOut)
 	return l.entries.sortedByName(l.entries.distinct(entries))
 }
 
 // needed gives the bots whose tables still matter: those that are rated, and those that are to be.
 func (l *lineup) needed() botSet {
-	return l.entries.setOf(slices.Concat(l.rated(), l.field(l.newest)))
+	return l.entries.setOf(slices.Concat(l.rated(), l.field(l.contender)))
 }

@@ -110,10 +110,7 @@ func (p planner) comingTables() map[tableKey][]botID {
 	coming := map[tableKey][]botID{}
 	for _, t := range p.unfinished(record.Ladder) {
 		for _, table := range plannedTables(t.Plan) {
-			bots := make([]botID, len(table))
-			for i, entry := range table {
-				bots[i] = p.entries.botOf(entry)
-			}
+			bots := p.entries.botsOf(table)
 			coming[keyOfBots(bots)] = bots
 		}
 	}

@@ -133,12 +133,14 @@ type Version struct {
 	File    string    `json:"file"` // as it was uploaded, or "" if the organiser entered it
 	Status  Status    `json:"status"`
 	Reason  string    `json:"reason"` // may hold the bot's own output
-	// View is the protocol line on which it was disqualified, in Match of Tournament. Each is zero if there was none.
+	// View is the protocol line on which it was disqualified or lost its rank, in Match of Tournament. Each is zero if there was none.
 	View       string `json:"view,omitempty"`
 	Tournament int64  `json:"tournament,omitempty"`
 	Match      int64  `json:"match,omitempty"`
 	// Counts says that this is the version which is to count for its entrant.
 	Counts bool `json:"counts"`
+	// Unranked says that it keeps its mark, but forfeits too often among the others to have a rank.
+	Unranked bool `json:"unranked,omitempty"`
 	// Result is its judgement, or nil while there is none. Only [Feedback.Result] has the mistakes.
 	Result *mark.Result `json:"result"`
 

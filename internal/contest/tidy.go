@@ -8,20 +8,25 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
-// tidy ends what unfinished tournaments have that no longer counts, and reports whether there was any.
-func (c *Contest) tidy(ctx context.Context, r *reading) (changed bool, err error) {
+// tidy stores the verdicts that follow from the tables, or else ends what unfinished tournaments
+// have that no longer counts. It reports whether there was anything to do.
+func (s *session) tidy(ctx context.Context, r *reading) (changed bool, err error) {
+	changed, err = s.unrankForfeiters(ctx, r)
+	if changed || err != nil {
+		return changed, err
+	}
 	needed := r.lineup.needed()
 	for _, t := range r.Tournaments {
 		switch {
 		case t.Finished:
 		case isOver(r, t):
 			changed = true
-			err = c.store.Tournaments.FinishEarly(ctx, t.ID)
+			err = s.store.Tournaments.FinishEarly(ctx, t.ID)
 		case t.Stage == record.Ladder:
 			for _, index := range unneeded(r, t, needed) {
 				changed = true
 				out := record.Disqualification{Reason: process.Withdrawn, Detail: "its entry has been replaced, removed or judged again"}
-				if err := c.store.Entrants.Disqualify(ctx, t.ID, index, out); err != nil {
+				if err := s.store.Entrants.Disqualify(ctx, t.ID, index, out); err != nil {
 					return changed, err
 				}
 			}

@@ -59,6 +59,14 @@ type stop struct {
 	record.Disqualification
 	tournament record.TournamentID
 	entry      entryID
+	// amongRivals means that it failed in matches. Rivals had a part in those, so it costs the rank and never the mark.
+	amongRivals bool
+}
+
+// newStop gives that of an entrant who is out. One from before entries were judged is the only verdict that there is.
+func newStop(t *store.ContestTournament, e record.Entrant) *stop {
+	amongRivals := e.Disqualified.Match != 0 && t.AsOf != 0
+	return &stop{*e.Disqualified, t.ID, e.Entry, amongRivals}
 }
 
 // isOurs reports whether the machine was the cause, and not the bot.
@@ -85,7 +93,7 @@ func (v *verdicts) addStops(t *store.ContestTournament) {
 		case e.Disqualified == nil:
 			delete(v.stops, bot)
 		case e.Disqualified.Reason != process.Withdrawn:
-			v.stops[bot] = &stop{*e.Disqualified, t.ID, e.Entry}
+			v.stops[bot] = newStop(t, e)
 		}
 	}
 }
@@ -95,7 +103,18 @@ func (v *verdicts) ejection(entry entryID) *stop {
 	if s := v.stops[v.entries.botOf(entry)]; s != nil && !s.isOurs() {
 		return s
 	}
-	return nil
+	j := v.found(entry, record.AmongRivals)
+	if j == nil || v.contest.Entry(entry).Forced {
+		return nil
+	}
+	why := record.Disqualification{Reason: j.Faults[0].Reason, Detail: j.Reason, View: j.Faults[0].View}
+	return &stop{Disqualification: why, entry: entry, amongRivals: true}
+}
+
+// unranked reports whether an entry has lost its rank, and only that.
+func (v *verdicts) unranked(entry entryID) bool {
+	out := v.ejection(entry)
+	return out != nil && out.amongRivals && !v.contest.Entry(entry).Forced
 }
 
 // stall gives the stop by which a bot's last tournament left it waiting, or nil.
@@ -143,7 +162,7 @@ func (v *verdicts) against(entry entryID) *judgement {
 // broken reports whether an entry is out by its own fault.
 func (v *verdicts) broken(entry entryID) bool {
 	e := v.contest.Entry(entry)
-	ejected := v.ejection(entry) != nil && !e.Forced
+	ejected := v.ejection(entry) != nil && !e.Forced && !v.unranked(entry)
 	return e.Refused != "" || ejected || v.against(entry) != nil
 }
 

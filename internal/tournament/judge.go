@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dicearena/dicearena/internal/bot/builtin"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/store"
 	"github.com/dicearena/dicearena/internal/store/record"
@@ -24,6 +25,7 @@ type verdict struct {
 	bot, table int
 	set, match int64
 	// The bot has so many strikes in so many of its matches, which are all up to this set.
+	// A lenient plan leaves out those with its worst rival.
 	strikes, matches int64
 }
 
@@ -35,18 +37,10 @@ func (v verdict) allowed(plan *record.Plan, scheduled int64) int64 {
 	return host.StrikeLimit(min(scheduled, headStart*v.matches))
 }
 
-// isDue reports whether the bot has too many strikes. A lenient plan holds it to the limit by which it was marked.
-func (v verdict) isDue(plan *record.Plan, scheduled int64) bool {
-	if plan.Lenient {
-		return v.strikes > host.StrikeLimit(0) && host.SurelyOverLimit(v.strikes, v.matches)
-	}
-	return v.strikes > v.allowed(plan, scheduled)
-}
-
 // reason says which limit the bot has passed.
 func (v verdict) reason(plan *record.Plan) string {
 	if plan.Lenient {
-		return fmt.Sprintf("%d strikes by its match %d, which is over one in ten", v.strikes, v.matches)
+		return fmt.Sprintf("%d strikes in %d matches, which is over one in ten", v.strikes, v.matches)
 	}
 	scheduled := plan.ScheduledMatches()[v.bot]
 	allowed := v.allowed(plan, scheduled)
@@ -89,16 +83,53 @@ func verdicts(plan *record.Plan, strikes []record.Strike) (all []verdict) {
 }
 
 func firstVerdict(plan *record.Plan, scheduled []int64, walk []verdict) (verdict, bool) {
+	if plan.Lenient {
+		return firstLenientVerdict(plan, walk)
+	}
 	counts := make([]int64, len(plan.Entrants))
 	for _, v := range walk {
 		counts[v.bot] += v.strikes
 		v.strikes = plan.Entrants[v.bot].OldStrikes + counts[v.bot]
 		v.matches = scheduled[v.bot] / plan.Sets * (v.set + 1)
-		if v.isDue(plan, scheduled[v.bot]) {
+		if v.strikes > v.allowed(plan, scheduled[v.bot]) {
 			return v, true
 		}
 	}
 	return verdict{}, false
+}
+
+// firstLenientVerdict holds the strikes to the limit by which a bot is marked.
+func firstLenientVerdict(plan *record.Plan, walk []verdict) (verdict, bool) {
+	counts := map[int]*host.Forfeits{}
+	for _, v := range walk {
+		if counts[v.bot] == nil {
+			counts[v.bot] = oneSetOf(plan, v.bot)
+		}
+		counts[v.bot].Add(rivalsOf(plan, plan.BotsAt(v.table), v.bot), float64(v.strikes), 0)
+		strikes, matches := counts[v.bot].WithoutWorstRival()
+		v.strikes = int64(strikes)
+		v.matches = matches * (v.set + 1)
+		if v.strikes > host.StrikeLimit(0) && host.SurelyOverLimit(v.strikes, v.matches) {
+			return v, true
+		}
+	}
+	return verdict{}, false
+}
+
+// oneSetOf gives a bot's count with no strike yet, and the matches of one set at each of its tables.
+func oneSetOf(plan *record.Plan, bot int) *host.Forfeits {
+	count := new(host.Forfeits)
+	for _, bots := range plan.Tables() {
+		if slices.Contains(bots, bot) {
+			count.Add(rivalsOf(plan, bots, bot), 0, int64(plan.Players))
+		}
+	}
+	return count
+}
+
+// rivalsOf takes a bot and reference out of the list of a table's bots.
+func rivalsOf(plan *record.Plan, bots []int, bot int) []int {
+	return slices.DeleteFunc(bots, func(other int) bool { return other == bot || plan.Entrants[other].Name == builtin.Anchor })
 }
 
 // stands reports whether every set that comes before a verdict has been played.

@@ -210,6 +210,7 @@ func TestStrikesAgainstABotThatIsOutCountForNothing(t *testing.T) {
 func TestALenientPlanAllowsOneStrikeInTenAndBadLuck(t *testing.T) {
 	plan := planOf(2, 5000)
 	plan.Lenient = true
+	plan.Entrants[1].Name = "reference"
 	rng := rand.New(rand.NewPCG(1, 1))
 	const tries = 50
 	for _, c := range []struct {
@@ -228,6 +229,20 @@ func TestALenientPlanAllowsOneStrikeInTenAndBadLuck(t *testing.T) {
 		}
 		if out != c.out {
 			t.Errorf("%d of %d bots with a strike in %g of their matches are out", out, tries, c.rate)
+		}
+	}
+}
+
+func TestNoOneRivalPutsABotOutOfALenientPlan(t *testing.T) {
+	plan := planOf(4, 100) // the first tables are 0 1, 0 2 and 0 3
+	plan.Lenient = true
+	var strikes []record.Strike
+	for table, want := range []int{0, 1} {
+		for match := range plan.MatchesPerTable() {
+			strikes = append(strikes, record.Strike{Match: plan.FirstMatch(table) + match, Count: 1})
+		}
+		if got := verdicts(plan, strikes); len(got) != want {
+			t.Errorf("strikes in every match of %d tables give the verdicts %+v", table+1, got)
 		}
 	}
 }

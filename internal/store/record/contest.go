@@ -178,6 +178,8 @@ const (
 	HandIn  Occasion = "hand-in"
 	Again   Occasion = "again"
 	Closing Occasion = "closing"
+	// AmongRivals is no measurement, but the verdict that takes a version's rank.
+	AmongRivals Occasion = "among-rivals"
 )
 
 // A JudgementKey names one of a contest's judgements.

@@ -1,6 +1,7 @@
 package grades
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
@@ -25,6 +26,7 @@ func concerns(rows []indexRow) (found []concern) {
 		{Heading: "Disqualified", about: disqualified},
 		{Heading: "Nothing handed in", about: missing},
 		{Heading: "The latest entry cannot play, so an earlier one is marked", about: fellBack},
+		{Heading: "Marked, but forfeits too often against the others to have a rank", about: unranked},
 		{Heading: "Late, which the mark takes no account of", about: late},
 		{Heading: "Loses matches by faults", about: forfeiting},
 		{Heading: "Weaker than reference", about: weak},
@@ -60,6 +62,11 @@ func fellBack(row indexRow) (string, bool) {
 	}
 	latest := row.Feedback.Versions[0]
 	return firstLine(&latest.Reason), latest.Status == contest.Disqualified
+}
+
+func unranked(row indexRow) (string, bool) {
+	isUnranked := func(v contest.Version) bool { return v.Counts && v.Unranked }
+	return firstLine(row.Grade.Reason), slices.ContainsFunc(row.Feedback.Versions, isUnranked)
 }
 
 func late(row indexRow) (string, bool) { return "", row.Grade.Late }
