@@ -17,7 +17,7 @@ import (
 // The times for a decision that are taken on trust. Play corrects them.
 const (
 	fromAnswers = 50 * time.Nanosecond
-	elsewhere   = 100 * time.Microsecond // a bot that only workers can run
+	elsewhere   = 100 * time.Microsecond // a bot that only workers can run, or that is not worth trying
 	outOfTime   = 10 * time.Millisecond  // one that the deadline left no time to measure
 )
 
@@ -65,12 +65,21 @@ func (t *Tournament) tryAll(ctx context.Context, decisions []time.Duration) erro
 	timing, stop := t.within(ctx, 0.4)
 	defer stop()
 	return t.eachBot(ctx, func(ctx context.Context, bot int) (err error) {
-		if t.Bots[bot] != nil {
+		if t.Bots[bot] != nil && t.isWorthTrying(bot) {
 			decisions[bot], err = t.try(ctx, timing, bot)
 		}
 		t.Plan.Entrants[bot].ChunkSets = setsASecond(t.Rules, decisions[bot])
 		return t.judgeStart(bot, err)
 	})
+}
+
+// isWorthTrying is false for a bot whose trial would cost more than its matches. In a field that
+// is larger than the host keeps running, it would be started once for the trial and again to play.
+func (t *Tournament) isWorthTrying(bot int) bool {
+	const viewsInAStart = 2000 // about as many as a Python bot answers in the time of its start
+	needsTrial := t.Bots[bot].Builtin || t.Plan.Tabulate || t.Plan.Remote || !t.Deadline.IsZero()
+	staysRunning := len(t.Bots) <= t.Host.Processes
+	return needsTrial || staysRunning || t.liveViews(bot) > viewsInAStart
 }
 
 // within gives a context that ends once a share of the time to the deadline has passed.
