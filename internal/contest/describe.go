@@ -182,7 +182,7 @@ func (d describer) version(entry entryID) Version {
 	if v.Status != Waiting && d.lineup.unranked(entry) {
 		out := d.lineup.ejection(entry)
 		v.Unranked = true
-		v.Reason = "it keeps its mark, but has no rank: " + out.Detail
+		v.Reason = "this version keeps its mark, but loses its rank: " + out.Detail
 		v.noteWhere(out)
 	}
 	return v

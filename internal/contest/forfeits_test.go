@@ -1,6 +1,11 @@
 package contest
 
-import "testing"
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+)
 
 // failsAgainstOneRoll raises against a rival who has stood on a first roll of pairs or three alike. Reference never does.
 // It reads its seed, so its tables are played.
@@ -51,4 +56,20 @@ func TestTheFinalIsPlayedAgainWithoutAVersionThatForfeits(t *testing.T) {
 	equal(t, "the seed", *s.Seed, planner{must(c.read(t.Context()))}.finalSeed())
 	report := must(c.Report(t.Context(), Options{}))
 	contains(t, must(report.Export(t.Context(), t.TempDir())), " ana=stand")
+}
+
+func TestAVersionThatForfeitsByItselfInTheFinalLosesItsMarkToo(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	flag := filepath.Join(dir, "broken")
+	c := startQuick(t, Settings{AllowRead: []string{dir}})
+	c.add("ana=stand")
+	earlier := *c.entrant("ana").Version
+	later := c.addPython("ana", python(fmt.Sprintf("if os.path.exists(%q): raise ValueError('broken now')", flag)))
+	c.run()
+	equal(t, "on the ladder", c.state().StandingOf("ana").Version, later)
+	check(os.WriteFile(flag, nil, 0o644))
+	c.close()
+	equal(t, "in the final", []string{*c.entrant("ana").Version, c.state().StandingOf("ana").Version}, []string{earlier, earlier})
+	contains(t, c.reasonOf("ana"), "broken now")
 }

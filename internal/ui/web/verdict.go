@@ -87,6 +87,8 @@ func (v *feedbackView) Verdict() string {
 		return fmt.Sprintf("Your latest entry cannot play, so version %s goes on counting. What to change is below.", v.Described.Short)
 	case v.Entrant.Mark == nil:
 		return "Your entry has played, but has no mark."
+	case v.Described.Unranked:
+		return "Your entry keeps its mark, but forfeits too often against the others to be ranked itself. What to change is with it below."
 	case v.Final && v.Standing == nil:
 		return "Your entry plays, and this is its mark. It has no rank in the final."
 	case v.Final:
