@@ -84,11 +84,11 @@ func gradebookPoints(cmd *cobra.Command, c *contestCall, book *gradebook.Book, p
 	if err != nil {
 		return 0, err
 	}
-	scale, note, err := book.Fit(mark.Scale{Points: cmp.Or(points, settings.Scale.Points)})
+	points, note, err := book.Points(mark.Scale{Points: cmp.Or(points, settings.Scale.Points)})
 	if note != "" {
 		c.notice(note)
 	}
-	return scale.WithDefaults().Points, err
+	return points, err
 }
 
 func printReport(cmd *cobra.Command, c *contestCall, r contest.Report, hasGradebook bool) error {

@@ -71,7 +71,10 @@ With --gradebook and --format csv, the output is the file that the platform impo
 func (c *markCall) run(args []string) error {
 	progress := showProgress(c.cmd, &c.options)
 	defer progress.Close()
-	book, err := c.openGradebook()
+	if err := c.judging.Scale.Check(); err != nil {
+		return err
+	}
+	book, outOf, err := c.openGradebook()
 	if err != nil {
 		return err
 	}
@@ -98,7 +101,7 @@ func (c *markCall) run(args []string) error {
 	for i := range args { // they come before the classes
 		marks.Bots[i].Named = true
 	}
-	if err := c.print(marks, book); err != nil {
+	if err := c.print(marks, book, outOf); err != nil {
 		return err
 	}
 	if names := marks.NamedAndUnrated(); len(names) > 0 {
@@ -107,21 +110,17 @@ func (c *markCall) run(args []string) error {
 	return nil
 }
 
-// openGradebook gives nil if there is none. It settles the scale either way.
-func (c *markCall) openGradebook() (*gradebook.Book, error) {
+// openGradebook gives it with what its marks are out of, or nil if there is none.
+func (c *markCall) openGradebook() (_ *gradebook.Book, outOf float64, _ error) {
 	book, err := gradebook.Open(*c.gradebook)
-	if err != nil {
-		return nil, err
+	if book == nil || err != nil {
+		return nil, 0, err
 	}
-	if book == nil {
-		return nil, c.judging.Scale.Check()
-	}
-	scale, note, err := book.Fit(c.judging.Scale)
-	c.judging.Scale = scale
+	outOf, note, err := book.Points(c.judging.Scale)
 	if note != "" {
 		c.options.Notice(note)
 	}
-	return book, err
+	return book, outOf, err
 }
 
 func unmarked(bots []manifest.Manifest) []gradebook.Entry {
@@ -132,14 +131,17 @@ func unmarked(bots []manifest.Manifest) []gradebook.Entry {
 	return entries
 }
 
-func (c *markCall) print(marks mark.Report, book *gradebook.Book) error {
+func (c *markCall) print(marks mark.Report, book *gradebook.Book, outOf float64) error {
 	out := c.cmd.OutOrStdout()
 	if book == nil {
 		return report.Marks(out, *c.format, marks)
 	}
 	entries := make([]gradebook.Entry, len(marks.Bots))
 	for i, bot := range marks.Bots {
-		entries[i] = gradebook.Entry{Name: bot.Bot, By: bot.By, Mark: bot.Mark}
+		entries[i] = gradebook.Entry{Name: bot.Bot, By: bot.By}
+		if bot.Mark != nil {
+			entries[i].Mark = new(*bot.Mark * (outOf / marks.Points))
+		}
 	}
 	filled := book.Fill(entries)
 	if *c.format != report.CSV {

@@ -71,27 +71,30 @@ func parse(saved []byte, o Options) (*Book, error) {
 // Heading is that of the column which is filled.
 func (b *Book) Heading() string { return b.roster.Sheet.Header.Cell(b.column) }
 
-// Fit gives a scale whose points, unless they were given, are the column's maximum. It
-// tells of that in a note, or gives "". The error is a *usage.Error.
-func (b *Book) Fit(s mark.Scale) (_ mark.Scale, note string, _ error) {
+// Points gives what the marks in the file are out of: the scale's points if they were given, and else
+// the column's maximum. It tells of that in a note, or gives "". The error is a *usage.Error.
+func (b *Book) Points(s mark.Scale) (points float64, note string, _ error) {
 	written := b.platform.maximum(b.roster, b.column)
 	maximum, known := numberIn(written)
 	known = known && maximum > 0
-	given := s.WithDefaults().Points
+	points = s.WithDefaults().Points
 	switch {
 	case !known && s.Points == 0 && written != "":
-		return s, "", usage.Errorf("the gradebook has %q for the maximum of %q; say what marks are out of with --points", written, b.Heading())
+		return 0, "", usage.Errorf("the gradebook has %q for the maximum of %q; say what marks are out of with --points", written, b.Heading())
 	case !known && s.Points == 0:
-		note = fmt.Sprintf("warning: the gradebook gives no maximum for %q, so marks are out of %g; --points changes that", b.Heading(), given)
-	case !known || maximum == given:
+		note = fmt.Sprintf("warning: the gradebook gives no maximum for %q, so marks are out of %g; --points changes that", b.Heading(), points)
+	case !known || maximum == points:
+	case s.Points == 0 && s.PassPoints != nil:
+		const inDoubt = "--pass-points %g could be out of %g, or of %g, the maximum of %q; say which with --points"
+		return 0, "", usage.Errorf(inDoubt, *s.PassPoints, points, maximum, b.Heading())
 	case s.Points == 0:
-		s.Points = maximum
-		note = fmt.Sprintf("marks are out of %g, the maximum of %q", maximum, b.Heading())
-	case given > maximum && !b.platform.takesMore:
+		points = maximum
+		note = fmt.Sprintf("in the gradebook marks are out of %g, the maximum of %q", maximum, b.Heading())
+	case points > maximum && !b.platform.takesMore:
 		const tooHigh = "marks are out of %g, but the maximum of %q is %g, and a higher grade would not be imported; give --points %[3]g"
-		return s, "", usage.Errorf(tooHigh, given, b.Heading(), maximum)
+		return 0, "", usage.Errorf(tooHigh, points, b.Heading(), maximum)
 	default:
-		note = fmt.Sprintf("warning: marks are out of %g, but the maximum of %q is %g", given, b.Heading(), maximum)
+		note = fmt.Sprintf("warning: marks are out of %g, but the maximum of %q is %g", points, b.Heading(), maximum)
 	}
-	return s, note, s.Check()
+	return points, note, nil
 }

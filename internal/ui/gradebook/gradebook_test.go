@@ -2,6 +2,7 @@ package gradebook
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"testing"
 
@@ -175,8 +176,8 @@ Bo,Chen,77,,bo@example.org,-,-,-,1772357400
 			if err != nil {
 				t.Fatal(err)
 			}
-			if scale, _, _ := book.Fit(mark.Scale{}); scale.Points != c.maximum {
-				t.Errorf("the points are %v, want %v", scale.Points, c.maximum)
+			if points, _, _ := book.Points(mark.Scale{}); points != cmp.Or(c.maximum, 100) {
+				t.Errorf("the points are %v, want %v", points, c.maximum)
 			}
 			filled := book.Fill(c.entries)
 			var got bytes.Buffer
@@ -214,10 +215,10 @@ func TestAMaximumInDoubtIsNotGuessed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := book.Fit(mark.Scale{}); err == nil || !strings.Contains(err.Error(), "--points") {
+	if _, _, err := book.Points(mark.Scale{}); err == nil || !strings.Contains(err.Error(), "--points") {
 		t.Errorf("got %v", err)
 	}
-	if _, _, err := book.Fit(mark.Scale{Points: 1000}); err != nil {
+	if _, _, err := book.Points(mark.Scale{Points: 1000}); err != nil {
 		t.Error(err)
 	}
 }
@@ -228,9 +229,10 @@ func TestPointsThatWouldNotBeImportedAreRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scale, note, err := book.Fit(mark.Scale{Points: 20})
-		if (err != nil) != refused || scale.Points != 20 || !refused && !strings.HasPrefix(note, "warning") {
-			t.Errorf("%s: got %v, %q and %v", book.platform.name, scale.Points, note, err)
+		points, note, err := book.Points(mark.Scale{Points: 20})
+		warned := points == 20 && strings.HasPrefix(note, "warning")
+		if (err != nil) != refused || warned == refused {
+			t.Errorf("%s: got %v, %q and %v", book.platform.name, points, note, err)
 		}
 	}
 }
