@@ -13,6 +13,8 @@ import (
 // One that carries an upload stays; there are far fewer of those.
 type connections struct {
 	most int
+	// served counts those whose goroutines have not ended. One that is closed may still be in a handler.
+	served sync.WaitGroup
 
 	mu    sync.Mutex
 	open  map[net.Conn]*connection
@@ -28,6 +30,7 @@ type connectionKey struct{}
 
 // admit is a server's ConnContext.
 func (c *connections) admit(ctx context.Context, conn net.Conn) context.Context {
+	c.served.Add(1)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.open) >= c.most {
@@ -57,6 +60,7 @@ func (c *connections) follow(conn net.Conn, state http.ConnState) {
 	defer c.mu.Unlock()
 	if state == http.StateClosed {
 		delete(c.open, conn)
+		c.served.Done()
 	} else if state == http.StateActive && c.open[conn] != nil {
 		c.clock++
 		c.open[conn].used = c.clock

@@ -71,7 +71,8 @@ func Address(listener net.Listener) (url string, open bool) {
 	return "http://" + address.String(), open
 }
 
-// Serve answers visitors until the context ends, and closes the listener.
+// Serve answers visitors until the context ends, and closes the listener. It returns
+// when no request is being answered, so that the database and the bots can be closed.
 func Serve(ctx context.Context, listener net.Listener, o Options) error {
 	atOnce := readers
 	if len(o.Contests) > 0 {
@@ -83,6 +84,7 @@ func Serve(ctx context.Context, listener net.Listener, o Options) error {
 		trying: make(chan struct{}, trialsAtOnce),
 	}
 	open := &connections{most: mostConnections, open: map[net.Conn]*connection{}}
+	defer open.served.Wait()
 	h := &http.Server{
 		ConnContext:       open.admit,
 		ConnState:         open.follow,
