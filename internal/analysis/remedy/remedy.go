@@ -63,7 +63,7 @@ func (f Failure) unbuilt() Advice {
 	case f.Bot.HandedIn():
 		return Advice{Fix: "Correct the files as the message says, and hand them in again."}
 	}
-	return Advice{"Give the bot's own file or folder.", "To start from a working bot, run: dicearena new mybot"}
+	return Advice{"Correct the files as the message says, or give the bot's own file or folder.", "To start from a working bot, run: dicearena new mybot"}
 }
 
 func (f Failure) illegal() string {
