@@ -21,7 +21,7 @@ func TestAShellScriptWorks(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "my bot é")
 	must(t, os.Mkdir(dir, 0o700))
 	must(t, os.WriteFile(filepath.Join(dir, "data"), []byte("b\na\n"), 0o600))
-	must(t, os.WriteFile(filepath.Join(dir, "run"), []byte(`#!/usr/bin/env bash
+	writeProgram(t, filepath.Join(dir, "run"), `#!/usr/bin/env bash
 set -e
 cd "$(dirname "$0")"
 test -r data
@@ -30,7 +30,7 @@ sort data | tr -d '\n' >"$TMPDIR/sub/sorted" 2>/dev/null
 cat <(cat "$TMPDIR/sub/sorted") >/dev/stderr
 cat <<<"$1"
 rm -r "$HOME/sub"
-`), 0o700))
+`, 0o700)
 	onEachSystem(t, func(t *testing.T, caps capabilities) {
 		r := begin(t, caps, Spec{Path: filepath.Join(dir, "run"), Args: []string{"run", "c"}, Dir: dir, Read: []string{dir, "/missing"}})
 		if got := r.rest(); got != "abc" || r.Exit() != "exit status 0" {

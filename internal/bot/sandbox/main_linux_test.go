@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -52,18 +51,13 @@ func TestAsOrdinaryUser(t *testing.T) {
 	}
 	program, err := os.ReadFile(testBinary(t))
 	must(t, err)
-	must(t, os.WriteFile(filepath.Join(home, "test"), program, 0o755))
+	writeProgram(t, filepath.Join(home, "test"), string(program), 0o755)
 
-	// The copy is busy while a child that another test has just forked holds it open.
-	var output []byte
-	eventually(t, "the copy of the tests can be executed", func() bool {
-		cmd := exec.Command(filepath.Join(home, "test"), "-test.v")
-		cmd.Dir = home
-		cmd.Env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + home}
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: user, Gid: user}}
-		output, err = cmd.CombinedOutput()
-		return !errors.Is(err, syscall.ETXTBSY)
-	})
+	cmd := exec.Command(filepath.Join(home, "test"), "-test.v")
+	cmd.Dir = home
+	cmd.Env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + home}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: user, Gid: user}}
+	output, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -75,6 +69,15 @@ func must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// writeProgram holds back the forks of other tests. A child that inherited the
+// file while it was open would keep it from being executed.
+func writeProgram(t *testing.T, path, content string, mode os.FileMode) {
+	t.Helper()
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	must(t, os.WriteFile(path, []byte(content), mode))
 }
 
 func eventually(t *testing.T, what string, holds func() bool) {

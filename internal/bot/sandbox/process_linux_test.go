@@ -33,8 +33,8 @@ func TestWhoseFaultAFailedStartIs(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "plain"), []byte("#!/bin/sh\n"), 0o644))
-	must(t, os.WriteFile(filepath.Join(dir, "garbage"), []byte("garbage"), 0o755))
-	must(t, os.WriteFile(filepath.Join(dir, "orphan"), []byte("#!/missing/interpreter\n"), 0o755))
+	writeProgram(t, filepath.Join(dir, "garbage"), "garbage", 0o755)
+	writeProgram(t, filepath.Join(dir, "orphan"), "#!/missing/interpreter\n", 0o755)
 	for _, mode := range []Mode{Auto, Off} {
 		for name, want := range map[string]error{"missing": unix.ENOENT, "plain": unix.EACCES, "garbage": unix.ENOEXEC, "orphan": unix.ENOENT} {
 			_, err := Start(Spec{Path: filepath.Join(dir, name), Mode: mode})
