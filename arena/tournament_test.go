@@ -181,9 +181,14 @@ func TestResumeEndsAsIfUninterrupted(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	tournament := must(arena.New(setup, arena.Options{Workers: 2, MoveTime: time.Minute, Progress: func(played, _ int64) {
-		if played > 0 {
-			interrupt()
+		if played == 0 || ctx.Err() != nil {
+			return
 		}
+		// The last save has a time limit, so play is held up until an earlier one is over.
+		for must(db.Summary(t.Context(), 1))(t).Matches == 0 {
+			time.Sleep(10 * time.Millisecond)
+		}
+		interrupt()
 	}}))(t)
 	stopped, err := tournament.Run(ctx, db)
 	if !errors.Is(err, context.Canceled) {
