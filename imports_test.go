@@ -30,6 +30,7 @@ var parts = [][]string{
 	{"sdk"},
 	{"internal/wire"},
 	{"internal/game"},
+	{"internal/dev/dirtest"}, // which the tests' other helpers use
 }
 
 // onlyFor names the packages that may import a library, with those in their folders.

@@ -10,22 +10,14 @@ import (
 
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
+	"github.com/dicearena/dicearena/internal/dev/bottest"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/intake"
 	"github.com/dicearena/dicearena/internal/limit"
 )
 
-// The tests share one cache, so that the SDK is compiled once.
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "check")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	os.Setenv("DICEARENA_CACHE", dir)
-	m.Run()
-}
+func TestMain(m *testing.M) { bottest.Main(m) }
 
 // python is a bot that runs these lines for each view v, then stands.
 func python(lines ...string) string {

@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/dicearena/dicearena/internal/dev/dirtest"
 )
 
 // Patience bounds every wait. It is far more than anything needs, and only turns a hang into
@@ -32,11 +34,8 @@ var built struct {
 
 // Main is a TestMain. It provides the folder for Build and SharedCache.
 func Main(m *testing.M) {
-	dir, err := os.MkdirTemp("", "clitest")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
+	dir, release := dirtest.Lease("program")
+	defer release()
 	built.dir = dir
 	m.Run()
 }
