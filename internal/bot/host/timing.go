@@ -108,20 +108,31 @@ func (b *Bot) Time(ctx context.Context) (time.Duration, error) {
 
 // askUntilTimed asks ever larger batches. On a busy machine any one of them may
 // be a stall, so it asks several, unless the bot is so slow that a stall is nothing.
+//
+// There the arena may also wait for a core at every batch, and for longer than a batch should take.
+// So a batch may take several times as long as the first did, or that wait would pass for the bot's time.
 func askUntilTimed(now func() pace.Meter, ask func(count int) error) error {
 	const (
 		enoughWindows = 6
 		enoughTime    = time.Second
 		batchTime     = 5 * time.Millisecond
 		largestBatch  = 4096
+		// Over so many views, a wait is spread thinly enough.
+		spreadBatch = 256
 	)
 	count := 1
+	var first time.Duration
 	for p := now(); p.Windows < enoughWindows && p.Spent < enoughTime; p = now() {
 		if err := ask(count); err != nil {
 			return err
 		}
-		fits := int(batchTime / max(now().Least(), 1))
-		count = min(max(fits, 1), 32*count, largestBatch)
+		seen := now()
+		first = cmp.Or(first, seen.Spent-p.Spent)
+		each := max(seen.Least(), 1)
+		fits := int(batchTime / each)
+		longer := min(4*first, enoughTime-seen.Spent)
+		spreads := int(min(longer/each, spreadBatch))
+		count = min(max(fits, spreads, 1), 32*count, largestBatch)
 	}
 	return nil
 }

@@ -32,3 +32,17 @@ func TestAStallIsNotTakenForSlowness(t *testing.T) {
 		}
 	}
 }
+
+func TestAWaitAtEveryBatchIsNotTakenForSlowness(t *testing.T) {
+	const decision = 10 * time.Microsecond
+	for _, wait := range []time.Duration{3 * time.Millisecond, 20 * time.Millisecond, 80 * time.Millisecond} {
+		var meter pace.Meter
+		err := askUntilTimed(func() pace.Meter { return meter }, func(count int) error {
+			meter.Add(int64(count), wait+time.Duration(count)*decision)
+			return nil
+		})
+		if got := meter.Least(); err != nil || got > decision+wait/100 {
+			t.Errorf("with a wait of %v, %v a decision is timed as %v (%v)", wait, decision, got, err)
+		}
+	}
+}
