@@ -5,8 +5,6 @@ package faults
 import (
 	"path/filepath"
 	"testing"
-
-	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
 func TestABuildIsNotBlamedForTheDisk(t *testing.T) {
@@ -19,7 +17,7 @@ func TestABuildIsNotBlamedForTheDisk(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			u := clitest.NewUser(t)
+			u := newUser(t)
 			u.Write(suspect+"/configure", "#!/bin/sh\n")
 			u.Write(suspect+"/build", "#!/bin/sh\n"+c.step+"\n")
 			args := runArgs(fileBot("run", standingBot)(t, u), "--matches", "2")

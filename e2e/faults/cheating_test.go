@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/dicearena/dicearena/internal/bot/sandbox"
-	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
 func TestRememberingDiceGainsNothing(t *testing.T) {
@@ -61,11 +60,10 @@ func TestConfinement(t *testing.T) {
 			listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 			must(t, err)
 			defer listener.Close()
-			u := clitest.NewUser(t)
+			u := newUser(t)
 			u.Env = []string{"SECRET=1"}
 			u.Write("notes/diary", "secret")
 			u.Write("rival", "#!/bin/sh\nwhile read -r view; do echo '[]'; done\n")
-			u.Run("run", "./rival", "stand", "--matches", "2").Expect(0) // there is a database now
 			targets, err := json.Marshal(map[string]string{
 				"file": filepath.Join(u.Dir, "notes/diary"), "database": filepath.Join(u.Dir, "dicearena.db"),
 				"rival": filepath.Join(u.Dir, "rival"), "cache": u.Cache,

@@ -18,8 +18,8 @@ import (
 var (
 	shortMoves  = []string{"--move-time", "300ms"}
 	briefSpin   = []string{"--move-time", "150ms"}
-	nodeMemory  = []string{"--memory", "384MiB", "--move-time", "1m"}
-	smallMemory = []string{"--memory", "160MiB", "--move-time", "1m"}
+	nodeMemory  = []string{"--memory", "160MiB", "--move-time", "1m"}
+	smallMemory = []string{"--memory", "128MiB", "--move-time", "1m"}
 	// With more workers than cores, a script's pipes are worked as on other systems.
 	crowded = []string{"--workers", strconv.Itoa(runtime.NumCPU() + 1)}
 )
@@ -61,7 +61,7 @@ func TestARareFaultCostsOnlyItsMatch(t *testing.T) {
 		"crowded python raises":      {pythonBot("rarely raise"), "crash", "my last words", crowded},
 		"crowded python is stopped":  {pythonBot("rarely stop"), "timeout", "", append(crowded[:2:2], shortMoves...)},
 		"crowded python prints":      {pythonBot("rarely print lucky me"), "illegal", "lucky me", crowded},
-		"node hoards":                {nodeBot("const all = []; for (let i = 0; i < 256; i++) all.push(new Array(1 << 20).fill(0.5));"), "memory", "", nodeMemory},
+		"node hoards":                {nodeBot("const all = []; for (let i = 0; i < 64; i++) all.push(new Array(1 << 21));"), "memory", "", nodeMemory},
 		"node throws":                {nodeBot(`throw new Error("my last words");`), "crash", "my last words", nil},
 		"python writes a vast line":  {pythonBot("rarely enormous"), "illegal", "", nil},
 	} {
@@ -99,7 +99,7 @@ func TestAHarmlessHabitCostsNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			u := clitest.NewUser(t)
+			u := newUser(t)
 			r := u.Run(runArgs(b(t, u))...).Expect(0)
 			same(t, "result", decode(r), blameless(t))
 			if strings.Contains(r.Stderr, "hello") || strings.Contains(r.Stderr, "xxx") {
@@ -143,7 +143,7 @@ func TestAHopelessBotIsDisqualified(t *testing.T) {
 
 func TestAMissingInterpreterIsNoFaultOfTheBot(t *testing.T) {
 	t.Parallel()
-	u := clitest.NewUser(t)
+	u := newUser(t)
 	u.Run(runArgs(fileBot("run", "#!/missing/interpreter\n")(t, u))...).Expect(1, "/missing/interpreter", "not installed")
 }
 
@@ -156,16 +156,16 @@ func onlyOthersCount(t *testing.T, got tournament, flags ...string) {
 	}
 }
 
-// The rare position comes about once in 1,000 matches, and about six times as often where a
-// match goes to 30 wins. 4,000 matches allow 14 strikes.
+// Five of a kind in one roll, at which these bots fail, comes about 6 times in 1,000 matches.
+// 4,000 matches allow 14 strikes.
 func TestTooManyStrikesDisqualifyButPanicsDoNot(t *testing.T) {
 	t.Parallel()
-	flags := []string{"--rules", "wins=30", "--matches", "2000", "--workers", "2"}
-	panicked := play(t, goBot("rarely panic"), flags...)
+	flags := []string{"--matches", "2000", "--workers", "2"}
+	panicked := play(t, goBot("seldom panic"), flags...)
 	if len(panicked.Disqualified) > 0 || len(panicked.Faults) != 1 || panicked.Faults[0].Count <= 14 {
 		t.Fatalf("with panics: %+v", panicked)
 	}
-	crashed := play(t, goBot("rarely exit"), flags...)
+	crashed := play(t, goBot("seldom exit"), flags...)
 	if len(crashed.Disqualified) != 1 || crashed.Disqualified[0].Reason != "crash" {
 		t.Fatalf("with crashes: %+v", crashed)
 	}
@@ -190,13 +190,13 @@ func TestABotsWordsStayText(t *testing.T) {
 
 func TestNoBotLeftIsAFailure(t *testing.T) {
 	t.Parallel()
-	u := clitest.NewUser(t)
+	u := newUser(t)
 	u.Run("run", goBot("start exit")(t, u), "--matches", "2").Expect(1, suspect)
 }
 
 func TestAForfeitCanBeReplayed(t *testing.T) {
 	t.Parallel()
-	u := clitest.NewUser(t)
+	u := newUser(t)
 	got := decode(u.Run(runArgs(goBot("rarely exit")(t, u), "--replays", "0")...).Expect(0))
 	if len(got.Faults) != 1 {
 		t.Fatalf("faults: %+v", got.Faults)
@@ -222,7 +222,7 @@ func TestAForfeitCanBeReplayed(t *testing.T) {
 
 func TestAwkwardPaths(t *testing.T) {
 	t.Parallel()
-	for name, b := range map[string]bot{"go": goBot("never"), "python": pythonBot("never")} {
+	for name, b := range map[string]bot{"go": ownGoBot("never"), "python": pythonBot("never")} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u := clitest.NewUser(t)
@@ -231,8 +231,7 @@ func TestAwkwardPaths(t *testing.T) {
 			temp := filepath.Join(t.TempDir(), strings.Repeat("t", 150))
 			must(t, os.Mkdir(temp, 0o700))
 			u.Env = []string{"TMPDIR=" + temp}
-			entry := filepath.Join(u.Dir, b(t, u))
-			same(t, "result", decode(u.Run(runArgs(entry)...).Expect(0)), blameless(t))
+			same(t, "result", decode(u.Run(runArgs(b(t, u))...).Expect(0)), blameless(t))
 		})
 	}
 }

@@ -4,16 +4,15 @@ package faults
 
 import (
 	"regexp"
+	"strings"
 	"testing"
-
-	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
 // The time is ample for a busy machine to play every bot. They mostly sleep, so it costs little.
 func TestATournamentOfYearsEndsOnTimeWithEveryBotRated(t *testing.T) {
 	t.Parallel()
-	u := clitest.NewUser(t)
-	sleeper := goBot("always sleep 2ms")(t, u)
+	u := newUser(t)
+	sleeper := strings.TrimPrefix(goBot("always sleep 2ms")(t, u), suspect+"=")
 	got := decode(u.Run("run", "a="+sleeper, "b="+sleeper, "c="+sleeper, "--no-reference",
 		"--matches", "1e11", "--max-time", "20s", "--workers", "1", "--format", "json").Expect(0, "cut short by --max-time"))
 	if got.Status != "finished" || len(got.Standings) != 3 {

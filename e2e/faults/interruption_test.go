@@ -20,18 +20,22 @@ import (
 type gate struct {
 	t   *testing.T
 	dir string
+	bot bot
 }
 
-func newGate(t *testing.T) gate { return gate{t, t.TempDir()} }
+func newGate(t *testing.T) gate { return gateOf(t, goBot) }
 
-func (g gate) bot() bot { return goBot("until " + filepath.Join(g.dir, "open")) }
+func gateOf(t *testing.T, withHabit func(string) bot) gate {
+	dir := t.TempDir()
+	return gate{t, dir, withHabit("until " + filepath.Join(dir, "open"))}
+}
 
 func (g gate) open() { must(g.t, os.WriteFile(filepath.Join(g.dir, "open"), nil, 0o644)) }
 
 // start starts a tournament, and returns once some of the suspect's work is saved.
 func (g gate) start(u *clitest.User) *clitest.Command {
 	g.t.Helper()
-	run := u.Start(runArgs(g.bot()(g.t, u), "--allow-read", g.dir, "--workers", "2", "--move-time", "1h", "--start-time", "1h")...)
+	run := u.Start(runArgs(g.bot(g.t, u), "--allow-read", g.dir, "--workers", "2", "--move-time", "1h", "--start-time", "1h")...)
 	run.Until("work is saved", func() bool { return stored(u).suspectMatches() > 0 })
 	return run
 }
@@ -72,14 +76,14 @@ func (r tournament) suspectMatches() int {
 }
 
 func userOf(t *testing.T, database string) *clitest.User {
-	u := clitest.NewUser(t)
+	u := newUser(t)
 	u.Env = []string{"DICEARENA_DB=" + database}
 	return u
 }
 
 func TestCtrlCKeepsTheWorkAndSaysHowToResume(t *testing.T) {
 	t.Parallel()
-	u := clitest.NewUser(t)
+	u := newUser(t)
 	g := newGate(t)
 	run := g.start(u)
 	family := descendants(run.Pid())
@@ -140,10 +144,10 @@ func TestResumeWithAChangedBot(t *testing.T) {
 	t.Parallel()
 	interruptAndChange := func(t *testing.T) (*clitest.User, gate) {
 		t.Parallel()
-		u := clitest.NewUser(t)
-		g := newGate(t)
+		u := newUser(t)
+		g := gateOf(t, ownGoBot)
 		g.interrupt(u)
-		goBot("always panic")(t, u)
+		u.Write(suspect, "#!/bin/sh\nexit 1\n")
 		return u, g
 	}
 	t.Run("that is still in the cache", func(t *testing.T) {
@@ -154,7 +158,7 @@ func TestResumeWithAChangedBot(t *testing.T) {
 		u, g := interruptAndChange(t)
 		u.Cache = t.TempDir()
 		g.resume(u).Wait().Expect(1, suspect, "changed")
-		g.bot()(t, u)
+		g.bot(t, u)
 		g.finish(g.resume(u))
 	})
 	t.Run("that is dropped", func(t *testing.T) {
@@ -172,7 +176,7 @@ func TestResumeWithAChangedBot(t *testing.T) {
 func TestTheArenaGoesOnAfterBeingSuspended(t *testing.T) {
 	t.Parallel()
 	g := newGate(t)
-	run := g.start(clitest.NewUser(t))
+	run := g.start(newUser(t))
 	for range 5 {
 		run.Signal(syscall.SIGSTOP)
 		time.Sleep(20 * time.Millisecond)

@@ -21,7 +21,7 @@ read -r view; echo '[]'
 read -r view; head -c %dk /dev/zero >log || exit 1
 %s
 echo '[]'
-while read -r view; do echo '[]'; done
+exec stdbuf -oL sed 's/.*/[]/' # read would take a byte at a time
 `, kilobytes, then))
 }
 
@@ -124,7 +124,6 @@ func TestANoexecDiskIsNoFaultOfTheBot(t *testing.T) {
 	fileBot("run", "#!/bin/sh\ncp /bin/true unpacked && ./unpacked && exec ./helper\n")(t, u)
 	u.Run(args...).Expect(1, "noexec", "TMPDIR")
 
-	u.Dir = t.TempDir()
 	u.Cache = filepath.Join(disk, "cache")
 	u.Run(runArgs(goBot("never")(t, u))...).Expect(1, "noexec", "DICEARENA_CACHE")
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -61,9 +62,16 @@ const suspect = "suspect"
 type bot func(*testing.T, *clitest.User) string
 
 func goBot(habit string) bot {
+	return func(t *testing.T, _ *clitest.User) string {
+		return suspect + "=" + clitest.Build(t, "./testdata/unruly") + ":habit=" + habit
+	}
+}
+
+// ownGoBot is goBot with a copy of the program in the user's folder.
+func ownGoBot(habit string) bot {
 	return func(t *testing.T, u *clitest.User) string {
-		u.Write(suspect, read(t, clitest.Build(t, "./testdata/unruly"))+"\n"+habit)
-		return "./" + suspect
+		u.Write(suspect, read(t, clitest.Build(t, "./testdata/unruly")))
+		return suspect + "=" + filepath.Join(u.Dir, suspect) + ":habit=" + habit
 	}
 }
 
@@ -71,7 +79,7 @@ func pythonBot(habit string) bot {
 	return func(t *testing.T, u *clitest.User) string {
 		need(t, "python3")
 		u.Write(suspect+".py", read(t, "testdata/unruly.py")+fmt.Sprintf("play(%q)\n", habit))
-		return suspect + ".py"
+		return filepath.Join(u.Dir, suspect+".py")
 	}
 }
 
@@ -92,6 +100,26 @@ func fileBot(name, content string) bot {
 		u.Write(suspect+"/"+name, content)
 		return "./" + suspect
 	}
+}
+
+// newUser gives a user who shares the package's cache, and has a database with no tournament.
+// To fill a cache and to make the tables cost about as much as a short tournament does.
+func newUser(t *testing.T) *clitest.User {
+	t.Helper()
+	emptyDatabase.once.Do(func() {
+		first := clitest.NewUser(t)
+		first.Run("contest", "new", "unused").Expect(0)
+		emptyDatabase.content = read(t, filepath.Join(first.Dir, "dicearena.db"))
+	})
+	u := clitest.NewUser(t)
+	u.Cache = clitest.SharedCache()
+	u.Write("dicearena.db", emptyDatabase.content)
+	return u
+}
+
+var emptyDatabase struct {
+	once    sync.Once
+	content string
 }
 
 func need(t *testing.T, program string) {
@@ -127,7 +155,7 @@ func decode(r clitest.Result) (result tournament) {
 
 func play(t *testing.T, b bot, flags ...string) tournament {
 	t.Helper()
-	u := clitest.NewUser(t)
+	u := newUser(t)
 	return decode(u.Run(runArgs(b(t, u), flags...)...).Expect(0))
 }
 

@@ -5,7 +5,6 @@ package faults
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,17 +22,25 @@ type process struct {
 
 // processes lists those that are alive.
 func processes() []process {
-	var found []process
-	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
-	for _, path := range paths {
-		stat, _ := os.ReadFile(path) // it may have ended
+	entries, _ := os.ReadDir("/proc")
+	var pids []int
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return alive(pids)
+}
+
+func alive(pids []int) (found []process) {
+	for _, pid := range pids {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // it may have ended
 		open := strings.IndexByte(string(stat), '(')
 		end := strings.LastIndexByte(string(stat), ')')
 		if open < 0 {
 			continue
 		}
-		p := process{name: string(stat[open+1 : end])}
-		p.pid, _ = strconv.Atoi(strings.TrimSpace(string(stat[:open])))
+		p := process{pid: pid, name: string(stat[open+1 : end])}
 		var state string
 		if _, err := fmt.Sscan(string(stat[end+1:]), &state, &p.parent); err == nil && state != "Z" {
 			found = append(found, p)
@@ -55,18 +62,13 @@ func descendants(pid int) []int {
 	return family[1:]
 }
 
-func awaitNone(t *testing.T, matches func(process) bool) {
-	t.Helper()
-	for deadline := time.Now().Add(clitest.Patience); slices.ContainsFunc(processes(), matches); time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("these remain: %+v", slices.DeleteFunc(processes(), func(p process) bool { return !matches(p) }))
-		}
-	}
-}
-
 func awaitEnd(t *testing.T, pids []int) {
 	t.Helper()
-	awaitNone(t, func(p process) bool { return slices.Contains(pids, p.pid) })
+	for deadline := time.Now().Add(clitest.Patience); len(alive(pids)) > 0; time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("these remain: %+v", alive(pids))
+		}
+	}
 }
 
 var sleepers atomic.Int64
@@ -103,7 +105,7 @@ func TestAHungBotAndItsChildrenEndWithTheArena(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			seconds, isChild := newSleeper()
-			u := clitest.NewUser(t)
+			u := newUser(t)
 			entry := fileBot("run", "#!/bin/sh\ntrap '' INT TERM HUP\n(sleep "+seconds+" &)\nkill -STOP $$\n")(t, u)
 			run := u.Start(runArgs(entry, "--start-time", "1h")...)
 			run.Until("the bot has a child", func() bool { return slices.ContainsFunc(processes(), isChild) })
@@ -111,7 +113,11 @@ func TestAHungBotAndItsChildrenEndWithTheArena(t *testing.T) {
 			run.Signal(signal)
 			run.Wait().Expect(status)
 			awaitEnd(t, family)
-			awaitNone(t, isChild)
+			for _, p := range processes() {
+				if isChild(p) {
+					awaitEnd(t, []int{p.pid})
+				}
+			}
 		})
 	}
 }

@@ -1,5 +1,5 @@
-// Unruly holds whatever is paired, and has one bad habit. The habit's name is appended to the
-// compiled program, so that one build serves every test.
+// Unruly holds whatever is paired, and has one bad habit. Its option names the habit, so that
+// one build, and one copy in the cache, serves every test.
 package main
 
 import (
@@ -16,23 +16,9 @@ import (
 	"github.com/dicearena/dicearena/sdk"
 )
 
-// habit is "WHEN DEED", where WHEN is start, first, second, rarely or always; or it is
+// habit is "WHEN DEED", where WHEN is start, first, rarely, seldom or always; or it is
 // "until FILE" or "lines".
-var when, deed, _ = strings.Cut(habit(), " ")
-
-func habit() string {
-	path, err := os.Executable()
-	check(err)
-	file, err := os.Open(path)
-	check(err)
-	defer file.Close()
-	info, err := file.Stat()
-	check(err)
-	tail := make([]byte, 500)
-	_, err = file.ReadAt(tail, info.Size()-int64(len(tail)))
-	check(err)
-	return string(tail[bytes.LastIndexByte(tail, '\n')+1:])
-}
+var when, deed, _ = strings.Cut(strings.TrimPrefix(os.Args[1], "--habit="), " ")
 
 func check(err error) {
 	if err != nil {
@@ -65,15 +51,28 @@ func main() {
 	asked := 0
 	sdk.Serve(func(v sdk.View) sdk.Hold {
 		asked++
-		rare := v.Dice == sdk.Dice{6, 6, 6, 6, 6} && v.RollsLeft == 2
-		if when == "always" || when == "first" && asked == 1 || when == "second" && asked == 2 || when == "rarely" && rare {
+		if isDue(v, asked) {
 			misbehave()
 		}
 		if when == "until" {
-			awaitFile(rare)
+			awaitFile(isRare(v))
 		}
 		return v.Dice.Matching()
 	})
+}
+
+func isRare(v sdk.View) bool { return v.Dice == sdk.Dice{6, 6, 6, 6, 6} && v.RollsLeft == 2 }
+
+func isDue(v sdk.View, asked int) bool {
+	switch when {
+	case "first":
+		return asked == 1
+	case "rarely":
+		return isRare(v)
+	case "seldom":
+		return v.Dice[0] == v.Dice[4] && v.RollsLeft == 2
+	}
+	return when == "always"
 }
 
 var released bool
@@ -82,12 +81,12 @@ var released bool
 func awaitFile(rare bool) {
 	for !released {
 		_, err := os.Stat(deed)
-		if released = err == nil; !released {
-			time.Sleep(time.Millisecond)
-		}
+		released = err == nil
 		if !rare {
+			time.Sleep(time.Millisecond)
 			return
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
@@ -126,7 +125,7 @@ func misbehave() {
 			hoard = append(hoard, bytes.Repeat([]byte{1}, 8<<20))
 		}
 	case "gulp":
-		hoard = append(hoard, bytes.Repeat([]byte{1}, 256<<20))
+		hoard = append(hoard, bytes.Repeat([]byte{1}, 160<<20))
 		time.Sleep(time.Hour)
 	case "print":
 		fmt.Println("hello\n1|2|3")
