@@ -68,14 +68,34 @@ func TestStoredDatabasesOpenWhole(t *testing.T) {
 				restore(t, folder, target)
 				user := clitest.NewUser(t)
 				user.Cache = cache
+				played := map[any]bool{}
 				for _, want := range printed {
 					args := append(strings.Fields(want.Command), "--db", target, "--format", "json")
 					var got any
 					user.Run(args...).Expect(0).Decode(&got)
+					forgetNewPlaces(want.Command, want.Output, played)
 					contains(t, want.Command, got, want.Output)
 				}
 			})
 		})
+	}
+}
+
+// forgetNewPlaces takes out of the output of contest run where the tables that it played are stored. How
+// it shares them out among tournaments depends on how slow it finds their bots on this machine.
+// Earlier commands note in played the tournaments that were there before, whose tables keep their places.
+func forgetNewPlaces(command string, output any, played map[any]bool) {
+	fields, _ := output.(map[string]any)
+	tables, _ := fields["tables"].([]any)
+	for _, item := range tables {
+		table := item.(map[string]any)
+		switch {
+		case strings.HasPrefix(command, "contest show"):
+			played[table["tournament"]] = true
+		case strings.HasPrefix(command, "contest run") && !played[table["tournament"]]:
+			delete(table, "tournament")
+			delete(table, "first_match")
+		}
 	}
 }
 
