@@ -22,7 +22,7 @@ type suspect struct {
 	// Both have all the matches that it is to have, and exact only the forfeits that owe nothing to luck.
 	exact, all host.Forfeits
 	// example is from a table at which it is over the limit.
-	example mark.Fault
+	example mark.FaultChance
 }
 
 // isOver gives the share of its matches that it forfeits, and reports whether that is too many.
@@ -151,25 +151,25 @@ func (t table) forfeitsOf(seat int) float64 {
 }
 
 // faultOf gives an example of the commonest fault of one of the table's bots, in its tournament.
-func (t table) faultOf(seat int) (example mark.Fault) {
+func (t table) faultOf(seat int) (example mark.FaultChance) {
 	var most float64
-	consider := func(bot int, weight float64, f mark.Fault) {
+	consider := func(bot int, weight float64, f mark.FaultChance) {
 		if bot == t.seated[seat] && weight >= most {
 			most = weight
 			example = f
 		}
 	}
 	for _, f := range t.in.Failings {
-		consider(f.Bot, f.Share, mark.Fault{Reason: f.Reason, Detail: f.Detail, View: f.View})
+		consider(f.Bot, f.Share, mark.FaultChance{Reason: f.Reason, Detail: f.Detail, View: f.View})
 	}
 	for _, f := range t.in.Faults {
-		consider(f.Bot, float64(f.Count), mark.Fault{Reason: f.Reason, Detail: f.Detail, View: f.View})
+		consider(f.Bot, float64(f.Count), mark.FaultChance{Reason: f.Reason, Detail: f.Detail, View: f.View})
 	}
 	return example
 }
 
 // unranking words the verdict on an entry that forfeits a share of its matches.
-func (r *reading) unranking(entry entryID, share float64, example mark.Fault) mark.Judgement {
+func (r *reading) unranking(entry entryID, share float64, example mark.FaultChance) mark.Judgement {
 	bot := manifest.Manifest{Record: manifestOf(r.Entry(entry))}
 	failure := remedy.Failure{Bot: bot, Spec: new(process.Spec), Reason: example.Reason, Detail: example.Detail}
 	where := "on the ladder"
@@ -179,5 +179,5 @@ func (r *reading) unranking(entry entryID, share float64, example mark.Fault) ma
 	detail, _, _ := strings.Cut(example.Detail, "\nTraceback")
 	const words = "it forfeits at least %.1f%% of its matches %s, and a bot may forfeit one in ten at most. It failed %s\nWhat to change: %s"
 	reason := fmt.Sprintf(words, 100*share, where, detail, failure.Advice().Fix)
-	return mark.Judgement{Status: mark.Disqualified, Reason: reason, Faults: []mark.Fault{example}}
+	return mark.Judgement{Status: mark.Disqualified, Reason: reason, Faults: []mark.FaultChance{example}}
 }

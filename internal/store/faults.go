@@ -17,11 +17,11 @@ const forfeitsHeld = 10 * record.ForfeitsKept
 // faultColumns are those that the tables faults, forfeits and strikes share.
 const faultColumns = `entrant, match_number, seat, reason, detail, view_line, moves`
 
-func faultRow(f record.Fault) Row {
+func faultRow(f record.MatchFault) Row {
 	return Row{f.Bot, f.Match, f.Seat, f.Reason, AsText(f.Detail), f.View, f.Moves}
 }
 
-func faultFields(f *record.Fault) Row {
+func faultFields(f *record.MatchFault) Row {
 	return Row{&f.Bot, &f.Match, &f.Seat, &f.Reason, &f.Detail, &f.View, &f.Moves}
 }
 
@@ -43,8 +43,8 @@ func (counts faultCounts) add(table int, f record.FaultCount) {
 // storeFaults stores the strikes, faults and forfeited matches of new chunks.
 func (t *Tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
 	faults := faultCounts{}
-	forfeits := map[int][]record.Fault{}
-	var struck []record.Fault
+	forfeits := map[int][]record.MatchFault{}
+	var struck []record.MatchFault
 	for _, c := range chunks {
 		for _, f := range c.Faults {
 			faults.add(c.Table, f)
@@ -64,7 +64,7 @@ func (t *Tx) storeFaults(plan *record.Plan, chunks []*record.Chunk) error {
 	}
 	var rows []Row
 	for key, f := range faults {
-		rows = append(rows, append(faultRow(f.Fault), plan.ID, key.table, f.Count, f.Strikes))
+		rows = append(rows, append(faultRow(f.MatchFault), plan.ID, key.table, f.Count, f.Strikes))
 	}
 	update := `forfeits = faults.forfeits + excluded.forfeits, strikes = faults.strikes + excluded.strikes`
 	for _, column := range [...]string{"match_number", "seat", "detail", "view_line", "moves"} {
@@ -98,7 +98,7 @@ func forfeitsToKeep(plan *record.Plan, bot int, matches []int64, limit int) map[
 }
 
 // keepForfeits leaves stored what [forfeitsToKeep] chooses of a bot's stored and offered forfeits.
-func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.Fault, limit int) error {
+func (t *Tx) keepForfeits(plan *record.Plan, bot int, offered []record.MatchFault, limit int) error {
 	stored, err := column[int64](t, `SELECT match_number FROM forfeits WHERE tournament = $1 AND entrant = $2`, plan.ID, bot)
 	if err != nil {
 		return err
@@ -137,7 +137,7 @@ func (t *Tx) Faults(plan *record.Plan) ([]record.FaultCount, error) {
 		f      record.FaultCount
 	)
 	err := t.Each(`SELECT `+faultColumns+`, table_number, forfeits, strikes FROM faults WHERE tournament = $1`,
-		Row{plan.ID}, append(faultFields(&f.Fault), &table, &f.Count, &f.Strikes), func() error {
+		Row{plan.ID}, append(faultFields(&f.MatchFault), &table, &f.Count, &f.Strikes), func() error {
 			if plan.Counts(plan.BotsAt(table)) {
 				counts.add(0, f) // as if all were at one table
 			}

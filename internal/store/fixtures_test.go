@@ -95,10 +95,10 @@ func playChunk(plan *record.Plan, key record.Key) record.Chunk {
 					score = 0
 					reason := []string{"panic", "crash"}[rng.IntN(2)]
 					detail := fmt.Sprintf("in %d\x00\xff", match)
-					fault := record.Fault{
+					fault := record.MatchFault{
 						Match: match, Bot: bot, Seat: (i + rotation) % len(bots), Reason: reason, Detail: detail, View: "{}", Moves: []byte{0, 255},
 					}
-					c.Faults = append(c.Faults, record.FaultCount{Fault: fault, Count: 1, Strikes: 1})
+					c.Faults = append(c.Faults, record.FaultCount{MatchFault: fault, Count: 1, Strikes: 1})
 					c.Struck = append(c.Struck, fault)
 					c.Tallies[i].Forfeits++
 					if c.Tallies[i].Forfeits <= record.ForfeitsKept {

@@ -13,7 +13,7 @@ import (
 
 // Kept gives what is stored of one match: the Replays of the chunk that holds
 // it, and a fault for each seat of which one is kept. Either may be empty.
-func (s Tournaments) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, faults []record.Fault, err error) {
+func (s Tournaments) Kept(ctx context.Context, plan *record.Plan, match int64) (replays []byte, faults []record.MatchFault, err error) {
 	table, set, _, ok := plan.Locate(match)
 	if !ok {
 		return nil, nil, nil
@@ -25,8 +25,8 @@ func (s Tournaments) Kept(ctx context.Context, plan *record.Plan, match int64) (
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
-		var f record.Fault
-		bySeat := map[int]record.Fault{}
+		var f record.MatchFault
+		bySeat := map[int]record.MatchFault{}
 		for _, from := range [...]string{"strikes", "faults", "forfeits"} { // a forfeit replaces a mere strike
 			if err := t.Each(`SELECT `+faultColumns+` FROM `+from+` WHERE tournament = $1 AND match_number = $2 AND moves IS NOT NULL`,
 				Row{plan.ID, match}, faultFields(&f), func() error {
@@ -36,7 +36,7 @@ func (s Tournaments) Kept(ctx context.Context, plan *record.Plan, match int64) (
 				return err
 			}
 		}
-		faults = slices.SortedFunc(maps.Values(bySeat), func(a, b record.Fault) int { return cmp.Compare(a.Seat, b.Seat) })
+		faults = slices.SortedFunc(maps.Values(bySeat), func(a, b record.MatchFault) int { return cmp.Compare(a.Seat, b.Seat) })
 		return nil
 	})
 	return replays, faults, err

@@ -254,7 +254,7 @@ func TestKeptMatches(t *testing.T) {
 		replays, forfeits, err := store.Of(db).Tournaments.Kept(ctx, plan, fault.Match)
 		check(err)
 		equal(t, "replays", replays, playChunk(plan, record.Key{Table: 1, Sets: 64}).Replays)
-		equal(t, "forfeits", forfeits, []record.Fault{
+		equal(t, "forfeits", forfeits, []record.MatchFault{
 			{Match: fault.Match, Bot: 2, Seat: int(fault.Match % 2), Reason: fault.Reason, Detail: fault.Detail, View: "{}", Moves: []byte{0, 255}},
 		})
 		for _, match := range []int64{0, 129, 400, 1201} {

@@ -8,7 +8,7 @@ import (
 )
 
 // insertStrikes stores a row for each bot and match. Those of one are next to each other.
-func (t *Tx) insertStrikes(id record.TournamentID, struck []record.Fault) error {
+func (t *Tx) insertStrikes(id record.TournamentID, struck []record.MatchFault) error {
 	var rows []Row
 	count := 0
 	for i, f := range struck {

@@ -145,7 +145,7 @@ func (v verdict) stands(plan *record.Plan, played []record.Spans) bool {
 // pass disqualifies the bot.
 func (v verdict) pass(ctx context.Context, st *store.Store, plan *record.Plan) error {
 	_, faults, err := st.Tournaments.Kept(ctx, plan, v.match)
-	i := slices.IndexFunc(faults, func(f record.Fault) bool { return f.Bot == v.bot })
+	i := slices.IndexFunc(faults, func(f record.MatchFault) bool { return f.Bot == v.bot })
 	if err != nil || i < 0 {
 		return err // or else the table has just been forgotten, to be played live
 	}

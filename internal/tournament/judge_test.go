@@ -62,9 +62,9 @@ func (strikes pattern) play(plan *record.Plan, job Job) (chunks []record.Chunk, 
 				if !strikes(bot, k.Table, match) {
 					continue
 				}
-				f := record.Fault{Match: match, Bot: bot, Seat: seat, Reason: process.Crash, Detail: fmt.Sprint("in ", match), View: "{}", Moves: []byte{1}}
+				f := record.MatchFault{Match: match, Bot: bot, Seat: seat, Reason: process.Crash, Detail: fmt.Sprint("in ", match), View: "{}", Moves: []byte{1}}
 				c.Struck = append(c.Struck, f)
-				c.Faults = append(c.Faults, record.FaultCount{Fault: f, Count: 1, Strikes: 1})
+				c.Faults = append(c.Faults, record.FaultCount{MatchFault: f, Count: 1, Strikes: 1})
 				r.Struck = append(r.Struck, bot)
 				c.Tallies[seat].Strikes++
 				counts[bot]++

@@ -20,8 +20,8 @@ import (
 // UsesSolver is the reason of the fault that [Options.NoSolver] finds.
 const UsesSolver = "solver"
 
-// A Fault is a bot's failures for one reason, with an example.
-type Fault struct {
+// A FaultChance is a bot's failures for one reason, with an example.
+type FaultChance struct {
 	// Reason is "build", "start", [UsesSolver], or that of a forfeit.
 	Reason string `json:"reason"`
 	// Chance is that of forfeiting a match so.
@@ -44,13 +44,13 @@ type Fault struct {
 var flagAside = regexp.MustCompile(` \(--[a-z-]+( is [^)]+)?\)`)
 
 // newFault takes a nil bot for one that was not built.
-func newFault(m manifest.Manifest, bot *host.Bot, reason, detail string) Fault {
+func newFault(m manifest.Manifest, bot *host.Bot, reason, detail string) FaultChance {
 	failure := remedy.Failure{Bot: m, Reason: reason, Detail: detail}
 	if bot != nil {
 		failure.Spec = bot.Spec
 	}
 	advice := failure.Advice()
-	f := Fault{Reason: reason, Fix: advice.Fix, Hint: advice.Hint}
+	f := FaultChance{Reason: reason, Fix: advice.Fix, Hint: advice.Hint}
 	f.File, f.Line = failure.Site()
 	f.Detail, f.Output = process.CutOutput(detail)
 	f.Detail = flagAside.ReplaceAllString(f.Detail, "")
@@ -61,7 +61,7 @@ func newFault(m manifest.Manifest, bot *host.Bot, reason, detail string) Fault {
 }
 
 // faultAt describes a failure in the view of a protocol line.
-func (j *judging) faultAt(ctx context.Context, reason, detail, line string) Fault {
+func (j *judging) faultAt(ctx context.Context, reason, detail, line string) FaultChance {
 	f := newFault(j.bot.Manifest, j.bot, reason, detail)
 	f.View = line
 	f.Command = reproduce.For(j.bot, line)
@@ -89,14 +89,14 @@ func (j *judging) outputAt(ctx context.Context, line string) string {
 	return process.LastLines(c.Output())
 }
 
-func sortFaults(faults []Fault) {
-	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Compare(b.Chance, a.Chance) })
+func sortFaults(faults []FaultChance) {
+	slices.SortStableFunc(faults, func(a, b FaultChance) int { return cmp.Compare(b.Chance, a.Chance) })
 }
 
 const overLimit = ", and a bot may forfeit one in ten at most"
 
 // disqualified words the verdict by the first fault. Its traceback and output stay with the fault.
-func disqualified(what string, forfeitChance float64, faults []Fault) Judgement {
+func disqualified(what string, forfeitChance float64, faults []FaultChance) Judgement {
 	first := faults[0]
 	detail, _, _ := strings.Cut(first.Detail, "\nTraceback")
 	if first.View != "" {
@@ -109,10 +109,10 @@ func disqualified(what string, forfeitChance float64, faults []Fault) Judgement 
 }
 
 func usesSolver(how string) Judgement {
-	fault := Fault{
+	fault := FaultChance{
 		Reason: UsesSolver, Detail: how,
 		Fix:  "Choose the holds in the bot's own code.",
 		Hint: "To allow it, add --no-solver=false.",
 	}
-	return disqualified("It uses the built-in bots or the solver", 0, []Fault{fault})
+	return disqualified("It uses the built-in bots or the solver", 0, []FaultChance{fault})
 }

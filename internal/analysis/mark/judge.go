@@ -81,7 +81,7 @@ func unplayable(m manifest.Manifest, bot *host.Bot, err error) (Judgement, error
 	}
 	fault := newFault(m, bot, reason, detail)
 	fault.Chance = 1
-	return disqualified("It does not "+reason, 1, []Fault{fault}), nil
+	return disqualified("It does not "+reason, 1, []FaultChance{fault}), nil
 }
 
 // run plays first, since a few matches show how slow the bot is, whatever the cache holds of it.
@@ -114,7 +114,7 @@ func (j *judging) run(ctx context.Context) (Judgement, error) {
 // compute gives the judgement of a bot whose every answer is known.
 func (j *judging) compute(ctx context.Context, known duel.Known) (Judgement, error) {
 	exact := duel.Exact(j.Rules, known.Profile, j.reference)
-	var faults []Fault
+	var faults []FaultChance
 	var fingerprint string
 	if known.Table != nil {
 		fingerprint = known.Table.Fingerprint()

@@ -49,7 +49,7 @@ type Judgement struct {
 	// ForfeitChance is that of a match against reference. It is 1 for a bot that does not start.
 	ForfeitChance float64 `json:"forfeit_chance,omitempty"`
 	// Faults and Mistakes have the costliest first. A rated bot may have faults too.
-	Faults   []Fault         `json:"faults,omitempty"`
+	Faults   []FaultChance   `json:"faults,omitempty"`
 	Mistakes []coach.Mistake `json:"mistakes,omitempty"`
 }
 

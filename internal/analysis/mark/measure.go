@@ -111,7 +111,7 @@ func (m *measurement) failsSlowly() bool {
 
 // judgement is that of a measurement that is over.
 func (m *measurement) judgement(ctx context.Context, why string) (Judgement, error) {
-	var faults []Fault
+	var faults []FaultChance
 	for _, f := range m.duel.Faults {
 		fault := m.faultAt(ctx, f.Reason, f.Detail, f.View)
 		fault.Chance = float64(f.Count) / float64(m.matches())

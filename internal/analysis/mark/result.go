@@ -35,7 +35,7 @@ type Result struct {
 	Seed    string `json:"seed,omitempty"`
 
 	ForfeitChance *float64        `json:"forfeit_chance"`
-	Faults        []Fault         `json:"faults"`
+	Faults        []FaultChance   `json:"faults"`
 	Mistakes      []coach.Mistake `json:"mistakes"`
 
 	// By is who handed it in, for matching with a gradebook.
@@ -50,7 +50,7 @@ func (j Judgement) Result(m manifest.Manifest, scale Scale) Result {
 		Bot: m.Name, Version: m.Version, Students: student.ToPrint(m.By.Students), Late: m.Record.Late, By: m.By,
 		Status: j.Status, Summary: j.Summary, Exact: j.Exact, Matches: j.Matches, Why: j.Why, Seed: j.Seed,
 		Explanation: append([]string{}, j.explain(scale)...),
-		Faults:      append([]Fault{}, j.Faults...),
+		Faults:      append([]FaultChance{}, j.Faults...),
 		Mistakes:    append([]coach.Mistake{}, j.Mistakes...),
 	}
 	if j.Status != Waiting {

@@ -22,7 +22,7 @@ type Match struct {
 	Number     int64
 	Forfeits   []Forfeit // in the order in which they happened; never nil
 	// Faults has what was kept of each seat's forfeit, or else of its last strike.
-	Faults []record.Fault
+	Faults []record.MatchFault
 	// ShownAs, unless it is nil, has the names to show for the seats, in place of those that the dice followed from.
 	ShownAs []string
 }
@@ -64,7 +64,7 @@ func (missing) Is(target error) bool { return target == ErrMissing }
 // A Source is the part of a [store.Tournaments] that holds replays.
 type Source interface {
 	Plan(ctx context.Context, id record.TournamentID) (*record.Plan, error)
-	Kept(ctx context.Context, plan *record.Plan, match int64) ([]byte, []record.Fault, error)
+	Kept(ctx context.Context, plan *record.Plan, match int64) ([]byte, []record.MatchFault, error)
 }
 
 // Load gives a match by its number in a tournament.
@@ -91,7 +91,7 @@ func Load(ctx context.Context, source Source, tournament, number int64) (*Match,
 	return m, err
 }
 
-func rebuild(plan *record.Plan, number int64, replays []byte, faults []record.Fault) (*Match, error) {
+func rebuild(plan *record.Plan, number int64, replays []byte, faults []record.MatchFault) (*Match, error) {
 	moves, found, err := match.FindReplay(replays, number)
 	switch {
 	case len(faults) > 0:
@@ -115,7 +115,7 @@ func rebuild(plan *record.Plan, number int64, replays []byte, faults []record.Fa
 	if !played.Over() {
 		return nil, errors.New("the stored moves are damaged: they stop before the match ends")
 	}
-	hasNoSeat := func(f record.Fault) bool { return f.Seat < 0 || f.Seat >= rules.Players() }
+	hasNoSeat := func(f record.MatchFault) bool { return f.Seat < 0 || f.Seat >= rules.Players() }
 	faults = slices.DeleteFunc(slices.Clone(faults), hasNoSeat)
 	return &Match{
 		Match:      played,
@@ -127,7 +127,7 @@ func rebuild(plan *record.Plan, number int64, replays []byte, faults []record.Fa
 }
 
 // explain finds the match's forfeits, of which only some may have a stored reason.
-func explain(played *referee.Match, stored []record.Fault) []Forfeit {
+func explain(played *referee.Match, stored []record.MatchFault) []Forfeit {
 	forfeits := []Forfeit{}
 	for _, round := range played.Rounds() {
 		for _, turn := range round.Turns {

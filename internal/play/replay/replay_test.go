@@ -21,14 +21,14 @@ import (
 type fakeSource struct {
 	plan     record.Plan
 	replays  []byte
-	forfeits []record.Fault
+	forfeits []record.MatchFault
 }
 
 func (s *fakeSource) Plan(context.Context, record.TournamentID) (*record.Plan, error) {
 	return &s.plan, nil
 }
 
-func (s *fakeSource) Kept(context.Context, *record.Plan, int64) ([]byte, []record.Fault, error) {
+func (s *fakeSource) Kept(context.Context, *record.Plan, int64) ([]byte, []record.MatchFault, error) {
 	return s.replays, s.forfeits, nil
 }
 
@@ -75,7 +75,7 @@ func TestAKeptMatchComesBack(t *testing.T) {
 
 func TestAForfeitIsKeptWithoutItsChunk(t *testing.T) {
 	s := newFakeSource()
-	s.forfeits = []record.Fault{{Seat: 2, Reason: "panic", Detail: "oops", Moves: playOne(t, 0, 2).Moves()}}
+	s.forfeits = []record.MatchFault{{Seat: 2, Reason: "panic", Detail: "oops", Moves: playOne(t, 0, 2).Moves()}}
 	got, err := replay.Load(t.Context(), s, 3, number)
 	if err != nil {
 		t.Fatal(err)
@@ -128,7 +128,7 @@ func FuzzStoredReplays(f *testing.F) {
 		s := newFakeSource()
 		s.replays = replays
 		if len(forfeited) > 0 {
-			s.forfeits = []record.Fault{{Seat: seat, Reason: "crash", Moves: forfeited}}
+			s.forfeits = []record.MatchFault{{Seat: seat, Reason: "crash", Moves: forfeited}}
 		}
 		m, err := replay.Load(t.Context(), s, 3, number)
 		if err != nil {

@@ -30,7 +30,7 @@ type Chunk struct {
 	Replays []byte
 	Faults  []FaultCount
 	// Forfeited holds each bot's first ForfeitsKept forfeits here, and Struck every strike.
-	Forfeited, Struck []Fault
+	Forfeited, Struck []MatchFault
 }
 
 // A Tally is one bot's sums over some sets of one table, as ratings need them.

@@ -4,8 +4,8 @@ package record
 // replay: those with the lowest numbers.
 const ForfeitsKept = 100
 
-// A Fault is a bot's failure at one view of a match: a forfeit, a strike, or both.
-type Fault struct {
+// A MatchFault is a bot's failure at one view of a match: a forfeit, a strike, or both.
+type MatchFault struct {
 	Match  int64
 	Bot    int // index of the entrant
 	Seat   int
@@ -17,7 +17,7 @@ type Fault struct {
 
 // A FaultCount counts one bot's faults for one reason, and holds the one with the lowest match.
 type FaultCount struct {
-	Fault
+	MatchFault
 	Count   int64 // forfeits
 	Strikes int64
 }
@@ -25,7 +25,7 @@ type FaultCount struct {
 // Add takes in more faults of the same bot and reason.
 func (c *FaultCount) Add(more FaultCount) {
 	if c.Count+c.Strikes == 0 || more.Match < c.Match {
-		c.Fault = more.Fault
+		c.MatchFault = more.MatchFault
 	}
 	c.Count += more.Count
 	c.Strikes += more.Strikes

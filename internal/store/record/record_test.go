@@ -117,10 +117,10 @@ func TestWhichChunksAPlanHas(t *testing.T) {
 
 func TestAFaultCountKeepsTheLowestMatch(t *testing.T) {
 	var sum FaultCount
-	sum.Add(FaultCount{Fault: Fault{Match: 7}, Strikes: 1})
-	sum.Add(FaultCount{Fault: Fault{Match: 3, Detail: "first"}, Count: 2})
-	sum.Add(FaultCount{Fault: Fault{Match: 5}, Count: 1, Strikes: 1})
-	equal(t, "the sum", sum, FaultCount{Fault: Fault{Match: 3, Detail: "first"}, Count: 3, Strikes: 2})
+	sum.Add(FaultCount{MatchFault: MatchFault{Match: 7}, Strikes: 1})
+	sum.Add(FaultCount{MatchFault: MatchFault{Match: 3, Detail: "first"}, Count: 2})
+	sum.Add(FaultCount{MatchFault: MatchFault{Match: 5}, Count: 1, Strikes: 1})
+	equal(t, "the sum", sum, FaultCount{MatchFault: MatchFault{Match: 3, Detail: "first"}, Count: 3, Strikes: 2})
 }
 
 // Stored replays depend on these seeds. The hash is sha256sum's, of "secret\nx\ny\n".

@@ -150,7 +150,7 @@ func (t *tallier) addFault(f setback) {
 	i := int(f.match)
 	bot := t.botAt(i, int(f.seat))
 	tally := &result.Tallies[bot]
-	one := record.FaultCount{Fault: record.Fault{
+	one := record.FaultCount{MatchFault: record.MatchFault{
 		Match: t.chunk.FirstMatch + t.atTable(i), Bot: t.chunk.Entrants[bot], Seat: int(f.seat),
 		Reason: f.reason, Detail: f.detail, View: f.view,
 	}}
@@ -160,12 +160,12 @@ func (t *tallier) addFault(f setback) {
 	if f.strike {
 		one.Strikes = 1
 		tally.Strikes++
-		result.Struck = append(result.Struck, one.Fault)
+		result.Struck = append(result.Struck, one.MatchFault)
 	} else {
 		one.Count = 1
 		tally.Forfeits++
 		if tally.Forfeits <= record.ForfeitsKept {
-			result.Forfeited = append(result.Forfeited, one.Fault)
+			result.Forfeited = append(result.Forfeited, one.MatchFault)
 		}
 	}
 	alike := func(k record.FaultCount) bool { return k.Bot == one.Bot && k.Reason == one.Reason }

@@ -94,7 +94,7 @@ func (p *Page) judgement(r mark.Report, bot mark.Result) {
 	}
 }
 
-func (p *Page) markFault(f mark.Fault) {
+func (p *Page) markFault(f mark.FaultChance) {
 	switch {
 	case f.View == "":
 	case f.Chance == 0:

@@ -115,7 +115,7 @@ func (s *server) entryReplay(r *http.Request) (page, error) {
 		m.Forfeits[i].Reason = faultLabel(f.Reason)
 	}
 	how := viewing{unjudged: true}
-	if i := slices.IndexFunc(m.Faults, func(f record.Fault) bool { return f.View == own.View }); i >= 0 {
+	if i := slices.IndexFunc(m.Faults, func(f record.MatchFault) bool { return f.View == own.View }); i >= 0 {
 		own.Reason = faultLabel(m.Faults[i].Reason)
 		how.causes = map[int]cause{m.Faults[i].Seat: own}
 		query.Set("fault", m.Seats()[m.Faults[i].Seat])

@@ -73,7 +73,7 @@ type storedMatch struct{ tournament, number int64 }
 
 // An entryFault is a version's failures for one reason. Its Chance is 0 if only rivals' matches showed it.
 type entryFault struct {
-	mark.Fault
+	mark.FaultChance
 	Replay string // the address of a match, or ""
 }
 
@@ -131,8 +131,8 @@ func (v *feedbackView) listFaults() {
 		i := slices.IndexFunc(v.Failures, func(f entryFault) bool { return f.Reason == why.Reason })
 		if i < 0 {
 			i = len(v.Failures)
-			fault := mark.Fault{Reason: why.Reason, Detail: why.Detail, View: why.View, Command: why.Command}
-			v.Failures = append(v.Failures, entryFault{Fault: fault})
+			fault := mark.FaultChance{Reason: why.Reason, Detail: why.Detail, View: why.View, Command: why.Command}
+			v.Failures = append(v.Failures, entryFault{FaultChance: fault})
 		}
 		v.Failures[i].Replay = v.allowReplay(storedMatch{played.Tournament, played.Match}, why)
 	}
@@ -141,7 +141,7 @@ func (v *feedbackView) listFaults() {
 func (v *feedbackView) judgedFaults(result *mark.Result, file string) (faults []entryFault) {
 	for _, f := range result.Faults {
 		f.Command = v.command(f.View, file)
-		faults = append(faults, entryFault{Fault: f})
+		faults = append(faults, entryFault{FaultChance: f})
 	}
 	return faults
 }

@@ -51,9 +51,9 @@ func TestEveryStrikeAndDisqualificationLeadsToItsView(t *testing.T) {
 		c := playChunk(plan, record.Key{Table: table, Sets: plan.Sets})
 		for _, match := range []int64{plan.FirstMatch(table), plan.FirstMatch(table) + 2} {
 			moves, _, _ := gamematch.FindReplay(c.Replays, match)
-			c.Struck = append(c.Struck, record.Fault{Match: match, Bot: bot, Seat: 1, Reason: "crash", Detail: "it died", View: failedView, Moves: moves})
+			c.Struck = append(c.Struck, record.MatchFault{Match: match, Bot: bot, Seat: 1, Reason: "crash", Detail: "it died", View: failedView, Moves: moves})
 		}
-		c.Faults = []record.FaultCount{{Fault: c.Struck[0], Strikes: 2}}
+		c.Faults = []record.FaultCount{{MatchFault: c.Struck[0], Strikes: 2}}
 		c.Tallies[1].Strikes = 2
 		check(s.store.Chunks.Save(t.Context(), plan, []record.Chunk{c}, time.Second))
 	}

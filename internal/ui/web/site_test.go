@@ -206,10 +206,10 @@ func playMatch(plan *record.Plan, c *record.Chunk, m *referee.Match, number int6
 			continue
 		}
 		check(m.Forfeit())
-		fault := record.Fault{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput, View: failedView}
+		fault := record.MatchFault{Match: number, Bot: c.Bots[i], Seat: v.Seat, Reason: "panic", Detail: botOutput, View: failedView}
 		c.Tallies[i].Forfeits++
 		if len(c.Faults) == 0 {
-			c.Faults = []record.FaultCount{{Fault: fault}}
+			c.Faults = []record.FaultCount{{MatchFault: fault}}
 		}
 		c.Forfeited = append(c.Forfeited, fault)
 		c.Faults[0].Count++

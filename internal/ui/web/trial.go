@@ -74,7 +74,7 @@ func (s *server) runTrial(r *http.Request, upload *contest.Upload, name string, 
 	scale := mark.Scale(f.Settings.Scale)
 	v := trialView{Result: result, File: name, Back: link, Points: mark.Format(scale.WithDefaults().Points)}
 	for _, fault := range result.Faults {
-		v.Failures = append(v.Failures, entryFault{Fault: fault})
+		v.Failures = append(v.Failures, entryFault{FaultChance: fault})
 	}
 	if result.Mark == nil {
 		return v, nil
@@ -101,7 +101,7 @@ func changeSince(before *attempt, got float64) string {
 
 // FailedLine gives the first line of the tried file itself at which there was an error, or 0.
 func (v trialView) FailedLine() int {
-	i := slices.IndexFunc(v.Faults, func(f mark.Fault) bool { return f.Line > 0 && f.File == v.File })
+	i := slices.IndexFunc(v.Faults, func(f mark.FaultChance) bool { return f.Line > 0 && f.File == v.File })
 	if i < 0 {
 		return 0
 	}
