@@ -22,11 +22,14 @@ var starters = strings.Fields("dicearena subprocess runpy importlib ctypes child
 // runsCode matches the same, where no import shows it.
 var runsCode = regexp.MustCompile(`\b(exec\w*|system|spawn\w*|popen|eval|__import__)\(`)
 
+// callsAtTop matches a script that does something when it is run, besides defining names.
+var callsAtTop = regexp.MustCompile(`(?m)^(if __name__|[\w.]+\()`)
+
 // An outline is what is read from a script's code.
 type outline struct {
 	imports    map[string]bool
 	takesViews bool
-	// handsOver is set if it may leave that to other code: the bot's own, or a program.
+	// handsOver is set if it may leave that to other code: the bot's own, a library's, or a program.
 	handsOver bool
 }
 
@@ -56,6 +59,10 @@ func outlinesOf(scripts []*snapshot.File, files []snapshot.File) outlines {
 			if leadsOn[module] {
 				o.handsOver = true
 			}
+		}
+		// An installed library, such as a course's, may take the views for it.
+		if stem(f.Name) == "bot" && len(o.imports) > 0 && callsAtTop.Match(code) {
+			o.handsOver = true
 		}
 		all[f] = o
 	}

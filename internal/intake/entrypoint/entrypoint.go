@@ -208,6 +208,7 @@ func onlyArchive(d *folder) (Choice, error) {
 // lastResort takes what is unlikely to be a bot. If it is none, its failure says why.
 func lastResort(d *folder) (Choice, error) {
 	scripts := slices.Concat(d.scripts, d.idle)
+	scripts = prefer(scripts, func(f *snapshot.File) bool { return d.outlines[f].takesViews || stem(f.Name) == "bot" })
 	scripts = prefer(scripts, isNoHelper)
 	scripts = prefer(scripts, func(f *snapshot.File) bool { return hasUsualName(f.Name) })
 	scripts = prefer(scripts, func(f *snapshot.File) bool { return strings.EqualFold(stem(f.Name), "bot") })
