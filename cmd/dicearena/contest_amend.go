@@ -31,7 +31,9 @@ func contestSetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "set NAME",
 		Short: "Change the title, limits, points, handout or public names",
-		Long: `Change a contest's settings until it is closed. Those that you leave out stay.
+		Long: `Change a contest's settings until it is closed, and --public-names at any time.
+Those that you leave out stay.
+
 After a change of the limits every entry is judged again, and after one of the
 points every estimate is measured again: by the server, or by contest run.`,
 		Example: `  dicearena contest set spring --move-time 2s

@@ -32,11 +32,16 @@ func errReopenFirst(c *Contest, r *record.Contest) error {
 }
 
 // Set changes a contest's title, limits, points, handout, public names or defaults for the
-// commands. Edit may be called more than once, and must leave the other settings alone.
+// commands. After the close only public names may change, since no result depends on them.
+// Edit may be called more than once, and must leave the other settings alone.
 func (c *Contest) Set(ctx context.Context, edit func(*Settings)) error {
-	return c.amend(ctx, func(r *record.Contest) error {
+	defer c.wake()
+	return c.store.Contests.Change(ctx, c.id, func(r *record.Contest) error {
 		before := r.Settings
 		edit(&r.Settings)
+		if r.Closed {
+			return c.setWhenClosed(r, before)
+		}
 		if err := completeSettings(&r.Settings); err != nil {
 			return err
 		}
@@ -48,6 +53,17 @@ func (c *Contest) Set(ctx context.Context, edit func(*Settings)) error {
 		}
 		return nil
 	})
+}
+
+// setWhenClosed refuses an edit that changed more than the public names.
+func (c *Contest) setWhenClosed(r *record.Contest, before Settings) error {
+	others := r.Settings
+	others.PublicNames = before.PublicNames
+	if !reflect.DeepEqual(others, before) {
+		return errReopenFirst(c, r)
+	}
+	c.notePages(r, before)
+	return nil
 }
 
 func (c *Contest) noteLimits(r *record.Contest, before Settings) {

@@ -37,8 +37,11 @@ func TestThePublicLearnsOfNobody(t *testing.T) {
 			}
 		}
 	}
-	check(c.Reopen(ctx))
+	err := c.Set(ctx, func(s *Settings) { s.Title = "Too late" })
+	equal(t, "a title after the close", errors.Is(err, ErrClosed), true)
+	final := c.state().Final
 	c.set(func(s *Settings) { s.PublicNames = true })
+	equal(t, "the final", c.state().Final, final)
 	equal(t, "with public names", must(c.Public(ctx)).StandingOf("Ana Private").Version, "")
 }
 
