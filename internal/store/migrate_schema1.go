@@ -24,7 +24,20 @@ func (s *Store) completeSchema1(ctx context.Context, tx *sql.Tx) error {
 			return err
 		}
 	}
-	return nil
+	return dropGauntlet(t)
+}
+
+// dropGauntlet removes the column that only repeats the first of gauntlets. PostgreSQL refuses
+// that while a view of the user's has it, as any with SELECT * does. There it stays, unused.
+func dropGauntlet(t *Tx) error {
+	const drop = `ALTER TABLE tournaments DROP COLUMN gauntlet;`
+	if !t.store.IsPostgres() {
+		return t.exec(drop)
+	}
+	return t.exec(`DO $$ BEGIN ` + drop + `
+		EXCEPTION WHEN dependent_objects_still_exist THEN
+		ALTER TABLE tournaments ALTER COLUMN gauntlet SET DEFAULT '';
+		END $$`)
 }
 
 func completeTournament(t *Tx, id int64) error {

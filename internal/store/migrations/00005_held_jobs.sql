@@ -2,7 +2,5 @@
 
 -- +goose Up
 
-ALTER TABLE tournaments DROP COLUMN gauntlet; -- it is the first of gauntlets
-
 -- The jobs that a worker held at its last heartbeat, as a JSON list of River's IDs.
 ALTER TABLE workers ADD COLUMN jobs TEXT NOT NULL DEFAULT 'null';
