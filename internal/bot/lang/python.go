@@ -49,7 +49,8 @@ var printedVersion = regexp.MustCompile(`(?m)^Python (\d+\.\d+)`)
 // tryPython fails if a Python does not start confined, or is too old for the
 // package and the bot imports that.
 func tryPython(ctx context.Context, r *Request, python tool) error {
-	const trial = `import json, sys; print("Python %d.%d" % sys.version_info[:2])` // in Python 2 as well
+	// This runs in Python 2 as well. keyword is about the quickest module that must be read from the library.
+	const trial = `import keyword, sys; print("Python %d.%d" % sys.version_info[:2])`
 	output, err := r.runner().try(ctx, python.command("-c", trial))
 	if err != nil {
 		return err
