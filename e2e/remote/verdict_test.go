@@ -8,30 +8,16 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/dicearena/dicearena/internal/dev/clitest"
 	"github.com/dicearena/dicearena/results"
 )
-
-// patterned fails on one view in so many, chosen by the view's seed. It is started
-// again after each strike, so it does without json, which is slow to import.
-const patterned = `import os, sys
-every, how = (option.split("=")[1] for option in sys.argv[1:])
-for line in sys.stdin:
-    seed = int(line.partition('"seed":')[2].strip("}\n"))
-    if '"round":2,' in line and seed % int(every) == 0:
-        if how == "exit":
-            os._exit(3)
-        print('{"error": "no"}' if how == "error" else "nonsense", flush=True)
-        continue
-    dice = line.partition('"dice":[')[2][:9:2]
-    print([int(face) for face in dice if dice.count(face) > 1], flush=True)
-`
 
 // The dispatcher's own test covers many more patterns, without processes.
 func TestAVerdictIsTheSameHoweverItIsReached(t *testing.T) {
 	c := newContest(t)
-	c.Write("bot.py", patterned)
+	bot := clitest.Build(t, "./testdata/patterned")
 	args := []string{
-		"run", "often=bot.py:every=9,how=exit", "seldom=bot.py:every=150,how=stray", "sorry=bot.py:every=9,how=error",
+		"run", "often=" + bot + ":every=9,how=exit", "seldom=" + bot + ":every=150,how=stray", "sorry=" + bot + ":every=9,how=error",
 		"--seed", "appeal", "--matches", "120", "--move-time", "5m", "--start-time", "5m", "--format", "json",
 	}
 	outcome := func(got results.Tournament) results.Tournament {
