@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/dicearena/dicearena/internal/dev/dirtest"
 )
 
 const root = "../.."
@@ -51,8 +53,8 @@ func mountedOverCheckout(t *testing.T, dir string) (prefix []string, path string
 func TestInstallFromACloneThatIsThenRemoved(t *testing.T) {
 	t.Parallel()
 	need(t, "git")
-	home := t.TempDir()
-	work := t.TempDir()
+	home := dirtest.Dir(t)
+	work := dirtest.Dir(t)
 	clone := filepath.Join(home, "dicearena")
 	program := filepath.Join(home, "bin", "dicearena")
 	run(t, home, nil, "git", "clone", "--quiet", origin(t), clone)
@@ -122,6 +124,6 @@ func TestReleaseRunsWithNoGo(t *testing.T) {
 		if err := exec.Command("python3", "-c", "import gymnasium, pip").Run(); err != nil {
 			t.Skip("python3 lacks Gymnasium or pip")
 		}
-		t.Log(run(t, ".", nil, "python3", "wheel_steps.py", dist))
+		t.Log(run(t, ".", []string{"WHEEL_STEPS_HOME=" + dirtest.Dir(t)}, "python3", "wheel_steps.py", dist))
 	})
 }

@@ -1,6 +1,7 @@
 package authoring
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,7 +11,13 @@ import (
 	"github.com/dicearena/dicearena/internal/dev/clitest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) {
+	// All start at once, or the longest might begin when the rest have ended. A flag still overrides this.
+	if err := flag.Set("test.parallel", "8"); err != nil {
+		panic(err)
+	}
+	clitest.Main(m)
+}
 
 func newUser(t *testing.T, needs ...string) *clitest.User {
 	t.Helper()

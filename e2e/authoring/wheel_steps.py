@@ -4,6 +4,7 @@
 
 DIST is the folder that scripts/release filled. This Python needs pip, numpy and Gymnasium, and Go must be
 on PATH. The environment is never activated, and only the step of the Go bot sees that PATH.
+The steps work in a temporary folder, or in the empty one that WHEEL_STEPS_HOME names.
 
 The same steps run on every system: in the tests, under Wine, and in .github/workflows/wheels.yml.
 """
@@ -324,7 +325,8 @@ def main(dist: str, *names: str) -> None:
     by_name = {step.__name__: step for step in STEPS}
     # Windows frees a killed process's files a moment late.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
-        user = User(Path(temporary).resolve() / "Zoë's files", Path(dist).resolve())
+        home = os.environ.get("WHEEL_STEPS_HOME", temporary)
+        user = User(Path(home).resolve() / "Zoë's files", Path(dist).resolve())
         for name in names or by_name:
             started = time.monotonic()
             by_name[name](user)
