@@ -1,7 +1,6 @@
 //go:build linux
 
-// Package serving tests serve --contest as a class would use it, with the real program.
-package serving
+package contests
 
 import (
 	"bytes"
@@ -20,8 +19,6 @@ import (
 	"github.com/dicearena/dicearena/internal/dev/clitest"
 	"github.com/dicearena/dicearena/internal/dev/pgtest"
 )
-
-func TestMain(m *testing.M) { clitest.Main(m) }
 
 const (
 	pairs = `import json, sys
