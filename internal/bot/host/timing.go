@@ -115,7 +115,7 @@ func askUntilTimed(now func() pace.Meter, ask func(count int) error) error {
 	const (
 		enoughWindows = 6
 		enoughTime    = time.Second
-		batchTime     = 5 * time.Millisecond
+		batchTime     = 2 * time.Millisecond
 		largestBatch  = 4096
 		// Over so many views, a wait is spread thinly enough.
 		spreadBatch = 256
