@@ -3,7 +3,6 @@ package contests
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -37,20 +36,14 @@ func state(user *clitest.User, args ...string) (s contest.State) {
 	return s
 }
 
-// shell runs a script with the program on its path.
-func shell(t *testing.T, user *clitest.User, script string) string {
+// restore puts the database of a folder at an unused target.
+func restore(t *testing.T, folder, target string) {
 	t.Helper()
-	bin := filepath.Dir(clitest.Build(t, "github.com/dicearena/dicearena/cmd/dicearena"))
-	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-	cmd.Dir = user.Dir
-	cmd.Env = append(cmd.Environ(), "DICEARENA_DB=", "DICEARENA_CACHE="+user.Cache, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s\n%v\n%s", script, err, &stderr)
+	if strings.HasPrefix(target, "postgres") {
+		pgtest.Exec(t, target, read(t, folder, "postgres.sql"))
+	} else if err := os.WriteFile(target, []byte(read(t, folder, "sqlite.db")), 0o600); err != nil {
+		t.Fatal(err)
 	}
-	return string(output)
 }
 
 const fickle = `import json, sys

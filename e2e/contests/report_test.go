@@ -39,7 +39,7 @@ func TestAReportStandsOnAppeal(t *testing.T) {
 	}
 	equal(t, "long hashes", regexp.MustCompile(`[0-9a-f]{32}`).FindString(page), "")
 	command := html.UnescapeString(regexp.MustCompile(`id="repeat">([^<]*)`).FindStringSubmatch(page)[1])
-	repeated := shell(t, user, "cd marks/entries/chenbo; "+command)
+	repeated := user.Shell("cd marks/entries/chenbo; " + command)
 	if want := "has " + mark.Format(given) + " of 100"; !strings.Contains(repeated, want) {
 		t.Errorf("%s does not say %q:\n%s", command, want, repeated)
 	}

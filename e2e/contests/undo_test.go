@@ -1,14 +1,11 @@
 package contests
 
 import (
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/dicearena/dicearena/internal/analysis/mark"
 	"github.com/dicearena/dicearena/internal/dev/clitest"
-	"github.com/dicearena/dicearena/internal/dev/pgtest"
-	"github.com/dicearena/dicearena/results"
 )
 
 func TestAnAppealGetsTheSameMark(t *testing.T) {
@@ -52,46 +49,4 @@ func TestAnAppealGetsTheSameMark(t *testing.T) {
 	user.Run("contest", "set", "c", "--handout", "nowhere.md").Expect(2, "nowhere.md")
 	user.Run("contest", "use", "c", "ana", "abcdef0").Expect(2, first[:7])
 	user.Run("contest", "alias", "c", "ana", "optimal").Expect(2, "an alias has")
-}
-
-func TestAClosedContestOfAnEarlierRelease(t *testing.T) {
-	t.Parallel()
-	cache := t.TempDir()
-	pgtest.Engines(t, func(t *testing.T, target string) {
-		restore(t, "../promises/testdata/stored3-contests", target)
-		user := clitest.NewUser(t)
-		user.Cache = cache
-		user.Env = []string{"DICEARENA_DB=" + target}
-		before := state(user, "show", "winter")
-		for _, e := range before.Entrants {
-			equal(t, e.Bot+" has an alias", len(strings.Fields(e.Alias)), 2)
-		}
-		if strings.HasPrefix(target, "postgres") {
-			public := pgtest.Value[string](t, target, `SELECT string_agg(what, '; ') FROM contest_changes WHERE NOT private`)
-			granted := pgtest.Value[string](t, target, `SELECT string_agg(bot, ' ' ORDER BY bot) FROM standings`)
-			equal(t, "what is public", []any{strings.Contains(public, "Ana"), granted}, []any{false, "pairs reference stand"})
-			return // the rest is the same in a file
-		}
-
-		user.Run("contest", "report", "winter", "marks").Expect(0)
-		after := state(user, "show", "winter")
-		equal(t, "its results", []any{after.Standings, after.Final, after.Log}, []any{before.Standings, before.Final, before.Log})
-		for i, e := range after.Entrants {
-			equal(t, e.Bot, []any{e.Status, e.Mark != nil}, []any{before.Entrants[i].Status, after.StandingOf(e.Bot) != nil})
-		}
-		shell(t, user, "sh marks/repeat-final.sh")
-		var repeated results.Tournament
-		user.Run("show", "1", "--db", "marks/dicearena.db", "--format", "json").Expect(0).Decode(&repeated)
-		equal(t, "the final again", repeated.Standings, before.Standings)
-	})
-}
-
-// restore puts the database of a folder at an unused target.
-func restore(t *testing.T, folder, target string) {
-	t.Helper()
-	if strings.HasPrefix(target, "postgres") {
-		pgtest.Exec(t, target, read(t, folder, "postgres.sql"))
-	} else if err := os.WriteFile(target, []byte(read(t, folder, "sqlite.db")), 0o600); err != nil {
-		t.Fatal(err)
-	}
 }

@@ -77,6 +77,9 @@ func TestStoredDatabasesOpenWhole(t *testing.T) {
 					contains(t, want.Command, got, want.Output)
 				}
 			})
+			if filepath.ToSlash(folder) == earlierContests {
+				t.Run("a closed contest", func(t *testing.T) { testAClosedContest(t, cache) })
+			}
 		})
 	}
 }
@@ -102,13 +105,12 @@ func forgetNewPlaces(command string, output any, played map[any]bool) {
 // A link is stored as a hash, so links.csv has those that the entrants were given.
 func TestStoredLinksStillOpen(t *testing.T) {
 	t.Parallel()
-	const folder = "testdata/stored3-contests"
-	links, err := csv.NewReader(bytes.NewReader(read(t, folder, "links.csv"))).ReadAll()
+	links, err := csv.NewReader(bytes.NewReader(read(t, earlierContests, "links.csv"))).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}
 	pgtest.Engines(t, func(t *testing.T, target string) {
-		restore(t, folder, target)
+		restore(t, earlierContests, target)
 		server := clitest.NewUser(t).Start("serve", "--contest", "winter", "--db", target, "--addr", "0", "--sandbox", "auto")
 		server.Until("it serves", func() bool { return strings.Contains(server.Stdout(), "\n") })
 		address := strings.TrimSuffix(strings.TrimSpace(server.Stdout()), "/")
