@@ -113,6 +113,15 @@ func (c trial) apart() trial {
 	return c
 }
 
+// fixDice replaces the contest's secret, so that its final has the same matches in every run.
+func (c trial) fixDice() {
+	check(c.store.Contests.Change(c.t.Context(), c.id, func(r *record.Contest) error {
+		r.Secret = strings.Repeat("5eed", 16)
+		c.log(r, "its dice are fixed")
+		return nil
+	}))
+}
+
 // serve runs the contest's scheduler until the test ends.
 func (c trial) serve(workers int) {
 	var serving sync.WaitGroup

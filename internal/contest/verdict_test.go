@@ -41,17 +41,23 @@ var (
 	oftenFails = python("if view.rolls_left == 2 and view.dice.count(6) > 1: raise ValueError('sixes')")
 )
 
-// rarePrint spoils about one match in thirty. It does so with a single hand, since each one costs starts in a survey.
-const rarePrint = `import json, sys
-for line in sys.stdin:
-    dice = json.loads(line)["dice"]
-    if dice == [1, 2, 3, 4, 5]:
-        print("lucky!")
-    print([face for face in dice if dice.count(face) > 1], flush=True)
+// rarePrint spoils about one match in thirty. It does so with a single hand, since each one costs starts in a survey,
+// and it is a shell script because it is started hundreds of times.
+const rarePrint = `#!/bin/sh
+while read -r view; do
+	dice=${view#*'"dice":'}
+	dice="${dice%%]*}]"
+	test "$dice" != '[1,2,3,4,5]' || echo 'lucky!'
+	echo "$dice"
+done
 `
 
 func (c trial) addPython(name, source string) (version string) {
-	c.add(saved(c.t, name, "bot.py", source))
+	return c.addFile(name, "bot.py", source)
+}
+
+func (c trial) addFile(name, file, source string) (version string) {
+	c.add(saved(c.t, name, file, source))
 	r := must(c.read(c.t.Context()))
 	return r.entries.versionOf(r.entries.of(named(r.Contest, name))[0])
 }
@@ -104,9 +110,10 @@ func TestASlipLeavesTheWorkingVersionCounting(t *testing.T) {
 func TestTheVerdictAtHandInHoldsInTheFinal(t *testing.T) {
 	t.Parallel()
 	for _, exact := range []bool{true, false} {
-		c := startQuick(t, Settings{Exact: exact, Matches: 1200})
+		c := startQuick(t, Settings{Exact: exact, Matches: 500})
+		c.fixDice()
 		c.addPython("ana", pairs)
-		prints := c.addPython("ana", rarePrint)
+		prints := c.addFile("ana", "bot.sh", rarePrint)
 		c.run()
 		marked := c.markOf("ana")
 		c.add("guide", "stand")
