@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/tools/go/packages"
@@ -18,19 +19,27 @@ func TestOtherSystems(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	parse := func(files *token.FileSet, name string, source []byte) (*ast.File, error) {
-		file, err := parser.ParseFile(files, name, source, parser.ParseComments|parser.SkipObjectResolution)
-		for i := 0; err == nil && !strings.HasPrefix(name, here) && i < len(file.Decls); i++ {
-			if f, ok := file.Decls[i].(*ast.FuncDecl); ok {
-				f.Body = nil
-			}
+	// Most files are the same for both systems, and are parsed once.
+	files := token.NewFileSet()
+	var parsed sync.Map
+	parse := func(_ *token.FileSet, name string, source []byte) (*ast.File, error) {
+		if file, ok := parsed.Load(name); ok {
+			return file.(*ast.File), nil
 		}
-		return file, err
+		file, err := parser.ParseFile(files, name, source, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		if !strings.HasPrefix(name, here) {
+			keepDeclarations(file)
+		}
+		parsed.Store(name, file)
+		return file, nil
 	}
 	for _, system := range [][]string{{"GOOS=darwin", "GOARCH=arm64"}, {"GOOS=windows", "GOARCH=amd64"}} {
 		loaded, err := packages.Load(&packages.Config{
 			Mode: packages.NeedName | packages.NeedTypes | packages.NeedImports | packages.NeedDeps,
-			Env:  append(append(os.Environ(), "CGO_ENABLED=0"), system...), ParseFile: parse,
+			Env:  append(append(os.Environ(), "CGO_ENABLED=0"), system...), Fset: files, ParseFile: parse,
 		}, "./cmd/...")
 		if err != nil {
 			t.Fatal(err)
@@ -45,4 +54,29 @@ func TestOtherSystems(t *testing.T) {
 			}
 		}
 	}
+}
+
+// keepDeclarations drops what decides no type: the bodies of functions, and the contents of tables of a stated size.
+func keepDeclarations(file *ast.File) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			node.Body = nil
+		case *ast.CompositeLit:
+			if !isSizedByContents(node.Type) {
+				node.Elts = nil
+			}
+			return false
+		}
+		return true
+	})
+}
+
+func isSizedByContents(kind ast.Expr) bool {
+	array, ok := kind.(*ast.ArrayType)
+	if !ok {
+		return false
+	}
+	_, ok = array.Len.(*ast.Ellipsis)
+	return ok
 }
