@@ -79,6 +79,7 @@ func bySeat(t *testing.T, table results.Table, bot string, first, second float64
 	near(t, bot+" in the second seat", table.Wins[i]-table.FirstSeatWins[i], table.Matches/2, second)
 }
 
+//test:unraced
 func TestBuiltinsScoreAsSolved(t *testing.T) {
 	exact := map[string][2]float64{
 		"optimal":       {0.609288488, 0.693776637},
@@ -98,6 +99,7 @@ func TestBuiltinsScoreAsSolved(t *testing.T) {
 	}
 }
 
+//test:unraced
 func TestHouseRulesScoreAsSolved(t *testing.T) {
 	db := open(t, "")
 	play := func(rules string, bots ...string) results.Table {

@@ -32,6 +32,7 @@ func TestMoreTimeLetsALazyBotPlayOnARunningServer(t *testing.T) {
 	c.await("rated", func() bool { return c.entrant("ana").Status == Rated })
 }
 
+//test:unraced
 func TestNewPointsNeedNoBotWhereTheMarkIsExact(t *testing.T) {
 	t.Parallel()
 	c := start(t, opened(t, ""), "spring", Settings{Rules: "standard", Exact: true})
@@ -111,6 +112,7 @@ func TestACloseCutsOffNobodyUnasked(t *testing.T) {
 	equal(t, "in the log", slices.ContainsFunc(c.state().Log[4:5], saysSo), true)
 }
 
+//test:unraced
 func TestReopening(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {

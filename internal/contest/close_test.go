@@ -104,6 +104,7 @@ func TestSeeding(t *testing.T) {
 	}
 }
 
+//test:unraced
 func TestTheBracketIsWhatItsMatchesShow(t *testing.T) {
 	t.Parallel()
 	for _, size := range []struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
+//test:unraced
 func TestOnlyMissingTablesArePlayed(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {
@@ -47,6 +48,7 @@ func TestOnlyMissingTablesArePlayed(t *testing.T) {
 	})
 }
 
+//test:unraced
 func TestTheLastWorkingVersionStays(t *testing.T) {
 	t.Parallel()
 	c := start(t, opened(t, ""), "spring", Settings{})
@@ -90,6 +92,7 @@ for line in sys.stdin:
 	equal(t, "the others'", len(must(c.Feedback(t.Context(), bo)).Faults)+len(c.state().Public().Faults), 0)
 }
 
+//test:unraced
 func TestContestsTouchNothingElse(t *testing.T) {
 	t.Parallel()
 	pgtest.Engines(t, func(t *testing.T, target string) {

@@ -107,6 +107,7 @@ func TestASlipLeavesTheWorkingVersionCounting(t *testing.T) {
 	equal(t, "in the final", []any{c.state().StandingOf("ana").Version, c.markOf("ana")}, []any{working, marked})
 }
 
+//test:unraced
 func TestTheVerdictAtHandInHoldsInTheFinal(t *testing.T) {
 	t.Parallel()
 	for _, exact := range []bool{true, false} {
@@ -154,6 +155,7 @@ func TestAVersionThatBreaksAtTheCloseHasTheSameWayBack(t *testing.T) {
 	}
 }
 
+//test:unraced
 func TestTheSameFilesShareTablesAndRank(t *testing.T) {
 	t.Parallel()
 	for _, exact := range []bool{true, false} {

@@ -208,6 +208,7 @@ var visits = []struct {
 	{"a ladder of long names on a phone", watchALadder},
 }
 
+//test:unraced
 func TestInABrowser(t *testing.T) {
 	t.Parallel()
 	browser := startBrowser(t)

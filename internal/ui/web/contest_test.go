@@ -125,6 +125,7 @@ func (s *site) upload(path, name, content string) answer {
 
 func (c *contestSite) entries() int { return must(contest.List(c.t.Context(), c.db))[0].Entries }
 
+//test:unraced
 func TestRefusalsComeInTheirOrder(t *testing.T) {
 	c := newContestSite(t, "ana", "bo")
 	ana := c.links["ana"]
@@ -297,6 +298,7 @@ func TestOnlyItsOwnPageShowsAnEntrantsOutput(t *testing.T) {
 	c.get(c.links["ana"]).expect(http.StatusNotFound)
 }
 
+//test:unraced
 func TestTheShowGivesNoWinnerAway(t *testing.T) {
 	c := newContestSite(t)
 	c.close("ana=guide", "bo=stand", "cy=random", "di=reference", "ed=guide")

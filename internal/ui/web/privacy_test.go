@@ -28,6 +28,7 @@ func (s *site) crawl(paths ...string) map[string]answer {
 	return visited
 }
 
+//test:unraced
 func TestNoPublicPageTellsOfAStudent(t *testing.T) {
 	c := newContestSite(t, "Hidden Broken", "Hidden Missing", "Hidden Reader")
 	ctx := t.Context()

@@ -14,6 +14,7 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
+//test:unraced
 func TestAnEntrantSeesItsVersionsAndGoesBack(t *testing.T) {
 	c := newContestSite(t, "ana", "bo")
 	ana := c.links["ana"]
