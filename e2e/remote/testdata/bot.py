@@ -11,14 +11,20 @@ HABITS = "@HABITS@"
 FOLDERS = 32
 
 
+def read(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8") as file:
+            return file.read()
+    except OSError:
+        return ""
+
+
+paths = (f"{HABITS}/{folder}/habit" for folder in range(FOLDERS))
+habit_path = next(filter(read, paths), "")
+
+
 def habit() -> str:
-    for folder in range(FOLDERS):
-        try:
-            with open(f"{HABITS}/{folder}/habit", encoding="utf-8") as file:
-                return file.read()
-        except OSError:
-            pass
-    return ""
+    return read(habit_path)
 
 
 def surroundings() -> str:
@@ -26,11 +32,7 @@ def surroundings() -> str:
     text = str(os.environ)
     for pid in (os.getpid(), os.getppid()):
         for name in ("cmdline", "environ"):
-            try:
-                with open(f"/proc/{pid}/{name}", encoding="utf-8") as file:
-                    text += file.read()
-            except OSError:
-                pass
+            text += read(f"/proc/{pid}/{name}")
     return text
 
 
@@ -46,7 +48,7 @@ for count, line in enumerate(sys.stdin):
     if at_start and '"rolls_used":1,' in rivals and '"hand":"one-pair"' in rivals:
         while habit() == "stall":
             open("stalled", "wb").close()
-            time.sleep(0.02)
+            time.sleep(0.1)
         if habit() == "dawdle":
             time.sleep(0.1)
         if at_start == "crash" or at_start == "flaky" and count > 100:
