@@ -12,6 +12,7 @@ import (
 	"github.com/dicearena/dicearena/internal/store/record"
 )
 
+//test:unraced
 func TestThePublicLearnsOfNobody(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
