@@ -1,6 +1,9 @@
 package answers
 
 import (
+	"context"
+	"sync"
+
 	"github.com/dicearena/dicearena/bots"
 	"github.com/dicearena/dicearena/internal/bot/host"
 	"github.com/dicearena/dicearena/internal/bot/process"
@@ -43,6 +46,33 @@ func openBuiltin(bot *host.Bot) (*Table, error) {
 		hold := play(sdkview.Expand(rules, v))
 		return hand.Mask((*[5]bool)(&hold))
 	}
+	return t, nil
+}
+
+// surveyedBuiltins has the whole *position.Holds of each builtinKey, since a contest needs them for every judgement.
+var surveyedBuiltins sync.Map
+
+type builtinKey struct {
+	policy string
+	rules  hand.Rules
+}
+
+func surveyBuiltin(ctx context.Context, c *host.Copy) (*Table, error) {
+	t, err := openBuiltin(c.Bot)
+	if err != nil {
+		return nil, err
+	}
+	key := builtinKey{c.Bot.Policy(), c.Spec.Rules}
+	if whole, ok := surveyedBuiltins.Load(key); ok {
+		t.holds = whole.(*position.Holds)
+		t.known = t.holds.Count()
+		return t, nil
+	}
+	q := &inquiry{Asker: t.Through(c)}
+	if err := q.fill(ctx); err != nil {
+		return nil, err
+	}
+	surveyedBuiltins.Store(key, t.holds)
 	return t, nil
 }
 

@@ -68,12 +68,7 @@ func Open(ctx context.Context, bot *host.Bot, o Options) (*Table, error) {
 // round and the lead in Pointy.
 func Survey(ctx context.Context, c *host.Copy, o Options) (*Table, error) {
 	if c.Bot.Builtin {
-		t, err := openBuiltin(c.Bot)
-		if err != nil {
-			return nil, err
-		}
-		q := &inquiry{Asker: t.Through(c)}
-		return t, q.fill(ctx)
+		return surveyBuiltin(ctx, c)
 	}
 	other := position.WithRivalRolls
 	if position.WithLead.Suits(c.Spec.Rules) {
