@@ -12,6 +12,12 @@ linters:
           rules: ${base-path}/internal/dev/lint/rules.go
   exclusions:
     presets: [std-error-handling]
+    # Exceptions go here, and not in nolint comments. The linter's cache is shared by all checkouts,
+    # and it looks for such a comment in the checkout that filled it, which may be gone.
+    rules:
+      - path: internal/ui/web/upload\.go
+        linters: [errorlint]
+        text: comparing with ==
 formatters:
   enable: [gofmt]
 issues:

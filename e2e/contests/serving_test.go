@@ -92,12 +92,12 @@ func (c *class) handIn(name, source string) (receipt string) {
 	file, _ := form.CreateFormFile("bot", "bot.py") // a buffer does not fail
 	_, _ = io.WriteString(file, source)
 	_ = form.Close()
-	return c.text(http.Post(c.url+c.links[name], form.FormDataContentType(), &body)) //nolint:bodyclose // text closes it
+	return c.text(http.Post(c.url+c.links[name], form.FormDataContentType(), &body))
 }
 
 func (c *class) untilPageOf(name, shows string) {
 	c.server.Until(name+"'s page shows "+shows, func() bool {
-		return c.t.Failed() || strings.Contains(c.text(http.Get(c.url+c.links[name])), shows) //nolint:bodyclose // text closes it
+		return c.t.Failed() || strings.Contains(c.text(http.Get(c.url+c.links[name])), shows)
 	})
 }
 

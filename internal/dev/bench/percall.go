@@ -34,7 +34,7 @@ type PerCallRival struct {
 }
 
 // Decide is one decision.
-func (PerCall) Decide(v PerCallView, hold *[5]bool) error { //nolint:unparam // net/rpc requires the result
+func (PerCall) Decide(v PerCallView, hold *[5]bool) error {
 	*hold = leanBot(leanView{dice: v.Dice})
 	return nil
 }

@@ -175,7 +175,7 @@ func TestStalledUploadsUseOnlyTheirLinksShare(t *testing.T) {
 		t.Cleanup(func() { _ = conn.Close() })
 		must(fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n"+
 			"Content-Type: multipart/form-data; boundary=b\r\nExpect: 100-continue\r\n\r\n", c.links["ana"]))
-		return must(http.ReadResponse(bufio.NewReader(conn), nil)).StatusCode //nolint:bodyclose // the connection is closed
+		return must(http.ReadResponse(bufio.NewReader(conn), nil)).StatusCode
 	}
 	held := 0
 	for stall() == http.StatusContinue {

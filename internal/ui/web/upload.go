@@ -145,7 +145,7 @@ func nextBot(form *multipart.Reader) (*multipart.Part, error) {
 	for {
 		part, err := form.NextPart()
 		switch {
-		case err == io.EOF: //nolint:errorlint // a form that breaks off gives an error that wraps it
+		case err == io.EOF: // a form that breaks off gives an error that wraps it
 			return nil, nil
 		case err != nil:
 			return nil, unreadable(err)

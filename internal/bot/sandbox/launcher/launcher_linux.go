@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"errors"
 	"strconv"
 	"syscall"
 	"unsafe"
@@ -178,7 +179,7 @@ func (s socket) call(step string, trap, a, b, c uintptr) {
 }
 
 func (s socket) must(step string, err error) {
-	if errno, ok := err.(syscall.Errno); ok { //nolint:errorlint // package syscall wraps nothing
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		s.check(step, errno)
 	}
 }
