@@ -11,6 +11,7 @@ linters:
           failOn: all
           rules: ${base-path}/internal/dev/lint/rules.go
   exclusions:
+    generated: disable
     presets: [std-error-handling]
     # Exceptions go here, and not in nolint comments. The linter's cache is shared by all checkouts,
     # and it looks for such a comment in the checkout that filled it, which may be gone.
@@ -18,6 +19,8 @@ linters:
       - path: internal/ui/web/upload\.go
         linters: [errorlint]
         text: comparing with ==
+      - path: internal/dev/bench/percall\.go # net/rpc requires the result
+        linters: [unparam]
 formatters:
   enable: [gofmt]
 issues:
