@@ -52,11 +52,16 @@ func TestASlowWorkerKeepsItsJob(t *testing.T) {
 	c := newContest(t)
 	run := c.start("--matches", "2")
 	slow := c.stalled("--silence=1h")
-	job := c.number(`SELECT id FROM river_job WHERE state = 'running'`)
-	c.worker("--silence=1h")
-	namesIt := fmt.Sprintf(`SELECT count(*) FROM workers WHERE jobs::jsonb @> '%d'
-		AND seen > (SELECT attempted_at AT TIME ZONE 'UTC' + interval '2 seconds' FROM river_job WHERE id = %[1]d)`, job)
-	slow.Until("its later heartbeats name the job", func() bool { return c.number(namesIt) > 0 })
+	// River marks a job as ended some time after it has, so only a later heartbeat tells which one is stuck.
+	stalledAt := c.number(`SELECT extract(epoch FROM now())::bigint`)
+	named := fmt.Sprintf(`SELECT coalesce(min(j.id), 0) FROM river_job j JOIN workers w ON w.jobs::jsonb @> to_jsonb(j.id)
+		WHERE j.state = 'running' AND extract(epoch FROM w.seen) > %d + 2`, stalledAt)
+	job := 0
+	slow.Until("its later heartbeats name the job", func() bool {
+		job = c.number(named)
+		return job != 0
+	})
+	hear(c.worker("--silence=1h"), "joined")
 
 	// The job ages by twice the silence, and gets a twin that nobody holds. One look judges both.
 	twin := c.number(fmt.Sprintf(`WITH aged AS (UPDATE river_job SET attempted_at = now() - interval '2 hours' WHERE id = %d RETURNING *)
