@@ -1,6 +1,9 @@
 package bots
 
-import "github.com/dicearena/dicearena/sdk"
+import (
+	"github.com/dicearena/dicearena/internal/game/hand"
+	"github.com/dicearena/dicearena/sdk"
+)
 
 // LargestGroup holds the most frequent face, the higher one on a tie. It
 // ignores rivals and house rules.
@@ -16,9 +19,11 @@ func largestGroup(v *sdk.View) (sdk.Hold, string) {
 		counts += 1 << (4 * face)
 		best = max(best, counts>>(4*face)&7*8+face)
 	}
-	var hold sdk.Hold
+	var held uint8
 	for i := range v.Dice {
-		hold[i] = uint(v.Dice[i]) == best%8
+		if uint(v.Dice[i]) == best%8 {
+			held |= 1 << i
+		}
 	}
-	return hold, "that is the largest group"
+	return hand.Unmask(held), "that is the largest group"
 }

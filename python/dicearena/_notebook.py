@@ -15,9 +15,9 @@ from collections.abc import Iterator
 from typing import cast
 
 from . import _situation, _stdio
-from ._faults import cell_name, is_ours
 from ._magics import plain_python
 from ._result import NoMark
+from ._trace import cell_name, is_ours
 
 
 def main() -> None:

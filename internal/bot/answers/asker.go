@@ -194,7 +194,7 @@ func (a *Asker) learn(ctx context.Context) error {
 func (a *Asker) exchange(ctx context.Context, struck func(*process.Batch, process.ViewFault) error) error {
 	t := a.table
 	if t.builtin != nil {
-		t.builtin.answer(&a.sent.Batch)
+		t.builtin.answer(t.holds.Rules, &a.sent.Batch)
 		return nil
 	}
 	own := a.copy.Struck

@@ -11,10 +11,11 @@ import (
 	"github.com/dicearena/dicearena/internal/game/position"
 	"github.com/dicearena/dicearena/internal/game/view"
 	"github.com/dicearena/dicearena/internal/sdkview"
+	"github.com/dicearena/dicearena/sdk"
 )
 
 // A builtin is a built-in bot, as a function in this process.
-type builtin func(*view.View) uint8
+type builtin sdk.Bot
 
 // OfBuiltin gives the table of a built-in that reads only the position, which is
 // filled in this process. For any other bot it gives nil.
@@ -42,10 +43,7 @@ func openBuiltin(bot *host.Bot) (*Table, error) {
 	}
 	play, _ := bots.Named(bot.Policy())
 	t := newTable(bot, kind, nil)
-	t.builtin = func(v *view.View) uint8 {
-		hold := play(sdkview.Expand(rules, v))
-		return hand.Mask((*[5]bool)(&hold))
-	}
+	t.builtin = builtin(play)
 	return t, nil
 }
 
@@ -87,10 +85,13 @@ func ReferenceHolds(rules hand.Rules) (holds [hand.Count]uint8) {
 	return holds
 }
 
-func (b builtin) answer(batch *process.Batch) {
+func (b builtin) answer(rules hand.Rules, batch *process.Batch) {
+	shown := sdkview.Expand(rules, &view.View{})
 	batch.Holds = batch.Holds[:0]
 	for i := range batch.Len() {
 		v := batch.View(i)
-		batch.Holds = append(batch.Holds, b(&v))
+		sdkview.Refill(&shown, &v)
+		hold := b(shown)
+		batch.Holds = append(batch.Holds, hand.Mask((*[5]bool)(&hold)))
 	}
 }

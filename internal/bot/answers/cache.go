@@ -101,12 +101,7 @@ func readFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, _, err := c.Find(name)
-	if err != nil {
-		return nil, err
-	}
-	defer c.Release(name)
-	return os.ReadFile(filepath.Join(dir, fileName))
+	return c.ReadFile(name, fileName)
 }
 
 func readEntry(name string) (s saved, err error) {

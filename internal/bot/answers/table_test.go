@@ -20,6 +20,7 @@ import (
 	"github.com/dicearena/dicearena/internal/dev/gametest"
 	"github.com/dicearena/dicearena/internal/game/hand"
 	"github.com/dicearena/dicearena/internal/game/position"
+	"github.com/dicearena/dicearena/internal/sdkview"
 )
 
 // anyPolicy does something arbitrary in each position, and fails in some.
@@ -209,7 +210,8 @@ func TestBuiltinsReadOnlyTheirPositions(outer *testing.T) {
 			}
 			for i := 0; table != nil && i < 500; i++ {
 				v := table.holds.View(table.holds.Draw(random))
-				if varied := table.holds.Vary(v, random); table.builtin(&v) != table.builtin(&varied) {
+				varied := table.holds.Vary(v, random)
+				if table.builtin(sdkview.Expand(rules, &v)) != table.builtin(sdkview.Expand(rules, &varied)) {
 					t.Fatalf("%s tells %+v from %+v", name, v, varied)
 				}
 			}

@@ -93,9 +93,19 @@ func (c *Cache) Find(name string) (dir string, found bool, err error) {
 	if err := c.pin(name); err != nil {
 		return "", false, fmt.Errorf("cannot use the cache of bots: %w", err)
 	}
-	dir = c.entry(name)
+	return c.entry(name), c.markUsed(name), nil
+}
+
+// ReadFile reads one file of an entry. It needs no Find, since eviction takes nothing from a file that is open.
+func (c *Cache) ReadFile(name, file string) ([]byte, error) {
+	c.markUsed(name)
+	return os.ReadFile(filepath.Join(c.entry(name), file))
+}
+
+// markUsed puts an entry last in the order of eviction, and reports whether it exists.
+func (c *Cache) markUsed(name string) bool {
 	now := time.Now()
-	return dir, os.Chtimes(dir, now, now) == nil, nil
+	return os.Chtimes(c.entry(name), now, now) == nil
 }
 
 // Has reports whether an entry exists just now. It may be evicted at any time.

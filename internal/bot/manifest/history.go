@@ -39,12 +39,7 @@ func PlayedAs(c *cache.Cache, name string) []Past { return readHistory(c, histor
 
 // readHistory gives a list, the latest first. One that cannot be read is empty.
 func readHistory(c *cache.Cache, list string) (history []Past) {
-	dir, _, err := c.Find(list)
-	if err != nil {
-		return nil
-	}
-	defer c.Release(list)
-	text, err := os.ReadFile(filepath.Join(dir, historyFile))
+	text, err := c.ReadFile(list, historyFile)
 	if err != nil || json.Unmarshal(text, &history) != nil {
 		return nil
 	}

@@ -120,7 +120,8 @@ func (b *bench) exactClass() {
 	changes := 0
 	change := func() {
 		changes++
-		b.write(changed, servedStudent(students+changes, false))
+		// Each version is new to the cache, but plays as the last, so that run and coach ask it as many views.
+		b.write(changed, servedStudent(students+2, false)+fmt.Sprintln("# version", changes))
 	}
 	seconds := medians(min(b.runs, 3),
 		func() float64 { return b.askAlone(files) },

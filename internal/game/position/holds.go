@@ -1,6 +1,9 @@
 package position
 
-import "sync/atomic"
+import (
+	"encoding/binary"
+	"sync/atomic"
+)
 
 // Unknown stands for the hold of a position that has none yet.
 const Unknown = 0xff
@@ -26,11 +29,10 @@ func (h *Holds) Set(n Number, hold uint8) { h.words[n/4].Or(uint32(hold+1) << (n
 func (h *Holds) Row(first Number) (row [NextRoll]uint8) {
 	words := h.words[first/4:][:NextRoll/4]
 	for i := range words {
-		word := words[i].Load()
-		row[4*i] = uint8(word) - 1
-		row[4*i+1] = uint8(word>>8) - 1
-		row[4*i+2] = uint8(word>>16) - 1
-		row[4*i+3] = uint8(word>>24) - 1
+		// This takes one from each byte. Their top bits are free, and keep a 0 from borrowing of its neighbour.
+		const ones, tops = 0x01010101, 0x80808080
+		lessOne := (words[i].Load() | tops) - ones
+		binary.LittleEndian.PutUint32(row[4*i:], lessOne^tops)
 	}
 	return row
 }
