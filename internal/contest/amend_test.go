@@ -130,7 +130,8 @@ func TestReopening(t *testing.T) {
 		earlier := EarlierClose{first.Final, first.Commitment, *first.Secret, first.Seed, open.EarlierCloses[0].Reopened}
 		equal(t, "on record", open.EarlierCloses, []EarlierClose{earlier})
 		equal(t, "its final", must(c.db.Tournament(ctx, *first.Final)).Seed, first.Seed)
-		contains(t, open.Public().Log[len(open.Public().Log)-1].What, open.Commitment)
+		shown := c.public().Log
+		contains(t, shown[len(shown)-1].What, open.Commitment)
 
 		c.add("cy=largest-group")
 		equal(t, "the late entry's tables", c.run(), 3)

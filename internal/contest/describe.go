@@ -32,6 +32,14 @@ func (r *reading) describe() (State, error) {
 	if err != nil {
 		return State{}, err
 	}
+	s := d.withoutTables()
+	s.Tables = d.ranked.shown()
+	return s, nil
+}
+
+// withoutTables gives the rest of the state. In a large contest the tables are nearly all the work.
+func (d describer) withoutTables() State {
+	r := d.reading
 	scale := r.scale().WithDefaults()
 	s := State{
 		Name:            r.Name,
@@ -52,7 +60,6 @@ func (r *reading) describe() (State, error) {
 		Commitment:      commitment(r.Secret),
 		EarlierCloses:   r.earlierCloses(),
 		Standings:       append([]results.Standing{}, d.ranked.standings...),
-		Tables:          d.ranked.shown(),
 		Entrants:        []Entrant{},
 		Faults:          d.faults(),
 		Log:             slices.Clone(r.Log),
@@ -76,7 +83,7 @@ func (r *reading) describe() (State, error) {
 	}
 	slices.SortFunc(s.Entrants, func(a, b Entrant) int { return strings.Compare(a.Bot, b.Bot) })
 	d.noteLikenesses(s.Entrants)
-	return s, nil
+	return s
 }
 
 // earlierCloses gives each that was undone, with its last final.

@@ -66,7 +66,7 @@ func TestTheLastWorkingVersionStays(t *testing.T) {
 	}
 	equal(t, "the others", []Status{c.entrant("cy").Status, c.entrant("dee").Status}, []Status{Disqualified, Disqualified})
 	equal(t, "again", c.run(), 0)
-	for _, e := range c.state().Public().Entrants {
+	for _, e := range c.public().Entrants {
 		equal(t, "a public reason", e.Reason, nil)
 	}
 }
@@ -89,7 +89,7 @@ for line in sys.stdin:
 	faults := must(c.Feedback(t.Context(), ana)).Faults
 	equal(t, "ana's", []any{len(faults), faults[0].Reason, faults[0].Count}, []any{1, "illegal", int64(2 * matches)})
 	equal(t, "the organiser's", c.state().Faults, faults)
-	equal(t, "the others'", len(must(c.Feedback(t.Context(), bo)).Faults)+len(c.state().Public().Faults), 0)
+	equal(t, "the others'", len(must(c.Feedback(t.Context(), bo)).Faults)+len(c.public().Faults), 0)
 }
 
 //test:unraced

@@ -11,7 +11,9 @@ import (
 	"github.com/dicearena/dicearena/results"
 )
 
-// Public gives [State.Public] of the contest as it is now. It costs one small query if nothing has changed.
+// Public gives what anybody may see of the contest as it is now: the standings and their tables under public
+// names, and the changes that concern everyone. Its entrants are those in the standings, and have only their names.
+// It costs one small query if nothing has changed.
 func (c *Contest) Public(ctx context.Context) (State, error) {
 	r, err := c.read(ctx)
 	if err != nil {
@@ -20,9 +22,12 @@ func (c *Contest) Public(ctx context.Context) (State, error) {
 	return r.public()
 }
 
-// Public gives what anybody may see: the standings and their tables under public names, and the
-// changes that concern everyone. Its entrants are those in the standings, and have only their names.
-func (s State) Public() State {
+func (r *reading) describePublicly() (State, error) {
+	d, err := r.describer()
+	if err != nil {
+		return State{}, err
+	}
+	s := d.withoutTables()
 	names := map[string]string{builtin.Anchor: builtin.Anchor}
 	entrants := []Entrant{}
 	for _, e := range s.Entrants {
@@ -38,11 +43,11 @@ func (s State) Public() State {
 	slices.SortFunc(entrants, func(a, b Entrant) int { return strings.Compare(a.Bot, b.Bot) })
 	s.Entrants = entrants
 	s.Standings = publicStandings(s.Standings, names)
-	s.Tables = publicTables(s.Tables, names)
+	s.Tables = d.ranked.public()
 	s.Faults = []EntryFault{}
 	s.Log = slices.DeleteFunc(slices.Clone(s.Log), func(c Change) bool { return c.Private })
 	s.Settings = publicSettings(s.Settings)
-	return s
+	return s, nil
 }
 
 func publicSettings(s Settings) Settings {
@@ -88,19 +93,12 @@ func publicStandings(standings []results.Standing, names map[string]string) []re
 	return shown
 }
 
-func publicTables(tables []Table, names map[string]string) []Table {
-	shown := make([]Table, len(tables))
-	var seated []string
-	for i, t := range tables {
-		seated = seated[:0]
-		for _, name := range t.Bots {
-			seated = append(seated, names[name])
-		}
-		shown[i] = t.renamed(seated)
-		shown[i].PlayedAs = nil
+func (k *ranking) publicTables(entries *catalog) []Table {
+	tables := k.shownTables(entries.publicNameOf)
+	for i := range tables {
+		tables[i].PlayedAs = nil
 	}
-	sortTables(shown)
-	return shown
+	return tables
 }
 
 // PublicSeats gives the public names for those under which bots sat in a match of one of the contest's tournaments.

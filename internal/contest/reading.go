@@ -56,10 +56,7 @@ func newReading(stored *store.ContestResults, earlier *reading) (*reading, error
 	r.tables = sync.OnceValue(func() tableSet { return r.lineup.ladder.among(r.lineup.needed()) })
 	r.ranking = sync.OnceValues(r.rank)
 	r.state = sync.OnceValues(r.describe)
-	r.public = sync.OnceValues(func() (State, error) {
-		s, err := r.state()
-		return s.Public(), err
-	})
+	r.public = sync.OnceValues(r.describePublicly)
 	return r, nil
 }
 

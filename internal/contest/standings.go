@@ -16,12 +16,12 @@ type ranking struct {
 	entries map[botID][]entryID
 	// scores has those of the bots that are ranked.
 	scores map[botID]*score
-	// shown gives the tables as a state has them. They are worked out once.
-	shown func() []Table
+	// shown and public give the tables as a state has them, under each kind of name. They are worked out once.
+	shown, public func() []Table
 
 	// rated and their names are, with the tables, all that it follows from.
-	rated []entryID
-	names []string
+	rated              []entryID
+	names, publicNames []string
 }
 
 // isOf reports whether two rankings follow from the same.
@@ -30,7 +30,8 @@ func (k *ranking) isOf(other *ranking) bool {
 		samePlace := a.in.ID == b.in.ID && a.number == b.number
 		return samePlace && a.weight() == b.weight() && a.isExact() == b.isExact()
 	}
-	sameField := slices.Equal(k.rated, other.rated) && slices.Equal(k.names, other.names)
+	sameNames := slices.Equal(k.names, other.names) && slices.Equal(k.publicNames, other.publicNames)
+	sameField := sameNames && slices.Equal(k.rated, other.rated)
 	return sameField && slices.EqualFunc(k.tables, other.tables, same)
 }
 
@@ -47,6 +48,7 @@ func (r *reading) rank() (*ranking, error) {
 	k := &ranking{rated: r.lineup.rated()}
 	for _, entry := range k.rated {
 		k.names = append(k.names, r.entries.nameOf(entry))
+		k.publicNames = append(k.publicNames, r.entries.publicNameOf(entry))
 	}
 	isRated := r.entries.setOf(k.rated)
 	k.tables = slices.DeleteFunc(slices.Clone(r.tables().list), func(t seatedTable) bool { return !isRated.hasAll(t.bots) })
@@ -57,7 +59,8 @@ func (r *reading) rank() (*ranking, error) {
 		return nil, err
 	}
 	entries := r.entries
-	k.shown = sync.OnceValue(func() []Table { return k.shownTables(entries) })
+	k.shown = sync.OnceValue(func() []Table { return k.shownTables(entries.nameOf) })
+	k.public = sync.OnceValue(func() []Table { return k.publicTables(entries) })
 	r.lastRanking.Store(k)
 	return k, nil
 }
@@ -153,7 +156,7 @@ func (k *ranking) rankEntrants(settings Settings) {
 
 // shownTables lists a table of one or two for each entrant who shares it. A larger one
 // would come too often, so it is listed once.
-func (k *ranking) shownTables(entries *catalog) []Table {
+func (k *ranking) shownTables(nameOf func(entryID) string) []Table {
 	tables := make([]Table, 0, len(k.tables))
 	for _, t := range k.tables {
 		names := make([]string, len(t.bots))
@@ -168,7 +171,7 @@ func (k *ranking) shownTables(entries *catalog) []Table {
 				twins = twins[:1]
 			}
 			for _, twin := range twins {
-				names[seat] = entries.nameOf(twin)
+				names[seat] = nameOf(twin)
 				fill(seat + 1)
 			}
 		}

@@ -91,7 +91,7 @@ func TestWorkGoesByIDInEveryCopy(t *testing.T) {
 		wantNotes(t, notes, `from nobody who was invited: "ngcy"`, "entered 3 bots")
 		want := []string{"Chen, Bo #1042: b late", "Ruiz, Ana-1041 #1041", "Ruiz, Ana-1077 #1077: a", "ngcy #1050: c"}
 		c.wantClass(want...)
-		if public := fmt.Sprint(c.state().Public().Entrants); public != "[]" {
+		if public := fmt.Sprint(c.public().Entrants); public != "[]" {
 			t.Errorf("the public sees %s", public)
 		}
 

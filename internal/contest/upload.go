@@ -67,6 +67,9 @@ func (c *Contest) BeginUpload(ctx context.Context, token string) (*Upload, error
 	return &Upload{contest: c, before: r, token: token, entrant: entrant, allowance: allowed}, nil
 }
 
+// Zone is the contest's, for the time on a receipt.
+func (u *Upload) Zone() Zone { return Zone{u.before.zone} }
+
 // End gives the link its place back. It may be called again.
 func (u *Upload) End() { u.ended.Do(func() { u.allowance.arriving.Release(1) }) }
 

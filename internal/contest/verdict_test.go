@@ -280,7 +280,7 @@ func TestWhatWasCutShortIsToppedUp(t *testing.T) {
 	check(c.store.Chunks.Save(ctx, plan, []record.Chunk{oneSet}, time.Second))
 	check(c.store.Tournaments.FinishEarly(ctx, plan.ID))
 	ana := c.entrant("ana")
-	equal(t, "at first", []any{ana.Status, ana.FewMatches, c.state().Public().Entrants[0].FewMatches}, []any{Rated, true, true})
+	equal(t, "at first", []any{ana.Status, ana.FewMatches, c.public().Entrants[0].FewMatches}, []any{Rated, true, true})
 	contains(t, c.reasonOf("ana"), "rests on 2 of 2,000 matches")
 
 	c.run()

@@ -84,11 +84,12 @@ func (t *Table) load() {
 		t.entry = "" // it has nothing to add
 	case len(s.Holds) == int(t.holds.End()):
 		for n, hold := range s.Holds {
-			if hold <= hand.Stand {
-				t.holds.Set(position.Number(n), hold)
-				t.known++
+			if hold > hand.Stand {
+				s.Holds[n] = position.Unknown
 			}
 		}
+		t.holds.SetAll(s.Holds)
+		t.known = len(s.Holds) - bytes.Count(s.Holds, []byte{position.Unknown})
 		t.trust = s.Trust
 		if s.Failures != nil {
 			t.failures = s.Failures

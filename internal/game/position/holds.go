@@ -25,6 +25,17 @@ func (h *Holds) Hold(n Number) uint8 { return uint8(h.words[uint32(n)/4].Load()>
 // Set gives a hold to a position that has none. Only one goroutine may set at a time.
 func (h *Holds) Set(n Number, hold uint8) { h.words[n/4].Or(uint32(hold+1) << (n % 4 * 8)) }
 
+// SetAll gives every position its hold, or Unknown, from a list by number. None may have one yet.
+func (h *Holds) SetAll(holds []uint8) {
+	for i := range h.words {
+		var word uint32
+		for j, hold := range holds[4*i:][:4] {
+			word |= uint32(hold+1) << (8 * j)
+		}
+		h.words[i].Store(word)
+	}
+}
+
 // Row gives the holds of all hands, from the position of the first on.
 func (h *Holds) Row(first Number) (row [NextRoll]uint8) {
 	words := h.words[first/4:][:NextRoll/4]

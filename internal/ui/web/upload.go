@@ -41,8 +41,7 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, linkPath(r)+"?taken="+version.Version, http.StatusSeeOther)
 			return nil
 		}
-		_, state, _ := s.shown(r) // the entry is in, so a failure here only leaves its time in UTC
-		writeText(w, http.StatusOK, receipt(version, state.Zone))
+		writeText(w, http.StatusOK, receipt(version, upload.Zone()))
 		return nil
 	})
 }
