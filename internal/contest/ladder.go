@@ -128,7 +128,14 @@ func (l *ladder) tables() iter.Seq[seatedTable] {
 
 // among gives the tables at which only some bots sat.
 func (l *ladder) among(bots botSet) tableSet {
-	set := tableSet{places: map[tableKey]int{}}
+	count := 0
+	for t := range l.tables() {
+		if bots.hasAll(t.bots) {
+			count++
+		}
+	}
+	// To grow these as they fill would be most of the work.
+	set := tableSet{list: make([]seatedTable, 0, count), places: make(map[tableKey]int, count)}
 	for t := range l.tables() {
 		if bots.hasAll(t.bots) {
 			t.bots = slices.Clone(t.bots)

@@ -177,12 +177,17 @@ func (k *ranking) shownTables(nameOf func(entryID) string) []Table {
 		}
 		fill(0)
 	}
-	sortTables(tables)
-	return tables
+	return sortedTables(tables)
 }
 
-func sortTables(tables []Table) {
-	slices.SortFunc(tables, func(a, b Table) int { return slices.Compare(a.Bots, b.Bots) })
+// sortedTables orders their numbers first, since a table is large to move.
+func sortedTables(tables []Table) []Table {
+	order := make([]int, len(tables))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return slices.Compare(tables[a].Bots, tables[b].Bots) })
+	return inOrder(tables, order)
 }
 
 // shown gives the table under the names that it was played with.
