@@ -100,10 +100,10 @@ func start(t *testing.T, db *results.DB, name string, s Settings) trial {
 }
 
 func (c trial) add(args ...string) { check(c.Add(c.t.Context(), args, nil, "", func(string) {})) }
-func (c trial) public() State { return must(c.Public(c.t.Context())) }
+func (c trial) public() State      { return must(c.Public(c.t.Context())) }
 
-func (c trial) state() State       { return must(c.State(c.t.Context())) }
-func (c trial) close() int64       { return must(c.Close(c.t.Context(), Options{})) }
+func (c trial) state() State { return must(c.State(c.t.Context())) }
+func (c trial) close() int64 { return must(c.Close(c.t.Context(), Options{})) }
 
 // apart gives each entrant tables of its own, as contests had before they shared them. A few built-ins then make a large field.
 func (c trial) apart() trial {
