@@ -157,21 +157,27 @@ func (k *ranking) rankEntrants(settings Settings) {
 // shownTables lists a table of one or two for each entrant who shares it. A larger one
 // would come too often, so it is listed once.
 func (k *ranking) shownTables(nameOf func(entryID) string) []Table {
+	namesOf := map[botID][]string{}
+	for bot, twins := range k.entries {
+		for _, twin := range twins {
+			namesOf[bot] = append(namesOf[bot], nameOf(twin))
+		}
+	}
 	tables := make([]Table, 0, len(k.tables))
 	for _, t := range k.tables {
 		names := make([]string, len(t.bots))
 		var fill func(seat int)
 		fill = func(seat int) {
 			if seat == len(names) {
-				tables = append(tables, t.shown().renamed(names))
+				tables = append(tables, t.shownAs(names))
 				return
 			}
-			twins := k.entries[t.bots[seat]]
+			twins := namesOf[t.bots[seat]]
 			if len(names) > 2 {
 				twins = twins[:1]
 			}
 			for _, twin := range twins {
-				names[seat] = nameOf(twin)
+				names[seat] = twin
 				fill(seat + 1)
 			}
 		}
@@ -187,7 +193,11 @@ func sortedTables(tables []Table) []Table {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return slices.Compare(tables[a].Bots, tables[b].Bots) })
-	return inOrder(tables, order)
+	sorted := make([]Table, len(tables))
+	for i, number := range order {
+		sorted[i] = tables[number]
+	}
+	return sorted
 }
 
 // shown gives the table under the names that it was played with.
@@ -198,8 +208,9 @@ func (t table) shown() Table {
 	shown.FirstSeatWins = make([]int64, len(t.seated))
 	if t.isExact() {
 		shown.Exact = true
-		for _, odds := range t.odds {
-			shown.Chances = append(shown.Chances, odds.Win)
+		shown.Chances = make([]float64, len(t.odds))
+		for i, odds := range t.odds {
+			shown.Chances[i] = odds.Win
 		}
 		return shown
 	}
@@ -212,31 +223,28 @@ func (t table) shown() Table {
 	return shown
 }
 
-// renamed gives the table with other names for its bots, and its lists in their order.
-func (t Table) renamed(names []string) Table {
-	if slices.Equal(t.Bots, names) {
-		return t
+// shownAs gives the table with other names for its bots, and its lists in their order.
+func (t table) shownAs(names []string) Table {
+	shown := t.shown()
+	if slices.Equal(shown.Bots, names) {
+		return shown
 	}
-	sorted := slices.Sorted(slices.Values(names))
-	order := make([]int, len(names))
-	for i, name := range sorted {
-		order[i] = slices.Index(names, name)
+	shown.PlayedAs = shown.Bots
+	shown.Bots = slices.Clone(names)
+	for i := range shown.Bots {
+		first := slices.Index(shown.Bots, slices.Min(shown.Bots[i:]))
+		swap(shown.Bots, i, first)
+		swap(shown.PlayedAs, i, first)
+		swap(shown.Wins, i, first)
+		swap(shown.FirstSeatWins, i, first)
+		if shown.Exact {
+			swap(shown.Chances, i, first)
+		}
 	}
-	t.PlayedAs = inOrder(t.Bots, order)
-	t.Bots = sorted
-	t.Wins = inOrder(t.Wins, order)
-	t.FirstSeatWins = inOrder(t.FirstSeatWins, order)
-	t.Chances = inOrder(t.Chances, order)
-	return t
+	return shown
 }
 
-func inOrder[T any](list []T, order []int) []T {
-	ordered := slices.Clone(list)
-	for i := range list {
-		ordered[i] = list[order[i]]
-	}
-	return ordered
-}
+func swap[T any](list []T, i, j int) { list[i], list[j] = list[j], list[i] }
 
 func standingOf(s elo.Standing) results.Standing {
 	return results.Standing{
