@@ -65,8 +65,7 @@ func (q *inquiry) checkAgreement(ctx context.Context) error {
 // A rehearsal is matches between a table and reference, whose views are put to the table's bot.
 type rehearsal struct {
 	*inquiry
-	referee *match.Referee
-
+	referee   *match.Referee
 	reference [hand.Count]uint8 // its hold, which depends on its dice alone
 
 	matches []rehearsed // those that go on
@@ -88,9 +87,8 @@ type rehearsed struct {
 func (q *inquiry) rehearse(first, end int) *rehearsal {
 	rules := q.table.holds.Rules
 	r := &rehearsal{
-		inquiry: q,
-		referee: match.NewReferee(rules),
-
+		inquiry:   q,
+		referee:   match.NewReferee(rules),
 		reference: ReferenceHolds(rules),
 		matches:   make([]rehearsed, 0, end-first),
 		wanted:    map[position.Number]bool{},

@@ -24,8 +24,7 @@ const (
 // A strikeLog is what an inquiry has seen of strikes.
 type strikeLog struct {
 	struck [hand.Count]bool
-
-	hands int
+	hands  int
 	// positions counts those that strike, and byMachine those among them that are timeouts or lack of memory.
 	positions, byMachine int
 	// presumed has the further positions that are taken to strike, without having been asked.

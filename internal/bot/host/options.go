@@ -46,5 +46,9 @@ func (o Options) Open() (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h, h.logTo(o.Log)
+	if err := h.logTo(o.Log); err != nil {
+		h.Close()
+		return nil, err
+	}
+	return h, nil
 }
