@@ -214,17 +214,28 @@ func TestASlowBotIsMeasuredAndItsIntervalHasTheExactMark(t *testing.T) {
 	}
 }
 
-func TestABotThatOnlyLooksSlowIsMarkedExactly(t *testing.T) {
-	for name, source := range map[string]string{
-		"it fills a table": "first = [0.01] * 40\n" + python("if first: time.sleep(first.pop())", keepPairs),
-		// A busy machine delays each batch so.
-		"it wakes late": `import json, os, sys, time
+// wakesLate is delayed at each read, as by a busy machine. It has these lines for each view.
+func wakesLate(lines ...string) string {
+	return `import json, os, sys, time
 rest = b""
+stalls = [1]
 while data := os.read(0, 1 << 20):
     time.sleep(0.04)
     *lines, rest = (rest + data).split(b"\n")
-    print("".join(f"{json.loads(line)['dice'][3:]}\n" for line in lines), end="", flush=True)
-`,
+    for line in lines:
+        dice = json.loads(line)["dice"]
+        ` + strings.Join(lines, "\n        ") + `
+        print(dice[3:])
+    sys.stdout.flush()
+`
+}
+
+func TestABotThatOnlyLooksSlowIsMarkedExactly(t *testing.T) {
+	for name, source := range map[string]string{
+		"it fills a table":      "first = [0.01] * 40\n" + python("if first: time.sleep(first.pop())", keepPairs),
+		"it wakes late":         wakesLate(),
+		"and now and then dies": wakesLate("if dice == [3, 5, 5, 5, 5]: sys.exit(1)"),
+		"and stalls once":       wakesLate("if len(lines) > 100 and stalls: time.sleep(stalls.pop())"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -34,8 +34,11 @@ func (j *judging) measureWhileSlow(ctx context.Context) (_ Judgement, over bool,
 			why = duel.WhySlow
 		}
 	}
-	if why == duel.WhySlow && m.duel.Sets >= leastSets && j.quickInOneBatch(ctx) {
-		return Judgement{}, false, nil
+	if why == duel.WhySlow && m.duel.Sets >= leastSets {
+		quick, err := j.quickInLongBatches(ctx)
+		if quick || err != nil {
+			return Judgement{}, false, err
+		}
 	}
 	judgement, err := m.judgement(ctx, why)
 	return judgement, true, err
@@ -48,18 +51,49 @@ func (j *judging) quickSince(before pace.Meter) bool {
 	return now.Spent-before.Spent < decisions*duel.SlowDecision
 }
 
-// quickInOneBatch has the last word. The batches of matches are short, and on a very
-// busy machine the wait for each can make any bot look slow.
-func (j *judging) quickInOneBatch(ctx context.Context) bool {
-	const views = 512
-	var batch process.Batch
-	batch.Reset(j.Rules)
-	next := process.ThrowawayViews(j.Rules)
-	for range views {
-		batch.Add(next())
-	}
+// The last word on a bot's pace is that of the quickest of a few long batches.
+const (
+	longBatch   = 512
+	longBatches = 3
+	// No stall of the machine explains longestStall, so a bot that has taken so long gets no further batch.
+	longestStall = 10 * time.Second
+	// mostStruckBatches are set aside. A bot that strikes with more hands cannot be asked every position anyway.
+	mostStruckBatches = 32
+)
+
+// quickInLongBatches has the last word. The batches of matches are short, and on a very
+// busy machine the wait for each can make any bot look slow. A batch with a strike
+// tells nothing, so it is asked anew without the dice that struck.
+func (j *judging) quickInLongBatches(ctx context.Context) (bool, error) {
 	c := j.bot.Borrow(host.Allow(0))
 	defer c.Return()
-	before := j.bot.Pace()
-	return c.Start(ctx) == nil && c.Ask(ctx, &batch) == nil && j.quickSince(before)
+	next := process.ThrowawayViews(j.Rules)
+	struck := map[uint8]bool{}
+	var batch process.Batch
+	var spent time.Duration
+	for timed := 0; timed < longBatches && spent < longestStall && len(struck) <= mostStruckBatches; {
+		batch.Reset(j.Rules)
+		for batch.Len() < longBatch {
+			if v := next(); !struck[v.Own().Hand] {
+				batch.Add(v)
+			}
+		}
+		if err := c.Start(ctx); err != nil {
+			return false, err
+		}
+		took, err := c.AskTimed(ctx, &batch)
+		switch {
+		case len(batch.Strikes) > 0:
+			v := batch.View(batch.Strikes[0].View)
+			struck[v.Own().Hand] = true
+		case err != nil:
+			return false, err
+		case took < longBatch*duel.SlowDecision:
+			return true, nil
+		default:
+			timed++
+			spent += took
+		}
+	}
+	return false, nil
 }
