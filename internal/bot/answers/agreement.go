@@ -3,14 +3,11 @@ package answers
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 
 	"github.com/dicearena/dicearena/internal/game/hand"
-	"github.com/dicearena/dicearena/internal/game/match"
-	"github.com/dicearena/dicearena/internal/game/position"
 )
 
-// MissedElo bounds how far a bot's strength against reference is from its table's, with 95% confidence.
+// MissedElo bounds how far a bot's strength is from its table's, with 95% confidence.
 //
 // The table plays some matches, and the bot is asked every view of them. Where it agrees in all
 // of a match, it would have had the same result. So its chance to win differs from the table's
@@ -18,7 +15,7 @@ import (
 // that, the share is below ln(20)/n.
 //
 // A given chance is worth more Elo the further it is from even, so a table that is
-// much stronger or weaker than reference plays more matches.
+// much stronger or weaker than its rival plays more matches.
 const MissedElo = 0.99
 
 // recheckMatches are played again with a table from the cache, to see that nothing around the bot has changed.
@@ -50,8 +47,23 @@ func matchesAfter(wins, played, seats int) int {
 	return max(played, matchesAt(max(chance, leastChance), seats))
 }
 
-// checkAgreement plays the matches for [MissedElo].
-func (q *inquiry) checkAgreement(ctx context.Context) error {
+// playItself plays the matches for [MissedElo] against the one rival that is exactly even, which takes the fewest.
+//
+// With two seats, half as many do. For the bot to do worse than its table it must differ from a
+// winner, and to do better from a loser, and every match has one of each. More seats have more losers.
+func (q *inquiry) playItself(ctx context.Context) error {
+	rules := q.table.holds.Rules
+	if rules.Players() != 2 {
+		return q.playReference(ctx)
+	}
+	r := q.rehearse(0, agreementMatches(rules)/2)
+	r.everySeat = true
+	return q.ask(ctx, r.addViews)
+}
+
+// playReference plays the matches for [MissedElo] against the rival by which bots are marked. It is for
+// a table that is never checked again, since reference leads it to strong hands however weak it is.
+func (q *inquiry) playReference(ctx context.Context) error {
 	rules := q.table.holds.Rules
 	played := agreementMatches(rules)
 	first := q.rehearse(0, played)
@@ -60,119 +72,4 @@ func (q *inquiry) checkAgreement(ctx context.Context) error {
 	}
 	needed := matchesAfter(first.wins, played, rules.Players())
 	return q.ask(ctx, q.rehearse(played, needed).addViews)
-}
-
-// A rehearsal is matches between a table and reference, whose views are put to the table's bot.
-type rehearsal struct {
-	*inquiry
-	referee   *match.Referee
-	reference [hand.Count]uint8 // its hold, which depends on its dice alone
-
-	matches []rehearsed // those that go on
-	next    int
-	wins    int // the table's
-	// wanted has the positions without an answer that the present batch asks.
-	wanted map[position.Number]bool
-}
-
-// A rehearsed is one match. Each has dice of its own, so that they are independent.
-type rehearsed struct {
-	match.State
-	dice  rand.PCG
-	seat  uint8 // the table's
-	asked bool  // the bot has been given the present view
-}
-
-// rehearse sets up the matches from a number to before another. The table takes each seat in turn.
-func (q *inquiry) rehearse(first, end int) *rehearsal {
-	rules := q.table.holds.Rules
-	r := &rehearsal{
-		inquiry:   q,
-		referee:   match.NewReferee(rules),
-		reference: ReferenceHolds(rules),
-		matches:   make([]rehearsed, 0, end-first),
-		wanted:    map[position.Number]bool{},
-	}
-	seeds := rand.NewPCG(uint64(first), 1)
-	for i := first; i < end; i++ {
-		m := rehearsed{State: r.referee.Start(), seat: uint8(i % rules.Players())}
-		m.dice.Seed(seeds.Uint64(), seeds.Uint64())
-		r.matches = append(r.matches, m)
-	}
-	return r
-}
-
-// addViews is a source. It takes the matches in turn, and each as far as the table can play it.
-func (r *rehearsal) addViews(most int) {
-	clear(r.wanted)
-	end := r.added + most
-	for range len(r.matches) {
-		if r.added >= end {
-			return
-		}
-		r.next %= len(r.matches)
-		m := &r.matches[r.next]
-		r.advance(m, end)
-		if !m.Over() {
-			r.next++
-			continue
-		}
-		if m.Winner == int8(m.seat) {
-			r.wins++
-		}
-		last := len(r.matches) - 1
-		*m = r.matches[last]
-		r.matches = r.matches[:last]
-	}
-}
-
-// advance plays a match until it is over, the table lacks an answer, or the batch is full.
-func (r *rehearsal) advance(m *rehearsed, end int) {
-	for !m.Over() && r.added < end {
-		switch {
-		case !m.Asking():
-			r.referee.Begin(&m.State, match.Draw{Dice: m.dice.Uint64(), Seed: m.dice.Uint64()})
-		case m.Seat != m.seat:
-			r.referee.Hold(&m.State, r.reference[m.Own().Hand])
-		case !r.decide(m):
-			return
-		}
-	}
-}
-
-// decide puts the present view to the bot, and makes the table's move. It reports false if that must wait.
-func (r *rehearsal) decide(m *rehearsed) bool {
-	n := r.table.holds.Of(&m.View)
-	move := r.table.holds.Hold(n)
-	if m.asked && r.wanted[n] {
-		return false
-	}
-	if !m.asked {
-		waits := move == position.Unknown && r.want(n)
-		r.add(n, &m.View)
-		if waits {
-			m.asked = true
-			return false
-		}
-	}
-	if move == position.Unknown {
-		move = match.ForfeitMove // it fails there, or the hand is one that is not asked
-	}
-	m.asked = false
-	r.referee.Move(&m.State, move)
-	return true
-}
-
-// want asks a position that has no answer in its simplest view, so that the real
-// one has something to agree with. It reports false if the position has an answer.
-func (r *rehearsal) want(n position.Number) bool {
-	if _, known := r.table.lookUp(n); known {
-		return false
-	}
-	if !r.wanted[n] {
-		r.wanted[n] = true
-		simplest := r.simplest(n)
-		r.add(n, &simplest)
-	}
-	return true
 }

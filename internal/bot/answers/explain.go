@@ -61,6 +61,8 @@ func (a *Asker) explain(ctx context.Context, d *difference) (*Dependent, error) 
 	got, err := a.try(ctx, views)
 	other := slices.IndexFunc(got, differs(d.now))
 	if other < 0 {
+		// A whole table has its answers from the simplest views, and that one no longer gives it.
+		unexplained.noKindFits = got != nil && a.table.missing() == 0
 		return unexplained, err
 	}
 

@@ -108,7 +108,7 @@ func firstThatFits(bot *host.Bot, other position.Kind, o Options, try func(*Tabl
 			return t, nil
 		}
 		_ = t.Save() // the error in hand matters more
-		if !errors.As(err, new(*Dependent)) {
+		if d, ok := errors.AsType[*Dependent](err); !ok || d.noKindFits {
 			break
 		}
 	}
@@ -136,7 +136,7 @@ func (q *inquiry) agree(ctx context.Context) error {
 	if err := q.ask(ctx, q.probes()); err != nil {
 		return err
 	}
-	if err := q.checkAgreement(ctx); err != nil {
+	if err := q.playItself(ctx); err != nil {
 		return err
 	}
 	t.trust = agreed

@@ -6,7 +6,7 @@ import (
 )
 
 // survey probes first, so that a bot which depends on more is soon found out. The matches
-// come last, so that they also show a bot that has changed its mind meanwhile.
+// come last, so that they also show a bot that changed its mind while the table was filled.
 func (q *inquiry) survey(ctx context.Context) error {
 	t := q.table
 	if q.Strict {
@@ -39,7 +39,7 @@ func (q *inquiry) fill(ctx context.Context) error { return q.ask(ctx, q.missing(
 func (q *inquiry) fillAndCheck(ctx context.Context) error {
 	err := q.fillPresuming(ctx)
 	if err == nil {
-		err = q.checkAgreement(ctx)
+		err = q.checkAfresh(ctx)
 	}
 	if err != nil {
 		q.dropPresumed()
@@ -50,7 +50,15 @@ func (q *inquiry) fillAndCheck(ctx context.Context) error {
 	if err := q.fill(ctx); err != nil {
 		return err
 	}
-	return q.checkAgreement(ctx)
+	return q.checkAfresh(ctx)
+}
+
+// checkAfresh holds the table against a new process, which shows a bot that draws its lots as it starts.
+func (q *inquiry) checkAfresh(ctx context.Context) error {
+	if !q.copy.Spec.Program.Steady {
+		q.copy.End()
+	}
+	return q.playReference(ctx)
 }
 
 func (q *inquiry) fillPresuming(ctx context.Context) error {

@@ -2,6 +2,7 @@ package answers
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -121,6 +122,50 @@ func TestARareDifferenceIsFound(t *testing.T) {
 	bottest.WantError[*Dependent](t, err, "fails (illegal)")
 	_, err = Open(t.Context(), prepared(h, script(t, rare+" # not in the cache"), rules), Options{})
 	bottest.WantError[*Dependent](t, err, "fails (illegal)")
+}
+
+// With two seats, a table that is filled as it plays is checked against itself.
+func TestARareDifferenceIsFoundInEitherSeatOfAWeakTable(t *testing.T) {
+	t.Parallel()
+	h := newHost(t, patient)
+	for seat := range 2 {
+		// It stands, but in about one match in two hundred.
+		rare := fmt.Sprintf(`keep = [] if v["seat"] == %d and v["seed"] %% 100 == 0 else dice`, seat)
+		bot := prepared(h, script(t, rare), "wins=1")
+		c := bot.Borrow(nil)
+		q := &inquiry{Asker: newTable(bot, position.Usual, nil).Through(c)}
+		bottest.WantError[*Dependent](t, q.playItself(t.Context()), "rolls all five", "stands")
+		c.Return()
+	}
+}
+
+func TestAWeakTableThatPlaysIsCheckedAsQuicklyAsAnEvenOne(t *testing.T) {
+	t.Parallel()
+	bot := prepared(newHost(t, patient), script(t, "keep = dice"), "wins=1")
+	var asked atomic.Int64
+	table := must(Open(t.Context(), bot, Options{Asked: &asked}))
+	// It is asked once in a turn, and now and then a round is drawn.
+	matches := int64(agreementMatches(bot.Spec.Rules))
+	ofMatches := asked.Load() - probeViews - int64(table.Positions())
+	if ofMatches < matches || ofMatches > matches+matches/10 {
+		t.Errorf("%d views of matches were asked, where the bound needs %d turns", ofMatches, matches)
+	}
+}
+
+func TestLotsThatAreDrawnAtTheStartAreFound(t *testing.T) {
+	t.Parallel()
+	const lots = `if calls == 1: stands = {face: random.random() < 0.5 for face in range(5, 31)}
+    if stands[sum(dice)]: keep = dice`
+	h := newHost(t, patient)
+	var asked atomic.Int64
+	_, err := surveyOf(t, prepared(h, script(t, lots), "wins=1"), Options{Asked: &asked})
+	bottest.WantError[*Dependent](t, err, "by chance")
+	once := int64(SurveyViews(gametest.Parse("wins=1")))
+	if asked.Load() > 2*once {
+		t.Errorf("%d views were asked, where one survey takes %d", asked.Load(), once)
+	}
+	_, err = surveyOf(t, prepared(h, script(t, "if calls == 1: random.seed(1)\n    "+lots), alone), Options{})
+	bottest.Check(t, err)
 }
 
 func TestASlowBotIsCheckedOnlyIfItsMatchesWouldTakeLonger(t *testing.T) {

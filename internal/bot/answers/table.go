@@ -24,6 +24,8 @@ type Dependent struct {
 
 	// proven means that the difference showed again, and owes nothing to the machine.
 	proven bool
+	// noKindFits means that more parts of the view would not explain it, so no other kind of position is tried.
+	noKindFits bool
 }
 
 func (d *Dependent) Error() string { return d.Why }

@@ -51,6 +51,8 @@ type built struct {
 	product string
 	// libraries are the parts of the compiler's installation that the product may load.
 	libraries []string
+	// steady is [process.Program.Steady].
+	steady bool
 }
 
 // unbuilt is a bot that plays from its snapshot.
@@ -95,5 +97,7 @@ func buildAndStart(ctx context.Context, r *Request) (process.Program, error) {
 	if err != nil {
 		return process.Program{}, err
 	}
-	return l.start(ctx, r, b)
+	p, err := l.start(ctx, r, b)
+	p.Steady = b.steady
+	return p, err
 }
