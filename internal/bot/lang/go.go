@@ -26,7 +26,7 @@ func buildGo(ctx context.Context, r *Request) (built, error) {
 		b := goBuild{buildFolder: f, command: command}
 		return b.build(ctx)
 	})
-	return built{dir: r.Dir, product: filepath.Join(dir, executable()), steady: goIsSteady(r.Files)}, err
+	return built{dir: r.Dir, product: filepath.Join(dir, executable())}, err
 }
 
 // findGoForScripts finds the Go that a build script may call. A script is the bot's

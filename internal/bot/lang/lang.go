@@ -65,6 +65,8 @@ type language struct {
 	start func(ctx context.Context, r *Request, b built) (process.Program, error)
 	// memoryEnv gives the variable that tells the runtime a limit in bytes, where 0 is none.
 	memoryEnv func(memory int64) string
+	// isSteady gives [process.Program.Steady].
+	isSteady func(r *Request) bool
 }
 
 // languages is in the order in which they are tried.
@@ -82,6 +84,7 @@ func languages() []language {
 		build:       buildGo,
 		start:       startMachineCode,
 		memoryEnv:   goMemoryLimit,
+		isSteady:    goIsSteady,
 	}, {
 		kind:        kindPython,
 		name:        "python",
@@ -89,6 +92,7 @@ func languages() []language {
 		normalized:  true,
 		interpreter: interpreter{usual: "python3", names: pythonCommand, find: findPython},
 		start:       startInterpreted,
+		isSteady:    pythonIsSteady,
 	}, {
 		kind:       kindNotebook,
 		name:       "python",

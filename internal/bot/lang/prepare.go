@@ -51,8 +51,6 @@ type built struct {
 	product string
 	// libraries are the parts of the compiler's installation that the product may load.
 	libraries []string
-	// steady is [process.Program.Steady].
-	steady bool
 }
 
 // unbuilt is a bot that plays from its snapshot.
@@ -77,6 +75,8 @@ func Prepare(ctx context.Context, r *Request) (process.Program, error) {
 	case ctx.Err() != nil:
 		return process.Program{}, ctx.Err()
 	case err == nil:
+		isSteady := r.Kind.language().isSteady
+		p.Steady = isSteady != nil && isSteady(r)
 		return p, nil
 	case errors.As(err, new(*Failure)), errors.As(err, new(*Unavailable)):
 		return process.Program{}, err
@@ -97,7 +97,5 @@ func buildAndStart(ctx context.Context, r *Request) (process.Program, error) {
 	if err != nil {
 		return process.Program{}, err
 	}
-	p, err := l.start(ctx, r, b)
-	p.Steady = b.steady
-	return p, err
+	return l.start(ctx, r, b)
 }

@@ -85,13 +85,12 @@ func (b *bench) exactGo() {
 
 // servedStudent is a bot on the Python package. One that draws lots does so only where it has no pair.
 func servedStudent(number int, drawsLots bool) string {
-	lots := ""
+	var imports, lots string
 	if drawsLots {
+		imports = "import random\n\n"
 		lots = "    if not keep:\n        return [random.choice(view.dice)]\n"
 	}
-	return fmt.Sprintf(`import random
-
-import dicearena
+	return fmt.Sprintf(`%simport dicearena
 
 
 def choose(view):
@@ -101,7 +100,7 @@ def choose(view):
 
 if __name__ == "__main__":
     dicearena.serve(choose)
-`, lots, number)
+`, imports, lots, number)
 }
 
 const students = 30
