@@ -133,7 +133,7 @@ class DicePokerEnv(gymnasium.Env[Observations, Union[int, np.integer[Any]]]):
 
     def _shown(self, data: bytes, faults: list[dict[str, Any]]) -> tuple[Observations, dict[str, Any]]:
         size = self._matches.view_size
-        (view,) = self._matches.tables.unpack(data[:size], size)
+        _, view = next(self._matches.tables.unpack(data[:size], size))
         return np.array(observation_of(view), np.int32), _info(faults[0]) if faults else {}
 
     def close(self) -> None:

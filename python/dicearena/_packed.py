@@ -38,35 +38,52 @@ class Tables:
         self.hand: list[int] = [-1] * 256 + [HANDS.index(name) for name in sent["hands"]] * 3
         self.name: list[str] = [HANDS[hand] for hand in self.hand]
 
-    def unpack(self, data: bytes, size: int) -> Iterator[View]:
-        """Read packed views of some size."""
+    def unpack(self, data: bytes, size: int) -> Iterator[tuple[int, View]]:
+        """Read packed views of some size, each with the state of its own seat."""
         if self.players == 2:
             return self._unpack_two(data, size)
         return self._unpack_any(data, size)
 
-    def _unpack_two(self, data: bytes, size: int) -> Iterator[View]:
-        """Read those of the usual game, which is quicker without a loop over the rivals."""
+    def _unpack_two(self, data: bytes, size: int) -> Iterator[tuple[int, View]]:
+        """Read those of the usual game, which is quicker with no loop over the rivals and no call of `__init__`."""
         dice = self.dice
         name = self.name
         strength = self.strength
         rules = self.rules
+        new = object.__new__
         rows = struct.iter_unpack(f"<QHBB4H{size - 20}x", data)
         for seed, round_, seat, left, other_score, other, score, own in rows:
             if seat == 0:
                 own, other = other, own
                 score, other_score = other_score, score
+            view = new(View)
+            rival = new(Rival)
+            rival.seat = 1 - seat
+            rival.score = other_score
+            rival.rolls_used = other >> 8
             if other < 256:
-                to_beat = None
-                ahead = False
-                rival = Rival(1 - seat, other_score)
+                rival.dice = None
+                rival.hand = None
+                view.to_beat = None
+                view.ahead = False
             else:
-                to_beat = dice[other].copy()
-                ahead = strength[own] > strength[other]
-                rival = Rival(1 - seat, other_score, other >> 8, to_beat.copy(), name[other])
-            mine = dice[own].copy()
-            yield View(mine, name[own], own >> 8, left, round_, seat, score, to_beat, ahead, [rival], seed, rules)
+                rival.dice = dice[other].copy()
+                rival.hand = name[other]
+                view.to_beat = dice[other].copy()
+                view.ahead = strength[own] > strength[other]
+            view.dice = dice[own].copy()
+            view.hand = name[own]
+            view.rolls_used = own >> 8
+            view.rolls_left = left
+            view.round = round_
+            view.seat = seat
+            view.score = score
+            view.rivals = [rival]
+            view.seed = seed
+            view.rules = rules
+            yield own, view
 
-    def _unpack_any(self, data: bytes, size: int) -> Iterator[View]:
+    def _unpack_any(self, data: bytes, size: int) -> Iterator[tuple[int, View]]:
         dice = self.dice
         name = self.name
         strength = self.strength
@@ -87,7 +104,7 @@ class Tables:
                     best = state
             own = row[5 + 2 * seat]
             # By position, which is twice as fast as by name.
-            yield View(
+            view = View(
                 dice[own].copy(),
                 name[own],
                 own >> 8,
@@ -101,3 +118,4 @@ class Tables:
                 row[0],
                 rules,
             )
+            yield own, view

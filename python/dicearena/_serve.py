@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from time import perf_counter
 
 from ._faults import IllegalAnswer, packed_fault
@@ -12,6 +11,7 @@ from ._stdio import FLUSH_SECONDS, Answerer, Send, play
 from ._view import View
 
 _CURE = "return the faces to keep, such as [5, 5], or [] to roll all five"
+_TAKEN = object()
 
 
 def serve(decide: Callable[[View], Iterable[int]]) -> None:
@@ -20,20 +20,33 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
     Prints go to standard error, and an exception forfeits one match. Run by hand, the program
     answers lines of the line protocol on standard input. In a notebook this returns at once.
     """
-    play(packed_answerer(decide), _checking(decide))
+    play(packed_answerer(decide), lambda view: _hold_of(view.dice.copy(), _faces_of(decide(view))))
 
 
 def packed_answerer(decide: Callable[[View], Iterable[int]]) -> Callable[[Tables], Answerer]:
     """Give what answers packed views with a function, once the tables are known."""
-    hold = _checking(decide)
 
     def packed(tables: Tables) -> Answerer:
+        # The holds of the answers so far, by state. A hand has the same ones after any number of rolls.
+        by_hand: list[dict[tuple[int, ...], int]] = [{} for _ in range(256)]
+        holds = by_hand * 4
+
+        def hold(state: int, answer: Iterable[int]) -> int:
+            faces = tuple(answer) if type(answer) is list else _faces_of(answer)
+            try:
+                return holds[state][faces]
+            except (KeyError, TypeError):
+                pass
+            found = _hold_of(tables.dice[state], faces)
+            holds[state][faces] = found
+            return found
+
         def answer(data: bytes, size: int, send: Send) -> bytes:
             answers = bytearray()
             due = perf_counter() + FLUSH_SECONDS
-            for view in tables.unpack(data, size):
+            for state, view in tables.unpack(data, size):
                 try:
-                    answers.append(hold(view))
+                    answers.append(hold(state, decide(view)))
                 except MemoryError:
                     raise  # only a new process gets the memory back
                 except Exception as error:
@@ -49,32 +62,23 @@ def packed_answerer(decide: Callable[[View], Iterable[int]]) -> Callable[[Tables
     return packed
 
 
-def _checking(decide: Callable[[View], Iterable[int]]) -> Callable[[View], int]:
-    """Give a function whose answer is a hold, or else `IllegalAnswer`."""
-
-    def hold(view: View) -> int:
-        dice = tuple(view.dice)  # the function may change its view
-        answer = decide(view)
-        if type(answer) is not list and (not isinstance(answer, Iterable) or isinstance(answer, (str, dict))):
-            raise IllegalAnswer(f"it returned {answer!r:.200}; {_CURE}")
-        faces = tuple(answer)
-        try:
-            return _hold_of(dice, faces)
-        except (TypeError, ValueError):
-            raise IllegalAnswer(f"it returned {list(faces)!r:.200}, which is not among its dice; {_CURE}") from None
-
-    return hold
+def _faces_of(answer: Iterable[int]) -> tuple[int, ...]:
+    """Give the faces that a function returned, or else raise `IllegalAnswer`."""
+    if not isinstance(answer, Iterable) or isinstance(answer, (str, dict)):
+        raise IllegalAnswer(f"it returned {answer!r:.200}; {_CURE}")
+    return tuple(answer)
 
 
-@lru_cache(maxsize=1 << 15)
-def _hold_of(dice: tuple[int, ...], faces: tuple[int, ...]) -> int:
-    """Give the hold that keeps one die for each face. A face that runs out is a ValueError."""
-    left: list[int | None] = list(dice)
+def _hold_of(dice: list[int], faces: tuple[int, ...]) -> int:
+    """Give the hold that keeps one die for each face, or else raise `IllegalAnswer`."""
+    left: list[object] = list(dice)
     hold = 0
-    for face in faces:
-        if face is None:
-            raise ValueError(face)
-        at = left.index(face)
-        hold |= 1 << at
-        left[at] = None
+    try:
+        hash(faces)  # a list or an array is no face, whatever it equals
+        for face in faces:
+            at = left.index(face)
+            hold |= 1 << at
+            left[at] = _TAKEN
+    except (TypeError, ValueError):
+        raise IllegalAnswer(f"it returned {list(faces)!r:.200}, which is not among its dice; {_CURE}") from None
     return hold

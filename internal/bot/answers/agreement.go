@@ -47,22 +47,25 @@ func matchesAfter(wins, played, seats int) int {
 	return max(played, matchesAt(max(chance, leastChance), seats))
 }
 
-// playItself plays the matches for [MissedElo] against the one rival that is exactly even, which takes the fewest.
-//
-// With two seats, half as many do. For the bot to do worse than its table it must differ from a
-// winner, and to do better from a loser, and every match has one of each. More seats have more losers.
-func (q *inquiry) playItself(ctx context.Context) error {
-	rules := q.table.holds.Rules
-	if rules.Players() != 2 {
-		return q.playReference(ctx)
+// checkAgreement plays the matches for [MissedElo].
+func (q *inquiry) checkAgreement(ctx context.Context) error {
+	if q.table.holds.Rules.Players() == 2 {
+		return q.playItself(ctx)
 	}
-	r := q.rehearse(0, agreementMatches(rules)/2)
+	return q.playReference(ctx)
+}
+
+// playItself meets the one rival that is exactly even, however strong or weak the table is.
+//
+// Half the matches do. For the bot to do worse than its table it must differ from a
+// winner, and to do better from a loser, and every match has one of each.
+func (q *inquiry) playItself(ctx context.Context) error {
+	r := q.rehearse(0, agreementMatches(q.table.holds.Rules)/2)
 	r.everySeat = true
 	return q.ask(ctx, r.addViews)
 }
 
-// playReference plays the matches for [MissedElo] against the rival by which bots are marked. It is for
-// a table that is never checked again, since reference leads it to strong hands however weak it is.
+// playReference is for other numbers of seats, where the table's own would each need their answers.
 func (q *inquiry) playReference(ctx context.Context) error {
 	rules := q.table.holds.Rules
 	played := agreementMatches(rules)

@@ -136,7 +136,7 @@ func (q *inquiry) agree(ctx context.Context) error {
 	if err := q.ask(ctx, q.probes()); err != nil {
 		return err
 	}
-	if err := q.playItself(ctx); err != nil {
+	if err := q.checkAgreement(ctx); err != nil {
 		return err
 	}
 	t.trust = agreed

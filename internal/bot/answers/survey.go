@@ -58,7 +58,7 @@ func (q *inquiry) checkAfresh(ctx context.Context) error {
 	if !q.copy.Spec.Program.Steady {
 		q.copy.End()
 	}
-	return q.playReference(ctx)
+	return q.checkAgreement(ctx)
 }
 
 func (q *inquiry) fillPresuming(ctx context.Context) error {

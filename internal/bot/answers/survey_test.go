@@ -100,10 +100,11 @@ func TestEnoughMatchesAgreeToBoundWhatIsMissed(t *testing.T) {
 }
 
 func TestAStrongOrWeakTablePlaysMoreMatchesForTheSameBound(t *testing.T) {
-	played := agreementMatches(gametest.Parse("standard"))
+	const seats = 3
+	played := agreementMatches(gametest.Parse("players=3"))
 	elo := func(chance float64) float64 { return 400 * math.Log10(chance/(1-chance)) }
 	for _, chance := range []float64{0.1, 0.12, 0.25, 0.4, 0.5, 0.575, 0.65, 0.8, 0.88, 0.9} {
-		matches := matchesAfter(int(chance*float64(played)), played, 2)
+		matches := matchesAfter(int(chance*float64(played)), played, seats)
 		missed := 1 - math.Pow(0.05, 1/float64(matches))
 		bound := max(elo(chance+missed)-elo(chance), elo(chance)-elo(chance-missed))
 		if bound >= 1 || bound < 0.85 {
@@ -124,7 +125,7 @@ func TestARareDifferenceIsFound(t *testing.T) {
 	bottest.WantError[*Dependent](t, err, "fails (illegal)")
 }
 
-// With two seats, a table that is filled as it plays is checked against itself.
+// With two seats, a table is checked against itself.
 func TestARareDifferenceIsFoundInEitherSeatOfAWeakTable(t *testing.T) {
 	t.Parallel()
 	h := newHost(t, patient)
@@ -134,12 +135,12 @@ func TestARareDifferenceIsFoundInEitherSeatOfAWeakTable(t *testing.T) {
 		bot := prepared(h, script(t, rare), "wins=1")
 		c := bot.Borrow(nil)
 		q := &inquiry{Asker: newTable(bot, position.Usual, nil).Through(c)}
-		bottest.WantError[*Dependent](t, q.playItself(t.Context()), "rolls all five", "stands")
+		bottest.WantError[*Dependent](t, q.checkAgreement(t.Context()), "rolls all five", "stands")
 		c.Return()
 	}
 }
 
-func TestAWeakTableThatPlaysIsCheckedAsQuicklyAsAnEvenOne(t *testing.T) {
+func TestAWeakTableIsCheckedAsQuicklyAsAnEvenOne(t *testing.T) {
 	t.Parallel()
 	bot := prepared(newHost(t, patient), script(t, "keep = dice"), "wins=1")
 	var asked atomic.Int64

@@ -114,6 +114,8 @@ func (b *bench) servedClass(drawingLots int) (files []string) {
 }
 
 func (b *bench) exactClass() {
+	// A python3 behind a version manager would start slowly for the functions alone, and flatter the arena.
+	defer b.useNumpy()()
 	files := b.servedClass(0)
 	changed := files[students/2]
 	changes := 0
