@@ -139,7 +139,8 @@ func TestAMixedField(t *testing.T) {
 	got := decode(u.Run(append(args, "--exact")...).Expect(0, "lots plays live: its answers vary with the seed"))
 	starts, err := os.ReadFile(filepath.Join(u.Dir, "starts"))
 	bottest.Check(t, err)
-	if count := strings.Count(string(starts), "--fails"); count != 2 {
+	// Each is started to fill its table and again to check it, and never to play.
+	if count := strings.Count(string(starts), "--fails"); count != 4 {
 		t.Errorf("the two exact bots were started %d times", count)
 	}
 	a := standingOf(got, "a")
