@@ -97,6 +97,7 @@ func (j *judging) run(ctx context.Context) (Judgement, error) {
 		if over || err != nil {
 			return judgement, err
 		}
+		j.bot.ForgetPace() // it has proved quick, and must not be given up for how slow it looked before
 	}
 	o := answers.Options{MaxTime: answers.LongestSurvey, Recheck: true, Asked: j.Progress.beginAsking(j.Rules)}
 	known, err := duel.Survey(ctx, j.bot, o)

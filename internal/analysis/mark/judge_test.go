@@ -247,6 +247,14 @@ func TestABotThatOnlyLooksSlowIsMarkedExactly(t *testing.T) {
 	}
 }
 
+func TestALongSlowBeginningDoesNotCountAgainstTheSurvey(t *testing.T) {
+	t.Parallel()
+	m := written(t, "bot.py", "first = [1] * 12\n"+python("if first: time.sleep(first.pop())", keepPairs))
+	if j := judged(t, m, Options{Rules: rulesOf(t, "wins=1")}); !j.Exact {
+		t.Errorf("it is estimated, since %s", j.Why)
+	}
+}
+
 func TestAnEstimateBelongsToTheVersionAlone(t *testing.T) {
 	t.Parallel()
 	// Its lots depend on all that it has been asked.

@@ -38,6 +38,13 @@ func (b *Bot) Pace() pace.Meter {
 	return b.meter.pace
 }
 
+// ForgetPace has [Bot.Pace] begin again.
+func (b *Bot) ForgetPace() {
+	b.meter.mu.Lock()
+	defer b.meter.mu.Unlock()
+	b.meter.pace = pace.Meter{}
+}
+
 // A watch times one batch.
 type watch struct {
 	began time.Time
