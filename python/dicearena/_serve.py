@@ -12,6 +12,8 @@ from ._view import View
 
 _CURE = "return the faces to keep, such as [5, 5], or [] to roll all five"
 _TAKEN = object()
+_MOST_KEPT = 128
+"""Answers kept for one hand. Those made of tensors hash by identity, so each is new."""
 
 
 def serve(decide: Callable[[View], Iterable[int]]) -> None:
@@ -38,7 +40,8 @@ def packed_answerer(decide: Callable[[View], Iterable[int]]) -> Callable[[Tables
             except (KeyError, TypeError):
                 pass
             found = _hold_of(tables.dice[state], faces)
-            holds[state][faces] = found
+            if len(holds[state]) < _MOST_KEPT:
+                holds[state][faces] = found
             return found
 
         def answer(data: bytes, size: int, send: Send) -> bytes:

@@ -2,13 +2,18 @@
 
 import json
 import os
+import struct
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 from typing import Any
 
 import pytest
 from conftest import arena, python, write
+
+from dicearena._packed import Tables
+from dicearena._serve import packed_answerer
 
 # Each of these keeps dice according to every field of its view, so a field that is wrong changes the matches.
 MIXTURE = """
@@ -218,3 +223,26 @@ def test_a_debugger_talks_to_the_terminal_while_views_are_piped_in() -> None:
         os.close(keyboard)
         os.close(terminal)
     assert done.stdout == "[6]\n" and f"{Path('bot.py').resolve()}(" in done.stderr
+
+
+def test_answers_that_hash_by_identity_are_not_all_kept() -> None:
+    class Tensor:
+        __hash__ = object.__hash__
+
+        def __eq__(self, face: object) -> bool:
+            return face == 2
+
+    alive: weakref.WeakSet[Tensor] = weakref.WeakSet()
+
+    def decide(_: object) -> list[Any]:
+        face = Tensor()
+        alive.add(face)
+        return [face]
+
+    hands = {"faces": [[1, 2, 3, 4, 6]] * 256, "hands": ["high-card"] * 256, "strength": [[0] * 256] * 4}
+    answer = packed_answerer(decide)(Tables({"rules": "standard", "players": 2, **hands}))
+    view = struct.pack("<QHBB4H", 0, 1, 0, 2, 0, 256, 0, 0)
+    holds = bytearray()
+    holds.extend(answer(view * 2000, len(view), holds.extend))
+    assert holds == b"\x02" * 2000
+    assert len(alive) < 200

@@ -7,7 +7,7 @@ import (
 	"github.com/dicearena/dicearena/internal/game/hand"
 )
 
-// MissedElo bounds how far a bot's strength is from its table's, with 95% confidence.
+// MissedElo bounds how far a bot's strength against reference is from its table's, with 95% confidence.
 //
 // The table plays some matches, and the bot is asked every view of them. Where it agrees in all
 // of a match, it would have had the same result. So its chance to win differs from the table's
@@ -15,7 +15,7 @@ import (
 // that, the share is below ln(20)/n.
 //
 // A given chance is worth more Elo the further it is from even, so a table that is
-// much stronger or weaker than its rival plays more matches.
+// much stronger or weaker than reference plays more matches.
 const MissedElo = 0.99
 
 // recheckMatches are played again with a table from the cache, to see that nothing around the bot has changed.
@@ -47,26 +47,9 @@ func matchesAfter(wins, played, seats int) int {
 	return max(played, matchesAt(max(chance, leastChance), seats))
 }
 
-// checkAgreement plays the matches for [MissedElo].
+// checkAgreement plays the matches for [MissedElo]. Against itself a weak table would need fewer,
+// but would miss what only reference does, such as standing on its first roll.
 func (q *inquiry) checkAgreement(ctx context.Context) error {
-	if q.table.holds.Rules.Players() == 2 {
-		return q.playItself(ctx)
-	}
-	return q.playReference(ctx)
-}
-
-// playItself meets the one rival that is exactly even, however strong or weak the table is.
-//
-// Half the matches do. For the bot to do worse than its table it must differ from a
-// winner, and to do better from a loser, and every match has one of each.
-func (q *inquiry) playItself(ctx context.Context) error {
-	r := q.rehearse(0, agreementMatches(q.table.holds.Rules)/2)
-	r.everySeat = true
-	return q.ask(ctx, r.addViews)
-}
-
-// playReference is for other numbers of seats, where the table's own would each need their answers.
-func (q *inquiry) playReference(ctx context.Context) error {
 	rules := q.table.holds.Rules
 	played := agreementMatches(rules)
 	first := q.rehearse(0, played)

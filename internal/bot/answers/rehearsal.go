@@ -13,7 +13,6 @@ type rehearsal struct {
 	*inquiry
 	referee   *match.Referee
 	reference [hand.Count]uint8 // its hold, which depends on its dice alone
-	everySeat bool              // the table takes reference's too
 
 	matches []rehearsed // those that go on
 	next    int
@@ -79,7 +78,7 @@ func (r *rehearsal) advance(m *rehearsed, end int) {
 		switch {
 		case !m.Asking():
 			r.referee.Begin(&m.State, match.Draw{Dice: m.dice.Uint64(), Seed: m.dice.Uint64()})
-		case m.Seat != m.seat && !r.everySeat:
+		case m.Seat != m.seat:
 			r.referee.Hold(&m.State, r.reference[m.Own().Hand])
 		case !r.decide(m):
 			return

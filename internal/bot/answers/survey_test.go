@@ -2,7 +2,6 @@ package answers
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -100,11 +99,10 @@ func TestEnoughMatchesAgreeToBoundWhatIsMissed(t *testing.T) {
 }
 
 func TestAStrongOrWeakTablePlaysMoreMatchesForTheSameBound(t *testing.T) {
-	const seats = 3
-	played := agreementMatches(gametest.Parse("players=3"))
+	played := agreementMatches(gametest.Parse("standard"))
 	elo := func(chance float64) float64 { return 400 * math.Log10(chance/(1-chance)) }
 	for _, chance := range []float64{0.1, 0.12, 0.25, 0.4, 0.5, 0.575, 0.65, 0.8, 0.88, 0.9} {
-		matches := matchesAfter(int(chance*float64(played)), played, seats)
+		matches := matchesAfter(int(chance*float64(played)), played, 2)
 		missed := 1 - math.Pow(0.05, 1/float64(matches))
 		bound := max(elo(chance+missed)-elo(chance), elo(chance)-elo(chance-missed))
 		if bound >= 1 || bound < 0.85 {
@@ -125,32 +123,15 @@ func TestARareDifferenceIsFound(t *testing.T) {
 	bottest.WantError[*Dependent](t, err, "fails (illegal)")
 }
 
-// With two seats, a table is checked against itself.
-func TestARareDifferenceIsFoundInEitherSeatOfAWeakTable(t *testing.T) {
+// Reference stands on a straight that it is dealt, which this bot never does. It forfeits 1.5% of their matches.
+func TestADifferenceThatOnlyReferenceLeadsToIsFound(t *testing.T) {
 	t.Parallel()
-	h := newHost(t, patient)
-	for seat := range 2 {
-		// It stands, but in about one match in two hundred.
-		rare := fmt.Sprintf(`keep = [] if v["seat"] == %d and v["seed"] %% 100 == 0 else dice`, seat)
-		bot := prepared(h, script(t, rare), "wins=1")
-		c := bot.Borrow(nil)
-		q := &inquiry{Asker: newTable(bot, position.Usual, nil).Through(c)}
-		bottest.WantError[*Dependent](t, q.checkAgreement(t.Context()), "rolls all five", "stands")
-		c.Return()
-	}
-}
-
-func TestAWeakTableIsCheckedAsQuicklyAsAnEvenOne(t *testing.T) {
-	t.Parallel()
-	bot := prepared(newHost(t, patient), script(t, "keep = dice"), "wins=1")
-	var asked atomic.Int64
-	table := must(Open(t.Context(), bot, Options{Asked: &asked}))
-	// It is asked once in a turn, and now and then a round is drawn.
-	matches := int64(agreementMatches(bot.Spec.Rules))
-	ofMatches := asked.Load() - probeViews - int64(table.Positions())
-	if ofMatches < matches || ofMatches > matches+matches/10 {
-		t.Errorf("%d views of matches were asked, where the bound needs %d turns", ofMatches, matches)
-	}
+	const rare = `if v["rivals"][0]["hand"] == "straight" and v["rivals"][0]["rolls_used"] == 1 and v["round"] == 2: keep = [7]`
+	bot := prepared(newHost(t, patient), script(t, rare), "standard")
+	c := bot.Borrow(nil)
+	defer c.Return()
+	q := &inquiry{Asker: newTable(bot, position.Usual, nil).Through(c)}
+	bottest.WantError[*Dependent](t, q.checkAgreement(t.Context()), "fails (illegal)")
 }
 
 func TestLotsThatAreDrawnAtTheStartAreFound(t *testing.T) {

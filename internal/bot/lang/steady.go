@@ -55,7 +55,7 @@ func goMayDrawLots(f snapshot.File) bool {
 }
 
 // unsteadyPython matches the ways to chance that need no plain import. The order of a set of objects is one.
-var unsteadyPython = regexp.MustCompile(`\b(__import__|eval|exec|open|id|hash|object|class)\b|\\\r?\n`)
+var unsteadyPython = regexp.MustCompile(`\b(__import__|eval|exec|open|id|hash|object|class|DicePoker\w+)\b|\\\r?\n`)
 
 func pythonIsSteady(r *Request) bool {
 	for imported := range pythonImports(r) {

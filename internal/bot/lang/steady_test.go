@@ -31,6 +31,7 @@ func TestOnlySourceThatCannotDrawLotsIsSteady(t *testing.T) {
 		{kindPython, "b.py", "def f():\n    from numpy.random import rand\n", false},
 		{kindPython, "b.py", "x = __import__('random').random()\n", false},
 		{kindPython, "b.py", "x = open('/dev/urandom', 'rb').read(1)\n", false},
+		{kindPython, "b.py", "train(dicearena.DicePokerEnv())\n", false},
 		{kindPython, "b.py", "class Hold: pass\nfirst, *_ = {Hold(), Hold()}\n", false},
 	} {
 		files := []snapshot.File{{Name: plain[c.kind].file}, {Name: c.file}}
