@@ -55,7 +55,7 @@ func (q *inquiry) fillAndCheck(ctx context.Context) error {
 
 // checkAfresh holds the table against a new process, which shows a bot that draws its lots as it starts.
 func (q *inquiry) checkAfresh(ctx context.Context) error {
-	if !q.copy.Spec.Program.Steady {
+	if !q.table.bot.IsSteady() {
 		q.copy.End()
 	}
 	return q.checkAgreement(ctx)

@@ -65,7 +65,7 @@ type language struct {
 	start func(ctx context.Context, r *Request, b built) (process.Program, error)
 	// memoryEnv gives the variable that tells the runtime a limit in bytes, where 0 is none.
 	memoryEnv func(memory int64) string
-	// isSteady gives [process.Program.Steady].
+	// isSteady is [IsSteady].
 	isSteady func(r *Request) bool
 }
 

@@ -75,8 +75,6 @@ func Prepare(ctx context.Context, r *Request) (process.Program, error) {
 	case ctx.Err() != nil:
 		return process.Program{}, ctx.Err()
 	case err == nil:
-		isSteady := r.Kind.language().isSteady
-		p.Steady = isSteady != nil && isSteady(r)
 		return p, nil
 	case errors.As(err, new(*Failure)), errors.As(err, new(*Unavailable)):
 		return process.Program{}, err

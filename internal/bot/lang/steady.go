@@ -10,7 +10,11 @@ import (
 	"github.com/dicearena/dicearena/internal/bot/snapshot"
 )
 
-// This file finds the bots whose source shows no way to draw lots. It errs towards saying that there is one.
+// IsSteady reports whether a bot's source shows no way to draw lots. It errs towards false.
+func IsSteady(l Layout, s *snapshot.Snapshot) bool {
+	isSteady := l.Kind.language().isSteady
+	return isSteady != nil && isSteady(&Request{Layout: l, Snapshot: s})
+}
 
 // These give the same results in every process.
 var (

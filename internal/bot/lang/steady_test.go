@@ -37,7 +37,7 @@ func TestOnlySourceThatCannotDrawLotsIsSteady(t *testing.T) {
 		files := []snapshot.File{{Name: plain[c.kind].file}, {Name: c.file}}
 		setContent(&files[0], []byte(plain[c.kind].text))
 		setContent(&files[1], []byte(c.text))
-		if c.kind.language().isSteady(&Request{Snapshot: &snapshot.Snapshot{Files: files}}) != c.steady {
+		if IsSteady(Layout{Kind: c.kind}, &snapshot.Snapshot{Files: files}) != c.steady {
 			t.Errorf("%+v: got the opposite", c)
 		}
 	}

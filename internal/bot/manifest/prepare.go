@@ -62,3 +62,8 @@ func (m Manifest) UsesSolver() string {
 	}
 	return lang.UsesSolver(m.Snapshot.Files)
 }
+
+// IsSteady reports whether the bot's source shows no way to draw lots, so that all its processes are alike.
+func (m Manifest) IsSteady() bool {
+	return m.Snapshot != nil && lang.IsSteady(m.Record.Layout, m.Snapshot)
+}

@@ -39,8 +39,6 @@ type Program struct {
 	// Lines is set if the bot surely speaks the line protocol. Any other is asked for the
 	// SDK's handshake first.
 	Lines bool
-	// Steady is set if the bot's source shows no way to draw lots, so that all its processes are alike.
-	Steady bool
 	// Builtin means that the program is ours, so that its failures are our errors.
 	Builtin bool
 }
