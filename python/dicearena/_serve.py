@@ -22,7 +22,13 @@ def serve(decide: Callable[[View], Iterable[int]]) -> None:
     Prints go to standard error, and an exception forfeits one match. Run by hand, the program
     answers lines of the line protocol on standard input. In a notebook this returns at once.
     """
-    play(packed_answerer(decide), lambda view: _hold_of(view.dice.copy(), _faces_of(decide(view))))
+
+    def hold(view: View) -> int:
+        dice = view.dice.copy()  # the function may change its view
+        faces = _faces_of(decide(view))
+        return _hold_of(dice, faces)
+
+    play(packed_answerer(decide), hold)
 
 
 def packed_answerer(decide: Callable[[View], Iterable[int]]) -> Callable[[Tables], Answerer]:
